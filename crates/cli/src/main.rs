@@ -1,0 +1,97 @@
+//! The headless face of the same core that the window uses.
+
+mod arguments;
+mod list;
+mod output;
+mod report;
+mod show;
+mod simulate;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+use ctxview_core::count::Counts;
+use ctxview_core::model::Problem;
+use ctxview_store::{Session, ThreadRef};
+
+use crate::arguments::{Arguments, Command};
+use crate::output::Output;
+
+enum Failure {
+    /// Nothing could be read.
+    Input(String),
+    /// The call itself was wrong.
+    Usage(String),
+    Output(io::Error),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+/// A session that has been read and counted whole.
+struct Opened {
+    session: Session,
+    counts: Counts,
+    problems: Vec<Problem>,
+}
+
+impl Opened {
+    fn open(reference: &str) -> Result<Self, Failure> {
+        let session = Session::open(ThreadRef::parse(reference))
+            .map_err(|error| Failure::Input(error.to_string()))?;
+        let problems: Vec<_> = session
+            .problems()
+            .into_iter()
+            .chain(session.unfinished_line())
+            .collect();
+        for problem in &problems {
+            let line = problem
+                .line
+                .map(|line| format!(", line {line}"))
+                .unwrap_or_default();
+            output::warn(&format!("{reference}{line}: {}", problem.message));
+        }
+        Ok(Self {
+            counts: Counts::of(session.thread()),
+            session,
+            problems,
+        })
+    }
+}
+
+fn run(arguments: Arguments) -> Result<(), Failure> {
+    let mut output = Output::new(arguments.json);
+    match arguments.command {
+        Command::List { folders } => list::run(folders, &mut output),
+        Command::Report { reference } => report::run(&Opened::open(&reference)?, &mut output),
+        Command::Show {
+            reference,
+            call,
+            text,
+        } => show::run(&Opened::open(&reference)?, call, text, &mut output),
+        Command::Simulate(simulation) => simulate::run(
+            &Opened::open(&simulation.reference)?,
+            &simulation,
+            &mut output,
+        ),
+    }?;
+    Ok(output.finish()?)
+}
+
+fn main() -> ExitCode {
+    let (message, status) = match run(Arguments::parse()) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(Failure::Output(error)) => (format!("the output cannot be written ({error})"), 1),
+        Err(Failure::Input(message)) => (message, 1),
+        Err(Failure::Usage(message)) => (message, 2),
+    };
+    output::warn(&message);
+    ExitCode::from(status)
+}

@@ -1,0 +1,102 @@
+use ctxview_core::account::accounts;
+use ctxview_core::model::BlockId;
+use ctxview_core::text::excerpt;
+use ctxview_core::view::{BlockView, RemainderView};
+use serde_json::json;
+
+use crate::output::{Output, estimate, signed_estimate, total};
+use crate::{Failure, Opened};
+
+pub fn run(
+    opened: &Opened,
+    number: Option<usize>,
+    whole_text: bool,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let Opened {
+        session,
+        counts,
+        problems,
+    } = opened;
+    let thread = session.thread();
+    let (calls, reference) = (thread.calls().len(), session.reference());
+    let number = number.unwrap_or(calls);
+    if calls == 0 {
+        return Err(Failure::Input(format!(
+            "{reference} has no calls yet. Try again once the model has replied."
+        )));
+    } else if !(1..=calls).contains(&number) {
+        return Err(Failure::Usage(format!(
+            "{reference} has no call {number}. Give --call from 1 to {calls}."
+        )));
+    }
+    let sequence = thread.sequences().at(number - 1);
+
+    if output.wants_json {
+        let block_json = |id: &BlockId| {
+            let block = thread.block(*id);
+            json!({
+                "id": id.to_string(),
+                "role": block.role,
+                "category": block.category,
+                "name": block.name,
+                "tokens": counts.get(thread, *id),
+                "tool_call_id": block.tool_call_id,
+                "text": block.text,
+                "origin": block.origin,
+                "evidence": block.evidence,
+                "line": block.line,
+            })
+        };
+        let blocks: Vec<_> = sequence.iter().map(block_json).collect();
+        return Ok(output.json(json!({"call": number, "blocks": blocks, "problems": problems}))?);
+    }
+
+    let (call, account) = (
+        &thread.calls()[number - 1],
+        &accounts(thread, counts)[number - 1],
+    );
+    let tokens = total(account.tokens, call.reported_tokens.is_some());
+    output.line(&format!(
+        "Call {number} of {calls}, prompt {}: {tokens} tokens\n",
+        call.prompt
+    ))?;
+    let row = |id: &BlockId| {
+        let view = BlockView::of(thread.block(*id), counts.get(thread, *id));
+        let role = format!("[{}]", view.role.key());
+        vec![
+            id.to_string(),
+            role,
+            view.category.key().into(),
+            estimate(view.tokens),
+            excerpt(&view.label, 70),
+        ]
+    };
+    if whole_text {
+        for id in &sequence {
+            output.line(&format!(
+                "── {}\n{}\n",
+                row(id).join("  "),
+                thread.block(*id).text
+            ))?;
+        }
+        return Ok(());
+    }
+    let beyond_blocks =
+        |name: &str, tokens, note| vec![String::new(), String::new(), name.into(), tokens, note];
+    let labels = beyond_blocks(
+        "role_labels",
+        estimate(account.tally.role_labels),
+        String::new(),
+    );
+    let remainder = RemainderView::of(call, account).map(|remainder| {
+        let tokens = remainder.tokens.map_or_else(|| "?".into(), signed_estimate);
+        beyond_blocks(
+            "remainder",
+            tokens,
+            format!("{}: {}", remainder.name(), remainder.note),
+        )
+    });
+    let rows = sequence.iter().map(row).chain([labels]).chain(remainder);
+    Ok(output.table(&["Id", "Role", "Category", ">Tokens", "Block"], rows)?)
+}

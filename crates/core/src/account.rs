@@ -1,0 +1,191 @@
+//! The one accounting of each call, from which every view takes its figures.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::count::{Counts, Family};
+use crate::model::{Block, BlockId, Call, Category, Splice, Thread, Tokens};
+
+/// Our counts of one sequence.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tally {
+    categories: [Tokens; Category::ALL.len()],
+    pub role_labels: Tokens,
+}
+
+impl Tally {
+    pub fn of(&self, category: Category) -> Tokens {
+        self.categories[category as usize]
+    }
+
+    pub fn sum(&self) -> Tokens {
+        self.categories.iter().copied().sum::<Tokens>() + self.role_labels
+    }
+}
+
+/// How a call differs from the one before it. `new` and `sent_again` add up to its total.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+pub struct Growth {
+    pub new: Tokens,
+    pub sent_again: Tokens,
+    pub removed: Tokens,
+    /// Whether `new` and `sent_again` follow from the provider's figures alone.
+    pub reported: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Account {
+    pub tally: Tally,
+    /// The provider's figure where there is one, else the tally's sum.
+    pub tokens: Tokens,
+    /// `tokens` minus the tally's sum.
+    pub remainder: i64,
+    pub growth: Growth,
+}
+
+/// The cost of one role label in this call.
+pub fn label_tokens(call: &Call) -> Tokens {
+    Family::of(call.model.as_deref()).calibration().per_message
+}
+
+/// How many of `blocks` start a message, when they follow `previous`.
+pub fn count_messages<'a>(
+    mut previous: Option<&'a Block>,
+    blocks: impl Iterator<Item = &'a Block>,
+) -> usize {
+    blocks
+        .filter(|block| block.starts_message_after(previous.replace(block)))
+        .count()
+}
+
+/// The account of every call, in time proportional to the changes between them.
+pub fn accounts(thread: &Thread, counts: &Counts) -> Vec<Account> {
+    let mut ledger = Ledger {
+        thread,
+        counts,
+        sequence: Vec::new(),
+        tally: Tally::default(),
+        messages: 0,
+    };
+    let mut previous = None;
+    let calls = thread.calls().iter().zip(thread.sequences().changes());
+    calls
+        .map(|(call, changes)| ledger.enter(call, previous.replace(call), changes))
+        .collect()
+}
+
+struct Ledger<'a> {
+    thread: &'a Thread,
+    counts: &'a Counts,
+    sequence: Vec<BlockId>,
+    tally: Tally,
+    messages: usize,
+}
+
+impl Ledger<'_> {
+    fn enter(&mut self, call: &Call, previous: Option<&Call>, changes: &[Splice]) -> Account {
+        let before = self.tally.clone();
+        changes.iter().for_each(|splice| self.apply(splice));
+        self.tally.role_labels = label_tokens(call) * self.messages;
+        let counted = self.tally.sum();
+        let tokens = call.reported_tokens.unwrap_or(counted);
+
+        let removed = self.removed_by(changes) + (before.role_labels - self.tally.role_labels);
+        let (new, reported) = match (
+            previous.map(|call| call.reported_tokens),
+            call.reported_tokens,
+        ) {
+            (None, now) => (tokens, now.is_some()),
+            (Some(Some(then)), Some(now)) if removed == Tokens::ZERO && now >= then => {
+                (now - then, true)
+            }
+            _ => ((counted + removed - before.sum()).min(tokens), false),
+        };
+        Account {
+            tally: self.tally.clone(),
+            tokens,
+            remainder: tokens.signed_difference(counted),
+            growth: Growth {
+                new,
+                sent_again: tokens - new,
+                removed,
+                reported,
+            },
+        }
+    }
+
+    fn apply(&mut self, splice: &Splice) {
+        self.messages -= self.messages_around(splice.at, splice.remove.len());
+        splice.apply(&mut self.sequence);
+        self.messages += self.messages_around(splice.at, splice.insert.len());
+        let (thread, counts) = (self.thread, self.counts);
+        for &id in &splice.insert {
+            self.tally.categories[thread.block(id).category as usize] += counts.get(thread, id);
+        }
+        for &id in &splice.remove {
+            self.tally.categories[thread.block(id).category as usize] -= counts.get(thread, id);
+        }
+    }
+
+    /// The messages that start in a run of blocks, or at the block after it.
+    fn messages_around(&self, at: usize, length: usize) -> usize {
+        let block = |id: &BlockId| self.thread.block(*id);
+        let run = self.sequence[at..].iter().take(length + 1);
+        count_messages(self.sequence[..at].last().map(block), run.map(block))
+    }
+
+    /// A block that only moved was not removed.
+    fn removed_by(&self, changes: &[Splice]) -> Tokens {
+        let mut gone: HashSet<&BlockId> =
+            changes.iter().flat_map(|splice| &splice.remove).collect();
+        for id in changes.iter().flat_map(|splice| &splice.insert) {
+            gone.remove(id);
+        }
+        gone.into_iter()
+            .map(|id| self.counts.get(self.thread, *id))
+            .sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sketch::Sketch;
+
+    #[test]
+    fn parts_and_remainder_add_up_to_the_reported_total() {
+        let mut sketch = Sketch::of("system:100 prompt:10 | call:20 result:300 |");
+        sketch.thread.call_mut(0).reported_tokens = Some(Tokens(1000));
+        sketch.thread.call_mut(1).reported_tokens = Some(Tokens(1400));
+        let second = &accounts(&sketch.thread, &sketch.counts())[1];
+
+        assert_eq!(second.tally.of(Category::ToolResults), Tokens(300));
+        assert_eq!(second.tally.role_labels, Tokens(4 * 4));
+        assert_eq!(
+            (second.tokens, second.remainder),
+            (Tokens(1400), 1400 - 446)
+        );
+        let growth = Growth {
+            new: Tokens(400),
+            sent_again: Tokens(1000),
+            removed: Tokens(0),
+            reported: true,
+        };
+        assert_eq!(second.growth, growth);
+    }
+
+    #[test]
+    fn a_compaction_removes_blocks_and_their_labels() {
+        let sketch =
+            Sketch::of("system:100 prompt:10 | call:20 result:300 | reply:5 COMPACT summary:50 |");
+        let last = &accounts(&sketch.thread, &sketch.counts())[2];
+
+        assert_eq!(last.tokens, Tokens(100 + 50 + 2 * 4));
+        assert_eq!(
+            (last.growth.new, last.growth.removed),
+            (Tokens(50), Tokens(330 + 2 * 4))
+        );
+    }
+}

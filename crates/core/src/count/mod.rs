@@ -1,0 +1,162 @@
+//! Our own token counts. A block is counted once, and its count never changes.
+
+mod family;
+mod image;
+mod tokenizer;
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+pub use family::{Calibration, Family, claude_version, drops_earlier_thinking};
+pub use tokenizer::{Encoding, Token};
+
+use crate::model::{Block, BlockId, Category, Content, Thread, Tokens};
+
+/// Stands in for the tokenizer until a block's turn comes.
+const BYTES_PER_TOKEN: u64 = 4;
+
+/// The count of each block of one thread.
+#[derive(Debug, Default)]
+pub struct Counts {
+    counted: Vec<Option<Tokens>>,
+}
+
+impl Counts {
+    /// Counts a whole thread, on all cores.
+    pub fn of(thread: &Thread) -> Self {
+        let mut counts = Self::default();
+        let every_block = (0..thread.blocks().len()).map(BlockId::at);
+        counts.count(thread, every_block, usize::MAX);
+        counts
+    }
+
+    /// Counts those of `wanted` that have no count yet, stopping after about `max_bytes` of text.
+    pub fn count(
+        &mut self,
+        thread: &Thread,
+        wanted: impl Iterator<Item = BlockId>,
+        max_bytes: usize,
+    ) {
+        self.counted.resize(thread.blocks().len(), None);
+        let mut bytes = 0;
+        let batch: Vec<BlockId> = wanted
+            .filter(|id| self.counted[id.index()].is_none())
+            .take_while(|id| {
+                let has_room = bytes < max_bytes;
+                bytes += thread.block(*id).text.len();
+                has_room
+            })
+            .collect();
+        let counts: Vec<Tokens> = batch
+            .par_iter()
+            .map(|id| count_block(thread.block(*id), thread.family_of(*id)))
+            .collect();
+        for (id, count) in batch.into_iter().zip(counts) {
+            self.counted[id.index()] = Some(count);
+        }
+    }
+
+    /// A block's count, or a rough figure from its length while it waits to be counted.
+    pub fn get(&self, thread: &Thread, id: BlockId) -> Tokens {
+        let counted = self.counted.get(id.index()).copied().flatten();
+        counted.unwrap_or_else(|| guess_block(thread.block(id), thread.family_of(id)))
+    }
+
+    /// How many of the thread's blocks wait to be counted.
+    pub fn waiting(&self, thread: &Thread) -> usize {
+        thread.blocks().len() - self.counted.iter().flatten().count()
+    }
+
+    /// Forgets all but the first `blocks` counts, when a file was read again and differs from there.
+    pub fn keep_first(&mut self, blocks: usize) {
+        self.counted.truncate(blocks);
+    }
+}
+
+pub fn count_text(text: &str, family: Family) -> Tokens {
+    let calibration = family.calibration();
+    calibration.encoding.count(text).scaled(calibration.factor)
+}
+
+pub fn count_block(block: &Block, family: Family) -> Tokens {
+    count_without_text(block, family).unwrap_or_else(|| match block.category {
+        Category::ToolCalls => count_tool_call(block, family),
+        _ => count_text(&block.text, family),
+    })
+}
+
+/// A rough figure that needs no tokenizer.
+pub fn guess_block(block: &Block, family: Family) -> Tokens {
+    count_without_text(block, family).unwrap_or_else(|| {
+        Tokens(block.text.len() as u64 / BYTES_PER_TOKEN).scaled(family.calibration().factor)
+    })
+}
+
+fn count_without_text(block: &Block, family: Family) -> Option<Tokens> {
+    block.stored_tokens.or(match block.content {
+        Content::Text => None,
+        Content::Image(size) => Some(family.calibration().images.tokens(size)),
+        Content::Opaque(reported) => Some(reported.unwrap_or_default()),
+        Content::Deferred => Some(Tokens::ZERO),
+    })
+}
+
+/// Models see a call as a name, keys and raw values, not as escaped JSON.
+fn count_tool_call(block: &Block, family: Family) -> Tokens {
+    let calibration = family.calibration();
+    let mut seen = block.name.clone().unwrap_or_default();
+    let mut parameters = 0;
+    match serde_json::from_str(&block.text) {
+        Ok(Value::Object(arguments)) => {
+            parameters = arguments.len();
+            for (key, value) in arguments {
+                let value = value
+                    .as_str()
+                    .map_or_else(|| value.to_string(), str::to_owned);
+                seen.extend([" ", &key, " ", &value]);
+            }
+        }
+        _ => seen.extend([" ", &block.text]),
+    }
+    count_text(&seen, family) + calibration.per_tool_call + calibration.per_parameter * parameters
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Role;
+
+    #[test]
+    fn text_is_scaled_by_its_family() {
+        let block = Block::new(Role::User, Category::User, " word".repeat(100));
+        assert_eq!(count_block(&block, Family::Gpt), Tokens(100));
+        assert_eq!(count_block(&block, Family::ClaudeTo46), Tokens(123));
+        assert_eq!(count_block(&block, Family::ClaudeFrom47), Tokens(157));
+    }
+
+    #[test]
+    fn a_tool_call_is_its_raw_values_plus_framing() {
+        let block = Block::new(
+            Role::Assistant,
+            Category::ToolCalls,
+            r#"{"command":"echo\nhello"}"#,
+        )
+        .named("Run");
+        let seen = count_text("Run command echo\nhello", Family::ClaudeTo46);
+        let framing = Family::ClaudeTo46.calibration();
+        let expected = seen + framing.per_tool_call + framing.per_parameter;
+        assert_eq!(count_block(&block, Family::ClaudeTo46), expected);
+    }
+
+    #[test]
+    fn counting_stops_at_the_byte_limit_and_takes_the_wanted_block_first() {
+        let mut thread = Thread::default();
+        let block = Block::new(Role::User, Category::User, " extraordinary".repeat(10));
+        let ids = [(); 2].map(|()| thread.add_block(block.clone(), Family::Gpt));
+        let mut counts = Counts::default();
+        counts.count(&thread, ids.into_iter().rev(), 1);
+        assert_eq!(counts.waiting(&thread), 1);
+        assert_eq!(counts.get(&thread, ids[1]), Tokens(10));
+        assert_eq!(counts.get(&thread, ids[0]), Tokens(35));
+    }
+}

@@ -1,0 +1,101 @@
+//! The public tokenizers, made safe for any text.
+
+use std::ops::Range;
+
+use tiktoken_rs::CoreBPE;
+
+use crate::model::Tokens;
+
+/// tiktoken-rs panics on a run of a million spaces, so it never gets more than this at once.
+const LONGEST_CHUNK: usize = 256 * 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    O200k,
+    Cl100k,
+}
+
+/// One token and the bytes of the text that it stands for. It may end inside a character.
+pub struct Token {
+    pub id: u32,
+    pub bytes: Range<usize>,
+}
+
+impl Encoding {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::O200k => "o200k",
+            Self::Cl100k => "cl100k",
+        }
+    }
+
+    /// Loads the vocabulary, which otherwise delays the first count.
+    pub fn load(self) {
+        self.vocabulary();
+    }
+
+    pub fn count(self, text: &str) -> Tokens {
+        let counts = chunks(text).map(|chunk| self.vocabulary().count_ordinary(chunk));
+        Tokens(counts.sum::<usize>() as u64)
+    }
+
+    pub fn tokens(self, text: &str) -> impl Iterator<Item = Token> {
+        let vocabulary = self.vocabulary();
+        let ids = chunks(text).flat_map(|chunk| vocabulary.encode_ordinary(chunk));
+        ids.scan(0, |end, id| {
+            let start = *end;
+            *end += vocabulary.decode_bytes(&[id]).ok()?.len();
+            Some(Token {
+                id,
+                bytes: start..*end,
+            })
+        })
+    }
+
+    fn vocabulary(self) -> &'static CoreBPE {
+        match self {
+            Self::O200k => tiktoken_rs::o200k_base_singleton(),
+            Self::Cl100k => tiktoken_rs::cl100k_base_singleton(),
+        }
+    }
+}
+
+/// Cuts before a line that starts with a letter where it can: no token spans such a place.
+fn chunks(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut end = rest.floor_char_boundary(LONGEST_CHUNK);
+        if end < rest.len() {
+            let line_start = rest.as_bytes()[..end]
+                .windows(2)
+                .rposition(|pair| pair[0] == b'\n' && pair[1].is_ascii_alphabetic());
+            end = line_start.map_or(end, |newline| newline + 1);
+        }
+        let chunk;
+        (chunk, rest) = rest.split_at(end);
+        (!chunk.is_empty()).then_some(chunk)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_megabyte_of_spaces_is_counted() {
+        assert!(Encoding::O200k.count(&" ".repeat(1_100_000)) > Tokens(1000));
+    }
+
+    #[test]
+    fn cutting_long_text_does_not_change_its_count() {
+        let text = "def mean(values):\n    return sum(values) / len(values)\n\n".repeat(6000);
+        let whole = Encoding::O200k.vocabulary().count_ordinary(&text);
+        assert_eq!(Encoding::O200k.count(&text), Tokens(whole as u64));
+    }
+
+    #[test]
+    fn tokens_cover_the_text_even_inside_a_character() {
+        let tokens: Vec<_> = Encoding::O200k.tokens("🦀").collect();
+        assert_eq!(tokens.len(), 3);
+        assert_eq!(tokens[2].bytes.end, 4);
+    }
+}

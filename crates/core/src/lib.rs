@@ -1,0 +1,13 @@
+//! What a model received, call by call: the session model, its token counts, the views drawn from
+//! them and the eviction simulator. Nothing here knows a log format or performs I/O.
+
+pub mod account;
+pub mod count;
+pub mod evict;
+pub mod limits;
+pub mod model;
+pub mod text;
+pub mod view;
+
+#[cfg(test)]
+mod sketch;

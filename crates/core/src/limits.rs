@@ -1,0 +1,276 @@
+//! The gauge's limit, and the dated table of models that it is assumed from.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::account::Account;
+use crate::model::{Call, Thread, Tokens};
+
+/// Harnesses rarely keep more than this for a reply, whatever the model could write.
+const USUAL_REPLY_RESERVE: Tokens = Tokens(32_000);
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ModelFacts {
+    pub window: Tokens,
+    pub max_input: Option<Tokens>,
+    pub max_output: Option<Tokens>,
+    pub price: Option<Price>,
+    #[serde(skip)]
+    declared: bool,
+}
+
+/// US dollars for a million tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Price {
+    pub input: Option<f64>,
+    pub output: Option<f64>,
+    pub cache_read: Option<f64>,
+    pub cache_write: Option<f64>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct ModelTable {
+    #[serde(default)]
+    pub date: String,
+    models: BTreeMap<String, ModelFacts>,
+}
+
+impl ModelTable {
+    pub fn bundled() -> Self {
+        serde_json::from_str(include_str!("../data/models.json"))
+            .expect("the bundled table is tested")
+    }
+
+    /// Lays the user's own table, which has the same form, over this one.
+    pub fn override_with(&mut self, json: &str) -> serde_json::Result<()> {
+        for (model, facts) in serde_json::from_str::<Self>(json)?.models {
+            let facts = ModelFacts {
+                declared: true,
+                ..facts
+            };
+            self.models.insert(model.to_ascii_lowercase(), facts);
+        }
+        Ok(())
+    }
+
+    /// Finds a model whatever its provider prefix or date. A near relative is no match: its window may differ.
+    pub fn find(&self, model: &str) -> Option<&ModelFacts> {
+        let full = model.to_ascii_lowercase();
+        let name = full.rsplit('/').next().unwrap_or_default();
+        let name = name.find("claude").map_or(name, |start| &name[start..]);
+        let name = name.split(['@', '[', ':']).next().unwrap_or_default();
+        let undated = without_date(name.trim_end_matches("-v1").trim_end_matches("-latest"));
+        let spellings = [
+            &full,
+            name,
+            undated,
+            &undated.replace('.', "-"),
+            &format!("{undated}-0"),
+        ];
+        let matches = spellings
+            .into_iter()
+            .filter_map(|spelling| self.models.get(spelling));
+        matches.min_by_key(|facts| !facts.declared)
+    }
+}
+
+fn without_date(name: &str) -> &str {
+    let is_date = |suffix: &str| suffix.chars().all(|c| c == '-' || c.is_ascii_digit());
+    let dated = name.rsplit_once("-202").filter(|(_, rest)| is_date(rest));
+    dated.map_or(name, |(undated, _)| undated)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum LimitSource {
+    Recorded,
+    Declared,
+    Assumed,
+}
+
+impl LimitSource {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Recorded => "recorded",
+            Self::Declared => "declared",
+            Self::Assumed => "assumed",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+pub struct Limit {
+    pub window: Tokens,
+    pub source: LimitSource,
+    /// Room kept for the reply. It shrinks when the call itself reaches into it.
+    pub reserve: Tokens,
+    pub free: Tokens,
+    /// By how much the call exceeds a declared window.
+    pub over: Tokens,
+}
+
+/// The limit of each call, where one is known. `declared` is the user's window for this thread.
+pub fn limits(
+    thread: &Thread,
+    accounts: &[Account],
+    table: &ModelTable,
+    declared: Option<Tokens>,
+) -> Vec<Option<Limit>> {
+    let calls = || thread.calls().iter().zip(accounts);
+    let mut peaks: HashMap<&str, Tokens> = HashMap::new();
+    for (call, account) in calls() {
+        let peak = peaks.entry(model_of(call)).or_default();
+        *peak = account.tokens.max(*peak);
+    }
+    let declared = declared.or(thread.lesson.as_ref().and_then(|lesson| lesson.window));
+    let mut windows = HashMap::new();
+    for (model, peak) in peaks {
+        let facts = table.find(model);
+        let recorded = thread.recorded_windows.get(model).copied();
+        windows.insert(
+            model,
+            (choose_window(declared, recorded, facts, peak), facts),
+        );
+    }
+    let limit = |(call, account): (&Call, &Account)| {
+        let (window, facts) = windows[model_of(call)];
+        let (window, source) = window?;
+        let room = window - account.tokens;
+        let reserve = reply_reserve(call, facts, window).min(room);
+        Some(Limit {
+            window,
+            source,
+            reserve,
+            free: room - reserve,
+            over: account.tokens - window,
+        })
+    };
+    calls().map(limit).collect()
+}
+
+fn model_of(call: &Call) -> &str {
+    call.model.as_deref().unwrap_or_default()
+}
+
+fn choose_window(
+    declared: Option<Tokens>,
+    recorded: Option<Tokens>,
+    facts: Option<&ModelFacts>,
+    peak: Tokens,
+) -> Option<(Tokens, LimitSource)> {
+    if let Some(window) = declared {
+        return Some((window, LimitSource::Declared));
+    }
+    if let Some(window) = recorded.filter(|window| *window >= peak) {
+        return Some((window, LimitSource::Recorded));
+    }
+    match facts? {
+        facts if facts.declared => Some((facts.window, LimitSource::Declared)),
+        facts if facts.window >= peak => Some((facts.window, LimitSource::Assumed)),
+        // The larger variants of a model have a million tokens, and logs often do not name them.
+        _ => Some((peak.max(Tokens(1_000_000)), LimitSource::Assumed)),
+    }
+}
+
+fn reply_reserve(call: &Call, facts: Option<&ModelFacts>, window: Tokens) -> Tokens {
+    let recorded = call
+        .reply_reserve
+        .filter(|reserve| *reserve <= window.scaled(0.5));
+    let by_input_limit = facts
+        .filter(|facts| facts.window == window)
+        .and_then(|facts| facts.max_input)
+        .map(|max_input| window - max_input)
+        .filter(|reserve| *reserve > Tokens::ZERO);
+    recorded.or(by_input_limit).unwrap_or_else(|| {
+        let longest_reply = facts.and_then(|facts| facts.max_output);
+        let usual = USUAL_REPLY_RESERVE.min(window.scaled(0.16));
+        longest_reply.map_or(usual, |longest| longest.min(usual))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::account::accounts;
+    use crate::sketch::Sketch;
+
+    fn limit(model: &str, tokens: u64, table: &ModelTable, declared: Option<u64>) -> Option<Limit> {
+        let mut sketch = Sketch::of("prompt:1 |");
+        sketch
+            .thread
+            .recorded_windows
+            .insert("logged".into(), Tokens(50_000));
+        sketch.thread.call_mut(0).model = Some(model.into());
+        sketch.thread.call_mut(0).reported_tokens = Some(Tokens(tokens));
+        let accounts = accounts(&sketch.thread, &sketch.counts());
+        limits(&sketch.thread, &accounts, table, declared.map(Tokens))[0]
+    }
+
+    #[test]
+    fn a_model_is_found_under_its_many_spellings() {
+        let table = ModelTable::bundled();
+        for model in [
+            "claude-haiku-4-5-20251001",
+            "anthropic/claude-haiku-4.5",
+            "us.anthropic.claude-haiku-4-5-20251001-v1:0",
+            "claude-sonnet-4-20250514",
+        ] {
+            assert_eq!(
+                table.find(model).unwrap().window,
+                Tokens(200_000),
+                "{model}"
+            );
+        }
+        assert_eq!(table.find("claude-haiku-4-9"), None);
+    }
+
+    #[test]
+    fn the_limit_says_where_it_comes_from() {
+        let table = ModelTable::bundled();
+        let source =
+            |model, declared| limit(model, 9000, &table, declared).map(|limit| limit.source);
+        assert_eq!(source("logged", None), Some(LimitSource::Recorded));
+        assert_eq!(source("logged", Some(8000)), Some(LimitSource::Declared));
+        assert_eq!(source("gpt-5", None), Some(LimitSource::Assumed));
+        assert_eq!(source("home-made", None), None);
+        assert_eq!(
+            limit("logged", 9000, &table, Some(8000)).unwrap().over,
+            Tokens(1000)
+        );
+    }
+
+    #[test]
+    fn an_input_limit_sets_the_room_for_the_reply() {
+        let limit = limit("gpt-5", 72_000, &ModelTable::bundled(), None).unwrap();
+        assert_eq!(
+            (limit.reserve, limit.free),
+            (Tokens(128_000), Tokens(200_000))
+        );
+    }
+
+    #[test]
+    fn an_assumed_window_is_never_below_the_largest_call() {
+        let limit = limit("claude-haiku-4-5", 350_000, &ModelTable::bundled(), None).unwrap();
+        assert_eq!(
+            (limit.window, limit.over),
+            (Tokens(1_000_000), Tokens::ZERO)
+        );
+    }
+
+    #[test]
+    fn the_users_table_wins() {
+        let mut table = ModelTable::bundled();
+        table
+            .override_with(r#"{"models": {"claude-haiku-4-5": {"window": 64000}}}"#)
+            .unwrap();
+        let limit = limit("claude-haiku-4-5-20251001", 10, &table, None).unwrap();
+        assert_eq!(
+            (limit.window, limit.source),
+            (Tokens(64_000), LimitSource::Declared)
+        );
+    }
+}

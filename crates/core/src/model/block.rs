@@ -1,0 +1,160 @@
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Category, Tokens};
+
+/// A block's place in its thread's store. It never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+pub struct BlockId(pub u32);
+
+impl BlockId {
+    pub fn at(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl fmt::Display for BlockId {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "b{}", self.0 + 1)
+    }
+}
+
+/// The label that a block travels under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    System,
+    Developer,
+    User,
+    Assistant,
+    Tool,
+}
+
+impl Role {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::System => "system",
+            Self::Developer => "developer",
+            Self::User => "user",
+            Self::Assistant => "assistant",
+            Self::Tool => "tool",
+        }
+    }
+}
+
+/// Why a block is in the sequence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    /// Loaded by the harness before the first call.
+    Start,
+    Typed,
+    Model,
+    Tool,
+    /// Put in by the harness along the way.
+    Injected,
+    /// Written by a compaction.
+    Compaction,
+    /// A fresh copy, attached again after a compaction.
+    Reloaded,
+}
+
+impl Origin {
+    /// The origin that a category has unless the log says otherwise.
+    pub fn usual_for(category: Category) -> Self {
+        match category {
+            Category::User => Self::Typed,
+            Category::Assistant | Category::Thinking | Category::ToolCalls => Self::Model,
+            Category::ToolResults => Self::Tool,
+            Category::Summary => Self::Compaction,
+            Category::System | Category::ToolDefinitions => Self::Start,
+            _ => Self::Injected,
+        }
+    }
+}
+
+/// How a block's category is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    Recorded,
+    Marker,
+    Declared,
+}
+
+/// What a block carries, where that decides how it is counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Content {
+    Text,
+    /// Width and height in pixels, where the log holds enough of the image to tell.
+    Image(Option<(u32, u32)>),
+    /// Encrypted reasoning or a binary document, with its size where the provider reported one.
+    Opaque(Option<Tokens>),
+    /// A tool definition that travels in the request but is not shown to the model until loaded.
+    Deferred,
+}
+
+/// One piece of a sequence, stored once.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    pub role: Role,
+    pub category: Category,
+    pub origin: Origin,
+    pub evidence: Evidence,
+    pub content: Content,
+    /// Only what was sent, never a placeholder of ours.
+    pub text: Arc<str>,
+    /// A file's path, a tool's name or a short title.
+    pub name: Option<String>,
+    /// What a tool call, and so its result, is about: a path, a command, a pattern.
+    pub subject: Option<String>,
+    /// What made the harness inject it.
+    pub cause: Option<String>,
+    pub tool_call_id: Option<String>,
+    /// Set on a tool call and its result when the file is an instruction, memory or skill file.
+    pub mark: Option<Category>,
+    /// Starts a message even after a block of the same role.
+    pub opens_message: bool,
+    /// The log line that holds it.
+    pub line: Option<u32>,
+    /// A count that was stored with the block, and so replaces ours.
+    pub stored_tokens: Option<Tokens>,
+}
+
+impl Block {
+    pub fn new(role: Role, category: Category, text: impl Into<Arc<str>>) -> Self {
+        Self {
+            role,
+            category,
+            origin: Origin::usual_for(category),
+            evidence: Evidence::Recorded,
+            content: Content::Text,
+            text: text.into(),
+            name: None,
+            subject: None,
+            cause: None,
+            tool_call_id: None,
+            mark: None,
+            opens_message: false,
+            line: None,
+            stored_tokens: None,
+        }
+    }
+
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Whether a role label stands between `previous` and this block.
+    pub fn starts_message_after(&self, previous: Option<&Block>) -> bool {
+        self.opens_message || previous.is_none_or(|previous| previous.role != self.role)
+    }
+}

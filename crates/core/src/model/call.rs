@@ -1,0 +1,74 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{BlockId, Tokens};
+
+/// One request to the model. Its blocks are in the thread's [`Sequences`](super::Sequences).
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Call {
+    /// The person's prompt that led to it, from 1.
+    pub prompt: u32,
+    pub model: Option<String>,
+    pub response_id: Option<String>,
+    pub line: Option<u32>,
+    /// The provider's count of the whole input, cached tokens included once.
+    pub reported_tokens: Option<Tokens>,
+    /// The room that the request kept for the reply, where it is recorded.
+    pub reply_reserve: Option<Tokens>,
+    /// Copied from another thread by a fork.
+    pub inherited: bool,
+    /// The index of the call that this one continues: the previous one, unless the session was rewound.
+    pub follows: Option<usize>,
+    /// Set when the harness compacted the history between the call that this one follows and this one.
+    pub compaction: Option<Compaction>,
+    pub fidelity: Fidelity,
+    /// What the provider received and the log does not hold.
+    pub missing: Vec<Missing>,
+    pub reply: Vec<BlockId>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Compaction {
+    /// Blocks that arrived after the last reply and were compacted before any call carried them.
+    pub swept: Vec<BlockId>,
+}
+
+/// How a call's sequence is known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Fidelity {
+    /// The log holds the request itself.
+    Exact,
+    /// Put together from the log's records by the harness's known rules.
+    #[default]
+    Rebuilt,
+    /// Written by a lesson's author.
+    Authored,
+}
+
+/// A part of a request that a format is known to leave out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Missing {
+    SystemPrompt,
+    ToolDefinitions,
+    InstructionFiles,
+    Memory,
+    SkillList,
+    Environment,
+    Reminders,
+}
+
+impl Missing {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::SystemPrompt => "system prompt",
+            Self::ToolDefinitions => "tool definitions",
+            Self::InstructionFiles => "instruction files",
+            Self::Memory => "memory",
+            Self::SkillList => "skill list",
+            Self::Environment => "environment",
+            Self::Reminders => "reminders",
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! The one model that every reader yields.
+
+mod block;
+mod call;
+mod category;
+mod lesson;
+mod sequences;
+mod thread;
+mod tokens;
+
+pub use block::{Block, BlockId, Content, Evidence, Origin, Role};
+pub use call::{Call, Compaction, Fidelity, Missing};
+pub use category::Category;
+pub use lesson::{Lesson, Step, StepView};
+pub use sequences::{Sequences, Splice};
+pub use thread::{Problem, Thread};
+pub use tokens::Tokens;

@@ -1,0 +1,129 @@
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Block, BlockId, Call, Category, Lesson, Sequences, Tokens};
+use crate::count::Family;
+
+/// Something in a file that could not be read. The rest of the file still was.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Problem {
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+/// The calls of one agent.
+///
+/// Blocks are only ever added, so an id means the same block for as long as the thread lives.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Thread {
+    pub title: Option<String>,
+    /// The folder that the agent worked in.
+    pub project: Option<String>,
+    /// The window of each model for which the log records one.
+    pub recorded_windows: BTreeMap<String, Tokens>,
+    pub lesson: Option<Lesson>,
+    blocks: Vec<Block>,
+    families: Vec<Family>,
+    calls: Vec<Call>,
+    sequences: Sequences,
+    tool_calls: HashMap<String, BlockId>,
+    unsent: Vec<Block>,
+}
+
+impl Thread {
+    pub fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+
+    pub fn block(&self, id: BlockId) -> &Block {
+        &self.blocks[id.index()]
+    }
+
+    /// The family by which a block is counted: that of the model which first met it.
+    pub fn family_of(&self, id: BlockId) -> Family {
+        self.families[id.index()]
+    }
+
+    pub fn calls(&self) -> &[Call] {
+        &self.calls
+    }
+
+    pub fn call_mut(&mut self, index: usize) -> &mut Call {
+        &mut self.calls[index]
+    }
+
+    pub fn sequences(&self) -> &Sequences {
+        &self.sequences
+    }
+
+    /// What has arrived since the last reply: the next call, not yet sent.
+    pub fn unsent(&self) -> &[Block] {
+        &self.unsent
+    }
+
+    /// The family of the last call's model.
+    pub fn latest_family(&self) -> Family {
+        Family::of(self.calls.last().and_then(|call| call.model.as_deref()))
+    }
+
+    /// How many blocks, from the first, are the same in both threads and are counted alike.
+    pub fn blocks_shared_with(&self, other: &Self) -> usize {
+        let own = self.blocks.iter().zip(&self.families);
+        own.zip(other.blocks.iter().zip(&other.families))
+            .take_while(|(a, b)| a == b)
+            .count()
+    }
+
+    pub fn add_block(&mut self, mut block: Block, family: Family) -> BlockId {
+        let id = BlockId::at(self.blocks.len());
+        self.describe_result(&mut block);
+        if let (Category::ToolCalls, Some(call_id)) = (block.category, &block.tool_call_id) {
+            self.tool_calls.insert(call_id.clone(), id);
+        }
+        self.blocks.push(block);
+        self.families.push(family);
+        id
+    }
+
+    /// Adds a call and returns its index.
+    pub fn add_call(&mut self, call: Call, sequence: &[BlockId]) -> usize {
+        self.calls.push(call);
+        self.sequences.push(sequence);
+        self.calls.len() - 1
+    }
+
+    /// Corrects the sequences of the calls from `first` on, for logs that tell part of a request late.
+    pub fn revise(&mut self, first: usize, edit: impl FnMut(&mut Vec<BlockId>)) {
+        self.sequences.revise(first, edit);
+    }
+
+    pub fn set_unsent(&mut self, mut blocks: Vec<Block>) {
+        blocks
+            .iter_mut()
+            .for_each(|block| self.describe_result(block));
+        self.unsent = blocks;
+    }
+
+    /// The newest tool call with this id.
+    pub fn tool_call(&self, tool_call_id: &str) -> Option<&Block> {
+        self.tool_calls.get(tool_call_id).map(|id| self.block(*id))
+    }
+
+    /// A result names only its call's id, so it takes the tool and the subject from that call.
+    fn describe_result(&self, block: &mut Block) {
+        if block.category != Category::ToolResults {
+            return;
+        }
+        if let Some(call) = block
+            .tool_call_id
+            .as_ref()
+            .and_then(|id| self.tool_call(id))
+        {
+            block.name = block.name.take().or_else(|| call.name.clone());
+            block.subject = call.subject.clone();
+            block.mark = call.mark;
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Small helpers for showing log text to people.
+
+/// The start of `text` on one line, without control characters, ending in `…` where it was cut.
+pub fn excerpt(text: &str, max_chars: usize) -> String {
+    let words = text
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty());
+    let mut chars = words
+        .flat_map(|word| [' '].into_iter().chain(word.chars()))
+        .skip(1);
+    let mut line: String = chars.by_ref().take(max_chars).collect();
+    if chars.next().is_some() {
+        line.truncate(line.trim_end().len());
+        line.push('…');
+    }
+    line
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn join_with_and(items: &[&str]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => (*only).to_owned(),
+        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_excerpt_is_one_line_without_escape_codes() {
+        assert_eq!(excerpt("  one\n\ttwo\u{1b}[2J", 40), "one two [2J");
+        assert_eq!(excerpt("größer als das", 7), "größer…");
+        assert_eq!(excerpt("fits", 4), "fits");
+    }
+}

@@ -1,0 +1,69 @@
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::model::{Block, Category, Content, Origin, Role, Tokens};
+use crate::text::excerpt;
+
+const LONGEST_LABEL: usize = 110;
+
+/// A block as a row shows it. Its text is fetched on demand.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct BlockView {
+    pub role: Role,
+    pub category: Category,
+    pub origin: Origin,
+    pub mark: Option<Category>,
+    pub label: String,
+    /// What it is and why it is there, in a few words.
+    pub note: String,
+    pub tokens: Tokens,
+    pub opens_message: bool,
+}
+
+impl BlockView {
+    pub fn of(block: &Block, tokens: Tokens) -> Self {
+        Self {
+            role: block.role,
+            category: block.category,
+            origin: block.origin,
+            mark: block.mark,
+            label: label(block),
+            note: note(block),
+            tokens,
+            opens_message: block.opens_message,
+        }
+    }
+}
+
+fn label(block: &Block) -> String {
+    let short = |text: &str| excerpt(text, LONGEST_LABEL);
+    match (
+        block.category,
+        block.name.as_deref(),
+        block.subject.as_deref(),
+    ) {
+        (Category::ToolCalls, Some(tool), Some(subject)) => short(&format!("{tool} {subject}")),
+        (Category::ToolResults, _, Some(subject)) => short(subject),
+        (_, Some(name), _) => short(name),
+        _ if matches!(block.content, Content::Image(_)) => "Image".into(),
+        _ if block.text.trim().is_empty() => format!("({})", block.category.noun()),
+        (Category::User | Category::Assistant, ..) => format!("“{}”", short(&block.text)),
+        _ => short(&block.text),
+    }
+}
+
+fn note(block: &Block) -> String {
+    let noun = block.category.noun();
+    match (block.content, block.origin, &block.cause, block.mark) {
+        (Content::Image(Some((width, height))), ..) => format!("image, {width}×{height}"),
+        (Content::Image(None), ..) => "image, size assumed".into(),
+        (Content::Opaque(Some(_)), ..) => format!("{noun}, not readable"),
+        (Content::Opaque(None), ..) => format!("{noun}, not readable, size unknown"),
+        (Content::Deferred, ..) => "deferred: not shown to the model".into(),
+        (_, Origin::Reloaded, ..) => "loaded again after compaction".into(),
+        (_, Origin::Compaction, ..) => "written by compaction".into(),
+        (_, _, Some(cause), _) => format!("injected: {}", excerpt(cause, LONGEST_LABEL)),
+        (_, Origin::Tool, _, Some(mark)) => format!("{noun}: {}", mark.noun()),
+        _ => noun.into(),
+    }
+}

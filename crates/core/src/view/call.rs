@@ -1,0 +1,108 @@
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Tenant;
+use crate::account::{Account, Growth, label_tokens};
+use crate::count::drops_earlier_thinking;
+use crate::limits::Limit;
+use crate::model::{BlockId, Call, Category, Fidelity, Splice, Tokens};
+use crate::text::join_with_and;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct CallView {
+    pub prompt: u32,
+    pub model: Option<String>,
+    pub changes: Vec<Splice>,
+    pub reply: Vec<BlockId>,
+    pub tokens: Tokens,
+    /// Whether `tokens` is the provider's own figure.
+    pub reported: bool,
+    /// In the order of the session's tenants.
+    pub tenants: Vec<Tokens>,
+    /// The cost of one role label.
+    pub label_tokens: Tokens,
+    pub remainder: Option<RemainderView>,
+    pub growth: Growth,
+    pub limit: Option<Limit>,
+    pub fidelity: Fidelity,
+    pub compacted: bool,
+    /// It does not continue the call before it.
+    pub rewound: bool,
+    pub inherited: bool,
+}
+
+/// What separates the provider's total from our counts.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct RemainderView {
+    /// Signed. None when the log leaves something out and no total tells how much.
+    pub tokens: Option<i64>,
+    /// True for "not in this log", false for a counting difference.
+    pub unlogged: bool,
+    pub note: String,
+}
+
+impl CallView {
+    pub fn of(
+        index: usize,
+        call: &Call,
+        changes: &[Splice],
+        account: &Account,
+        limit: Option<Limit>,
+    ) -> Self {
+        Self {
+            prompt: call.prompt,
+            model: call.model.clone(),
+            changes: changes.to_vec(),
+            reply: call.reply.clone(),
+            tokens: account.tokens,
+            reported: call.reported_tokens.is_some(),
+            tenants: Tenant::ALL
+                .iter()
+                .map(|tenant| tenant.tokens(&account.tally))
+                .collect(),
+            label_tokens: label_tokens(call),
+            remainder: RemainderView::of(call, account),
+            growth: account.growth,
+            limit,
+            fidelity: call.fidelity,
+            compacted: call.compaction.is_some(),
+            rewound: call.follows != index.checked_sub(1),
+            inherited: call.inherited,
+        }
+    }
+}
+
+impl RemainderView {
+    pub fn of(call: &Call, account: &Account) -> Option<Self> {
+        let tokens = call.reported_tokens.map(|_| account.remainder);
+        if !call.missing.is_empty() && account.remainder >= 0 {
+            let parts: Vec<_> = call.missing.iter().map(|part| part.noun()).collect();
+            return Some(Self {
+                tokens,
+                unlogged: true,
+                note: join_with_and(&parts),
+            });
+        }
+        let holds_thinking = account.tally.of(Category::Thinking) > Tokens::ZERO;
+        let note = match tokens? {
+            ..0 if holds_thinking && call.model.as_deref().is_some_and(drops_earlier_thinking) => {
+                "our estimates run high, and this model is not shown the thinking of earlier turns"
+            }
+            ..0 => "our estimates add up to more than the provider counted",
+            _ => "the provider counted more than our estimates add up to",
+        };
+        Some(Self {
+            tokens,
+            unlogged: false,
+            note: note.into(),
+        })
+    }
+
+    pub fn name(&self) -> &'static str {
+        if self.unlogged {
+            "Not in this log"
+        } else {
+            "Counting difference"
+        }
+    }
+}

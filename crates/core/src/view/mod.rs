@@ -1,0 +1,17 @@
+//! What the window and the command line show. Every figure is computed here; they only draw it.
+
+mod block;
+mod call;
+mod detail;
+mod eviction;
+mod session;
+mod tenant;
+mod zoom;
+
+pub use block::BlockView;
+pub use call::{CallView, RemainderView};
+pub use detail::{BlockDetail, Position};
+pub use eviction::{EvictionView, Lane, ReplayView};
+pub use session::{SessionUpdate, SessionView, Tail};
+pub use tenant::{Tenant, TenantView};
+pub use zoom::{Boundary, TokenPage, TokenView};

@@ -1,0 +1,109 @@
+//! The tenant table: who occupies the window, and who controls that.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::account::Tally;
+use crate::model::{Category, Tokens};
+
+pub struct Tenant {
+    pub name: &'static str,
+    /// For a column heading.
+    pub short_name: &'static str,
+    pub controller: &'static str,
+    /// The first one gives the swatch. Role labels have none.
+    pub categories: &'static [Category],
+}
+
+const fn tenant(
+    name: &'static str,
+    short_name: &'static str,
+    controller: &'static str,
+    categories: &'static [Category],
+) -> Tenant {
+    Tenant {
+        name,
+        short_name,
+        controller,
+        categories,
+    }
+}
+
+impl Tenant {
+    pub const ALL: [Self; 10] = {
+        use Category::*;
+        [
+            tenant(
+                "System prompt and tools",
+                "System",
+                "the vendor",
+                &[ToolDefinitions, System],
+            ),
+            tenant("Instruction files", "Instructions", "you", &[Instructions]),
+            tenant("Memory", "Memory", "the model", &[Memory]),
+            tenant("Skills", "Skills", "you", &[Skills]),
+            tenant(
+                "Notes from the harness",
+                "Harness",
+                "the harness",
+                &[Environment, Reminders, Other],
+            ),
+            tenant("Summary", "Summary", "the model", &[Summary]),
+            tenant("Prompts", "Prompts", "the user", &[User]),
+            tenant(
+                "Replies and tool calls",
+                "Replies",
+                "the model",
+                &[Assistant, Thinking, ToolCalls],
+            ),
+            tenant(
+                "Tool results",
+                "Results",
+                "the task",
+                &[ToolResults, Retrieval],
+            ),
+            tenant("Role labels", "Labels", "the chat format", &[]),
+        ]
+    };
+
+    pub fn tokens(&self, tally: &Tally) -> Tokens {
+        match self.categories {
+            [] => tally.role_labels,
+            categories => categories.iter().map(|category| tally.of(*category)).sum(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct TenantView {
+    pub name: &'static str,
+    pub controller: &'static str,
+    pub swatch: Option<Category>,
+}
+
+impl TenantView {
+    pub fn all() -> Vec<Self> {
+        let view = |tenant: Tenant| Self {
+            name: tenant.name,
+            controller: tenant.controller,
+            swatch: tenant.categories.first().copied(),
+        };
+        Tenant::ALL.map(view).into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_category_has_exactly_one_tenant() {
+        let mut housed: Vec<_> = Tenant::ALL
+            .iter()
+            .flat_map(|tenant| tenant.categories)
+            .copied()
+            .collect();
+        housed.sort();
+        assert_eq!(housed, Category::ALL);
+    }
+}

@@ -1,0 +1,138 @@
+//! Turns steps into pieces, in the order in which the harness sends them.
+
+use std::collections::HashSet;
+
+use ctxview_core::count::claude_version;
+use ctxview_core::model::{Block, Category, Role};
+
+use super::history::Step;
+use super::piece::{Piece, Source};
+use super::rows::{Kind, RowId, Rows};
+use super::{attachments, dialogue};
+use crate::wire::anthropic;
+
+/// What decides how a row is sent, besides the row itself.
+pub struct Setting<'a> {
+    pub rows: &'a Rows,
+    pub project: Option<&'a str>,
+    /// The harness versions that log their attachments' text as it was sent.
+    pub rendering_versions: &'a HashSet<String>,
+    /// Files that were loaded as instructions, whatever their name.
+    pub instruction_files: &'a HashSet<String>,
+    /// Whether the model takes system messages among the others.
+    pub system_messages: bool,
+}
+
+pub fn takes_system_messages(model: Option<&str>) -> bool {
+    model
+        .and_then(claude_version)
+        .is_some_and(|version| version >= (4, 8))
+}
+
+/// The order between two replies.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Clone, Copy)]
+enum Slot {
+    ToolResult,
+    UserAttachment,
+    UserRow,
+    SystemAttachment,
+}
+
+/// Whatever the harness appends to a tool result's text is a reminder, unless it is a file of guidance.
+fn label_as_part_of_result(block: &mut Block) {
+    if !block.category.is_guidance() && block.category != Category::User {
+        block.category = Category::Reminders;
+    }
+}
+
+impl Setting<'_> {
+    pub fn pieces(&self, steps: &[Step]) -> Vec<Piece> {
+        let pieces_of = |step| {
+            let reply = self.reply_pieces(step);
+            let arrivals = self.arrivals(step, &reply);
+            reply.into_iter().chain(arrivals)
+        };
+        steps.iter().flat_map(pieces_of).collect()
+    }
+
+    /// The pieces of one line of a reply.
+    pub fn reply_line(&self, row: RowId) -> Vec<Piece> {
+        match &self.rows.all[row].kind {
+            Kind::Reply { content, .. } => self.number(
+                row,
+                anthropic::content_blocks(Role::Assistant, content, self.project),
+            ),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn reply_pieces(&self, step: &Step) -> Vec<Piece> {
+        let lines = step
+            .reply
+            .iter()
+            .flat_map(|reply| &self.rows.replies[*reply].rows);
+        lines.flat_map(|row| self.reply_line(*row)).collect()
+    }
+
+    /// What follows the step's reply.
+    pub fn arrivals(&self, step: &Step, reply: &[Piece]) -> Vec<Piece> {
+        let calls: Vec<&Block> = reply
+            .iter()
+            .map(|piece| &piece.block)
+            .filter(|block| block.tool_call_id.is_some())
+            .collect();
+        let mut slotted = Vec::new();
+        for &id in &step.rows {
+            let row = &self.rows.all[id];
+            let (slot, blocks) = match &row.kind {
+                Kind::User(user) => {
+                    let slot = if user.is_result {
+                        Slot::ToolResult
+                    } else {
+                        Slot::UserRow
+                    };
+                    (slot, dialogue::blocks(row, user, self.rows, &calls))
+                }
+                Kind::Attachment(attachment) => {
+                    let mut blocks = attachments::blocks(row, attachment, self, &calls);
+                    let as_system = blocks
+                        .first()
+                        .is_some_and(|block| block.role == Role::System);
+                    let stands_alone = self.system_messages && attachment.rendered_role.is_some();
+                    if !as_system && !stands_alone && !calls.is_empty() {
+                        blocks.iter_mut().for_each(label_as_part_of_result);
+                    }
+                    (
+                        if as_system {
+                            Slot::SystemAttachment
+                        } else {
+                            Slot::UserAttachment
+                        },
+                        blocks,
+                    )
+                }
+                _ => continue,
+            };
+            slotted.extend(
+                self.number(id, blocks)
+                    .into_iter()
+                    .map(|piece| (slot, piece)),
+            );
+        }
+        slotted.sort_by_key(|(slot, _)| *slot);
+        slotted.into_iter().map(|(_, piece)| piece).collect()
+    }
+
+    fn number(&self, row: RowId, blocks: Vec<Block>) -> Vec<Piece> {
+        let line = Some(self.rows.all[row].line);
+        let piece = |(part, block)| Piece {
+            source: Source {
+                row,
+                part,
+                beside: 0,
+            },
+            block: Block { line, ..block },
+        };
+        blocks.into_iter().enumerate().map(piece).collect()
+    }
+}

@@ -1,0 +1,146 @@
+//! Claude Code session logs, from the first generation to the request journal.
+//!
+//! Rows form a tree. Each reply's request is rebuilt from its ancestors by the harness's rules
+//! (`history`, `assemble`), and replaced by the exact request where the journal holds it (`journal`).
+
+mod agent;
+mod assemble;
+mod attachments;
+mod carve;
+mod dialogue;
+mod forks;
+mod head;
+mod history;
+mod journal;
+pub mod markers;
+mod piece;
+mod rows;
+mod skim;
+mod spelling;
+mod titles;
+
+use std::path::{Path, PathBuf};
+
+use ctxview_core::model::Thread;
+use serde_json::Value;
+
+use self::agent::Agent;
+use self::forks::Forks;
+use self::journal::Journal;
+use crate::json::Fields;
+use crate::{Format, Places, Reader};
+
+pub const FORMAT: Format = Format {
+    name: "claude-code",
+    description: "a Claude Code session log",
+    recognises,
+    reader: |path| Box::new(ClaudeCode::new(path)),
+    skimmer: Some(|| Box::<skim::Skim>::default()),
+    usual_places,
+};
+
+fn recognises(record: &Value) -> bool {
+    let has = |key| record.get(key).is_some();
+    match record.text("type") {
+        Some("user" | "assistant") => {
+            record["message"].is_object() && (has("uuid") || has("sessionId"))
+        }
+        Some("summary") => has("leafUuid"),
+        Some("file-history-snapshot") => has("snapshot"),
+        Some("attachment" | "system" | "queue-operation" | "api-request-route") => has("sessionId"),
+        _ => false,
+    }
+}
+
+fn usual_places(places: &Places) -> Vec<PathBuf> {
+    let roots = (places.variable)("CLAUDE_CONFIG_DIR")
+        .into_iter()
+        .chain([places.home.join(".claude")]);
+    roots.map(|root| root.join("projects")).collect()
+}
+
+struct ClaudeCode {
+    main: Agent,
+    /// Early versions write sub-agents into the parent's file. A sub-agent's own file holds just one.
+    sidechains: Vec<(String, Agent)>,
+    journal: Journal,
+    forks: Forks,
+}
+
+impl ClaudeCode {
+    fn new(path: &Path) -> Self {
+        Self {
+            main: Agent::default(),
+            sidechains: Vec::new(),
+            journal: Journal::default(),
+            forks: Forks::new(path),
+        }
+    }
+
+    /// The index of the sidechain that a row belongs to.
+    fn sidechain_of(&mut self, record: &Value) -> usize {
+        let parent = record
+            .text("parentUuid")
+            .or(record.text("logicalParentUuid"));
+        let mut sidechains = self.sidechains.iter();
+        let known = match (record.text("agentId"), parent) {
+            (Some(id), _) => sidechains.position(|(known, _)| known == id),
+            (None, Some(parent)) => sidechains
+                .rposition(|(_, agent)| agent.has_row(parent))
+                .or(self.sidechains.len().checked_sub(1)),
+            (None, None) => None,
+        };
+        known.unwrap_or_else(|| {
+            let id = record
+                .text("agentId")
+                .or(record.text("uuid"))
+                .unwrap_or_default();
+            self.sidechains.push((id.to_owned(), Agent::default()));
+            self.sidechains.len() - 1
+        })
+    }
+}
+
+impl Reader for ClaudeCode {
+    fn read(&mut self, record: Value, line: u32) -> Result<(), String> {
+        match record.text("type") {
+            None if !record.is_object() => {
+                Err("not a JSON object, so this record was skipped".into())
+            }
+            Some(kind) if kind.starts_with("api-request") => {
+                self.journal.read(record);
+                Ok(())
+            }
+            _ if record.flag("isSidechain") => {
+                let index = self.sidechain_of(&record);
+                self.sidechains[index]
+                    .1
+                    .read(record, line, &self.journal, false)
+            }
+            _ => {
+                let inherited = self.forks.is_inherited(&record);
+                self.main.read(record, line, &self.journal, inherited)
+            }
+        }
+    }
+
+    fn pause(&mut self) {
+        self.main.pause();
+        self.sidechains
+            .iter_mut()
+            .for_each(|(_, agent)| agent.pause());
+    }
+
+    fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
+        let mut threads: Vec<_> = self
+            .sidechains
+            .iter()
+            .map(|(id, agent)| (Some(id.as_str()), agent.thread()))
+            .collect();
+        match threads.first_mut() {
+            Some((id, _)) if !self.main.has_dialogue() => *id = None,
+            _ => threads.insert(0, (None, self.main.thread())),
+        }
+        threads
+    }
+}

@@ -1,0 +1,49 @@
+use serde_json::Value;
+
+use super::dialogue;
+use super::rows::UserRow;
+use crate::json::Fields;
+use crate::outline::title_from;
+
+/// The candidates for a thread's title.
+#[derive(Default)]
+pub struct Titles {
+    custom: Option<String>,
+    generated: Option<String>,
+    prompt: Option<String>,
+    command: Option<String>,
+}
+
+impl Titles {
+    pub fn read(&mut self, record: &Value) {
+        match record.text("type") {
+            Some("custom-title") => self.custom = record.text("customTitle").and_then(title_from),
+            Some("ai-title") => self.generated = record.text("aiTitle").and_then(title_from),
+            Some("user") if !self.has_prompt() => {
+                let user = UserRow {
+                    content: record["message"]["content"].clone(),
+                    is_meta: record.flag("isMeta"),
+                    ..UserRow::default()
+                };
+                for block in dialogue::prompt_blocks(&user) {
+                    let (slot, text) = match &block.name {
+                        Some(command) => (&mut self.command, command.as_str()),
+                        None => (&mut self.prompt, &*block.text),
+                    };
+                    *slot = slot.take().or_else(|| title_from(text));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn has_prompt(&self) -> bool {
+        self.prompt.is_some()
+    }
+
+    pub fn best(&self) -> Option<String> {
+        [&self.custom, &self.generated, &self.prompt, &self.command]
+            .into_iter()
+            .find_map(Option::clone)
+    }
+}

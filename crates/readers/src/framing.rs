@@ -1,0 +1,192 @@
+//! Finds a file's records and its format from its content alone.
+
+use ctxview_core::model::Problem;
+use serde::de::IgnoredAny;
+
+use crate::{FORMATS, Format, parse_record};
+
+/// How many records may go unrecognised before the file is taken to be something else.
+const RECORDS_TRIED: usize = 200;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// One record on each line. It can be followed as it grows.
+    Lines,
+    /// A JSON array of records, or records that span lines. It is read again when it changes.
+    Document,
+}
+
+pub struct Record<'a> {
+    pub line: u32,
+    pub bytes: &'a [u8],
+}
+
+pub fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes)
+}
+
+/// The layout of a file that starts with `sample`, which holds at least its first record.
+pub fn layout(sample: &[u8]) -> Layout {
+    let first_line = lines(sample).next().unwrap_or_default().trim_ascii();
+    let first_record = || document_records(sample).next().and_then(Result::ok);
+    let spans_lines = || first_record().is_some_and(|record| record.bytes.len() > first_line.len());
+    let opens_array = first_line
+        .strip_prefix(b"[")
+        .is_some_and(|rest| matches!(rest.trim_ascii().first(), None | Some(b'{')));
+    if opens_array || first_line == b"{" || spans_lines() {
+        Layout::Document
+    } else {
+        Layout::Lines
+    }
+}
+
+/// The format of a file that starts with `sample`.
+pub fn detect(sample: &[u8]) -> Option<&'static Format> {
+    match layout(sample) {
+        Layout::Lines => recognise(lines(sample)),
+        Layout::Document => recognise(
+            document_records(sample)
+                .flatten()
+                .map(|record| record.bytes),
+        ),
+    }
+}
+
+/// Whether a longer sample could not change what [`detect`] says.
+pub fn is_enough(sample: &[u8]) -> bool {
+    layout(sample) == Layout::Lines && lines(sample).nth(RECORDS_TRIED).is_some()
+}
+
+/// Why a file that starts like JSON yields no first record.
+pub fn first_damage(sample: &[u8]) -> Option<Problem> {
+    let starts_like_json = matches!(
+        without_byte_order_mark(sample).trim_ascii().first(),
+        Some(b'{' | b'[')
+    );
+    document_records(sample)
+        .next()
+        .filter(|_| starts_like_json)?
+        .err()
+}
+
+fn lines(sample: &[u8]) -> impl Iterator<Item = &[u8]> {
+    without_byte_order_mark(sample)
+        .split(|byte| *byte == b'\n')
+        .filter(|line| !line.trim_ascii().is_empty())
+}
+
+fn recognise<'a>(records: impl Iterator<Item = &'a [u8]>) -> Option<&'static Format> {
+    let mut values = records
+        .take(RECORDS_TRIED)
+        .filter_map(|bytes| parse_record(bytes).ok());
+    values.find_map(|value| {
+        FORMATS
+            .iter()
+            .copied()
+            .find(|format| (format.recognises)(&value))
+    })
+}
+
+/// Whether a last line that has no line end yet is a whole record all the same.
+pub fn is_whole_record(line: &[u8]) -> bool {
+    line.trim_ascii_end().ends_with(b"}") && serde_json::from_slice::<IgnoredAny>(line).is_ok()
+}
+
+/// The records of a [`Layout::Document`]. A damaged record costs that record only.
+pub fn document_records(document: &[u8]) -> impl Iterator<Item = Result<Record<'_>, Problem>> {
+    let mut rest = without_byte_order_mark(document);
+    let mut line = 1;
+    std::iter::from_fn(move || {
+        let start = rest.iter().position(|byte| !b"[], \t\r\n".contains(byte))?;
+        let gap = &rest[..start];
+        let indent = &gap[gap
+            .iter()
+            .rposition(|byte| *byte != b' ' && *byte != b'\t')
+            .map_or(0, |at| at + 1)..];
+        line += count_lines(gap);
+        rest = &rest[start..];
+
+        let mut values = serde_json::Deserializer::from_slice(rest).into_iter::<IgnoredAny>();
+        let (length, record) = match values.next()? {
+            Ok(_) => (
+                values.byte_offset(),
+                Ok(Record {
+                    line,
+                    bytes: &rest[..values.byte_offset()],
+                }),
+            ),
+            Err(error) => {
+                let next_record = memchr::memmem::find(rest, &[b"\n", indent, b"{"].concat());
+                (
+                    next_record.unwrap_or(rest.len()),
+                    Err(damaged(line + error.line().max(1) as u32 - 1, &error)),
+                )
+            }
+        };
+        line += count_lines(&rest[..length]);
+        rest = &rest[length..];
+        Some(record)
+    })
+}
+
+fn count_lines(bytes: &[u8]) -> u32 {
+    memchr::memchr_iter(b'\n', bytes).count() as u32
+}
+
+/// The problem to report for a record that is not valid JSON.
+pub fn damaged(line: u32, error: &serde_json::Error) -> Problem {
+    let cause = error.to_string();
+    let cause = cause
+        .rsplit_once(" at line ")
+        .map_or(cause.as_str(), |(cause, _)| cause);
+    Problem {
+        line: Some(line),
+        message: format!(
+            "not valid JSON ({cause}, column {}); mend or delete this record",
+            error.column()
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MESSAGE: &str = r#"{"type": "user_msg", "content": "hi"}"#;
+
+    fn layout(file: &str) -> Option<Layout> {
+        detect(file.as_bytes()).map(|_| super::layout(file.as_bytes()))
+    }
+
+    #[test]
+    fn the_layout_follows_from_the_content() {
+        assert_eq!(
+            layout(&format!("\u{feff}\r\n{MESSAGE}\r\n")),
+            Some(Layout::Lines)
+        );
+        assert_eq!(
+            layout(&format!("{{\"type\": \"us\n{MESSAGE}\n")),
+            Some(Layout::Lines)
+        );
+        assert_eq!(layout(&format!("[{MESSAGE}]")), Some(Layout::Document));
+        assert_eq!(
+            layout(&MESSAGE.replace(", ", ",\n")),
+            Some(Layout::Document)
+        );
+        assert_eq!(layout(r#"{"name": "a package"}"#), None);
+    }
+
+    #[test]
+    fn a_damaged_element_costs_that_element_only() {
+        let document = "[\n  {\n    \"a\": 1\n  },\n  {\n    \"b\": oops\n  },\n  {\"c\": 3}\n]";
+        let lines: Vec<_> = document_records(document.as_bytes())
+            .map(|record| {
+                record
+                    .map(|record| record.line)
+                    .map_err(|problem| problem.line)
+            })
+            .collect();
+        assert_eq!(lines, [Ok(2), Err(Some(6)), Ok(8)]);
+    }
+}

@@ -1,0 +1,78 @@
+//! Many formats, one model. A reader knows one format and yields threads; nothing after it knows
+//! the format. Adding a harness takes one module and one line in [`FORMATS`].
+
+mod align;
+mod capture;
+mod claude_code;
+pub mod framing;
+mod json;
+mod lesson;
+mod outline;
+mod paths;
+mod wire;
+mod workshop;
+
+use std::path::{Path, PathBuf};
+
+use ctxview_core::model::Thread;
+use serde_json::Value;
+
+pub use json::parse_record;
+pub use outline::{Outline, Skimmer};
+
+/// In the order in which they are tried.
+pub static FORMATS: &[&Format] = &[
+    &lesson::FORMAT,
+    &claude_code::FORMAT,
+    &capture::FORMAT,
+    &workshop::FORMAT,
+];
+
+pub struct Format {
+    /// The stable name in JSON output.
+    pub name: &'static str,
+    /// What a file of this format is, for messages.
+    pub description: &'static str,
+    recognises: fn(&Value) -> bool,
+    /// The path is for formats that look into neighbouring files.
+    reader: fn(&Path) -> Box<dyn Reader>,
+    /// For formats whose files are too large to read whole just to list them.
+    skimmer: Option<fn() -> Box<dyn Skimmer>>,
+    /// The folders in which the harness keeps its logs.
+    pub usual_places: fn(&Places) -> Vec<PathBuf>,
+}
+
+impl Format {
+    pub fn reader(&self, path: &Path) -> Box<dyn Reader> {
+        (self.reader)(path)
+    }
+
+    pub fn skimmer(&self, path: &Path) -> Box<dyn Skimmer> {
+        match self.skimmer {
+            Some(skimmer) => skimmer(),
+            None => Box::new(outline::ReadingSkimmer::new(self.reader(path))),
+        }
+    }
+}
+
+/// What discovery knows about the user's machine.
+pub struct Places<'a> {
+    pub home: &'a Path,
+    /// Looks up an environment variable that holds a path.
+    pub variable: &'a dyn Fn(&str) -> Option<PathBuf>,
+}
+
+/// Builds threads from a file's records, one record at a time.
+///
+/// The threads depend on the records alone, never on how they were batched. So following a file as
+/// it grows gives the same session as reading it whole.
+pub trait Reader: Send {
+    /// An error costs this record only, and is shown to the user with the line's number.
+    fn read(&mut self, record: Value, line: u32) -> Result<(), String>;
+
+    /// Called when the records at hand are used up, to work out what is not yet sent.
+    fn pause(&mut self) {}
+
+    /// The main thread first, without an id.
+    fn threads(&self) -> Vec<(Option<&str>, &Thread)>;
+}

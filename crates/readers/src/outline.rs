@@ -1,0 +1,83 @@
+//! Just enough of a file to list its threads.
+
+use ctxview_core::model::{Category, Thread};
+use ctxview_core::text::excerpt;
+
+use crate::{Reader, parse_record};
+
+const LONGEST_TITLE: usize = 80;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outline {
+    /// Null for the file's main thread.
+    pub id: Option<String>,
+    pub title: Option<String>,
+    pub project: Option<String>,
+    /// When it was last written to, in seconds since 1970, where the log says.
+    pub updated: Option<i64>,
+    /// What other threads of the same format call it.
+    pub key: Option<String>,
+    /// For a sub-agent, the key of the thread that it belongs to.
+    pub parent_key: Option<String>,
+    /// The keys of the sub-agents that it started. This outranks their `parent_key`.
+    pub child_keys: Vec<String>,
+}
+
+pub trait Skimmer: Send {
+    fn skim(&mut self, record: &[u8], line: u32);
+    fn outlines(&self) -> Vec<Outline>;
+}
+
+pub fn title_from(text: &str) -> Option<String> {
+    Some(excerpt(text, LONGEST_TITLE)).filter(|title| !title.is_empty())
+}
+
+/// Names a thread after its first prompt, unless it has a title.
+pub fn title_by_first_prompt(thread: &mut Thread) {
+    if thread.title.is_none() {
+        let mut prompts = thread
+            .blocks()
+            .iter()
+            .filter(|block| block.category == Category::User);
+        thread.title = prompts.find_map(|block| title_from(&block.text));
+    }
+}
+
+/// Lists a file of one thread by reading it until the thread has a title.
+pub struct ReadingSkimmer {
+    reader: Option<Box<dyn Reader>>,
+    outline: Outline,
+}
+
+impl ReadingSkimmer {
+    pub fn new(reader: Box<dyn Reader>) -> Self {
+        Self {
+            reader: Some(reader),
+            outline: Outline::default(),
+        }
+    }
+}
+
+impl Skimmer for ReadingSkimmer {
+    fn skim(&mut self, record: &[u8], line: u32) {
+        let Some(reader) = &mut self.reader else {
+            return;
+        };
+        let Ok(record) = parse_record(record) else {
+            return;
+        };
+        // A file with problems is still listed: opening it reports them.
+        let _ = reader.read(record, line);
+        if let Some((_, thread)) = reader.threads().first() {
+            self.outline.title = thread.title.clone();
+            self.outline.project = thread.project.clone();
+        }
+        if self.outline.title.is_some() {
+            self.reader = None;
+        }
+    }
+
+    fn outlines(&self) -> Vec<Outline> {
+        vec![self.outline.clone()]
+    }
+}

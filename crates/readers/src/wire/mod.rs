@@ -1,0 +1,56 @@
+//! The providers' request shapes, parsed once for all readers.
+
+pub mod anthropic;
+mod media;
+pub mod openai_chat;
+pub mod tools;
+
+use ctxview_core::model::{Block, Category, Role, Tokens};
+use serde_json::Value;
+
+pub use media::{image_block, opaque_block};
+
+/// A run of plain text, in the category that its role implies.
+pub fn text_block(role: Role, text: &str) -> Block {
+    let category = match role {
+        Role::System | Role::Developer => Category::System,
+        Role::User => Category::User,
+        Role::Assistant => Category::Assistant,
+        Role::Tool => Category::ToolResults,
+    };
+    let block = Block::new(role, category, text);
+    if category == Category::System {
+        block.named("System prompt")
+    } else {
+        block
+    }
+}
+
+/// A part that no reader knows. It is kept, as its JSON.
+pub fn unknown_block(role: Role, part: &Value) -> Block {
+    let kind = part["type"].as_str().unwrap_or("part");
+    Block::new(role, Category::Other, crate::json::as_text(part)).named(format!("Unknown: {kind}"))
+}
+
+pub fn role_named(name: &str) -> Role {
+    match name {
+        "system" => Role::System,
+        "developer" => Role::Developer,
+        "assistant" | "model" => Role::Assistant,
+        "tool" | "function" => Role::Tool,
+        _ => Role::User,
+    }
+}
+
+/// A count in a log, which some writers store as a float.
+pub fn tokens_in(value: &Value) -> Option<Tokens> {
+    value
+        .as_u64()
+        .or_else(|| {
+            value
+                .as_f64()
+                .filter(|count| *count >= 0.0)
+                .map(|count| count as u64)
+        })
+        .map(Tokens)
+}

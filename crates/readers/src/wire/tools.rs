@@ -1,0 +1,91 @@
+//! Tool definitions, calls and results, whichever shape they came in.
+
+use ctxview_core::model::{Block, Category, Origin, Role};
+use ctxview_core::text::excerpt;
+use serde_json::Value;
+
+use crate::json::{Fields, as_text};
+use crate::paths;
+
+const PATH_KEYS: [&str; 7] = [
+    "file_path",
+    "filePath",
+    "notebook_path",
+    "absolute_path",
+    "filename",
+    "file",
+    "path",
+];
+/// A search has a `path` too, but its pattern says more.
+const SUBJECT_KEYS: [&str; 7] = [
+    "pattern",
+    "command",
+    "cmd",
+    "skill",
+    "query",
+    "url",
+    "description",
+];
+
+pub fn definition(tool: &Value) -> Block {
+    let mut tool = tool.clone();
+    if let Some(fields) = tool.as_object_mut() {
+        fields.shift_remove("cache_control");
+    }
+    let name = tool
+        .text("name")
+        .or(tool["function"].text("name"))
+        .or(tool.text("type"));
+    Block::new(Role::System, Category::ToolDefinitions, tool.to_string())
+        .named(name.unwrap_or("tool"))
+}
+
+/// `arguments` is an object, or a string that may hold one.
+pub fn call(
+    id: Option<&str>,
+    name: Option<&str>,
+    arguments: &Value,
+    project: Option<&str>,
+) -> Block {
+    let parsed = arguments
+        .as_str()
+        .and_then(|text| serde_json::from_str(text).ok());
+    let fields = parsed.as_ref().unwrap_or(arguments);
+    let string_in = |keys: &[&str]| keys.iter().find_map(|key| fields.text(key));
+    let path = string_in(&PATH_KEYS);
+    let any_string = || {
+        fields
+            .as_object()
+            .and_then(|fields| fields.values().find_map(Value::as_str))
+            .or(fields.as_str())
+    };
+    let subject = match (string_in(&SUBJECT_KEYS), path) {
+        (None, Some(path)) => Some(paths::shorten(path, project)),
+        (subject, _) => subject
+            .or_else(any_string)
+            .map(|subject| excerpt(subject, 200)),
+    };
+    Block {
+        name: name.map(str::to_owned),
+        subject: subject.filter(|subject| !subject.is_empty()),
+        mark: path.and_then(paths::guidance_kind),
+        tool_call_id: id.map(str::to_owned),
+        ..Block::new(Role::Assistant, Category::ToolCalls, as_text(arguments))
+    }
+}
+
+/// Turns the parts of a tool's output into its result. A result with no parts is one empty block.
+pub fn result(id: Option<&str>, role: Role, mut parts: Vec<Block>) -> Vec<Block> {
+    if parts.is_empty() {
+        parts.push(Block::new(role, Category::ToolResults, ""));
+    }
+    let as_result = |part| Block {
+        role,
+        category: Category::ToolResults,
+        origin: Origin::Tool,
+        name: None,
+        tool_call_id: id.map(str::to_owned),
+        ..part
+    };
+    parts.into_iter().map(as_result).collect()
+}

@@ -1,0 +1,63 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use ctxview_core::model::Problem;
+use ctxview_core::text::join_with_and;
+use ctxview_readers::FORMATS;
+
+/// Why nothing could be read. Each message names the file, the cause and the remedy.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "{0} does not exist. Check the path; `ctxview list` shows the sessions in the usual places."
+    )]
+    NotFound(PathBuf),
+    #[error("{path} cannot be read ({source}). Check its permissions, or open a copy.")]
+    Unreadable { path: PathBuf, source: io::Error },
+    #[error(
+        "{0} is a folder or a device, not a session file. Name a file; `ctxview list` shows those in a folder."
+    )]
+    NotAFile(PathBuf),
+    #[error("{0} is empty. Open it again once the agent has written to it.")]
+    Empty(PathBuf),
+    #[error("{0} is in no format that ctxview reads. It reads JSON or JSON Lines: {formats}.", formats = known_formats())]
+    UnknownFormat(PathBuf),
+    #[error("{path}{line}: {message}.", line = at_line(.problem), message = .problem.message)]
+    Damaged { path: PathBuf, problem: Problem },
+    #[error("{path} has no thread `{id}`. `ctxview list` on its folder shows those that it has.")]
+    NoSuchThread { path: PathBuf, id: String },
+    #[error("{path} is not valid ({cause}). Mend it, or delete it to start afresh.")]
+    BadSettings { path: PathBuf, cause: String },
+    #[error(
+        "{path} cannot be written ({source}). Check its folder's permissions and the free space."
+    )]
+    Unwritable { path: PathBuf, source: io::Error },
+}
+
+impl Error {
+    pub(crate) fn reading(path: &Path, source: io::Error) -> Self {
+        match source.kind() {
+            io::ErrorKind::NotFound => Self::NotFound(path.to_owned()),
+            _ => Self::Unreadable {
+                path: path.to_owned(),
+                source,
+            },
+        }
+    }
+}
+
+fn known_formats() -> String {
+    join_with_and(
+        &FORMATS
+            .iter()
+            .map(|format| format.description)
+            .collect::<Vec<_>>(),
+    )
+}
+
+fn at_line(problem: &Problem) -> String {
+    problem
+        .line
+        .map(|line| format!(", line {line}"))
+        .unwrap_or_default()
+}

@@ -1,0 +1,47 @@
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// Names one thread: a path, or `path#id` where a file holds several.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ThreadRef {
+    pub path: PathBuf,
+    pub id: Option<String>,
+}
+
+impl ThreadRef {
+    /// A `#` that is part of an existing file's name is not a separator.
+    pub fn parse(text: &str) -> Self {
+        let splits = text
+            .rmatch_indices('#')
+            .map(|(at, _)| (&text[..at], &text[at + 1..]));
+        let mut splits = splits.filter(|_| !Path::new(text).exists());
+        match splits.find(|(path, _)| Path::new(path).is_file()) {
+            Some((path, id)) => Self {
+                path: path.into(),
+                id: Some(id.to_owned()),
+            },
+            None => Self {
+                path: text.into(),
+                id: None,
+            },
+        }
+    }
+
+    /// The same thread, named so that the working folder does not matter.
+    pub fn absolute(&self) -> Self {
+        let path = std::path::absolute(&self.path)
+            .ok()
+            .filter(|path| path.exists());
+        Self {
+            path: path.unwrap_or_else(|| self.path.clone()),
+            id: self.id.clone(),
+        }
+    }
+}
+
+impl fmt::Display for ThreadRef {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", self.path.display())?;
+        self.id.iter().try_for_each(|id| write!(out, "#{id}"))
+    }
+}

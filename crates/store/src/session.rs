@@ -1,0 +1,186 @@
+//! One open thread, kept up to date with its file.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use ctxview_core::model::{Problem, Thread};
+use ctxview_readers::framing::{self, Record};
+use ctxview_readers::{Format, Reader, parse_record};
+
+use crate::follower::{Change, Follower, Sink};
+use crate::{Error, ThreadRef, lessons};
+
+/// A file of nothing but damage would otherwise yield a problem for every line.
+const MOST_PROBLEMS: usize = 1000;
+
+static NO_THREAD: LazyLock<Thread> = LazyLock::new(Thread::default);
+
+struct Reading {
+    reader: Box<dyn Reader>,
+    problems: Vec<Problem>,
+    problems_left_out: usize,
+}
+
+impl Sink for Reading {
+    const LARGEST_SAMPLE: u64 = 256 << 20;
+
+    fn start(format: &'static Format, path: &Path) -> Self {
+        Self {
+            reader: format.reader(path),
+            problems: Vec::new(),
+            problems_left_out: 0,
+        }
+    }
+
+    fn take(&mut self, record: Result<Record, Problem>) {
+        let read = |Record { line, bytes }| {
+            let value = parse_record(bytes).map_err(|error| framing::damaged(line, &error))?;
+            self.reader.read(value, line).map_err(|message| Problem {
+                line: Some(line),
+                message,
+            })
+        };
+        match record.and_then(read) {
+            Err(problem) if self.problems.len() < MOST_PROBLEMS => self.problems.push(problem),
+            Err(_) => self.problems_left_out += 1,
+            Ok(()) => {}
+        }
+    }
+}
+
+impl Reading {
+    fn thread(&self, id: Option<&str>) -> Option<&Thread> {
+        self.reader
+            .threads()
+            .into_iter()
+            .find(|(other, _)| *other == id)
+            .map(|(_, thread)| thread)
+    }
+}
+
+enum Source {
+    File(Follower<Reading>),
+    Bundled(Reading, &'static Format),
+}
+
+pub struct Session {
+    reference: ThreadRef,
+    source: Source,
+}
+
+impl Session {
+    pub fn open(reference: ThreadRef) -> Result<Self, Error> {
+        let source = match lessons::find(&reference).map(str::as_bytes) {
+            Some(text) => {
+                let format = framing::detect(text)
+                    .ok_or_else(|| Error::UnknownFormat(reference.path.clone()))?;
+                let mut reading = Reading::start(format, &reference.path);
+                framing::document_records(text).for_each(|record| reading.take(record));
+                Source::Bundled(reading, format)
+            }
+            None => Source::File(Follower::new(&reference.path)),
+        };
+        let mut session = Self { reference, source };
+        session.refresh()?;
+        session.check()?;
+        Ok(session)
+    }
+
+    /// Reads what is new. If anything was, returns how many blocks are still what they were.
+    pub fn refresh(&mut self) -> Result<Option<usize>, Error> {
+        let known_blocks = self.thread().blocks().len();
+        let Source::File(follower) = &mut self.source else {
+            return Ok(None);
+        };
+        let change = follower.poll()?;
+        if let (Some(reading), false) = (follower.sink_mut(), matches!(change, Change::None)) {
+            reading.reader.pause();
+        }
+        Ok(match change {
+            Change::None => None,
+            Change::Appended => Some(known_blocks),
+            Change::Restarted(old) => {
+                let old = old
+                    .as_ref()
+                    .and_then(|old| old.thread(self.reference.id.as_deref()));
+                Some(old.map_or(0, |old| self.thread().blocks_shared_with(old)))
+            }
+        })
+    }
+
+    /// Fails if the file no longer holds the thread.
+    pub fn check(&self) -> Result<(), Error> {
+        let ThreadRef { path, id } = self.reference.clone();
+        if self
+            .reading()
+            .is_some_and(|(reading, _)| reading.thread(id.as_deref()).is_some())
+        {
+            return Ok(());
+        }
+        Err(match (id, self.problems().into_iter().next()) {
+            (Some(id), _) => Error::NoSuchThread { path, id },
+            (None, Some(problem)) => Error::Damaged {
+                path,
+                problem: Problem {
+                    line: None,
+                    ..problem
+                },
+            },
+            (None, None) => Error::Empty(path),
+        })
+    }
+
+    pub fn reference(&self) -> &ThreadRef {
+        &self.reference
+    }
+
+    /// Whether it comes from a file that may change.
+    pub fn is_live(&self) -> bool {
+        matches!(self.source, Source::File(_))
+    }
+
+    pub fn thread(&self) -> &Thread {
+        let thread = self
+            .reading()
+            .and_then(|(reading, _)| reading.thread(self.reference.id.as_deref()));
+        thread.unwrap_or(&NO_THREAD)
+    }
+
+    pub fn format(&self) -> &'static str {
+        self.reading().map_or("", |(_, format)| format.name)
+    }
+
+    pub fn problems(&self) -> Vec<Problem> {
+        let Some((reading, _)) = self.reading() else {
+            return Vec::new();
+        };
+        let left_out = (reading.problems_left_out > 0).then(|| Problem {
+            line: None,
+            message: format!(
+                "{} more records could not be read",
+                reading.problems_left_out
+            ),
+        });
+        reading.problems.iter().cloned().chain(left_out).collect()
+    }
+
+    /// A half-written last line. It is a problem only for someone who will not wait for the rest.
+    pub fn unfinished_line(&self) -> Option<Problem> {
+        let Source::File(follower) = &self.source else {
+            return None;
+        };
+        follower.unfinished_line().map(|line| Problem {
+            line: Some(line),
+            message:
+                "the last line is unfinished; if the agent is still writing, read the file again"
+                    .into(),
+        })
+    }
+
+    fn reading(&self) -> Option<(&Reading, &'static Format)> {
+        match &self.source {
+            Source::File(follower) => follower.sink(),
+            Source::Bundled(reading, format) => Some((reading, format)),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The user's own files: `settings.json`, which ctxview writes, and `models.json`, which they do.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use ctxview_core::limits::ModelTable;
+use ctxview_core::model::Tokens;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, ThreadRef};
+
+const VERSION: u64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    version: u64,
+    pub folders: Vec<PathBuf>,
+    /// The windows that the user declared, by ref.
+    windows: BTreeMap<String, Tokens>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            folders: Vec::new(),
+            windows: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn load() -> Result<Self, Error> {
+        Self::load_from(&config_file("settings.json"))
+    }
+
+    /// Loads, edits and saves. A file that cannot be understood is left as it is.
+    pub fn change(edit: impl FnOnce(&mut Self)) -> Result<(), Error> {
+        Self::change_at(&config_file("settings.json"), edit)
+    }
+
+    pub fn window_of(&self, reference: &ThreadRef) -> Option<Tokens> {
+        self.windows.get(&reference.absolute().to_string()).copied()
+    }
+
+    pub fn declare_window(&mut self, reference: &ThreadRef, window: Option<Tokens>) {
+        let key = reference.absolute().to_string();
+        match window {
+            Some(window) => self.windows.insert(key, window),
+            None => self.windows.remove(&key),
+        };
+    }
+
+    fn load_from(path: &Path) -> Result<Self, Error> {
+        let invalid = |cause| Error::BadSettings {
+            path: path.to_owned(),
+            cause,
+        };
+        let Some(text) = read_if_present(path)? else {
+            return Ok(Self::default());
+        };
+        let settings: Self =
+            serde_json::from_str(&text).map_err(|error| invalid(error.to_string()))?;
+        if settings.version > VERSION {
+            return Err(invalid(format!(
+                "a newer ctxview wrote it, as version {}",
+                settings.version
+            )));
+        }
+        Ok(settings)
+    }
+
+    fn change_at(path: &Path, edit: impl FnOnce(&mut Self)) -> Result<(), Error> {
+        let mut settings = Self::load_from(path)?;
+        edit(&mut settings);
+        let json = serde_json::to_vec_pretty(&settings).map_err(io::Error::from);
+        json.and_then(|json| write_atomically(path, &json))
+            .map_err(|source| Error::Unwritable {
+                path: path.to_owned(),
+                source,
+            })
+    }
+}
+
+/// The bundled table with the user's laid over it, and what was wrong with theirs, if anything.
+pub fn model_table() -> (ModelTable, Option<Error>) {
+    let path = config_file("models.json");
+    let mut table = ModelTable::bundled();
+    let invalid = |error: serde_json::Error| Error::BadSettings {
+        path: path.clone(),
+        cause: error.to_string(),
+    };
+    let outcome = read_if_present(&path)
+        .and_then(|own| own.map_or(Ok(()), |own| table.override_with(&own).map_err(invalid)));
+    (table, outcome.err())
+}
+
+fn config_file(name: &str) -> PathBuf {
+    dirs::config_dir()
+        .unwrap_or_default()
+        .join("ctxview")
+        .join(name)
+}
+
+fn read_if_present(path: &Path) -> Result<Option<String>, Error> {
+    match std::fs::read_to_string(path) {
+        Ok(text) => Ok(Some(text.trim_start_matches('\u{feff}').to_owned())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Error::reading(path, error)),
+    }
+}
+
+fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_one_opens_and_survives_a_change() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.json");
+        std::fs::write(
+            &path,
+            r#"{"version": 1, "folders": ["/logs"], "windows": {"a.jsonl": 8000}}"#,
+        )
+        .unwrap();
+        Settings::change_at(&path, |settings| settings.folders.push("/more".into())).unwrap();
+
+        let settings = Settings::load_from(&path).unwrap();
+        assert_eq!(settings.folders, [Path::new("/logs"), Path::new("/more")]);
+        assert_eq!(settings.windows["a.jsonl"], Tokens(8000));
+    }
+
+    #[test]
+    fn a_damaged_or_newer_file_is_reported_and_never_overwritten() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.json");
+        for (text, cause) in [
+            ("{\"folders\": [", "line 1"),
+            ("{\"version\": 2}", "newer ctxview"),
+        ] {
+            std::fs::write(&path, text).unwrap();
+            let error = Settings::change_at(&path, |_| {}).unwrap_err();
+            assert!(error.to_string().contains(cause), "{error}");
+            assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+        }
+    }
+}

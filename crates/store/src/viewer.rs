@@ -1,0 +1,205 @@
+//! An open session as the window uses it: parsed first, counted in batches, sent as changes.
+
+use std::sync::Arc;
+
+use ctxview_core::count::Counts;
+use ctxview_core::evict::{Options, Simulator, StrategyName};
+use ctxview_core::limits::ModelTable;
+use ctxview_core::model::{BlockId, Tokens};
+use ctxview_core::view::{
+    BlockDetail, EvictionView, ReplayView, SessionUpdate, SessionView, TokenPage,
+};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{Error, Session};
+
+/// About a tenth of a second of counting, so that the window's questions do not wait long.
+const BATCH_BYTES: usize = 768 * 1024;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ViewerUpdate {
+    /// Rises with every update, so that answers about an older state can be discarded.
+    pub revision: u32,
+    pub format: &'static str,
+    /// Whether the file is being followed.
+    pub live: bool,
+    /// Why the file cannot be followed just now. What was read before stays.
+    pub trouble: Option<String>,
+    pub session: SessionUpdate,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct EvictionReply {
+    pub revision: u32,
+    /// Null if the asker has this revision's already.
+    pub replay: Option<ReplayView>,
+    pub view: EvictionView,
+}
+
+pub struct Viewer {
+    session: Session,
+    table: Arc<ModelTable>,
+    declared_window: Option<Tokens>,
+    counts: Counts,
+    trouble: Option<String>,
+    /// The index of the call on screen, whose blocks are counted first.
+    visible_call: Option<usize>,
+    sent: SessionView,
+    revision: u32,
+    has_news: bool,
+    simulator: Option<(Simulator, ReplayView)>,
+}
+
+impl Viewer {
+    pub fn new(session: Session, table: Arc<ModelTable>, declared_window: Option<Tokens>) -> Self {
+        Self {
+            session,
+            table,
+            declared_window,
+            counts: Counts::default(),
+            trouble: None,
+            visible_call: None,
+            sent: SessionView::default(),
+            revision: 0,
+            has_news: true,
+            simulator: None,
+        }
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    pub fn declare_window(&mut self, window: Option<Tokens>) {
+        self.declared_window = window;
+        self.has_news = true;
+    }
+
+    pub fn look_at(&mut self, call: usize) {
+        self.visible_call = Some(call);
+    }
+
+    /// Reads what is new in the file.
+    pub fn refresh(&mut self) {
+        let outcome = self.session.refresh();
+        if let Ok(Some(unchanged_blocks)) = outcome {
+            self.counts.keep_first(unchanged_blocks);
+            self.simulator = None;
+            self.has_news = true;
+        }
+        let trouble = outcome
+            .and_then(|_| self.session.check())
+            .err()
+            .map(|error| match error {
+                Error::NotFound(_) => {
+                    "The file was deleted or moved. This is its last state.".into()
+                }
+                Error::Empty(_) => "The file is empty now. This is its last state.".into(),
+                error => error.to_string(),
+            });
+        self.has_news |= trouble != self.trouble;
+        self.trouble = trouble;
+    }
+
+    pub fn is_counting(&self) -> bool {
+        self.counts.waiting(self.session.thread()) > 0
+    }
+
+    /// Counts one batch of blocks: the visible call's, then the rest in order.
+    pub fn count_some(&mut self) {
+        if !self.is_counting() {
+            return;
+        }
+        let thread = self.session.thread();
+        let visible = match self
+            .visible_call
+            .filter(|call| *call < thread.calls().len())
+        {
+            Some(call) => thread.sequences().at(call),
+            None => thread.sequences().last().to_vec(),
+        };
+        let is_visible: std::collections::HashSet<_> = visible.iter().copied().collect();
+        let others = (0..thread.blocks().len())
+            .map(BlockId::at)
+            .filter(|id| !is_visible.contains(id));
+        self.counts
+            .count(thread, visible.into_iter().chain(others), BATCH_BYTES);
+        self.simulator = None;
+        self.has_news = true;
+    }
+
+    /// What has changed since the last update, if anything.
+    pub fn take_update(&mut self) -> Option<ViewerUpdate> {
+        if !std::mem::take(&mut self.has_news) {
+            return None;
+        }
+        let thread = self.session.thread();
+        let view = SessionView::of(thread, &self.counts, &self.table, self.declared_window);
+        let session = view.update_from(&self.sent, thread, self.session.problems());
+        self.sent = view;
+        self.revision += 1;
+        Some(ViewerUpdate {
+            revision: self.revision,
+            format: self.session.format(),
+            live: self.session.is_live(),
+            trouble: self.trouble.clone(),
+            session,
+        })
+    }
+
+    pub fn block_detail(&self, block: BlockId, call: usize, from: usize) -> Option<BlockDetail> {
+        BlockDetail::of(self.session.thread(), &self.counts, block, call, from)
+    }
+
+    pub fn block_tokens(&self, block: BlockId, call: usize, from: usize) -> Option<TokenPage> {
+        TokenPage::of(self.session.thread(), block, call, from)
+    }
+
+    /// Simulates at `budget`, or else at the opening budget. `known` is the revision whose replay the asker has.
+    pub fn simulate(
+        &mut self,
+        budget: Option<Tokens>,
+        options: Options,
+        known: Option<u32>,
+    ) -> EvictionReply {
+        let (thread, counts) = (self.session.thread(), &self.counts);
+        let (simulator, replay) = self.simulator.get_or_insert_with(|| {
+            let simulator = Simulator::new(thread, counts);
+            let replay = ReplayView::of(thread, counts, &simulator);
+            (simulator, replay)
+        });
+        // Unsent news will be the next revision.
+        let revision = self.revision + u32::from(self.has_news);
+        EvictionReply {
+            revision,
+            replay: (known != Some(revision)).then(|| replay.clone()),
+            view: EvictionView::of(
+                thread,
+                counts,
+                simulator,
+                options,
+                budget.unwrap_or(replay.opening_budget),
+            ),
+        }
+    }
+
+    /// The text of a digest of the last simulation, which is too large to send with each one.
+    pub fn digest_text(
+        &self,
+        strategy: StrategyName,
+        budget: Tokens,
+        options: Options,
+        digest: usize,
+    ) -> Option<String> {
+        let (simulator, _) = self.simulator.as_ref()?;
+        let simulation = simulator.run(
+            self.session.thread(),
+            &self.counts,
+            strategy,
+            options,
+            budget,
+        );
+        Some(simulation.digests.get(digest)?.block.text.to_string())
+    }
+}

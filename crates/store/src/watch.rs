@@ -1,0 +1,109 @@
+//! Tells when files may have changed.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::time::{Instant, sleep_until, timeout_at};
+
+pub struct Watch {
+    _watcher: Option<RecommendedWatcher>,
+    /// Keeps the channel open when there is no watcher.
+    _sender: UnboundedSender<notify::Result<Event>>,
+    events: UnboundedReceiver<notify::Result<Event>>,
+    pace: Duration,
+    polling: Duration,
+    last_report: Instant,
+    last_poll: Instant,
+}
+
+impl Watch {
+    /// Watches a file through its folder, so that it is seen again after being replaced.
+    pub fn file(path: &std::path::Path) -> Self {
+        let folder = std::path::absolute(path)
+            .ok()
+            .and_then(|path| path.parent().map(PathBuf::from));
+        let polling = [Duration::from_secs(1), Duration::from_millis(100)];
+        Self::start(
+            folder.as_slice(),
+            RecursiveMode::NonRecursive,
+            Duration::from_millis(30),
+            polling,
+        )
+    }
+
+    pub fn folders(folders: &[PathBuf]) -> Self {
+        let polling = [Duration::from_secs(30), Duration::from_secs(2)];
+        Self::start(
+            folders,
+            RecursiveMode::Recursive,
+            Duration::from_millis(200),
+            polling,
+        )
+    }
+
+    /// Polls rarely beside a watcher, for file systems that send no events, and often without one.
+    fn start(
+        paths: &[PathBuf],
+        mode: RecursiveMode,
+        pace: Duration,
+        [rarely, often]: [Duration; 2],
+    ) -> Self {
+        let (sender, events) = unbounded_channel();
+        // By default our own reads would fire events.
+        let config = Config::default()
+            .with_event_kinds(EventKindMask::CORE)
+            .with_follow_symlinks(false);
+        let mut watcher = RecommendedWatcher::new(sender.clone(), config).ok();
+        let is_unwatched = |path: &&PathBuf| {
+            watcher
+                .as_mut()
+                .is_none_or(|watcher| watcher.watch(path, mode).is_err())
+        };
+        let unwatched = paths.iter().filter(is_unwatched).count();
+        Self {
+            _watcher: watcher,
+            _sender: sender,
+            events,
+            pace,
+            polling: if unwatched == 0 { rarely } else { often },
+            last_report: Instant::now() - pace,
+            last_poll: Instant::now(),
+        }
+    }
+
+    /// Waits for changes and returns their paths, or None when anything may have changed.
+    ///
+    /// The first change is reported at once and later ones at a steady pace. A debouncer would stay
+    /// silent for as long as an agent kept writing.
+    pub async fn changed(&mut self) -> Option<Vec<PathBuf>> {
+        sleep_until(self.last_report + self.pace).await;
+        let first = timeout_at(self.last_poll + self.polling, self.events.recv())
+            .await
+            .ok()
+            .flatten();
+        self.last_report = Instant::now();
+        let events: Vec<_> = first
+            .into_iter()
+            .chain(std::iter::from_fn(|| self.events.try_recv().ok()))
+            .collect();
+        let is_poll = events.is_empty() || self.last_poll.elapsed() >= self.polling;
+        if is_poll
+            || events
+                .iter()
+                .any(|event| event.as_ref().map_or(true, Event::need_rescan))
+        {
+            self.last_poll = Instant::now();
+            return None;
+        }
+        let mut paths: Vec<_> = events
+            .into_iter()
+            .flatten()
+            .flat_map(|event| event.paths)
+            .collect();
+        paths.sort();
+        paths.dedup();
+        Some(paths)
+    }
+}
