@@ -14,7 +14,7 @@ mod workshop;
 
 use std::path::{Path, PathBuf};
 
-use ctxview_core::model::Thread;
+use ctxview_core::model::{Problem, Thread};
 use serde_json::Value;
 
 pub use json::parse_record;
@@ -72,6 +72,11 @@ pub trait Reader: Send {
 
     /// Called when the records at hand are used up, to work out what is not yet sent.
     fn pause(&mut self) {}
+
+    /// What is wrong with the records so far taken together, which later ones may yet put right.
+    fn problems(&self) -> Vec<Problem> {
+        Vec::new()
+    }
 
     /// The main thread first, without an id.
     fn threads(&self) -> Vec<(Option<&str>, &Thread)>;

@@ -161,7 +161,10 @@ impl Session {
                 reading.problems_left_out
             ),
         });
-        reading.problems.iter().cloned().chain(left_out).collect()
+        let mut problems = [reading.problems.clone(), reading.reader.problems()].concat();
+        problems.sort_by_key(|problem| problem.line);
+        problems.extend(left_out);
+        problems
     }
 
     /// A half-written last line. It is a problem only for someone who will not wait for the rest.

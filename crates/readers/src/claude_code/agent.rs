@@ -1,53 +1,23 @@
 //! Builds one agent's thread: a call for each reply, as soon as its first line is read.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use ctxview_core::count::Family;
-use ctxview_core::model::{
-    Block, BlockId, Call, Category, Compaction, Fidelity, Missing, Thread, Tokens,
-};
+use ctxview_core::model::{Call, Compaction, Fidelity, Missing, Problem, Thread, Tokens};
 use serde_json::Value;
 
-use super::assemble::{Setting, takes_system_messages};
+use super::assemble::takes_system_messages;
+use super::habits::Habits;
 use super::head::Head;
-use super::history::Lineage;
-use super::journal::{Journal, Message};
+use super::journal::Journal;
+use super::last_request::LastRequest;
 use super::piece::{Piece, PieceStore};
+use super::prompts::PromptNumbers;
 use super::rows::{Kind, ReplyId, RowId, Rows};
 use super::titles::Titles;
+use super::windows::note_windows;
 use crate::json::Fields;
-use crate::wire::{anthropic, tokens_in};
-
-/// What the rows have told so far about how the harness sends them.
-#[derive(Default)]
-struct Habits {
-    project: Option<String>,
-    rendering_versions: HashSet<String>,
-    instruction_files: HashSet<String>,
-    system_messages: bool,
-}
-
-impl Habits {
-    fn setting<'a>(&'a self, rows: &'a Rows) -> Setting<'a> {
-        Setting {
-            rows,
-            project: self.project.as_deref(),
-            rendering_versions: &self.rendering_versions,
-            instruction_files: &self.instruction_files,
-            system_messages: self.system_messages,
-        }
-    }
-}
-
-/// The last call's request, which the next one usually extends.
-#[derive(Default)]
-struct LastRequest {
-    reply: Option<ReplyId>,
-    pieces: Vec<Piece>,
-    /// The ids of the first pieces, as far as they have been stored.
-    ids: Vec<BlockId>,
-    messages: Vec<Message>,
-}
+use crate::wire::anthropic;
 
 #[derive(Default)]
 pub struct Agent {
@@ -58,7 +28,9 @@ pub struct Agent {
     head: Head,
     store: PieceStore,
     last: LastRequest,
-    prompt_numbers: HashMap<RowId, u32>,
+    prompts: PromptNumbers,
+    /// The agent's own replies for which every line so far reports zero usage.
+    uncounted: BTreeSet<ReplyId>,
     /// The first call that waits for its tools, which are logged after the first reply.
     awaiting_tools: Option<usize>,
     has_dialogue: bool,
@@ -75,6 +47,21 @@ impl Agent {
 
     pub fn has_dialogue(&self) -> bool {
         self.has_dialogue
+    }
+
+    /// Said once, since an endpoint that reports no usage does so on every reply.
+    pub fn uncounted_replies(&self) -> Option<Problem> {
+        let first_line = self.rows.replies[*self.uncounted.first()?].rows[0];
+        let replies = match self.uncounted.len() {
+            1 => "this reply reports zero input tokens, so it is not listed as a call".to_owned(),
+            count => format!(
+                "{count} replies from here on report zero input tokens, so they are not listed as calls"
+            ),
+        };
+        Some(Problem {
+            line: Some(self.rows.all[first_line].line),
+            message: format!("{replies}; a capture of the requests would show what was sent"),
+        })
     }
 
     pub fn read(
@@ -131,24 +118,9 @@ impl Agent {
         let Kind::Attachment(attachment) = &mut self.rows.all[row].kind else {
             return;
         };
-        if !attachment.rendered.is_null() {
-            self.habits
-                .rendering_versions
-                .insert(attachment.version.clone());
-        }
+        self.habits.learn_from(attachment);
         let fields = &attachment.fields;
         match fields.text("type") {
-            Some("instructions") => {
-                let files = fields
-                    .list("files")
-                    .iter()
-                    .filter(|file| file.text("type") != Some("AutoMem"));
-                self.habits.instruction_files.extend(
-                    files
-                        .filter_map(|file| file.text("path"))
-                        .map(str::to_owned),
-                );
-            }
             Some("deferred_tools_record") => self.head.read_deferred_tools(fields),
             Some("prompt_snapshot") => {
                 // Snapshots are large and repeat each other, so the row does not keep its copy.
@@ -198,12 +170,18 @@ impl Agent {
         let lines = self.rows.replies[reply].rows.clone();
         let (call, new_lines) = match self.rows.replies[reply].call {
             Some(call) => (call, &lines[lines.len() - 1..]),
-            // Replies that the harness made up, and copies whose usage was wiped, are history but no call.
-            None if message.text("model") == Some("<synthetic>") || usage == Some(Tokens::ZERO) => {
+            // Replies that the harness made up, and those without a count, are history but no call.
+            None if message.text("model") == Some("<synthetic>") => return,
+            None if usage == Some(Tokens::ZERO) => {
+                // A fork wipes the usage of its copies, which is no fault of the log.
+                if !inherited {
+                    self.uncounted.insert(reply);
+                }
                 return;
             }
             None => (self.add_call(reply, record, journal, inherited), &lines[..]),
         };
+        self.uncounted.remove(&reply);
         let family = Family::of(message.text("model"));
         let setting = self.habits.setting(&self.rows);
         for piece in new_lines.iter().flat_map(|line| setting.reply_line(*line)) {
@@ -226,184 +204,58 @@ impl Agent {
         let family = Family::of(model);
         let first_line = self.rows.replies[reply].rows[0];
         let leaf = self.rows.all[first_line].parent;
-        self.rebuild_by_rules(reply, leaf, takes_system_messages(model));
+        self.habits.system_messages = takes_system_messages(model);
+        let setting = self.habits.setting(&self.rows);
+        self.last.rebuild_by_rules(reply, leaf, &setting);
 
         let request = record.text("requestRef").and_then(|id| journal.request(id));
         let shape = request.and_then(|request| journal.shape(request));
         let mut sequence = self.head.blocks(&mut self.thread, shape, family);
-        let Self {
-            thread,
-            store,
-            last,
-            rows,
-            ..
-        } = self;
-        let exact = request.and_then(|request| {
-            journal.resolve(request, &mut last.messages, &last.pieces, rows, first_line)
+        let exact =
+            request.and_then(|request| self.last.resolve(journal, request, &self.rows, first_line));
+        let id_of = |piece: &Piece| self.store.store(&mut self.thread, piece, family);
+        sequence.extend(match exact {
+            Some(()) => self.last.journal_ids(id_of),
+            None => self.last.rebuilt_ids(id_of),
         });
-        let mut id_of = |piece| store.store(thread, piece, family);
-        if exact.is_some() {
-            sequence.extend(
-                last.messages
-                    .iter()
-                    .flat_map(|message| &message.pieces)
-                    .map(id_of),
-            );
-        } else {
-            last.ids
-                .extend(last.pieces[last.ids.len()..].iter().map(&mut id_of));
-            sequence.extend(&last.ids);
-        }
 
         let lineage = self.rows.lineage_of(leaf);
         let follows = lineage
             .follows
             .and_then(|reply| self.rows.replies[reply].call);
+        let continued = follows.map(|call| self.thread.calls()[call].prompt);
+        let compaction = lineage.compacted.then(|| {
+            let mut swept = self.last.left_behind(&lineage, &setting);
+            swept.retain(|piece| !self.store.has(piece));
+            let id_of = |piece| self.store.store(&mut self.thread, piece, family);
+            Compaction {
+                swept: swept.iter().map(id_of).collect(),
+            }
+        });
+        let missing = match shape {
+            Some(_) => Vec::new(),
+            None => self.habits.missing(record, &self.head, self.last.pieces()),
+        };
         let call = Call {
-            prompt: self.prompt_number(follows, lineage.compacted),
+            prompt: self
+                .prompts
+                .number(self.last.pieces(), continued, lineage.compacted),
             model: model.map(str::to_owned),
             response_id: record["message"].text("id").map(str::to_owned),
             line: Some(self.rows.all[first_line].line),
             reply_reserve: request.and_then(|request| request.max_tokens),
             inherited,
             follows,
-            compaction: lineage.compacted.then(|| self.compaction(&lineage, family)),
-            fidelity: if exact.and(shape).is_some() {
-                Fidelity::Exact
-            } else {
-                Fidelity::Rebuilt
+            compaction,
+            fidelity: match exact.and(shape) {
+                Some(_) => Fidelity::Exact,
+                None => Fidelity::Rebuilt,
             },
-            missing: if shape.is_some() {
-                Vec::new()
-            } else {
-                self.missing(record)
-            },
+            missing,
             ..Call::default()
         };
         let index = self.thread.add_call(call, &sequence);
         self.rows.replies[reply].call = Some(index);
         index
-    }
-
-    /// Brings the last request's pieces up to `leaf`, walking only the new rows where it can.
-    fn rebuild_by_rules(&mut self, reply: ReplyId, leaf: Option<RowId>, system_messages: bool) {
-        let same_placement =
-            std::mem::replace(&mut self.habits.system_messages, system_messages) == system_messages;
-        let extendable = self.last.reply.replace(reply).filter(|_| same_placement);
-        let (steps, extends) = self.rows.steps_to(leaf, |reply| Some(reply) == extendable);
-        if !extends {
-            self.last.pieces.clear();
-            self.last.ids.clear();
-        }
-        self.last
-            .pieces
-            .extend(self.habits.setting(&self.rows).pieces(&steps));
-    }
-
-    fn prompt_number(&mut self, follows: Option<usize>, compacted: bool) -> u32 {
-        let continued = follows.map(|call| self.thread.calls()[call].prompt);
-        let typed = self
-            .last
-            .pieces
-            .iter()
-            .rev()
-            .map(|piece| (piece.source.row, &piece.block));
-        // `/compact` is typed, but asks the model nothing.
-        let is_prompt = |block: &Block| {
-            block.category == Category::User
-                && !(compacted && block.text.starts_with("<command-name>"))
-        };
-        let newest = typed
-            .filter(|(_, block)| is_prompt(block))
-            .map(|(row, _)| row)
-            .next();
-        match (
-            newest.filter(|row| !self.prompt_numbers.contains_key(row)),
-            continued,
-        ) {
-            (Some(row), _) => {
-                let number = self.prompt_numbers.len() as u32 + 1;
-                self.prompt_numbers.insert(row, number);
-                number
-            }
-            (None, continued) => continued
-                .max(newest.map(|row| self.prompt_numbers[&row]))
-                .unwrap_or(1),
-        }
-    }
-
-    fn compaction(&mut self, lineage: &Lineage, family: Family) -> Compaction {
-        let (steps, _) = self.rows.steps_to(lineage.before_compaction, |reply| {
-            Some(reply) == lineage.follows
-        });
-        let preserved: HashSet<_> = self.last.pieces.iter().map(|piece| piece.source).collect();
-        let pieces = self.habits.setting(&self.rows).pieces(&steps);
-        let swept: Vec<_> = pieces
-            .iter()
-            .filter(|piece| !preserved.contains(&piece.source) && !self.store.has(piece))
-            .collect();
-        Compaction {
-            swept: swept
-                .into_iter()
-                .map(|piece| self.store.store(&mut self.thread, piece, family))
-                .collect(),
-        }
-    }
-
-    fn missing(&self, record: &Value) -> Vec<Missing> {
-        let renders = self
-            .habits
-            .rendering_versions
-            .contains(record.text("version").unwrap_or_default());
-        let lists_skills = self
-            .last
-            .pieces
-            .iter()
-            .any(|piece| piece.block.name.as_deref() == Some("Skill list"));
-        let parts = [
-            (Missing::SystemPrompt, self.head.has_system()),
-            (Missing::ToolDefinitions, self.head.has_tools()),
-            (Missing::InstructionFiles, renders),
-            (Missing::Memory, renders),
-            (Missing::SkillList, renders || lists_skills),
-            (Missing::Environment, renders),
-            (Missing::Reminders, renders),
-        ];
-        parts
-            .into_iter()
-            .filter(|(_, is_logged)| !is_logged)
-            .map(|(part, _)| part)
-            .collect()
-    }
-}
-
-/// The log names a window in the output of `/context`, and as `[1m]` after a model's name.
-fn note_windows(thread: &mut Thread, record: &Value) {
-    let context = &record["contextUsage"];
-    if let (Some(model), Some(window)) =
-        (context.text("model"), tokens_in(&context["raw_max_tokens"]))
-    {
-        thread
-            .recorded_windows
-            .insert(model.trim_end_matches("[1m]").to_owned(), window);
-    }
-    let billed = record["modelUsage"]
-        .as_object()
-        .into_iter()
-        .flat_map(|models| models.keys().map(String::as_str));
-    let named = [
-        record["attachment"]["identity"].text("modelId"),
-        record.text("requestedModel"),
-    ];
-    for model in named
-        .into_iter()
-        .flatten()
-        .chain(billed)
-        .filter_map(|model| model.strip_suffix("[1m]"))
-    {
-        thread
-            .recorded_windows
-            .entry(model.to_owned())
-            .or_insert(Tokens(1_000_000));
     }
 }

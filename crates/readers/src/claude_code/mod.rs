@@ -9,19 +9,23 @@ mod attachments;
 mod carve;
 mod dialogue;
 mod forks;
+mod habits;
 mod head;
 mod history;
 mod journal;
+mod last_request;
 pub mod markers;
 mod piece;
+mod prompts;
 mod rows;
 mod skim;
 mod spelling;
 mod titles;
+mod windows;
 
 use std::path::{Path, PathBuf};
 
-use ctxview_core::model::Thread;
+use ctxview_core::model::{Problem, Thread};
 use serde_json::Value;
 
 use self::agent::Agent;
@@ -129,6 +133,12 @@ impl Reader for ClaudeCode {
         self.sidechains
             .iter_mut()
             .for_each(|(_, agent)| agent.pause());
+    }
+
+    fn problems(&self) -> Vec<Problem> {
+        let sidechains = self.sidechains.iter().map(|(_, agent)| agent);
+        let agents = [&self.main].into_iter().chain(sidechains);
+        agents.filter_map(Agent::uncounted_replies).collect()
     }
 
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
