@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ctxview_core::count::Family;
 use ctxview_core::model::{
-    Block, BlockId, Call, Category, Compaction, Fidelity, Origin, Role, Thread,
+    Block, BlockId, Call, Category, Compaction, Fidelity, Origin, Role, Thread, Tokens,
 };
 use serde_json::Value;
 
@@ -46,8 +46,23 @@ fn failed(record: &Value) -> bool {
     let status = response
         .first_of(&["status", "status_code"])
         .or(record.first_of(&["status", "status_code"]));
-    let has_error = |value: &Value| value.first_of(&["error"]).is_some();
+    let has_error = |value: &Value| {
+        let error = &value["error"];
+        !(error.is_null() || *error == false || *error == "")
+    };
     has_error(record) || has_error(body_of(response)) || status.and_then(Value::as_u64) >= Some(400)
+}
+
+/// No request is empty: a zero comes from an endpoint that does not count.
+fn reported_tokens(usage: &Value) -> Option<Tokens> {
+    let counts = [
+        openai_chat::input_tokens(usage),
+        anthropic::input_tokens(usage),
+    ];
+    counts
+        .into_iter()
+        .flatten()
+        .find(|tokens| *tokens > Tokens::ZERO)
 }
 
 #[derive(Default)]
@@ -71,7 +86,7 @@ impl Reader for Capture {
             model: model.map(str::to_owned),
             response_id: response.text("id").map(str::to_owned),
             line: Some(line),
-            reported_tokens: openai_chat::input_tokens(usage).or(anthropic::input_tokens(usage)),
+            reported_tokens: reported_tokens(usage),
             reply_reserve: reserve.and_then(tokens_in),
             fidelity: Fidelity::Exact,
             ..Call::default()
@@ -126,7 +141,8 @@ impl Capture {
             thread.call_mut(last).reply =
                 after.take_while(|id| is_new(id) && by_model(id)).collect();
         }
-        call.reply = aligner.align(thread, &[], reply, family);
+        let add = |block| aligner.add(thread, block, family);
+        call.reply = reply.into_iter().map(add).collect();
         thread.add_call(call, &sequence);
     }
 }
