@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use ctxview_core::count::Family;
 use ctxview_core::model::{Block, BlockId, Call, Category, Missing, Role, Thread};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::json::{Fields, as_text};
 use crate::outline::title_from;
-use crate::wire::{anthropic, text_block, tools};
+use crate::wire::{anthropic, openai_chat, text_block, tools};
 use crate::{Format, Reader};
 
 pub const FORMAT: Format = Format {
@@ -20,6 +20,7 @@ pub const FORMAT: Format = Format {
     usual_places: |_| Vec::new(),
 };
 
+const TYPE: [&str; 4] = ["type", "event", "kind", "role"];
 const CONTENT: [&str; 4] = ["content", "text", "message", "msg"];
 const CALL_ID: [&str; 5] = ["tool_use_id", "tool_call_id", "toolUseId", "call_id", "id"];
 
@@ -32,15 +33,17 @@ enum Kind {
     ToolResult,
 }
 
-fn type_name(record: &Value) -> &str {
-    record
-        .first_of(&["type", "event", "kind", "role"])
-        .and_then(Value::as_str)
-        .unwrap_or_default()
+fn type_names(record: &Value) -> impl Iterator<Item = &str> {
+    TYPE.iter().filter_map(|key| record.text(key))
 }
 
+/// The first name that means something, as in `{"type": "message", "role": "user"}`.
 fn kind_of(record: &Value) -> Option<Kind> {
-    let letters = type_name(record).chars().filter(char::is_ascii_alphabetic);
+    type_names(record).find_map(kind_named)
+}
+
+fn kind_named(name: &str) -> Option<Kind> {
+    let letters = name.chars().filter(char::is_ascii_alphabetic);
     let name = letters.collect::<String>().to_ascii_lowercase();
     match name.trim_end_matches("msg").trim_end_matches("message") {
         "system" | "systemprompt" => Some(Kind::System),
@@ -94,7 +97,8 @@ impl Reader for Workshop {
             Some(Kind::Assistant) => {
                 self.start_call(line);
                 self.reply_is_open = true;
-                for block in anthropic::content_blocks(Role::Assistant, content, None) {
+                let reply = json!({"role": "assistant", "content": content, "tool_calls": record["tool_calls"]});
+                for block in openai_chat::message_blocks(&reply) {
                     self.add_to_reply(block, line);
                 }
             }
@@ -119,7 +123,8 @@ impl Reader for Workshop {
                 self.arrive(tools::result(id.as_deref(), Role::User, output), line);
             }
             None => {
-                let name = format!("Unknown line, perhaps not sent: {}", type_name(&record));
+                let kind = type_names(&record).next().unwrap_or("no type");
+                let name = format!("Unknown line, perhaps not sent: {kind}");
                 self.arrive(
                     vec![Block::new(Role::User, Category::Other, as_text(&record)).named(name)],
                     line,
@@ -171,8 +176,8 @@ impl Workshop {
         }
         let has_system = self
             .history
-            .first()
-            .is_some_and(|id| self.thread.block(*id).category == Category::System);
+            .iter()
+            .any(|id| self.thread.block(*id).category == Category::System);
         let missing = [Missing::SystemPrompt, Missing::ToolDefinitions];
         let call = Call {
             prompt: self.prompts.max(1),
@@ -207,9 +212,16 @@ impl Workshop {
             .calls()
             .last()
             .map_or(&[][..], |call| &call.reply);
+        // Once a call has its result, the same call again is a second one.
+        let is_unanswered = |other: &Block| {
+            other
+                .tool_call_id
+                .as_ref()
+                .is_some_and(|id| self.unanswered.contains(id))
+        };
         let repeats = |other: &Block| match &block.tool_call_id {
             Some(id) => other.tool_call_id.as_ref() == Some(id),
-            None => self.reply_is_open && (&other.name, &other.text) == (&block.name, &block.text),
+            None => is_unanswered(other) && is_same_call(other, &block),
         };
         if reply.iter().any(|id| repeats(self.thread.block(*id))) {
             return;
@@ -219,4 +231,12 @@ impl Workshop {
         }
         self.add_to_reply(block, line);
     }
+}
+
+/// Arguments are compared as values, since one of the two may have been logged as a string.
+fn is_same_call(one: &Block, other: &Block) -> bool {
+    let arguments = |call: &Block| {
+        serde_json::from_str(&call.text).unwrap_or_else(|_| Value::from(&*call.text))
+    };
+    one.name == other.name && arguments(one) == arguments(other)
 }
