@@ -60,14 +60,23 @@ pub fn is_enough(sample: &[u8]) -> bool {
 
 /// Why a file that starts like JSON yields no first record.
 pub fn first_damage(sample: &[u8]) -> Option<Problem> {
+    // A bracket alone proves nothing: TOML, INI and many plain logs start with one.
+    let mut signs = without_byte_order_mark(sample)
+        .iter()
+        .filter(|byte| !byte.is_ascii_whitespace());
     let starts_like_json = matches!(
-        without_byte_order_mark(sample).trim_ascii().first(),
-        Some(b'{' | b'[')
+        (signs.next(), signs.next()),
+        (Some(b'{'), Some(b'"' | b'\'') | None) | (Some(b'['), Some(b'{'))
     );
-    document_records(sample)
-        .next()
-        .filter(|_| starts_like_json)?
-        .err()
+    let first = document_records(sample).next().filter(|_| starts_like_json);
+    let mut problem = first?.err()?;
+    let whole = serde_json::from_slice::<IgnoredAny>(without_byte_order_mark(sample));
+    if whole.is_err_and(|error| error.is_eof()) {
+        problem.message =
+            "the first record is unfinished; if the agent is still writing, open the file again"
+                .into();
+    }
+    Some(problem)
 }
 
 fn lines(sample: &[u8]) -> impl Iterator<Item = &[u8]> {

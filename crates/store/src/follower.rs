@@ -54,6 +54,7 @@ struct Progress<S> {
 pub struct Stamp {
     length: u64,
     pub modified: Option<SystemTime>,
+    identity: Identity,
 }
 
 impl Stamp {
@@ -61,8 +62,25 @@ impl Stamp {
         Self {
             length: file.len(),
             modified: file.modified().ok(),
+            identity: identity(file),
         }
     }
+}
+
+/// Tells a file from another that was renamed over it, however alike their contents are.
+#[cfg(unix)]
+type Identity = u64;
+#[cfg(not(unix))]
+type Identity = Option<SystemTime>;
+
+#[cfg(unix)]
+fn identity(file: &Metadata) -> Identity {
+    std::os::unix::fs::MetadataExt::ino(file)
+}
+
+#[cfg(not(unix))]
+fn identity(file: &Metadata) -> Identity {
+    file.created().ok()
 }
 
 impl<S: Sink> Follower<S> {
@@ -107,6 +125,7 @@ impl<S: Sink> Follower<S> {
         let mut file = File::open(&self.path).map_err(failed)?;
         if let Some(state) = &mut self.state
             && state.layout == Layout::Lines
+            && stamp.identity == state.stamp.identity
             && stamp.length > state.stamp.length
             && witnesses(&mut file, state.offset).is_ok_and(|found| found == state.witnesses)
         {
@@ -196,7 +215,12 @@ fn detect(
             let path = path.to_owned();
             return Err(match framing::first_damage(&sample).filter(|_| is_whole) {
                 Some(problem) => Error::Damaged { path, problem },
-                None if sample.trim_ascii().is_empty() => Error::Empty(path),
+                None if framing::without_byte_order_mark(&sample)
+                    .trim_ascii()
+                    .is_empty() =>
+                {
+                    Error::Empty(path)
+                }
                 None => Error::UnknownFormat(path),
             });
         }
