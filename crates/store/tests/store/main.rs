@@ -1,0 +1,10 @@
+//! Tests of following and watching real files.
+
+#[expect(dead_code, reason = "the command line's tests use the rest of it")]
+#[path = "../../../../tests/cli/claude_log.rs"]
+mod claude_log;
+mod files;
+
+mod following;
+mod viewer;
+mod watching;

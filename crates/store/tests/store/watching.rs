@@ -1,0 +1,78 @@
+use std::fs;
+use std::time::Duration;
+
+use ctxview_store::{Library, Watch};
+use tokio::time::timeout;
+
+use crate::files::{LogFile, dialogue, texts};
+
+/// Generous, and yet shorter than the time after which watched folders are polled anyway.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+fn titles(library: &Library) -> Vec<String> {
+    let sessions = library.listing().sessions.into_iter();
+    let mut titles: Vec<_> = sessions.map(|session| session.title).collect();
+    titles.sort();
+    titles
+}
+
+async fn wait_for_titles(watch: &mut Watch, library: &mut Library, expected: &[&str]) {
+    let follow = async {
+        while titles(library) != expected {
+            library.rescan(&watch.changed().await.unwrap_or_default());
+        }
+    };
+    let _ = timeout(PATIENCE, follow).await;
+    assert_eq!(titles(library), expected);
+}
+
+#[tokio::test]
+async fn sessions_come_and_go_with_their_files_and_folders() {
+    let root = tempfile::tempdir().unwrap();
+    let roots = [root.path().to_owned()];
+    let old = root.path().join("old.jsonl");
+    fs::write(&old, dialogue(&["Old"])).unwrap();
+    let mut watch = Watch::folders(&roots);
+    let mut library = Library::default();
+    library.scan(&roots);
+
+    let folder = root.path().join("project/deeper");
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("new.jsonl"), dialogue(&["New"])).unwrap();
+    wait_for_titles(&mut watch, &mut library, &["New", "Old"]).await;
+
+    fs::remove_file(old).unwrap();
+    wait_for_titles(&mut watch, &mut library, &["New"]).await;
+    fs::remove_dir_all(root.path().join("project")).unwrap();
+    wait_for_titles(&mut watch, &mut library, &[]).await;
+}
+
+#[test]
+fn a_log_that_was_empty_is_listed_once_it_is_written() {
+    let file = LogFile::with("");
+    let mut library = Library::default();
+    library.scan(&[file.path.parent().unwrap().to_owned()]);
+    assert_eq!(library.listing(), Default::default());
+
+    file.append(dialogue(&["Hello"]));
+    library.rescan(std::slice::from_ref(&file.path));
+    assert_eq!(titles(&library), ["Hello"]);
+}
+
+#[tokio::test]
+async fn a_watched_file_is_still_followed_after_it_is_replaced() {
+    let file = LogFile::with(dialogue(&["One", "First"]));
+    let mut session = file.open().unwrap();
+    let mut watch = Watch::file(&file.path);
+    let mut wait_for_blocks = async |count: usize| {
+        while texts(&session).len() != count {
+            watch.changed().await;
+            session.refresh().unwrap();
+        }
+    };
+
+    file.replace(&dialogue(&["A", "B", "C", "D"]));
+    timeout(PATIENCE, wait_for_blocks(4)).await.unwrap();
+    file.append(dialogue(&["E", "F"]));
+    timeout(PATIENCE, wait_for_blocks(6)).await.unwrap();
+}

@@ -1,0 +1,120 @@
+//! Runs the program in a temporary home folder, and reads what it prints.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct Home(TempDir);
+
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Home {
+    /// The file that [`Home::with`] writes and that the short-hands read.
+    pub const LOG: &str = "log.jsonl";
+
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(log: impl Display) -> Self {
+        let home = Self::empty();
+        home.write(Self::LOG, log);
+        home
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, text: impl Display) {
+        let path = self.0.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text.to_string()).unwrap();
+    }
+
+    /// `arguments` are split at spaces. Paths are relative to the home folder.
+    pub fn run(&self, arguments: &str) -> Run {
+        let output = Command::new(env!("CARGO_BIN_EXE_ctxview"))
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .env_clear()
+            .env("HOME", self.0.path())
+            .output()
+            .unwrap();
+        Run {
+            status: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    pub fn json(&self, arguments: &str) -> Value {
+        let run = self.run(&format!("{arguments} --json"));
+        assert_eq!(run.status, 0, "{}", run.stderr);
+        let json: Value = serde_json::from_str(&run.stdout).unwrap();
+        assert_eq!(json["schema"], 1);
+        json
+    }
+
+    pub fn report(&self) -> Value {
+        self.json(&format!("report {}", Self::LOG))
+    }
+
+    /// One field of every call.
+    pub fn calls(&self, field: &str) -> Value {
+        column(&self.report()["calls"], field)
+    }
+
+    pub fn blocks(&self, call: usize) -> Value {
+        self.json(&format!("show {} --call {call}", Self::LOG))["blocks"].take()
+    }
+
+    pub fn ids(&self, call: usize) -> Vec<String> {
+        strings(&self.blocks(call), "id")
+    }
+
+    pub fn texts(&self, call: usize) -> Vec<String> {
+        strings(&self.blocks(call), "text")
+    }
+
+    /// Each block as `role category`, followed by its name if it has one.
+    pub fn labels(&self, call: usize) -> Vec<String> {
+        let label = |block: &Value| {
+            let words = ["role", "category", "name"].map(|key| block[key].as_str());
+            words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        };
+        items(&self.blocks(call)).iter().map(label).collect()
+    }
+
+    pub fn simulate(&self, strategy: &str, budget: u64) -> Value {
+        let arguments = format!(
+            "simulate {} --strategy {strategy} --budget {budget}",
+            Self::LOG
+        );
+        self.json(&arguments)["calls"].take()
+    }
+}
+
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+pub fn column(list: &Value, field: &str) -> Value {
+    items(list).iter().map(|item| item[field].clone()).collect()
+}
+
+pub fn strings(list: &Value, field: &str) -> Vec<String> {
+    serde_json::from_value(column(list, field)).unwrap()
+}
+
+pub fn json_lines(records: &[Value]) -> String {
+    records.iter().map(|record| format!("{record}\n")).collect()
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, words: &str) {
+    assert!(text.contains(words), "{words:?} is not in {text:?}");
+}
