@@ -1,0 +1,154 @@
+//! The start screen's commands: lessons, folders and the session list.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use ctxview_store::lessons::{self, LessonEntry};
+use ctxview_store::{Library, Listing, Settings, ThreadRef, Watch, model_table, usual_places};
+use serde::Serialize;
+use tauri::async_runtime::{JoinHandle, spawn};
+use tauri::ipc::Channel;
+use tauri::{AppHandle, Manager, State};
+use tauri_plugin_dialog::DialogExt;
+use tokio::sync::watch;
+use tokio::task::block_in_place;
+use ts_rs::TS;
+
+#[derive(Clone, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum HomeEvent {
+    /// The folders and files that are listed have changed. Their listing follows.
+    Places { places: Vec<String> },
+    Listing { listing: Listing },
+    /// Show this thread, or the session list if null.
+    Show { reference: Option<String> },
+    Notice { message: String },
+    Dragging { over: bool },
+}
+
+pub struct Home {
+    first_path: Mutex<Option<String>>,
+    /// The remembered folders, and the files that were opened since the start.
+    places: watch::Sender<Vec<PathBuf>>,
+    listener: Mutex<Option<(Channel<HomeEvent>, JoinHandle<()>)>>,
+}
+
+impl Home {
+    pub fn new(first_path: Option<String>) -> Self {
+        let folders = Settings::load().map(|settings| settings.folders).unwrap_or_default();
+        Self { first_path: Mutex::new(first_path), places: watch::Sender::new(folders), listener: Mutex::default() }
+    }
+
+    pub fn tell(&self, event: HomeEvent) {
+        if let Some((channel, _)) = &*self.listener.lock().unwrap_or_else(PoisonError::into_inner) {
+            // It fails only when the window has gone.
+            let _ = channel.send(event);
+        }
+    }
+
+    /// Shows a file, or watches a folder from now on.
+    pub fn open(&self, path: &str) {
+        let reference = ThreadRef::parse(path).absolute();
+        if reference.path.is_dir() {
+            self.remember(&reference.path.components().collect::<PathBuf>());
+            return self.tell(HomeEvent::Show { reference: None });
+        }
+        if reference.path.is_file() {
+            self.list(&reference.path);
+        }
+        self.tell(HomeEvent::Show { reference: Some(reference.to_string()) });
+    }
+
+    fn list(&self, place: &Path) {
+        self.places.send_if_modified(|places| add_once(places, place));
+    }
+
+    fn remember(&self, folder: &Path) {
+        self.list(folder);
+        self.save(|settings| _ = add_once(&mut settings.folders, folder));
+    }
+
+    fn save(&self, edit: impl FnOnce(&mut Settings)) {
+        if let Err(error) = Settings::change(edit) {
+            self.tell(HomeEvent::Notice { message: error.to_string() });
+        }
+    }
+}
+
+fn add_once(places: &mut Vec<PathBuf>, place: &Path) -> bool {
+    let is_new = !places.iter().any(|known| known == place);
+    places.extend(is_new.then(|| place.to_owned()));
+    is_new
+}
+
+#[tauri::command]
+pub fn start(home: State<Home>, events: Channel<HomeEvent>) -> Vec<LessonEntry> {
+    let task = spawn(keep_listing(home.places.subscribe(), events.clone()));
+    let earlier = home.listener.lock().unwrap_or_else(PoisonError::into_inner).replace((events, task));
+    earlier.iter().for_each(|(_, task)| task.abort());
+
+    for error in Settings::load().err().into_iter().chain(model_table().1) {
+        home.tell(HomeEvent::Notice { message: error.to_string() });
+    }
+    let first_path = home.first_path.lock().unwrap_or_else(PoisonError::into_inner).take();
+    first_path.iter().for_each(|path| home.open(path));
+    lessons::all()
+}
+
+async fn keep_listing(mut places: watch::Receiver<Vec<PathBuf>>, events: Channel<HomeEvent>) {
+    let mut library = Library::default();
+    loop {
+        let roots = places.borrow_and_update().clone();
+        let names = roots.iter().map(|root| root.display().to_string()).collect();
+        let _ = events.send(HomeEvent::Places { places: names });
+        let mut watch = block_in_place(|| Watch::folders(&roots));
+        let (mut changed, mut sent) = (None::<Vec<PathBuf>>, None);
+        loop {
+            let listing = block_in_place(|| {
+                match &changed {
+                    Some(paths) => library.rescan(paths),
+                    None => library.scan(&roots),
+                }
+                library.listing()
+            });
+            if sent.as_ref() != Some(&listing) {
+                sent = Some(listing.clone());
+                let _ = events.send(HomeEvent::Listing { listing });
+            }
+            tokio::select! {
+                paths = watch.changed() => changed = paths,
+                Ok(()) = places.changed() => break,
+            }
+        }
+    }
+}
+
+#[tauri::command]
+pub fn choose(app: AppHandle, folder: bool) {
+    let dialog = app.dialog().file();
+    let open = move |path: Option<tauri_plugin_dialog::FilePath>| {
+        path.iter().for_each(|path| app.state::<Home>().open(&path.to_string()));
+    };
+    if folder {
+        dialog.set_title("Watch a folder of sessions").pick_folder(open);
+    } else {
+        dialog.set_title("Open a session or a lesson").pick_file(open);
+    }
+}
+
+/// Looks in the harnesses' usual places, which happens only when the user asks.
+#[tauri::command]
+pub fn find_sessions(home: State<Home>) {
+    let places = usual_places();
+    places.iter().for_each(|place| home.remember(place));
+    if places.is_empty() {
+        let message = "No agent keeps sessions in its usual place on this computer. Open the folder that holds yours.";
+        home.tell(HomeEvent::Notice { message: message.into() });
+    }
+}
+
+#[tauri::command]
+pub fn forget(home: State<Home>, place: PathBuf) {
+    home.places.send_modify(|places| places.retain(|known| *known != place));
+    home.save(|settings| settings.folders.retain(|known| *known != place));
+}

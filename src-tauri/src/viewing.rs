@@ -1,0 +1,127 @@
+//! The open session's commands.
+
+use std::sync::Arc;
+
+use ctxview_core::evict::{Options, StrategyName};
+use ctxview_core::model::{BlockId, Tokens};
+use ctxview_core::view::{BlockDetail, TokenPage};
+use ctxview_store::{EvictionReply, Session, Settings, ThreadRef, Viewer, ViewerUpdate, Watch, model_table};
+use tauri::State;
+use tauri::async_runtime::{JoinHandle, spawn};
+use tauri::ipc::Channel;
+use tokio::sync::Mutex;
+use tokio::task::block_in_place;
+
+/// Both locks are fair, so a question waits for at most one batch of counting.
+#[derive(Default)]
+pub struct Viewing(Mutex<Option<Open>>);
+
+struct Open {
+    viewer: Arc<Mutex<Viewer>>,
+    updates: Channel<ViewerUpdate>,
+    following: JoinHandle<()>,
+}
+
+impl Drop for Open {
+    fn drop(&mut self) {
+        self.following.abort();
+    }
+}
+
+impl Viewing {
+    async fn ask<T>(&self, question: impl FnOnce(&mut Viewer) -> T) -> Result<T, String> {
+        let open = self.0.lock().await;
+        let open = open.as_ref().ok_or("no session is open")?;
+        Ok(work(&open.viewer, &open.updates, question).await)
+    }
+}
+
+/// Does some work on the viewer, and sends the window whatever that changed.
+async fn work<T>(viewer: &Mutex<Viewer>, updates: &Channel<ViewerUpdate>, job: impl FnOnce(&mut Viewer) -> T) -> T {
+    let mut viewer = viewer.lock().await;
+    block_in_place(|| {
+        let answer = job(&mut viewer);
+        if let Some(update) = viewer.take_update() {
+            // It fails only when the window has gone.
+            let _ = updates.send(update);
+        }
+        answer
+    })
+}
+
+async fn follow(viewer: Arc<Mutex<Viewer>>, updates: Channel<ViewerUpdate>, mut watch: Option<Watch>) {
+    loop {
+        let catch_up = |viewer: &mut Viewer| {
+            viewer.refresh();
+            viewer.count_some();
+            viewer.is_counting()
+        };
+        match (work(&viewer, &updates, catch_up).await, &mut watch) {
+            (true, _) => tokio::task::yield_now().await,
+            (false, Some(watch)) => _ = watch.changed().await,
+            (false, None) => return,
+        }
+    }
+}
+
+#[tauri::command]
+pub async fn open_session(viewing: State<'_, Viewing>, reference: String, updates: Channel<ViewerUpdate>) -> Result<(), String> {
+    let mut open = viewing.0.lock().await;
+    *open = None;
+    let reference = ThreadRef::parse(&reference);
+    let window = Settings::load().ok().and_then(|settings| settings.window_of(&reference));
+    let session = block_in_place(|| Session::open(reference)).map_err(|error| error.to_string())?;
+    let watch = session.is_live().then(|| Watch::file(&session.reference().path));
+    let viewer = Arc::new(Mutex::new(Viewer::new(session, Arc::new(model_table().0), window)));
+    // The first update goes out before anything is counted.
+    work(&viewer, &updates, |_| {}).await;
+    let following = spawn(follow(viewer.clone(), updates.clone(), watch));
+    *open = Some(Open { viewer, updates, following });
+    Ok(())
+}
+
+#[tauri::command]
+pub async fn close_session(viewing: State<'_, Viewing>) -> Result<(), String> {
+    *viewing.0.lock().await = None;
+    Ok(())
+}
+
+#[tauri::command]
+pub async fn look_at(viewing: State<'_, Viewing>, call: usize) -> Result<(), String> {
+    viewing.ask(|viewer| viewer.look_at(call)).await
+}
+
+#[tauri::command]
+pub async fn declare_window(viewing: State<'_, Viewing>, window: Option<Tokens>) -> Result<(), String> {
+    let declare = |viewer: &mut Viewer| {
+        viewer.declare_window(window);
+        Settings::change(|settings| settings.declare_window(viewer.session().reference(), window))
+    };
+    viewing.ask(declare).await?.map_err(|error| error.to_string())
+}
+
+#[tauri::command]
+pub async fn block_detail(viewing: State<'_, Viewing>, block: BlockId, call: usize, from: usize) -> Result<Option<BlockDetail>, String> {
+    viewing.ask(|viewer| viewer.block_detail(block, call, from)).await
+}
+
+#[tauri::command]
+pub async fn block_tokens(viewing: State<'_, Viewing>, block: BlockId, call: usize, from: usize) -> Result<Option<TokenPage>, String> {
+    viewing.ask(|viewer| viewer.block_tokens(block, call, from)).await
+}
+
+#[tauri::command]
+pub async fn simulate(viewing: State<'_, Viewing>, budget: Option<Tokens>, options: Options, known: Option<u32>) -> Result<EvictionReply, String> {
+    viewing.ask(|viewer| viewer.simulate(budget, options, known)).await
+}
+
+#[tauri::command]
+pub async fn digest_text(
+    viewing: State<'_, Viewing>,
+    strategy: StrategyName,
+    budget: Tokens,
+    options: Options,
+    digest: usize,
+) -> Result<Option<String>, String> {
+    viewing.ask(|viewer| viewer.digest_text(strategy, budget, options, digest)).await
+}

@@ -1,0 +1,179 @@
+// Drives the real window through WebKitWebDriver. It needs a display, such as Xvfb's.
+import { spawn } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { inspect, isDeepStrictEqual } from 'node:util';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const BINARY = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/ctxview-app');
+const PATIENCE = 20_000;
+
+export const KEY = {
+  backspace: '\uE003',
+  enter: '\uE007',
+  shift: '\uE008',
+  escape: '\uE00C',
+  pageUp: '\uE00E',
+  pageDown: '\uE00F',
+  end: '\uE010',
+  home: '\uE011',
+  left: '\uE012',
+  up: '\uE013',
+  right: '\uE014',
+  down: '\uE015',
+};
+
+/** A folder that is deleted when the test ends. */
+export function scratch(test) {
+  const folder = mkdtempSync(join(tmpdir(), 'ctxview-'));
+  test.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+async function freePort() {
+  const server = createServer();
+  await new Promise((done) => server.listen(0, '127.0.0.1', done));
+  const { port } = server.address();
+  await new Promise((done) => server.close(done));
+  return port;
+}
+
+export class App {
+  /** Starts the app with a home of its own, and ends it with the test. */
+  static async launch(test, { path, home, size = [1280, 800], binary = BINARY } = {}) {
+    const app = new App();
+    test.after(() => app.quit());
+    const port = await freePort();
+    const { PATH, DISPLAY, XAUTHORITY } = process.env;
+    const env = {
+      PATH,
+      DISPLAY,
+      XAUTHORITY,
+      HOME: home ?? scratch(test),
+      TAURI_WEBVIEW_AUTOMATION: 'true',
+    };
+    app.driver = spawn('WebKitWebDriver', [`--port=${port}`], {
+      detached: true,
+      stdio: 'ignore',
+      env,
+    });
+    app.url = `http://127.0.0.1:${port}`;
+    await app.until(() => app.command('/status').then(Boolean, () => false), true);
+    const options = { binary, args: path ? [path] : [] };
+    const capabilities = { alwaysMatch: { 'webkitgtk:browserOptions': options } };
+    app.url += `/session/${(await app.command('/session', { capabilities })).sessionId}`;
+    await app.command('/timeouts', { implicit: PATIENCE });
+    await app.resize(...size);
+    await app.find('main');
+    return app;
+  }
+
+  /** The driver does not end the app, so its whole process group is ended. */
+  quit() {
+    if (this.driver) process.kill(-this.driver.pid, 'SIGKILL');
+    this.driver = null;
+  }
+
+  async command(path, body) {
+    const request = { method: body ? 'POST' : 'GET', body: JSON.stringify(body) };
+    const response = await fetch(this.url + path, {
+      ...request,
+      signal: AbortSignal.timeout(2 * PATIENCE),
+    });
+    const { value } = await response.json();
+    if (!response.ok) throw new Error(`${path} ${request.body}: ${value.message || value.error}`);
+    return value;
+  }
+
+  /** Runs a function in the page. */
+  run(script, ...args) {
+    return this.command('/execute/sync', { script: `return (${script})(...arguments)`, args });
+  }
+
+  async find(selector) {
+    const element = await this.command('/element', { using: 'css selector', value: selector });
+    return `/element/${Object.values(element)[0]}`;
+  }
+
+  async click(selector) {
+    await this.command(`${await this.find(selector)}/click`, {});
+  }
+
+  /** Drags across an element, between two shares of its width. */
+  async drag(selector, from, to = from) {
+    const { x, y, width, height } = await this.command(`${await this.find(selector)}/rect`);
+    const at = (share) => ({
+      type: 'pointerMove',
+      x: Math.round(x + share * width),
+      y: Math.round(y + height / 2),
+    });
+    const actions = [
+      at(from),
+      { type: 'pointerDown', button: 0 },
+      at(to),
+      { type: 'pointerUp', button: 0 },
+    ];
+    await this.command('/actions', { actions: [{ type: 'pointer', id: 'mouse', actions }] });
+  }
+
+  /** Presses each key in turn. An array is a chord. */
+  async press(...keys) {
+    const actions = keys.flatMap((key) => {
+      const chord = [key].flat();
+      const events = (type, values) => values.map((value) => ({ type, value }));
+      return [...events('keyDown', chord), ...events('keyUp', chord.toReversed())];
+    });
+    await this.command('/actions', { actions: [{ type: 'key', id: 'keyboard', actions }] });
+  }
+
+  /** The text of each element that matches, with white space folded. */
+  texts(selector) {
+    const read = (selector) =>
+      [...document.querySelectorAll(selector)].map((element) =>
+        element.textContent.replace(/\s+/g, ' ').trim(),
+      );
+    return this.run(read, selector);
+  }
+
+  /** Waits until `probe` gives `expected`, or a text that matches it. */
+  async until(probe, expected) {
+    const deadline = Date.now() + PATIENCE;
+    for (;;) {
+      const found = await probe();
+      if (expected instanceof RegExp ? expected.test(found) : isDeepStrictEqual(found, expected))
+        return;
+      if (Date.now() > deadline)
+        throw new Error(`expected ${inspect(expected)}, found ${inspect(found)}`);
+      await sleep(15);
+    }
+  }
+
+  /** Waits until the matching elements have these texts, or together match a pattern. */
+  shows(selector, expected) {
+    return this.until(
+      () => this.texts(selector),
+      expected instanceof RegExp ? expected : [expected].flat(),
+    );
+  }
+
+  /** Waits until the playhead rests on a call. */
+  async restsAt(call, calls) {
+    await this.shows('[data-moving=false] [data-test=counter]', `Call ${call} of ${calls}`);
+  }
+
+  async resize(width, height) {
+    await this.command('/window/rect', { x: 0, y: 0, width, height });
+    await this.until(() => this.run(() => [innerWidth, innerHeight]), [width, height]);
+  }
+
+  async screenshot(file) {
+    await this.run(
+      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+    );
+    writeFileSync(file, await this.command('/screenshot'), 'base64');
+  }
+}

@@ -1,0 +1,123 @@
+// The growth chart that is also the scrubber.
+import type { CallView, TenantView } from '../backend';
+import { ALERT, INK, QUIET } from '../draw/paints';
+import type { Box, Surface } from '../draw/surface';
+import { clamp, count } from '../format';
+
+const WIDEST_BAR_REM = 6;
+const LABELS_REM = 1.35;
+
+export interface Chart {
+  calls: readonly CallView[];
+  tenants: readonly TenantView[];
+  peak: number;
+  index: number;
+  budget: number | null;
+}
+
+function pitchOf(calls: number, width: number, rem: number): number {
+  return Math.min(width / calls, WIDEST_BAR_REM * rem);
+}
+
+export function callAt(x: number, calls: number, width: number, rem: number): number {
+  return clamp(Math.floor(x / pitchOf(calls, width, rem)), 0, calls - 1);
+}
+
+export function drawTimeline(surface: Surface, chart: Chart): void {
+  const { width, height, rem } = surface;
+  const { calls, index, peak } = chart;
+  const pitch = pitchOf(calls.length, width, rem);
+  const gap = pitch < 4 ? 0 : Math.max(1, Math.min(0.4 * rem, pitch * 0.14));
+  const top = 0.5 * rem;
+  const floor = height - LABELS_REM * rem - 0.25 * rem;
+  const perToken = (floor - top) / Math.max(peak, 1);
+
+  // Where calls share a pixel, the largest stands for them.
+  const stride = Math.max(1, Math.ceil(1.5 / pitch));
+  for (let first = 0; first < calls.length; first += stride) {
+    const sharing = calls.slice(first, first + stride);
+    const call = sharing.reduce((largest, each) => (each.tokens > largest.tokens ? each : largest));
+    const bar = {
+      x: first * pitch + gap / 2,
+      y: floor,
+      width: sharing.length * pitch - gap,
+      height: 0,
+    };
+    drawBar(surface, call, chart.tenants, bar, perToken);
+  }
+  surface.wash('rgb(255 255 255 / 0.62)', { x: (index + 1) * pitch, y: 0, width, height: floor });
+
+  if (chart.budget !== null && chart.budget <= peak) {
+    const y = floor - chart.budget * perToken;
+    surface.dashes(INK, [0, y], [calls.length * pitch, y], 0.06);
+  }
+  calls.forEach((call, at) => call.compacted && markCompaction(surface, at * pitch));
+  drawPrompts(surface, calls, pitch, height - LABELS_REM * rem + 0.15 * rem);
+
+  const cursor = Math.max(pitch, 0.4 * rem);
+  const x = clamp((index + 0.5) * pitch - cursor / 2, 0, width - cursor);
+  surface.outline(INK, { x, y: 0, width: cursor, height: floor + 0.22 * rem }, 0.11, 0.2);
+}
+
+function drawBar(
+  surface: Surface,
+  call: CallView,
+  tenants: readonly TenantView[],
+  bar: Box,
+  perToken: number,
+): void {
+  const parts = tenants.map(({ swatch }, at) => ({
+    paint: swatch ?? ('role_labels' as const),
+    tokens: call.tenants[at] ?? 0,
+  }));
+  const remainder = {
+    paint: 'remainder' as const,
+    tokens: Math.max(0, call.remainder?.tokens ?? 0),
+  };
+  let stacked = 0;
+  for (const { paint, tokens } of call.remainder?.unlogged
+    ? [remainder, ...parts]
+    : [...parts, remainder]) {
+    const height = Math.min(tokens, call.tokens - stacked);
+    stacked += height;
+    surface.fill(paint, { ...bar, y: bar.y - stacked * perToken, height: height * perToken });
+  }
+}
+
+function markCompaction({ pen, rem }: Surface, x: number): void {
+  pen.beginPath();
+  pen.moveTo(x - 0.3 * rem, 0);
+  pen.lineTo(x + 0.3 * rem, 0);
+  pen.lineTo(x, 0.5 * rem);
+  pen.fillStyle = ALERT;
+  pen.fill();
+}
+
+function drawPrompts(surface: Surface, calls: readonly CallView[], pitch: number, y: number): void {
+  const { rem } = surface;
+  let first = 0;
+  calls.forEach((call, at) => {
+    if (calls[at + 1]?.prompt === call.prompt) return;
+    const length = at + 1 - first;
+    const gap = Math.min(0.2 * rem, (length * pitch) / 4);
+    const box = {
+      x: first * pitch + gap,
+      y,
+      width: length * pitch - 2 * gap,
+      height: Math.max(1, 0.06 * rem),
+    };
+    const name = `prompt ${call.prompt}`;
+    const detail = calls[first]?.compacted
+      ? `${name}, after compaction`
+      : `${name}: ${count(length, 'call')}`;
+    surface.wash(QUIET, box);
+    if (box.width > rem)
+      surface.label(
+        [detail, name, `${call.prompt}`],
+        QUIET,
+        { ...box, y: y + 0.1 * rem, height: 1.1 * rem },
+        0.8,
+      );
+    first = at + 1;
+  });
+}

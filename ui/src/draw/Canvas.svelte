@@ -1,0 +1,67 @@
+<!-- A canvas that fills its parent, and redraws only when its size or what `draw` reads has changed. -->
+<script lang="ts">
+  import { Surface } from './surface';
+  import { type } from './type.svelte';
+
+  interface Props {
+    label: string;
+    draw: (surface: Surface) => void;
+    /** Gets a click's place in the surface's pixels. */
+    onpick?: (x: number, y: number, surface: Surface) => void;
+  }
+
+  const { label, draw, onpick }: Props = $props();
+  let canvas = $state<HTMLCanvasElement>();
+  let width = $state(0);
+  let height = $state(0);
+
+  const surface = $derived.by(() => {
+    // Drawing in main memory is quicker here than on a software-emulated GPU.
+    const pen = canvas?.getContext('2d', { willReadFrequently: true });
+    if (!pen || width === 0 || height === 0) return null;
+    const ratio = type.pixelRatio;
+    return new Surface(
+      pen,
+      Math.round(width * ratio),
+      Math.round(height * ratio),
+      type.rem * ratio,
+    );
+  });
+
+  $effect(() => {
+    if (!surface || !canvas || !type.loaded) return;
+    if (canvas.width !== surface.width) canvas.width = surface.width;
+    if (canvas.height !== surface.height) canvas.height = surface.height;
+    surface.pen.clearRect(0, 0, surface.width, surface.height);
+    surface.pen.save();
+    draw(surface);
+    surface.pen.restore();
+  });
+
+  function pick(event: MouseEvent): void {
+    if (surface)
+      onpick?.(event.offsetX * type.pixelRatio, event.offsetY * type.pixelRatio, surface);
+  }
+</script>
+
+<div role="img" aria-label={label} bind:clientWidth={width} bind:clientHeight={height}>
+  <canvas class={{ pickable: onpick }} bind:this={canvas} onclick={pick}></canvas>
+</div>
+
+<style>
+  div {
+    position: relative;
+    width: 100%;
+    height: 100%;
+  }
+
+  canvas {
+    position: absolute;
+    width: 100%;
+    height: 100%;
+  }
+
+  .pickable {
+    cursor: pointer;
+  }
+</style>

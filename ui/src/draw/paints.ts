@@ -1,0 +1,92 @@
+// The palette. Kinds that share a hue differ by pattern, so colour is never the only signal.
+import type { Category } from '../backend';
+
+export type Paint = Category | 'role_labels' | 'remainder';
+type Texture = 'rows' | 'columns' | 'dots' | 'hatch';
+
+export const INK = '#14171f';
+export const QUIET = '#4b5163';
+export const PAGE = '#f6f6f3';
+export const CARD = '#ffffff';
+export const LINE = '#cfd3dc';
+export const WELL = '#e7e7e2';
+export const ALERT = '#cd3205';
+
+const PAINTS: Record<Paint, [colour: string, texture?: Texture, marks?: string]> = {
+  role_labels: [INK],
+  system: ['#827897'],
+  tool_definitions: ['#827897', 'rows', '#bdb7c9'],
+  instructions: ['#f08e17'],
+  memory: ['#8c0262'],
+  skills: ['#ffe832'],
+  user: ['#2238d2'],
+  assistant: ['#65b0ff'],
+  thinking: ['#65b0ff', 'columns', '#d3e8ff'],
+  tool_calls: ['#65b0ff', 'dots', '#173a66'],
+  tool_results: ['#058e63'],
+  retrieval: ['#058e63', 'columns', '#8fd0bb'],
+  environment: ['#c2cfd5'],
+  reminders: ['#c2cfd5', 'dots', '#5c6b73'],
+  other: ['#c2cfd5', 'columns', '#7d8c94'],
+  summary: [ALERT],
+  remainder: [CARD, 'hatch', '#565d70'],
+};
+
+const tiles = new Map<string, HTMLCanvasElement>();
+
+export function colourOf(paint: Paint): string {
+  return PAINTS[paint][0];
+}
+
+/** A repeating square of a textured paint, `size` device pixels wide. */
+export function tileOf(paint: Paint, size: number): HTMLCanvasElement | null {
+  const [colour, texture, marks] = PAINTS[paint];
+  if (!texture || !marks) return null;
+  const key = `${paint} ${size}`;
+  const known = tiles.get(key);
+  if (known) return known;
+
+  const tile = document.createElement('canvas');
+  const side = texture === 'hatch' ? Math.round(size * 1.5) : size;
+  tile.width = tile.height = side;
+  const pen = tile.getContext('2d');
+  if (!pen) return null;
+  pen.fillStyle = colour;
+  pen.fillRect(0, 0, side, side);
+  pen.fillStyle = pen.strokeStyle = marks;
+  drawTexture(pen, texture, side);
+  tiles.set(key, tile);
+  return tile;
+}
+
+function drawTexture(pen: CanvasRenderingContext2D, texture: Texture, side: number): void {
+  const stripe = Math.round(side / 3);
+  if (texture === 'rows') pen.fillRect(0, stripe, side, stripe);
+  if (texture === 'columns') pen.fillRect(stripe, 0, stripe, side);
+  if (texture === 'dots') {
+    pen.arc(side / 2, side / 2, side / 5, 0, 2 * Math.PI);
+    pen.fill();
+  }
+  if (texture === 'hatch') {
+    for (const shift of [-side, 0, side]) {
+      pen.moveTo(shift - side, 2 * side);
+      pen.lineTo(shift + 2 * side, -side);
+    }
+    pen.lineWidth = side / 6;
+    pen.stroke();
+  }
+}
+
+const backgrounds = new Map<Paint, string>();
+
+/** The paint as a CSS background, from the same tile that the canvases use. */
+export function backgroundOf(paint: Paint): string {
+  let background = backgrounds.get(paint);
+  if (!background) {
+    const tile = tileOf(paint, 24);
+    const size = tile ? `${tile.width / 72}rem` : '';
+    background = tile ? `url(${tile.toDataURL()}) center / ${size} ${size}` : colourOf(paint);
+    backgrounds.set(paint, background);
+  }
+  return background;
+}

@@ -1,0 +1,46 @@
+import type { BlockId } from '../backend';
+import type { Segment } from '../session/segments';
+import { CARD } from './paints';
+import type { Box, Surface } from './surface';
+
+/** Calls `visit` with each segment's place, when `scale` tokens fill the box from left to right. */
+export function layOut<T extends Segment>(
+  segments: readonly T[],
+  box: Box,
+  scale: number,
+  visit: (segment: T, place: Box) => void,
+): void {
+  let x = box.x;
+  for (const segment of segments) {
+    const width = (segment.tokens / scale) * box.width;
+    if (width > 0) visit(segment, { ...box, x, width });
+    x += width;
+  }
+}
+
+/** Draws segments side by side at true scale. */
+export function drawStrip(
+  surface: Surface,
+  segments: readonly Segment[],
+  box: Box,
+  scale: number,
+): void {
+  layOut(segments, box, scale, (segment, place) => {
+    if (Math.round(place.x) === Math.round(place.x + place.width)) return;
+    surface.fill(segment.paint, place);
+    const hasRoomForSeam = place.width > surface.rem / 3 && segment.paint !== 'tool_definitions';
+    if (hasRoomForSeam) surface.wash(CARD, { ...place, x: place.x + place.width - 1, width: 1 });
+  });
+}
+
+export function highlightIn(
+  surface: Surface,
+  segments: readonly Segment[],
+  box: Box,
+  scale: number,
+  selected: BlockId | null,
+): void {
+  layOut(segments, box, scale, (segment, place) => {
+    if (segment.block === selected) surface.highlight(place);
+  });
+}

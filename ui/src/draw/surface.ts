@@ -1,0 +1,94 @@
+import { CARD, INK, colourOf, tileOf, type Paint } from './paints';
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** A canvas to draw on, in device pixels. */
+export class Surface {
+  readonly #patterns = new Map<Paint, CanvasPattern | string>();
+
+  constructor(
+    readonly pen: CanvasRenderingContext2D,
+    readonly width: number,
+    readonly height: number,
+    /** The size of the type, which all other sizes follow. */
+    readonly rem: number,
+  ) {}
+
+  fill(paint: Paint, box: Box): void {
+    let style = this.#patterns.get(paint);
+    if (!style) {
+      const tile = tileOf(paint, Math.max(5, Math.round(this.rem / 3)));
+      style = (tile && this.pen.createPattern(tile, 'repeat')) ?? colourOf(paint);
+      this.#patterns.set(paint, style);
+    }
+    this.wash(style, box);
+  }
+
+  wash(style: string | CanvasPattern, { x, y, width, height }: Box): void {
+    this.pen.fillStyle = style;
+    const [left, top] = [Math.round(x), Math.round(y)];
+    this.pen.fillRect(left, top, Math.round(x + width) - left, Math.round(y + height) - top);
+  }
+
+  /** Draws just inside the box. `weight` is in rem. */
+  outline(colour: string, box: Box, weight: number, radius = 0): void {
+    const line = Math.max(1, Math.round(weight * this.rem));
+    const [x, y] = [Math.round(box.x) + line / 2, Math.round(box.y) + line / 2];
+    this.pen.beginPath();
+    this.pen.roundRect(
+      x,
+      y,
+      Math.round(box.width) - line,
+      Math.round(box.height) - line,
+      radius * this.rem,
+    );
+    this.pen.strokeStyle = colour;
+    this.pen.lineWidth = line;
+    this.pen.stroke();
+  }
+
+  /** Marks the selected block, however narrow it is. */
+  highlight(box: Box): void {
+    const extra = Math.max(0, 0.6 * this.rem - box.width);
+    const wide = { ...box, x: box.x - extra / 2, width: box.width + extra };
+    this.outline(CARD, wide, 0.21);
+    this.outline(INK, wide, 0.14);
+  }
+
+  dashes(colour: string, from: [number, number], to: [number, number], weight = 0.08): void {
+    this.pen.beginPath();
+    this.pen.moveTo(...from);
+    this.pen.lineTo(...to);
+    this.pen.setLineDash([this.rem / 4, this.rem / 6]);
+    this.pen.strokeStyle = colour;
+    this.pen.lineWidth = weight * this.rem;
+    this.pen.stroke();
+    this.pen.setLineDash([]);
+  }
+
+  /** Writes the first of `choices` that fits the box, if any does. `size` is in rem. */
+  label(
+    choices: string[],
+    colour: string,
+    box: Box,
+    size: number,
+    align: 'left' | 'center' = 'center',
+  ): void {
+    this.pen.font = `500 ${size * this.rem}px Inter, sans-serif`;
+    const margin = 0.25 * this.rem;
+    const text = choices.find(
+      (choice) => this.pen.measureText(choice).width + 2 * margin <= box.width,
+    );
+    if (!text) return;
+    this.pen.fillStyle = colour;
+    this.pen.textAlign = align;
+    this.pen.textBaseline = 'middle';
+    const x = align === 'left' ? box.x + 2 * margin : box.x + box.width / 2;
+    this.pen.fillText(text, x, box.y + box.height / 2 + 0.04 * this.rem);
+  }
+}

@@ -1,0 +1,149 @@
+// What each lane shows at one call: the whole history, with what is gone as ghosts.
+import type { BlockId, Lane, ReplayView, StrategyName } from '../backend';
+import { count, estimate, total } from '../format';
+import { sequenceAt, startsMessage, type BlockLookup, type Frame } from '../session/frame';
+import type { Segment } from '../session/segments';
+
+export interface LaneSegment extends Segment {
+  /** From 0 for a block that is sent to 1 for a ghost. */
+  gone: number;
+}
+
+export interface LanePicture {
+  /** Null for the session as it happened. */
+  strategy: StrategyName | null;
+  title: string;
+  rule: string;
+  sent: string;
+  fits: boolean;
+  story: string;
+  history: LaneSegment[];
+  /** What is sent, in order, with any digest or summary. */
+  packed: Segment[];
+  /** What stands in for the ghosts. */
+  substitute: (Segment & { label: string }) | null;
+}
+
+/** The replayed history of one call, before anything is evicted. */
+export function historyAt(replay: ReplayView, frame: Frame, lookUp: BlockLookup): Segment[] {
+  const unlogged: Segment = { key: 'unlogged', paint: 'remainder', tokens: replay.unlogged };
+  return [unlogged, ...withLabels(sequenceAt(replay.changes, frame.index), frame, lookUp)];
+}
+
+function withLabels(sequence: BlockId[], frame: Frame, lookUp: BlockLookup): Segment[] {
+  let previous: ReturnType<BlockLookup> | undefined;
+  return sequence.map((id) => {
+    const block = lookUp(id);
+    const label = startsMessage(block, previous) ? frame.call.label_tokens : 0;
+    previous = block;
+    return { key: `${id}`, paint: block.category, tokens: block.tokens + label, block: id };
+  });
+}
+
+export function realLane(history: Segment[], frame: Frame, lookUp: BlockLookup): LanePicture {
+  const sent = new Set(frame.sequence);
+  const marked = history.map((segment) => ({
+    ...segment,
+    gone: segment.block === undefined || sent.has(segment.block) ? 0 : 1,
+  }));
+  const known = new Set(history.map((segment) => segment.block));
+  const blocks = withLabels(frame.sequence, frame, lookUp);
+  const summary = blocks.findLast(
+    (segment) => segment.paint === 'summary' && !known.has(segment.block),
+  );
+  const remainder: Segment = {
+    key: 'unlogged',
+    paint: 'remainder',
+    tokens: Math.max(0, frame.call.remainder?.tokens ?? 0),
+  };
+  const ghosts = marked.filter((segment) => segment.gone).length;
+
+  let story = 'Nothing has been removed.';
+  if (ghosts > 0) {
+    const replacement =
+      summary?.block === undefined
+        ? ''
+        : `, and wrote a summary of ${estimate(lookUp(summary.block).tokens)}`;
+    story = `The harness removed ${count(ghosts, 'block')}${replacement}.`;
+  }
+  return {
+    strategy: null,
+    title: 'As it happened',
+    rule: ghosts > 0 ? 'after the harness compacted' : 'what the log records',
+    sent: total(frame.call.tokens, frame.call.reported),
+    fits: true,
+    story,
+    history: marked,
+    packed: [remainder, ...blocks],
+    substitute: summary ? { ...summary, label: 'summary' } : null,
+  };
+}
+
+/** For each block that is gone at `index`, the call at which it went. */
+export function goneAt(lane: Lane, index: number): Map<BlockId, number> {
+  const gone = lane.simulation.removals.filter(
+    ({ call, back }) => call <= index && (back === null || back > index),
+  );
+  return new Map(gone.map(({ block, call }) => [block, call]));
+}
+
+export function simulatedLane(
+  lane: Lane,
+  history: Segment[],
+  index: number,
+  lookUp: BlockLookup,
+): LanePicture {
+  const { calls, digests } = lane.simulation;
+  const call = calls[index] ?? { tokens: 0, fits: true, lost: 0, digest: null };
+  const gone = goneAt(lane, index);
+  const marked = history.map((segment) => ({
+    ...segment,
+    gone: gone.has(segment.block ?? -1) ? 1 : 0,
+  }));
+  const digest = call.digest === null ? undefined : digests[call.digest];
+  const substitute = digest
+    ? { key: 'digest', paint: 'summary' as const, tokens: digest.tokens, label: 'digest' }
+    : null;
+  const lastGhost = marked.findLastIndex((segment) => segment.gone);
+  const packed = marked.flatMap((segment, at): Segment[] => {
+    if (!segment.gone) return [segment];
+    return at === lastGhost && substitute ? [substitute] : [];
+  });
+
+  const ghosts = marked.flatMap(({ gone, block }) => (gone && block !== undefined ? [block] : []));
+  const sentences = call.fits ? [] : ['What must stay is over the budget.'];
+  if (digest) {
+    const price = count(digests.filter((each) => each.call <= index).length, 'extra call');
+    sentences.push(
+      `${estimate(call.lost)} tokens became a digest of ${estimate(digest.tokens)}, at the price of ${price}.`,
+    );
+  } else if (ghosts.length > 0) {
+    sentences.push(`${estimate(call.lost)} tokens are gone${mostNotable(ghosts, gone, lookUp)}.`);
+  }
+  const { strategy, title, rule } = lane;
+  const story = sentences.join(' ') || 'Everything still fits.';
+  return {
+    strategy,
+    title,
+    rule,
+    sent: estimate(call.tokens),
+    fits: call.fits,
+    story,
+    history: marked,
+    packed,
+    substitute,
+  };
+}
+
+function mostNotable(ghosts: BlockId[], gone: Map<BlockId, number>, lookUp: BlockLookup): string {
+  const first = (category: string, origin?: string): BlockId | undefined =>
+    ghosts.find(
+      (id) => lookUp(id).category === category && (!origin || lookUp(id).origin === origin),
+    );
+  const rules = first('instructions', 'start');
+  const prompt = first('user');
+  const id = rules ?? prompt ?? first('tool_results');
+  if (id === undefined) return '';
+  const name = id === prompt ? 'the first prompt' : lookUp(id).label;
+  return `, among them ${name} since call ${(gone.get(id) ?? 0) + 1}`;
+}

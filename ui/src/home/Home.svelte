@@ -1,0 +1,168 @@
+<script lang="ts">
+  import icon from '../../../src-tauri/icons/icon.svg';
+  import type { AppState } from '../app.svelte';
+  import { backend } from '../backend';
+  import { count } from '../format';
+  import SessionList from './SessionList.svelte';
+
+  const { app }: { app: AppState } = $props();
+</script>
+
+<main>
+  <div class="start">
+    <header>
+      <img src={icon} alt="" />
+      <h1>ctxview</h1>
+    </header>
+    <p class="pitch">See what a coding agent’s model receives, call by call.</p>
+
+    <h2 class="heading">Start with a lesson</h2>
+    {#each app.lessons as lesson (lesson.ref)}
+      <button class="lesson" onclick={() => app.open(lesson.ref)}>
+        <strong>{lesson.title}</strong>
+        <span>{lesson.description}</span>
+        <span class="play">Open the lesson · {count(lesson.calls, 'call')} ›</span>
+      </button>
+    {/each}
+
+    <h2 class="heading">Or look at your own</h2>
+    <div class="actions">
+      <button class="button find" onclick={() => backend.findSessions()}>Find my sessions</button>
+      <button class="button" onclick={() => backend.choose('file')}>Open a file…</button>
+      <button class="button" onclick={() => backend.choose('folder')}>Open a folder…</button>
+    </div>
+
+    {#if app.places.length > 0}
+      <h2 class="heading">Watching</h2>
+      <ul>
+        {#each app.places as place (place)}
+          <li>
+            <span class="place clipped" title={place}><bdi>{place}</bdi></span>
+            <button class="link" aria-label="Forget {place}" onclick={() => backend.forget(place)}>
+              Forget
+            </button>
+          </li>
+        {/each}
+      </ul>
+    {/if}
+  </div>
+
+  <div class="sessions">
+    {#if app.places.length === 0}
+      <div class="drop">
+        <strong>Drop a session file or a folder here</strong>
+        <p class="quiet">A Claude Code log, a capture of requests, a workshop log or a lesson.</p>
+        <p class="quiet">ctxview only reads your logs, and nothing leaves this computer.</p>
+      </div>
+    {:else if app.listing}
+      <SessionList listing={app.listing} onopen={(reference) => app.open(reference)} />
+    {:else}
+      <p class="quiet">Looking for sessions…</p>
+    {/if}
+  </div>
+</main>
+
+<style>
+  main {
+    display: grid;
+    grid-template: 100% / minmax(0, 22rem) minmax(0, 1fr);
+    height: 100%;
+  }
+
+  .start {
+    padding: 2rem 1.6rem;
+    overflow-y: auto;
+    border-right: 1px solid var(--line);
+    background: var(--card);
+  }
+
+  header {
+    display: flex;
+    align-items: center;
+    gap: 0.7rem;
+  }
+
+  img {
+    width: 2.8rem;
+  }
+
+  h1 {
+    font-size: 2rem;
+    font-weight: 800;
+    letter-spacing: -0.02em;
+  }
+
+  .pitch {
+    margin-top: 0.8rem;
+    font-size: 1.1rem;
+  }
+
+  h2 {
+    margin: 1.8rem 0 0.5rem;
+  }
+
+  .lesson {
+    display: grid;
+    gap: 0.4rem;
+    padding: 0.9rem 1rem;
+    border-radius: 0.5rem;
+    background: var(--ink);
+    color: var(--card);
+    font-size: 0.88rem;
+  }
+
+  .lesson strong {
+    font-size: 1.15rem;
+  }
+
+  .play {
+    color: #ffe832;
+    font-weight: 650;
+  }
+
+  .actions {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: 0.4rem;
+    font-size: 0.92rem;
+  }
+
+  .find {
+    grid-column: 1 / -1;
+  }
+
+  li {
+    display: flex;
+    justify-content: space-between;
+    gap: 0.6rem;
+    margin-bottom: 0.3rem;
+    font-size: 0.8rem;
+  }
+
+  /* The end of a path says most, so it is the start that is cut. */
+  .place {
+    direction: rtl;
+  }
+
+  .sessions {
+    display: flex;
+    flex-direction: column;
+    padding: 2rem 1.6rem 0;
+  }
+
+  .drop {
+    display: grid;
+    flex: 1;
+    place-content: center;
+    gap: 0.6rem;
+    margin-bottom: 2rem;
+    padding: 1rem;
+    border: 0.12rem dashed #9aa0b0;
+    border-radius: 0.8rem;
+    text-align: center;
+  }
+
+  .drop strong {
+    font-size: 1.4rem;
+  }
+</style>

@@ -1,0 +1,171 @@
+<script lang="ts">
+  import type { Listing } from '../backend';
+  import { count } from '../format';
+  import { projectsOf } from './projects';
+
+  const PAGE = 150;
+  const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
+
+  const { listing, onopen }: { listing: Listing; onopen: (reference: string) => void } = $props();
+  let search = $state('');
+  let limit = $state(PAGE);
+  let list = $state<HTMLElement>();
+
+  const projects = $derived(projectsOf(listing.sessions, search));
+  // Rows are added as the list scrolls, so that thousands of sessions cost nothing at first.
+  const shown = $derived.by(() => {
+    let room = limit;
+    return projects.flatMap((project) => {
+      const sessions = project.sessions.slice(0, Math.max(0, room));
+      room -= sessions.length;
+      return sessions.length > 0 ? [{ ...project, sessions }] : [];
+    });
+  });
+
+  function onscroll({ currentTarget: box }: { currentTarget: HTMLElement }): void {
+    if (box.scrollTop + 2 * box.clientHeight > box.scrollHeight && limit < listing.sessions.length)
+      limit += PAGE;
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    const rows = [...(list?.querySelectorAll('button') ?? [])];
+    const at = rows.findIndex((row) => row === document.activeElement);
+    const isSearching = event.target instanceof HTMLInputElement;
+    if (event.key === 'ArrowDown') rows[at + 1]?.focus();
+    else if (event.key === 'ArrowUp') rows[at - 1]?.focus();
+    else if (event.key === 'Enter' && isSearching) rows[0]?.click();
+    else return;
+    event.preventDefault();
+  }
+
+  function when(seconds: number): string {
+    const date = new Date(seconds * 1000);
+    return seconds > 0 && !isNaN(date.getTime()) ? DATE.format(date) : '';
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<input
+  type="search"
+  aria-label="Search the sessions"
+  placeholder="Search {count(listing.sessions.length, 'session')}"
+  bind:value={search}
+  {@attach (input) => input.focus()}
+/>
+
+<div class="list" bind:this={list} {onscroll}>
+  {#each shown as project (project.path)}
+    <section>
+      <h2 class="clipped">{project.name} <span class="quiet">{project.path}</span></h2>
+      {#each project.sessions as { session, depth } (session.ref)}
+        <button
+          class={['session', { 'sub-agent': depth > 0 }]}
+          style:--depth={depth}
+          title={session.ref}
+          onclick={() => onopen(session.ref)}
+        >
+          <span class="title clipped">{session.title}</span>
+          <span class="detail quiet">{depth > 0 ? 'sub-agent' : session.format}</span>
+          <span class="detail time quiet">{when(session.updated)}</span>
+        </button>
+      {/each}
+    </section>
+  {:else}
+    <p class="quiet">
+      {search
+        ? `No session matches “${search}”.`
+        : 'No sessions here yet. New ones appear by themselves.'}
+    </p>
+  {/each}
+
+  {#if listing.problems.length > 0}
+    <details open={listing.sessions.length === 0}>
+      <summary>{count(listing.problems.length, 'file')} could not be read</summary>
+      {#each listing.problems.slice(0, PAGE) as { message }, index (index)}<p>{message}</p>{/each}
+    </details>
+  {/if}
+</div>
+
+<style>
+  input {
+    flex: none;
+    padding: 0.55rem 0.8rem;
+    border: 1px solid var(--line);
+    border-radius: 0.45rem;
+    background: var(--card);
+    -webkit-appearance: none;
+    appearance: none;
+  }
+
+  .list {
+    display: flex;
+    flex: 1 1 0;
+    flex-direction: column;
+    gap: 1.1rem;
+    margin-top: 1rem;
+    padding-bottom: 1rem;
+    overflow-y: auto;
+  }
+
+  h2 {
+    margin-bottom: 0.35rem;
+  }
+
+  h2 span {
+    margin-left: 0.4rem;
+    font-size: 0.78rem;
+    font-weight: 400;
+  }
+
+  .session {
+    display: flex;
+    align-items: baseline;
+    gap: 0.9rem;
+    width: calc(100% - var(--depth) * 1.4rem);
+    margin: 0 0 0.15rem calc(var(--depth) * 1.4rem);
+    padding: 0.4rem 0.7rem;
+    border: 1px solid var(--line);
+    border-radius: 0.35rem;
+    background: var(--card);
+    font-size: 0.95rem;
+    outline-offset: -0.14rem;
+  }
+
+  .session:hover {
+    border-color: var(--ink);
+  }
+
+  .sub-agent {
+    padding-block: 0.22rem;
+    background: none;
+    font-size: 0.86rem;
+  }
+
+  .title {
+    flex: 1;
+  }
+
+  .detail {
+    font-size: 0.78rem;
+    white-space: nowrap;
+  }
+
+  .time {
+    font-variant-numeric: tabular-nums;
+  }
+
+  details {
+    font-size: 0.85rem;
+    overflow-wrap: anywhere;
+  }
+
+  summary {
+    color: var(--alert);
+    cursor: pointer;
+  }
+
+  details p {
+    margin-top: 0.4rem;
+  }
+</style>

@@ -1,0 +1,125 @@
+<!-- A selected block: its origin, its position and its text. -->
+<script lang="ts">
+  import { backend, type BlockDetail, type BlockId } from '../backend';
+  import Swatch from '../draw/Swatch.svelte';
+  import { estimate, figure } from '../format';
+  import RoleLabel from '../sequence/RoleLabel.svelte';
+  import type { Stage } from '../session/stage.svelte';
+  import Panel from './Panel.svelte';
+  import TokenZoom from './TokenZoom.svelte';
+
+  const { stage, id }: { stage: Stage; id: BlockId } = $props();
+  const block = $derived(stage.session.block(id));
+  const call = $derived(stage.playhead.index);
+  let answer = $state.raw<{ id: BlockId; detail: BlockDetail } | null>(null);
+  const detail = $derived(answer?.id === id ? answer.detail : null);
+
+  $effect(() => {
+    let isStale = false;
+    const asked = id;
+    // Its count or its place may have changed with the session.
+    void stage.session.latest.revision;
+    backend.blockDetail(asked, call, 0).then(
+      (detail) => {
+        if (!isStale) answer = detail && { id: asked, detail };
+      },
+      () => undefined,
+    );
+    return () => (isStale = true);
+  });
+
+  async function showMore(shown: BlockDetail, from: number): Promise<void> {
+    const next = await backend.blockDetail(id, call, from);
+    if (next && shown === detail)
+      answer = { id, detail: { ...next, text: shown.text + next.text } };
+  }
+
+  function place({ position, first_call: first, last_call: last }: BlockDetail): string {
+    if (position) {
+      const { block, blocks, tokens_before: before, tokens_to_frontier: after } = position;
+      return `Block ${figure(block)} of ${figure(blocks)}, at token ${estimate(before)}, ${estimate(after)} before the frontier`;
+    }
+    if (stage.playhead.frame?.call.reply.includes(id))
+      return 'Beyond the frontier: part of this call’s reply';
+    if (first === null || last === null) return 'No call has carried it';
+    return `Not in this call. ${first === last ? `Sent in call ${first}` : `Sent between calls ${first} and ${last}`}`;
+  }
+</script>
+
+<Panel onclose={() => stage.select(null)}>
+  {#snippet title()}
+    <RoleLabel role={block.role} />
+    <Swatch paint={block.category} mark={block.mark} />
+    <h2 class="clipped">{block.label}</h2>
+    <span class="figure">{estimate(block.tokens)}</span>
+  {/snippet}
+
+  {#if detail}
+    <dl>
+      <dt class="heading">Origin</dt>
+      <dd>{detail.origin}</dd>
+      <dt class="heading">Position</dt>
+      <dd>{place(detail)}</dd>
+      <dt class="heading">Kind</dt>
+      <dd>{detail.evidence}</dd>
+    </dl>
+    <nav>
+      <button class={{ current: !stage.zoomed }} onclick={() => (stage.zoomed = false)}>
+        Text
+      </button>
+      <button class={{ current: stage.zoomed }} onclick={() => (stage.zoomed = true)}>
+        Tokens
+      </button>
+    </nav>
+    {#key id}
+      {#if stage.zoomed}
+        <TokenZoom {id} {call} />
+      {:else if detail.text === ''}
+        <p class="quiet">It has no text ({block.note}).</p>
+      {:else}
+        {const more = $derived(detail.more_from)}
+        <pre>{detail.text}{#if more !== null}<button
+              class="button"
+              onclick={() => showMore(detail, more)}>Show more</button
+            >{/if}</pre>
+      {/if}
+    {/key}
+  {/if}
+</Panel>
+
+<style>
+  dl {
+    display: grid;
+    grid-template-columns: auto 1fr;
+    align-items: baseline;
+    gap: 0.15rem 0.7rem;
+    font-size: 0.86rem;
+  }
+
+  dd {
+    min-width: 0;
+    overflow-wrap: anywhere;
+  }
+
+  dd::first-letter {
+    text-transform: uppercase;
+  }
+
+  nav {
+    display: flex;
+    gap: 1.2rem;
+    border-bottom: 1px solid var(--line);
+    font-size: 0.9rem;
+  }
+
+  nav button {
+    padding-bottom: 0.15rem;
+    color: var(--quiet);
+  }
+
+  nav .current {
+    box-shadow: 0 0.14rem var(--ink);
+    color: var(--ink);
+    font-weight: 650;
+  }
+</style>

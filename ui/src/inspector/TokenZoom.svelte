@@ -1,0 +1,117 @@
+<!-- A block as single tokens with their ids, between the boundary tokens of its message. -->
+<script lang="ts">
+  import { backend, type BlockId, type TokenPage, type TokenView } from '../backend';
+  import { count, figure } from '../format';
+
+  const { id, call }: { id: BlockId; call: number } = $props();
+  let from = $state(0);
+  let earlierPages = $state.raw<number[]>([]);
+  let page = $state.raw<TokenPage | null>(null);
+
+  $effect(() => {
+    let isStale = false;
+    backend.blockTokens(id, call, from).then(
+      (answer) => {
+        if (!isStale) page = answer;
+      },
+      () => undefined,
+    );
+    return () => (isStale = true);
+  });
+
+  function turnTo(start: number): void {
+    earlierPages = start > from ? [...earlierPages, from] : earlierPages.slice(0, -1);
+    from = start;
+  }
+
+  function visible(text: string): string {
+    return text
+      .replaceAll(' ', '·')
+      .replaceAll('\n', '↵')
+      .replaceAll('\t', '→')
+      .replaceAll('\r', '←');
+  }
+</script>
+
+{#snippet chips(tokens: TokenView[], boundary: boolean)}
+  {#each tokens as token, index (index)}
+    <span class={['token figure', { boundary }]}>
+      <span>{visible(token.text)}</span><small>{token.id}</small>
+    </span>
+  {/each}
+{/snippet}
+
+{#snippet others(blocks: number)}
+  {#if blocks > 0}<span class="gap quiet">… {count(blocks, 'other block')} …</span>{/if}
+{/snippet}
+
+{#if page}
+  {const end = $derived(page.from + page.tokens.length)}
+  {#key page.from}
+    <div class="tokens">
+      {@render chips(page.opening.tokens, true)}
+      {@render others(page.opening.blocks_between)}
+      {#if page.from > 0}
+        <button class="gap link" onclick={() => turnTo(earlierPages.at(-1) ?? 0)}>
+          … {figure(page.from)} earlier tokens
+        </button>
+      {/if}
+      {@render chips(page.tokens, false)}
+      {#if end < page.total}
+        <button class="gap link" onclick={() => turnTo(end)}>
+          {figure(page.total - end)} more tokens …
+        </button>
+      {/if}
+      {@render others(page.closing.blocks_between)}
+      {@render chips(page.closing.tokens, true)}
+    </div>
+  {/key}
+  <p class="quiet">{count(page.total, 'token')}. {page.caveat}</p>
+{/if}
+
+<style>
+  .tokens {
+    display: flex;
+    flex: 1 1 0;
+    flex-wrap: wrap;
+    align-content: flex-start;
+    gap: 0.18rem;
+    overflow-y: auto;
+  }
+
+  .token {
+    display: flex;
+    flex-direction: column;
+    align-items: center;
+    max-width: 100%;
+    padding: 0.08rem 0.25rem;
+    overflow: hidden;
+    border-radius: 0.25rem;
+    background: #e9ecf6;
+    font-size: 0.9rem;
+  }
+
+  small {
+    color: var(--quiet);
+    font-size: 0.64rem;
+  }
+
+  .boundary {
+    background: var(--ink);
+    color: var(--card);
+  }
+
+  .boundary small {
+    color: var(--line);
+  }
+
+  .gap {
+    align-self: center;
+    padding: 0 0.3rem;
+    font-size: 0.82rem;
+  }
+
+  p {
+    font-size: 0.78rem;
+  }
+</style>

@@ -1,0 +1,241 @@
+<!-- The role-labelled rows, down to the generation frontier and the reply below it. -->
+<script lang="ts">
+  import { tick, untrack } from 'svelte';
+
+  import { type } from '../draw/type.svelte';
+  import type { Frame } from '../session/frame';
+  import { mix, narration } from '../session/motion';
+  import type { Stage } from '../session/stage.svelte';
+  import { choreograph, REPLY_OFFSET, type Pose } from './choreography';
+  import Reply from './Reply.svelte';
+  import { allRows, foldedRows, unsentRows, type Row } from './rows';
+  import SequenceRow from './SequenceRow.svelte';
+
+  const ROW_REM = 1.66;
+  /** The frontier and the reply, in rows. */
+  const BELOW_ROWS = REPLY_OFFSET + 1;
+  const UNSENT_HEADING_ROWS = 0.8;
+  const MOST_UNSENT_ROWS = 2;
+
+  const { stage }: { stage: Stage } = $props();
+  const { session, playhead } = $derived(stage);
+  let scroller = $state<HTMLElement>();
+  let height = $state(0);
+  let scrolled = $state(0);
+
+  const pitch = $derived(Math.round(ROW_REM * type.rem));
+  const motion = $derived(playhead.motion);
+  const phases = $derived(playhead.phases);
+  const unsent = $derived(
+    unsentRows(
+      session.unsent,
+      session.block,
+      stage.unfolded || !motion ? Infinity : MOST_UNSENT_ROWS,
+    ),
+  );
+  const unsentRoom = $derived(unsent.length > 0 ? unsent.length + UNSENT_HEADING_ROWS : 0);
+
+  function rowsOf(frame: Frame | undefined): Row[] {
+    if (!frame) return [];
+    if (stage.unfolded) return allRows(frame, session.block);
+    const below = BELOW_ROWS + (frame.index === playhead.last ? unsentRoom : 0);
+    return foldedRows(frame, session.block, Math.floor(height / pitch - below + 0.1));
+  }
+
+  const later = $derived(rowsOf(motion?.later));
+  const earlier = $derived(playhead.moving ? rowsOf(motion?.earlier) : later);
+  const dance = $derived(motion && playhead.moving ? choreograph(motion, earlier, later) : null);
+  const poses = $derived(
+    dance?.(phases) ??
+      later.map((row, place): Pose => ({ row, place, shift: 0, opacity: 1, struck: 0 })),
+  );
+  const visible = $derived(
+    poses.filter(
+      ({ place, opacity }) =>
+        opacity > 0 && place > scrolled / pitch - 2 && place < (scrolled + height) / pitch + 1,
+    ),
+  );
+
+  const frontier = $derived(mix(earlier.length, later.length, phases.join));
+  const unsentTop = $derived(motion ? frontier + BELOW_ROWS : 0);
+  const showsUnsent = $derived(
+    unsent.length > 0 && (!motion || motion.later.index === playhead.last),
+  );
+  const largest = $derived(
+    later.reduce((most, row) => (row.kind === 'fold' ? most : Math.max(most, row.tokens ?? 0)), 1),
+  );
+  const canUnfold = $derived(stage.unfolded || later.some((row) => row.blocks.length > 1));
+  const story = $derived(
+    motion && playhead.moving
+      ? narration(phases, playhead.hasRemoval, motion.later.call.compacted)
+      : '',
+  );
+
+  const at = (place: number): string => `translateY(${Math.round(place * pitch)}px)`;
+
+  function reveal(place: number, toTop = false): void {
+    const top = place * pitch;
+    const nearest = Math.min(top, Math.max(scroller?.scrollTop ?? 0, top + pitch - height));
+    scroller?.scrollTo({ top: toTop ? top - pitch : nearest });
+  }
+
+  async function unfold(row: Row): Promise<void> {
+    stage.unfolded = true;
+    await tick();
+    const place = later.findIndex(({ blocks }) => blocks[0] === row.blocks[0]);
+    reveal(place < 0 ? unsentTop : place, true);
+  }
+
+  // When all rows are listed, the selected block or else the frontier stays in view.
+  $effect(() => {
+    if (!stage.unfolded || !playhead.frame) return scroller?.scrollTo({ top: 0 });
+    const place = later.findIndex(({ blocks }) => blocks[0] === stage.selected);
+    untrack(() => reveal(place < 0 ? later.length + REPLY_OFFSET : place));
+  });
+</script>
+
+<section aria-label="The sequence">
+  <header>
+    <h2 class="heading">What the model receives</h2>
+    {#if story}
+      <span class="story clipped">{story}</span>
+    {:else if canUnfold}
+      <button class="link" onclick={() => (stage.unfolded = !stage.unfolded)}>
+        {stage.unfolded ? 'Fold' : 'List all blocks'}
+      </button>
+    {/if}
+  </header>
+
+  <div
+    class={['scroller', { scrolls: stage.unfolded || !motion }]}
+    style:--pitch="{pitch}px"
+    bind:this={scroller}
+    bind:clientHeight={height}
+    onscroll={(event) => (scrolled = event.currentTarget.scrollTop)}
+  >
+    <div class="rows" style:height="{(unsentTop + (showsUnsent ? unsentRoom : 0)) * pitch}px">
+      {#each visible as { row, place, shift, opacity, struck } (row.key)}
+        <div
+          class="slot sent"
+          style:transform="{at(place)} translateX({100 * shift}%)"
+          style:opacity
+        >
+          <SequenceRow {stage} {row} {largest} onunfold={unfold} />
+          {#if struck > 0}<span class="strike" style:width="{100 * struck}%"></span>{/if}
+        </div>
+      {/each}
+
+      {#if motion}
+        {#if phases.send > 0 && phases.send < 1}
+          <div class="sweep" style:height="{phases.send * frontier * pitch}px"></div>
+        {/if}
+        <div class="frontier" style:transform={at(frontier)}>generation frontier</div>
+        {#if phases.join < 0.25}
+          <div
+            class="slot"
+            style:transform={at(earlier.length + REPLY_OFFSET)}
+            style:opacity={1 - 4 * phases.join}
+          >
+            <Reply {stage} reply={motion.earlier.call.reply} />
+          </div>
+        {:else if phases.write > 0}
+          <div
+            class="slot"
+            style:transform={at(frontier + REPLY_OFFSET)}
+            style:opacity={phases.write}
+          >
+            <Reply {stage} reply={motion.later.call.reply} />
+          </div>
+        {/if}
+      {/if}
+
+      {#if showsUnsent && phases.write > 0}
+        <h3 class="heading next" style:transform={at(unsentTop)}>Next call, not yet sent</h3>
+        {#each unsent as row, index (row.key)}
+          <div class="slot" style:transform={at(unsentTop + UNSENT_HEADING_ROWS + index)}>
+            <SequenceRow {stage} {row} {largest} unsent onunfold={unfold} />
+          </div>
+        {/each}
+      {/if}
+    </div>
+  </div>
+</section>
+
+<style>
+  section {
+    display: flex;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+
+  header {
+    display: flex;
+    align-items: baseline;
+    justify-content: space-between;
+    gap: 1rem;
+    height: 1.4rem;
+    font-size: 0.8rem;
+  }
+
+  .story {
+    color: var(--accent);
+    font-size: 0.9rem;
+    font-weight: 700;
+  }
+
+  .scroller {
+    flex: 1 1 0;
+    overflow: hidden;
+  }
+
+  .scrolls {
+    overflow-y: auto;
+  }
+
+  .rows {
+    position: relative;
+  }
+
+  .rows > :global(*) {
+    position: absolute;
+    inset: 0 0 auto;
+  }
+
+  .slot {
+    height: calc(var(--pitch) - 0.14rem);
+  }
+
+  .strike {
+    position: absolute;
+    inset: 0 auto 0 0;
+    border-radius: 0.35rem;
+    background: linear-gradient(#cd320530 45%, #cd3205 45% 55%, #cd320530 55%);
+  }
+
+  .sweep {
+    border-bottom: 0.16rem solid var(--accent);
+    background: #2238d218;
+    pointer-events: none;
+  }
+
+  .frontier,
+  .next {
+    display: flex;
+    align-items: center;
+    height: calc(0.72 * var(--pitch));
+  }
+
+  .frontier {
+    gap: 0.8rem;
+    font-size: 0.85rem;
+    font-weight: 600;
+  }
+
+  .frontier::before,
+  .frontier::after {
+    content: '';
+    flex: 1;
+    border-top: 0.1rem dashed var(--ink);
+  }
+</style>

@@ -1,0 +1,108 @@
+<!-- The gauge's limit and where it comes from. A click lets the user declare it. -->
+<script lang="ts">
+  import { backend, type Limit } from '../backend';
+  import { figure } from '../format';
+  import { parseTokens } from './parse-tokens';
+
+  const { limit }: { limit: Limit | null } = $props();
+  let editing = $state(false);
+  let text = $state('');
+  let error = $state('');
+
+  function edit(): void {
+    text = limit?.source === 'declared' ? figure(limit.window) : '';
+    error = '';
+    editing = !editing;
+  }
+
+  async function declare(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    const window = parseTokens(text);
+    if (window === null && text.trim() !== '') {
+      error = `“${text}” is not a size. Give a number of tokens, such as 200,000 or 200K.`;
+      return;
+    }
+    try {
+      await backend.declareWindow(window);
+      editing = false;
+    } catch (cause) {
+      error = String(cause);
+    }
+  }
+
+  function cancelOnEscape(event: KeyboardEvent): void {
+    if (event.key !== 'Escape') return;
+    event.stopPropagation();
+    editing = false;
+  }
+</script>
+
+<span class="limit">
+  <button class="link" data-test="limit" aria-expanded={editing} onclick={edit}>
+    {#if limit}
+      of {limit.source === 'assumed' ? 'an' : 'a'}
+      {limit.source}
+      {figure(limit.window)}
+    {:else}
+      window not known: set it
+    {/if}
+  </button>
+  {#if limit?.over}<strong class="error">{figure(limit.over)} over</strong>{/if}
+  {#if editing}
+    <form onsubmit={declare}>
+      <label for="window">The window of this session's model, in tokens</label>
+      <input
+        id="window"
+        placeholder="200K"
+        autocomplete="off"
+        bind:value={text}
+        onkeydown={cancelOnEscape}
+        {@attach (input) => input.focus()}
+      />
+      <button class="button primary">Declare</button>
+      <small class={{ error }}>
+        {error || 'Leave it empty to go by the log, or by the table of models.'}
+      </small>
+    </form>
+  {/if}
+</span>
+
+<style>
+  .limit {
+    position: relative;
+  }
+
+  form {
+    position: absolute;
+    z-index: 2;
+    top: 1.8rem;
+    left: -8rem;
+    display: grid;
+    grid-template-columns: 1fr auto;
+    gap: 0.5rem;
+    width: 25rem;
+    padding: 0.9rem;
+    border: 1px solid var(--ink);
+    border-radius: 0.5rem;
+    background: var(--card);
+    color: var(--ink);
+    font-size: 0.95rem;
+    white-space: normal;
+  }
+
+  label,
+  small {
+    grid-column: 1 / -1;
+  }
+
+  input {
+    min-width: 0;
+    padding: 0 0.6rem;
+    border: 1px solid var(--line);
+    border-radius: 0.4rem;
+  }
+
+  .error {
+    color: var(--alert);
+  }
+</style>

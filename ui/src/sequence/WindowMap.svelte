@@ -1,0 +1,128 @@
+<!-- The window at true scale and in order. A cell is split where a block ends inside it. -->
+<script lang="ts">
+  import Canvas from '../draw/Canvas.svelte';
+  import { INK, PAGE, WELL } from '../draw/paints';
+  import type { Box, Surface } from '../draw/surface';
+  import { type } from '../draw/type.svelte';
+  import { count } from '../format';
+  import type { Motion } from '../session/motion';
+  import { blendSegments, segmentAt } from '../session/segments';
+  import type { Stage } from '../session/stage.svelte';
+  import { boxesOf, gridFor, tokenAt } from './grid';
+
+  const SMALLEST_CELL_REM = 0.55;
+  const RESERVED = '#d2d2ca';
+
+  const { stage, motion }: { stage: Stage; motion: Motion } = $props();
+  const { session, playhead } = $derived(stage);
+  let width = $state(0);
+  let height = $state(0);
+
+  const leave = $derived(playhead.phases.leave);
+  const grow = $derived((playhead.phases.join + 3 * playhead.phases.arrive) / 4);
+  const blend = $derived(blendSegments(motion, session.block));
+  const segments = $derived(blend(leave, grow));
+  const limit = $derived(playhead.frame?.call.limit ?? null);
+  const scale = $derived(Math.max(session.countedPeak, stage.fitted ? 1 : (limit?.window ?? 1)));
+  const ratio = $derived(type.pixelRatio);
+  const grid = $derived(
+    gridFor(scale, width * ratio, height * ratio, SMALLEST_CELL_REM * type.rem * ratio),
+  );
+
+  /** The page's colour with a rounded hole for one cell. */
+  const gutter = $derived.by(() => {
+    const tile = document.createElement('canvas');
+    const side = (tile.width = tile.height = grid.pitch);
+    const gap = Math.max(1, Math.round(side / 9));
+    const pen = tile.getContext('2d');
+    if (pen) {
+      pen.rect(0, 0, side, side);
+      pen.roundRect(0, 0, side - gap, side - gap, side / 6);
+      pen.fillStyle = PAGE;
+      pen.fill('evenodd');
+    }
+    return tile;
+  });
+
+  function draw(surface: Surface): void {
+    const wash = (colour: string, from: number, to: number): void =>
+      boxesOf(grid, from, to).forEach((box) => surface.wash(colour, box));
+    wash(WELL, 0, grid.cells * grid.tokensPerCell);
+    if (limit && !stage.fitted) wash(RESERVED, limit.window - limit.reserve, limit.window);
+
+    const freshRuns: [number, number][] = [];
+    let selected: Box[] = [];
+    let start = 0;
+    for (const { paint, tokens, block, fresh } of segments) {
+      const boxes = boxesOf(grid, start, start + tokens);
+      boxes.forEach((box) => surface.fill(paint, box));
+      if (block === stage.selected) selected = boxes;
+      const run = freshRuns.at(-1);
+      if (fresh && run?.[1] === start) run[1] += tokens;
+      else if (fresh) freshRuns.push([start, start + tokens]);
+      start += tokens;
+    }
+    surface.wash(surface.pen.createPattern(gutter, 'repeat') ?? PAGE, {
+      x: 0,
+      y: 0,
+      width: surface.width,
+      height: surface.height,
+    });
+
+    if (motion.later.index > 0 && selected.length === 0) {
+      const boxes = freshRuns.flatMap(([from, to]) => boxesOf(grid, from, to));
+      boxes.filter((box) => box.width > 2).forEach((box) => surface.outline(INK, box, 0.08, 0.1));
+    }
+    selected.forEach((box) => surface.highlight(box));
+  }
+
+  function pick(x: number, y: number): void {
+    stage.select(segmentAt(segments, tokenAt(grid, x, y))?.block ?? null);
+  }
+</script>
+
+<section aria-label="The window map">
+  <header>
+    <h2 class="heading clipped">
+      {stage.fitted ? 'The used part' : 'The window'} · 1 cell = {count(
+        grid.tokensPerCell,
+        'token',
+      )}
+    </h2>
+    {#if limit}
+      <button class="link" onclick={() => stage.toggleFit()}>
+        {stage.fitted ? 'Whole window' : 'Fit'}
+      </button>
+    {/if}
+  </header>
+  <div class="map" bind:clientWidth={width} bind:clientHeight={height}>
+    <Canvas
+      label="The sequence at true scale; the tenant table gives its figures"
+      {draw}
+      onpick={pick}
+    />
+  </div>
+</section>
+
+<style>
+  section {
+    display: flex;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+
+  header {
+    display: flex;
+    flex: none;
+    align-items: baseline;
+    justify-content: space-between;
+    gap: 1rem;
+    height: 1.4rem;
+    font-size: 0.8rem;
+  }
+
+  .map {
+    flex: 1 1 0;
+  }
+</style>

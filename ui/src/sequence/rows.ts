@@ -1,0 +1,148 @@
+// Which rows stand for a sequence, when there is room for only so many.
+import type { BlockId, BlockView, Category, Role } from '../backend';
+import type { Paint } from '../draw/paints';
+import { count } from '../format';
+import type { BlockLookup, Frame } from '../session/frame';
+
+export interface Row {
+  key: string;
+  /** A block; several of one kind; a fold of anything; or what the log lacks. */
+  kind: 'block' | 'group' | 'fold' | 'unlogged';
+  role: Role | null;
+  paint: Paint;
+  mark: Category | null;
+  label: string;
+  note: string;
+  /** Null when it is not known. */
+  tokens: number | null;
+  blocks: BlockId[];
+  fresh: boolean;
+}
+
+const NOTES: Paint[] = ['environment', 'reminders', 'other'];
+const FILE_NOUNS: Partial<Record<Paint, string>> = {
+  instructions: 'Instruction files',
+  memory: 'Memory files',
+  skills: 'Skills',
+};
+
+function blockRow(id: BlockId, block: BlockView, fresh: boolean): Row {
+  const { role, category: paint, mark, label, note, tokens } = block;
+  return {
+    key: `${id}`,
+    kind: 'block',
+    role,
+    paint,
+    mark,
+    label,
+    note,
+    tokens,
+    blocks: [id],
+    fresh,
+  };
+}
+
+/** One row for each block. */
+export function allRows(frame: Frame, lookUp: BlockLookup): Row[] {
+  // On the first call everything is new, and marking all of it says nothing.
+  const isFresh = (id: BlockId): boolean => frame.index > 0 && frame.fresh.has(id);
+  const rows = frame.sequence.map((id) => blockRow(id, lookUp(id), isFresh(id)));
+  const remainder = frame.call.remainder;
+  if (!remainder?.unlogged) return rows;
+  const { note, tokens } = remainder;
+  const unlogged = {
+    key: 'unlogged',
+    role: null,
+    mark: null,
+    blocks: [],
+    fresh: false,
+    note,
+    tokens,
+  };
+  return [{ ...unlogged, kind: 'unlogged', paint: 'remainder', label: 'Not in this log' }, ...rows];
+}
+
+/** At most `capacity` rows. Runs are grouped and older rows folded, so the head and the new blocks stay. */
+export function foldedRows(frame: Frame, lookUp: BlockLookup, capacity: number): Row[] {
+  let rows = group(allRows(frame, lookUp), (row) => {
+    if (row.paint === 'system' || row.paint === 'tool_definitions') return row.paint;
+    return NOTES.includes(row.paint) ? 'notes' : null;
+  });
+  if (rows.length > capacity)
+    rows = group(rows, (row) => (row.paint in FILE_NOUNS ? row.paint : null));
+  if (rows.length <= capacity) return rows;
+
+  const opening = rows.findIndex((row) => row.role === 'assistant');
+  const newest = rows.length - 1 - rows.findLastIndex((row) => !row.fresh);
+  const room = Math.max(2, capacity - 1);
+  const headRoom = Math.max(Math.min(2, room - 1), Math.min(Math.floor(room * 0.6), room - newest));
+  const head = Math.min(opening < 0 ? rows.length : opening, headRoom);
+  const tail = rows.length - (room - head);
+  return [...rows.slice(0, head), fold(rows.slice(head, tail)), ...rows.slice(tail)];
+}
+
+function group(rows: Row[], kindOf: (row: Row) => string | null): Row[] {
+  const runs: [Row, ...Row[]][] = [];
+  for (const row of rows) {
+    const run = runs.at(-1);
+    const kind = kindOf(row);
+    const isAlike = kind !== null && run && kind === kindOf(run[0]) && row.role === run[0].role;
+    // A tool that is loaded late changes its group, and is no group of its own.
+    if (isAlike && (row.fresh === run[0].fresh || kind === 'tool_definitions')) run.push(row);
+    else runs.push([row]);
+  }
+  return runs.map(groupRow);
+}
+
+function groupRow(run: [Row, ...Row[]]): Row {
+  const [first] = run;
+  const isTools = first.paint === 'tool_definitions';
+  if (run.length === 1 && !isTools) return first;
+  const names = run.map((row) => row.label).join(', ');
+  const merged = {
+    ...first,
+    ...merge(run),
+    kind: 'group' as const,
+    key: `group ${first.key}`,
+    mark: null,
+  };
+  if (isTools)
+    return { ...merged, label: `Tool definitions · ${count(run.length, 'tool')}`, note: '' };
+  if (first.paint === 'system') return { ...merged, note: count(run.length, 'part') };
+  const noun = FILE_NOUNS[first.paint] ?? 'Harness notes';
+  return { ...merged, label: `${noun} · ${run.length}`, note: names };
+}
+
+function fold(rows: Row[]): Row {
+  const merged = merge(rows);
+  const label = count(merged.blocks.length, merged.fresh ? 'more block' : 'earlier block');
+  return {
+    ...merged,
+    key: 'fold',
+    kind: 'fold',
+    role: null,
+    paint: 'other',
+    mark: null,
+    label,
+    note: '',
+  };
+}
+
+function merge(rows: Row[]): Pick<Row, 'blocks' | 'tokens' | 'fresh'> {
+  return {
+    blocks: rows.flatMap((row) => row.blocks),
+    tokens: rows.reduce((sum, row) => sum + (row.tokens ?? 0), 0),
+    fresh: rows.some((row) => row.fresh),
+  };
+}
+
+/** The rows of the blocks that no call has carried yet, folded to at most `capacity`. */
+export function unsentRows(ids: BlockId[], lookUp: BlockLookup, capacity: number): Row[] {
+  const rows = ids.map((id) => blockRow(id, lookUp(id), false));
+  if (rows.length <= capacity) return rows;
+  const rest = fold(rows.slice(capacity - 1));
+  return [
+    ...rows.slice(0, capacity - 1),
+    { ...rest, label: count(rest.blocks.length, 'more block') },
+  ];
+}

@@ -1,0 +1,146 @@
+import { clamp } from '../format';
+import { frameAt } from './frame';
+import { duration, phasesAt, removes, type Motion } from './motion';
+import type { Session } from './session.svelte';
+
+const SPEEDS = [0.5, 1, 2, 4, 8];
+const PAUSE_BETWEEN_CALLS = 700;
+
+/** Which call is on screen, and the step that leads to it. */
+export class Playhead {
+  readonly #session: Session;
+  #wanted = $state(0);
+  /** The call that the current step started from. */
+  #origin = $state<number | null>(null);
+  #elapsed = $state(0);
+  #animation = 0;
+  #nextPlay = 0;
+
+  playing = $state(false);
+  speed = $state(1);
+  /** Whether new calls move the playhead. */
+  following = $state(false);
+
+  readonly last = $derived.by(() => Math.max(0, this.#session.calls.length - 1));
+  readonly index = $derived(Math.min(this.#wanted, this.last));
+  readonly frame = $derived.by(() => frameAt(this.#session.calls, this.index));
+
+  readonly motion: Motion | null = $derived.by(() => {
+    if (!this.frame) return null;
+    const origin =
+      (this.#origin !== null && frameAt(this.#session.calls, this.#origin)) || this.frame;
+    const isForward = origin.index <= this.index;
+    return isForward
+      ? { earlier: origin, later: this.frame }
+      : { earlier: this.frame, later: origin };
+  });
+
+  readonly hasRemoval = $derived(this.motion !== null && removes(this.motion));
+  readonly progress = $derived.by(() => {
+    if (this.#origin === null) return 1;
+    return this.#origin <= this.index ? this.#elapsed : 1 - this.#elapsed;
+  });
+  readonly phases = $derived(phasesAt(this.progress, this.hasRemoval));
+  readonly moving = $derived(this.#origin !== null);
+
+  constructor(session: Session) {
+    this.#session = session;
+    const { live, session: content } = session.latest;
+    if (live && !content.steps) this.jumpTo(this.last);
+  }
+
+  /** Goes to a call with an animation. A step that is under way is cut short. */
+  stepTo(index: number): void {
+    this.playing = false;
+    this.#animateTo(index);
+  }
+
+  jumpTo(index: number): void {
+    this.stop();
+    this.#moveTo(index);
+  }
+
+  stepByPrompt(direction: 1 | -1): void {
+    const calls = this.#session.calls;
+    const opensPrompt = (index: number): boolean =>
+      calls[index]?.prompt !== calls[index - 1]?.prompt;
+    let index = this.index + direction;
+    while (index > 0 && index < this.last && !opensPrompt(index)) index += direction;
+    this.stepTo(index);
+  }
+
+  togglePlay(): void {
+    clearTimeout(this.#nextPlay);
+    if (this.playing) {
+      this.playing = false;
+    } else if (this.index === this.last) {
+      this.jumpTo(0);
+      this.playing = true;
+      this.#playOn();
+    } else {
+      this.playing = true;
+      this.#animateTo(this.index + 1);
+    }
+  }
+
+  changeSpeed(direction: 1 | -1, wrap = false): void {
+    const position = SPEEDS.indexOf(this.speed) + direction;
+    this.speed = SPEEDS[wrap ? position % SPEEDS.length : position] ?? this.speed;
+  }
+
+  /** To be called after each update of the session, with the index that was on screen before it. */
+  catchUp(shown: number): void {
+    this.#wanted = Math.min(shown, this.last);
+    if (this.following && this.index < this.last) this.#animateTo(this.last);
+  }
+
+  stop(): void {
+    this.playing = false;
+    this.#settle();
+  }
+
+  #moveTo(index: number): void {
+    this.#wanted = clamp(index, 0, this.last);
+    this.following = this.#session.latest.live && this.#wanted === this.last;
+  }
+
+  #settle(): void {
+    cancelAnimationFrame(this.#animation);
+    clearTimeout(this.#nextPlay);
+    this.#origin = null;
+  }
+
+  #animateTo(index: number): void {
+    const origin = this.index;
+    this.#settle();
+    this.#moveTo(index);
+    if (this.index === origin || matchMedia('(prefers-reduced-motion: reduce)').matches) {
+      return this.#playOn();
+    }
+    this.#origin = origin;
+    this.#elapsed = 0;
+    // Going back is a correction, not a lesson, so it is quicker.
+    const haste = this.index < origin ? 1.6 : 1;
+    let before = performance.now();
+    const tick = (): void => {
+      const now = performance.now();
+      this.#elapsed += ((now - before) * this.speed * haste) / duration(this.hasRemoval);
+      before = now;
+      if (this.#elapsed < 1) {
+        this.#animation = requestAnimationFrame(tick);
+      } else {
+        this.#settle();
+        this.#playOn();
+      }
+    };
+    this.#animation = requestAnimationFrame(tick);
+  }
+
+  #playOn(): void {
+    this.playing &&= this.index < this.last;
+    if (!this.playing) return;
+    this.#nextPlay = window.setTimeout(() => {
+      if (this.playing) this.#animateTo(this.index + 1);
+    }, PAUSE_BETWEEN_CALLS / this.speed);
+  }
+}

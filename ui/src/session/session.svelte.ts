@@ -1,0 +1,47 @@
+import type { BlockId, BlockView, CallView, Tail, ViewerUpdate } from '../backend';
+
+/** The open thread, as the backend's updates have built it. */
+export class Session {
+  blocks = $state.raw<BlockView[]>([]);
+  calls = $state.raw<CallView[]>([]);
+  latest: ViewerUpdate;
+
+  readonly prompts = $derived(this.calls.reduce((most, call) => Math.max(most, call.prompt), 0));
+  readonly peak = $derived(this.calls.reduce((most, call) => Math.max(most, call.tokens), 0));
+  /** The same, but larger where our estimates add up to more than the provider's total. */
+  readonly countedPeak = $derived(
+    this.calls.reduce(
+      (most, call) => Math.max(most, call.tokens - Math.min(0, call.remainder?.tokens ?? 0)),
+      0,
+    ),
+  );
+  readonly unsent = $derived.by(() =>
+    this.latest.session.unsent.map((_, index) => this.blocks.length + index),
+  );
+
+  constructor(first: ViewerUpdate) {
+    this.latest = $state.raw(first);
+    this.apply(first);
+  }
+
+  apply(update: ViewerUpdate): void {
+    this.blocks = withTail(this.blocks, update.session.blocks);
+    this.calls = withTail(this.calls, update.session.calls);
+    this.latest = update;
+  }
+
+  has(id: BlockId): boolean {
+    return id < this.blocks.length + this.unsent.length;
+  }
+
+  readonly block = (id: BlockId): BlockView => {
+    const block = this.blocks[id] ?? this.latest.session.unsent[id - this.blocks.length];
+    if (!block) throw new Error(`the session has no block ${id}`);
+    return block;
+  };
+}
+
+function withTail<T>(list: T[], tail: Tail<T>): T[] {
+  const isUnchanged = tail.from === list.length && tail.items.length === 0;
+  return isUnchanged ? list : list.slice(0, tail.from).concat(tail.items);
+}
