@@ -18,13 +18,26 @@ fn main() {
 }
 
 fn is_newer(output: &str, input: &str) -> bool {
-    let modified = |path| Path::new(UI).join(path).metadata().and_then(|file| file.modified()).ok();
+    let modified = |path| {
+        Path::new(UI)
+            .join(path)
+            .metadata()
+            .and_then(|file| file.modified())
+            .ok()
+    };
     modified(output) >= modified(input)
 }
 
 fn npm(arguments: &[&str]) {
     let program = if cfg!(windows) { "npm.cmd" } else { "npm" };
-    let status = Command::new(program).args(arguments).current_dir(UI).status();
+    let status = Command::new(program)
+        .args(arguments)
+        .current_dir(UI)
+        .status();
     let status = status.expect("npm was not found; install Node.js 20.19 or later");
-    assert!(status.success(), "`npm {}` failed in ui/", arguments.join(" "));
+    assert!(
+        status.success(),
+        "`npm {}` failed in ui/",
+        arguments.join(" ")
+    );
 }

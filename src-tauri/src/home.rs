@@ -18,12 +18,22 @@ use ts_rs::TS;
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum HomeEvent {
     /// The folders and files that are listed have changed. Their listing follows.
-    Places { places: Vec<String> },
-    Listing { listing: Listing },
+    Places {
+        places: Vec<String>,
+    },
+    Listing {
+        listing: Listing,
+    },
     /// Show this thread, or the session list if null.
-    Show { reference: Option<String> },
-    Notice { message: String },
-    Dragging { over: bool },
+    Show {
+        reference: Option<String>,
+    },
+    Notice {
+        message: String,
+    },
+    Dragging {
+        over: bool,
+    },
 }
 
 pub struct Home {
@@ -35,8 +45,14 @@ pub struct Home {
 
 impl Home {
     pub fn new(first_path: Option<String>) -> Self {
-        let folders = Settings::load().map(|settings| settings.folders).unwrap_or_default();
-        Self { first_path: Mutex::new(first_path), places: watch::Sender::new(folders), listener: Mutex::default() }
+        let folders = Settings::load()
+            .map(|settings| settings.folders)
+            .unwrap_or_default();
+        Self {
+            first_path: Mutex::new(first_path),
+            places: watch::Sender::new(folders),
+            listener: Mutex::default(),
+        }
     }
 
     pub fn tell(&self, event: HomeEvent) {
@@ -56,11 +72,14 @@ impl Home {
         if reference.path.is_file() {
             self.list(&reference.path);
         }
-        self.tell(HomeEvent::Show { reference: Some(reference.to_string()) });
+        self.tell(HomeEvent::Show {
+            reference: Some(reference.to_string()),
+        });
     }
 
     fn list(&self, place: &Path) {
-        self.places.send_if_modified(|places| add_once(places, place));
+        self.places
+            .send_if_modified(|places| add_once(places, place));
     }
 
     fn remember(&self, folder: &Path) {
@@ -70,7 +89,9 @@ impl Home {
 
     fn save(&self, edit: impl FnOnce(&mut Settings)) {
         if let Err(error) = Settings::change(edit) {
-            self.tell(HomeEvent::Notice { message: error.to_string() });
+            self.tell(HomeEvent::Notice {
+                message: error.to_string(),
+            });
         }
     }
 }
@@ -84,13 +105,23 @@ fn add_once(places: &mut Vec<PathBuf>, place: &Path) -> bool {
 #[tauri::command]
 pub fn start(home: State<Home>, events: Channel<HomeEvent>) -> Vec<LessonEntry> {
     let task = spawn(keep_listing(home.places.subscribe(), events.clone()));
-    let earlier = home.listener.lock().unwrap_or_else(PoisonError::into_inner).replace((events, task));
+    let earlier = home
+        .listener
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .replace((events, task));
     earlier.iter().for_each(|(_, task)| task.abort());
 
     for error in Settings::load().err().into_iter().chain(model_table().1) {
-        home.tell(HomeEvent::Notice { message: error.to_string() });
+        home.tell(HomeEvent::Notice {
+            message: error.to_string(),
+        });
     }
-    let first_path = home.first_path.lock().unwrap_or_else(PoisonError::into_inner).take();
+    let first_path = home
+        .first_path
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .take();
     first_path.iter().for_each(|path| home.open(path));
     lessons::all()
 }
@@ -99,7 +130,10 @@ async fn keep_listing(mut places: watch::Receiver<Vec<PathBuf>>, events: Channel
     let mut library = Library::default();
     loop {
         let roots = places.borrow_and_update().clone();
-        let names = roots.iter().map(|root| root.display().to_string()).collect();
+        let names = roots
+            .iter()
+            .map(|root| root.display().to_string())
+            .collect();
         let _ = events.send(HomeEvent::Places { places: names });
         let mut watch = block_in_place(|| Watch::folders(&roots));
         let (mut changed, mut sent) = (None::<Vec<PathBuf>>, None);
@@ -127,12 +161,17 @@ async fn keep_listing(mut places: watch::Receiver<Vec<PathBuf>>, events: Channel
 pub fn choose(app: AppHandle, folder: bool) {
     let dialog = app.dialog().file();
     let open = move |path: Option<tauri_plugin_dialog::FilePath>| {
-        path.iter().for_each(|path| app.state::<Home>().open(&path.to_string()));
+        path.iter()
+            .for_each(|path| app.state::<Home>().open(&path.to_string()));
     };
     if folder {
-        dialog.set_title("Watch a folder of sessions").pick_folder(open);
+        dialog
+            .set_title("Watch a folder of sessions")
+            .pick_folder(open);
     } else {
-        dialog.set_title("Open a session or a lesson").pick_file(open);
+        dialog
+            .set_title("Open a session or a lesson")
+            .pick_file(open);
     }
 }
 
@@ -143,12 +182,15 @@ pub fn find_sessions(home: State<Home>) {
     places.iter().for_each(|place| home.remember(place));
     if places.is_empty() {
         let message = "No agent keeps sessions in its usual place on this computer. Open the folder that holds yours.";
-        home.tell(HomeEvent::Notice { message: message.into() });
+        home.tell(HomeEvent::Notice {
+            message: message.into(),
+        });
     }
 }
 
 #[tauri::command]
 pub fn forget(home: State<Home>, place: PathBuf) {
-    home.places.send_modify(|places| places.retain(|known| *known != place));
+    home.places
+        .send_modify(|places| places.retain(|known| *known != place));
     home.save(|settings| settings.folders.retain(|known| *known != place));
 }

@@ -28,14 +28,18 @@ fn main() -> tauri::Result<()> {
         .manage(Home::new(arguments.path))
         .manage(viewing::Viewing::default())
         .on_window_event(|window, event| {
-            let WindowEvent::DragDrop(event) = event else { return };
+            let WindowEvent::DragDrop(event) = event else {
+                return;
+            };
             let home = window.state::<Home>();
             match event {
                 DragDropEvent::Over { .. } => {}
                 DragDropEvent::Enter { .. } => home.tell(HomeEvent::Dragging { over: true }),
                 DragDropEvent::Drop { paths, .. } => {
                     home.tell(HomeEvent::Dragging { over: false });
-                    paths.iter().for_each(|path| home.open(&path.to_string_lossy()));
+                    paths
+                        .iter()
+                        .for_each(|path| home.open(&path.to_string_lossy()));
                 }
                 _ => home.tell(HomeEvent::Dragging { over: false }),
             }

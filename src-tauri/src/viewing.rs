@@ -5,7 +5,9 @@ use std::sync::Arc;
 use ctxview_core::evict::{Options, StrategyName};
 use ctxview_core::model::{BlockId, Tokens};
 use ctxview_core::view::{BlockDetail, TokenPage};
-use ctxview_store::{EvictionReply, Session, Settings, ThreadRef, Viewer, ViewerUpdate, Watch, model_table};
+use ctxview_store::{
+    EvictionReply, Session, Settings, ThreadRef, Viewer, ViewerUpdate, Watch, model_table,
+};
 use tauri::State;
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::Channel;
@@ -37,7 +39,11 @@ impl Viewing {
 }
 
 /// Does some work on the viewer, and sends the window whatever that changed.
-async fn work<T>(viewer: &Mutex<Viewer>, updates: &Channel<ViewerUpdate>, job: impl FnOnce(&mut Viewer) -> T) -> T {
+async fn work<T>(
+    viewer: &Mutex<Viewer>,
+    updates: &Channel<ViewerUpdate>,
+    job: impl FnOnce(&mut Viewer) -> T,
+) -> T {
     let mut viewer = viewer.lock().await;
     block_in_place(|| {
         let answer = job(&mut viewer);
@@ -49,7 +55,11 @@ async fn work<T>(viewer: &Mutex<Viewer>, updates: &Channel<ViewerUpdate>, job: i
     })
 }
 
-async fn follow(viewer: Arc<Mutex<Viewer>>, updates: Channel<ViewerUpdate>, mut watch: Option<Watch>) {
+async fn follow(
+    viewer: Arc<Mutex<Viewer>>,
+    updates: Channel<ViewerUpdate>,
+    mut watch: Option<Watch>,
+) {
     loop {
         let catch_up = |viewer: &mut Viewer| {
             viewer.refresh();
@@ -65,18 +75,34 @@ async fn follow(viewer: Arc<Mutex<Viewer>>, updates: Channel<ViewerUpdate>, mut 
 }
 
 #[tauri::command]
-pub async fn open_session(viewing: State<'_, Viewing>, reference: String, updates: Channel<ViewerUpdate>) -> Result<(), String> {
+pub async fn open_session(
+    viewing: State<'_, Viewing>,
+    reference: String,
+    updates: Channel<ViewerUpdate>,
+) -> Result<(), String> {
     let mut open = viewing.0.lock().await;
     *open = None;
     let reference = ThreadRef::parse(&reference);
-    let window = Settings::load().ok().and_then(|settings| settings.window_of(&reference));
+    let window = Settings::load()
+        .ok()
+        .and_then(|settings| settings.window_of(&reference));
     let session = block_in_place(|| Session::open(reference)).map_err(|error| error.to_string())?;
-    let watch = session.is_live().then(|| Watch::file(&session.reference().path));
-    let viewer = Arc::new(Mutex::new(Viewer::new(session, Arc::new(model_table().0), window)));
+    let watch = session
+        .is_live()
+        .then(|| Watch::file(&session.reference().path));
+    let viewer = Arc::new(Mutex::new(Viewer::new(
+        session,
+        Arc::new(model_table().0),
+        window,
+    )));
     // The first update goes out before anything is counted.
     work(&viewer, &updates, |_| {}).await;
     let following = spawn(follow(viewer.clone(), updates.clone(), watch));
-    *open = Some(Open { viewer, updates, following });
+    *open = Some(Open {
+        viewer,
+        updates,
+        following,
+    });
     Ok(())
 }
 
@@ -92,27 +118,54 @@ pub async fn look_at(viewing: State<'_, Viewing>, call: usize) -> Result<(), Str
 }
 
 #[tauri::command]
-pub async fn declare_window(viewing: State<'_, Viewing>, window: Option<Tokens>) -> Result<(), String> {
+pub async fn declare_window(
+    viewing: State<'_, Viewing>,
+    window: Option<Tokens>,
+) -> Result<(), String> {
     let declare = |viewer: &mut Viewer| {
         viewer.declare_window(window);
         Settings::change(|settings| settings.declare_window(viewer.session().reference(), window))
     };
-    viewing.ask(declare).await?.map_err(|error| error.to_string())
+    viewing
+        .ask(declare)
+        .await?
+        .map_err(|error| error.to_string())
 }
 
 #[tauri::command]
-pub async fn block_detail(viewing: State<'_, Viewing>, block: BlockId, call: usize, from: usize) -> Result<Option<BlockDetail>, String> {
-    viewing.ask(|viewer| viewer.block_detail(block, call, from)).await
+pub async fn block_detail(
+    viewing: State<'_, Viewing>,
+    block: BlockId,
+    call: usize,
+    from: usize,
+) -> Result<Option<BlockDetail>, String> {
+    viewing
+        .ask(|viewer| viewer.block_detail(block, call, from))
+        .await
 }
 
 #[tauri::command]
-pub async fn block_tokens(viewing: State<'_, Viewing>, block: BlockId, call: usize, from: usize) -> Result<Option<TokenPage>, String> {
-    viewing.ask(|viewer| viewer.block_tokens(block, call, from)).await
+pub async fn block_tokens(
+    viewing: State<'_, Viewing>,
+    block: BlockId,
+    call: usize,
+    from: usize,
+) -> Result<Option<TokenPage>, String> {
+    viewing
+        .ask(|viewer| viewer.block_tokens(block, call, from))
+        .await
 }
 
 #[tauri::command]
-pub async fn simulate(viewing: State<'_, Viewing>, budget: Option<Tokens>, options: Options, known: Option<u32>) -> Result<EvictionReply, String> {
-    viewing.ask(|viewer| viewer.simulate(budget, options, known)).await
+pub async fn simulate(
+    viewing: State<'_, Viewing>,
+    budget: Option<Tokens>,
+    options: Options,
+    known: Option<u32>,
+) -> Result<EvictionReply, String> {
+    viewing
+        .ask(|viewer| viewer.simulate(budget, options, known))
+        .await
 }
 
 #[tauri::command]
@@ -123,5 +176,7 @@ pub async fn digest_text(
     options: Options,
     digest: usize,
 ) -> Result<Option<String>, String> {
-    viewing.ask(|viewer| viewer.digest_text(strategy, budget, options, digest)).await
+    viewing
+        .ask(|viewer| viewer.digest_text(strategy, budget, options, digest))
+        .await
 }

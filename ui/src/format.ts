@@ -15,8 +15,7 @@ export function total(tokens: number, reported: boolean): string {
 
 export function share(part: number, whole: number): string {
   const percent = whole > 0 ? (100 * part) / whole : 0;
-  if (percent !== 0 && Math.abs(percent) < 0.05) return '<0.1%';
-  return `${percent.toFixed(1).replace('-', '−')}%`;
+  return percent > 0 && percent < 0.05 ? '<0.1%' : `${percent.toFixed(1)}%`;
 }
 
 export function count(amount: number, noun: string): string {

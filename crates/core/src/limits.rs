@@ -10,6 +10,9 @@ use crate::model::{Call, Thread, Tokens};
 
 /// Harnesses rarely keep more than this for a reply, whatever the model could write.
 const USUAL_REPLY_RESERVE: Tokens = Tokens(32_000);
+/// Some models come with either window under one name, and logs often do not say which.
+const STANDARD_WINDOW: Tokens = Tokens(200_000);
+const LARGE_WINDOW: Tokens = Tokens(1_000_000);
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -131,10 +134,14 @@ pub fn limits(
     for (model, peak) in peaks {
         let facts = table.find(model);
         let recorded = thread.recorded_windows.get(model).copied();
-        windows.insert(
-            model,
-            (choose_window(declared, recorded, facts, peak), facts),
-        );
+        let mut window = choose_window(declared, recorded, facts, peak);
+        if let Some((assumed, LimitSource::Assumed)) = &mut window
+            && *assumed >= LARGE_WINDOW
+            && filled_a_standard_window(thread, accounts, peak)
+        {
+            *assumed = STANDARD_WINDOW;
+        }
+        windows.insert(model, (window, facts));
     }
     let limit = |(call, account): (&Call, &Account)| {
         let (window, facts) = windows[model_of(call)];
@@ -150,6 +157,18 @@ pub fn limits(
         })
     };
     calls().map(limit).collect()
+}
+
+/// A harness that compacts by itself just below the standard window did not have the large one.
+fn filled_a_standard_window(thread: &Thread, accounts: &[Account], peak: Tokens) -> bool {
+    let is_automatic = |call: &&Call| call.compaction.as_ref().is_some_and(|it| it.automatic);
+    let mut compacted = thread
+        .calls()
+        .iter()
+        .filter(is_automatic)
+        .filter_map(|call| call.follows);
+    peak <= STANDARD_WINDOW
+        && compacted.any(|call| accounts[call].tokens >= STANDARD_WINDOW.scaled(0.7))
 }
 
 fn model_of(call: &Call) -> &str {
@@ -171,8 +190,7 @@ fn choose_window(
     match facts? {
         facts if facts.declared => Some((facts.window, LimitSource::Declared)),
         facts if facts.window >= peak => Some((facts.window, LimitSource::Assumed)),
-        // The larger variants of a model have a million tokens, and logs often do not name them.
-        _ => Some((peak.max(Tokens(1_000_000)), LimitSource::Assumed)),
+        _ => Some((peak.max(LARGE_WINDOW), LimitSource::Assumed)),
     }
 }
 
@@ -258,6 +276,28 @@ mod tests {
         assert_eq!(
             (limit.window, limit.over),
             (Tokens(1_000_000), Tokens::ZERO)
+        );
+    }
+
+    #[test]
+    fn an_automatic_compaction_near_200k_rules_out_the_large_window() {
+        let window = |notation| {
+            let mut sketch = Sketch::of(notation);
+            (0..2).for_each(|call| {
+                sketch.thread.call_mut(call).model = Some("claude-opus-4-6".into())
+            });
+            let accounts = accounts(&sketch.thread, &sketch.counts());
+            limits(&sketch.thread, &accounts, &ModelTable::bundled(), None)[0]
+                .unwrap()
+                .window
+        };
+        assert_eq!(
+            window("prompt:167000 | reply:1 COMPACT summary:9 |"),
+            Tokens(200_000)
+        );
+        assert_eq!(
+            window("prompt:167000 | reply:1 prompt:9 |"),
+            Tokens(1_000_000)
         );
     }
 

@@ -57,6 +57,7 @@ impl Sketch {
         let last = self.thread.calls().last().unwrap();
         let sent = self.thread.sequences().last().len() + last.reply.len();
         self.next.compaction = Some(Compaction {
+            automatic: true,
             swept: self.sequence[sent..].to_vec(),
         });
         self.sequence

@@ -196,13 +196,15 @@ impl Library {
 
     /// A folder is full of files that never were sessions, and a new log is empty at first.
     fn is_worth_reporting(&self, path: &Path, error: &Error) -> bool {
+        // A workflow's journal lies among its sub-agents' logs.
+        let is_journal = path.ends_with("journal.jsonl");
         let is_json_lines = path
             .extension()
             .is_some_and(|extension| extension == "jsonl");
         self.roots.iter().any(|root| root == path)
             || match error {
                 Error::Empty(_) | Error::NotFound(_) => false,
-                Error::UnknownFormat(_) | Error::Damaged { .. } => is_json_lines,
+                Error::UnknownFormat(_) | Error::Damaged { .. } => is_json_lines && !is_journal,
                 _ => true,
             }
     }

@@ -40,6 +40,10 @@ export type CallView = { prompt: number, model: string | null, changes: Array<Sp
  */
 reported: boolean, 
 /**
+ * The sum of our own counts, which is `tokens` less the remainder.
+ */
+counted: Tokens, 
+/**
  * In the order of the session's tenants.
  */
 tenants: Array<Tokens>, 

@@ -73,6 +73,7 @@
   }
 
   h1 {
+    max-width: 30%;
     font-size: 1.08rem;
   }
 

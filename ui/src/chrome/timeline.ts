@@ -4,7 +4,7 @@ import { ALERT, INK, QUIET } from '../draw/paints';
 import type { Box, Surface } from '../draw/surface';
 import { clamp, count } from '../format';
 
-const WIDEST_BAR_REM = 6;
+const WIDEST_BAR_REM = 9;
 const LABELS_REM = 1.35;
 
 export interface Chart {
@@ -78,10 +78,12 @@ function drawBar(
   for (const { paint, tokens } of call.remainder?.unlogged
     ? [remainder, ...parts]
     : [...parts, remainder]) {
-    const height = Math.min(tokens, call.tokens - stacked);
-    stacked += height;
-    surface.fill(paint, { ...bar, y: bar.y - stacked * perToken, height: height * perToken });
+    stacked += tokens;
+    surface.fill(paint, { ...bar, y: bar.y - stacked * perToken, height: tokens * perToken });
   }
+  // Where our estimates run high, a line marks the provider's total.
+  const total = { ...bar, y: bar.y - call.tokens * perToken, height: 0.08 * surface.rem };
+  if ((call.counted - call.tokens) * perToken > total.height) surface.wash(INK, total);
 }
 
 function markCompaction({ pen, rem }: Surface, x: number): void {

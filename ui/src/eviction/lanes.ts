@@ -121,7 +121,9 @@ export function simulatedLane(
     sentences.push(`${estimate(call.lost)} tokens are gone${mostNotable(ghosts, gone, lookUp)}.`);
   }
   const { strategy, title, rule } = lane;
-  const story = sentences.join(' ') || 'Everything still fits.';
+  const next = lane.simulation.removals.find((removal) => removal.call > index);
+  const outlook = next ? `Everything fits until call ${next.call + 1}.` : 'Everything fits.';
+  const story = sentences.join(' ') || outlook;
   return {
     strategy,
     title,

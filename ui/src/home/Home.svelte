@@ -51,7 +51,7 @@
     {#if app.places.length === 0}
       <div class="drop">
         <strong>Drop a session file or a folder here</strong>
-        <p class="quiet">A Claude Code log, a capture of requests, a workshop log or a lesson.</p>
+        <p class="quiet">An agent’s log, a capture of requests or a lesson.</p>
         <p class="quiet">ctxview only reads your logs, and nothing leaves this computer.</p>
       </div>
     {:else if app.listing}

@@ -103,8 +103,8 @@
     flex: 1 1 0;
     flex-direction: column;
     gap: 1.1rem;
-    margin-top: 1rem;
-    padding-bottom: 1rem;
+    margin: 1rem -1.2rem 0 0;
+    padding: 0 1.2rem 1rem 0;
     overflow-y: auto;
   }
 

@@ -4,6 +4,7 @@
   import { drawStrip, highlightIn } from '../draw/strip';
   import type { Box, Surface } from '../draw/surface';
   import { estimate, figure, total } from '../format';
+  import type { Frame } from '../session/frame';
   import { mix, type Motion } from '../session/motion';
   import { blendSegments, segmentAt } from '../session/segments';
   import type { Stage } from '../session/stage.svelte';
@@ -19,15 +20,22 @@
 
   const blend = $derived(blendSegments(motion, session.block));
   const segments = $derived(blend(leave, rise));
-  const tokens = $derived(Math.round(mix(earlier.call.tokens, later.call.tokens, rise)));
+  const drawn = $derived(segments.reduce((sum, segment) => sum + segment.tokens, 0));
+  const overshootOf = ({ call }: Frame): number => Math.max(0, call.counted - call.tokens);
+  const tokens = $derived(
+    Math.max(0, Math.round(drawn - mix(overshootOf(earlier), overshootOf(later), rise))),
+  );
   const scale = $derived(
-    call.limit ? Math.max(call.limit.window, tokens) : Math.max(session.peak, 1),
+    call.limit ? Math.max(call.limit.window, drawn) : Math.max(session.peak, 1),
   );
 
   const growth = $derived.by(() => {
     const { new: added, sent_again: again, removed, reported } = call.growth;
     if (shown.index === 0) return 'everything is new';
-    const parts = [`+${total(added, reported)} new`, `${total(again, reported)} sent again`];
+    const parts = [
+      `${reported ? '+' : ''}${total(added, reported)} new`,
+      `${total(again, reported)} sent again`,
+    ];
     if (removed > 0) parts.push(`${estimate(removed)} removed`);
     return parts.join(' · ');
   });
@@ -47,37 +55,42 @@
     if (limit) {
       const allowance = limit.window - limit.reserve;
       const approximately = call.reported ? '' : '≈';
+      const reserved = `${figure(limit.reserve)} for the reply`;
       surface.wash(CARD, whole);
       surface.wash(WELL, span(allowance, limit.window));
       surface.label(
-        [`${figure(limit.reserve)} for the reply`, 'for the reply', 'reply'],
+        [reserved, 'for the reply', 'reply'],
         QUIET,
         span(allowance, limit.window),
         0.85,
       );
-      surface.label(
-        [`${approximately}${figure(limit.free)} free`],
-        QUIET,
-        span(tokens, allowance),
-        0.92,
-        'left',
-      );
+      const free = `${approximately}${figure(limit.free)} free`;
+      const isReserveNarrow = span(allowance, limit.window).width < 5.5 * rem;
+      const choices = isReserveNarrow ? [`${free}, and ${reserved}`, free] : [free];
+      if (!playhead.moving) surface.label(choices, QUIET, span(drawn, allowance), 0.92, 'left');
       const x = span(allowance, allowance).x;
       if (limit.reserve > 0) surface.dashes(QUIET, [x, 0], [x, height], 0.06);
     }
-    // Where our estimates run high, the bar still ends at the provider's total.
-    pen.save();
-    pen.beginPath();
-    pen.rect(0, 0, Math.max(2, span(0, tokens).width), height);
-    pen.clip();
     drawStrip(surface, segments, whole, scale);
-    pen.restore();
+    if (drawn > tokens + 1) markOvershoot(surface, span(tokens, drawn));
     if (limit && tokens > limit.window) {
       surface.outline(ALERT, span(limit.window, tokens), 0.2);
       surface.wash(INK, { ...span(limit.window, tokens), width: 0.15 * rem });
     }
     highlightIn(surface, segments, whole, scale, stage.selected);
     if (limit) surface.outline(LINE, whole, 0.04, 0.35);
+  }
+
+  /** Blocks are never shrunk to fit a total, so the part beyond it is marked as a counting difference. */
+  function markOvershoot(surface: Surface, box: Box): void {
+    const band = { ...box, y: box.height * 0.56, height: box.height * 0.44 };
+    const tag = { ...band, width: 9.6 * surface.rem };
+    surface.fill('remainder', band);
+    if (tag.width < band.width) {
+      surface.wash(CARD, tag);
+      surface.label(['over the provider’s total'], INK, tag, 0.72);
+    }
+    surface.wash(INK, { ...box, width: Math.min(box.width, 0.12 * surface.rem) });
   }
 
   function pick(x: number, _y: number, { width }: Surface): void {

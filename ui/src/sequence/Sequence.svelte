@@ -186,6 +186,8 @@
 
   .scroller {
     flex: 1 1 0;
+    margin-left: -1rem;
+    padding-left: 1rem;
     overflow: hidden;
   }
 

@@ -88,8 +88,15 @@
     box-shadow: inset 0 0 0 0.11rem var(--ink);
   }
 
-  .highlighted {
-    background: #fff8d6;
+  /* A lesson points at a row. A tint would be taken for a category. */
+  .highlighted::before {
+    content: '';
+    position: absolute;
+    left: -0.85rem;
+    width: 0.65rem;
+    height: 0.9rem;
+    background: var(--ink);
+    clip-path: polygon(0 0, 100% 50%, 0 100%);
   }
 
   .selected {

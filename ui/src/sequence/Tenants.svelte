@@ -13,13 +13,14 @@
       .filter(({ index }) => session.calls.some((each) => each.tenants[index])),
   );
   const remainder = $derived(call.remainder);
+  const whole = $derived(Math.max(call.tokens, call.counted));
 </script>
 
 <table>
   <thead>
     <tr class="heading">
       <th>Tenant</th>
-      <th class="controller">Who controls it</th>
+      <th class="controller">Controlled by</th>
       <th class="number">Tokens</th>
       <th class="number">Share</th>
     </tr>
@@ -31,7 +32,7 @@
         <th scope="row"><span><Swatch paint={swatch ?? 'role_labels'} />{name}</span></th>
         <td class="controller quiet">{controller}</td>
         <td class="number figure">{tokens > 0 ? estimate(tokens) : '–'}</td>
-        <td class="number figure quiet">{tokens > 0 ? share(tokens, call.tokens) : ''}</td>
+        <td class="number figure quiet">{tokens > 0 ? share(tokens, whole) : ''}</td>
       </tr>
     {/each}
     {#if remainder}
@@ -48,14 +49,14 @@
           {remainder.tokens === null ? 'unknown' : estimate(remainder.tokens)}
         </td>
         <td class="number figure quiet">
-          {remainder.tokens === null ? '' : share(remainder.tokens, call.tokens)}
+          {remainder.tokens === null || remainder.tokens < 0 ? '' : share(remainder.tokens, whole)}
         </td>
       </tr>
     {/if}
   </tbody>
 </table>
 {#if remainder && (remainder.unlogged || (remainder.tokens ?? 0) < 0)}
-  <p class="quiet">{remainder.unlogged ? 'This log leaves out' : 'Here'} {remainder.note}.</p>
+  <p class="quiet">{remainder.unlogged ? 'Not logged:' : 'Here'} {remainder.note}.</p>
 {/if}
 
 <style>
@@ -71,6 +72,10 @@
     height: 1.32rem;
     padding: 0;
     text-align: left;
+  }
+
+  .controller {
+    padding-left: 0.6rem;
   }
 
   tbody th {
@@ -100,7 +105,7 @@
   @media (max-aspect-ratio: 3/2) {
     table,
     td.number {
-      font-size: 0.88rem;
+      font-size: 0.86rem;
     }
 
     .number {

@@ -30,6 +30,11 @@
     }
   }
 
+  function selectAll(input: HTMLInputElement): void {
+    input.focus();
+    input.select();
+  }
+
   function cancelOnEscape(event: KeyboardEvent): void {
     if (event.key !== 'Escape') return;
     event.stopPropagation();
@@ -57,7 +62,7 @@
         autocomplete="off"
         bind:value={text}
         onkeydown={cancelOnEscape}
-        {@attach (input) => input.focus()}
+        {@attach selectAll}
       />
       <button class="button primary">Declare</button>
       <small class={{ error }}>

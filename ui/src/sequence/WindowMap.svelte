@@ -23,7 +23,7 @@
   const blend = $derived(blendSegments(motion, session.block));
   const segments = $derived(blend(leave, grow));
   const limit = $derived(playhead.frame?.call.limit ?? null);
-  const scale = $derived(Math.max(session.countedPeak, stage.fitted ? 1 : (limit?.window ?? 1)));
+  const scale = $derived(Math.max(session.peak, stage.fitted ? 1 : (limit?.window ?? 1)));
   const ratio = $derived(type.pixelRatio);
   const grid = $derived(
     gridFor(scale, width * ratio, height * ratio, SMALLEST_CELL_REM * type.rem * ratio),
@@ -73,7 +73,7 @@
       const boxes = freshRuns.flatMap(([from, to]) => boxesOf(grid, from, to));
       boxes.filter((box) => box.width > 2).forEach((box) => surface.outline(INK, box, 0.08, 0.1));
     }
-    selected.forEach((box) => surface.highlight(box));
+    selected.forEach((box) => surface.outline(INK, box, 0.13));
   }
 
   function pick(x: number, y: number): void {

@@ -69,7 +69,7 @@ export function foldedRows(frame: Frame, lookUp: BlockLookup, capacity: number):
     return NOTES.includes(row.paint) ? 'notes' : null;
   });
   if (rows.length > capacity)
-    rows = group(rows, (row) => (row.paint in FILE_NOUNS ? row.paint : null));
+    rows = group(rows, (row) => (row.paint in FILE_NOUNS && !row.fresh ? row.paint : null));
   if (rows.length <= capacity) return rows;
 
   const opening = rows.findIndex((row) => row.role === 'assistant');
@@ -97,7 +97,7 @@ function group(rows: Row[], kindOf: (row: Row) => string | null): Row[] {
 function groupRow(run: [Row, ...Row[]]): Row {
   const [first] = run;
   const isTools = first.paint === 'tool_definitions';
-  if (run.length === 1 && !isTools) return first;
+  if (run.length === 1 && (!isTools || first.kind === 'group')) return first;
   const names = run.map((row) => row.label).join(', ');
   const merged = {
     ...first,

@@ -7,13 +7,9 @@ export class Session {
   latest: ViewerUpdate;
 
   readonly prompts = $derived(this.calls.reduce((most, call) => Math.max(most, call.prompt), 0));
-  readonly peak = $derived(this.calls.reduce((most, call) => Math.max(most, call.tokens), 0));
-  /** The same, but larger where our estimates add up to more than the provider's total. */
-  readonly countedPeak = $derived(
-    this.calls.reduce(
-      (most, call) => Math.max(most, call.tokens - Math.min(0, call.remainder?.tokens ?? 0)),
-      0,
-    ),
+  /** The largest call as it is drawn: our estimates may add up to more than the provider's total. */
+  readonly peak = $derived(
+    this.calls.reduce((most, call) => Math.max(most, call.tokens, call.counted), 0),
   );
   readonly unsent = $derived.by(() =>
     this.latest.session.unsent.map((_, index) => this.blocks.length + index),

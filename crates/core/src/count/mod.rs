@@ -12,7 +12,7 @@ pub use tokenizer::{Encoding, Token};
 
 use crate::model::{Block, BlockId, Category, Content, Thread, Tokens};
 
-/// Stands in for the tokenizer until a block's turn comes.
+/// Stands in for the tokenizer until a block's turn comes, and where there is no text to give it.
 const BYTES_PER_TOKEN: u64 = 4;
 
 /// The count of each block of one thread.
@@ -87,9 +87,11 @@ pub fn count_block(block: &Block, family: Family) -> Tokens {
 
 /// A rough figure that needs no tokenizer.
 pub fn guess_block(block: &Block, family: Family) -> Tokens {
-    count_without_text(block, family).unwrap_or_else(|| {
-        Tokens(block.text.len() as u64 / BYTES_PER_TOKEN).scaled(family.calibration().factor)
-    })
+    count_without_text(block, family).unwrap_or_else(|| guess_from_length(block.text.len(), family))
+}
+
+fn guess_from_length(bytes: usize, family: Family) -> Tokens {
+    Tokens(bytes as u64 / BYTES_PER_TOKEN).scaled(family.calibration().factor)
 }
 
 fn count_without_text(block: &Block, family: Family) -> Option<Tokens> {
@@ -97,6 +99,7 @@ fn count_without_text(block: &Block, family: Family) -> Option<Tokens> {
         Content::Text => None,
         Content::Image(size) => Some(family.calibration().images.tokens(size)),
         Content::Opaque(reported) => Some(reported.unwrap_or_default()),
+        Content::Sealed(bytes) => Some(guess_from_length(bytes as usize, family)),
         Content::Deferred => Some(Tokens::ZERO),
     })
 }
@@ -131,6 +134,15 @@ mod tests {
         let block = Block::new(Role::User, Category::User, " word".repeat(100));
         assert_eq!(count_block(&block, Family::Gpt), Tokens(100));
         assert_eq!(count_block(&block, Family::ClaudeTo46), Tokens(123));
+        assert_eq!(count_block(&block, Family::ClaudeFrom47), Tokens(157));
+    }
+
+    #[test]
+    fn sealed_reasoning_is_counted_by_its_length() {
+        let block = Block {
+            content: Content::Sealed(400),
+            ..Block::new(Role::Assistant, Category::Thinking, "")
+        };
         assert_eq!(count_block(&block, Family::ClaudeFrom47), Tokens(157));
     }
 

@@ -97,6 +97,8 @@ pub enum Content {
     Image(Option<(u32, u32)>),
     /// Encrypted reasoning or a binary document, with its size where the provider reported one.
     Opaque(Option<Tokens>),
+    /// Reasoning that only its signature holds, with the bytes of text that the signature implies.
+    Sealed(u32),
     /// A tool definition that travels in the request but is not shown to the model until loaded.
     Deferred,
 }

@@ -29,6 +29,8 @@ pub struct Call {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Compaction {
+    /// The harness did it by itself, because the window was nearly full.
+    pub automatic: bool,
     /// Blocks that arrived after the last reply and were compacted before any call carried them.
     pub swept: Vec<BlockId>,
 }

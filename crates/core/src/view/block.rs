@@ -5,6 +5,7 @@ use crate::model::{Block, Category, Content, Origin, Role, Tokens};
 use crate::text::excerpt;
 
 const LONGEST_LABEL: usize = 110;
+const LONGEST_PATH: usize = 44;
 
 /// A block as a row shows it. Its text is fetched on demand.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -37,11 +38,8 @@ impl BlockView {
 
 fn label(block: &Block) -> String {
     let short = |text: &str| excerpt(text, LONGEST_LABEL);
-    match (
-        block.category,
-        block.name.as_deref(),
-        block.subject.as_deref(),
-    ) {
+    let subject = block.subject.as_deref().map(path_ending);
+    match (block.category, block.name.as_deref(), subject.as_deref()) {
         (Category::ToolCalls, Some(tool), Some(subject)) => short(&format!("{tool} {subject}")),
         (Category::ToolResults, _, Some(subject)) => short(subject),
         (_, Some(name), _) => short(name),
@@ -52,11 +50,22 @@ fn label(block: &Block) -> String {
     }
 }
 
+/// A long path says most at its end, which a row would cut off.
+fn path_ending(subject: &str) -> String {
+    let is_long_path = subject.len() > LONGEST_PATH && !subject.contains([' ', ':', '*']);
+    let folder_start = subject.rmatch_indices('/').nth(1).filter(|_| is_long_path);
+    folder_start.map_or_else(
+        || subject.to_owned(),
+        |(at, _)| format!("…{}", &subject[at..]),
+    )
+}
+
 fn note(block: &Block) -> String {
     let noun = block.category.noun();
     match (block.content, block.origin, &block.cause, block.mark) {
         (Content::Image(Some((width, height))), ..) => format!("image, {width}×{height}"),
         (Content::Image(None), ..) => "image, size assumed".into(),
+        (Content::Sealed(_), ..) => "size judged by its signature".into(),
         (Content::Opaque(Some(_)), ..) => format!("{noun}, not readable"),
         (Content::Opaque(None), ..) => format!("{noun}, not readable, size unknown"),
         (Content::Deferred, ..) => "deferred: not shown to the model".into(),
@@ -64,6 +73,13 @@ fn note(block: &Block) -> String {
         (_, Origin::Compaction, ..) => "written by compaction".into(),
         (_, _, Some(cause), _) => format!("injected: {}", excerpt(cause, LONGEST_LABEL)),
         (_, Origin::Tool, _, Some(mark)) => format!("{noun}: {}", mark.noun()),
+        _ if block
+            .name
+            .as_ref()
+            .is_some_and(|name| name.to_lowercase().starts_with(noun)) =>
+        {
+            String::new()
+        }
         _ => noun.into(),
     }
 }

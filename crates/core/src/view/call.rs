@@ -17,6 +17,8 @@ pub struct CallView {
     pub tokens: Tokens,
     /// Whether `tokens` is the provider's own figure.
     pub reported: bool,
+    /// The sum of our own counts, which is `tokens` less the remainder.
+    pub counted: Tokens,
     /// In the order of the session's tenants.
     pub tenants: Vec<Tokens>,
     /// The cost of one role label.
@@ -56,6 +58,7 @@ impl CallView {
             reply: call.reply.clone(),
             tokens: account.tokens,
             reported: call.reported_tokens.is_some(),
+            counted: account.tally.sum(),
             tenants: Tenant::ALL
                 .iter()
                 .map(|tenant| tenant.tokens(&account.tally))

@@ -51,14 +51,19 @@ impl TokenPage {
         }
         .calibration();
         let encoding = calibration.encoding;
+        let ratio = match calibration.factor {
+            1.0 => String::new(),
+            factor => format!(": we count {factor} for each"),
+        };
         let caveat = if calibration.own_tokenizer {
             format!(
                 "The model's own tokens ({}). The boundaries are an illustration, after Harmony.",
                 encoding.name()
             )
         } else {
-            "An o200k illustration, with Harmony's boundaries: this model's own tokens differ."
-                .into()
+            format!(
+                "An illustration, in o200k with Harmony's boundaries. This model's own tokens differ{ratio}."
+            )
         };
         let special = |(id, text): (u32, &str)| TokenView {
             id,

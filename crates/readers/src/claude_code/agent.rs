@@ -229,6 +229,7 @@ impl Agent {
             swept.retain(|piece| !self.store.has(piece));
             let id_of = |piece| self.store.store(&mut self.thread, piece, family);
             Compaction {
+                automatic: lineage.automatic,
                 swept: swept.iter().map(id_of).collect(),
             }
         });

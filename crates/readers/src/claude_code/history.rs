@@ -17,6 +17,7 @@ pub struct Lineage {
     /// The nearest earlier reply that was a call, through any compaction.
     pub follows: Option<ReplyId>,
     pub compacted: bool,
+    pub automatic: bool,
     /// The last row before that compaction.
     pub before_compaction: Option<RowId>,
 }
@@ -69,6 +70,7 @@ impl Rows {
                 }
                 Kind::Boundary(boundary) => {
                     next = boundary.before;
+                    lineage.automatic = boundary.automatic;
                     (lineage.compacted, lineage.before_compaction) = (true, boundary.before);
                 }
                 _ => {}

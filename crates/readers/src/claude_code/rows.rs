@@ -60,6 +60,7 @@ pub struct Attachment {
 }
 
 pub struct Boundary {
+    pub automatic: bool,
     /// The last row before the compaction.
     pub before: Option<RowId>,
     /// Earlier rows that survive, and the uuid of the row after which they stand.
@@ -247,6 +248,7 @@ impl Rows {
             .filter(|_| !is_partial)
             .or(self.last());
         Boundary {
+            automatic: metadata.text("trigger") == Some("auto"),
             before,
             preserved,
             anchor: anchor.map(str::to_owned),

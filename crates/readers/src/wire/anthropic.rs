@@ -42,7 +42,7 @@ fn part_blocks(role: Role, part: &Value, project: Option<&str>) -> Vec<Block> {
         }
         "thinking" | "redacted_thinking" => match part.text("thinking") {
             Some(text) if !text.is_empty() => Block::new(role, Category::Thinking, text),
-            _ => opaque_block(role, Category::Thinking, "Encrypted thinking"),
+            _ => sealed_thinking(role, part.text("signature").or(part.text("data"))),
         },
         "tool_use" | "server_tool_use" | "mcp_tool_use" => {
             tools::call(part.text("id"), part.text("name"), &part["input"], project)
@@ -56,6 +56,19 @@ fn part_blocks(role: Role, part: &Value, project: Option<&str>) -> Vec<Block> {
         _ => unknown_block(role, part),
     };
     vec![block]
+}
+
+/// A signature is the base64 of the encrypted thinking, in an envelope of about this many bytes.
+const ENVELOPE_BYTES: usize = 200;
+
+fn sealed_thinking(role: Role, signature: Option<&str>) -> Block {
+    let mut block = opaque_block(role, Category::Thinking, "Encrypted thinking");
+    let bytes =
+        signature.and_then(|signature| (signature.len() / 4 * 3).checked_sub(ENVELOPE_BYTES));
+    if let Some(bytes) = bytes {
+        block.content = Content::Sealed(bytes as u32);
+    }
+    block
 }
 
 /// The names of the deferred tools that this content loads.

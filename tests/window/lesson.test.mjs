@@ -1,0 +1,146 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { App, KEY } from './app.mjs';
+
+const LESSON = 'lesson:fix-the-bug';
+const CALLS = 12;
+
+/** Notes each thing that the picture says or strikes out until the step is over. */
+async function watchStep(app, key) {
+  await app.run(() => {
+    window.seen = new Set();
+    const note = () => {
+      const story = document.querySelector('.story')?.textContent;
+      if (story) window.seen.add(story);
+      if (document.querySelector('.strike')) window.seen.add('struck out');
+    };
+    window.observer?.disconnect();
+    window.observer = new MutationObserver(note);
+    window.observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+  });
+  await app.press(key);
+  await app.find('[data-moving=true]');
+  await app.find('[data-moving=false]');
+  return app.run(() => [...window.seen]);
+}
+
+test('the first launch offers the lesson, which is stepped by keyboard and by the timeline', async (t) => {
+  const app = await App.launch(t);
+  await app.click('.lesson');
+  await app.restsAt(1, CALLS);
+  await app.press(KEY.right, KEY.pageDown);
+  await app.restsAt(3, CALLS);
+  await app.shows('.fresh .label', [
+    'Read tests/test_stats.py',
+    'tests/test_stats.py',
+    'tests/CLAUDE.md',
+  ]);
+  await app.shows('.fresh .role', ['[asst]', '[user]', '[user]']);
+  await app.shows('.reply button', 'Edit stats.py');
+
+  await app.press([KEY.shift, KEY.right]);
+  await app.restsAt(5, CALLS);
+  await app.drag('[role=slider]', 0.1, 0.71);
+  await app.restsAt(9, CALLS);
+  await app.press('+', '+', '+', ' ');
+  await app.restsAt(CALLS, CALLS);
+});
+
+test('a step is animated forwards and in reverse, and compaction strikes out', async (t) => {
+  const app = await App.launch(t, { path: LESSON });
+  await app.restsAt(1, CALLS);
+  await app.press('-');
+  const story = ['the reply joins the sequence', 'new blocks arrive', 'all of it is sent again'];
+  assert.deepEqual(await watchStep(app, KEY.right), story);
+  assert.deepEqual(await watchStep(app, KEY.left), story.toReversed());
+
+  await app.press('8');
+  await app.restsAt(10, CALLS);
+  const compaction = await watchStep(app, KEY.right);
+  assert.deepEqual(compaction.slice(0, 3), [
+    'compaction removes',
+    'struck out',
+    'a summary takes their place',
+  ]);
+  await app.shows('.sent [data-category=summary] .note', 'written by compaction');
+  assert.deepEqual(await app.texts('.sent [data-category=tool_results]'), []);
+});
+
+test('a selected block shows its origin, position, text and tokens', async (t) => {
+  const app = await App.launch(t, { path: LESSON });
+  await app.click('[data-category=instructions]');
+  await app.shows(
+    'aside dd',
+    /Loaded by the harness before the first call,Block 8 of 11, at token ≈/,
+  );
+  await app.shows('aside pre', /^# Gradebook/);
+  await app.press('t');
+  await app.shows('.boundary small', ['200006', '1428', '200008', '200007']);
+  await app.shows('aside p', /illustration/);
+  await app.press(KEY.escape);
+  await app.shows('aside', []);
+});
+
+test('the user declares a window', async (t) => {
+  const app = await App.launch(t, { path: LESSON });
+  await app.click('[data-test=limit]');
+  await app.press(...'lots', KEY.enter);
+  await app.shows('form small', /not a size/);
+  await app.press(...Array(4).fill(KEY.backspace), ...'2k', KEY.enter);
+  await app.shows('.limit', /^of a declared 2,000 [\d,]+ over$/);
+});
+
+test('moving the budget makes a block go', async (t) => {
+  const app = await App.launch(t, { path: LESSON });
+  await app.restsAt(1, CALLS);
+  await app.press('8', 'e');
+  const ghosts = () =>
+    app.run(() =>
+      [...document.querySelectorAll('[data-lane]')].map((lane) => lane.dataset.ghosts > 0),
+    );
+  await app.shows('[data-lane] h2', [
+    'As it happened',
+    'Sliding window',
+    'Keep recent',
+    'Summarise',
+  ]);
+  await app.until(ghosts, [false, true, true, true]);
+
+  await app.drag('#budget', 0.5, 1);
+  await app.until(ghosts, [false, false, false, false]);
+  await app.drag('#budget', 1, 0.6);
+  await app.shows('[data-lane=sliding-window] .story', /among them CLAUDE\.md since call 9/);
+  await app.click('[data-lane=summarise] .link');
+  await app.shows('aside pre', /stand-in .* Prompts: - Fix the bug/);
+
+  await app.press(KEY.escape, KEY.home);
+  await app.until(ghosts, [false, false, false, false]);
+  await app.press(...'['.repeat(30));
+  await app.shows('[data-lane=keep-recent] .story', /What must stay is over the budget/);
+});
+
+for (const size of [
+  [1024, 768],
+  [1920, 1080],
+]) {
+  test(`every call fits the screen at ${size.join('×')}`, async (t) => {
+    const app = await App.launch(t, { path: LESSON, size });
+    await app.restsAt(1, CALLS);
+    await app.press('+', '+', '+');
+    const overflowing = () => {
+      const boxes = [
+        ...document.querySelectorAll('body, main, .scroller, .side, .caption *, footer'),
+      ];
+      const overflows = (box) =>
+        box.scrollHeight > box.clientHeight + 4 || box.scrollWidth > box.clientWidth + 1;
+      return boxes.filter(overflows).map((box) => `${box.tagName} ${box.className}`);
+    };
+    for (let call = 1; call <= CALLS; call++) {
+      await app.restsAt(call, CALLS);
+      assert.deepEqual(await app.run(overflowing), [], `call ${call}`);
+      if (call <= 4) assert.deepEqual(await app.texts('.fold'), [], `call ${call} is folded`);
+      await app.press(KEY.right);
+    }
+  });
+}
