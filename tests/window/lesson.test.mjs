@@ -82,6 +82,23 @@ test('a selected block shows its origin, position, text and tokens', async (t) =
   await app.shows('aside', []);
 });
 
+test('the space bar plays after a row was clicked', async (t) => {
+  const app = await App.launch(t, { path: LESSON });
+  await app.click('[data-category=instructions]');
+  await app.press(KEY.down, '+', '+', '+', ' ');
+  await app.restsAt(CALLS, CALLS);
+});
+
+test('a file that compaction loaded again is followed as its original', async (t) => {
+  const app = await App.launch(t, { path: LESSON });
+  await app.restsAt(1, CALLS);
+  await app.press(KEY.end);
+  await app.click('[data-category=instructions]');
+  await app.press('e');
+  await app.shows('[data-lane=real] .story', /loaded 3 again and wrote a summary/);
+  await app.shows('[data-lane=sliding-window] .story', 'The selected block goes at call 9.');
+});
+
 test('the user declares a window', async (t) => {
   const app = await App.launch(t, { path: LESSON });
   await app.click('[data-test=limit]');
@@ -122,6 +139,7 @@ test('moving the budget makes a block go', async (t) => {
 
 for (const size of [
   [1024, 768],
+  [960, 1080],
   [1920, 1080],
 ]) {
   test(`every call fits the screen at ${size.join('×')}`, async (t) => {

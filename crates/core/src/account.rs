@@ -25,7 +25,8 @@ impl Tally {
     }
 }
 
-/// How a call differs from the one before it. `new` and `sent_again` add up to its total.
+/// How a call differs from the one before it. `new` and `sent_again` add up to its total or, where
+/// they are our estimates and those run high, to our sum.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 pub struct Growth {
     pub new: Tokens,
@@ -101,7 +102,7 @@ impl Ledger<'_> {
             (Some(Some(then)), Some(now)) if removed == Tokens::ZERO && now >= then => {
                 (now - then, true)
             }
-            _ => ((counted + removed - before.sum()).min(tokens), false),
+            _ => (counted + removed - before.sum(), false),
         };
         Account {
             tally: self.tally.clone(),
@@ -109,7 +110,11 @@ impl Ledger<'_> {
             remainder: tokens.signed_difference(counted),
             growth: Growth {
                 new,
-                sent_again: tokens - new,
+                sent_again: if reported {
+                    tokens
+                } else {
+                    tokens.max(counted)
+                } - new,
                 removed,
                 reported,
             },

@@ -6,6 +6,7 @@ pub mod count;
 pub mod evict;
 pub mod limits;
 pub mod model;
+pub mod model_table;
 pub mod text;
 pub mod view;
 

@@ -1,91 +1,19 @@
-//! The gauge's limit, and the dated table of models that it is assumed from.
+//! The gauge's limit: recorded, declared or assumed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
 use crate::account::Account;
 use crate::model::{Call, Thread, Tokens};
+use crate::model_table::{ModelFacts, ModelTable};
 
 /// Harnesses rarely keep more than this for a reply, whatever the model could write.
 const USUAL_REPLY_RESERVE: Tokens = Tokens(32_000);
 /// Some models come with either window under one name, and logs often do not say which.
 const STANDARD_WINDOW: Tokens = Tokens(200_000);
 const LARGE_WINDOW: Tokens = Tokens(1_000_000);
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ModelFacts {
-    pub window: Tokens,
-    pub max_input: Option<Tokens>,
-    pub max_output: Option<Tokens>,
-    pub price: Option<Price>,
-    #[serde(skip)]
-    declared: bool,
-}
-
-/// US dollars for a million tokens.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Price {
-    pub input: Option<f64>,
-    pub output: Option<f64>,
-    pub cache_read: Option<f64>,
-    pub cache_write: Option<f64>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-pub struct ModelTable {
-    #[serde(default)]
-    pub date: String,
-    models: BTreeMap<String, ModelFacts>,
-}
-
-impl ModelTable {
-    pub fn bundled() -> Self {
-        serde_json::from_str(include_str!("../data/models.json"))
-            .expect("the bundled table is tested")
-    }
-
-    /// Lays the user's own table, which has the same form, over this one.
-    pub fn override_with(&mut self, json: &str) -> serde_json::Result<()> {
-        for (model, facts) in serde_json::from_str::<Self>(json)?.models {
-            let facts = ModelFacts {
-                declared: true,
-                ..facts
-            };
-            self.models.insert(model.to_ascii_lowercase(), facts);
-        }
-        Ok(())
-    }
-
-    /// Finds a model whatever its provider prefix or date. A near relative is no match: its window may differ.
-    pub fn find(&self, model: &str) -> Option<&ModelFacts> {
-        let full = model.to_ascii_lowercase();
-        let name = full.rsplit('/').next().unwrap_or_default();
-        let name = name.find("claude").map_or(name, |start| &name[start..]);
-        let name = name.split(['@', '[', ':']).next().unwrap_or_default();
-        let undated = without_date(name.trim_end_matches("-v1").trim_end_matches("-latest"));
-        let spellings = [
-            &full,
-            name,
-            undated,
-            &undated.replace('.', "-"),
-            &format!("{undated}-0"),
-        ];
-        let matches = spellings
-            .into_iter()
-            .filter_map(|spelling| self.models.get(spelling));
-        matches.min_by_key(|facts| !facts.declared)
-    }
-}
-
-fn without_date(name: &str) -> &str {
-    let is_date = |suffix: &str| suffix.chars().all(|c| c == '-' || c.is_ascii_digit());
-    let dated = name.rsplit_once("-202").filter(|(_, rest)| is_date(rest));
-    dated.map_or(name, |(undated, _)| undated)
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -132,7 +60,7 @@ pub fn limits(
     let declared = declared.or(thread.lesson.as_ref().and_then(|lesson| lesson.window));
     let mut windows = HashMap::new();
     for (model, peak) in peaks {
-        let facts = table.find(model);
+        let facts = table.find(model).or_else(|| table.predecessor(model));
         let recorded = thread.recorded_windows.get(model).copied();
         let mut window = choose_window(declared, recorded, facts, peak);
         if let Some((assumed, LimitSource::Assumed)) = &mut window
@@ -226,24 +154,6 @@ mod tests {
         sketch.thread.call_mut(0).reported_tokens = Some(Tokens(tokens));
         let accounts = accounts(&sketch.thread, &sketch.counts());
         limits(&sketch.thread, &accounts, table, declared.map(Tokens))[0]
-    }
-
-    #[test]
-    fn a_model_is_found_under_its_many_spellings() {
-        let table = ModelTable::bundled();
-        for model in [
-            "claude-haiku-4-5-20251001",
-            "anthropic/claude-haiku-4.5",
-            "us.anthropic.claude-haiku-4-5-20251001-v1:0",
-            "claude-sonnet-4-20250514",
-        ] {
-            assert_eq!(
-                table.find(model).unwrap().window,
-                Tokens(200_000),
-                "{model}"
-            );
-        }
-        assert_eq!(table.find("claude-haiku-4-9"), None);
     }
 
     #[test]

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use ctxview_core::limits::ModelTable;
 use ctxview_core::model::Tokens;
+use ctxview_core::model_table::ModelTable;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, ThreadRef};

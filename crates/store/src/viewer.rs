@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use ctxview_core::count::Counts;
 use ctxview_core::evict::{Options, Simulator, StrategyName};
-use ctxview_core::limits::ModelTable;
 use ctxview_core::model::{BlockId, Tokens};
+use ctxview_core::model_table::ModelTable;
 use ctxview_core::view::{
     BlockDetail, EvictionView, ReplayView, SessionUpdate, SessionView, TokenPage,
 };

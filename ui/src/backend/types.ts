@@ -82,7 +82,8 @@ export type Fidelity = "exact" | "rebuilt" | "authored";
 export type FileProblem = { path: string, message: string, };
 
 /**
- * How a call differs from the one before it. `new` and `sent_again` add up to its total.
+ * How a call differs from the one before it. `new` and `sent_again` add up to its total or, where
+ * they are our estimates and those run high, to our sum.
  */
 export type Growth = { new: Tokens, sent_again: Tokens, removed: Tokens, 
 /**

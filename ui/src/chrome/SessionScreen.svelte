@@ -22,6 +22,12 @@
     if (stepView) stage.view = stepView;
   });
 
+  /** A button that kept the focus after a mouse click would swallow the space bar. */
+  function releaseFocus(event: MouseEvent): void {
+    const focused = document.activeElement;
+    if (event.detail > 0 && focused instanceof HTMLButtonElement && !sheet) focused.blur();
+  }
+
   function onkeydown(event: KeyboardEvent): void {
     const isTyping = event.target instanceof HTMLInputElement && event.target.type === 'text';
     if (sheet || isTyping) return;
@@ -32,7 +38,7 @@
   }
 </script>
 
-<svelte:window {onkeydown} />
+<svelte:window {onkeydown} onclick={releaseFocus} />
 
 <div class="screen" data-moving={stage.playhead.moving}>
   <Header {stage} {onback} onshow={(wanted) => (sheet = wanted)} />

@@ -51,7 +51,9 @@ export function drawTimeline(surface: Surface, chart: Chart): void {
     const y = floor - chart.budget * perToken;
     surface.dashes(INK, [0, y], [calls.length * pitch, y], 0.06);
   }
-  calls.forEach((call, at) => call.compacted && markCompaction(surface, at * pitch));
+  calls.forEach((call, at) => {
+    if (call.compacted || call.rewound) markBreak(surface, at * pitch, call.compacted);
+  });
   drawPrompts(surface, calls, pitch, height - LABELS_REM * rem + 0.15 * rem);
 
   const cursor = Math.max(pitch, 0.4 * rem);
@@ -86,12 +88,13 @@ function drawBar(
   if ((call.counted - call.tokens) * perToken > total.height) surface.wash(INK, total);
 }
 
-function markCompaction({ pen, rem }: Surface, x: number): void {
+/** A red triangle points down at a compaction, and a dark one points back at a rewind. */
+function markBreak({ pen, rem }: Surface, x: number, compacted: boolean): void {
   pen.beginPath();
-  pen.moveTo(x - 0.3 * rem, 0);
+  pen.moveTo(x - 0.3 * rem, compacted ? 0 : 0.25 * rem);
   pen.lineTo(x + 0.3 * rem, 0);
-  pen.lineTo(x, 0.5 * rem);
-  pen.fillStyle = ALERT;
+  pen.lineTo(compacted ? x : x + 0.3 * rem, 0.5 * rem);
+  pen.fillStyle = compacted ? ALERT : INK;
   pen.fill();
 }
 
@@ -109,9 +112,8 @@ function drawPrompts(surface: Surface, calls: readonly CallView[], pitch: number
       height: Math.max(1, 0.06 * rem),
     };
     const name = `prompt ${call.prompt}`;
-    const detail = calls[first]?.compacted
-      ? `${name}, after compaction`
-      : `${name}: ${count(length, 'call')}`;
+    const event = calls[first]?.compacted ? 'compacted' : calls[first]?.rewound ? 'rewound' : '';
+    const detail = `${name}: ${event || count(length, 'call')}`;
     surface.wash(QUIET, box);
     if (box.width > rem)
       surface.label(

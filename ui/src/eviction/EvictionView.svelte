@@ -3,7 +3,7 @@
 
   import { estimate, figure } from '../format';
   import Inspector from '../inspector/Inspector.svelte';
-  import type { Frame } from '../session/frame';
+  import { copyAmong, type Frame } from '../session/frame';
   import { mix } from '../session/motion';
   import type { Stage } from '../session/stage.svelte';
   import DigestPanel from './DigestPanel.svelte';
@@ -32,9 +32,10 @@
   function picturesOf(frame: Frame | undefined): LanePicture[] {
     if (!frame || !replay || !view || !isUsable) return [];
     const history = historyAt(replay, frame, session.block);
+    const rewind = session.calls.findLastIndex((call, at) => call.rewound && at <= frame.index) + 1;
     const index = Math.min(frame.index, replay.needs.length - 1);
     return [
-      realLane(history, frame, session.block),
+      realLane(history, frame, rewind, session.block),
       ...view.lanes.map((lane) => simulatedLane(lane, history, index, session.block)),
     ];
   }
@@ -43,7 +44,10 @@
   const earlier = $derived(playhead.moving ? picturesOf(motion?.earlier) : later);
   const shown = $derived(playhead.frame === motion?.later ? later : earlier);
   const needAt = (frame: Frame | undefined): number =>
-    Math.max(replay?.needs[frame?.index ?? 0] ?? 0, frame?.call.tokens ?? 0);
+    Math.max(
+      replay?.needs[frame?.index ?? 0] ?? 0,
+      (frame?.call.counted ?? 0) + (replay?.unlogged ?? 0),
+    );
   const scale = $derived(
     Math.max(
       view?.budget ?? 1,
@@ -52,10 +56,16 @@
   );
   const digestLane = $derived(view?.lanes.find((lane) => lane.strategy === eviction.openDigest));
 
+  /** A copy that compaction loaded is not replayed, so its original stands for it. */
+  const selected = $derived.by(() => {
+    const history = (shown[0]?.history ?? []).flatMap(({ block }) => block ?? []);
+    const id = stage.selected;
+    return id === null || history.includes(id) ? id : (copyAmong(history, id, session.block) ?? id);
+  });
+
   /** What a lane's strategy does to the selected block. */
   function fateIn(picture: LanePicture): string {
     const lane = view?.lanes.find(({ strategy }) => strategy === picture.strategy);
-    const selected = stage.selected;
     if (!lane || selected === null || !picture.history.some(({ block }) => block === selected))
       return '';
     const removal = lane.simulation.removals.find(({ block }) => block === selected);
@@ -96,6 +106,7 @@
           later={picture}
           shown={current}
           {scale}
+          {selected}
           budget={view.budget}
           fate={fateIn(current)}
         />
@@ -111,7 +122,7 @@
   <footer>
     <Legend history={later[0]?.history ?? []} />
     <p class="quiet">
-      Thick bar: the whole history. Thin bar: what is sent.
+      Sizes are by our count. A turn is a prompt and its calls.
       {#if replay.hides_instructions}
         Instruction files are not in this log, so their eviction cannot be shown.
       {:else}

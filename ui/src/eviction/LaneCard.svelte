@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { BlockId } from '../backend';
   import Canvas from '../draw/Canvas.svelte';
   import { ALERT, CARD, INK, QUIET, WELL } from '../draw/paints';
   import { drawStrip, highlightIn, layOut } from '../draw/strip';
@@ -18,10 +19,11 @@
     /** The tokens that fill the lane's width. */
     scale: number;
     budget: number;
+    selected: BlockId | null;
     fate: string;
   }
 
-  const { stage, earlier, later, shown, scale, budget, fate }: Props = $props();
+  const { stage, earlier, later, shown, scale, budget, selected, fate }: Props = $props();
   const grow = $derived(stage.playhead.phases.arrive);
   const evict = $derived(stage.playhead.phases.rise);
   const historyPairs = $derived(pairUp(earlier.history, later.history));
@@ -86,17 +88,9 @@
     const place = substituteBox(top);
     if (substitute && place) {
       surface.fill('summary', place);
-      const tag = {
-        x: place.x - 4.2 * rem,
-        y: top.height / 2 - 0.55 * rem,
-        width: 4.2 * rem,
-        height: 1.1 * rem,
-      };
-      const isInside = place.width >= tag.width;
-      if (!isInside) surface.wash(ALERT, tag);
-      surface.label([substitute.label], CARD, isInside ? place : tag, 0.8);
+      nameSubstitute(surface, substitute.label, place);
     }
-    highlightIn(surface, history, top, scale, stage.selected);
+    highlightIn(surface, history, top, scale, selected);
 
     const limit = (budget / scale) * bottom.width;
     surface.wash(WELL, { ...bottom, width: limit });
@@ -117,6 +111,16 @@
         0.72,
         'left',
       );
+  }
+
+  /** A name that does not fit inside stands beside it, where the ghosts leave room. */
+  function nameSubstitute(surface: Surface, name: string, place: Box): void {
+    const [width, height] = [4.4 * surface.rem, 1.1 * surface.rem];
+    if (place.width >= width) return surface.label([name], CARD, place, 0.8);
+    const tag = { x: place.x - width, y: (place.height - height) / 2, width, height };
+    if (!segmentAt(history, (tag.x / surface.width) * scale)?.gone) return;
+    surface.wash(CARD, tag);
+    surface.label([`${name} ›`, name], ALERT, tag, 0.8);
   }
 
   function pick(x: number, y: number, surface: Surface): void {
@@ -165,15 +169,16 @@
       <p class="rule"><button class="link" onclick={readDigest}>Read the digest</button></p>
     {/if}
   </div>
+  <div class="bars quiet" aria-hidden="true"><span>history</span><span>sent</span></div>
   <div class="picture"><Canvas label="{shown.title}: {shown.story}" {draw} onpick={pick} /></div>
-  <p class={['story clipped', { over: !shown.fits && !fate }]}>{fate || shown.story}</p>
+  <p class={['story', { over: !shown.fits && !fate }]}>{fate || shown.story}</p>
 </article>
 
 <style>
   article {
     display: grid;
-    grid-template: minmax(0, 1fr) auto / 13.6rem minmax(0, 1fr);
-    gap: 0.35rem 0.6rem;
+    grid-template: minmax(0, 1fr) auto / 13.6rem auto minmax(0, 1fr);
+    gap: 0.3rem 0.4rem;
     min-height: 0;
     padding: 0.6rem 0.8rem 0.45rem;
     border: 1px solid var(--line);
@@ -186,6 +191,19 @@
     grid-row: 1 / -1;
     align-content: start;
     gap: 0.15rem;
+    overflow: hidden;
+  }
+
+  .bars {
+    display: grid;
+    grid-template-rows: 1fr 1.05rem;
+    place-items: center end;
+    font-size: 0.72rem;
+  }
+
+  .story {
+    grid-column: 3;
+    max-height: 2.5em;
     overflow: hidden;
   }
 
@@ -216,7 +234,7 @@
 
   @media (max-aspect-ratio: 3/2) {
     article {
-      grid-template-columns: 12.4rem minmax(0, 1fr);
+      grid-template-columns: 12.2rem auto minmax(0, 1fr);
     }
 
     .rule {

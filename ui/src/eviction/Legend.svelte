@@ -11,8 +11,11 @@
     ['memory', 'memory'],
     ['skills', 'skills'],
     ['environment', 'harness'],
+    ['reminders', 'reminders'],
+    ['other', 'other'],
     ['user', 'prompts'],
     ['assistant', 'replies'],
+    ['thinking', 'thinking'],
     ['tool_calls', 'tool calls'],
     ['tool_results', 'results'],
     ['retrieval', 'retrieved'],
@@ -31,6 +34,7 @@
     <li><Swatch {paint} />{name}</li>
   {/each}
   <li><span class="ghost"></span>gone</li>
+  <li><span class="tick"></span>budget</li>
 </ul>
 
 <style>
@@ -45,6 +49,12 @@
     display: flex;
     align-items: center;
     gap: 0.3rem;
+  }
+
+  .tick {
+    width: 0.15em;
+    height: 1.12em;
+    background: var(--ink);
   }
 
   .ghost {

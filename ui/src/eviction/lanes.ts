@@ -1,8 +1,16 @@
 // What each lane shows at one call: the whole history, with what is gone as ghosts.
 import type { BlockId, Lane, ReplayView, StrategyName } from '../backend';
-import { count, estimate, total } from '../format';
-import { sequenceAt, startsMessage, type BlockLookup, type Frame } from '../session/frame';
+import { count, estimate, figure } from '../format';
+import {
+  copyAmong,
+  sequenceAt,
+  startsMessage,
+  type BlockLookup,
+  type Frame,
+} from '../session/frame';
 import type { Segment } from '../session/segments';
+
+const LIST = new Intl.ListFormat('en-GB');
 
 export interface LaneSegment extends Segment {
   /** From 0 for a block that is sent to 1 for a ghost. */
@@ -40,47 +48,53 @@ function withLabels(sequence: BlockId[], frame: Frame, lookUp: BlockLookup): Seg
   });
 }
 
-export function realLane(history: Segment[], frame: Frame, lookUp: BlockLookup): LanePicture {
-  const sent = new Set(frame.sequence);
+/** `rewind` is the last call so far that went back to an earlier one, from 1. */
+export function realLane(
+  history: Segment[],
+  frame: Frame,
+  rewind: number,
+  lookUp: BlockLookup,
+): LanePicture {
+  const { call, sequence } = frame;
+  const sent = new Set(sequence);
+  const copies = sequence.filter((id) => lookUp(id).origin === 'reloaded');
+  const isGone = (id: BlockId): boolean =>
+    !sent.has(id) && copyAmong(copies, id, lookUp) === undefined;
   const marked = history.map((segment) => ({
     ...segment,
-    gone: segment.block === undefined || sent.has(segment.block) ? 0 : 1,
+    gone: segment.block !== undefined && isGone(segment.block) ? 1 : 0,
   }));
-  const known = new Set(history.map((segment) => segment.block));
-  const blocks = withLabels(frame.sequence, frame, lookUp);
-  const summary = blocks.findLast(
-    (segment) => segment.paint === 'summary' && !known.has(segment.block),
-  );
-  const remainder: Segment = {
-    key: 'unlogged',
-    paint: 'remainder',
-    tokens: Math.max(0, frame.call.remainder?.tokens ?? 0),
-  };
   const ghosts = marked.filter((segment) => segment.gone).length;
+  const known = new Set(history.map((segment) => segment.block));
+  const blocks = withLabels(sequence, frame, lookUp);
+  const summary = blocks.findLast(({ paint, block }) => paint === 'summary' && !known.has(block));
+  const unlogged = history.filter((segment) => segment.block === undefined);
+  const drawn = call.counted + (unlogged[0]?.tokens ?? 0);
 
-  let story = 'Nothing has been removed.';
+  let story =
+    rewind > 0 ? `The rewind at call ${rewind} stands in every lane.` : 'Nothing has been removed.';
   if (ghosts > 0) {
-    const replacement =
-      summary?.block === undefined
-        ? ''
-        : `, and wrote a summary of ${estimate(lookUp(summary.block).tokens)}`;
-    story = `The harness removed ${count(ghosts, 'block')}${replacement}.`;
+    const deeds = [`removed ${count(ghosts, 'block')}`];
+    if (copies.length > 0) deeds.push(`loaded ${copies.length} again`);
+    if (summary?.block !== undefined)
+      deeds.push(`wrote a summary of ${estimate(lookUp(summary.block).tokens)}`);
+    story = `The harness ${LIST.format(deeds)}.`;
   }
   return {
     strategy: null,
     title: 'As it happened',
-    rule: ghosts > 0 ? 'after the harness compacted' : 'what the log records',
-    sent: total(frame.call.tokens, frame.call.reported),
+    rule: call.reported ? `${figure(call.tokens)} by the provider’s count` : 'what the log records',
+    sent: estimate(drawn),
     fits: true,
     story,
     history: marked,
-    packed: [remainder, ...blocks],
+    packed: [...unlogged, ...blocks],
     substitute: summary ? { ...summary, label: 'summary' } : null,
   };
 }
 
 /** For each block that is gone at `index`, the call at which it went. */
-export function goneAt(lane: Lane, index: number): Map<BlockId, number> {
+function goneAt(lane: Lane, index: number): Map<BlockId, number> {
   const gone = lane.simulation.removals.filter(
     ({ call, back }) => call <= index && (back === null || back > index),
   );

@@ -4,6 +4,7 @@
   import Swatch from '../draw/Swatch.svelte';
   import { estimate, figure } from '../format';
   import RoleLabel from '../sequence/RoleLabel.svelte';
+  import { copyAmong } from '../session/frame';
   import type { Stage } from '../session/stage.svelte';
   import Panel from './Panel.svelte';
   import TokenZoom from './TokenZoom.svelte';
@@ -41,6 +42,8 @@
     }
     if (stage.playhead.frame?.call.reply.includes(id))
       return 'Beyond the frontier: part of this call’s reply';
+    if (copyAmong(stage.playhead.frame?.sequence ?? [], id, stage.session.block) !== undefined)
+      return 'Compaction removed it; this call carries a fresh copy';
     if (first === null || last === null) return 'No call has carried it';
     return `Not in this call. ${first === last ? `Sent in call ${first}` : `Sent between calls ${first} and ${last}`}`;
   }
@@ -55,7 +58,7 @@
   {/snippet}
 
   {#if detail}
-    <dl>
+    <dl hidden={stage.zoomed}>
       <dt class="heading">Origin</dt>
       <dd>{detail.origin}</dd>
       <dt class="heading">Position</dt>
@@ -88,7 +91,7 @@
 </Panel>
 
 <style>
-  dl {
+  dl:not([hidden]) {
     display: grid;
     grid-template-columns: auto 1fr;
     align-items: baseline;

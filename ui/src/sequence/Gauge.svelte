@@ -15,7 +15,7 @@
   const { earlier, later } = $derived(motion);
   const leave = $derived(playhead.phases.leave);
   const rise = $derived(playhead.phases.rise);
-  const shown = $derived(playhead.frame ?? later);
+  const shown = $derived(playhead.counted ?? later);
   const call = $derived(shown.call);
 
   const blend = $derived(blendSegments(motion, session.block));
@@ -59,7 +59,7 @@
       surface.wash(CARD, whole);
       surface.wash(WELL, span(allowance, limit.window));
       surface.label(
-        [reserved, 'for the reply', 'reply'],
+        [reserved, `reply: ${figure(limit.reserve)}`, 'reply'],
         QUIET,
         span(allowance, limit.window),
         0.85,
@@ -84,11 +84,11 @@
   /** Blocks are never shrunk to fit a total, so the part beyond it is marked as a counting difference. */
   function markOvershoot(surface: Surface, box: Box): void {
     const band = { ...box, y: box.height * 0.56, height: box.height * 0.44 };
-    const tag = { ...band, width: 9.6 * surface.rem };
+    const tag = { ...band, width: 9 * surface.rem };
     surface.fill('remainder', band);
     if (tag.width < band.width) {
       surface.wash(CARD, tag);
-      surface.label(['over the provider’s total'], INK, tag, 0.72);
+      surface.label(['our count runs this high'], INK, tag, 0.72);
     }
     surface.wash(INK, { ...box, width: Math.min(box.width, 0.12 * surface.rem) });
   }

@@ -3,7 +3,8 @@
   import Swatch from '../draw/Swatch.svelte';
   import type { Stage } from '../session/stage.svelte';
 
-  const MOST_SHOWN = 3;
+  const MOST_SHOWN = 2;
+  const LEADS = ['The reply is not in this log', 'The model writes'];
 
   const { stage, reply }: { stage: Stage; reply: BlockId[] } = $props();
   const first = $derived(Math.max(0, reply.indexOf(stage.selected ?? -1) - MOST_SHOWN + 1));
@@ -12,7 +13,7 @@
 
 <div class="reply">
   <span class="lead quiet">
-    {reply.length > 0 ? 'The model writes' : 'The reply is not in this log'}
+    {LEADS[reply.length] ?? 'Reply'}
   </span>
   {#each shown as id (id)}
     {const block = $derived(stage.session.block(id))}

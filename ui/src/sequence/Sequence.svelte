@@ -66,9 +66,7 @@
   );
   const canUnfold = $derived(stage.unfolded || later.some((row) => row.blocks.length > 1));
   const story = $derived(
-    motion && playhead.moving
-      ? narration(phases, playhead.hasRemoval, motion.later.call.compacted)
-      : '',
+    motion && playhead.moving ? narration(phases, playhead.hasRemoval, motion.later.call) : '',
   );
 
   const at = (place: number): string => `translateY(${Math.round(place * pitch)}px)`;
@@ -95,8 +93,8 @@
 </script>
 
 <section aria-label="The sequence">
-  <header>
-    <h2 class="heading">What the model receives</h2>
+  <header class="panel-head">
+    {#if motion}<h2 class="heading">What the model receives</h2>{/if}
     {#if story}
       <span class="story clipped">{story}</span>
     {:else if canUnfold}
@@ -167,15 +165,6 @@
     flex-direction: column;
     min-width: 0;
     min-height: 0;
-  }
-
-  header {
-    display: flex;
-    align-items: baseline;
-    justify-content: space-between;
-    gap: 1rem;
-    height: 1.4rem;
-    font-size: 0.8rem;
   }
 
   .story {

@@ -7,7 +7,7 @@
   import WindowMap from './WindowMap.svelte';
 
   const { stage }: { stage: Stage } = $props();
-  const { motion, frame } = $derived(stage.playhead);
+  const { motion, counted } = $derived(stage.playhead);
 </script>
 
 {#if motion}
@@ -25,8 +25,8 @@
     {#if motion}<WindowMap {stage} {motion} />{/if}
     {#if stage.selected !== null}
       <Inspector {stage} id={stage.selected} />
-    {:else if frame}
-      <div><Tenants session={stage.session} call={frame.call} /></div>
+    {:else if counted}
+      <div><Tenants session={stage.session} call={counted.call} /></div>
     {/if}
   </div>
 </div>
@@ -49,12 +49,14 @@
   .side {
     display: grid;
     grid-template: minmax(4rem, 1fr) auto / minmax(0, 1fr);
+    max-height: 36rem;
     gap: 0.5rem;
     overflow: hidden;
   }
 
   .inspecting {
     grid-template-rows: 5.4rem minmax(0, 1fr);
+    max-height: none;
   }
 
   .inspecting > :global(:only-child) {

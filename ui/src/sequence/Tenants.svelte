@@ -20,7 +20,7 @@
   <thead>
     <tr class="heading">
       <th>Tenant</th>
-      <th class="controller">Controlled by</th>
+      <th class="controller">Set by</th>
       <th class="number">Tokens</th>
       <th class="number">Share</th>
     </tr>
@@ -56,7 +56,11 @@
   </tbody>
 </table>
 {#if remainder && (remainder.unlogged || (remainder.tokens ?? 0) < 0)}
-  <p class="quiet">{remainder.unlogged ? 'Not logged:' : 'Here'} {remainder.note}.</p>
+  <p class="quiet">
+    {remainder.unlogged
+      ? `Not logged: ${remainder.note}.`
+      : `Here ${remainder.note}. Shares are of that sum.`}
+  </p>
 {/if}
 
 <style>
@@ -90,6 +94,7 @@
 
   .number {
     width: 4.6rem;
+    padding-left: 0.45rem;
     text-align: right;
   }
 
@@ -109,11 +114,11 @@
     }
 
     .number {
-      width: 3.8rem;
+      width: auto;
     }
   }
 
-  @media (max-width: 760px) {
+  @media (max-width: 780px) {
     .controller {
       display: none;
     }

@@ -82,9 +82,9 @@
 </script>
 
 <section aria-label="The window map">
-  <header>
+  <header class="panel-head">
     <h2 class="heading clipped">
-      {stage.fitted ? 'The used part' : 'The window'} · 1 cell = {count(
+      {stage.fitted ? 'Fitted to the peak' : 'The window'} · 1 cell = {count(
         grid.tokensPerCell,
         'token',
       )}
@@ -110,16 +110,6 @@
     flex-direction: column;
     min-width: 0;
     min-height: 0;
-  }
-
-  header {
-    display: flex;
-    flex: none;
-    align-items: baseline;
-    justify-content: space-between;
-    gap: 1rem;
-    height: 1.4rem;
-    font-size: 0.8rem;
   }
 
   .map {

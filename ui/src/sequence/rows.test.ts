@@ -14,7 +14,7 @@ const HEAD = [
 ];
 
 /** A session in which each call after the first adds a tool call and its result. */
-function session(steps) {
+function session(steps, latecomerAt) {
   const blocks = [...HEAD];
   const calls = [{ changes: [{ at: 0, remove: [], insert: [0, 1, 2, 3] }], reply: [4] }];
   for (let step = 1; step <= steps; step++) {
@@ -25,6 +25,8 @@ function session(steps) {
     );
     calls.push({ changes: [{ at, remove: [], insert: [at, at + 1] }], reply: [at + 2] });
   }
+  if (latecomerAt)
+    blocks[latecomerAt] = { ...block('user', 'instructions', 'late'), origin: 'injected' };
   const frame = (index) => frameAt(calls, index);
   return {
     frame,
@@ -46,6 +48,16 @@ test('older rows fold, so that the head and the new blocks stay in view', () => 
     'call 50',
     'result 50',
   ]);
+});
+
+test('an instruction file that arrived along the way stays in view', () => {
+  const { frame, rows } = session(20, 15);
+  expect(
+    rows(20, 9)
+      .slice(3, 6)
+      .map((row) => row.label),
+  ).toEqual(['11 earlier blocks', 'late', '25 earlier blocks']);
+  expect(rows(20, 9).flatMap((row) => row.blocks)).toEqual(frame(20).sequence);
 });
 
 test.each([3, 5, 9, 200])(

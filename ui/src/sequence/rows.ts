@@ -17,6 +17,8 @@ export interface Row {
   tokens: number | null;
   blocks: BlockId[];
   fresh: boolean;
+  /** An instruction or memory file that arrived along the way. */
+  latecomer?: boolean;
 }
 
 const NOTES: Paint[] = ['environment', 'reminders', 'other'];
@@ -28,18 +30,9 @@ const FILE_NOUNS: Partial<Record<Paint, string>> = {
 
 function blockRow(id: BlockId, block: BlockView, fresh: boolean): Row {
   const { role, category: paint, mark, label, note, tokens } = block;
-  return {
-    key: `${id}`,
-    kind: 'block',
-    role,
-    paint,
-    mark,
-    label,
-    note,
-    tokens,
-    blocks: [id],
-    fresh,
-  };
+  const latecomer = block.origin === 'injected' && (paint === 'instructions' || paint === 'memory');
+  const row = { role, paint, mark, label, note, tokens, fresh, latecomer };
+  return { ...row, key: `${id}`, kind: 'block', blocks: [id] };
 }
 
 /** One row for each block. */
@@ -69,7 +62,9 @@ export function foldedRows(frame: Frame, lookUp: BlockLookup, capacity: number):
     return NOTES.includes(row.paint) ? 'notes' : null;
   });
   if (rows.length > capacity)
-    rows = group(rows, (row) => (row.paint in FILE_NOUNS && !row.fresh ? row.paint : null));
+    rows = group(rows, (row) =>
+      row.paint in FILE_NOUNS && !row.fresh && !row.latecomer ? row.paint : null,
+    );
   if (rows.length <= capacity) return rows;
 
   const opening = rows.findIndex((row) => row.role === 'assistant');
@@ -78,7 +73,15 @@ export function foldedRows(frame: Frame, lookUp: BlockLookup, capacity: number):
   const headRoom = Math.max(Math.min(2, room - 1), Math.min(Math.floor(room * 0.6), room - newest));
   const head = Math.min(opening < 0 ? rows.length : opening, headRoom);
   const tail = rows.length - (room - head);
-  return [...rows.slice(0, head), fold(rows.slice(head, tail)), ...rows.slice(tail)];
+
+  // The last latecomer stays in view too, if older rows can give up the two places that this takes.
+  const late = rows.findLastIndex((row, at) => row.latecomer && at > head && at < tail);
+  const canSpare = rows.length - (tail + 2) >= Math.max(newest, 2);
+  if (late < 0 || !canSpare)
+    return [...rows.slice(0, head), fold(rows.slice(head, tail)), ...rows.slice(tail)];
+  const after = { ...fold(rows.slice(late + 1, tail + 2)), key: 'later fold' };
+  const middle = [fold(rows.slice(head, late)), ...rows.slice(late, late + 1), after];
+  return [...rows.slice(0, head), ...middle, ...rows.slice(tail + 2)];
 }
 
 function group(rows: Row[], kindOf: (row: Row) => string | null): Row[] {

@@ -39,6 +39,22 @@ export function startsMessage(block: BlockView, previous: BlockView | undefined)
   return block.opens_message || previous?.role !== block.role;
 }
 
+/** The other half of a block and the copy of it that a compaction loaded, if `blocks` holds it. */
+export function copyAmong(
+  blocks: readonly BlockId[],
+  id: BlockId,
+  lookUp: BlockLookup,
+): BlockId | undefined {
+  const own = lookUp(id);
+  const isLoaded = ({ origin }: BlockView): boolean => origin === 'start' || origin === 'reloaded';
+  if (!isLoaded(own)) return undefined;
+  return blocks.find((other) => {
+    const block = lookUp(other);
+    const isAlike = other !== id && block.category === own.category && block.label === own.label;
+    return isAlike && isLoaded(block) && (block.origin === 'reloaded' || own.origin === 'reloaded');
+  });
+}
+
 /** Pairs up the items of two states by key, in an order that suits both. */
 export function pairUp<T extends { key: string }>(
   earlier: readonly T[],

@@ -1,4 +1,5 @@
 // A step is a pure function of its progress, so going back plays it exactly in reverse.
+import type { CallView } from '../backend';
 import { clamp } from '../format';
 import type { Frame } from './frame';
 
@@ -59,10 +60,14 @@ export function phasesAt(progress: number, hasRemoval: boolean): Phases {
 }
 
 /** What the step is showing just now. */
-export function narration(phases: Phases, hasRemoval: boolean, compacted: boolean): string {
+export function narration(
+  phases: Phases,
+  hasRemoval: boolean,
+  { compacted, rewound }: CallView,
+): string {
   if (phases.write >= 1) return '';
   if (hasRemoval && phases.leave < 1)
-    return compacted ? 'compaction removes' : 'blocks are removed';
+    return `${compacted ? 'compaction' : rewound ? 'a rewind' : 'the harness'} removes`;
   if (phases.send > 0) return 'all of it is sent again';
   if (compacted) return 'a summary takes their place';
   return phases.join < 1 ? 'the reply joins the sequence' : 'new blocks arrive';

@@ -41,6 +41,8 @@ export class Playhead {
     return this.#origin <= this.index ? this.#elapsed : 1 - this.#elapsed;
   });
   readonly phases = $derived(phasesAt(this.progress, this.hasRemoval));
+  /** The call whose figures are on screen. They change together, while the gauge rises. */
+  readonly counted = $derived(this.phases.rise < 0.5 ? this.motion?.earlier : this.motion?.later);
   readonly moving = $derived(this.#origin !== null);
 
   constructor(session: Session) {

@@ -87,17 +87,18 @@ impl RemainderView {
             });
         }
         let holds_thinking = account.tally.of(Category::Thinking) > Tokens::ZERO;
+        let sum = account.tally.sum();
         let note = match tokens? {
             ..0 if holds_thinking && call.model.as_deref().is_some_and(drops_earlier_thinking) => {
-                "our estimates run high, and this model is not shown the thinking of earlier turns"
+                format!("our sum, ≈{sum}, has earlier thinking that this model is not shown")
             }
-            ..0 => "our estimates add up to more than the provider counted",
-            _ => "the provider counted more than our estimates add up to",
+            ..0 => format!("our sum, ≈{sum}, runs high"),
+            _ => format!("our sum, ≈{sum}, runs low"),
         };
         Some(Self {
             tokens,
             unlogged: false,
-            note: note.into(),
+            note,
         })
     }
 

@@ -6,8 +6,9 @@ use ts_rs::TS;
 use super::{BlockView, CallView, TenantView};
 use crate::account::accounts;
 use crate::count::{Counts, count_block, guess_block};
-use crate::limits::{ModelTable, limits};
+use crate::limits::limits;
 use crate::model::{BlockId, Problem, Step, Thread, Tokens};
+use crate::model_table::ModelTable;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SessionView {

@@ -49,7 +49,7 @@ impl Tenant {
                 &[Environment, Reminders, Other],
             ),
             tenant("Summary", "Summary", "the model", &[Summary]),
-            tenant("Prompts", "Prompts", "the user", &[User]),
+            tenant("Prompts", "Prompts", "you", &[User]),
             tenant(
                 "Replies and tool calls",
                 "Replies",
@@ -62,7 +62,7 @@ impl Tenant {
                 "the task",
                 &[ToolResults, Retrieval],
             ),
-            tenant("Role labels", "Labels", "the chat format", &[]),
+            tenant("Role labels", "Labels", "the vendor", &[]),
         ]
     };
 

@@ -53,7 +53,7 @@ impl TokenPage {
         let encoding = calibration.encoding;
         let ratio = match calibration.factor {
             1.0 => String::new(),
-            factor => format!(": we count {factor} for each"),
+            factor => format!(", and number about {factor} times as many"),
         };
         let caveat = if calibration.own_tokenizer {
             format!(
@@ -62,7 +62,7 @@ impl TokenPage {
             )
         } else {
             format!(
-                "An illustration, in o200k with Harmony's boundaries. This model's own tokens differ{ratio}."
+                "This is an o200k illustration, with Harmony's boundaries. The model's own tokens differ{ratio}."
             )
         };
         let special = |(id, text): (u32, &str)| TokenView {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ctxview_core::limits::ModelTable;
+use ctxview_core::model_table::ModelTable;
 use ctxview_store::{Viewer, ViewerUpdate};
 
 use crate::claude_log::Log;
