@@ -87,9 +87,7 @@ pub async fn open_session(
         .ok()
         .and_then(|settings| settings.window_of(&reference));
     let session = block_in_place(|| Session::open(reference)).map_err(|error| error.to_string())?;
-    let watch = session
-        .is_live()
-        .then(|| Watch::file(&session.reference().path));
+    let watch = session.is_live().then(|| Watch::files(&session.files()));
     let viewer = Arc::new(Mutex::new(Viewer::new(
         session,
         Arc::new(model_table().0),

@@ -1,7 +1,7 @@
 //! Runs the program in a temporary home folder, and reads what it prints.
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -30,18 +30,41 @@ impl Home {
     }
 
     pub fn write(&self, path: impl AsRef<Path>, text: impl Display) {
+        std::fs::write(self.path(path), text.to_string()).unwrap();
+    }
+
+    /// The full path of a file in the home folder. Its folder is made.
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
         let path = self.0.path().join(path);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text.to_string()).unwrap();
+        path
+    }
+
+    /// Runs `sql` on a database in the home folder.
+    pub fn database(&self, path: impl AsRef<Path>, sql: &str) {
+        rusqlite::Connection::open(self.path(path))
+            .unwrap()
+            .execute_batch(sql)
+            .unwrap();
     }
 
     /// `arguments` are split at spaces. Paths are relative to the home folder.
     pub fn run(&self, arguments: &str) -> Run {
+        self.run_with(arguments, &[])
+    }
+
+    /// The same, with environment variables that name paths in the home folder.
+    pub fn run_with(&self, arguments: &str, variables: &[(&str, &str)]) -> Run {
         let output = Command::new(env!("CARGO_BIN_EXE_ctxview"))
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
             .env_clear()
             .env("HOME", self.0.path())
+            .envs(
+                variables
+                    .iter()
+                    .map(|(name, path)| (name, self.0.path().join(path))),
+            )
             .output()
             .unwrap();
         Run {

@@ -1,6 +1,6 @@
 use ctxview_core::account::{Account, accounts};
 use ctxview_core::limits::{Limit, limits};
-use ctxview_core::model::{Call, Category, Tokens};
+use ctxview_core::model::{Call, CallKind, Category, Thread, Tokens};
 use ctxview_core::view::{RemainderView, Tenant};
 use ctxview_store::{Settings, model_table};
 use serde_json::{Map, Value, json};
@@ -69,7 +69,7 @@ pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
             call.reported_tokens
                 .map_or_else(|| "-".into(), |_| signed_estimate(account.remainder)),
         );
-        row.push(remark(number, call).into());
+        row.push(remark(thread, number - 1).into());
         row
     };
     output.table(
@@ -91,12 +91,17 @@ pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
     Ok(())
 }
 
-fn remark(number: usize, call: &Call) -> &'static str {
-    if call.inherited {
+fn remark(thread: &Thread, index: usize) -> &'static str {
+    let call = &thread.calls()[index];
+    if call.kind == CallKind::Compaction {
+        "compaction request"
+    } else if call.kind == CallKind::Side {
+        "side request"
+    } else if call.inherited {
         "inherited"
     } else if call.compaction.is_some() {
         "compacted"
-    } else if call.follows != number.checked_sub(2) {
+    } else if thread.is_rewound(index) {
         "rewound"
     } else {
         ""
@@ -115,6 +120,7 @@ fn call_json(number: usize, call: &Call, account: &Account, limit: Option<Limit>
     json!({
         "call": number,
         "prompt": call.prompt,
+        "kind": call.kind,
         "model": call.model,
         "response_id": call.response_id,
         "inherited": call.inherited,

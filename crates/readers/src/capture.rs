@@ -21,6 +21,7 @@ pub const FORMAT: Format = Format {
     recognises: |record| request_in(record).is_some(),
     reader: |_| Box::<Capture>::default(),
     skimmer: None,
+    tables: None,
     usual_places: |_| Vec::new(),
 };
 

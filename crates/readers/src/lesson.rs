@@ -22,6 +22,7 @@ pub const FORMAT: Format = Format {
     recognises: |record| record.get("ctxview_lesson").is_some(),
     reader: |_| Box::<LessonReader>::default(),
     skimmer: None,
+    tables: None,
     usual_places: |_| Vec::new(),
 };
 

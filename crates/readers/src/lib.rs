@@ -4,11 +4,23 @@
 mod align;
 mod capture;
 mod claude_code;
+mod codex;
+mod copilot;
+pub mod database;
+pub mod decode;
 pub mod framing;
+mod gemini;
+mod har;
+mod hermes;
 mod json;
 mod lesson;
+mod opencode;
+mod opencode2;
 mod outline;
 mod paths;
+mod pi;
+mod project_context;
+mod raw_bodies;
 mod wire;
 mod workshop;
 
@@ -24,6 +36,16 @@ pub use outline::{Outline, Skimmer};
 pub static FORMATS: &[&Format] = &[
     &lesson::FORMAT,
     &claude_code::FORMAT,
+    &pi::FORMAT,
+    &hermes::FORMAT,
+    &opencode2::FORMAT,
+    &opencode::FORMAT,
+    &codex::FORMAT,
+    &gemini::FORMAT,
+    &copilot::FORMAT,
+    &project_context::FORMAT,
+    &har::FORMAT,
+    &raw_bodies::FORMAT,
     &capture::FORMAT,
     &workshop::FORMAT,
 ];
@@ -38,6 +60,8 @@ pub struct Format {
     reader: fn(&Path) -> Box<dyn Reader>,
     /// For formats whose files are too large to read whole just to list them.
     skimmer: Option<fn() -> Box<dyn Skimmer>>,
+    /// For harnesses that keep a database. Their records are those of its export.
+    tables: Option<database::Tables>,
     /// The folders in which the harness keeps its logs.
     pub usual_places: fn(&Places) -> Vec<PathBuf>,
 }
@@ -57,6 +81,7 @@ impl Format {
 
 /// What discovery knows about the user's machine.
 pub struct Places<'a> {
+    /// The user's home folder or, on Windows, one of their WSL homes.
     pub home: &'a Path,
     /// Looks up an environment variable that holds a path.
     pub variable: &'a dyn Fn(&str) -> Option<PathBuf>,
@@ -75,6 +100,11 @@ pub trait Reader: Send {
 
     /// What is wrong with the records so far taken together, which later ones may yet put right.
     fn problems(&self) -> Vec<Problem> {
+        Vec::new()
+    }
+
+    /// Other files that it has read from. When one changes, the log is read again.
+    fn side_files(&self) -> Vec<PathBuf> {
         Vec::new()
     }
 

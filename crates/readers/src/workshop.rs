@@ -17,6 +17,7 @@ pub const FORMAT: Format = Format {
     recognises,
     reader: |_| Box::<Workshop>::default(),
     skimmer: None,
+    tables: None,
     usual_places: |_| Vec::new(),
 };
 

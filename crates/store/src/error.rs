@@ -20,10 +20,19 @@ pub enum Error {
     NotAFile(PathBuf),
     #[error("{0} is empty. Open it again once the agent has written to it.")]
     Empty(PathBuf),
-    #[error("{0} is in no format that ctxview reads. It reads JSON or JSON Lines: {formats}.", formats = known_formats())]
+    #[error("{0} is in no format that ctxview reads. It reads {formats}.", formats = known_formats())]
     UnknownFormat(PathBuf),
     #[error("{path}{line}: {message}.", line = at_line(.problem), message = .problem.message)]
     Damaged { path: PathBuf, problem: Problem },
+    #[error("{path} has {limit}, which is past ctxview's limit. Open a part of it.")]
+    TooLarge { path: PathBuf, limit: String },
+    #[error(
+        "{path} cannot be read as a database ({source}). If it is a copy, copy it again, with its -wal file."
+    )]
+    Database {
+        path: PathBuf,
+        source: ctxview_readers::database::Error,
+    },
     #[error("{path} has no thread `{id}`. `ctxview list` on its folder shows those that it has.")]
     NoSuchThread { path: PathBuf, id: String },
     #[error("{path} is not valid ({cause}). Mend it, or delete it to start afresh.")]
@@ -38,6 +47,10 @@ impl Error {
     pub(crate) fn reading(path: &Path, source: io::Error) -> Self {
         match source.kind() {
             io::ErrorKind::NotFound => Self::NotFound(path.to_owned()),
+            io::ErrorKind::FileTooLarge => Self::TooLarge {
+                path: path.to_owned(),
+                limit: source.to_string(),
+            },
             _ => Self::Unreadable {
                 path: path.to_owned(),
                 source,

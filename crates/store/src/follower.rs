@@ -1,30 +1,34 @@
-//! Follows one file as it grows, reading each byte once.
+//! Follows one file. An append-only log is read on from where it stopped, and anything else again whole.
 
-use std::fs::{File, Metadata};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::fs::File;
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use ctxview_core::model::Problem;
 use ctxview_readers::Format;
+use ctxview_readers::database::{self, Database};
+use ctxview_readers::decode::{self, LONGEST_LINE};
 use ctxview_readers::framing::{self, Layout, Record};
 
 use crate::Error;
+use crate::lines::{Lines, long_line};
+use crate::stamp::Stamp;
 
 const FIRST_SAMPLE_BYTES: u64 = 16 * 1024;
-/// How much of the start and of the end of what was read is compared, to notice a rewritten file.
-const WITNESS_BYTES: u64 = 512;
 
-/// What the records are read into.
-pub trait Sink {
+/// What a file is read into.
+pub trait Sink: Sized {
     /// How much of a file may be read to find out its format.
     const LARGEST_SAMPLE: u64;
 
     fn start(format: &'static Format, path: &Path) -> Self;
     fn take(&mut self, record: Result<Record, Problem>);
+    /// Called when the records at hand are used up. Returns the other files that were read.
+    fn pause(&mut self) -> Vec<PathBuf>;
+    /// `id` is the thread that is wanted.
+    fn from_database(database: &Database, id: Option<&str>) -> database::Result<Self>;
 }
 
-#[derive(Debug, PartialEq, Eq)]
 pub enum Change<S> {
     None,
     Appended,
@@ -34,59 +38,26 @@ pub enum Change<S> {
 
 pub struct Follower<S> {
     path: PathBuf,
+    /// The thread to read, if the file turns out to be a database.
+    pub id: Option<String>,
     state: Option<Progress<S>>,
 }
 
 struct Progress<S> {
     sink: S,
     format: &'static Format,
-    layout: Layout,
     stamp: Stamp,
-    offset: u64,
-    /// The line that `offset` is on.
-    line: u32,
-    witnesses: Vec<u8>,
-    has_unfinished_line: bool,
-}
-
-/// Enough of a file's metadata to tell that it has not changed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Stamp {
-    length: u64,
-    pub modified: Option<SystemTime>,
-    identity: Identity,
-}
-
-impl Stamp {
-    pub fn of(file: &Metadata) -> Self {
-        Self {
-            length: file.len(),
-            modified: file.modified().ok(),
-            identity: identity(file),
-        }
-    }
-}
-
-/// Tells a file from another that was renamed over it, however alike their contents are.
-#[cfg(unix)]
-type Identity = u64;
-#[cfg(not(unix))]
-type Identity = Option<SystemTime>;
-
-#[cfg(unix)]
-fn identity(file: &Metadata) -> Identity {
-    std::os::unix::fs::MetadataExt::ino(file)
-}
-
-#[cfg(not(unix))]
-fn identity(file: &Metadata) -> Identity {
-    file.created().ok()
+    /// Other files that the sink was read from.
+    companions: Vec<(PathBuf, Option<Stamp>)>,
+    /// None for a database.
+    lines: Option<Lines>,
 }
 
 impl<S: Sink> Follower<S> {
-    pub fn new(path: &Path) -> Self {
+    pub fn new(path: &Path, id: Option<String>) -> Self {
         Self {
             path: path.to_owned(),
+            id,
             state: None,
         }
     }
@@ -95,16 +66,16 @@ impl<S: Sink> Follower<S> {
         self.state.as_ref().map(|state| (&state.sink, state.format))
     }
 
-    pub fn sink_mut(&mut self) -> Option<&mut S> {
-        self.state.as_mut().map(|state| &mut state.sink)
-    }
-
     /// The number of a half-written last line, which waits for its end.
     pub fn unfinished_line(&self) -> Option<u32> {
+        self.state.as_ref()?.lines.as_ref()?.unfinished_line()
+    }
+
+    pub fn companions(&self) -> impl Iterator<Item = &Path> {
         self.state
-            .as_ref()
-            .filter(|state| state.has_unfinished_line)
-            .map(|state| state.line)
+            .iter()
+            .flat_map(|state| &state.companions)
+            .map(|(path, _)| path.as_path())
     }
 
     /// Reads what is new. After an error, the sink still holds what was read before.
@@ -115,83 +86,93 @@ impl<S: Sink> Follower<S> {
             return Err(Error::NotAFile(self.path.clone()));
         }
         let stamp = Stamp::of(&metadata);
-        if self
-            .state
-            .as_ref()
-            .is_some_and(|state| state.stamp == stamp)
-        {
+        let mut current = self.state.as_mut().filter(|state| {
+            state
+                .companions
+                .iter()
+                .all(|(path, stamp)| Stamp::at(path) == *stamp)
+        });
+        if current.as_ref().is_some_and(|state| state.stamp == stamp) {
             return Ok(Change::None);
         }
         let mut file = File::open(&self.path).map_err(failed)?;
-        if let Some(state) = &mut self.state
-            && state.layout == Layout::Lines
-            && stamp.identity == state.stamp.identity
-            && stamp.length > state.stamp.length
-            && witnesses(&mut file, state.offset).is_ok_and(|found| found == state.witnesses)
+        if let Some(state) = &mut current
+            && stamp.may_extend(state.stamp)
+            && state
+                .lines
+                .as_ref()
+                .is_some_and(|lines| lines.can_go_on(&mut file))
         {
             state.read_on(&mut file, stamp).map_err(failed)?;
             return Ok(Change::Appended);
         }
-        let (format, layout) = detect(&self.path, &mut file, S::LARGEST_SAMPLE)?;
-        let mut state = Progress {
-            sink: S::start(format, &self.path),
-            format,
-            layout,
-            stamp,
-            offset: 0,
-            line: 1,
-            witnesses: Vec::new(),
-            has_unfinished_line: false,
-        };
-        state.read_on(&mut file, stamp).map_err(failed)?;
+        let state = self.read_whole(&mut file, stamp)?;
         Ok(Change::Restarted(
             self.state.replace(state).map(|old| old.sink),
         ))
     }
+
+    fn read_whole(&self, file: &mut File, stamp: Stamp) -> Result<Progress<S>, Error> {
+        let failed = |error| Error::reading(&self.path, error);
+        let mut start = Vec::new();
+        file.rewind().map_err(failed)?;
+        file.take(database::MAGIC.len() as u64)
+            .read_to_end(&mut start)
+            .map_err(failed)?;
+        if start == database::MAGIC {
+            return self.read_database(stamp);
+        }
+        let (format, layout) = detect(&self.path, file, S::LARGEST_SAMPLE)?;
+        let lines = Some(Lines::new(layout, decode::is_encoded(&start)));
+        let mut state = Progress {
+            sink: S::start(format, &self.path),
+            format,
+            stamp,
+            companions: Vec::new(),
+            lines,
+        };
+        state.read_on(file, stamp).map_err(failed)?;
+        Ok(state)
+    }
+
+    fn read_database(&self, stamp: Stamp) -> Result<Progress<S>, Error> {
+        let failed = |source| Error::Database {
+            path: self.path.clone(),
+            source,
+        };
+        // The companions are stamped before the snapshot is taken, so that no write falls between.
+        let companions = stamped(Database::open(&self.path).map_err(failed)?.companions());
+        let database = Database::open(&self.path).map_err(failed)?;
+        let format = database
+            .format()
+            .ok_or_else(|| Error::UnknownFormat(self.path.clone()))?;
+        let sink = S::from_database(&database, self.id.as_deref()).map_err(failed)?;
+        Ok(Progress {
+            sink,
+            format,
+            stamp,
+            companions,
+            lines: None,
+        })
+    }
 }
 
 impl<S: Sink> Progress<S> {
-    fn read_on(&mut self, file: &mut File, stamp: Stamp) -> io::Result<()> {
-        file.seek(SeekFrom::Start(self.offset))?;
-        let mut input = BufReader::with_capacity(256 * 1024, file.take(stamp.length - self.offset));
-        let mut bytes = Vec::new();
-        if self.layout == Layout::Document {
-            input.read_to_end(&mut bytes)?;
-            framing::document_records(&bytes).for_each(|record| self.sink.take(record));
-            return Ok(());
+    fn read_on(&mut self, file: &mut File, stamp: Stamp) -> std::io::Result<()> {
+        if let Some(lines) = &mut self.lines {
+            lines.read_on(file, stamp.length, &mut |record| self.sink.take(record))?;
         }
-        self.has_unfinished_line = false;
-        while input.read_until(b'\n', &mut bytes)? > 0 {
-            let is_ended = bytes.ends_with(b"\n");
-            let record = framing::without_byte_order_mark(&bytes).trim_ascii();
-            if !is_ended && !framing::is_whole_record(record) {
-                self.has_unfinished_line = !record.is_empty();
-                break;
-            }
-            if !record.is_empty() {
-                self.sink.take(Ok(Record {
-                    line: self.line,
-                    bytes: record,
-                }));
-            }
-            self.offset += bytes.len() as u64;
-            self.line += u32::from(is_ended);
-            bytes.clear();
-        }
-        self.witnesses = witnesses(file, self.offset)?;
+        self.companions = stamped(self.sink.pause());
         self.stamp = stamp;
         Ok(())
     }
 }
 
-fn witnesses(file: &mut File, offset: u64) -> io::Result<Vec<u8>> {
-    let length = WITNESS_BYTES.min(offset);
-    let mut bytes = Vec::new();
-    for start in [0, offset - length] {
-        file.seek(SeekFrom::Start(start))?;
-        file.take(length).read_to_end(&mut bytes)?;
-    }
-    Ok(bytes)
+fn stamped(paths: Vec<PathBuf>) -> Vec<(PathBuf, Option<Stamp>)> {
+    paths
+        .into_iter()
+        .map(|path| (path.clone(), Stamp::at(&path)))
+        .collect()
 }
 
 fn detect(
@@ -201,29 +182,38 @@ fn detect(
 ) -> Result<(&'static Format, Layout), Error> {
     let failed = |error| Error::reading(path, error);
     file.rewind().map_err(failed)?;
+    let mut content = decode::decoded(file).map_err(failed)?;
     let mut sample = Vec::new();
     let mut wanted = FIRST_SAMPLE_BYTES;
     loop {
-        file.take(wanted - sample.len() as u64)
-            .read_to_end(&mut sample)
-            .map_err(failed)?;
+        let read = (&mut content)
+            .take(wanted - sample.len() as u64)
+            .read_to_end(&mut sample);
         if let Some(format) = framing::detect(&sample) {
             return Ok((format, framing::layout(&sample)));
         }
+        read.map_err(failed)?;
         let is_whole = (sample.len() as u64) < wanted;
         if is_whole || wanted >= largest_sample || framing::is_enough(&sample) {
-            let path = path.to_owned();
-            return Err(match framing::first_damage(&sample).filter(|_| is_whole) {
-                Some(problem) => Error::Damaged { path, problem },
-                None if framing::without_byte_order_mark(&sample)
-                    .trim_ascii()
-                    .is_empty() =>
-                {
-                    Error::Empty(path)
-                }
-                None => Error::UnknownFormat(path),
-            });
+            return Err(why_unknown(path, &sample, is_whole));
         }
-        wanted *= 8;
+        wanted = largest_sample.min(wanted * 8);
+    }
+}
+
+fn why_unknown(path: &Path, sample: &[u8], is_whole: bool) -> Error {
+    if sample.len() as u64 > LONGEST_LINE && !sample.contains(&b'\n') {
+        return Error::reading(path, long_line(1));
+    }
+    let path = path.to_owned();
+    match framing::first_damage(sample).filter(|_| is_whole) {
+        Some(problem) => Error::Damaged { path, problem },
+        None if framing::without_byte_order_mark(sample)
+            .trim_ascii()
+            .is_empty() =>
+        {
+            Error::Empty(path)
+        }
+        None => Error::UnknownFormat(path),
     }
 }

@@ -1,28 +1,21 @@
 //! The threads under a set of folders.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use ctxview_core::model::Problem;
+use ctxview_readers::database::{self, Database};
 use ctxview_readers::framing::Record;
-use ctxview_readers::{FORMATS, Format, Outline, Places, Skimmer};
+use ctxview_readers::{Format, Outline, Skimmer};
 use rayon::prelude::*;
 use serde::Serialize;
 use ts_rs::TS;
-use walkdir::WalkDir;
 
-use crate::follower::{Follower, Sink, Stamp};
+use crate::discovery::{files_under, is_named_like_a_log, is_skipped, may_be_log};
+use crate::follower::{Follower, Sink};
+use crate::stamp::Stamp;
 use crate::{Error, ThreadRef};
-
-/// Folders that are large and never hold sessions.
-const SKIPPED_FOLDERS: [&str; 5] = [
-    ".git",
-    "node_modules",
-    "__pycache__",
-    ".venv",
-    "tool-results",
-];
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct SessionEntry {
@@ -51,38 +44,38 @@ pub struct Listing {
     pub problems: Vec<FileProblem>,
 }
 
-/// The folders in which the harnesses keep their logs, as far as they exist.
-pub fn usual_places() -> Vec<PathBuf> {
-    let Some(home) = dirs::home_dir() else {
-        return Vec::new();
-    };
-    let variable = |name: &str| {
-        std::env::var_os(name)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
-    };
-    let places = Places {
-        home: &home,
-        variable: &variable,
-    };
-    let folders = FORMATS
-        .iter()
-        .flat_map(|format| (format.usual_places)(&places));
-    folders.filter(|folder| folder.exists()).collect()
+enum Skimming {
+    Records(Box<dyn Skimmer>),
+    Database(Vec<Outline>),
 }
 
-struct Skimming(Box<dyn Skimmer>);
-
 impl Sink for Skimming {
-    const LARGEST_SAMPLE: u64 = 8 << 20;
+    const LARGEST_SAMPLE: u64 = 64 << 20;
 
     fn start(format: &'static Format, path: &Path) -> Self {
-        Self(format.skimmer(path))
+        Self::Records(format.skimmer(path))
     }
 
     fn take(&mut self, record: Result<Record, Problem>) {
-        if let Ok(Record { line, bytes }) = record {
-            self.0.skim(bytes, line);
+        if let (Self::Records(skimmer), Ok(Record { line, bytes })) = (self, record) {
+            skimmer.skim(bytes, line);
+        }
+    }
+
+    fn pause(&mut self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn from_database(database: &Database, _: Option<&str>) -> database::Result<Self> {
+        database.outlines().map(Self::Database)
+    }
+}
+
+impl Skimming {
+    fn outlines(&self) -> Vec<Outline> {
+        match self {
+            Self::Records(skimmer) => skimmer.outlines(),
+            Self::Database(outlines) => outlines.clone(),
         }
     }
 }
@@ -94,9 +87,12 @@ struct KnownFile {
 }
 
 impl KnownFile {
-    fn refresh(&mut self, path: &Path) {
-        let stamp = path.metadata().ok().map(|file| Stamp::of(&file));
-        if std::mem::replace(&mut self.stamp, stamp) != stamp || stamp.is_none() {
+    /// A file that was no session is not looked at again until it changes.
+    fn refresh(&mut self, path: &Path, is_root: bool) {
+        let stamp = Stamp::at(path);
+        let has_changed = std::mem::replace(&mut self.stamp, stamp) != stamp;
+        let is_known = self.follower.sink().is_some();
+        if is_known || (has_changed && (is_root || may_be_log(path))) {
             self.error = self.follower.poll().err();
         }
     }
@@ -114,47 +110,47 @@ impl Library {
     pub fn scan(&mut self, roots: &[PathBuf]) {
         self.roots = roots.to_vec();
         self.folder_problems.clear();
-        let mut found: Vec<_> = roots
-            .iter()
-            .flat_map(|root| candidates(root, &mut self.folder_problems))
-            .collect();
-        found.sort();
-        self.files
-            .retain(|path, _| found.binary_search(path).is_ok());
-        self.refresh_files(found);
+        let mut found = BTreeSet::new();
+        for file in roots.iter().flat_map(|root| files_under(root)) {
+            match file {
+                Ok(path) => _ = found.insert(path),
+                Err((path, error)) => self.folder_problems.push(problem(&path, &error)),
+            }
+        }
+        self.files.retain(|path, _| found.contains(path));
+        self.refresh_files(&found);
     }
 
     /// Looks again at some files or folders under the roots.
     pub fn rescan(&mut self, changed: &[PathBuf]) {
-        self.files.retain(|path, _| {
-            !changed.iter().any(|changed| path.starts_with(changed)) || path.exists()
-        });
-        let is_skipped = |path: &Path| {
-            let mut below_roots = self
-                .roots
-                .iter()
-                .filter_map(|root| path.strip_prefix(root).ok());
-            below_roots.all(|below| {
-                below
-                    .iter()
-                    .any(|name| SKIPPED_FOLDERS.iter().any(|skipped| name == *skipped))
+        let is_affected = |path: &Path| changed.iter().any(|changed| path.starts_with(changed));
+        self.files
+            .retain(|path, _| !is_affected(path) || path.exists());
+        let is_listed = |path: &&PathBuf| {
+            self.roots.iter().any(|root| {
+                path.strip_prefix(root)
+                    .is_ok_and(|below| !is_skipped(below))
             })
         };
-        let wanted = changed.iter().filter(|path| {
-            !is_skipped(path) && (path.is_dir() || self.roots.contains(path) || may_be_log(path))
-        });
-        let mut found: Vec<_> = wanted
-            .flat_map(|path| candidates(path, &mut Vec::new()))
+        let mut found: BTreeSet<_> = changed
+            .iter()
+            .filter(is_listed)
+            .flat_map(|path| files_under(path))
+            .flatten()
             .collect();
-        found.sort();
-        self.refresh_files(found);
+        // A database changes through its write-ahead log.
+        let accompanied = self
+            .files
+            .iter()
+            .filter(|(_, file)| file.follower.companions().any(is_affected));
+        found.extend(accompanied.map(|(path, _)| path.clone()));
+        self.refresh_files(&found);
     }
 
-    /// `paths` are sorted.
-    fn refresh_files(&mut self, paths: Vec<PathBuf>) {
-        for path in &paths {
+    fn refresh_files(&mut self, paths: &BTreeSet<PathBuf>) {
+        for path in paths {
             let new = || KnownFile {
-                follower: Follower::new(path),
+                follower: Follower::new(path, None),
                 stamp: None,
                 error: None,
             };
@@ -163,8 +159,29 @@ impl Library {
         let wanted = self
             .files
             .par_iter_mut()
-            .filter(|(path, _)| paths.binary_search(path).is_ok());
-        wanted.for_each(|(path, file)| file.refresh(path));
+            .filter(|(path, _)| paths.contains(*path));
+        wanted.for_each(|(path, file)| file.refresh(path, self.roots.contains(path)));
+    }
+
+    /// Whether a newer or handier form of the same log lies beside it: `a.jsonl` for `a.json` or `a.jsonl.zst`.
+    fn has_twin(&self, path: &Path) -> bool {
+        let twin = match path.extension().and_then(|extension| extension.to_str()) {
+            Some("zst" | "gz") => path.with_extension(""),
+            Some("json") => path.with_extension("jsonl"),
+            _ => return false,
+        };
+        let key_of = |path: &Path| {
+            self.files
+                .get(path)?
+                .follower
+                .sink()?
+                .0
+                .outlines()
+                .into_iter()
+                .next()?
+                .key
+        };
+        key_of(&twin).is_some_and(|key| Some(key) == key_of(path))
     }
 
     pub fn listing(&self) -> Listing {
@@ -178,7 +195,7 @@ impl Library {
                 (Some(error), _) if self.is_worth_reporting(path, error) => {
                     listing.problems.push(problem(path, error))
                 }
-                (None, Some((Skimming(skimmer), format))) => {
+                (None, Some((skimmer, format))) if !self.has_twin(path) => {
                     for outline in skimmer.outlines() {
                         listing.sessions.push(entry(path, file, format, &outline));
                         outlines.push(outline);
@@ -196,15 +213,10 @@ impl Library {
 
     /// A folder is full of files that never were sessions, and a new log is empty at first.
     fn is_worth_reporting(&self, path: &Path, error: &Error) -> bool {
-        // A workflow's journal lies among its sub-agents' logs.
-        let is_journal = path.ends_with("journal.jsonl");
-        let is_json_lines = path
-            .extension()
-            .is_some_and(|extension| extension == "jsonl");
         self.roots.iter().any(|root| root == path)
             || match error {
                 Error::Empty(_) | Error::NotFound(_) => false,
-                Error::UnknownFormat(_) | Error::Damaged { .. } => is_json_lines && !is_journal,
+                Error::UnknownFormat(_) | Error::Damaged { .. } => is_named_like_a_log(path),
                 _ => true,
             }
     }
@@ -215,41 +227,6 @@ fn problem(path: &Path, error: &Error) -> FileProblem {
         path: path.display().to_string(),
         message: error.to_string(),
     }
-}
-
-fn may_be_log(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    ["jsonl", "json", "ndjson", "log", "txt"]
-        .iter()
-        .any(|known| extension == *known)
-}
-
-fn candidates(root: &Path, problems: &mut Vec<FileProblem>) -> Vec<PathBuf> {
-    let is_skipped = |entry: &walkdir::DirEntry| {
-        entry.depth() > 0
-            && SKIPPED_FOLDERS
-                .iter()
-                .any(|name| entry.file_name() == *name)
-    };
-    let mut files = Vec::new();
-    for entry in WalkDir::new(root)
-        .into_iter()
-        .filter_entry(|entry| !is_skipped(entry))
-    {
-        match entry {
-            Ok(entry)
-                if (entry.depth() == 0 || may_be_log(entry.path())) && entry.path().is_file() =>
-            {
-                files.push(entry.into_path())
-            }
-            Ok(_) => {}
-            Err(error) => {
-                let path = error.path().unwrap_or(root).to_owned();
-                problems.push(problem(&path, &Error::reading(&path, error.into())));
-            }
-        }
-    }
-    files
 }
 
 fn entry(path: &Path, file: &KnownFile, format: &Format, outline: &Outline) -> SessionEntry {

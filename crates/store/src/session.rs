@@ -1,9 +1,11 @@
 //! One open thread, kept up to date with its file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use ctxview_core::model::{Problem, Thread};
+use ctxview_readers::database::{self, Database};
+use ctxview_readers::decode::LONGEST_LINE;
 use ctxview_readers::framing::{self, Record};
 use ctxview_readers::{Format, Reader, parse_record};
 
@@ -22,7 +24,7 @@ struct Reading {
 }
 
 impl Sink for Reading {
-    const LARGEST_SAMPLE: u64 = 256 << 20;
+    const LARGEST_SAMPLE: u64 = LONGEST_LINE + 1;
 
     fn start(format: &'static Format, path: &Path) -> Self {
         Self {
@@ -46,6 +48,49 @@ impl Sink for Reading {
             Ok(()) => {}
         }
     }
+
+    fn pause(&mut self) -> Vec<PathBuf> {
+        self.reader.pause();
+        self.reader.side_files()
+    }
+
+    /// Without an id, the thread is the newest that is no sub-agent.
+    fn from_database(database: &Database, id: Option<&str>) -> database::Result<Self> {
+        let id = match id {
+            Some(id) => Some(id.to_owned()),
+            None => {
+                let outlines = database.outlines()?.into_iter();
+                let newest =
+                    outlines.max_by_key(|outline| (outline.parent_key.is_none(), outline.updated));
+                newest.and_then(|outline| outline.id)
+            }
+        };
+        let (thread, problems) = id
+            .as_ref()
+            .map_or(Ok(None), |id| database.thread(id))?
+            .unzip();
+        Ok(Self {
+            reader: Box::new(Stored(id.zip(thread))),
+            problems: problems.unwrap_or_default(),
+            problems_left_out: 0,
+        })
+    }
+}
+
+/// A thread that was read whole from a database, with its id.
+struct Stored(Option<(String, Thread)>);
+
+impl Reader for Stored {
+    fn read(&mut self, _: serde_json::Value, _: u32) -> Result<(), String> {
+        Err("a database has no records".into())
+    }
+
+    fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
+        self.0
+            .iter()
+            .map(|(id, thread)| (Some(id.as_str()), thread))
+            .collect()
+    }
 }
 
 impl Reading {
@@ -53,7 +98,7 @@ impl Reading {
         self.reader
             .threads()
             .into_iter()
-            .find(|(other, _)| *other == id)
+            .find(|(other, _)| id.is_none() || *other == id)
             .map(|(_, thread)| thread)
     }
 }
@@ -78,7 +123,7 @@ impl Session {
                 framing::document_records(text).for_each(|record| reading.take(record));
                 Source::Bundled(reading, format)
             }
-            None => Source::File(Follower::new(&reference.path)),
+            None => Source::File(Follower::new(&reference.path, reference.id.clone())),
         };
         let mut session = Self { reference, source };
         session.refresh()?;
@@ -93,9 +138,11 @@ impl Session {
             return Ok(None);
         };
         let change = follower.poll()?;
-        if let (Some(reading), false) = (follower.sink_mut(), matches!(change, Change::None)) {
-            reading.reader.pause();
-        }
+        // A database's newest thread stays the one on screen when a newer one starts.
+        let first = follower
+            .sink()
+            .and_then(|(reading, _)| Some(reading.reader.threads().first()?.0?.to_owned()));
+        follower.id = follower.id.take().or(first);
         Ok(match change {
             Change::None => None,
             Change::Appended => Some(known_blocks),
@@ -132,6 +179,18 @@ impl Session {
 
     pub fn reference(&self) -> &ThreadRef {
         &self.reference
+    }
+
+    /// The files to watch.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let Source::File(follower) = &self.source else {
+            return Vec::new();
+        };
+        follower
+            .companions()
+            .chain([self.reference.path.as_path()])
+            .map(PathBuf::from)
+            .collect()
     }
 
     /// Whether it comes from a file that may change.

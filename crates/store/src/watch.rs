@@ -19,14 +19,13 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// Watches a file through its folder, so that it is seen again after being replaced.
-    pub fn file(path: &std::path::Path) -> Self {
-        let folder = std::path::absolute(path)
-            .ok()
-            .and_then(|path| path.parent().map(PathBuf::from));
+    /// Watches files through their folders, so that they are seen again after being replaced.
+    pub fn files(paths: &[PathBuf]) -> Self {
+        let folder_of = |path| std::path::absolute(path).ok()?.parent().map(PathBuf::from);
+        let folders: Vec<_> = paths.iter().filter_map(folder_of).collect();
         let polling = [Duration::from_secs(1), Duration::from_millis(100)];
         Self::start(
-            folder.as_slice(),
+            &folders,
             RecursiveMode::NonRecursive,
             Duration::from_millis(30),
             polling,

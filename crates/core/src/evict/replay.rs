@@ -1,8 +1,10 @@
-//! What is replayed: each call's own branch, with only the harness's compactions undone.
+//! What is replayed: each call's own branch, with only the harness's compactions and clearing undone.
 
 use std::collections::{HashMap, HashSet};
 
-use crate::model::{BlockId, Call, Category, Origin, Role, Sequences, Splice, Thread};
+use crate::model::{
+    Block, BlockId, Call, CallKind, Category, Origin, Role, Sequences, Splice, Thread,
+};
 
 /// The groups that a block is evicted with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,46 +45,75 @@ fn undo_compactions(thread: &Thread) -> Sequences {
     let mut replay = Sequences::default();
     let mut sent = Vec::new();
     let mut compacted_branch: Vec<bool> = Vec::new();
+    // The last call that was replayed, and what it sent once a request beside the conversation has come between.
+    let mut last: Option<(usize, Option<Vec<BlockId>>)> = None;
+    let has_main_calls = thread.main_call_before(thread.calls().len()).is_some();
     for (index, (call, changes)) in thread
         .calls()
         .iter()
         .zip(thread.sequences().changes())
         .enumerate()
     {
-        let continues = call.follows == index.checked_sub(1);
         let parent = call
             .follows
             .filter(|parent| call.compaction.is_some() || compacted_branch[*parent]);
         compacted_branch.push(parent.is_some());
+        if call.kind != CallKind::Main && has_main_calls {
+            last.iter_mut()
+                .for_each(|(_, kept)| _ = kept.get_or_insert_with(|| sent.clone()));
+            changes.iter().for_each(|splice| splice.apply(&mut sent));
+            replay.push_changes(Vec::new());
+            continue;
+        }
 
-        let growth =
-            appended(changes, sent.len()).filter(|_| continues && call.compaction.is_none());
-        if let Some(blocks) = growth {
+        let (last_call, kept) = last.replace((index, None)).unzip();
+        let (continues, kept) = (call.follows == last_call, kept.flatten());
+        let only_grows = continues && kept.is_none() && call.compaction.is_none();
+        if let Some(blocks) = appended(changes, sent.len()).filter(|_| only_grows) {
             sent.extend(blocks);
             let at = replay.last().len();
             replay.push_changes(vec![Splice {
                 at,
                 remove: Vec::new(),
-                insert: blocks.to_vec(),
+                insert: uncleared(thread, blocks),
             }]);
             continue;
         }
-        let previous = sent.clone();
+        let previous = kept.unwrap_or_else(|| sent.clone());
         changes.iter().for_each(|splice| splice.apply(&mut sent));
+        let now = uncleared(thread, &sent);
         match parent {
-            None => replay.push(&sent),
+            None => replay.push(&now),
             Some(parent) => {
-                let sent_before = if continues {
+                let before = if continues {
                     previous
                 } else {
                     thread.sequences().at(parent)
                 };
                 let history = replay.at(parent);
-                replay.push(&carry_over(thread, call, &history, &sent_before, &sent));
+                replay.push(&carry_over(
+                    thread,
+                    call,
+                    &history,
+                    &uncleared(thread, &before),
+                    &now,
+                ));
             }
         }
     }
     replay
+}
+
+/// The blocks with each placeholder turned back into what the harness cleared.
+fn uncleared(thread: &Thread, blocks: &[BlockId]) -> Vec<BlockId> {
+    let original =
+        |id: &BlockId| std::iter::successors(Some(*id), |id| thread.block(*id).replaces).last();
+    let mut seen = HashSet::new();
+    blocks
+        .iter()
+        .filter_map(original)
+        .filter(|id| seen.insert(*id))
+        .collect()
 }
 
 /// Brings the uncompacted `history` up to a call that sent `sent`, after its parent sent `sent_before`.
@@ -96,7 +127,7 @@ fn carry_over(
     let head_length = |blocks: &[BlockId]| {
         blocks
             .iter()
-            .take_while(|id| thread.block(**id).category.is_fixed())
+            .take_while(|id| is_in_head(thread.block(**id)))
             .count()
     };
     let (head, sent) = sent.split_at(head_length(sent));
@@ -145,6 +176,11 @@ fn carry_over(
     }
     sequence.extend(new);
     sequence
+}
+
+/// Some harnesses keep instruction files and the skill list between the parts of their system prompt.
+fn is_in_head(block: &Block) -> bool {
+    block.category.is_fixed() || matches!(block.role, Role::System | Role::Developer)
 }
 
 /// Places each block where it first appears, looking only at the blocks that arrive with it.

@@ -122,6 +122,8 @@ pub struct Block {
     pub tool_call_id: Option<String>,
     /// Set on a tool call and its result when the file is an instruction, memory or skill file.
     pub mark: Option<Category>,
+    /// Set on the placeholder or shortened copy that the harness sent after clearing that block.
+    pub replaces: Option<BlockId>,
     /// Starts a message even after a block of the same role.
     pub opens_message: bool,
     /// The log line that holds it.
@@ -144,6 +146,7 @@ impl Block {
             cause: None,
             tool_call_id: None,
             mark: None,
+            replaces: None,
             opens_message: false,
             line: None,
             stored_tokens: None,

@@ -8,6 +8,7 @@ use super::{BlockId, Tokens};
 pub struct Call {
     /// The person's prompt that led to it, from 1.
     pub prompt: u32,
+    pub kind: CallKind,
     pub model: Option<String>,
     pub response_id: Option<String>,
     pub line: Option<u32>,
@@ -17,7 +18,7 @@ pub struct Call {
     pub reply_reserve: Option<Tokens>,
     /// Copied from another thread by a fork.
     pub inherited: bool,
-    /// The index of the call that this one continues: the previous one, unless the session was rewound.
+    /// The index of the call that this one continues: the previous main one, unless the session was rewound.
     pub follows: Option<usize>,
     /// Set when the harness compacted the history between the call that this one follows and this one.
     pub compaction: Option<Compaction>,
@@ -33,6 +34,18 @@ pub struct Compaction {
     pub automatic: bool,
     /// Blocks that arrived after the last reply and were compacted before any call carried them.
     pub swept: Vec<BlockId>,
+}
+
+/// Only main calls are part of the conversation: no later call follows one of the others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CallKind {
+    #[default]
+    Main,
+    /// The request for a summary.
+    Compaction,
+    /// Any other request beside the conversation, such as for a title.
+    Side,
 }
 
 /// How a call's sequence is known.

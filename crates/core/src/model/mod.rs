@@ -9,7 +9,7 @@ mod thread;
 mod tokens;
 
 pub use block::{Block, BlockId, Content, Evidence, Origin, Role};
-pub use call::{Call, Compaction, Fidelity, Missing};
+pub use call::{Call, CallKind, Compaction, Fidelity, Missing};
 pub use category::Category;
 pub use lesson::{Lesson, Step, StepView};
 pub use sequences::{Sequences, Splice};

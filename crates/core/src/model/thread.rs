@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Block, BlockId, Call, Category, Lesson, Sequences, Tokens};
+use super::{Block, BlockId, Call, CallKind, Category, Lesson, Sequences, Tokens};
 use crate::count::Family;
 
 /// Something in a file that could not be read. The rest of the file still was.
@@ -48,6 +48,18 @@ impl Thread {
 
     pub fn calls(&self) -> &[Call] {
         &self.calls
+    }
+
+    /// The index of the last main call before `index`, which a call follows unless it was rewound.
+    pub fn main_call_before(&self, index: usize) -> Option<usize> {
+        self.calls[..index]
+            .iter()
+            .rposition(|call| call.kind == CallKind::Main)
+    }
+
+    pub fn is_rewound(&self, index: usize) -> bool {
+        let call = &self.calls[index];
+        call.kind == CallKind::Main && call.follows != self.main_call_before(index)
     }
 
     pub fn call_mut(&mut self, index: usize) -> &mut Call {

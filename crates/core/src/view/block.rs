@@ -62,6 +62,9 @@ fn path_ending(subject: &str) -> String {
 
 fn note(block: &Block) -> String {
     let noun = block.category.noun();
+    if block.replaces.is_some() {
+        return "cleared by the harness".into();
+    }
     match (block.content, block.origin, &block.cause, block.mark) {
         (Content::Image(Some((width, height))), ..) => format!("image, {width}×{height}"),
         (Content::Image(None), ..) => "image, size assumed".into(),

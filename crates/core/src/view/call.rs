@@ -5,12 +5,13 @@ use super::Tenant;
 use crate::account::{Account, Growth, label_tokens};
 use crate::count::drops_earlier_thinking;
 use crate::limits::Limit;
-use crate::model::{BlockId, Call, Category, Fidelity, Splice, Tokens};
+use crate::model::{BlockId, Call, CallKind, Category, Fidelity, Splice, Thread, Tokens};
 use crate::text::join_with_and;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct CallView {
     pub prompt: u32,
+    pub kind: CallKind,
     pub model: Option<String>,
     pub changes: Vec<Splice>,
     pub reply: Vec<BlockId>,
@@ -44,17 +45,13 @@ pub struct RemainderView {
 }
 
 impl CallView {
-    pub fn of(
-        index: usize,
-        call: &Call,
-        changes: &[Splice],
-        account: &Account,
-        limit: Option<Limit>,
-    ) -> Self {
+    pub fn of(thread: &Thread, index: usize, account: &Account, limit: Option<Limit>) -> Self {
+        let call = &thread.calls()[index];
         Self {
             prompt: call.prompt,
+            kind: call.kind,
             model: call.model.clone(),
-            changes: changes.to_vec(),
+            changes: thread.sequences().changes()[index].clone(),
             reply: call.reply.clone(),
             tokens: account.tokens,
             reported: call.reported_tokens.is_some(),
@@ -69,7 +66,7 @@ impl CallView {
             limit,
             fidelity: call.fidelity,
             compacted: call.compaction.is_some(),
-            rewound: call.follows != index.checked_sub(1),
+            rewound: thread.is_rewound(index),
             inherited: call.inherited,
         }
     }

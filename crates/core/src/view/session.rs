@@ -65,18 +65,10 @@ impl SessionView {
     ) -> Self {
         let accounts = accounts(thread, counts);
         let limits = limits(thread, &accounts, table, declared);
-        let changes = thread.sequences().changes();
+
         let block_view =
             |(index, block)| BlockView::of(block, counts.get(thread, BlockId::at(index)));
-        let call_view = |(index, call)| {
-            CallView::of(
-                index,
-                call,
-                &changes[index],
-                &accounts[index],
-                limits[index],
-            )
-        };
+        let call_view = |index| CallView::of(thread, index, &accounts[index], limits[index]);
         let uncounted = counts.waiting(thread);
         let count = if uncounted > 0 {
             guess_block
@@ -86,7 +78,7 @@ impl SessionView {
         let unsent_view = |block| BlockView::of(block, count(block, thread.latest_family()));
         Self {
             blocks: thread.blocks().iter().enumerate().map(block_view).collect(),
-            calls: thread.calls().iter().enumerate().map(call_view).collect(),
+            calls: (0..accounts.len()).map(call_view).collect(),
             unsent: thread.unsent().iter().map(unsent_view).collect(),
             uncounted,
         }

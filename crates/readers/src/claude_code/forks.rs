@@ -3,14 +3,14 @@
 //! Recent versions mark them. For the others, the only sign is an older neighbour with the same rows.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use memchr::memmem;
 use serde_json::Value;
 
+use crate::decode::side_file_lines as lines;
 use crate::json::{Fields, raw_strings};
 use crate::parse_record;
 
@@ -135,14 +135,6 @@ impl Log {
             self.session.as_deref(),
         )
     }
-}
-
-fn lines(path: &Path) -> impl Iterator<Item = Vec<u8>> + use<> {
-    let file = File::open(path)
-        .ok()
-        .filter(|file| file.metadata().is_ok_and(|file| file.is_file()));
-    file.into_iter()
-        .flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok))
 }
 
 fn started(path: &Path) -> Option<Timestamp> {

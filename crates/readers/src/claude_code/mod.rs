@@ -40,6 +40,7 @@ pub const FORMAT: Format = Format {
     recognises,
     reader: |path| Box::new(ClaudeCode::new(path)),
     skimmer: Some(|| Box::<skim::Skim>::default()),
+    tables: None,
     usual_places,
 };
 

@@ -1,8 +1,10 @@
 //! The providers' request shapes, parsed once for all readers.
 
 pub mod anthropic;
+pub mod gemini;
 mod media;
 pub mod openai_chat;
+pub mod openai_responses;
 pub mod tools;
 
 use ctxview_core::model::{Block, Category, Role, Tokens};

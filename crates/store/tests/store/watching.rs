@@ -63,7 +63,7 @@ fn a_log_that_was_empty_is_listed_once_it_is_written() {
 async fn a_watched_file_is_still_followed_after_it_is_replaced() {
     let file = LogFile::with(dialogue(&["One", "First"]));
     let mut session = file.open().unwrap();
-    let mut watch = Watch::file(&file.path);
+    let mut watch = Watch::files(std::slice::from_ref(&file.path));
     let mut wait_for_blocks = async |count: usize| {
         while texts(&session).len() != count {
             watch.changed().await;

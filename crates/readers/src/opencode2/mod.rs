@@ -1,0 +1,11 @@
+use crate::Format;
+
+pub const FORMAT: Format = Format {
+    name: "opencode2",
+    description: "",
+    recognises: |_| false,
+    reader: |_| unreachable!(),
+    skimmer: None,
+    tables: None,
+    usual_places: |_| Vec::new(),
+};

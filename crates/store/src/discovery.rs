@@ -1,0 +1,180 @@
+//! Where session files may be. What a file is, its content decides.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use ctxview_readers::{FORMATS, Places, database, decode, framing};
+use walkdir::WalkDir;
+
+use crate::Error;
+
+/// Folders that are large and never hold sessions.
+const SKIPPED_FOLDERS: [&str; 6] = [
+    ".git",
+    "node_modules",
+    "__pycache__",
+    ".venv",
+    "tool-results",
+    "tool-output",
+];
+
+/// The files in which harnesses keep their logins. They are never opened.
+const LOGIN_FILES: [&str; 5] = [
+    "auth.json",
+    ".credentials.json",
+    "oauth_creds.json",
+    "google_accounts.json",
+    ".env",
+];
+
+/// The folders in which the harnesses keep their logs, as far as they exist.
+pub fn usual_places() -> Vec<PathBuf> {
+    let variable = |name: &str| {
+        std::env::var_os(name)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+    };
+    let mut places = dirs::home_dir()
+        .map(|home| places_in(&home, &variable))
+        .unwrap_or_default();
+    // This system's variables say nothing about a Linux system inside it.
+    places.extend(
+        homes_in(&wsl_roots())
+            .iter()
+            .flat_map(|home| places_in(home, &|_| None)),
+    );
+    places.sort();
+    places.dedup();
+    places
+}
+
+fn places_in(home: &Path, variable: &dyn Fn(&str) -> Option<PathBuf>) -> Vec<PathBuf> {
+    let places = Places { home, variable };
+    let folders = FORMATS
+        .iter()
+        .flat_map(|format| (format.usual_places)(&places));
+    folders.filter(|folder| folder.exists()).collect()
+}
+
+/// The root folder of each WSL distribution.
+fn wsl_roots() -> Vec<PathBuf> {
+    if !cfg!(windows) {
+        return Vec::new();
+    }
+    let listing = std::process::Command::new("wsl.exe")
+        .args(["--list", "--quiet"])
+        .output();
+    listing
+        .ok()
+        .filter(|output| output.status.success())
+        .map(|output| wsl_roots_in(&output.stdout))
+        .unwrap_or_default()
+}
+
+/// `wsl.exe` prints UTF-16 unless it is told otherwise. A distribution's name is ASCII.
+fn wsl_roots_in(listing: &[u8]) -> Vec<PathBuf> {
+    let names: String = listing
+        .iter()
+        .filter(|byte| byte.is_ascii() && **byte != 0)
+        .map(|byte| char::from(*byte))
+        .collect();
+    names
+        .split_whitespace()
+        .map(|name| format!(r"\\wsl$\{name}").into())
+        .collect()
+}
+
+fn homes_in(roots: &[PathBuf]) -> Vec<PathBuf> {
+    let homes_of = |root: &PathBuf| {
+        let users = std::fs::read_dir(root.join("home"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        users.map(|user| user.path()).chain([root.join("root")])
+    };
+    roots.iter().flat_map(homes_of).collect()
+}
+
+/// Whether a path below a listed folder is left alone.
+pub fn is_skipped(below_root: &Path) -> bool {
+    below_root.iter().any(|name| {
+        SKIPPED_FOLDERS
+            .iter()
+            .chain(&LOGIN_FILES)
+            .any(|skipped| name == *skipped)
+    })
+}
+
+/// The files under `root`, or `root` itself. Links to folders are not followed, so they cannot loop.
+pub fn files_under(root: &Path) -> impl Iterator<Item = Result<PathBuf, (PathBuf, Error)>> {
+    let is_wanted =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_skipped(entry.file_name().as_ref());
+    WalkDir::new(root)
+        .into_iter()
+        .filter_entry(is_wanted)
+        .filter_map(move |entry| match entry {
+            Ok(entry) => entry.path().is_file().then(|| Ok(entry.into_path())),
+            Err(error) => {
+                let path = error.path().unwrap_or(root).to_owned();
+                Some(Err((path.clone(), Error::reading(&path, error.into()))))
+            }
+        })
+}
+
+/// Whether a file starts as JSON, a database or a compressed file does. A log's first line may be torn.
+pub fn may_be_log(path: &Path) -> bool {
+    // Closing one of SQLite's side files would drop the locks that this process holds on it.
+    if ["-shm", "-wal", "-journal"]
+        .iter()
+        .any(|suffix| path.to_string_lossy().ends_with(suffix))
+    {
+        return false;
+    }
+    let mut start = Vec::new();
+    if File::open(path)
+        .and_then(|file| file.take(256).read_to_end(&mut start))
+        .is_err()
+    {
+        return is_named_like_a_log(path);
+    }
+    let text = framing::without_byte_order_mark(&start).trim_ascii_start();
+    let is_binary_log = decode::is_encoded(&start) || start.starts_with(database::MAGIC);
+    matches!(text.first(), Some(b'{' | b'[')) || is_binary_log || is_named_like_a_log(path)
+}
+
+pub fn is_named_like_a_log(path: &Path) -> bool {
+    // A workflow's journal lies among its sub-agents' logs.
+    path.extension()
+        .is_some_and(|extension| extension == "jsonl")
+        && !path.ends_with("journal.jsonl")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sessions_are_found_in_wsl_homes() {
+        let listing: Vec<u8> = "\u{feff}Ubuntu-24.04\r\nDebian\r\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        assert_eq!(
+            wsl_roots_in(&listing),
+            [r"\\wsl$\Ubuntu-24.04", r"\\wsl$\Debian"].map(PathBuf::from)
+        );
+
+        let root = tempfile::tempdir().unwrap();
+        let projects = root.path().join("home/student/.claude/projects");
+        std::fs::create_dir_all(&projects).unwrap();
+        let homes = homes_in(&[root.path().to_owned()]);
+        assert_eq!(
+            homes
+                .iter()
+                .flat_map(|home| places_in(home, &|_| None))
+                .collect::<Vec<_>>(),
+            [projects]
+        );
+    }
+}

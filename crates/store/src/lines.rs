@@ -1,0 +1,163 @@
+//! Reads the records of a text file, from its start or on from where it stopped.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+
+use ctxview_core::model::Problem;
+use ctxview_readers::decode::{self, LARGEST_FILE, LONGEST_LINE};
+use ctxview_readers::framing::{self, Layout, Record};
+
+/// How much of the start and of the end of what was read is compared, to notice a rewritten file.
+const WITNESS_BYTES: u64 = 512;
+
+pub struct Lines {
+    layout: Layout,
+    is_encoded: bool,
+    offset: u64,
+    /// The line that `offset` is on.
+    line: u32,
+    witnesses: Vec<u8>,
+    has_unfinished_line: bool,
+}
+
+impl Lines {
+    pub fn new(layout: Layout, is_encoded: bool) -> Self {
+        Self {
+            layout,
+            is_encoded,
+            offset: 0,
+            line: 1,
+            witnesses: Vec::new(),
+            has_unfinished_line: false,
+        }
+    }
+
+    /// The number of a half-written last line, which waits for its end.
+    pub fn unfinished_line(&self) -> Option<u32> {
+        self.has_unfinished_line.then_some(self.line)
+    }
+
+    /// Whether what was read is still there, so that reading can go on after it.
+    pub fn can_go_on(&self, file: &mut File) -> bool {
+        self.layout == Layout::Lines
+            && !self.is_encoded
+            && witnesses(file, self.offset).is_ok_and(|found| found == self.witnesses)
+    }
+
+    /// Reads up to byte `length` of the file. Past a limit, the error's kind is `FileTooLarge`.
+    pub fn read_on(
+        &mut self,
+        file: &mut File,
+        length: u64,
+        take: &mut dyn FnMut(Result<Record, Problem>),
+    ) -> io::Result<()> {
+        check_size(length)?;
+        file.seek(SeekFrom::Start(self.offset))?;
+        let rest = file.take(length - self.offset);
+        if self.is_encoded {
+            // Measuring first makes the refusal quick, and keeps what is refused out of memory.
+            check_size(decoded_length(rest)?)?;
+            file.rewind()?;
+            return match self.read_from(decode::decoded(file.take(length))?, take) {
+                Err(error) if error.kind() != io::ErrorKind::FileTooLarge => {
+                    let message = format!(
+                        "the compressed data breaks off here ({error}); get a whole copy of the file"
+                    );
+                    take(Err(Problem {
+                        line: Some(self.line),
+                        message,
+                    }));
+                    Ok(())
+                }
+                outcome => outcome,
+            };
+        }
+        self.read_from(BufReader::with_capacity(256 * 1024, rest), take)?;
+        self.witnesses = witnesses(file, self.offset)?;
+        Ok(())
+    }
+
+    fn read_from(
+        &mut self,
+        mut input: impl BufRead,
+        take: &mut dyn FnMut(Result<Record, Problem>),
+    ) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        if self.layout == Layout::Document {
+            let length = input.take(LONGEST_LINE + 1).read_to_end(&mut bytes)?;
+            if length as u64 > LONGEST_LINE {
+                return Err(too_large(format!(
+                    "a JSON document of more than {} MB",
+                    LONGEST_LINE >> 20
+                )));
+            }
+            framing::document_records(&bytes).for_each(take);
+            return Ok(());
+        }
+        self.has_unfinished_line = false;
+        while (&mut input)
+            .take(LONGEST_LINE + 1)
+            .read_until(b'\n', &mut bytes)?
+            > 0
+        {
+            if bytes.len() as u64 > LONGEST_LINE {
+                return Err(long_line(self.line));
+            }
+            let is_ended = bytes.ends_with(b"\n");
+            let record = framing::without_byte_order_mark(&bytes).trim_ascii();
+            if !is_ended && !framing::is_whole_record(record) {
+                self.has_unfinished_line = !record.is_empty();
+                break;
+            }
+            if !record.is_empty() {
+                take(Ok(Record {
+                    line: self.line,
+                    bytes: record,
+                }));
+            }
+            self.offset += bytes.len() as u64;
+            self.line += u32::from(is_ended);
+            bytes.clear();
+        }
+        Ok(())
+    }
+}
+
+/// The length of the content, as far as it can be decoded and up to just past the limit.
+fn decoded_length(file: impl Read) -> io::Result<u64> {
+    let mut content = decode::decoded(file)?.take(LARGEST_FILE + 1);
+    // Damage is reported when the records before it have been read.
+    let _ = io::copy(&mut content, &mut io::sink());
+    Ok(LARGEST_FILE + 1 - content.limit())
+}
+
+fn check_size(length: u64) -> io::Result<()> {
+    if length > LARGEST_FILE {
+        return Err(too_large(format!(
+            "more than {} GB of content",
+            LARGEST_FILE >> 30
+        )));
+    }
+    Ok(())
+}
+
+pub fn long_line(line: u32) -> io::Error {
+    too_large(format!(
+        "more than {} MB on line {line}",
+        LONGEST_LINE >> 20
+    ))
+}
+
+fn too_large(limit: String) -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, limit)
+}
+
+fn witnesses(file: &mut File, offset: u64) -> io::Result<Vec<u8>> {
+    let length = WITNESS_BYTES.min(offset);
+    let mut bytes = Vec::new();
+    for start in [0, offset - length] {
+        file.seek(SeekFrom::Start(start))?;
+        file.take(length).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
