@@ -55,6 +55,7 @@ fn main() -> tauri::Result<()> {
             viewing::declare_window,
             viewing::block_detail,
             viewing::block_tokens,
+            viewing::bytes,
             viewing::simulate,
             viewing::digest_text,
         ])

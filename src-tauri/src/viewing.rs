@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ctxview_core::evict::{Options, StrategyName};
 use ctxview_core::model::{BlockId, Tokens};
-use ctxview_core::view::{BlockDetail, TokenPage};
+use ctxview_core::view::{BlockDetail, ByteView, TokenPage};
 use ctxview_store::{
     EvictionReply, Session, Settings, ThreadRef, Viewer, ViewerUpdate, Watch, model_table,
 };
@@ -152,6 +152,11 @@ pub async fn block_tokens(
     viewing
         .ask(|viewer| viewer.block_tokens(block, call, from))
         .await
+}
+
+#[tauri::command]
+pub async fn bytes(viewing: State<'_, Viewing>, call: usize) -> Result<Option<ByteView>, String> {
+    viewing.ask(|viewer| viewer.session().bytes(call)).await
 }
 
 #[tauri::command]

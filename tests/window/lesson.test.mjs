@@ -162,3 +162,16 @@ for (const size of [
     }
   });
 }
+
+test('the byte inspector adds up, and expands to messages and parts', async (t) => {
+  const app = await App.launch(t, { path: LESSON });
+  await app.restsAt(1, CALLS);
+  await app.press('i');
+  await app.click('[data-class=user] button');
+  await app.click('.message button');
+  await app.shows('.part th', ['Part 1', 'Part 2', 'Part 3', 'Part 4']);
+  const sum = async (selector) =>
+    (await app.texts(selector)).reduce((sum, text) => sum + Number(text.replaceAll(',', '')), 0);
+  assert.equal(await sum('.category td:nth-child(2)'), await sum('[data-test=bytes]'));
+  assert.equal(await sum('.part td'), await sum('[data-class=user] .category td:nth-child(2)'));
+});

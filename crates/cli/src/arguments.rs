@@ -48,6 +48,17 @@ pub enum Command {
         #[arg(long)]
         text: bool,
     },
+    /// Measure one call's request in bytes, by its captured form alone
+    Inspect {
+        #[arg(value_name = "REF")]
+        reference: String,
+        /// The call, from 1 [default: the last]
+        #[arg(long, value_name = "N")]
+        call: Option<usize>,
+        /// List each category's messages and parts
+        #[arg(long)]
+        expand: bool,
+    },
     /// Replay a session under an eviction strategy and a budget
     Simulate(Simulate),
 }

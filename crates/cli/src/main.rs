@@ -1,6 +1,7 @@
 //! The headless face of the same core that the window uses.
 
 mod arguments;
+mod inspect;
 mod list;
 mod output;
 mod report;
@@ -40,6 +41,23 @@ struct Opened {
 }
 
 impl Opened {
+    /// The call that was asked for, or else the last, from 1.
+    fn call_number(&self, asked: Option<usize>) -> Result<usize, Failure> {
+        let (calls, reference) = (
+            self.session.thread().calls().len(),
+            self.session.reference(),
+        );
+        match asked.unwrap_or(calls) {
+            _ if calls == 0 => Err(Failure::Input(format!(
+                "{reference} has no calls yet. Try again once the model has replied."
+            ))),
+            number if (1..=calls).contains(&number) => Ok(number),
+            number => Err(Failure::Usage(format!(
+                "{reference} has no call {number}. Give --call from 1 to {calls}."
+            ))),
+        }
+    }
+
     fn open(reference: &str) -> Result<Self, Failure> {
         let session = Session::open(ThreadRef::parse(reference))
             .map_err(|error| Failure::Input(error.to_string()))?;
@@ -73,6 +91,19 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
             call,
             text,
         } => show::run(&Opened::open(&reference)?, call, text, &mut output),
+        Command::Inspect {
+            reference,
+            call,
+            expand,
+        } => {
+            let opened = Opened::open(&reference)?;
+            inspect::run(
+                &opened.session,
+                opened.call_number(call)?,
+                expand,
+                &mut output,
+            )
+        }
         Command::Simulate(simulation) => simulate::run(
             &Opened::open(&simulation.reference)?,
             &simulation,

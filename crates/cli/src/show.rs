@@ -19,17 +19,7 @@ pub fn run(
         problems,
     } = opened;
     let thread = session.thread();
-    let (calls, reference) = (thread.calls().len(), session.reference());
-    let number = number.unwrap_or(calls);
-    if calls == 0 {
-        return Err(Failure::Input(format!(
-            "{reference} has no calls yet. Try again once the model has replied."
-        )));
-    } else if !(1..=calls).contains(&number) {
-        return Err(Failure::Usage(format!(
-            "{reference} has no call {number}. Give --call from 1 to {calls}."
-        )));
-    }
+    let (calls, number) = (thread.calls().len(), opened.call_number(number)?);
     let sequence = thread.sequences().at(number - 1);
 
     if output.wants_json {

@@ -149,6 +149,13 @@ pub fn damaged(line: u32, error: &serde_json::Error) -> Problem {
     let cause = cause
         .rsplit_once(" at line ")
         .map_or(cause.as_str(), |(cause, _)| cause);
+    if cause.contains("recursion limit") {
+        let message = "nested more than 128 levels deep, which is past ctxview's limit; this record was skipped";
+        return Problem {
+            line: Some(line),
+            message: message.into(),
+        };
+    }
     Problem {
         line: Some(line),
         message: format!(

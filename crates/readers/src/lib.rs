@@ -31,6 +31,7 @@ use serde_json::Value;
 
 pub use json::parse_record;
 pub use outline::{Outline, Skimmer};
+pub use wire::form::form_of;
 
 /// In the order in which they are tried.
 pub static FORMATS: &[&Format] = &[

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use ctxview_core::model::{Problem, Thread};
+use ctxview_core::view::ByteView;
 use ctxview_readers::database::{self, Database};
 use ctxview_readers::decode::LONGEST_LINE;
 use ctxview_readers::framing::{self, Record};
-use ctxview_readers::{Format, Reader, parse_record};
+use ctxview_readers::{Format, Reader, form_of, parse_record};
 
 use crate::follower::{Change, Follower, Sink};
 use crate::{Error, ThreadRef, lessons};
@@ -203,6 +204,12 @@ impl Session {
             .reading()
             .and_then(|(reading, _)| reading.thread(self.reference.id.as_deref()));
         thread.unwrap_or(&NO_THREAD)
+    }
+
+    /// The call at `index`, measured in bytes.
+    pub fn bytes(&self, index: usize) -> Option<ByteView> {
+        let form = form_of(self.thread(), index)?;
+        Some(ByteView::of(&self.thread().calls()[index], &form))
     }
 
     pub fn format(&self) -> &'static str {

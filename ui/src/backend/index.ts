@@ -4,6 +4,7 @@ import { Channel, invoke } from '@tauri-apps/api/core';
 import type {
   BlockDetail,
   BlockId,
+  ByteView,
   EvictionReply,
   HomeEvent,
   LessonEntry,
@@ -42,6 +43,7 @@ export const backend = {
     invoke('block_detail', { block, call, from }),
   blockTokens: (block: BlockId, call: number, from: number): Promise<TokenPage | null> =>
     invoke('block_tokens', { block, call, from }),
+  bytes: (call: number): Promise<ByteView | null> => invoke('bytes', { call }),
   simulate: (
     budget: number | null,
     options: Options,

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Fidelity } from '../backend';
+  import type { Fidelity, StepView } from '../backend';
   import { count } from '../format';
   import type { Stage } from '../session/stage.svelte';
 
@@ -8,6 +8,12 @@
     rebuilt: 'rebuilt from the log',
     authored: 'authored lesson',
   };
+
+  const VIEWS: [StepView, string][] = [
+    ['sequence', 'Sequence'],
+    ['eviction', 'Eviction'],
+    ['bytes', 'Bytes'],
+  ];
 
   interface Props {
     stage: Stage;
@@ -22,7 +28,11 @@
   const facts = $derived.by(() => {
     if (content.uncounted > 0) return `counting, ${count(content.uncounted, 'block')} to go`;
     if (!call) return '';
-    const branch = [call.inherited && 'copied by a fork', call.rewound && 'after a rewind'];
+    const branch = [
+      call.kind !== 'main' && `${call.kind} request`,
+      call.inherited && 'copied by a fork',
+      call.rewound && 'after a rewind',
+    ];
     const size = [count(session.prompts, 'prompt'), count(session.calls.length, 'call')];
     return [...branch.filter(Boolean), FIDELITY[call.fidelity], ...size].join(' · ');
   });
@@ -38,12 +48,9 @@
     </button>
   {/if}
   <nav>
-    <button aria-current={stage.view === 'sequence'} onclick={() => (stage.view = 'sequence')}>
-      Sequence
-    </button>
-    <button aria-current={stage.view === 'eviction'} onclick={() => (stage.view = 'eviction')}>
-      Eviction
-    </button>
+    {#each VIEWS as [view, name] (view)}
+      <button aria-current={stage.view === view} onclick={() => (stage.view = view)}>{name}</button>
+    {/each}
   </nav>
   {#if live && !trouble}
     <button
@@ -73,7 +80,7 @@
   }
 
   h1 {
-    max-width: 30%;
+    max-width: 26%;
     font-size: 1.08rem;
   }
 

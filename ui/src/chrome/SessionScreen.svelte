@@ -1,4 +1,5 @@
 <script lang="ts">
+  import BytesView from '../bytes/BytesView.svelte';
   import EvictionView from '../eviction/EvictionView.svelte';
   import SequenceView from '../sequence/SequenceView.svelte';
   import { handleShortcut, SHORTCUTS } from '../session/keys';
@@ -45,8 +46,10 @@
   <main>
     {#if stage.view === 'sequence'}
       <SequenceView {stage} />
-    {:else}
+    {:else if stage.view === 'eviction'}
       <EvictionView {stage} />
+    {:else}
+      <BytesView {stage} />
     {/if}
   </main>
   {#if stage.session.latest.session.steps?.length && stage.view === (stepView ?? 'sequence')}

@@ -52,7 +52,12 @@ export const SHORTCUTS: Shortcut[] = [
     run: (stage) => (stage.unfolded = !stage.unfolded),
   },
   { keys: ['f'], help: ['F', 'Fit the map to the used part'], run: (stage) => stage.toggleFit() },
-  { keys: ['s'], help: ['S E', 'Sequence or eviction'], run: (stage) => (stage.view = 'sequence') },
+  {
+    keys: ['s'],
+    help: ['S E I', 'Sequence, eviction, or the byte inspector'],
+    run: (stage) => (stage.view = 'sequence'),
+  },
+  { keys: ['i'], run: (stage) => (stage.view = 'bytes') },
   { keys: ['e'], run: (stage) => (stage.view = 'eviction') },
   {
     keys: [']'],

@@ -13,6 +13,11 @@ pub enum Family {
     Gpt,
     /// GPT-3.5 and GPT-4.
     EarlyGpt,
+    /// Gemini and Gemma.
+    Gemini,
+    Qwen,
+    Mistral,
+    /// Any other. Llama is counted like this too, as its tokenizers come out level with o200k.
     Unknown,
 }
 
@@ -75,6 +80,23 @@ const UNKNOWN: Calibration = Calibration {
     ..GPT
 };
 
+const GEMINI: Calibration = Calibration {
+    factor: 1.15,
+    images: ImageRule::Flat(Tokens(1120)),
+    ..UNKNOWN
+};
+
+const QWEN: Calibration = Calibration {
+    factor: 1.01,
+    per_message: Tokens(5),
+    ..UNKNOWN
+};
+
+const MISTRAL: Calibration = Calibration {
+    factor: 1.06,
+    ..UNKNOWN
+};
+
 impl Family {
     pub fn of(model: Option<&str>) -> Self {
         let model = model.unwrap_or_default().to_ascii_lowercase();
@@ -91,6 +113,12 @@ impl Family {
             Self::EarlyGpt
         } else if name.contains("gpt-") || name.starts_with("codex") || is_o_series {
             Self::Gpt
+        } else if name.contains("gemini") || name.contains("gemma") {
+            Self::Gemini
+        } else if name.contains("qwen") {
+            Self::Qwen
+        } else if name.contains("stral") || name.contains("mixtral") {
+            Self::Mistral
         } else {
             Self::Unknown
         }
@@ -102,6 +130,9 @@ impl Family {
             Self::ClaudeFrom47 => &CLAUDE_FROM_47,
             Self::Gpt => &GPT,
             Self::EarlyGpt => &EARLY_GPT,
+            Self::Gemini => &GEMINI,
+            Self::Qwen => &QWEN,
+            Self::Mistral => &MISTRAL,
             Self::Unknown => &UNKNOWN,
         }
     }
@@ -143,6 +174,9 @@ mod tests {
             ("gpt-4.1", Family::Gpt),
             ("o3", Family::Gpt),
             ("gpt-4-turbo", Family::EarlyGpt),
+            ("gemini-2.5-pro", Family::Gemini),
+            ("qwen3:0.6b", Family::Qwen),
+            ("mistralai/Devstral-Small", Family::Mistral),
             ("olmo-2", Family::Unknown),
         ] {
             assert_eq!(Family::of(Some(model)), family, "{model}");

@@ -15,6 +15,8 @@ pub enum ImageRule {
     },
     /// 85, plus 170 for each tile of 512 pixels, after fitting into 2,048² and a short side of 768.
     Tiles,
+    /// The same for every size.
+    Flat(Tokens),
 }
 
 impl ImageRule {
@@ -38,6 +40,7 @@ impl ImageRule {
                 let mut counts = shrinking_edges.map(|edge| squares(edge.into(), side.into()));
                 Tokens(counts.find(|count| *count <= most.into()).unwrap_or(1))
             }
+            Self::Flat(tokens) => tokens,
             Self::Tiles => {
                 let long_edge = long.min(2048.0).min((768.0 * long / short).round());
                 Tokens(85 + 170 * squares(long_edge, 512.0))

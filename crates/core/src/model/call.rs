@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{BlockId, Tokens};
+use super::{BlockId, Form, Tokens};
 
 /// One request to the model. Its blocks are in the thread's [`Sequences`](super::Sequences).
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,6 +26,8 @@ pub struct Call {
     /// What the provider received and the log does not hold.
     pub missing: Vec<Missing>,
     pub reply: Vec<BlockId>,
+    /// The request body's measure, where the body itself was captured.
+    pub form: Option<Form>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -30,4 +30,5 @@ pub enum StepView {
     #[default]
     Sequence,
     Eviction,
+    Bytes,
 }

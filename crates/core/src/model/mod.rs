@@ -3,6 +3,7 @@
 mod block;
 mod call;
 mod category;
+mod form;
 mod lesson;
 mod sequences;
 mod thread;
@@ -11,6 +12,7 @@ mod tokens;
 pub use block::{Block, BlockId, Content, Evidence, Origin, Role};
 pub use call::{Call, CallKind, Compaction, Fidelity, Missing};
 pub use category::Category;
+pub use form::{Form, FormClass, FormPart};
 pub use lesson::{Lesson, Step, StepView};
 pub use sequences::{Sequences, Splice};
 pub use thread::{Problem, Thread};

@@ -1,6 +1,7 @@
 //! What the window and the command line show. Every figure is computed here; they only draw it.
 
 mod block;
+mod bytes;
 mod call;
 mod detail;
 mod eviction;
@@ -9,6 +10,7 @@ mod tenant;
 mod zoom;
 
 pub use block::BlockView;
+pub use bytes::{ByteCategory, ByteMessage, BytePart, ByteView};
 pub use call::{CallView, RemainderView};
 pub use detail::{BlockDetail, Position};
 pub use eviction::{EvictionView, Lane, ReplayView};

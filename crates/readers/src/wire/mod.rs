@@ -1,6 +1,7 @@
 //! The providers' request shapes, parsed once for all readers.
 
 pub mod anthropic;
+pub mod form;
 pub mod gemini;
 mod media;
 pub mod openai_chat;

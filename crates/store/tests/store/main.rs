@@ -4,7 +4,11 @@
 #[path = "../../../../tests/cli/claude_log.rs"]
 mod claude_log;
 mod files;
+mod invariants;
+mod samples;
 
+mod every_reader;
 mod following;
+mod mutations;
 mod viewer;
 mod watching;

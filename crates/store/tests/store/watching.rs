@@ -76,3 +76,31 @@ async fn a_watched_file_is_still_followed_after_it_is_replaced() {
     file.append(dialogue(&["E", "F"]));
     timeout(PATIENCE, wait_for_blocks(6)).await.unwrap();
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn watching_a_long_history_holds_few_descriptors() {
+    let root = tempfile::tempdir().unwrap();
+    for number in 0..1000 {
+        fs::write(
+            root.path().join(format!("{number}.jsonl")),
+            dialogue(&["Old"]),
+        )
+        .unwrap();
+    }
+    let roots = [root.path().to_owned()];
+    let _watch = Watch::folders(&roots);
+    let mut library = Library::default();
+    library.scan(&roots);
+    assert_eq!(titles(&library).len(), 1000);
+    assert!(fs::read_dir("/proc/self/fd").unwrap().count() < 200);
+}
+
+#[tokio::test]
+async fn a_folder_that_cannot_be_watched_is_polled() {
+    let root = tempfile::tempdir().unwrap();
+    let roots = [root.path().join("not-there-yet")];
+    let mut watch = Watch::folders(&roots);
+    fs::create_dir(&roots[0]).unwrap();
+    assert_eq!(timeout(PATIENCE, watch.changed()).await, Ok(None));
+}
