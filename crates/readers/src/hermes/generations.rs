@@ -1,0 +1,175 @@
+//! Finds the rows that a compaction wrote. It inserts the whole new context again, and marks none
+//! of it: a kept head, the summary, a kept tail.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use ctxview_core::model::Role;
+use serde_json::Value;
+
+use super::rows;
+
+/// Rows that are written together have times this close, in seconds. No reply comes as fast.
+const ONE_WRITE: f64 = 0.05;
+
+pub struct Rewrite {
+    pub rows: Range<usize>,
+    /// For each of those that is a copy, the row that it copies.
+    pub originals: HashMap<usize, usize>,
+    /// The rows from before it are not here, as in an export.
+    pub lacks_past: bool,
+}
+
+pub fn rewrites(rows: &[Value]) -> Vec<Rewrite> {
+    let search = Search::new(rows);
+    // The one start that is recorded: the first row that is still in use after the archived ones.
+    let last_archived = rows.iter().rposition(rows::is_archived);
+    let recorded_start = last_archived
+        .and_then(|last| (last + 1..rows.len()).find(|at| !rows::is_undone(&rows[*at])));
+    let mut found: Vec<Rewrite> = Vec::new();
+    for (at, row) in rows.iter().enumerate() {
+        let (generation, earliest) = found
+            .last()
+            .map_or((0, 0), |last| (last.rows.start, last.rows.end));
+        let end = recorded_start
+            .filter(|start| at < *start)
+            .unwrap_or(rows.len());
+        if at < earliest {
+            continue;
+        } else if recorded_start == Some(at) {
+            found.push(search.with_tail(generation, at..at, HashMap::new(), end));
+        } else if rows::is_summary(row) {
+            let head = search.head(generation, earliest..at);
+            let start = at - head.len();
+            let rewrite = search.with_tail(generation, start..at, head, end);
+            let lacks_past =
+                found.is_empty() && (!rows::is_archived(row) || rewrite.originals.is_empty());
+            found.push(if lacks_past {
+                by_time(&rows[..end], at)
+            } else {
+                rewrite
+            });
+        }
+    }
+    found
+}
+
+/// With nothing to compare them with, copies are the rows that are no newer than the summary.
+fn by_time(rows: &[Value], summary: usize) -> Rewrite {
+    let time = |row: &Value| row["timestamp"].as_f64();
+    let written = rows[..=summary].iter().filter_map(time).reduce(f64::max);
+    let is_copy = |row: &&Value| {
+        time(row)
+            .zip(written)
+            .is_some_and(|(time, written)| time <= written + ONE_WRITE)
+    };
+    let tail = rows[summary + 1..].iter().take_while(is_copy).count();
+    Rewrite {
+        rows: 0..summary + 1 + tail,
+        originals: HashMap::new(),
+        lacks_past: true,
+    }
+}
+
+struct Search<'a> {
+    rows: &'a [Value],
+    identities: Vec<String>,
+    /// Where each identity occurs, in rising order. Undone rows are never copied.
+    places: HashMap<String, Vec<usize>>,
+}
+
+impl<'a> Search<'a> {
+    fn new(rows: &'a [Value]) -> Self {
+        let identities: Vec<_> = rows.iter().map(rows::identity).collect();
+        let mut places: HashMap<_, Vec<_>> = HashMap::new();
+        for (at, identity) in identities.iter().enumerate() {
+            if !rows::is_undone(&rows[at]) {
+                places.entry(identity.clone()).or_default().push(at);
+            }
+        }
+        Self {
+            rows,
+            identities,
+            places,
+        }
+    }
+
+    /// The rows within `range` that the row at `at` could be a copy of.
+    fn alike(&self, at: usize, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let places = self
+            .identities
+            .get(at)
+            .and_then(|identity| self.places.get(identity));
+        let places = places.map_or(&[][..], Vec::as_slice);
+        let first = places.partition_point(|place| *place < range.start);
+        places[first..]
+            .iter()
+            .copied()
+            .take_while(move |place| *place < range.end)
+    }
+
+    /// Copies keep their order. That tells them from a prompt that the person happened to repeat.
+    fn head(&self, generation: usize, before_summary: Range<usize>) -> HashMap<usize, usize> {
+        let mut originals = HashMap::new();
+        let mut limit = before_summary.end;
+        for at in before_summary.rev() {
+            let Some(original) = self.alike(at, generation..limit.min(at)).next() else {
+                break;
+            };
+            originals.insert(at, original);
+            limit = original;
+        }
+        originals
+    }
+
+    fn with_tail(
+        &self,
+        generation: usize,
+        head: Range<usize>,
+        mut originals: HashMap<usize, usize>,
+        end: usize,
+    ) -> Rewrite {
+        let in_head: Vec<_> = originals.values().copied().collect();
+        let mut unused = generation..head.start;
+        let mut at = head.end;
+        while at < end {
+            let row = &self.rows[at];
+            let original = self
+                .alike(at, unused.clone())
+                .find(|place| !in_head.contains(place));
+            if let Some(original) = original {
+                originals.insert(at, original);
+                unused.start = original + 1;
+            } else if !self.is_written_between_copies(at, &unused) {
+                // A second summary after the tail belongs to the next compaction.
+                let is_own_summary =
+                    rows::is_summary(row) && (at == head.end || !unused.is_empty());
+                if !is_own_summary {
+                    break;
+                }
+            }
+            at += 1;
+        }
+        Rewrite {
+            rows: head.start..at,
+            originals,
+            lacks_past: false,
+        }
+    }
+
+    /// A result that stands in for a lost one, or a message that was sent but never stored by itself.
+    fn is_written_between_copies(&self, at: usize, unused: &Range<usize>) -> bool {
+        let copied_call_follows = || {
+            let has_calls = self
+                .rows
+                .get(at + 1)
+                .is_some_and(|row| !row["tool_calls"].is_null());
+            has_calls && self.alike(at + 1, unused.clone()).next().is_some()
+        };
+        match rows::role(&self.rows[at]) {
+            Some(Role::Tool) => true,
+            Some(Role::User) => copied_call_follows(),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! What each row of `messages` is on the wire.
+
+use ctxview_core::model::{Block, Category, Content, Origin, Role};
+use serde_json::{Value, json};
+
+use crate::json::{Fields, as_text};
+use crate::opencode::pieces::{caused_by, cut_before, marked, named_after};
+use crate::wire::{opaque_block, openai_chat, role_named, text_block, tools};
+use crate::{parse_record, paths};
+
+const SUMMARY_MARKERS: [&str; 3] = [
+    "[CONTEXT COMPACTION",
+    "[CONTEXT SUMMARY]:",
+    "[PRIOR CONTEXT — ",
+];
+const ENCODED_PARTS: &str = "\0json:";
+const NESTED_INSTRUCTIONS: &str = "\n\n[Subdirectory context discovered: ";
+const TASK_LIST: &str = "[Your active task list was preserved";
+
+/// The user rows that no person typed: how each starts, and its name and cause.
+const NOTICES: [(&str, &str, &str); 3] = [
+    (
+        "[ASYNC DELEGATION ",
+        "Sub-agent's answer",
+        "a sub-agent that finished",
+    ),
+    (
+        "[IMPORTANT: Background process",
+        "Background process",
+        "a background process",
+    ),
+    ("[System: ", "Notice", "the last reply"),
+];
+const INVOKED_SKILL: &str = "[IMPORTANT: The user has invoked the ";
+
+/// A column that holds JSON as text in the database, and as itself in an export.
+pub fn decoded(column: &Value) -> Value {
+    match column {
+        Value::String(text) => parse_record(text.as_bytes()).unwrap_or_default(),
+        other => other.clone(),
+    }
+}
+
+pub fn role(row: &Value) -> Option<Role> {
+    let name = row
+        .text("role")
+        .filter(|name| ["user", "assistant", "tool"].contains(name));
+    name.map(role_named)
+}
+
+pub fn is_archived(row: &Value) -> bool {
+    row["compacted"] == 1
+}
+
+/// Taken back by `/undo`.
+pub fn is_undone(row: &Value) -> bool {
+    row["active"] == 0 && !is_archived(row)
+}
+
+fn content(row: &Value) -> Value {
+    match row
+        .text("content")
+        .and_then(|text| text.strip_prefix(ENCODED_PARTS))
+    {
+        Some(parts) => parse_record(parts.as_bytes()).unwrap_or_else(|_| parts.into()),
+        None => row["content"].clone(),
+    }
+}
+
+fn starts_as_summary(text: &str) -> bool {
+    SUMMARY_MARKERS
+        .iter()
+        .any(|marker| text.trim_start().starts_with(marker))
+}
+
+/// A summary has a row of its own, or is merged into the first row that was kept.
+pub fn is_summary(row: &Value) -> bool {
+    if role(row) == Some(Role::Tool) {
+        return false;
+    }
+    let content = content(row);
+    content
+        .as_str()
+        .or(content[0].text("text"))
+        .is_some_and(starts_as_summary)
+}
+
+/// What a compaction's copy of a row has in common with it.
+pub fn identity(row: &Value) -> String {
+    let calls = decoded(&row["tool_calls"]);
+    let mark = match (row.text("tool_call_id"), calls[0].text("id")) {
+        (Some(id), _) | (_, Some(id)) => id.to_owned(),
+        _ => as_text(&row["content"]).trim().to_owned(),
+    };
+    format!("{} {mark}", as_text(&row["role"]))
+}
+
+pub fn has_damaged_calls(row: &Value) -> bool {
+    row.text("tool_calls")
+        .is_some_and(|text| parse_record(text.as_bytes()).is_err() && !text.is_empty())
+}
+
+/// The blocks of a row, but for its reasoning.
+pub fn blocks(row: &Value, project: Option<&str>) -> Vec<Block> {
+    let Some(role) = role(row) else {
+        return Vec::new();
+    };
+    let sent = row
+        .text("api_content")
+        .filter(|text| !text.is_empty() && role != Role::Tool);
+    let content = sent.map_or_else(|| content(row), Value::from);
+    let mut blocks = match (content.as_str().map(str::trim), role) {
+        (Some(text), Role::Tool) => return result(row, text, project),
+        (Some(""), _) => Vec::new(),
+        (Some(text), Role::User) if !is_summary(row) => user_blocks(text, row.text("content")),
+        (Some(text), _) => vec![text_block(role, text)],
+        (None, _) => openai_chat::message_blocks(
+            &json!({"role": row["role"], "content": content, "tool_call_id": row["tool_call_id"]}),
+        ),
+    };
+    if is_summary(row) {
+        let texts = blocks
+            .iter_mut()
+            .filter(|block| block.content == Content::Text);
+        texts.for_each(|block| *block = marked(role, Category::Summary, &block.text, "Summary"));
+    }
+    let calls = decoded(&row["tool_calls"]);
+    blocks.extend(
+        calls
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|call| tool_call(call, project)),
+    );
+    blocks
+}
+
+fn user_blocks(sent: &str, stored: Option<&str>) -> Vec<Block> {
+    let typed = stored
+        .map(str::trim)
+        .filter(|typed| !typed.is_empty() && sent.starts_with(typed));
+    let (text, added) = sent.split_at(typed.map_or(sent.len(), str::len));
+    let mut blocks = vec![user_block(text)];
+    if !added.is_empty() {
+        let (category, name) = match added.trim_start().starts_with("<memory-context>") {
+            true => (Category::Memory, "Recalled memory"),
+            false => (Category::Reminders, "Plugin context"),
+        };
+        blocks.push(caused_by(
+            "the prompt",
+            marked(Role::User, category, added, name),
+        ));
+    }
+    blocks
+}
+
+fn user_block(text: &str) -> Block {
+    let reminder = |name| marked(Role::User, Category::Reminders, text, name);
+    if let Some((_, name, cause)) = NOTICES.iter().find(|(start, ..)| text.starts_with(start)) {
+        caused_by(cause, reminder(name))
+    } else if text.starts_with(TASK_LIST) {
+        Block {
+            origin: Origin::Reloaded,
+            ..reminder("Task list")
+        }
+    } else if let Some(rest) = text.strip_prefix(INVOKED_SKILL) {
+        let name = rest.split('"').nth(1).unwrap_or("Skill");
+        caused_by(
+            "the prompt",
+            marked(Role::User, Category::Skills, text, name),
+        )
+    } else {
+        text_block(Role::User, text)
+    }
+}
+
+fn result(row: &Value, text: &str, project: Option<&str>) -> Vec<Block> {
+    let id = row.text("tool_call_id");
+    let (output, files) = cut_before(text, NESTED_INSTRUCTIONS);
+    let mut blocks = tools::result(id, Role::Tool, vec![text_block(Role::Tool, output)]);
+    for file in files {
+        let name = paths::shorten(
+            named_after(file, NESTED_INSTRUCTIONS).trim_end_matches(']'),
+            project,
+        );
+        blocks.push(Block {
+            tool_call_id: id.map(str::to_owned),
+            ..caused_by(
+                "using a file in its folder",
+                marked(Role::Tool, Category::Instructions, file, &name),
+            )
+        });
+    }
+    blocks
+}
+
+fn tool_call(call: &Value, project: Option<&str>) -> Block {
+    let function = call.first_of(&["function"]).unwrap_or(call);
+    let name = function.text("name");
+    let mut block = tools::call(
+        call.text("id"),
+        name,
+        &as_sent(&function["arguments"]),
+        project,
+    );
+    match name {
+        Some("skill_view") => block.mark = Some(Category::Skills),
+        Some("memory") => block.mark = Some(Category::Memory),
+        _ => {}
+    }
+    block
+}
+
+/// Hermes writes arguments out again: compactly, with sorted keys, and in ASCII.
+fn as_sent(arguments: &Value) -> Value {
+    let mut fields = decoded(arguments);
+    if !fields.is_object() {
+        return arguments.clone();
+    }
+    fields.sort_all_objects();
+    let mut text = String::new();
+    for letter in fields.to_string().chars() {
+        if letter.is_ascii() {
+            text.push(letter);
+        } else {
+            text.extend(
+                letter
+                    .encode_utf16(&mut [0; 2])
+                    .iter()
+                    .map(|unit| format!("\\u{unit:04x}")),
+            );
+        }
+    }
+    text.into()
+}
+
+/// A reply's reasoning, and whether later calls carry it. `is_echoed` is for providers that ask for its text.
+pub fn reasoning(row: &Value, is_echoed: bool) -> Option<(Block, bool)> {
+    let has = |column: &str| !decoded(&row[column])[0].is_null();
+    if has("codex_reasoning_items") {
+        return Some((
+            opaque_block(Role::Assistant, Category::Thinking, "Encrypted reasoning"),
+            true,
+        ));
+    }
+    let mut texts = ["reasoning_content", "reasoning"]
+        .into_iter()
+        .filter_map(|column| row.text(column));
+    let text = texts.find(|text| !text.trim().is_empty())?;
+    Some((
+        Block::new(Role::Assistant, Category::Thinking, text),
+        is_echoed || has("reasoning_details"),
+    ))
+}

@@ -1,0 +1,244 @@
+//! Walks a session's rows.
+
+use ctxview_core::model::{Block, Call, Category, Missing, Role};
+use serde_json::Value;
+
+use super::generations::{Rewrite, rewrites};
+use super::usage::{Log, Usage};
+use super::{head, rows};
+use crate::database::ThreadReading;
+use crate::json::{Fields, as_text};
+use crate::opencode::transcript::{Key, Position, Transcript};
+use crate::wire::{tokens_in, tools};
+
+/// An export comes without a `log`.
+pub fn build(info: &Value, rows: &[Value], log: Option<&Log>, line: Option<u32>) -> ThreadReading {
+    let rewrites = rewrites(rows);
+    let mut is_reply: Vec<_> = rows
+        .iter()
+        .map(|row| rows::role(row) == Some(Role::Assistant))
+        .collect();
+    for rewrite in &rewrites {
+        is_reply[rewrite.rows.clone()].fill(false);
+    }
+    let replies = rows.iter().zip(is_reply).filter(|(_, is_reply)| *is_reply);
+    let times: Vec<_> = replies.map(|(row, _)| row["timestamp"].as_f64()).collect();
+    let usage = log.map(|log| log.pair(&times)).unwrap_or_default();
+
+    let mut session = Session::new(info, rows, times.len(), line);
+    let mut rewrites = rewrites.iter().peekable();
+    while session.keys.len() < rows.len() {
+        match rewrites.next_if(|rewrite| rewrite.rows.start <= session.keys.len()) {
+            Some(rewrite) => session.rewrite(rewrite),
+            None => session.next_row(&usage),
+        }
+    }
+    session.end_undone_rows();
+
+    let mut transcript = session.transcript;
+    let own_calls = usage.iter().skip(session.inherited_calls);
+    let unpaired = own_calls.filter(|usage| usage.is_none()).count();
+    if unpaired > 0 {
+        transcript.report(format!(
+            "logs/agent.log beside the database has no token count for {unpaired} of the calls, so these are estimated"
+        ));
+    }
+    let model = transcript
+        .thread
+        .calls()
+        .last()
+        .and_then(|call| call.model.clone());
+    transcript
+        .thread
+        .recorded_windows
+        .extend(model.zip(log.and_then(|log| log.window)));
+    transcript.finish()
+}
+
+struct Session<'a> {
+    info: &'a Value,
+    config: Value,
+    rows: &'a [Value],
+    transcript: Transcript,
+    /// The blocks that each row so far is sent as.
+    keys: Vec<Vec<Key>>,
+    inherited_calls: usize,
+    /// Where the conversation stood before the undone rows that are being read.
+    before_undone: Option<Position>,
+    /// Whether this turn has had a request to verify, which is sent but not stored.
+    was_nudged: bool,
+}
+
+impl<'a> Session<'a> {
+    fn new(info: &'a Value, rows: &'a [Value], replies: usize, line: Option<u32>) -> Self {
+        let mut transcript = Transcript::new(super::outline(info, None, None), line);
+        let mut head = head::blocks(info.text("system_prompt").unwrap_or_default());
+        head.extend(info.list("tools").iter().map(tools::definition));
+        transcript.head = transcript.draft_message(head);
+        // A branch starts with copies of its parent's rows, and counts only its own calls.
+        let config = rows::decoded(&info["model_config"]);
+        let own_calls =
+            tokens_in(&info["api_call_count"]).filter(|_| !config["_branched_from"].is_null());
+        Self {
+            info,
+            config,
+            rows,
+            transcript,
+            keys: Vec::new(),
+            inherited_calls: own_calls.map_or(0, |own| replies.saturating_sub(own.0 as usize)),
+            before_undone: None,
+            was_nudged: false,
+        }
+    }
+
+    fn blocks(&mut self, row: &Value) -> Vec<Block> {
+        if rows::has_damaged_calls(row) {
+            let id = as_text(&row["id"]);
+            self.transcript.report(format!(
+                "the tool calls of row {id} are damaged, and are left out"
+            ));
+        }
+        rows::blocks(row, self.transcript.thread.project.as_deref())
+    }
+
+    fn end_undone_rows(&mut self) {
+        if let Some(position) = self.before_undone.take() {
+            self.transcript.position = position;
+        }
+    }
+
+    fn next_row(&mut self, usage: &[Option<&Usage>]) {
+        let row = &self.rows[self.keys.len()];
+        if !rows::is_undone(row) {
+            self.end_undone_rows();
+        } else if self.before_undone.is_none() {
+            self.before_undone = Some(self.transcript.position.clone());
+        }
+        let blocks = self.blocks(row);
+        let keys = if rows::role(row) == Some(Role::Assistant) {
+            let usage = usage.get(self.transcript.thread.calls().len());
+            self.reply(row, blocks, usage.copied().flatten())
+        } else {
+            self.was_nudged &= rows::role(row) != Some(Role::User);
+            let keys = self.transcript.draft_message(blocks);
+            self.transcript.arrive(&keys);
+            keys
+        };
+        self.keys.push(keys);
+    }
+
+    fn reply(&mut self, row: &Value, mut blocks: Vec<Block>, usage: Option<&Usage>) -> Vec<Key> {
+        let model = usage
+            .and_then(|usage| usage.model.as_deref())
+            .or(self.info.text("model"));
+        let call = Call {
+            model: model.map(str::to_owned),
+            reported_tokens: usage.and_then(|usage| usage.tokens),
+            reply_reserve: tokens_in(&self.config["max_tokens"]),
+            inherited: self.transcript.thread.calls().len() < self.inherited_calls,
+            missing: self.missing(),
+            ..Call::default()
+        };
+        let mut dropped = None;
+        match rows::reasoning(row, self.echoes_reasoning(model)) {
+            Some((reasoning, true)) => blocks.insert(0, reasoning),
+            Some((reasoning, false)) => dropped = Some(self.transcript.draft(reasoning)),
+            None => {}
+        }
+        let keys = self.transcript.draft_message(blocks);
+        let reply_start = self.transcript.position.history.len();
+        self.transcript
+            .call(call, &[dropped.as_slice(), &keys].concat());
+        if dropped.is_some() {
+            self.transcript.position.history.remove(reply_start);
+        }
+        self.was_nudged |= row.text("finish_reason") == Some("verification_required");
+        keys
+    }
+
+    fn missing(&self) -> Vec<Missing> {
+        // A sub-agent's task is added to its system prompt, and is not stored.
+        let lacks_prompt = self.info.text("system_prompt").is_none_or(str::is_empty)
+            || super::is_sub_agent(self.info);
+        let parts = [
+            lacks_prompt.then_some(Missing::SystemPrompt),
+            self.info
+                .list("tools")
+                .is_empty()
+                .then_some(Missing::ToolDefinitions),
+            self.was_nudged.then_some(Missing::Reminders),
+        ];
+        parts.into_iter().flatten().collect()
+    }
+
+    /// Kimi asks for reasoning back only at its maker's own address.
+    fn echoes_reasoning(&self, model: Option<&str>) -> bool {
+        let provider = ["billing_provider", "billing_base_url", "base_url"]
+            .map(|key| as_text(&self.info[key]));
+        let provider = provider.join(" ").to_lowercase();
+        let model = model.unwrap_or_default().to_lowercase();
+        ["deepseek", "mimo"].iter().any(|name| model.contains(name))
+            || ["deepseek", "xiaomi", "kimi", "moonshot"]
+                .iter()
+                .any(|name| provider.contains(name))
+    }
+
+    fn rewrite(&mut self, rewrite: &Rewrite) {
+        self.end_undone_rows();
+        if rewrite.lacks_past {
+            self.transcript.report("this starts from a compaction; the calls before it are only in state.db, under this session or its parent");
+        }
+        let (mut history, mut not_undone) = (Vec::new(), Vec::new());
+        for at in rewrite.rows.clone() {
+            let row = &self.rows[at];
+            let keys = self.copy(row, rewrite.originals.get(&at).copied());
+            history.extend(&keys);
+            if !rows::is_undone(row) {
+                not_undone.extend(&keys);
+            }
+            self.keys.push(keys);
+        }
+        // The person can compact only between turns.
+        let before = self.rows[..rewrite.rows.start].last();
+        let automatic = before.and_then(rows::role) != Some(Role::Assistant);
+        if not_undone.len() < history.len() {
+            self.transcript.compact(not_undone, automatic);
+            self.before_undone = Some(self.transcript.position.clone());
+        }
+        self.transcript.compact(history, automatic);
+    }
+
+    /// The blocks of a row that a compaction wrote: the original's, as far as they are unchanged.
+    fn copy(&mut self, row: &Value, original: Option<usize>) -> Vec<Key> {
+        let mut blocks = self.blocks(row);
+        if let Some((reasoning, true)) =
+            rows::reasoning(row, self.echoes_reasoning(self.info.text("model")))
+        {
+            blocks.insert(0, reasoning);
+        }
+        let Some(mut unused) = original.and_then(|at| self.keys.get(at)).cloned() else {
+            let keys = self.transcript.draft_message(blocks);
+            self.transcript.arrive(&keys);
+            return keys;
+        };
+        let mut keys = Vec::new();
+        for mut block in blocks {
+            let is_alike = |key: &Key| {
+                let other = self.transcript.block(*key);
+                (other.category, &other.tool_call_id) == (block.category, &block.tool_call_id)
+            };
+            let alike = unused.iter().position(is_alike).map(|at| unused.remove(at));
+            keys.push(match alike {
+                Some(key) if self.transcript.block(key).text == block.text => key,
+                Some(key) if block.category != Category::Summary => {
+                    self.transcript.draft_stand_in(key, &block.text)
+                }
+                _ => {
+                    block.opens_message = keys.is_empty();
+                    self.transcript.draft(block)
+                }
+            });
+        }
+        keys
+    }
+}

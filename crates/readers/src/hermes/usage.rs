@@ -1,0 +1,115 @@
+//! Each call's usage, which only the text log holds.
+
+use std::path::{Path, PathBuf};
+
+use ctxview_core::model::Tokens;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use memchr::memmem::Finder;
+
+use crate::decode::side_file_lines;
+
+const OLDEST_FIRST: [&str; 4] = ["agent.log.3", "agent.log.2", "agent.log.1", "agent.log"];
+/// A reply's row is written at most this many seconds after its line.
+const LONGEST_DELAY: f64 = 5.0;
+const QUARTER_HOUR: f64 = 900.0;
+/// The quarter hours by which a time zone can differ from UTC.
+const ZONES: std::ops::RangeInclusive<i32> = -48..=56;
+
+pub struct Usage {
+    pub model: Option<String>,
+    pub tokens: Option<Tokens>,
+    /// The writer's local time, as if it were UTC.
+    clock: Option<f64>,
+}
+
+/// What the log says about one session.
+#[derive(Default)]
+pub struct Log {
+    calls: Vec<Usage>,
+    pub window: Option<Tokens>,
+}
+
+pub fn log_files(database: &Path) -> Vec<PathBuf> {
+    let folder = database.with_file_name("logs");
+    OLDEST_FIRST.iter().map(|name| folder.join(name)).collect()
+}
+
+impl Log {
+    pub fn read(database: &Path, session: &str) -> Self {
+        let tag = format!(" INFO [{session}] ");
+        let finder = Finder::new(&tag);
+        let mut log = Self::default();
+        let lines = log_files(database)
+            .into_iter()
+            .flat_map(|file| side_file_lines(&file));
+        for line in lines.filter(|line| finder.find(line).is_some()) {
+            let line = String::from_utf8_lossy(&line);
+            let entry = line
+                .split_once(&tag)
+                .and_then(|(time, entry)| Some((time, entry.split_once(": ")?.1)));
+            match entry {
+                Some((time, message)) if message.starts_with("API call #") => {
+                    log.calls.extend(usage(time, message));
+                }
+                Some((_, message)) if message.starts_with("Pre-API compression") => {
+                    log.window = count(message, "(context=").or(log.window);
+                }
+                _ => {}
+            }
+        }
+        log
+    }
+
+    /// The usage of each reply, given when each was stored. Lines get lost by rotation, and some are
+    /// for replies that were never stored; then only the times can pair the rest.
+    pub fn pair(&self, times: &[Option<f64>]) -> Vec<Option<&Usage>> {
+        if self.calls.len() == times.len() {
+            return self.calls.iter().map(Some).collect();
+        }
+        let pairings = ZONES.map(|zone| self.pair_by_time(times, f64::from(zone) * QUARTER_HOUR));
+        pairings
+            .max_by_key(|pairs| pairs.iter().flatten().count())
+            .unwrap_or_default()
+    }
+
+    fn pair_by_time(&self, times: &[Option<f64>], offset: f64) -> Vec<Option<&Usage>> {
+        let lines = self
+            .calls
+            .iter()
+            .filter_map(|usage| Some((usage.clock? - offset, usage)));
+        let mut lines = lines.peekable();
+        let mut last_before = |time: f64| {
+            let earlier = std::iter::from_fn(|| lines.next_if(|(logged, _)| *logged <= time));
+            let (logged, usage) = earlier.last()?;
+            (time - logged <= LONGEST_DELAY).then_some(usage)
+        };
+        times.iter().map(|time| last_before((*time)?)).collect()
+    }
+}
+
+fn usage(time: &str, message: &str) -> Option<Usage> {
+    let tokens = count(message, "in=")?;
+    let time = time
+        .parse::<DateTime>()
+        .and_then(|time| TimeZone::UTC.to_timestamp(time));
+    Some(Usage {
+        model: field(message, "model=").map(str::to_owned),
+        tokens: (tokens > Tokens::ZERO).then_some(tokens),
+        clock: time.ok().map(|time| time.as_millisecond() as f64 / 1000.0),
+    })
+}
+
+fn field<'a>(message: &'a str, name: &str) -> Option<&'a str> {
+    message
+        .split_whitespace()
+        .find_map(|word| word.strip_prefix(name))
+}
+
+fn count(message: &str, name: &str) -> Option<Tokens> {
+    field(message, name)?
+        .replace(',', "")
+        .parse()
+        .ok()
+        .map(Tokens)
+}

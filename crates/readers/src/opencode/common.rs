@@ -1,0 +1,121 @@
+//! What both versions of OpenCode record alike.
+
+use ctxview_core::model::{Block, Category, Problem, Role, Tokens};
+use serde_json::{Value, json};
+
+use crate::json::{Fields, as_text};
+use crate::outline::title_from;
+use crate::wire::{image_block, opaque_block, tokens_in, tools};
+use crate::{Outline, parse_record};
+
+pub const INSTRUCTIONS_FROM: &str = "Instructions from: ";
+
+/// A session's row, in the shape of an export's `info`.
+pub fn session_info(row: &Value) -> Value {
+    json!({
+        "id": row["id"],
+        "parentID": row["parent_id"],
+        "title": row["title"],
+        "directory": row["directory"],
+        "time": {"created": row["time_created"], "updated": row["time_updated"]},
+    })
+}
+
+pub fn outline(info: &Value) -> Outline {
+    let id = info.text("id").map(str::to_owned);
+    let project = info
+        .text("directory")
+        .or(info["location"].text("directory"));
+    Outline {
+        key: id.clone(),
+        id,
+        title: info.text("title").and_then(title_from),
+        project: project.map(str::to_owned),
+        updated: info["time"]["updated"].as_i64().map(|time| time / 1000),
+        parent_key: info.text("parentID").map(str::to_owned),
+        child_keys: Vec::new(),
+    }
+}
+
+pub fn is_session(info: &Value) -> bool {
+    info.text("id").is_some_and(|id| id.starts_with("ses_"))
+}
+
+/// The object in a row's `data`, with these columns merged in as an export has them.
+pub fn row_data(row: &Value, columns: &[&str], problems: &mut Vec<Problem>) -> Option<Value> {
+    let data = parse_record(row.text("data").unwrap_or_default().as_bytes());
+    let Ok(Value::Object(mut fields)) = data else {
+        let message = format!("row {} is damaged, and is left out", as_text(&row["id"]));
+        problems.push(Problem {
+            line: None,
+            message,
+        });
+        return None;
+    };
+    fields.extend(
+        columns
+            .iter()
+            .map(|name| ((*name).to_owned(), row[name].clone())),
+    );
+    Some(fields.into())
+}
+
+pub fn created(record: &Value) -> Option<i64> {
+    record["time"]["created"].as_i64()
+}
+
+/// A fork's copies keep their times, and so are older than their session.
+pub fn is_inherited(message: &Value, session: &Value) -> bool {
+    created(message)
+        .zip(created(session))
+        .is_some_and(|(message, session)| message < session)
+}
+
+/// Cached tokens are not part of `input`. All are zero until the reply is complete.
+pub fn input_tokens(tokens: &Value) -> Option<Tokens> {
+    let parts = [
+        &tokens["input"],
+        &tokens["cache"]["read"],
+        &tokens["cache"]["write"],
+    ];
+    let total: Tokens = parts.into_iter().filter_map(tokens_in).sum();
+    (total > Tokens::ZERO).then_some(total)
+}
+
+pub fn tool_call(
+    id: Option<&str>,
+    name: Option<&str>,
+    state: &Value,
+    project: Option<&str>,
+) -> Block {
+    let mut call = tools::call(id, name, &state["input"], project);
+    if name == Some("skill") {
+        call.mark = Some(Category::Skills);
+    }
+    call
+}
+
+/// Reasoning as its text or, where the provider sends it back encrypted, as that item.
+pub fn reasoning(part: &Value, provider_data: &Value) -> Option<Block> {
+    if provider_data.text("reasoningEncryptedContent").is_some() {
+        return Some(opaque_block(
+            Role::Assistant,
+            Category::Thinking,
+            "Encrypted reasoning",
+        ));
+    }
+    let text = part.text("text").filter(|text| !text.is_empty())?;
+    Some(Block::new(Role::Assistant, Category::Thinking, text))
+}
+
+pub fn attachment(role: Role, file: &Value) -> Block {
+    if file
+        .text("mime")
+        .is_some_and(|mime| mime.starts_with("image/"))
+    {
+        let data = file.first_of(&["data", "url", "uri"]);
+        return image_block(role, data.and_then(Value::as_str));
+    }
+    let name = file.text("filename").or(file.text("name"));
+    opaque_block(role, Category::User, name.unwrap_or("File"))
+}

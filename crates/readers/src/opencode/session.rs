@@ -1,0 +1,234 @@
+//! Walks a session's messages, applying compaction and pruning as they stood at each call.
+
+use std::collections::{BTreeMap, HashMap};
+
+use ctxview_core::model::{Block, Call, Category, Missing, Origin, Role};
+use serde_json::Value;
+
+use super::common;
+use super::parts::{self, is};
+use super::transcript::{Key, Transcript};
+use crate::database::ThreadReading;
+use crate::json::Fields;
+use crate::wire::text_block;
+
+const MISSING: [Missing; 5] = [
+    Missing::SystemPrompt,
+    Missing::ToolDefinitions,
+    Missing::InstructionFiles,
+    Missing::SkillList,
+    Missing::Environment,
+];
+
+pub fn build(info: &Value, messages: &[Value], line: Option<u32>) -> ThreadReading {
+    let mut messages: Vec<_> = messages.iter().collect();
+    messages.sort_by_key(|message| {
+        (
+            common::created(&message["info"]),
+            message["info"].text("id"),
+        )
+    });
+    let mut session = Session {
+        info,
+        transcript: Transcript::new(common::outline(info), line),
+        stored: Vec::new(),
+        starts: HashMap::new(),
+        request: None,
+        to_prune: BTreeMap::new(),
+        pruned: HashMap::new(),
+    };
+    for (index, message) in messages.iter().enumerate() {
+        let mut parts: Vec<_> = message.list("parts").iter().collect();
+        parts.sort_by_key(|part| part.text("id"));
+        let message = &message["info"];
+        session
+            .starts
+            .extend(message.text("id").map(|id| (id, session.stored.len())));
+        match message.text("role") {
+            Some("user") => session.user(message, &parts),
+            Some("assistant") if message.flag("summary") => session.summary(message, &parts),
+            Some("assistant") => session.assistant(message, &parts, index + 1 == messages.len()),
+            _ => session
+                .transcript
+                .report("a message has no known role, and is left out"),
+        }
+    }
+    session.transcript.finish()
+}
+
+struct Session<'a> {
+    info: &'a Value,
+    transcript: Transcript,
+    /// The blocks of all messages in stored order, and where each message starts among them.
+    stored: Vec<Key>,
+    starts: HashMap<&'a str, usize>,
+    /// The `compaction` part that awaits its summary, and where its message starts.
+    request: Option<(&'a Value, usize)>,
+    /// Results by the time at which they were cleared.
+    to_prune: BTreeMap<i64, Vec<Vec<Key>>>,
+    /// What is sent in place of each cleared block.
+    pruned: HashMap<Key, Option<Key>>,
+}
+
+impl<'a> Session<'a> {
+    fn draft(&mut self, blocks: Vec<Block>) -> Vec<Key> {
+        let keys = self.transcript.draft_message(blocks);
+        self.stored.extend(&keys);
+        keys
+    }
+
+    fn user(&mut self, message: &Value, parts: &[&'a Value]) {
+        self.set_added_system_text(message.text("system"));
+        let request = parts.iter().find(|part| is(part, "compaction"));
+        self.request = request.map(|part| (*part, self.stored.len()));
+        let keys = self.draft(
+            parts
+                .iter()
+                .filter_map(|part| parts::user_block(part))
+                .collect(),
+        );
+        self.transcript.arrive(&keys);
+    }
+
+    /// A client can add to the system prompt for one turn.
+    fn set_added_system_text(&mut self, text: Option<&str>) {
+        let current = self
+            .transcript
+            .head
+            .first()
+            .map(|key| &*self.transcript.block(*key).text);
+        if current != text {
+            let blocks = text.map(|text| text_block(Role::System, text));
+            self.transcript.head = self.transcript.draft_message(Vec::from_iter(blocks));
+        }
+    }
+
+    fn call(&self, message: &Value, tokens: &Value) -> Call {
+        Call {
+            model: message.text("modelID").map(str::to_owned),
+            reported_tokens: common::input_tokens(tokens),
+            inherited: common::is_inherited(message, self.info),
+            missing: MISSING.to_vec(),
+            ..Call::default()
+        }
+    }
+
+    fn assistant(&mut self, message: &Value, parts: &[&Value], is_last: bool) {
+        self.prune_before(common::created(message));
+        let has_output = parts
+            .iter()
+            .any(|part| is(part, "text") || is(part, "tool"));
+        let was_aborted = message["error"].text("name") == Some("MessageAbortedError");
+        if !(message["error"].is_null() || (was_aborted && has_output)) {
+            let call = self.call(message, &message["tokens"]);
+            if call.reported_tokens.is_some() {
+                self.transcript.call(call, &[]);
+            }
+            return;
+        }
+        let steps: Vec<_> = parts
+            .chunk_by(|part, next| !(is(part, "step-finish") && is(next, "step-start")))
+            .collect();
+        let steps = if steps.is_empty() { vec![parts] } else { steps };
+        for (index, step) in steps.iter().enumerate() {
+            let finish = step.iter().find(|part| is(part, "step-finish"));
+            // The message repeats the usage of its last step.
+            let tokens = match finish {
+                Some(finish) if steps.len() > 1 => &finish["tokens"],
+                None if index > 0 => &Value::Null,
+                _ => &message["tokens"],
+            };
+            self.step(self.call(message, tokens), step, is_last);
+        }
+    }
+
+    fn step(&mut self, call: Call, parts: &[&Value], may_be_running: bool) {
+        let project = self.transcript.thread.project.clone();
+        let project = project.as_deref();
+        let reply = self.draft(
+            parts
+                .iter()
+                .filter_map(|part| parts::reply_block(part, project))
+                .collect(),
+        );
+        // A command that the person runs is stored as a reply, though no model was asked.
+        let was_asked = !reply.is_empty() && parts.iter().any(|part| is(part, "step-start"));
+        if was_asked || call.reported_tokens.is_some() {
+            self.transcript.call(call, &reply);
+        } else {
+            self.transcript.arrive(&reply);
+        }
+        for tool in parts.iter().filter(|part| is(part, "tool")) {
+            if may_be_running && !parts::has_ended(tool) {
+                continue;
+            }
+            let result = self.draft(parts::result_blocks(tool, project));
+            self.transcript.arrive(&result);
+            if let Some(time) = tool["state"]["time"]["compacted"].as_i64() {
+                self.to_prune.entry(time).or_default().push(result);
+            }
+        }
+    }
+
+    fn prune_before(&mut self, time: Option<i64>) {
+        let later = self.to_prune.split_off(&time.unwrap_or(i64::MIN));
+        let due = std::mem::replace(&mut self.to_prune, later);
+        if due.is_empty() {
+            return;
+        }
+        for result in due.into_values().flatten() {
+            let mut placeholder = result
+                .first()
+                .map(|key| self.transcript.draft_stand_in(*key, parts::CLEARED));
+            self.pruned
+                .extend(result.into_iter().map(|key| (key, placeholder.take())));
+        }
+        self.transcript.position.history = self.as_pruned(&self.transcript.position.history);
+    }
+
+    fn as_pruned(&self, keys: &[Key]) -> Vec<Key> {
+        let as_sent = |key: &Key| self.pruned.get(key).copied().unwrap_or(Some(*key));
+        keys.iter().filter_map(as_sent).collect()
+    }
+
+    fn summary(&mut self, message: &Value, parts: &[&Value]) {
+        let counts = message["error"].is_null() && !message["finish"].is_null();
+        let as_summary = |block: Block| match block.category {
+            Category::Assistant => Block {
+                category: Category::Summary,
+                origin: Origin::Compaction,
+                ..block.named("Summary")
+            },
+            _ => Block {
+                origin: Origin::Compaction,
+                ..block
+            },
+        };
+        let blocks = parts.iter().filter(|part| counts && !is(part, "tool"));
+        let blocks = blocks.filter_map(|part| parts::reply_block(part, None));
+        let summary_start = self.stored.len();
+        let summary = self.draft(blocks.map(as_summary).collect());
+        // The request is a flattened transcript under a prompt of its own, and neither is stored.
+        let call = Call {
+            missing: vec![Missing::SystemPrompt],
+            ..self.call(message, &message["tokens"])
+        };
+        if counts || call.reported_tokens.is_some() {
+            self.transcript.summary_call(call, &[], &summary);
+        }
+        if !counts {
+            return;
+        }
+        let (request, start) = self.request.take().unwrap_or((&Value::Null, summary_start));
+        let tail_start = request.text("tail_start_id").map(|id| self.starts.get(id));
+        if tail_start == Some(None) {
+            self.transcript
+                .report("a compaction kept messages that are not here");
+        }
+        let tail = tail_start
+            .flatten()
+            .and_then(|tail| self.stored.get(*tail..start));
+        let history = self.as_pruned(&[&self.stored[start..], tail.unwrap_or_default()].concat());
+        self.transcript.compact(history, request.flag("auto"));
+    }
+}

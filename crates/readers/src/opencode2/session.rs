@@ -1,0 +1,176 @@
+//! Walks a session's messages.
+
+use std::collections::HashMap;
+
+use ctxview_core::model::{Block, Call, Category, Missing, Role};
+use serde_json::Value;
+
+use super::head::{self, Source};
+use super::{checkpoint, messages};
+use crate::database::ThreadReading;
+use crate::json::Fields;
+use crate::opencode::common;
+use crate::opencode::transcript::{Key, Transcript};
+
+pub fn build(
+    info: &Value,
+    messages: &[Value],
+    sources: &[Source],
+    line: Option<u32>,
+) -> ThreadReading {
+    let mut session = Session {
+        info,
+        messages,
+        transcript: Transcript::new(common::outline(info), line),
+        head: Vec::new(),
+        missing: Vec::new(),
+        starts: HashMap::new(),
+    };
+    session.draft_head(sources);
+    session.start_epoch(0);
+    for (index, message) in messages.iter().enumerate() {
+        let start = (index, session.transcript.next_key());
+        session
+            .starts
+            .extend(message.text("id").map(|id| (id, start)));
+        match message.text("type") {
+            Some("assistant") => session.assistant(message),
+            Some("compaction") => session.compaction(message, index),
+            _ => session.arrive(messages::user_blocks(message, session.project())),
+        }
+    }
+    session.transcript.finish()
+}
+
+struct HeadBlock<'a> {
+    key: Key,
+    source: &'a str,
+    /// The index of the last message that changed it before the stored epoch began.
+    changed_at: Option<usize>,
+}
+
+struct Session<'a> {
+    info: &'a Value,
+    messages: &'a [Value],
+    transcript: Transcript,
+    head: Vec<HeadBlock<'a>>,
+    missing: Vec<Missing>,
+    /// Each message's index and first key.
+    starts: HashMap<&'a str, (usize, Key)>,
+}
+
+fn is_completed_compaction(message: &Value) -> bool {
+    message.text("type") == Some("compaction") && message.text("status") == Some("completed")
+}
+
+impl<'a> Session<'a> {
+    fn project(&self) -> Option<&str> {
+        self.transcript.thread.project.as_deref()
+    }
+
+    fn draft_head(&mut self, sources: &'a [Source]) {
+        let stored_epoch = self.messages.iter().rposition(is_completed_compaction);
+        let earlier = &self.messages[..stored_epoch.unwrap_or_default()];
+        for source in sources {
+            for block in source.blocks(self.project()) {
+                let changed_at = earlier
+                    .iter()
+                    .rposition(|message| changes(message, source, &block));
+                let key = self.transcript.draft(block);
+                self.head.push(HeadBlock {
+                    key,
+                    source: &source.name,
+                    changed_at,
+                });
+            }
+        }
+    }
+
+    /// Only the last epoch's sources are stored. An earlier epoch shares those that did not change.
+    fn start_epoch(&mut self, index: usize) {
+        let is_known = |block: &&HeadBlock| block.changed_at.is_none_or(|changed| changed < index);
+        let (known, unknown): (Vec<_>, Vec<_>) = self.head.iter().partition(is_known);
+        self.transcript.head = known.iter().map(|block| block.key).collect();
+        let unknown = match self.head.is_empty() {
+            true => vec![head::INSTRUCTIONS, head::SKILLS, head::ENVIRONMENT],
+            false => unknown.iter().map(|block| block.source).collect(),
+        };
+        self.missing = vec![Missing::SystemPrompt, Missing::ToolDefinitions];
+        self.missing
+            .extend(unknown.into_iter().filter_map(head::missing_without));
+        self.missing.dedup();
+    }
+
+    fn arrive(&mut self, blocks: Vec<Block>) {
+        let keys = self.transcript.draft_message(blocks);
+        self.transcript.arrive(&keys);
+    }
+
+    fn call(&self, message: &Value) -> Call {
+        Call {
+            model: message["model"].text("id").map(str::to_owned),
+            reported_tokens: common::input_tokens(&message["tokens"]),
+            inherited: common::is_inherited(message, self.info),
+            missing: self.missing.clone(),
+            ..Call::default()
+        }
+    }
+
+    fn assistant(&mut self, message: &Value) {
+        let parts = message.list("content");
+        let reply = parts
+            .iter()
+            .filter_map(|part| messages::reply_block(part, self.project()));
+        let reply = self.transcript.draft_message(reply.collect());
+        let call = self.call(message);
+        // With neither, the request failed or is still on its way.
+        if call.reported_tokens.is_some() || !reply.is_empty() {
+            self.transcript.call(call, &reply);
+        }
+        for part in parts {
+            self.arrive(messages::result_blocks(part));
+        }
+    }
+
+    fn compaction(&mut self, message: &Value, index: usize) {
+        let keep = message["metadata"]
+            .text("keepID")
+            .map(|id| self.starts.get(id).copied());
+        let (first_kept, first_key) = keep
+            .flatten()
+            .unwrap_or((index, self.transcript.next_key()));
+        let call = self.call(message);
+        let is_completed = is_completed_compaction(message);
+        if is_completed || call.reported_tokens.is_some() {
+            let mut summarised = self.transcript.position.history.clone();
+            summarised.retain(|key| *key < first_key);
+            let summary = message.text("summary").filter(|text| !text.is_empty());
+            let reply = summary
+                .map(|text| Block::new(Role::Assistant, Category::Summary, text).named("Summary"));
+            let reply = self.transcript.draft_message(Vec::from_iter(reply));
+            self.transcript.summary_call(call, &summarised, &reply);
+        }
+        if !is_completed {
+            return;
+        }
+        if keep == Some(None) {
+            self.transcript
+                .report("a compaction kept messages that are not here");
+        }
+        let checkpoint = checkpoint::blocks(message, &self.messages[first_kept..index]);
+        let checkpoint = self.transcript.draft_message(checkpoint);
+        self.transcript
+            .compact(checkpoint, message.text("reason") != Some("manual"));
+        self.start_epoch(index);
+    }
+}
+
+/// An update to the instructions names the files that it concerns.
+fn changes(message: &Value, source: &Source, block: &Block) -> bool {
+    let names_file = || {
+        let path = crate::opencode::pieces::named_after(&block.text, common::INSTRUCTIONS_FROM);
+        message.text("text").is_some_and(|text| text.contains(path))
+    };
+    messages::updated_sources(message).any(|name| name == source.name)
+        && (source.name != head::INSTRUCTIONS || names_file())
+}
