@@ -1,11 +1,39 @@
-use crate::Format;
+//! Gemini CLI chats: a journal of changes to a list of messages or, in older versions, the list itself.
+
+mod chat;
+mod journal;
+pub mod markers;
+mod message;
+mod skim;
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::json::Fields;
+use crate::{Format, Places};
 
 pub const FORMAT: Format = Format {
     name: "gemini-cli",
-    description: "",
-    recognises: |_| false,
-    reader: |_| unreachable!(),
-    skimmer: None,
+    description: "a Gemini CLI chat",
+    recognises,
+    reader: |path| Box::new(journal::Journal::new(path)),
+    skimmer: Some(|| Box::<skim::Skim>::default()),
     tables: None,
-    usual_places: |_| Vec::new(),
+    usual_places,
 };
+
+fn recognises(record: &Value) -> bool {
+    let is_header = record.text("sessionId").is_some() && record.text("projectHash").is_some();
+    let is_reply = record.text("type") == Some("gemini") && record.text("id").is_some();
+    is_header || is_reply || record["$set"].text("lastUpdated").is_some()
+}
+
+fn usual_places(places: &Places) -> Vec<PathBuf> {
+    // The variable replaces the home folder, and the macOS sandbox writes under `.cache`.
+    let homes = (places.variable)("GEMINI_CLI_HOME")
+        .into_iter()
+        .chain([places.home.to_owned()]);
+    let roots = homes.flat_map(|home| [home.join(".cache"), home]);
+    roots.map(|root| root.join(".gemini").join("tmp")).collect()
+}

@@ -1,0 +1,257 @@
+//! The list of messages as it changes, and the calls that carried it.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use ctxview_core::count::Family;
+use ctxview_core::model::{Block, BlockId, Call, Category, Compaction, Content, Role, Thread};
+
+use super::markers;
+
+/// A message's place in [`Chat::turns`].
+pub type Key = usize;
+
+/// Blocks that are stored when a call first needs them.
+#[derive(Default)]
+struct Part {
+    /// Its content, where that is newer than `ids`.
+    fresh: Option<Vec<Block>>,
+    ids: Vec<BlockId>,
+}
+
+#[derive(Default)]
+struct Turn {
+    own: Part,
+    /// Sent only when the next message does not hold the results.
+    results: Part,
+    /// The call that wrote it, or the last one that it stands for.
+    call: Option<usize>,
+}
+
+/// Stored blocks that a changed or copied message may still hold.
+#[derive(Default)]
+struct Originals {
+    same: HashMap<Likeness, Vec<BlockId>>,
+    results: HashMap<String, BlockId>,
+}
+
+type Likeness = (Role, Category, Content, Option<String>, Arc<str>);
+
+fn likeness(block: &Block) -> Likeness {
+    let id = block.tool_call_id.clone();
+    (
+        block.role,
+        block.category,
+        block.content,
+        id,
+        block.text.clone(),
+    )
+}
+
+impl Originals {
+    fn add(&mut self, thread: &Thread, ids: &[BlockId]) {
+        for id in ids {
+            let block = thread.block(*id);
+            self.same.entry(likeness(block)).or_default().push(*id);
+            if let Some(call) = result_of(block) {
+                self.results.insert(call.to_owned(), *id);
+            }
+        }
+    }
+}
+
+/// The id of the call whose textual result this is.
+fn result_of(block: &Block) -> Option<&str> {
+    let is_result = block.category == Category::ToolResults && block.content == Content::Text;
+    block.tool_call_id.as_deref().filter(|_| is_result)
+}
+
+#[derive(Default)]
+pub struct Chat {
+    pub thread: Thread,
+    /// Whether the person asked for the last compaction.
+    pub compaction_was_asked_for: bool,
+    family: Option<Family>,
+    turns: Vec<Turn>,
+    /// The messages that are in the list now.
+    pub order: Vec<Key>,
+    /// For each call, the summary that it carried.
+    summaries: Vec<Option<BlockId>>,
+    /// What was removed before any call carried it.
+    swept: Vec<BlockId>,
+    /// Blocks from this one on were stored after the last call.
+    first_unsent: usize,
+    prompts: HashSet<BlockId>,
+}
+
+impl Chat {
+    /// Makes room for a message, which is not yet in the list.
+    pub fn new_key(&mut self) -> Key {
+        self.turns.push(Turn::default());
+        self.turns.len() - 1
+    }
+
+    pub fn set(&mut self, key: Key, own: Vec<Block>, results: Vec<Block>) {
+        let turn = &mut self.turns[key];
+        (turn.own.fresh, turn.results.fresh) = (Some(own), Some(results));
+    }
+
+    /// The summariser may ignore the tags that it is asked for, so only what follows tells.
+    pub fn mark_as_summary(&mut self, key: Key) {
+        for block in self.turns[key].own.fresh.iter_mut().flatten() {
+            if block.category == Category::User {
+                *block = markers::summary(block.clone());
+            }
+        }
+        self.turns[key].call = self.thread.calls().len().checked_sub(1);
+        self.compaction_was_asked_for = false;
+    }
+
+    /// Adds the call that wrote the message `key`, from the messages before it.
+    pub fn add_call(&mut self, key: Key, call: Call) {
+        self.family = Some(Family::of(call.model.as_deref()));
+        let before = self.order.iter().rposition(|other| *other == key);
+        let keys = self.order[..before.unwrap_or(self.order.len())].to_vec();
+        let follows = keys.iter().rev().find_map(|key| self.turns[*key].call);
+        let sequence = self.sequence(&keys);
+
+        let first_of = |category, ids: &[BlockId]| {
+            ids.iter()
+                .copied()
+                .find(|id| self.thread.block(*id).category == category)
+        };
+        let prompts = keys
+            .iter()
+            .filter_map(|key| first_of(Category::User, &self.turns[*key].own.ids));
+        self.prompts.extend(prompts);
+        let summary = first_of(Category::Summary, &sequence);
+        let is_compacted =
+            summary.is_some() && follows.is_some_and(|call| self.summaries[call] != summary);
+        let mut swept = std::mem::take(&mut self.swept);
+        if !swept.is_empty() {
+            let sent: HashSet<_> = sequence.iter().collect();
+            swept.retain(|id| !sent.contains(id));
+        }
+        let automatic = !self.compaction_was_asked_for;
+        let call = Call {
+            prompt: (self.prompts.len() as u32).max(1),
+            follows,
+            compaction: is_compacted.then_some(Compaction { automatic, swept }),
+            ..call
+        };
+        self.turns[key].call = Some(self.thread.add_call(call, &sequence));
+        self.summaries.push(summary);
+        self.first_unsent = self.thread.blocks().len();
+    }
+
+    /// A reply is logged again once its tool calls are known.
+    pub fn update_reply(&mut self, key: Key) {
+        let is_last = |call: &usize| call + 1 == self.thread.calls().len();
+        if let Some(call) = self.turns[key].call.filter(is_last) {
+            self.thread.call_mut(call).reply = self.store(key, false, &mut Originals::default());
+        }
+    }
+
+    /// Hands the blocks of messages that have left the list to the copies that took their place.
+    pub fn hand_over(&mut self, removed: &[Key]) {
+        let mut originals = Originals::default();
+        let ids = self.sequence(removed);
+        originals.add(&self.thread, &ids);
+        let is_unsent = |id: &&BlockId| {
+            id.index() >= self.first_unsent && self.thread.block(**id).role != Role::Assistant
+        };
+        self.swept.extend(ids.iter().filter(is_unsent));
+
+        let call_of_reply =
+            |key: &Key| Some((*self.turns[*key].own.ids.first()?, self.turns[*key].call?));
+        let calls: HashMap<_, _> = removed.iter().filter_map(call_of_reply).collect();
+        // From the end, because the newest of several equal messages are the ones that are kept.
+        for key in self.order.clone().into_iter().rev() {
+            if self.turns[key].own.fresh.is_some() {
+                let ids = self.store(key, false, &mut originals);
+                let copied = ids.first().and_then(|id| calls.get(id)).copied();
+                self.turns[key].call = self.turns[key].call.or(copied);
+            }
+        }
+    }
+
+    /// What follows the last reply in the list.
+    pub fn unsent(&self) -> Vec<Block> {
+        let reply = self
+            .order
+            .iter()
+            .rposition(|key| self.turns[*key].call.is_some());
+        let mut blocks = Vec::new();
+        for (at, key) in self.order.iter().enumerate().skip(reply.unwrap_or(0)) {
+            let turn = &self.turns[*key];
+            if Some(at) != reply {
+                blocks.extend(self.blocks(&turn.own).cloned());
+            }
+            if self.sends_results(*key, &self.order[at + 1..]) {
+                blocks.extend(self.blocks(&turn.results).cloned());
+            }
+        }
+        blocks
+    }
+
+    fn blocks<'a>(&'a self, part: &'a Part) -> impl Iterator<Item = &'a Block> {
+        let stored = part.ids.iter().filter(|_| part.fresh.is_none());
+        stored
+            .map(|id| self.thread.block(*id))
+            .chain(part.fresh.iter().flatten())
+    }
+
+    fn sends_results(&self, key: Key, later: &[Key]) -> bool {
+        let mut next = later
+            .iter()
+            .flat_map(|key| self.blocks(&self.turns[*key].own))
+            .take_while(|block| block.role == Role::User);
+        self.blocks(&self.turns[key].results).next().is_some()
+            && !next.any(|block| block.category == Category::ToolResults)
+    }
+
+    fn sequence(&mut self, keys: &[Key]) -> Vec<BlockId> {
+        let mut sequence = Vec::new();
+        let mut originals = Originals::default();
+        for (at, key) in keys.iter().enumerate() {
+            sequence.extend(self.store(*key, false, &mut originals));
+            if self.sends_results(*key, &keys[at + 1..]) {
+                sequence.extend(self.store(*key, true, &mut originals));
+            } else {
+                // A resumed chat moves its results into a message of their own.
+                let moved = std::mem::take(&mut self.turns[*key].results.ids);
+                originals.add(&self.thread, &moved);
+            }
+        }
+        sequence
+    }
+
+    /// The ids of a message's own blocks, or of its results. What did not change keeps its id.
+    fn store(&mut self, key: Key, of_results: bool, originals: &mut Originals) -> Vec<BlockId> {
+        let turn = &mut self.turns[key];
+        let part = if of_results {
+            &mut turn.results
+        } else {
+            &mut turn.own
+        };
+        if let Some(blocks) = part.fresh.take() {
+            part.ids.reverse();
+            let mut own = Originals::default();
+            own.add(&self.thread, &std::mem::take(&mut part.ids));
+            for mut block in blocks {
+                let likeness = likeness(&block);
+                let take = |originals: &mut Originals| originals.same.get_mut(&likeness)?.pop();
+                let id = take(&mut own)
+                    .or_else(|| take(originals))
+                    .unwrap_or_else(|| {
+                        let earlier = |call| own.results.get(call).or(originals.results.get(call));
+                        block.replaces = result_of(&block).and_then(earlier).copied();
+                        self.thread
+                            .add_block(block, self.family.unwrap_or(Family::of(None)))
+                    });
+                part.ids.push(id);
+            }
+        }
+        part.ids.clone()
+    }
+}

@@ -1,0 +1,238 @@
+//! Replays the journal. A call is read off as soon as its reply appears, since later lines rewrite
+//! and delete what it carried.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use ctxview_core::model::{Block, Call, Missing, Thread, Tokens};
+use serde_json::{Map, Value};
+
+use super::chat::{Chat, Key};
+use super::{markers, message};
+use crate::Reader;
+use crate::decode::side_file_lines;
+use crate::json::Fields;
+use crate::wire::tokens_in;
+
+/// The fields of a message that a patch can leave in force.
+const KEPT_FIELDS: [&str; 3] = ["type", "content", "toolCalls"];
+
+#[derive(Default)]
+pub struct Journal {
+    chat: Chat,
+    keys: HashMap<String, Key>,
+    listed: HashSet<Key>,
+    /// The latest form of each message.
+    messages: HashMap<Key, Value>,
+    counted: HashSet<Key>,
+    project_file: Option<PathBuf>,
+    /// Older versions send the opening context without logging it.
+    logs_opening: bool,
+    line: u32,
+}
+
+impl Reader for Journal {
+    fn read(&mut self, mut record: Value, line: u32) -> Result<(), String> {
+        self.line = line;
+        if let Some(id) = record.text("$rewindTo") {
+            self.rewind(id);
+        } else if let Some(patch) = record.get("$patch") {
+            self.patch(patch);
+        } else if let Some(fields) = record.get_mut("$set") {
+            self.read_metadata(fields);
+        } else if record.text("id").is_some() {
+            self.put(record);
+        } else {
+            self.read_metadata(&mut record);
+        }
+        Ok(())
+    }
+
+    fn pause(&mut self) {
+        self.chat.thread.set_unsent(self.chat.unsent());
+    }
+
+    fn side_files(&self) -> Vec<PathBuf> {
+        Vec::from_iter(self.project_file.clone())
+    }
+
+    fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
+        vec![(None, &self.chat.thread)]
+    }
+}
+
+impl Journal {
+    pub fn new(path: &Path) -> Self {
+        let chats = path.ancestors().find(|folder| folder.ends_with("chats"));
+        let project_file = chats
+            .map(|chats| chats.with_file_name(".project_root"))
+            .filter(|file| file.is_file());
+        let root = project_file
+            .as_deref()
+            .and_then(|file| side_file_lines(file).next());
+        let mut journal = Self {
+            project_file,
+            ..Self::default()
+        };
+        journal.chat.thread.project =
+            root.map(|root| String::from_utf8_lossy(&root).trim().to_owned());
+        journal
+    }
+
+    fn find_project(&mut self, record: &Value) {
+        let project = message::project(record);
+        self.logs_opening |= project.is_some();
+        self.chat.thread.project = self.chat.thread.project.take().or(project);
+    }
+
+    /// A header, a change to it, or the whole chat of an older version.
+    fn read_metadata(&mut self, fields: &mut Value) {
+        self.find_project(fields);
+        if let Value::Array(messages) = fields.take_field("messages") {
+            let mut old = std::mem::take(&mut self.chat.order);
+            self.listed.clear();
+            messages.into_iter().for_each(|message| self.put(message));
+            old.retain(|key| !self.listed.contains(key));
+            if !old.is_empty() {
+                self.chat.hand_over(&old);
+            }
+        }
+    }
+
+    /// Adds a message, or replaces the one that has its id.
+    fn put(&mut self, mut record: Value) {
+        let Some(id) = record.text("id") else { return };
+        let key = *self
+            .keys
+            .entry(id.to_owned())
+            .or_insert_with(|| self.chat.new_key());
+        let previous = self.chat.order.last().copied();
+        let is_new = self.listed.insert(key);
+        if is_new {
+            self.chat.order.push(key);
+        }
+        self.find_project(&record);
+        let title = &mut self.chat.thread.title;
+        *title = title.take().or_else(|| message::title(&record));
+
+        let is_reply = record.text("type") == Some("gemini") && record["tokens"].is_object();
+        if is_reply && self.counted.insert(key) {
+            self.chat.add_call(key, self.call(&record));
+        }
+        let content = &record["content"];
+        let text = content.as_str().or(content[0].text("text"));
+        match (record.text("type"), text, previous) {
+            (Some("gemini"), Some(markers::ACKNOWLEDGEMENT), Some(summary))
+                if is_new && !is_reply =>
+            {
+                self.chat.mark_as_summary(summary)
+            }
+            // `/compress` leaves an empty notice, and an automatic compaction one with words.
+            (Some("info"), Some(""), _) => self.chat.compaction_was_asked_for = true,
+            _ => {}
+        }
+
+        let kept: Map<_, _> = KEPT_FIELDS
+            .iter()
+            .map(|field| ((*field).to_owned(), record.take_field(field)))
+            .collect();
+        self.messages.insert(key, kept.into());
+        self.refresh(key);
+        if is_reply {
+            self.chat.update_reply(key);
+        }
+    }
+
+    fn call(&self, reply: &Value) -> Call {
+        let mut missing = vec![Missing::SystemPrompt, Missing::ToolDefinitions];
+        if !self.logs_opening {
+            missing.extend([Missing::InstructionFiles, Missing::Environment]);
+        }
+        missing.extend([Missing::Memory, Missing::SkillList]);
+        Call {
+            model: reply.text("model").map(str::to_owned),
+            line: Some(self.line),
+            reported_tokens: tokens_in(&reply["tokens"]["input"])
+                .filter(|tokens| *tokens > Tokens::ZERO),
+            missing,
+            ..Call::default()
+        }
+    }
+
+    fn refresh(&mut self, key: Key) {
+        let Some(logged) = self.messages.get(&key) else {
+            return;
+        };
+        let project = self.chat.thread.project.as_deref();
+        let with_line = |blocks: Vec<Block>| {
+            let line = Some(self.line);
+            blocks
+                .into_iter()
+                .map(|block| Block { line, ..block })
+                .collect()
+        };
+        let own = with_line(message::turn(logged, project));
+        let results = with_line(message::results(logged, project));
+        self.chat.set(key, own, results);
+    }
+
+    fn rewind(&mut self, id: &str) {
+        let key = self.keys.get(id);
+        let at = self.chat.order.iter().position(|other| Some(other) == key);
+        for key in self.chat.order.drain(at.unwrap_or(0)..) {
+            self.listed.remove(&key);
+        }
+    }
+
+    fn patch(&mut self, patch: &Value) {
+        for update in patch.list("updates").iter().chain([patch]) {
+            self.update(update);
+        }
+        let removed: HashSet<Key> = self.listed_keys(patch.list("removeIds")).collect();
+        let removed: Vec<Key> = self
+            .chat
+            .order
+            .extract_if(.., |key| removed.contains(key))
+            .collect();
+        if !removed.is_empty() {
+            removed.iter().for_each(|key| _ = self.listed.remove(key));
+            self.chat.hand_over(&removed);
+        }
+
+        let mut moved = HashSet::new();
+        let last: Vec<Key> = self
+            .listed_keys(patch.list("orderIds"))
+            .filter(|key| moved.insert(*key))
+            .collect();
+        self.chat.order.retain(|key| !moved.contains(key));
+        self.chat.order.extend(last);
+    }
+
+    fn listed_keys(&self, ids: &[Value]) -> impl Iterator<Item = Key> {
+        let keys = ids.iter().filter_map(|id| self.keys.get(id.as_str()?));
+        keys.copied().filter(|key| self.listed.contains(key))
+    }
+
+    fn update(&mut self, update: &Value) {
+        let Some(key) = update.text("id").and_then(|id| self.keys.get(id)).copied() else {
+            return;
+        };
+        let Some(Value::Object(logged)) = self.messages.get_mut(&key) else {
+            return;
+        };
+        if let Some(content) = update.get("content") {
+            logged.insert("content".to_owned(), content.clone());
+        }
+        let calls = logged.get_mut("toolCalls").and_then(Value::as_array_mut);
+        for call in calls.into_iter().flatten().filter_map(Value::as_object_mut) {
+            let change = update
+                .list("toolCalls")
+                .iter()
+                .find(|change| change.get("id") == call.get("id"));
+            if let Some(result) = change.and_then(|change| change.get("result")) {
+                call.insert("result".to_owned(), result.clone());
+            }
+        }
+        self.refresh(key);
+    }
+}

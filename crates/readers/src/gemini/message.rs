@@ -1,0 +1,110 @@
+//! One logged message, and what of it is sent.
+
+use ctxview_core::model::{Block, Category, Origin, Role};
+use serde_json::Value;
+
+use super::markers;
+use crate::json::Fields;
+use crate::wire::gemini::{one_or_many, part_blocks};
+use crate::wire::tools;
+
+/// The blocks of a message's own turn. Thoughts and notices of the interface are not sent.
+pub fn turn(message: &Value, project: Option<&str>) -> Vec<Block> {
+    let role = match message.text("type") {
+        Some("user") => Role::User,
+        Some("gemini") => Role::Assistant,
+        _ => return Vec::new(),
+    };
+    let mut blocks = parts(role, &message["content"], project);
+    if !blocks
+        .iter()
+        .any(|block| block.category == Category::ToolCalls)
+    {
+        blocks.extend(message.list("toolCalls").iter().map(|call| {
+            let id = call
+                .text("id")
+                .or(call.text("name"))
+                .map(|id| as_sent(id, call.text("name")));
+            tools::call(id, call.text("name"), &call["args"], project)
+        }));
+    }
+    for block in &mut blocks {
+        if block.name.as_deref() == Some("activate_skill") {
+            block.mark = Some(Category::Skills);
+        }
+    }
+    markers::label_referenced_files(&mut blocks);
+    blocks
+}
+
+/// The results that are logged with the tool calls. Older versions have no other copy of them.
+pub fn results(message: &Value, project: Option<&str>) -> Vec<Block> {
+    let result = |call: &Value| {
+        let id = call
+            .text("id")
+            .or(call.text("name"))
+            .map(|id| as_sent(id, call.text("name")));
+        let mut blocks = parts(Role::User, &call["result"], project);
+        for block in &mut blocks {
+            if block.tool_call_id.is_none() {
+                block.category = Category::ToolResults;
+                block.origin = Origin::Tool;
+            }
+            block.tool_call_id = id.map(str::to_owned);
+        }
+        blocks
+    };
+    message.list("toolCalls").iter().flat_map(result).collect()
+}
+
+fn parts(role: Role, content: &Value, project: Option<&str>) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for part in one_or_many(content)
+        .iter()
+        .filter(|part| !part.flag("thought"))
+    {
+        let function = part.first_of(&["functionCall", "functionResponse"]);
+        let name = function.and_then(|function| function.text("name"));
+        for mut block in part_blocks(role, part, project) {
+            block.tool_call_id = block.tool_call_id.map(|id| as_sent(&id, name).to_owned());
+            blocks.extend(markers::split_in_project(block, project));
+        }
+    }
+    blocks
+}
+
+/// The log puts the tool's name before a call's id, and the request does not.
+fn as_sent<'a>(id: &'a str, name: Option<&str>) -> &'a str {
+    let rest = name.and_then(|name| id.strip_prefix(name)?.strip_prefix("__"));
+    rest.unwrap_or(id)
+}
+
+/// The person's words, as they typed them, if the message is a prompt.
+pub fn title(message: &Value) -> Option<String> {
+    if message.text("type") != Some("user") {
+        return None;
+    }
+    let blocks = parts(
+        Role::User,
+        message.first_of(&["displayContent", "content"])?,
+        None,
+    );
+    let mut prompts = blocks
+        .iter()
+        .filter(|block| block.category == Category::User);
+    prompts.find_map(|block| crate::outline::title_from(&block.text))
+}
+
+/// The folder that a header or the opening message names.
+pub fn project(record: &Value) -> Option<String> {
+    let opening = one_or_many(&record["content"])
+        .first()
+        .and_then(|part| part.text("text"));
+    let opening = opening.filter(|text| text.starts_with("<session_context>"));
+    let listed = record.list("directories").first().and_then(Value::as_str);
+    let listed = listed.filter(|_| record.text("kind") == Some("subagent"));
+    opening
+        .and_then(markers::project_in)
+        .or(listed)
+        .map(str::to_owned)
+}
