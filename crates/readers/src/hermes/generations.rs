@@ -54,9 +54,12 @@ pub fn rewrites(rows: &[Value]) -> Vec<Rewrite> {
     found
 }
 
+fn time(row: &Value) -> Option<f64> {
+    row["timestamp"].as_f64()
+}
+
 /// With nothing to compare them with, copies are the rows that are no newer than the summary.
 fn by_time(rows: &[Value], summary: usize) -> Rewrite {
-    let time = |row: &Value| row["timestamp"].as_f64();
     let written = rows[..=summary].iter().filter_map(time).reduce(f64::max);
     let is_copy = |row: &&Value| {
         time(row)
@@ -132,11 +135,30 @@ impl<'a> Search<'a> {
         let in_head: Vec<_> = originals.values().copied().collect();
         let mut unused = generation..head.start;
         let mut at = head.end;
+        // Some servers use a tool call's id again, so a later reply can look like a copy.
+        let last_old = self.rows[..head.start].last().and_then(time);
+        let mut written = None;
         while at < end {
             let row = &self.rows[at];
-            let original = self
-                .alike(at, unused.clone())
-                .find(|place| !in_head.contains(place));
+            written = written.or(time(row).filter(|time| Some(*time) > last_old));
+            if time(row)
+                .zip(written)
+                .is_some_and(|(time, written)| time > written + ONE_WRITE)
+            {
+                break;
+            }
+            let candidates = || {
+                self.alike(at, unused.clone())
+                    .filter(|place| !in_head.contains(place))
+            };
+            let is_unchanged = |place: &usize| {
+                ["content", "tool_calls"]
+                    .iter()
+                    .all(|column| self.rows[*place][column] == row[column])
+            };
+            let original = candidates()
+                .find(is_unchanged)
+                .or_else(|| candidates().next());
             if let Some(original) = original {
                 originals.insert(at, original);
                 unused.start = original + 1;
