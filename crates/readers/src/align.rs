@@ -10,7 +10,7 @@ use ctxview_core::model::{Block, BlockId, Category, Content, Role, Thread};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 /// Two blocks that agree in all this look the same to the model.
-type Appearance = (Role, Category, Content, Option<String>, Arc<str>);
+type Appearance = (Role, Category, Content, [Option<String>; 2], Arc<str>);
 
 /// An appearance's number, which is cheap to compare.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,18 +45,27 @@ impl Aligner {
             .collect();
 
         let mut taken: HashSet<BlockId> = matched.iter().flatten().copied().collect();
+        let mut cleared = lost_results(thread, previous, &taken);
+        let mut calls = HashMap::new();
         let mut ids = Vec::with_capacity(blocks.len());
-        for ((block, likeness), matched) in blocks.into_iter().zip(new).zip(matched) {
+        for ((mut block, likeness), matched) in blocks.into_iter().zip(new).zip(matched) {
             let moved = self
                 .unique
                 .get(&likeness)
                 .copied()
                 .filter(|id| !taken.contains(id));
+            let call_id = block.tool_call_id.clone();
+            if block.category == Category::ToolResults && matched.or(moved).is_none() {
+                let call = call_id.as_ref().and_then(|id| calls.get(id));
+                block.replaces = call.and_then(|call| cleared.remove(call));
+            }
+            let is_call = block.category == Category::ToolCalls;
             let id = matched
                 .or(moved)
                 .unwrap_or_else(|| self.add(thread, block, family));
             taken.insert(id);
             ids.push(id);
+            calls.extend(call_id.filter(|_| is_call).map(|call_id| (call_id, id)));
         }
         ids
     }
@@ -75,15 +84,41 @@ impl Aligner {
 
     fn likeness(&mut self, block: &Block) -> Likeness {
         let next = self.likenesses.len() as u64;
+        let tool = block
+            .name
+            .clone()
+            .filter(|_| block.category == Category::ToolCalls);
         let key = (
             block.role,
             block.category,
             block.content,
-            block.tool_call_id.clone(),
+            [block.tool_call_id.clone(), tool],
             block.text.clone(),
         );
         Likeness(*self.likenesses.entry(key).or_insert(next))
     }
+}
+
+/// For each tool call in `previous`, its result, if that is not among the blocks that are `kept`.
+fn lost_results(
+    thread: &Thread,
+    previous: &[BlockId],
+    kept: &HashSet<BlockId>,
+) -> HashMap<BlockId, BlockId> {
+    let mut calls = HashMap::new();
+    let mut lost = HashMap::new();
+    for id in previous {
+        let block = thread.block(*id);
+        let Some(call_id) = &block.tool_call_id else {
+            continue;
+        };
+        if block.category == Category::ToolCalls {
+            calls.insert(call_id, *id);
+        } else if let Some(call) = calls.get(call_id).filter(|_| !kept.contains(id)) {
+            lost.entry(*call).or_insert(*id);
+        }
+    }
+    lost
 }
 
 /// For each block of `new`, its place in `old`.

@@ -1,11 +1,105 @@
-use crate::Format;
+//! HTTP archives, as browsers and proxies save them. Only bodies, the status and the URL's path are read.
+
+use std::io::Read;
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::Value;
+
+use crate::capture::{Capture, Traffic, is_model_request, parse_body, seconds_in};
+use crate::json::Fields;
+use crate::{Format, decode};
 
 pub const FORMAT: Format = Format {
     name: "har",
-    description: "",
-    recognises: |_| false,
-    reader: |_| unreachable!(),
-    skimmer: None,
+    description: "an HTTP archive (HAR)",
+    recognises: |record| record["log"]["entries"].is_array(),
+    reader: |path| Capture::new(path, read),
+    skimmer: Some(|| Capture::new(Path::new(""), read)),
     tables: None,
     usual_places: |_| Vec::new(),
 };
+
+/// How the paths end to which requests for a reply are sent.
+const MODEL_PATHS: [&str; 5] = [
+    "/v1/messages",
+    "/chat/completions",
+    "/responses",
+    ":generateContent",
+    ":streamGenerateContent",
+];
+
+fn read(capture: &mut Capture, archive: Value, line: u32) -> Result<(), String> {
+    let mut entries: Vec<_> = archive["log"].list("entries").iter().zip(1..).collect();
+    // Some tools write entries as they finish, or in no order at all.
+    let start = |entry: &Value| {
+        entry
+            .text("startedDateTime")?
+            .parse::<jiff::Timestamp>()
+            .ok()
+    };
+    if entries.iter().all(|(entry, _)| start(entry).is_some()) {
+        entries.sort_by_cached_key(|(entry, _)| start(entry));
+    }
+    let mut has_requests = false;
+    for (entry, number) in entries {
+        let request = &entry["request"];
+        let url = request.text("url");
+        match body_in(&request["postData"]) {
+            Some(body) if is_model_request(&body, url) => {
+                has_requests = true;
+                add_entry(capture, entry, body, line);
+            }
+            None if is_sent_to_a_model(request) => {
+                let message = format!(
+                    "entry {number} is a request to a model, but its body is missing or cut short; \
+                    save the archive again with its content"
+                );
+                capture.report(line, message);
+            }
+            _ => {}
+        }
+    }
+    if has_requests {
+        Ok(())
+    } else {
+        Err("this archive holds no request to a model".into())
+    }
+}
+
+fn is_sent_to_a_model(request: &Value) -> bool {
+    let url = request.text("url").unwrap_or_default();
+    let path = url.split_once('?').map_or(url, |(path, _)| path);
+    request["method"] == "POST" && MODEL_PATHS.iter().any(|end| path.ends_with(end))
+}
+
+fn add_entry(capture: &mut Capture, entry: &Value, request: Value, line: u32) {
+    let response = body_in(&entry["response"]["content"]);
+    let status = entry["response"]["status"].as_i64();
+    // A status of 0 or less stands for a request that was broken off.
+    let was_unanswered = status.is_some_and(|status| status <= 0) && response.is_none();
+    if was_unanswered || status >= Some(300) {
+        return;
+    }
+    let mut traffic = Traffic::new(request, response.unwrap_or_default(), line);
+    traffic.url = entry["request"].text("url");
+    traffic.hints.time = seconds_in(&entry["startedDateTime"]);
+    capture.add_traffic(traffic);
+}
+
+/// A body is text or base64, and then perhaps still compressed. Not every tool says which.
+fn body_in(content: &Value) -> Option<Value> {
+    let text = content.text("text")?;
+    parse_body(text.as_bytes()).or_else(|| {
+        let base64: String = text.split_ascii_whitespace().collect();
+        let bytes = STANDARD.decode(base64).ok()?;
+        let mut body = Vec::new();
+        let content = decode::decoded(bytes.as_slice()).ok()?;
+        content
+            .take(decode::LONGEST_LINE)
+            .read_to_end(&mut body)
+            .ok()?;
+        parse_body(&body)
+    })
+}

@@ -1,0 +1,112 @@
+//! Says what each block of a request is, where the wire gives only its role.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use ctxview_core::model::{Block, Category, Evidence, Origin, Role};
+
+use crate::claude_code;
+
+/// Each knows one harness's markers, and returns any other block as it is.
+const SPLITTERS: &[fn(Block) -> Vec<Block>] = &[claude_code::markers::split_user_text];
+
+/// How harnesses open the message that stands for a compacted history.
+const SUMMARY_OPENINGS: [&str; 6] = [
+    "Another language model started to solve",
+    "<state_snapshot>",
+    "[CONTEXT COMPACTION",
+    "<conversation-checkpoint>",
+    "The conversation history before this point was compacted",
+    "Some of the conversation history has been summarized",
+];
+/// OpenCode opens a compacted history with this, and gives the summary as the answer.
+const SUMMARY_QUESTION: &str = "What did we do so far?";
+/// What harnesses say next, in the model's name or the person's.
+const AFTER_SUMMARY: [&str; 2] = [
+    "Got it. Thanks for the additional context!",
+    "Continue if you have next steps",
+];
+/// A shorter reply could be found in a message by chance.
+const SHORTEST_SUMMARY: usize = 20;
+
+fn split_by_markers(blocks: Vec<Block>) -> Vec<Block> {
+    SPLITTERS.iter().fold(blocks, |blocks, split| {
+        blocks.into_iter().flat_map(split).collect()
+    })
+}
+
+pub fn label(blocks: Vec<Block>) -> Vec<Block> {
+    let mut blocks = split_by_markers(blocks);
+    let is_head = |block: &&Block| matches!(block.role, Role::System | Role::Developer);
+    let head = blocks.iter().take_while(is_head).count();
+    let mut before_first_reply = true;
+    for (position, block) in blocks.iter_mut().enumerate() {
+        before_first_reply &= block.role != Role::Assistant;
+        if position >= head && block.category == Category::System {
+            (block.category, block.name) = (Category::Reminders, Some("System message".into()));
+            block.origin = Origin::Injected;
+        }
+        if before_first_reply && block.origin == Origin::Injected {
+            block.origin = Origin::Start;
+        }
+    }
+    blocks
+}
+
+/// Finds the summaries in requests: by a harness's marker, or as the reply to a request for one.
+#[derive(Default)]
+pub struct Summaries {
+    awaited: Option<Arc<str>>,
+    found: HashSet<Arc<str>>,
+}
+
+impl Summaries {
+    pub fn expect(&mut self, reply: &[Block]) {
+        let text = reply
+            .iter()
+            .rfind(|block| block.category == Category::Assistant);
+        self.awaited = text
+            .map(|block| block.text.trim())
+            .filter(|text| text.len() >= SHORTEST_SUMMARY)
+            .map(Arc::from);
+    }
+
+    pub fn label(&mut self, blocks: &mut [Block]) {
+        let is_speech =
+            |block: &&mut Block| matches!(block.category, Category::User | Category::Assistant);
+        let mut speech: Vec<_> = blocks.iter_mut().filter(is_speech).collect();
+        let mut follows_summary = false;
+        if let [question, answer, _, ..] = speech.as_mut_slice()
+            && *question.text == *SUMMARY_QUESTION
+            && answer.role == Role::Assistant
+        {
+            mark_as_framing(question);
+            self.found.insert(answer.text.clone());
+        }
+        for block in speech {
+            let opens =
+                |openings: &[&str]| openings.iter().any(|text| block.text.starts_with(text));
+            if self
+                .awaited
+                .take_if(|text| block.text.contains(&**text))
+                .is_some()
+            {
+                self.found.insert(block.text.clone());
+            }
+            if opens(&SUMMARY_OPENINGS) || self.found.contains(&block.text) {
+                (block.category, block.origin) = (Category::Summary, Origin::Compaction);
+                block.name = Some("Summary of earlier turns".into());
+                block.evidence = Evidence::Marker;
+                follows_summary = true;
+            } else if follows_summary && opens(&AFTER_SUMMARY) {
+                mark_as_framing(block);
+            }
+        }
+    }
+}
+
+fn mark_as_framing(block: &mut Block) {
+    (block.category, block.origin) = (Category::Reminders, Origin::Compaction);
+    block.name = Some("Note around a summary".into());
+    block.evidence = Evidence::Marker;
+}

@@ -1,0 +1,98 @@
+//! Tells a request beside the conversation from a part of it, where the capture does not say.
+
+use ctxview_core::model::{CallKind, Tokens};
+
+use super::Exchange;
+use super::conversation::Conversation;
+use super::traits::{Traits, opening};
+
+/// How harnesses open the system prompt or the last message of a request for a summary.
+const COMPACTION_OPENINGS: [&str; 8] = [
+    "CRITICAL: Respond with TEXT ONLY",
+    "Your task is to create a detailed summary of",
+    "You are performing a CONTEXT CHECKPOINT",
+    "Please create a detailed summary of the conversation so far. The history",
+    "You MUST summarize the conversation above",
+    "You are a summarization agent",
+    "You are a context summarization",
+    "You are a specialized system component responsible for distilling",
+];
+/// The same for other errands, which may come before the conversation's first call.
+const SIDE_OPENINGS: [&str; 5] = [
+    "You are a title generator",
+    "You name conversations",
+    "You are a specialized Task Routing",
+    "You are an expert at analyzing git history",
+    "Analyze if this message indicates a new conversation topic",
+];
+/// Claude Code's whole prompt when it only fills the cache.
+const WARM_UP: &str = "Warmup";
+/// pi asks for the summary of an abandoned branch as it does for a compaction, but for these words.
+const BRANCH_SUMMARY: &str = "summary of this conversation branch";
+const WORDS_FOR_CONVERSATION: [&str; 5] =
+    ["conversation", "chat", "session", "transcript", "history"];
+
+/// `nearest` is the conversation that the request has most to do with.
+pub fn kind_of(exchange: &Exchange, request: &Traits, nearest: Option<&Conversation>) -> CallKind {
+    let recorded = exchange.hints.kind;
+    recorded
+        .or_else(|| by_marker(exchange, request))
+        .or_else(|| by_form(exchange, request, nearest))
+        .unwrap_or(CallKind::Main)
+}
+
+fn by_marker(exchange: &Exchange, request: &Traits) -> Option<CallKind> {
+    let prompt = request.prompt.as_deref().unwrap_or_default().trim();
+    let opens =
+        |text: &str, openings: &[&str]| openings.iter().any(|start| text.starts_with(start));
+    if opens(&request.system, &COMPACTION_OPENINGS) || opens(prompt, &COMPACTION_OPENINGS) {
+        let after_quote = prompt.rsplit_once("</conversation>");
+        return match after_quote {
+            Some((_, wish)) if wish.contains(BRANCH_SUMMARY) => Some(CallKind::Side),
+            _ => Some(CallKind::Compaction),
+        };
+    }
+    let is_probe = exchange.call.reply_reserve == Some(Tokens(1)) || prompt == WARM_UP;
+    (is_probe || opens(&request.system, &SIDE_OPENINGS)).then_some(CallKind::Side)
+}
+
+/// Errands come without tools, and under other instructions than the conversation's.
+fn by_form(
+    exchange: &Exchange,
+    request: &Traits,
+    nearest: Option<&Conversation>,
+) -> Option<CallKind> {
+    if request.tools.is_some() {
+        return None;
+    }
+    let Some(conversation) = nearest else {
+        let is_title = !request.has_history && asks_for(&request.system, &["title"]);
+        return is_title.then_some(CallKind::Side);
+    };
+    let has_own_system = request.system != conversation.last.system;
+    let is_about_it = conversation.shared_with(request) > 0 || conversation.is_quoted_in(request);
+    let prompt = request.prompt.as_deref().unwrap_or_default();
+    // The person may ask for a summary too, but does so within the conversation.
+    let stands_alone = !request.has_history && conversation.shared_with(request) == 0;
+    let wants = |words: &[&str]| {
+        (has_own_system && asks_for(&request.system, words))
+            || (stands_alone && is_about_it && asks_for(prompt, words))
+    };
+    if wants(&["title"]) {
+        return Some(CallKind::Side);
+    }
+    if wants(&["summariz", "summaris"]) {
+        return Some(CallKind::Compaction);
+    }
+    let session = &exchange.hints.session;
+    let in_its_session = session.is_some() && *session == conversation.session;
+    let serves_an_agent = conversation.last.tools.is_some() && (is_about_it || in_its_session);
+    (has_own_system && serves_an_agent).then_some(CallKind::Side)
+}
+
+/// Whether a text opens by speaking of one of `words` and of a conversation.
+fn asks_for(text: &str, words: &[&str]) -> bool {
+    let text = opening(text.trim_start()).to_lowercase();
+    let has_any = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    has_any(words) && has_any(&WORDS_FOR_CONVERSATION)
+}

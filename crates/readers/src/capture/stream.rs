@@ -1,0 +1,190 @@
+//! Puts a streamed reply together into the response that would have come without streaming.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value, json};
+
+use super::http::has_error;
+use crate::json::Fields;
+use crate::parse_record;
+
+type Object = Map<String, Value>;
+
+pub fn is_stream(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with(':'));
+    first.is_some_and(|line| {
+        ["data:", "event:", "id:"]
+            .iter()
+            .any(|field| line.starts_with(field))
+    })
+}
+
+/// The response in a stream of server-sent events. A stream that breaks off gives what had come.
+pub fn assemble(text: &str) -> Value {
+    let data = text.lines().filter_map(|line| line.strip_prefix("data:"));
+    let events = data.filter_map(|data| parse_record(data.as_bytes()).ok());
+    from_events(events.collect())
+}
+
+/// A response that may be a list of events, or in the wrapper of Google's gateway.
+pub fn whole_response(response: Value) -> Value {
+    match response {
+        Value::Array(events) => from_events(events),
+        response => without_gateway(response),
+    }
+}
+
+fn without_gateway(mut response: Value) -> Value {
+    if response["response"]["candidates"].is_array() {
+        response.take_field("response")
+    } else {
+        response
+    }
+}
+
+fn from_events(events: Vec<Value>) -> Value {
+    let events: Vec<_> = events.into_iter().map(without_gateway).collect();
+    let has = |key| events.iter().any(|event| event.get(key).is_some());
+    let has_type = |start| events.iter().any(|event| type_of(event).starts_with(start));
+    if has_type("error") || has_type("response.failed") || events.iter().any(has_error) {
+        json!({"error": true})
+    } else if has_type("response.") {
+        openai_responses(&events)
+    } else if has("choices") {
+        openai_chat(&events)
+    } else if has("candidates") {
+        gemini(&events)
+    } else {
+        anthropic(&events)
+    }
+}
+
+fn type_of(event: &Value) -> &str {
+    event.text("type").unwrap_or_default()
+}
+
+fn object(value: &Value) -> Object {
+    value.as_object().cloned().unwrap_or_default()
+}
+
+/// Takes over those of `keys` that `from` fills.
+fn update(target: &mut Object, from: &Value, keys: &[&str]) {
+    for key in keys {
+        if let Some(value) = from.first_of(&[key]).filter(|value| *value != "") {
+            target.insert((*key).to_owned(), value.clone());
+        }
+    }
+}
+
+/// Adds the strings that `delta` has under `keys` to the end of those in `target`.
+fn append(target: &mut Object, delta: &Value, keys: &[&str]) {
+    for key in keys {
+        match (target.get_mut(*key), delta.text(key)) {
+            (Some(Value::String(text)), Some(more)) => text.push_str(more),
+            _ => update(target, delta, &[key]),
+        }
+    }
+}
+
+fn anthropic(events: &[Value]) -> Value {
+    let mut message = Object::new();
+    let mut parts: BTreeMap<Option<u64>, Object> = BTreeMap::new();
+    let mut usage = Object::new();
+    for event in events {
+        let index = event["index"].as_u64();
+        update(&mut message, &event["message"], &["id", "model"]);
+        let counts = [&event["message"]["usage"], &event["usage"]].map(object);
+        let is_filled = |(_, count): &(String, Value)| !count.is_null() && *count != 0;
+        usage.extend(counts.into_iter().flatten().filter(is_filled));
+        if type_of(event) == "content_block_start" {
+            parts.insert(index, object(&event["content_block"]));
+        } else if let Some(part) = parts.get_mut(&index) {
+            let keys = ["text", "thinking", "signature", "partial_json"];
+            append(part, &event["delta"], &keys);
+        }
+    }
+    let finish = |mut part: Object| {
+        if let Some(Value::String(input)) = part.shift_remove("partial_json") {
+            let input = parse_record(input.as_bytes()).unwrap_or(Value::String(input));
+            part.insert("input".into(), input);
+        }
+        Value::Object(part)
+    };
+    message.insert("content".into(), parts.into_values().map(finish).collect());
+    message.insert("usage".into(), usage.into());
+    message.into()
+}
+
+fn openai_chat(events: &[Value]) -> Value {
+    let mut response = Object::new();
+    let mut message = object(&json!({"role": "assistant"}));
+    let mut calls: BTreeMap<u64, Object> = BTreeMap::new();
+    for event in events {
+        update(&mut response, event, &["id", "model", "usage"]);
+        let mut choices = event.list("choices").iter();
+        let Some(choice) = choices.find(|choice| choice["index"].as_u64().unwrap_or(0) == 0) else {
+            continue;
+        };
+        let delta = &choice["delta"];
+        let keys = ["content", "reasoning_content", "reasoning", "refusal"];
+        append(&mut message, delta, &keys);
+        for piece in delta.list("tool_calls") {
+            // Some servers give no index, and then an id starts the next call.
+            let begun = calls.len() as u64 + u64::from(piece.text("id").is_some());
+            let call = calls
+                .entry(piece["index"].as_u64().unwrap_or(begun))
+                .or_default();
+            update(call, piece, &["id"]);
+            update(call, &piece["function"], &["name"]);
+            append(call, &piece["function"], &["arguments"]);
+        }
+    }
+    message.insert("tool_calls".into(), calls.into_values().collect());
+    response.insert("choices".into(), json!([{"message": message}]));
+    response.into()
+}
+
+fn openai_responses(events: &[Value]) -> Value {
+    let mut response = Object::new();
+    let mut items = Vec::new();
+    for event in events {
+        update(
+            &mut response,
+            &event["response"],
+            &["id", "model", "usage", "output"],
+        );
+        if type_of(event) == "response.output_item.done" {
+            items.push(event["item"].clone());
+        }
+    }
+    // Some servers leave the output out of the last event.
+    if !items.is_empty() {
+        response.insert("output".into(), items.into());
+    }
+    response.into()
+}
+
+fn gemini(events: &[Value]) -> Value {
+    let mut response = Object::new();
+    let mut parts: Vec<Object> = Vec::new();
+    for event in events {
+        update(&mut response, event, &["responseId", "modelVersion"]);
+        if event["usageMetadata"].get("promptTokenCount").is_some() {
+            update(&mut response, event, &["usageMetadata"]);
+        }
+        for part in event["candidates"][0]["content"].list("parts") {
+            let goes_on = |last: &&mut Object| {
+                last.contains_key("text") && last.get("thought") == part.get("thought")
+            };
+            match (parts.last_mut().filter(goes_on), part.text("text")) {
+                (Some(last), Some(_)) => append(last, part, &["text", "thoughtSignature"]),
+                (None, Some("")) => {}
+                _ => parts.push(object(part)),
+            }
+        }
+    }
+    let content = json!({"role": "model", "parts": parts});
+    response.insert("candidates".into(), json!([{"content": content}]));
+    response.into()
+}
