@@ -1,6 +1,7 @@
 //! Codex rollouts: the items of the Responses API in the order of the history, between events.
 
 mod base;
+mod calls;
 mod header;
 mod history;
 mod items;

@@ -1,45 +1,27 @@
-//! Reads a rollout's records, and finds where one call ends and the next begins.
+//! Reads a rollout's records, after those of any rollout that it continues.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use ctxview_core::model::{Block, Call, Category, Content, Problem, Role, Thread, Tokens};
+use ctxview_core::model::{Block, Category, Problem, Role, Thread, Tokens};
 use serde_json::Value;
 
+use super::calls::Calls;
 use super::header::{self, Copied};
-use super::history::History;
 use super::output::{Budget, patch_result_as_sent};
 use super::{base, items, markers};
 use crate::Reader;
 use crate::json::Fields;
-use crate::wire::openai_responses::input_tokens;
 use crate::wire::{text_block, tokens_in};
 
 #[derive(Default)]
 pub struct Rollout {
     path: PathBuf,
-    history: History,
+    calls: Calls,
     has_header: bool,
     copied: Copied,
     bases: Vec<PathBuf>,
     lost_base: Option<Problem>,
-    /// The record being read: its line, if it is in this file, and whether another thread made it.
-    line: Option<u32>,
-    inherited: bool,
-    /// A reply that waits for its usage, with any outputs that were logged meanwhile.
-    pending: Vec<Block>,
-    /// The last item that the pending reply had seen, where that is recorded.
-    sampled_through: Value,
-    /// Early versions log the usage first, and the reply after it.
-    reply_comes_late: bool,
-    reasoning_tokens: Option<Tokens>,
-    /// Whether nothing has happened since the last call, which may then be a compaction's.
-    call_is_fresh: bool,
     in_task: bool,
-    has_usage: bool,
-    response_ids: HashSet<String>,
-    running_total: Value,
-    window: Option<Tokens>,
     budget: Option<Budget>,
 }
 
@@ -49,15 +31,20 @@ impl Reader for Rollout {
             self.read_header(&record["payload"], line);
             return Ok(());
         }
-        self.line = Some(line);
-        self.inherited = self.copied.holds(&record);
+        self.calls.line = Some(line);
+        let is_copied = self.copied.holds(&record);
+        // A copy may end in a reply of the parent's, without its usage.
+        if self.calls.inherited && !is_copied {
+            self.calls.abandon_reply();
+        }
+        self.calls.inherited = is_copied;
         self.apply(&record);
         Ok(())
     }
 
     fn pause(&mut self) {
-        let unsent = [self.history.unsent(), &self.pending].concat();
-        self.history.thread.set_unsent(unsent);
+        let unsent = self.calls.unsent();
+        self.calls.history.thread.set_unsent(unsent);
     }
 
     fn problems(&self) -> Vec<Problem> {
@@ -69,7 +56,7 @@ impl Reader for Rollout {
     }
 
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
-        vec![(None, &self.history.thread)]
+        vec![(None, &self.calls.history.thread)]
     }
 }
 
@@ -84,19 +71,20 @@ impl Rollout {
     fn read_header(&mut self, header: &Value, line: u32) {
         self.has_header = true;
         self.copied = Copied::of(header);
-        self.history.thread.project = header.text("cwd").map(str::to_owned);
-        self.history.thread.title = header::agent_title(header);
-        self.history.base_instructions = header::base_instructions(header).map(|block| Block {
-            line: Some(line),
-            ..block
-        });
+        self.calls.history.thread.project = header.text("cwd").map(str::to_owned);
+        self.calls.history.thread.title = header::agent_title(header);
+        self.calls.history.base_instructions =
+            header::base_instructions(header).map(|block| Block {
+                line: Some(line),
+                ..block
+            });
 
         let (bases, lost) = base::chain(&self.path, header);
         self.lost_base = lost.map(|id| Problem {
             line: Some(line),
             message: format!("the earlier history is in the rollout whose name ends in {id}.jsonl, which was not found; put that file beside this one and open it again"),
         });
-        (self.line, self.inherited) = (None, true);
+        (self.calls.line, self.calls.inherited) = (None, true);
         for base in bases {
             base.records().for_each(|record| self.apply(&record));
             self.bases.push(base.path);
@@ -110,22 +98,20 @@ impl Rollout {
             "event_msg" => self.read_event(payload, record),
             "compacted" => self.read_compaction(payload),
             "turn_context" => {
-                self.reply_comes_late = false;
+                self.calls.start_request();
                 self.budget = Budget::of_policy(&payload["truncation_policy"]);
                 self.read_model(payload);
             }
             "token_usage_record" => {
                 let id = payload.text("response_id").filter(|id| !id.is_empty());
-                if id.is_none_or(|id| self.response_ids.insert(id.to_owned())) {
-                    self.read_model(payload);
-                    self.add_call(&payload["usage"], id);
-                }
+                self.read_model(payload);
+                self.calls.read_usage(&payload["usage"], id);
             }
             // The earliest versions log bare items, and no usage.
             kind if payload.is_null() && is_item_type(kind) => {
                 self.read_item(record, record);
                 if record.text("role") == Some("assistant") {
-                    self.end_reply();
+                    self.calls.end_reply();
                 }
             }
             _ => {}
@@ -134,57 +120,34 @@ impl Rollout {
 
     fn read_model(&mut self, payload: &Value) {
         if let Some(model) = payload.text("model") {
-            self.history.model = Some(model.to_owned());
+            self.calls.history.model = Some(model.to_owned());
         }
     }
 
     fn blocks(&self, item: &Value) -> Vec<Block> {
-        let mut blocks = items::blocks(item, self.history.thread.project.as_deref());
-        blocks.iter_mut().for_each(|block| block.line = self.line);
+        let mut blocks = items::blocks(item, self.calls.history.thread.project.as_deref());
+        blocks
+            .iter_mut()
+            .for_each(|block| block.line = self.calls.line);
         blocks
     }
 
     fn read_item(&mut self, item: &Value, record: &Value) {
         let blocks = self.blocks(item);
         let Some(first) = blocks.first() else { return };
-        self.call_is_fresh &= first.role == Role::Assistant;
         match first.role {
-            Role::Assistant => {
-                self.read_reply(blocks, &record["metadata"]["sampled_through_sequence"])
-            }
+            Role::Assistant => self
+                .calls
+                .read_reply(blocks, &record["metadata"]["sampled_through_sequence"]),
             Role::Tool => self.read_output(blocks, item, record),
             _ => {
-                if first.text.starts_with(markers::TURN_ABORTED) {
-                    self.abandon_reply();
-                }
-                self.end_reply();
-                let title = &mut self.history.thread.title;
-                if title.is_none() && !self.inherited {
+                let title = &mut self.calls.history.thread.title;
+                if title.is_none() && !self.calls.inherited {
                     *title = items::title(&blocks);
                 }
-                self.history.arrive(blocks);
+                self.calls.read_input(blocks);
             }
         }
-    }
-
-    fn read_reply(&mut self, blocks: Vec<Block>, sampled_through: &Value) {
-        if self.reply_comes_late {
-            blocks
-                .into_iter()
-                .for_each(|block| self.add_to_reply(block));
-            return;
-        }
-        if self
-            .pending
-            .last()
-            .is_some_and(|block| block.role == Role::Tool)
-        {
-            self.end_reply();
-        } else if !sampled_through.is_null() && self.sampled_through != *sampled_through {
-            self.abandon_reply();
-        }
-        self.sampled_through = sampled_through.clone();
-        self.pending.extend(blocks);
     }
 
     fn read_output(&mut self, mut blocks: Vec<Block>, item: &Value, record: &Value) {
@@ -200,118 +163,46 @@ impl Rollout {
         {
             only.text = text.into();
         }
-        if self.pending.is_empty() {
-            self.history.arrive(blocks);
-        } else {
-            self.pending.extend(blocks);
-        }
+        self.calls.read_output(blocks);
     }
 
     fn read_event(&mut self, event: &Value, record: &Value) {
         let window = tokens_in(&event["model_context_window"])
             .or(tokens_in(&event["info"]["model_context_window"]));
-        self.window = window
+        self.calls.window = window
             .filter(|window| *window > Tokens::ZERO)
-            .or(self.window);
+            .or(self.calls.window);
         match event.text("type").unwrap_or_default() {
-            "token_count" => self.read_token_count(&event["info"], record),
+            "token_count" => self
+                .calls
+                .read_token_count(&event["info"], record.get("ordinal").is_some()),
             "task_started" | "turn_started" => self.in_task = true,
             "task_complete" | "turn_complete" => {
-                self.end_reply();
-                (self.in_task, self.call_is_fresh) = (false, false);
+                self.calls.end_task();
+                self.in_task = false;
                 // A compaction that is a task of its own was asked for.
-                if let Some(compaction) = self.history.compaction() {
+                if let Some(compaction) = self.calls.history.compaction() {
                     compaction.automatic = false;
                 }
             }
-            "turn_aborted" => self.abandon_reply(),
+            "turn_aborted" => self.calls.abandon_reply(),
             "thread_rolled_back" => {
-                self.abandon_reply();
+                self.calls.abandon_reply();
                 let turns = event["num_turns"].as_u64().unwrap_or_default();
-                self.history
+                self.calls
+                    .history
                     .roll_back(turns.try_into().unwrap_or(usize::MAX));
             }
             _ => {}
         }
     }
 
-    /// These events are repeated, may be estimates, and in newer versions only echo a usage record.
-    fn read_token_count(&mut self, info: &Value, record: &Value) {
-        let total = &info["total_token_usage"];
-        if total.is_null() || *total == self.running_total {
-            return;
-        }
-        self.running_total = total.clone();
-        let usage = &info["last_token_usage"];
-        let comes_first = self.pending.is_empty();
-        let is_newer = !self.response_ids.is_empty() || record.get("ordinal").is_some();
-        if reported_input(usage).is_some() && !(comes_first && is_newer) {
-            self.add_call(usage, None);
-            self.reply_comes_late = comes_first;
-        }
-    }
-
-    fn add_call(&mut self, usage: &Value, response_id: Option<&str>) {
-        let reported_tokens = reported_input(usage);
-        self.history.add_call(Call {
-            response_id: response_id.map(str::to_owned),
-            line: self.pending.first().map_or(self.line, |block| block.line),
-            reported_tokens,
-            inherited: self.inherited,
-            ..Call::default()
-        });
-        if let (Some(model), Some(window)) = (self.history.model.clone(), self.window) {
-            self.history.thread.recorded_windows.insert(model, window);
-        }
-        self.has_usage |= reported_tokens.is_some();
-        (self.call_is_fresh, self.reply_comes_late) = (true, false);
-        self.reasoning_tokens = tokens_in(&usage["reasoning_output_tokens"]);
-        for block in std::mem::take(&mut self.pending) {
-            if block.role == Role::Assistant {
-                self.add_to_reply(block);
-            } else {
-                self.call_is_fresh = false;
-                self.history.arrive(vec![block]);
-            }
-        }
-    }
-
-    fn add_to_reply(&mut self, mut block: Block) {
-        // One figure covers all of a reply's reasoning, so the first item takes it.
-        if block.category == Category::Thinking && block.content == Content::Opaque(None) {
-            block.content = Content::Opaque(self.reasoning_tokens);
-            self.reasoning_tokens = self.reasoning_tokens.map(|_| Tokens::ZERO);
-        }
-        self.history.add_to_reply(block);
-    }
-
-    /// A reply that got no usage was cut off, unless this provider never reports any.
-    fn end_reply(&mut self) {
-        if !self.pending.is_empty() && !self.has_usage && !self.inherited {
-            self.add_call(&Value::Null, None);
-        }
-        self.abandon_reply();
-    }
-
-    /// What was received of a reply that failed stays in the history, but there is no call.
-    fn abandon_reply(&mut self) {
-        self.reply_comes_late = false;
-        self.history.arrive(std::mem::take(&mut self.pending));
-    }
-
     fn read_compaction(&mut self, compacted: &Value) {
-        self.end_reply();
         let summary = compacted.text("message").unwrap_or_default();
-        let last_call = self.history.thread.calls().last();
-        let wrote_summary = match compacted.text("compaction_response_id") {
-            Some(id) => last_call.is_some_and(|call| call.response_id.as_deref() == Some(id)),
-            None => self.call_is_fresh && !summary.is_empty(),
-        };
-        if wrote_summary {
-            self.history.set_last_call_aside();
-        }
-        self.call_is_fresh = false;
-
+        self.calls.before_compaction(
+            compacted.text("compaction_response_id"),
+            !summary.is_empty(),
+        );
         let replacement = match compacted["replacement_history"].as_array() {
             Some(items) => items.iter().flat_map(|item| self.blocks(item)).collect(),
             None => {
@@ -320,20 +211,22 @@ impl Rollout {
                     Category::Summary,
                     "Summary",
                 );
-                (summary.line, summary.opens_message) = (self.line, true);
-                [self.history.prompts(), vec![summary]].concat()
+                (summary.line, summary.opens_message) = (self.calls.line, true);
+                [self.calls.history.prompts(), vec![summary]].concat()
             }
         };
-        let last_model = self.history.thread.calls().last().map(|call| &call.model);
-        let is_same_model = last_model == Some(&self.history.model);
-        self.history
+        let last_model = self
+            .calls
+            .history
+            .thread
+            .calls()
+            .last()
+            .map(|call| &call.model);
+        let is_same_model = last_model == Some(&self.calls.history.model);
+        self.calls
+            .history
             .compact(replacement, self.in_task && is_same_model);
     }
-}
-
-/// Zero stands for an estimate, or for a provider that counts nothing.
-fn reported_input(usage: &Value) -> Option<Tokens> {
-    input_tokens(usage).filter(|tokens| *tokens > Tokens::ZERO)
 }
 
 fn is_item_type(kind: &str) -> bool {

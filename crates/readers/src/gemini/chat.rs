@@ -1,23 +1,15 @@
 //! The list of messages as it changes, and the calls that carried it.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use ctxview_core::count::Family;
-use ctxview_core::model::{Block, BlockId, Call, Category, Compaction, Content, Role, Thread};
+use ctxview_core::model::{Block, BlockId, Call, Category, Compaction, Role, Thread};
 
 use super::markers;
+use super::part::{Originals, Part};
 
 /// A message's place in [`Chat::turns`].
 pub type Key = usize;
-
-/// Blocks that are stored when a call first needs them.
-#[derive(Default)]
-struct Part {
-    /// Its content, where that is newer than `ids`.
-    fresh: Option<Vec<Block>>,
-    ids: Vec<BlockId>,
-}
 
 #[derive(Default)]
 struct Turn {
@@ -26,44 +18,6 @@ struct Turn {
     results: Part,
     /// The call that wrote it, or the last one that it stands for.
     call: Option<usize>,
-}
-
-/// Stored blocks that a changed or copied message may still hold.
-#[derive(Default)]
-struct Originals {
-    same: HashMap<Likeness, Vec<BlockId>>,
-    results: HashMap<String, BlockId>,
-}
-
-type Likeness = (Role, Category, Content, Option<String>, Arc<str>);
-
-fn likeness(block: &Block) -> Likeness {
-    let id = block.tool_call_id.clone();
-    (
-        block.role,
-        block.category,
-        block.content,
-        id,
-        block.text.clone(),
-    )
-}
-
-impl Originals {
-    fn add(&mut self, thread: &Thread, ids: &[BlockId]) {
-        for id in ids {
-            let block = thread.block(*id);
-            self.same.entry(likeness(block)).or_default().push(*id);
-            if let Some(call) = result_of(block) {
-                self.results.insert(call.to_owned(), *id);
-            }
-        }
-    }
-}
-
-/// The id of the call whose textual result this is.
-fn result_of(block: &Block) -> Option<&str> {
-    let is_result = block.category == Category::ToolResults && block.content == Content::Text;
-    block.tool_call_id.as_deref().filter(|_| is_result)
 }
 
 #[derive(Default)]
@@ -103,7 +57,8 @@ impl Chat {
                 *block = markers::summary(block.clone());
             }
         }
-        self.turns[key].call = self.thread.calls().len().checked_sub(1);
+        let last_call = self.thread.calls().len().checked_sub(1);
+        self.turns[key].call = self.turns[key].call.or(last_call);
         self.compaction_was_asked_for = false;
     }
 
@@ -148,7 +103,7 @@ impl Chat {
     pub fn update_reply(&mut self, key: Key) {
         let is_last = |call: &usize| call + 1 == self.thread.calls().len();
         if let Some(call) = self.turns[key].call.filter(is_last) {
-            self.thread.call_mut(call).reply = self.store(key, false, &mut Originals::default());
+            self.thread.call_mut(call).reply = self.store(key, &mut Originals::default()).to_vec();
         }
     }
 
@@ -165,10 +120,13 @@ impl Chat {
         let call_of_reply =
             |key: &Key| Some((*self.turns[*key].own.ids.first()?, self.turns[*key].call?));
         let calls: HashMap<_, _> = removed.iter().filter_map(call_of_reply).collect();
+        for key in removed {
+            self.turns[*key] = Turn::default();
+        }
         // From the end, because the newest of several equal messages are the ones that are kept.
         for key in self.order.clone().into_iter().rev() {
             if self.turns[key].own.fresh.is_some() {
-                let ids = self.store(key, false, &mut originals);
+                let ids = self.store(key, &mut originals);
                 let copied = ids.first().and_then(|id| calls.get(id)).copied();
                 self.turns[key].call = self.turns[key].call.or(copied);
             }
@@ -185,38 +143,37 @@ impl Chat {
         for (at, key) in self.order.iter().enumerate().skip(reply.unwrap_or(0)) {
             let turn = &self.turns[*key];
             if Some(at) != reply {
-                blocks.extend(self.blocks(&turn.own).cloned());
+                blocks.extend(turn.own.blocks(&self.thread).cloned());
             }
             if self.sends_results(*key, &self.order[at + 1..]) {
-                blocks.extend(self.blocks(&turn.results).cloned());
+                blocks.extend(turn.results.blocks(&self.thread).cloned());
             }
         }
         blocks
     }
 
-    fn blocks<'a>(&'a self, part: &'a Part) -> impl Iterator<Item = &'a Block> {
-        let stored = part.ids.iter().filter(|_| part.fresh.is_none());
-        stored
-            .map(|id| self.thread.block(*id))
-            .chain(part.fresh.iter().flatten())
-    }
-
     fn sends_results(&self, key: Key, later: &[Key]) -> bool {
         let mut next = later
             .iter()
-            .flat_map(|key| self.blocks(&self.turns[*key].own))
+            .flat_map(|key| self.turns[*key].own.blocks(&self.thread))
             .take_while(|block| block.role == Role::User);
-        self.blocks(&self.turns[key].results).next().is_some()
+        self.turns[key]
+            .results
+            .blocks(&self.thread)
+            .next()
+            .is_some()
             && !next.any(|block| block.category == Category::ToolResults)
     }
 
     fn sequence(&mut self, keys: &[Key]) -> Vec<BlockId> {
+        let family = self.family();
         let mut sequence = Vec::new();
         let mut originals = Originals::default();
         for (at, key) in keys.iter().enumerate() {
-            sequence.extend(self.store(*key, false, &mut originals));
+            sequence.extend(self.store(*key, &mut originals));
             if self.sends_results(*key, &keys[at + 1..]) {
-                sequence.extend(self.store(*key, true, &mut originals));
+                let results = &mut self.turns[*key].results;
+                sequence.extend(results.store(&mut self.thread, family, &mut originals));
             } else {
                 // A resumed chat moves its results into a message of their own.
                 let moved = std::mem::take(&mut self.turns[*key].results.ids);
@@ -226,32 +183,14 @@ impl Chat {
         sequence
     }
 
-    /// The ids of a message's own blocks, or of its results. What did not change keeps its id.
-    fn store(&mut self, key: Key, of_results: bool, originals: &mut Originals) -> Vec<BlockId> {
-        let turn = &mut self.turns[key];
-        let part = if of_results {
-            &mut turn.results
-        } else {
-            &mut turn.own
-        };
-        if let Some(blocks) = part.fresh.take() {
-            part.ids.reverse();
-            let mut own = Originals::default();
-            own.add(&self.thread, &std::mem::take(&mut part.ids));
-            for mut block in blocks {
-                let likeness = likeness(&block);
-                let take = |originals: &mut Originals| originals.same.get_mut(&likeness)?.pop();
-                let id = take(&mut own)
-                    .or_else(|| take(originals))
-                    .unwrap_or_else(|| {
-                        let earlier = |call| own.results.get(call).or(originals.results.get(call));
-                        block.replaces = result_of(&block).and_then(earlier).copied();
-                        self.thread
-                            .add_block(block, self.family.unwrap_or(Family::of(None)))
-                    });
-                part.ids.push(id);
-            }
-        }
-        part.ids.clone()
+    fn store(&mut self, key: Key, originals: &mut Originals) -> &[BlockId] {
+        let family = self.family();
+        self.turns[key]
+            .own
+            .store(&mut self.thread, family, originals)
+    }
+
+    fn family(&self) -> Family {
+        self.family.unwrap_or(Family::of(None))
     }
 }

@@ -4,6 +4,7 @@ mod chat;
 mod journal;
 pub mod markers;
 mod message;
+mod part;
 mod skim;
 
 use std::path::PathBuf;

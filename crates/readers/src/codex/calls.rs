@@ -1,0 +1,175 @@
+//! Finds where one call ends and the next begins, which each generation logs in its own way.
+
+use std::collections::HashSet;
+
+use ctxview_core::model::{Block, Call, Category, Content, Role, Tokens};
+use serde_json::Value;
+
+use super::history::History;
+use super::markers;
+use crate::wire::openai_responses::input_tokens;
+use crate::wire::tokens_in;
+
+#[derive(Default)]
+pub struct Calls {
+    pub history: History,
+    /// The line being read, if it is in the opened file.
+    pub line: Option<u32>,
+    /// Whether another thread made the record being read.
+    pub inherited: bool,
+    pub window: Option<Tokens>,
+    /// A reply that waits for its usage, with any outputs that were logged meanwhile.
+    pending: Vec<Block>,
+    /// The last item that the pending reply had seen, where that is recorded.
+    sampled_through: Value,
+    /// Early versions log the usage first, and the reply after it.
+    reply_comes_late: bool,
+    reasoning_tokens: Option<Tokens>,
+    /// Whether nothing has happened since the last call, which may then be a compaction's.
+    call_is_fresh: bool,
+    has_usage: bool,
+    response_ids: HashSet<String>,
+    running_total: Value,
+}
+
+impl Calls {
+    pub fn unsent(&self) -> Vec<Block> {
+        [self.history.unsent(), &self.pending].concat()
+    }
+
+    pub fn start_request(&mut self) {
+        self.reply_comes_late = false;
+    }
+
+    pub fn end_task(&mut self) {
+        self.end_reply();
+        self.call_is_fresh = false;
+    }
+
+    /// A message from the person or from Codex.
+    pub fn read_input(&mut self, blocks: Vec<Block>) {
+        if blocks
+            .iter()
+            .any(|block| block.text.starts_with(markers::TURN_ABORTED))
+        {
+            self.abandon_reply();
+        }
+        self.end_reply();
+        self.call_is_fresh = false;
+        self.history.arrive(blocks);
+    }
+
+    pub fn read_reply(&mut self, blocks: Vec<Block>, sampled_through: &Value) {
+        if self.reply_comes_late {
+            blocks
+                .into_iter()
+                .for_each(|block| self.add_to_reply(block));
+            return;
+        }
+        if self
+            .pending
+            .last()
+            .is_some_and(|block| block.role == Role::Tool)
+        {
+            self.end_reply();
+        } else if !sampled_through.is_null() && self.sampled_through != *sampled_through {
+            self.abandon_reply();
+        }
+        self.sampled_through = sampled_through.clone();
+        self.pending.extend(blocks);
+    }
+
+    pub fn read_output(&mut self, blocks: Vec<Block>) {
+        self.call_is_fresh = false;
+        if self.pending.is_empty() {
+            self.history.arrive(blocks);
+        } else {
+            self.pending.extend(blocks);
+        }
+    }
+
+    pub fn read_usage(&mut self, usage: &Value, response_id: Option<&str>) {
+        if response_id.is_none_or(|id| self.response_ids.insert(id.to_owned())) {
+            self.add_call(usage, response_id);
+        }
+    }
+
+    /// These events are repeated, may be estimates, and in newer versions only echo a usage record.
+    pub fn read_token_count(&mut self, info: &Value, has_ordinal: bool) {
+        let total = &info["total_token_usage"];
+        if total.is_null() || *total == self.running_total {
+            return;
+        }
+        self.running_total = total.clone();
+        let usage = &info["last_token_usage"];
+        let comes_first = self.pending.is_empty();
+        let is_echo = comes_first && (has_ordinal || !self.response_ids.is_empty());
+        if reported_input(usage).is_some() && !is_echo {
+            self.add_call(usage, None);
+            self.reply_comes_late = comes_first;
+        }
+    }
+
+    /// Sets aside the call that wrote the summary. Older versions do not log one for an encrypted summary.
+    pub fn before_compaction(&mut self, response_id: Option<&str>, is_readable: bool) {
+        self.end_reply();
+        let last_call = self.history.thread.calls().last();
+        let last_id = last_call.and_then(|call| call.response_id.as_deref());
+        let wrote_summary = response_id.map_or(is_readable, |id| last_id == Some(id));
+        if std::mem::take(&mut self.call_is_fresh) && wrote_summary {
+            self.history.set_last_call_aside();
+        }
+    }
+
+    /// A reply that got no usage was cut off, unless this provider never reports any.
+    pub fn end_reply(&mut self) {
+        if !self.pending.is_empty() && !self.has_usage && !self.inherited {
+            self.add_call(&Value::Null, None);
+        }
+        self.abandon_reply();
+    }
+
+    /// What was received of a reply that failed stays in the history, but there is no call.
+    pub fn abandon_reply(&mut self) {
+        self.reply_comes_late = false;
+        self.history.arrive(std::mem::take(&mut self.pending));
+    }
+
+    fn add_call(&mut self, usage: &Value, response_id: Option<&str>) {
+        let reported_tokens = reported_input(usage);
+        self.history.add_call(Call {
+            response_id: response_id.map(str::to_owned),
+            line: self.pending.first().map_or(self.line, |block| block.line),
+            reported_tokens,
+            inherited: self.inherited,
+            ..Call::default()
+        });
+        if let (Some(model), Some(window)) = (self.history.model.clone(), self.window) {
+            self.history.thread.recorded_windows.insert(model, window);
+        }
+        self.has_usage |= reported_tokens.is_some();
+        (self.call_is_fresh, self.reply_comes_late) = (true, false);
+        self.reasoning_tokens = tokens_in(&usage["reasoning_output_tokens"]);
+        for block in std::mem::take(&mut self.pending) {
+            if block.role == Role::Assistant {
+                self.add_to_reply(block);
+            } else {
+                self.read_output(vec![block]);
+            }
+        }
+    }
+
+    fn add_to_reply(&mut self, mut block: Block) {
+        // One figure covers all of a reply's reasoning, so the first item takes it.
+        if block.category == Category::Thinking && block.content == Content::Opaque(None) {
+            block.content = Content::Opaque(self.reasoning_tokens);
+            self.reasoning_tokens = self.reasoning_tokens.map(|_| Tokens::ZERO);
+        }
+        self.history.add_to_reply(block);
+    }
+}
+
+/// Zero stands for an estimate, or for a provider that counts nothing.
+fn reported_input(usage: &Value) -> Option<Tokens> {
+    input_tokens(usage).filter(|tokens| *tokens > Tokens::ZERO)
+}
