@@ -1,11 +1,139 @@
-use crate::Format;
+//! pi session files, in all three header versions.
+//!
+//! Entries form a tree (`tree`). Each reply's request is laid out from its ancestors (`layout`), in
+//! the way that pi sends them to that model (`route`).
+
+mod agent;
+mod aside;
+mod entry;
+mod layout;
+mod messages;
+mod pieces;
+mod route;
+mod skim;
+mod system;
+mod tree;
+
+use std::path::{Path, PathBuf};
+
+use ctxview_core::model::Thread;
+use jiff::Timestamp;
+use serde_json::Value;
+
+use self::agent::Agent;
+use self::aside::{Delegation, SideRequests};
+use crate::decode::side_file_lines;
+use crate::json::Fields;
+use crate::outline::title_from;
+use crate::{Format, Places, Reader, parse_record};
 
 pub const FORMAT: Format = Format {
     name: "pi",
-    description: "",
-    recognises: |_| false,
-    reader: |_| unreachable!(),
-    skimmer: None,
+    description: "a pi session",
+    recognises,
+    reader: |_| Box::<Pi>::default(),
+    skimmer: Some(|| Box::<skim::Skim>::default()),
     tables: None,
-    usual_places: |_| Vec::new(),
+    usual_places,
 };
+
+fn recognises(record: &Value) -> bool {
+    let has = |key| record.get(key).is_some();
+    let message = &record["message"];
+    match record.text("type") {
+        Some("session") => has("id") && has("cwd") && has("timestamp"),
+        Some("model_change") => has("modelId"),
+        Some("thinking_level_change") => has("thinkingLevel"),
+        Some("message") => {
+            message.text("role").is_some() && (has("parentId") || message["timestamp"].is_number())
+        }
+        _ => false,
+    }
+}
+
+fn usual_places(places: &Places) -> Vec<PathBuf> {
+    let mut folders = Vec::from_iter((places.variable)("PI_CODING_AGENT_SESSION_DIR"));
+    let roots = (places.variable)("PI_CODING_AGENT_DIR")
+        .into_iter()
+        .chain([places.home.join(".pi").join("agent")]);
+    for root in roots {
+        folders.push(root.join("sessions"));
+        folders.extend(session_folder_set_in(&root, places.home));
+    }
+    folders
+}
+
+/// A relative `sessionDir` differs for each project, so it names no one place.
+fn session_folder_set_in(root: &Path, home: &Path) -> Option<PathBuf> {
+    let text: Vec<u8> = side_file_lines(&root.join("settings.json"))
+        .flatten()
+        .collect();
+    let settings = parse_record(&text).ok()?;
+    let folder = Path::new(settings.text("sessionDir")?);
+    match folder.strip_prefix("~") {
+        Ok(in_home) => Some(home.join(in_home)),
+        Err(_) => folder.is_absolute().then(|| folder.to_owned()),
+    }
+}
+
+fn time_of(record: &Value) -> Option<Timestamp> {
+    record.text("timestamp")?.parse().ok()
+}
+
+#[derive(Default)]
+struct Pi {
+    main: Agent,
+    sub_agents: Vec<(String, Agent)>,
+    side: SideRequests,
+    /// A fork copies entries with their times, so those from before its header are the parent's.
+    forked_at: Option<Timestamp>,
+}
+
+impl Reader for Pi {
+    fn read(&mut self, record: Value, line: u32) -> Result<(), String> {
+        match record.text("type") {
+            None => return Err("not a pi entry, so this record was skipped".into()),
+            Some("session") => {
+                let is_fork = record
+                    .first_of(&["parentSession", "branchedFrom"])
+                    .is_some();
+                self.forked_at = time_of(&record).filter(|_| is_fork);
+                self.main.thread.project = record.text("cwd").map(str::to_owned);
+                return Ok(());
+            }
+            Some(_) if self.main.has_read(&record) => return Ok(()),
+            Some("session_info") => {
+                let name = record.text("name").and_then(title_from);
+                self.main.thread.title = name.or(self.main.thread.title.take());
+            }
+            Some(_) => {}
+        }
+        let inherited = self
+            .forked_at
+            .is_some_and(|fork| time_of(&record).is_some_and(|time| time < fork));
+        self.main.read(&record, line, inherited);
+        self.side.read(&record, line, inherited, &self.main.thread);
+        for delegation in Delegation::all_in(&record) {
+            let agent = delegation.agent(self.main.thread.project.clone(), line, inherited);
+            let id = Delegation::id(self.sub_agents.len());
+            self.sub_agents.push((id, agent));
+        }
+        Ok(())
+    }
+
+    fn pause(&mut self) {
+        self.main.pause();
+    }
+
+    fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
+        let sub_agents = self.sub_agents.iter();
+        let mut threads = vec![(None, &self.main.thread)];
+        threads.extend(sub_agents.map(|(id, agent)| (Some(id.as_str()), &agent.thread)));
+        threads.extend(
+            self.side
+                .thread()
+                .map(|side| (Some(SideRequests::ID), side)),
+        );
+        threads
+    }
+}

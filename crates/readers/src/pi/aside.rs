@@ -1,0 +1,99 @@
+//! The threads beside the conversation: sub-agents, and requests of which only the cost is logged.
+
+use ctxview_core::count::Family;
+use ctxview_core::model::{Block, Call, CallKind, Category, Missing, Role, Thread};
+use serde_json::Value;
+
+use super::agent::Agent;
+use super::messages::input_tokens;
+use crate::json::Fields;
+use crate::outline::title_from;
+
+/// One run of the example extension's `subagent` tool, which keeps the messages in its result.
+pub struct Delegation<'a>(&'a Value);
+
+impl<'a> Delegation<'a> {
+    pub fn all_in(record: &'a Value) -> impl Iterator<Item = Self> {
+        let runs = record["message"]["details"].list("results").iter();
+        let has_replied = |run: &&Value| {
+            let mut messages = run.list("messages").iter();
+            messages.any(|message| message["role"] == "assistant")
+        };
+        runs.filter(has_replied).map(Self)
+    }
+
+    pub fn id(index: usize) -> String {
+        format!("agent-{}", index + 1)
+    }
+
+    pub fn title(&self) -> Option<String> {
+        let words = ["agent", "task"].iter().filter_map(|key| self.0.text(key));
+        title_from(&words.collect::<Vec<_>>().join(": "))
+    }
+
+    pub fn agent(&self, project: Option<String>, line: u32, inherited: bool) -> Agent {
+        let mut agent = Agent::default();
+        agent.thread.title = self.title();
+        agent.thread.project = project;
+        for message in self.0.list("messages") {
+            agent.read_message(message, line, inherited);
+        }
+        agent
+    }
+}
+
+/// Summaries are asked for with a prompt of their own, so they are no part of the conversation.
+#[derive(Default)]
+pub struct SideRequests(Thread);
+
+impl SideRequests {
+    pub const ID: &'static str = "side";
+    pub const TITLE: &'static str = "Summaries and other side requests";
+
+    pub fn kind_of(record: &Value) -> Option<CallKind> {
+        input_tokens(&record["usage"])?;
+        match record.text("type")? {
+            "compaction" => Some(CallKind::Compaction),
+            "branch_summary" | "usage" => Some(CallKind::Side),
+            _ => None,
+        }
+    }
+
+    pub fn read(&mut self, record: &Value, line: u32, inherited: bool, main: &Thread) {
+        let Some(kind) = Self::kind_of(record) else {
+            return;
+        };
+        let latest = main.calls().last();
+        let summary = record.text("summary");
+        // A turn that is cut in two takes a second request, and then the usage is their sum.
+        let may_be_sum = record.flag("fromHook")
+            || summary.is_some_and(|text| text.contains("**Turn Context (split turn):**"));
+        let model = record.text("model").map(str::to_owned);
+        let model = model.or_else(|| latest?.model.clone());
+        let reply = summary.map(|text| {
+            let block = Block {
+                line: Some(line),
+                ..Block::new(Role::Assistant, Category::Summary, text)
+            };
+            self.0.add_block(block, Family::of(model.as_deref()))
+        });
+        let call = Call {
+            prompt: latest.map_or(1, |call| call.prompt),
+            kind,
+            model,
+            line: Some(line),
+            reported_tokens: input_tokens(&record["usage"]).filter(|_| !may_be_sum),
+            inherited,
+            missing: vec![Missing::SystemPrompt],
+            reply: Vec::from_iter(reply),
+            ..Call::default()
+        };
+        self.0.add_call(call, &[]);
+        self.0.title = Some(Self::TITLE.into());
+        self.0.project = main.project.clone();
+    }
+
+    pub fn thread(&self) -> Option<&Thread> {
+        (!self.0.calls().is_empty()).then_some(&self.0)
+    }
+}

@@ -1,0 +1,168 @@
+//! Lays a path through the tree out as a request.
+
+use ctxview_core::model::Category;
+
+use super::entry::{Entry, Reply};
+use super::pieces::{PieceId, Pieces};
+use super::route::{Patching, Route};
+use super::system::{Head, Patch};
+use super::tree::{ROOT, Tree};
+
+#[derive(Clone, Default)]
+pub struct Layout {
+    pub route: Route,
+    pub has_system: bool,
+    /// The last entry that it holds.
+    leaf: usize,
+    head: Head,
+    body: Vec<PieceId>,
+    unanswered: Vec<(String, Vec<PieceId>)>,
+    /// System messages that wait for their place.
+    held: Vec<PieceId>,
+}
+
+impl Layout {
+    fn new(route: &Route) -> Self {
+        Self {
+            route: route.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// The messages from `first` to `leaf`, as if nothing had been compacted.
+    pub fn uncompacted(
+        first: usize,
+        leaf: usize,
+        route: &Route,
+        tree: &Tree,
+        pieces: &Pieces,
+    ) -> Vec<PieceId> {
+        let mut layout = Self::new(route);
+        for entry in tree.edited(&tree.path(first, leaf)) {
+            if !matches!(entry, Entry::System(_)) {
+                layout.push(entry, pieces);
+            }
+        }
+        layout.close();
+        layout.body
+    }
+
+    /// Most requests only add to the one before, and then nothing is laid out again.
+    pub fn move_to(&mut self, leaf: usize, route: &Route, tree: &Tree, pieces: &Pieces) {
+        let path = tree.path(self.leaf, leaf);
+        let rewrites = |index: &usize| {
+            matches!(
+                tree.entry(*index),
+                Entry::Compaction { .. } | Entry::Edit { .. }
+            )
+        };
+        match path.split_first() {
+            Some((first, added))
+                if *first == self.leaf && self.route == *route && !added.iter().any(rewrites) =>
+            {
+                for index in added {
+                    self.push(tree.entry(*index), pieces);
+                }
+            }
+            _ => *self = Self::from_root(leaf, route, tree, pieces),
+        }
+        self.leaf = leaf;
+    }
+
+    fn from_root(leaf: usize, route: &Route, tree: &Tree, pieces: &Pieces) -> Self {
+        let mut layout = Self::new(route);
+        let mut path = tree.path(ROOT, leaf);
+        for at in tree.ancestry(leaf) {
+            if let Entry::Compaction {
+                system,
+                summary,
+                first_kept,
+            } = tree.entry(at)
+            {
+                if let Some(system) = system {
+                    layout.push_system(system);
+                }
+                layout.body.extend(summary);
+                let first = first_kept
+                    .filter(|first| path.contains(first))
+                    .unwrap_or(at);
+                let is_system = |index: usize| matches!(tree.entry(index), Entry::System(_));
+                path.retain(|index| *index > at || (*index >= first && !is_system(*index)));
+                break;
+            }
+        }
+        for entry in tree.edited(&path) {
+            layout.push(entry, pieces);
+        }
+        layout
+    }
+
+    /// Ends the request: every tool call gets a result, and every system message its place.
+    pub fn close(&mut self) {
+        self.answer_all();
+        self.body.append(&mut self.held);
+    }
+
+    pub fn sequence(&self) -> Vec<PieceId> {
+        let mut sequence = self.head.pieces();
+        sequence.extend_from_slice(&self.body);
+        sequence.extend_from_slice(&self.held);
+        sequence
+    }
+
+    fn push(&mut self, entry: &Entry, pieces: &Pieces) {
+        match entry {
+            Entry::System(patch) => self.push_system(patch),
+            Entry::Prompt(message) | Entry::Custom(_, message) | Entry::Note(message) => {
+                self.answer_all();
+                // Anthropic takes a system message only just before a reply.
+                if !self.route.is_anthropic() {
+                    self.body.append(&mut self.held);
+                }
+                self.body.extend(message);
+            }
+            Entry::Reply(reply) if reply.is_broken => self.answer_all(),
+            Entry::Reply(reply) => self.push_reply(reply, pieces),
+            Entry::Result(id, message) => {
+                self.unanswered
+                    .retain(|(call, _)| Some(call) != id.as_ref());
+                self.body.extend(message);
+            }
+            Entry::Bookkeeping | Entry::Compaction { .. } | Entry::Edit { .. } => {}
+        }
+    }
+
+    fn push_reply(&mut self, reply: &Reply, pieces: &Pieces) {
+        self.close();
+        let keeps_thinking = reply.thinks_for.as_ref() == Some(&self.route);
+        let is_sent = |piece: &&PieceId| {
+            keeps_thinking || pieces.block(**piece).category != Category::Thinking
+        };
+        self.body.extend(reply.pieces.iter().filter(is_sent));
+        self.unanswered = reply.stand_ins.clone();
+    }
+
+    fn push_system(&mut self, patch: &Patch) {
+        let leads = !self.has_system && self.body.is_empty();
+        self.has_system = true;
+        let patching = self.route.patching();
+        if leads || patching == Patching::Folded {
+            self.head.fold_text(patch);
+            self.head.fold_tools(patch);
+        } else if patching == Patching::TextInPlace || !self.head.has_tools() {
+            self.held.extend(&patch.text_in_place);
+            self.head.fold_tools(patch);
+        } else if self.route.is_anthropic() {
+            self.held.extend(&patch.text_in_place);
+            self.held.extend(&patch.tools_in_place);
+        } else {
+            self.held.extend(&patch.tools_in_place);
+            self.held.extend(&patch.text_in_place);
+        }
+    }
+
+    fn answer_all(&mut self) {
+        let stand_ins = self.unanswered.drain(..);
+        self.body.extend(stand_ins.flat_map(|(_, result)| result));
+    }
+}

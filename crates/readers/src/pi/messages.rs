@@ -1,0 +1,180 @@
+//! The blocks of each kind of message, with the wrappers that pi adds when it sends them.
+
+use ctxview_core::model::{Block, Category, Content, Evidence, Origin, Role, Tokens};
+use serde_json::Value;
+
+use super::route::Route;
+use crate::json::Fields;
+use crate::wire::{image_block, opaque_block, text_block, tokens_in, tools, unknown_block};
+
+const COMPACTION_OPENING: &str =
+    "The conversation history before this point was compacted into the following summary:";
+const BRANCH_OPENING: &str =
+    "The following is a summary of a branch that this conversation came back from:";
+
+/// The whole input. pi's `input` leaves out cached tokens, whatever the API.
+pub fn input_tokens(usage: &Value) -> Option<Tokens> {
+    let parts = ["input", "cacheRead", "cacheWrite"].iter();
+    let total: Tokens = parts.filter_map(|key| tokens_in(&usage[key])).sum();
+    (total > Tokens::ZERO).then_some(total)
+}
+
+fn parts(content: &Value) -> &[Value] {
+    match content {
+        Value::Array(parts) => parts,
+        Value::Null => &[],
+        single => std::slice::from_ref(single),
+    }
+}
+
+fn text_in(part: &Value) -> Option<&str> {
+    part.as_str().or(part.text("text"))
+}
+
+pub fn joined_text(content: &Value) -> String {
+    let texts: Vec<_> = parts(content).iter().filter_map(text_in).collect();
+    texts.join("\n")
+}
+
+fn part_block(role: Role, part: &Value) -> Option<Block> {
+    match text_in(part) {
+        Some(text) => (!text.trim().is_empty()).then(|| text_block(role, text)),
+        None if part["type"] == "image" => Some(image_block(role, part.text("data"))),
+        None => Some(unknown_block(role, part)),
+    }
+}
+
+pub fn user(content: &Value) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for part in parts(content) {
+        match text_in(part).and_then(split_skill) {
+            Some((skill, typed)) => {
+                blocks.push(skill);
+                blocks.extend(part_block(Role::User, &typed.into()));
+            }
+            None => blocks.extend(part_block(Role::User, part)),
+        }
+    }
+    blocks
+}
+
+/// `/skill:name` puts the skill's body ahead of what was typed.
+fn split_skill(text: &str) -> Option<(Block, &str)> {
+    const END: &str = "\n</skill>";
+    let (name, _) = text
+        .strip_prefix("<skill name=\"")?
+        .split_once("\" location=\"")?;
+    let (skill, typed) = text.split_at(text.find(END)? + END.len());
+    let block = Block {
+        evidence: Evidence::Marker,
+        cause: Some(format!("/skill:{name}")),
+        ..Block::new(Role::User, Category::Skills, skill).named(name)
+    };
+    Some((block, typed.trim_start_matches('\n')))
+}
+
+/// What the person typed, or else the skill that they asked for.
+pub fn prompt_title(content: &Value) -> Option<String> {
+    let blocks = user(content);
+    let mut typed = blocks
+        .iter()
+        .filter(|block| block.category == Category::User);
+    typed
+        .find_map(|block| crate::outline::title_from(&block.text))
+        .or_else(|| blocks.first()?.cause.clone())
+}
+
+pub fn custom(kind: Option<&str>, content: &Value) -> Vec<Block> {
+    let injected = |block| Block {
+        category: Category::Reminders,
+        origin: Origin::Injected,
+        name: kind.map(str::to_owned),
+        cause: Some("an extension".into()),
+        ..block
+    };
+    let parts = parts(content).iter();
+    let blocks = parts.filter_map(|part| part_block(Role::User, part));
+    blocks.map(injected).collect()
+}
+
+pub fn reply(message: &Value, content: &Value, project: Option<&str>) -> Vec<Block> {
+    // The Responses API gets its reasoning back encrypted, and the logged text only sums it up.
+    let mut encrypted = tokens_in(&message["usage"]["reasoning"])
+        .filter(|tokens| *tokens > Tokens::ZERO && Route::of(message).is_responses());
+    let block = |part: &Value| match part.text("type") {
+        Some("toolCall") => Some(tools::call(
+            part.text("id"),
+            part.text("name"),
+            &part["arguments"],
+            project,
+        )),
+        Some("thinking") => {
+            let tokens = encrypted.as_mut().map(std::mem::take);
+            thinking(part, tokens)
+        }
+        _ => part_block(Role::Assistant, part),
+    };
+    parts(content).iter().filter_map(block).collect()
+}
+
+fn thinking(part: &Value, encrypted: Option<Tokens>) -> Option<Block> {
+    let text = part.text("thinking").unwrap_or_default();
+    if !text.trim().is_empty() && !part.flag("redacted") && encrypted.is_none() {
+        return Some(Block::new(Role::Assistant, Category::Thinking, text));
+    }
+    is_signed(part).then(|| Block {
+        content: Content::Opaque(encrypted),
+        ..opaque_block(Role::Assistant, Category::Thinking, "Encrypted reasoning")
+    })
+}
+
+pub fn is_signed(part: &Value) -> bool {
+    part.text("thinkingSignature")
+        .is_some_and(|signature| !signature.is_empty())
+}
+
+pub fn result(id: Option<&str>, content: &Value) -> Vec<Block> {
+    let text = joined_text(content);
+    let mut blocks = Vec::from_iter((!text.is_empty()).then(|| text_block(Role::Tool, &text)));
+    let others = parts(content).iter().filter(|part| text_in(part).is_none());
+    blocks.extend(others.filter_map(|part| part_block(Role::Tool, part)));
+    tools::result(id, Role::Tool, blocks)
+}
+
+pub fn no_result(id: &str) -> Vec<Block> {
+    result(Some(id), &"No result provided".into())
+}
+
+pub fn shell_command(message: &Value) -> Block {
+    let mut text = format!("Ran `{}`\n", message.text("command").unwrap_or_default());
+    match message.text("output").unwrap_or_default() {
+        "" => text += "(no output)",
+        output => text += &format!("```\n{output}\n```"),
+    }
+    if message.flag("cancelled") {
+        text += "\n\n(command cancelled)";
+    } else if let Some(code) = message["exitCode"].as_i64().filter(|code| *code != 0) {
+        text += &format!("\n\nCommand exited with code {code}");
+    }
+    if let (true, Some(path)) = (message.flag("truncated"), message.text("fullOutputPath")) {
+        text += &format!("\n\n[Output truncated. Full output: {path}]");
+    }
+    Block {
+        cause: Some("a command that the person ran".into()),
+        ..Block::new(Role::User, Category::Other, text).named("Shell command")
+    }
+}
+
+pub fn compaction_summary(summary: &str) -> Block {
+    let text = format!("{COMPACTION_OPENING}\n\n<summary>\n{summary}\n</summary>");
+    Block::new(Role::User, Category::Summary, text)
+}
+
+pub fn branch_summary(summary: &str) -> Block {
+    let text = format!("{BRANCH_OPENING}\n\n<summary>\n{summary}</summary>");
+    Block {
+        origin: Origin::Injected,
+        cause: Some("leaving a branch".into()),
+        ..Block::new(Role::User, Category::Summary, text).named("Branch summary")
+    }
+}
