@@ -1,11 +1,141 @@
-use crate::Format;
+//! GitHub Copilot CLI's event logs. Events count in file order, and sub-agents share the file.
+
+mod agent;
+mod history;
+mod legacy;
+mod messages;
+mod roster;
+mod skim;
+mod stash;
+mod system;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use ctxview_core::model::{Problem, Thread};
+use serde_json::Value;
+
+use self::agent::Agent;
+use self::roster::Roster;
+use self::stash::Stash;
+use crate::json::Fields;
+use crate::{Format, Places, Reader};
 
 pub const FORMAT: Format = Format {
-    name: "copilot-cli",
-    description: "",
-    recognises: |_| false,
-    reader: |_| unreachable!(),
-    skimmer: None,
+    name: "copilot",
+    description: "a GitHub Copilot CLI session",
+    recognises,
+    reader: |_| Box::<Copilot>::default(),
+    skimmer: Some(|| Box::<skim::Skim>::default()),
     tables: None,
-    usual_places: |_| Vec::new(),
+    usual_places,
 };
+
+fn recognises(record: &Value) -> bool {
+    let has = |key| record["data"].get(key).is_some();
+    match record.text("type") {
+        Some("session.start") => has("sessionId"),
+        Some("user.message" | "assistant.message" | "system.message") => has("content"),
+        Some(_) => false,
+        None => legacy::is_session(record),
+    }
+}
+
+fn usual_places(places: &Places) -> Vec<PathBuf> {
+    let roots = (places.variable)("COPILOT_HOME")
+        .into_iter()
+        .chain([places.home.join(".copilot")]);
+    let folders =
+        |root: PathBuf| ["session-state", "history-session-state"].map(|name| root.join(name));
+    roots.flat_map(folders).collect()
+}
+
+/// An event, and where it stands.
+#[derive(Clone, Copy)]
+struct Event<'a> {
+    kind: &'a str,
+    data: &'a Value,
+    line: u32,
+    /// Its place among the events. Lines will not do, as one line may hold them all.
+    number: usize,
+}
+
+#[derive(Default)]
+struct Copilot {
+    roster: Roster,
+    main: Agent,
+    /// In the order of the roster.
+    sub_agents: Vec<Agent>,
+    stash: Stash,
+    events: usize,
+    event_numbers: HashMap<String, usize>,
+}
+
+impl Reader for Copilot {
+    fn read(&mut self, record: Value, line: u32) -> Result<(), String> {
+        if legacy::is_session(&record) {
+            return legacy::events(&record).try_for_each(|event| self.read_event(&event, line));
+        }
+        self.read_event(&record, line)
+    }
+
+    fn pause(&mut self) {
+        self.main.pause(&self.roster.main);
+        for (agent, outline) in self.sub_agents.iter_mut().zip(&self.roster.sub_agents) {
+            agent.pause(outline);
+        }
+    }
+
+    fn problems(&self) -> Vec<Problem> {
+        let agents = [&self.main].into_iter().chain(&self.sub_agents);
+        agents.filter_map(Agent::guessed_truncation).collect()
+    }
+
+    fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
+        let sub_agents = self.roster.sub_agents.iter().zip(&self.sub_agents);
+        let mut threads = vec![(None, &self.main.thread)];
+        threads.extend(sub_agents.map(|(outline, agent)| (outline.id.as_deref(), &agent.thread)));
+        threads
+    }
+}
+
+impl Copilot {
+    fn read_event(&mut self, record: &Value, line: u32) -> Result<(), String> {
+        let kind = record
+            .text("type")
+            .ok_or("not a Copilot event, so this record was skipped")?;
+        if let Some(id) = record.text("id") {
+            if self.event_numbers.contains_key(id) {
+                return Ok(());
+            }
+            self.event_numbers.insert(id.to_owned(), self.events);
+        }
+        let event = Event {
+            kind,
+            data: &record["data"],
+            line,
+            number: self.events,
+        };
+        self.events += 1;
+        self.roster.read(record);
+        self.stash.read(event);
+        self.sub_agents
+            .resize_with(self.roster.sub_agents.len(), Agent::default);
+
+        let agent = match roster::agent_of(record) {
+            None => Some(&mut self.main),
+            Some(id) => self
+                .roster
+                .position(id)
+                .and_then(|index| self.sub_agents.get_mut(index)),
+        };
+        let Some(agent) = agent else { return Ok(()) };
+        agent.thread.project = self.roster.main.project.clone();
+        let rewound_to = event.data.text("upToEventId");
+        match rewound_to.and_then(|id| self.event_numbers.get(id)) {
+            Some(number) if kind == "session.snapshot_rewind" => agent.rewind(*number),
+            _ => agent.read(event, &self.stash),
+        }
+        Ok(())
+    }
+}
