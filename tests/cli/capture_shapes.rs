@@ -69,7 +69,7 @@ fn the_gemini_model_comes_from_the_url_or_the_wrapper() {
 #[test]
 fn gemini_calls_without_ids_are_stored_once() {
     let call = json!({"role": "model", "parts": [{"functionCall": {"name": "read", "args": {}}}]});
-    let result = json!({"role": "user", "parts": [{"functionResponse": {"name": "read", "response": {"output": "4 m"}}}]});
+    let result = json!({"role": "user", "parts": [{"functionResponse": {"id": "own", "name": "read", "response": {"output": "4 m"}}}]});
     let mut contents = vec![json!({"role": "user", "parts": [{"text": "Look"}]})];
     let mut records = Vec::new();
     for _ in 0..3 {

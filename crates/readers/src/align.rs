@@ -57,7 +57,9 @@ impl Aligner {
             let call_id = block.tool_call_id.clone();
             if block.category == Category::ToolResults && matched.or(moved).is_none() {
                 let call = call_id.as_ref().and_then(|id| calls.get(id));
-                block.replaces = call.and_then(|call| cleared.remove(call));
+                let lost = call.and_then(|call| cleared.remove(call));
+                // A result that is sent under another role, or with a note added, was not cleared.
+                block.replaces = lost.filter(|id| !block.text.contains(&*thread.block(*id).text));
             }
             let is_call = block.category == Category::ToolCalls;
             let id = matched

@@ -46,6 +46,7 @@ impl Shape {
 
 /// Tool calls without ids are numbered through the request, so the reply is read as its last content.
 fn gemini_blocks(mut body: Value, response: &Value) -> (Vec<Block>, Vec<Block>) {
+    forget_unpaired_ids(&mut body);
     let request = gemini::request_blocks(&body);
     let parts = response["candidates"][0]["content"].list("parts");
     let contents = body.get_mut("contents").and_then(Value::as_array_mut);
@@ -57,6 +58,31 @@ fn gemini_blocks(mut body: Value, response: &Value) -> (Vec<Block>, Vec<Block>) 
         .into_iter()
         .skip(request.len());
     (request, reply.collect())
+}
+
+/// Some clients give an id to a tool's response but none to its call. Both then pair by name.
+fn forget_unpaired_ids(body: &mut Value) {
+    fn list_in<'a>(
+        value: &'a mut Value,
+        key: &str,
+    ) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+        value
+            .get_mut(key)
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .flatten()
+    }
+    let mut last_call_has_id = true;
+    for part in list_in(body, "contents").flat_map(|content| list_in(content, "parts")) {
+        if let Some(call) = part.get("functionCall") {
+            last_call_has_id = call.text("id").is_some();
+        } else if let Some(response) = part
+            .get_mut("functionResponse")
+            .filter(|_| !last_call_has_id)
+        {
+            response.take_field("id");
+        }
+    }
 }
 
 fn is_responses_request(body: &Value) -> bool {
