@@ -18,6 +18,15 @@ struct Turn {
     results: Part,
     /// The call that wrote it, or the last one that it stands for.
     call: Option<usize>,
+    was_sent: bool,
+}
+
+/// The last call's input. The next call only adds to it, unless one of its messages has changed.
+#[derive(Default)]
+struct Input {
+    keys: Vec<Key>,
+    sequence: Vec<BlockId>,
+    summary: Option<BlockId>,
 }
 
 #[derive(Default)]
@@ -29,6 +38,7 @@ pub struct Chat {
     turns: Vec<Turn>,
     /// The messages that are in the list now.
     pub order: Vec<Key>,
+    input: Input,
     /// For each call, the summary that it carried.
     summaries: Vec<Option<BlockId>>,
     /// What was removed before any call carried it.
@@ -48,6 +58,9 @@ impl Chat {
     pub fn set(&mut self, key: Key, own: Vec<Block>, results: Vec<Block>) {
         let turn = &mut self.turns[key];
         (turn.own.fresh, turn.results.fresh) = (Some(own), Some(results));
+        if turn.was_sent {
+            self.input = Input::default();
+        }
     }
 
     /// The summariser may ignore the tags that it is asked for, so only what follows tells.
@@ -65,21 +78,12 @@ impl Chat {
     /// Adds the call that wrote the message `key`, from the messages before it.
     pub fn add_call(&mut self, key: Key, call: Call) {
         self.family = Some(Family::of(call.model.as_deref()));
-        let before = self.order.iter().rposition(|other| *other == key);
-        let keys = self.order[..before.unwrap_or(self.order.len())].to_vec();
+        let Input {
+            keys,
+            sequence,
+            summary,
+        } = self.input_before(key);
         let follows = keys.iter().rev().find_map(|key| self.turns[*key].call);
-        let sequence = self.sequence(&keys);
-
-        let first_of = |category, ids: &[BlockId]| {
-            ids.iter()
-                .copied()
-                .find(|id| self.thread.block(*id).category == category)
-        };
-        let prompts = keys
-            .iter()
-            .filter_map(|key| first_of(Category::User, &self.turns[*key].own.ids));
-        self.prompts.extend(prompts);
-        let summary = first_of(Category::Summary, &sequence);
         let is_compacted =
             summary.is_some() && follows.is_some_and(|call| self.summaries[call] != summary);
         let mut swept = std::mem::take(&mut self.swept);
@@ -97,6 +101,34 @@ impl Chat {
         self.turns[key].call = Some(self.thread.add_call(call, &sequence));
         self.summaries.push(summary);
         self.first_unsent = self.thread.blocks().len();
+        self.input = Input {
+            keys,
+            sequence,
+            summary,
+        };
+    }
+
+    fn input_before(&mut self, key: Key) -> Input {
+        let end = self.order.iter().rposition(|other| *other == key);
+        let keys = &self.order[..end.unwrap_or(self.order.len())];
+        let mut input = std::mem::take(&mut self.input);
+        if !keys.starts_with(&input.keys) {
+            input = Input::default();
+        }
+        let added = keys[input.keys.len()..].to_vec();
+        input.sequence.extend(self.sequence(&added));
+        for key in added {
+            let turn = &mut self.turns[key];
+            turn.was_sent = true;
+            let first_of = |category| {
+                let mut ids = turn.own.ids.iter().copied();
+                ids.find(|id| self.thread.block(*id).category == category)
+            };
+            self.prompts.extend(first_of(Category::User));
+            input.summary = input.summary.or(first_of(Category::Summary));
+            input.keys.push(key);
+        }
+        input
     }
 
     /// A reply is logged again once its tool calls are known.
@@ -109,6 +141,7 @@ impl Chat {
 
     /// Hands the blocks of messages that have left the list to the copies that took their place.
     pub fn hand_over(&mut self, removed: &[Key]) {
+        self.input = Input::default();
         let mut originals = Originals::default();
         let ids = self.sequence(removed);
         originals.add(&self.thread, &ids);
