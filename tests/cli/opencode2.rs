@@ -124,6 +124,12 @@ fn an_upgraded_database_is_found_with_each_session_once() {
     let list = home.json("list");
     let sessions = items(&list["sessions"]);
     assert_eq!(sessions.len(), 3);
+    let older = sessions
+        .iter()
+        .find(|session| session["format"] == "opencode")
+        .unwrap();
+    let report = home.json(&format!("report {}", older["ref"].as_str().unwrap()));
+    assert_eq!(report["format"], "opencode");
     assert_eq!(
         sessions
             .iter()

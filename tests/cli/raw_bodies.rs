@@ -40,6 +40,7 @@ fn the_index_opens_as_the_session() {
 fn a_request_is_not_listed_beside_its_index_but_opens_alone() {
     let home = dump(&[entry("a"), entry("b")]);
 
+    std::fs::rename(home.path(Home::LOG), home.path("index.jsonl")).unwrap();
     assert_eq!(
         column(&home.json("list .")["sessions"], "format"),
         json!(["raw-bodies"])

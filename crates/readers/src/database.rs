@@ -72,8 +72,15 @@ impl Database {
         with_tables.filter(|(_, tables)| (tables.recognises)(self))
     }
 
-    pub fn format(&self) -> Option<&'static Format> {
-        self.formats().next().map(|(format, _)| format)
+    /// The format of the thread `id`, or else the newest layout's.
+    pub fn format(&self, id: Option<&str>) -> Option<&'static Format> {
+        let has_it = |(_, tables): &(_, &Tables)| {
+            let outlines = (tables.outlines)(self).unwrap_or_default();
+            outlines.iter().any(|outline| outline.id.as_deref() == id)
+        };
+        let own = self.formats().filter(|_| id.is_some()).find(has_it);
+        own.or_else(|| self.formats().next())
+            .map(|(format, _)| format)
     }
 
     /// The files whose change may change a thread.
@@ -86,10 +93,13 @@ impl Database {
 
     pub fn outlines(&self) -> Result<Vec<Outline>> {
         let mut all: Vec<Outline> = Vec::new();
-        for (_, tables) in self.formats() {
+        for (format, tables) in self.formats() {
             let mut own = (tables.outlines)(self)?;
             own.retain(|outline| !all.iter().any(|known| known.id == outline.id));
-            all.extend(own);
+            all.extend(own.into_iter().map(|outline| Outline {
+                format: Some(format.name),
+                ..outline
+            }));
         }
         Ok(all)
     }

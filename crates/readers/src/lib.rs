@@ -21,6 +21,7 @@ mod paths;
 mod pi;
 mod project_context;
 mod raw_bodies;
+mod stored;
 mod wire;
 mod workshop;
 
@@ -51,6 +52,8 @@ pub static FORMATS: &[&Format] = &[
     &workshop::FORMAT,
 ];
 
+type MakeSkimmer = fn(&Path) -> Box<dyn Skimmer>;
+
 pub struct Format {
     /// The stable name in JSON output.
     pub name: &'static str,
@@ -60,7 +63,7 @@ pub struct Format {
     /// The path is for formats that look into neighbouring files.
     reader: fn(&Path) -> Box<dyn Reader>,
     /// For formats whose files are too large to read whole just to list them.
-    skimmer: Option<fn() -> Box<dyn Skimmer>>,
+    skimmer: Option<MakeSkimmer>,
     /// For harnesses that keep a database. Their records are those of its export.
     tables: Option<database::Tables>,
     /// The folders in which the harness keeps its logs.
@@ -74,7 +77,7 @@ impl Format {
 
     pub fn skimmer(&self, path: &Path) -> Box<dyn Skimmer> {
         match self.skimmer {
-            Some(skimmer) => skimmer(),
+            Some(skimmer) => skimmer(path),
             None => Box::new(outline::ReadingSkimmer::new(self.reader(path))),
         }
     }

@@ -11,6 +11,8 @@ const LONGEST_TITLE: usize = 80;
 pub struct Outline {
     /// Null for the file's main thread.
     pub id: Option<String>,
+    /// Set by a database, which may hold threads of two formats.
+    pub format: Option<&'static str>,
     pub title: Option<String>,
     pub project: Option<String>,
     /// When it was last written to, in seconds since 1970, where the log says.

@@ -63,7 +63,7 @@ fn kind_named(name: &str) -> Option<Kind> {
 /// Other harnesses have `user` records too, but give each an id.
 fn recognises(record: &Value) -> bool {
     let is_message = matches!(kind_of(record), Some(Kind::User | Kind::Assistant));
-    let has_id = record.first_of(&["id", "uuid"]).is_some();
+    let has_id = record.first_of(&["id", "uuid", "messageId"]).is_some();
     is_message && record.first_of(&CONTENT).is_some() && (!has_id || record.get("ts").is_some())
 }
 

@@ -28,6 +28,9 @@ const LOGIN_FILES: [&str; 5] = [
     ".env",
 ];
 
+/// They lie among the logs and are none, which is no problem.
+const BOOKKEEPING_FILES: [&str; 3] = ["journal.jsonl", "history.jsonl", "session_index.jsonl"];
+
 /// The folders in which the harnesses keep their logs, as far as they exist.
 pub fn usual_places() -> Vec<PathBuf> {
     let variable = |name: &str| {
@@ -144,10 +147,9 @@ pub fn may_be_log(path: &Path) -> bool {
 }
 
 pub fn is_named_like_a_log(path: &Path) -> bool {
-    // A workflow's journal lies among its sub-agents' logs.
     path.extension()
         .is_some_and(|extension| extension == "jsonl")
-        && !path.ends_with("journal.jsonl")
+        && !BOOKKEEPING_FILES.iter().any(|name| path.ends_with(name))
 }
 
 #[cfg(test)]

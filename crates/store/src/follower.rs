@@ -144,7 +144,7 @@ impl<S: Sink> Follower<S> {
         let companions = stamped(Database::open(&self.path).map_err(failed)?.companions());
         let database = Database::open(&self.path).map_err(failed)?;
         let format = database
-            .format()
+            .format(self.id.as_deref())
             .ok_or_else(|| Error::UnknownFormat(self.path.clone()))?;
         let sink = S::from_database(&database, self.id.as_deref()).map_err(failed)?;
         Ok(Progress {

@@ -198,7 +198,7 @@ impl Library {
                 (None, Some((skimmer, format))) if !self.has_twin(path) => {
                     for outline in skimmer.outlines() {
                         listing.sessions.push(entry(path, file, format, &outline));
-                        outlines.push(outline);
+                        outlines.push((format.name, outline));
                     }
                 }
                 _ => {}
@@ -240,7 +240,7 @@ fn entry(path: &Path, file: &KnownFile, format: &Format, outline: &Outline) -> S
             id: outline.id.clone(),
         }
         .to_string(),
-        format: format.name,
+        format: outline.format.unwrap_or(format.name),
         title: outline
             .title
             .clone()
@@ -254,12 +254,12 @@ fn entry(path: &Path, file: &KnownFile, format: &Format, outline: &Outline) -> S
     }
 }
 
+/// Each outline comes with its file's format.
 /// Where copies of a session share a key, the parent is the one whose path is nearest.
-fn link_parents(sessions: &mut [SessionEntry], outlines: &[Outline]) {
+fn link_parents(sessions: &mut [SessionEntry], outlines: &[(&str, Outline)]) {
     let mut by_key: HashMap<(&str, &str), Vec<usize>> = HashMap::new();
     let mut by_child: HashMap<(&str, &str), Vec<usize>> = HashMap::new();
-    for (index, outline) in outlines.iter().enumerate() {
-        let format = sessions[index].format;
+    for (index, &(format, ref outline)) in outlines.iter().enumerate() {
         outline
             .key
             .iter()
@@ -269,16 +269,16 @@ fn link_parents(sessions: &mut [SessionEntry], outlines: &[Outline]) {
             .iter()
             .for_each(|key| by_child.entry((format, key)).or_default().push(index));
     }
-    for (index, outline) in outlines.iter().enumerate() {
+    for (index, &(format, ref outline)) in outlines.iter().enumerate() {
         let own = &sessions[index];
         let spawners = outline
             .key
             .as_deref()
-            .and_then(|key| by_child.get(&(own.format, key)));
+            .and_then(|key| by_child.get(&(format, key)));
         let owners = outline
             .parent_key
             .as_deref()
-            .and_then(|key| by_key.get(&(own.format, key)));
+            .and_then(|key| by_key.get(&(format, key)));
         let shared_path = |other: &&str| {
             other
                 .bytes()

@@ -1,6 +1,6 @@
 //! Tells when files may have changed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -18,34 +18,38 @@ pub struct Watch {
     last_poll: Instant,
 }
 
+fn through_folder(file: &Path) -> (PathBuf, RecursiveMode) {
+    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    (
+        file.parent().unwrap_or(&file).to_owned(),
+        RecursiveMode::NonRecursive,
+    )
+}
+
 impl Watch {
     /// Watches files through their folders, so that they are seen again after being replaced.
     pub fn files(paths: &[PathBuf]) -> Self {
-        let folder_of = |path| std::path::absolute(path).ok()?.parent().map(PathBuf::from);
-        let folders: Vec<_> = paths.iter().filter_map(folder_of).collect();
+        let folders: Vec<_> = paths.iter().map(|path| through_folder(path)).collect();
         let polling = [Duration::from_secs(1), Duration::from_millis(100)];
-        Self::start(
-            &folders,
-            RecursiveMode::NonRecursive,
-            Duration::from_millis(30),
-            polling,
-        )
+        Self::start(&folders, Duration::from_millis(30), polling)
     }
 
-    pub fn folders(folders: &[PathBuf]) -> Self {
+    /// Watches folders with all that is below them. A place may be a single file too, such as a database.
+    pub fn folders(places: &[PathBuf]) -> Self {
+        let watched = |place: &PathBuf| match place.is_file() {
+            true => through_folder(place),
+            false => (place.clone(), RecursiveMode::Recursive),
+        };
+        let mut folders: Vec<_> = places.iter().map(watched).collect();
+        // Watching a folder again replaces its watch, so the wider watches come last.
+        folders.sort_by_key(|(_, mode)| *mode == RecursiveMode::Recursive);
         let polling = [Duration::from_secs(30), Duration::from_secs(2)];
-        Self::start(
-            folders,
-            RecursiveMode::Recursive,
-            Duration::from_millis(200),
-            polling,
-        )
+        Self::start(&folders, Duration::from_millis(200), polling)
     }
 
     /// Polls rarely beside a watcher, for file systems that send no events, and often without one.
     fn start(
-        paths: &[PathBuf],
-        mode: RecursiveMode,
+        paths: &[(PathBuf, RecursiveMode)],
         pace: Duration,
         [rarely, often]: [Duration; 2],
     ) -> Self {
@@ -55,10 +59,10 @@ impl Watch {
             .with_event_kinds(EventKindMask::CORE)
             .with_follow_symlinks(false);
         let mut watcher = RecommendedWatcher::new(sender.clone(), config).ok();
-        let is_unwatched = |path: &&PathBuf| {
+        let is_unwatched = |(path, mode): &&(PathBuf, RecursiveMode)| {
             watcher
                 .as_mut()
-                .is_none_or(|watcher| watcher.watch(path, mode).is_err())
+                .is_none_or(|watcher| watcher.watch(path, *mode).is_err())
         };
         let unwatched = paths.iter().filter(is_unwatched).count();
         Self {

@@ -34,7 +34,36 @@ export type Boundary = { tokens: Array<TokenView>,
  */
 blocks_between: number, };
 
-export type CallView = { prompt: number, model: string | null, changes: Array<Splice>, reply: Array<BlockId>, tokens: Tokens, 
+export type ByteCategory = { category: FormClass, name: string, bytes: number, estimated_tokens: Tokens, 
+/**
+ * Their bytes add up to `bytes`. Framing has none.
+ */
+messages: Array<ByteMessage>, };
+
+export type ByteMessage = { 
+/**
+ * From 1. Null outside the messages.
+ */
+message: number | null, bytes: number, parts: Array<BytePart>, };
+
+export type BytePart = { part: number, bytes: number, };
+
+export type ByteView = { 
+/**
+ * Whether the request body itself was measured, and not one rebuilt from the log.
+ */
+captured: boolean, bytes: number, estimated_tokens: Tokens, 
+/**
+ * Their bytes add up to `bytes`.
+ */
+categories: Array<ByteCategory>, unobserved: Array<string>, };
+
+/**
+ * Only main calls are part of the conversation: no later call follows one of the others.
+ */
+export type CallKind = "main" | "compaction" | "side";
+
+export type CallView = { prompt: number, kind: CallKind, model: string | null, changes: Array<Splice>, reply: Array<BlockId>, tokens: Tokens, 
 /**
  * Whether `tokens` is the provider's own figure.
  */
@@ -80,6 +109,12 @@ export type EvictionView = { budget: Tokens, lanes: Array<Lane>, };
 export type Fidelity = "exact" | "rebuilt" | "authored";
 
 export type FileProblem = { path: string, message: string, };
+
+/**
+ * What a part of a request is by its captured form alone. An instruction file that travels as user
+ * text is `User` here.
+ */
+export type FormClass = "system" | "user" | "assistant" | "tool_definitions" | "tool_calls" | "tool_results" | "other" | "framing";
 
 /**
  * How a call differs from the one before it. `new` and `sent_again` add up to its total or, where
@@ -248,7 +283,7 @@ export type Step = {
  */
 call: number, view: StepView, highlight: Array<BlockId>, caption: string, detail: string | null, question: string | null, notes: string | null, };
 
-export type StepView = "sequence" | "eviction";
+export type StepView = "sequence" | "eviction" | "bytes";
 
 export type StrategyName = "sliding-window" | "keep-recent" | "summarise";
 

@@ -81,7 +81,9 @@ const UNKNOWN: Calibration = Calibration {
 };
 
 const GEMINI: Calibration = Calibration {
-    factor: 1.15,
+    factor: 1.14,
+    per_tool_call: Tokens(5),
+    per_parameter: Tokens(1),
     images: ImageRule::Flat(Tokens(1120)),
     ..UNKNOWN
 };

@@ -136,11 +136,14 @@ fn carry_over(
     let mut sequence = head.to_vec();
 
     if let (Some(compaction), Some(parent)) = (&call.compaction, call.follows) {
-        let arrived = thread.calls()[parent]
+        // Some harnesses never send thinking back.
+        let is_thinking = |id: &BlockId| thread.block(*id).category == Category::Thinking;
+        let resends_thinking = sent_before.iter().chain(sent).any(is_thinking);
+        let reply = thread.calls()[parent]
             .reply
             .iter()
-            .chain(&compaction.swept)
-            .chain(sent);
+            .filter(|id| resends_thinking || !is_thinking(id));
+        let arrived = reply.chain(&compaction.swept).chain(sent);
         let is_own = |id: &&BlockId| {
             !matches!(
                 thread.block(**id).origin,

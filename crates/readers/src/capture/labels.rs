@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use ctxview_core::model::{Block, Category, Evidence, Origin, Role};
 
-use crate::claude_code;
+use crate::{claude_code, codex, gemini};
 
 /// Each knows one harness's markers, and returns any other block as it is.
-const SPLITTERS: &[fn(Block) -> Vec<Block>] = &[claude_code::markers::split_user_text];
+const SPLITTERS: &[fn(Block) -> Vec<Block>] = &[
+    claude_code::markers::split_user_text,
+    codex::markers::split_text,
+    gemini::markers::split_text,
+];
 
 /// How harnesses open the message that stands for a compacted history.
 const SUMMARY_OPENINGS: [&str; 6] = [

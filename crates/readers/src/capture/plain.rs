@@ -1,7 +1,6 @@
 //! Plain captures: request bodies, bare or as `{"request": …}` with a response or usage.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 use serde_json::Value;
 
@@ -16,7 +15,7 @@ pub const FORMAT: Format = Format {
     description: "a capture of Anthropic, OpenAI or Gemini request bodies",
     recognises: |record| is_model_request(&request_in(record), url_in(record)),
     reader: |path| Capture::new(path, read),
-    skimmer: Some(|| Capture::new(Path::new(""), read)),
+    skimmer: Some(|path| Capture::new(path, read)),
     tables: None,
     usual_places: |_| Vec::new(),
 };
@@ -78,7 +77,8 @@ fn read(capture: &mut Capture, record: Value, line: u32) -> Result<(), String> {
     traffic.call.response_id = record.text("response_id").map(str::to_owned);
     traffic.call.reported_tokens = tokens_in(&record["input_tokens"]);
     traffic.hints.time = seconds_in(&record["timestamp"]);
-    capture.is_unlisted = line == 1 && is_dumped_body(&record);
+    capture.is_unlisted =
+        line == 1 && is_dumped_body(&record) && capture.path.with_file_name("index.jsonl").exists();
     capture.add_traffic(traffic);
     Ok(())
 }

@@ -39,7 +39,7 @@ pub const FORMAT: Format = Format {
     description: "a Claude Code session log",
     recognises,
     reader: |path| Box::new(ClaudeCode::new(path)),
-    skimmer: Some(|| Box::<skim::Skim>::default()),
+    skimmer: Some(|_| Box::<skim::Skim>::default()),
     tables: None,
     usual_places,
 };

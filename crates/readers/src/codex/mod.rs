@@ -22,7 +22,7 @@ pub const FORMAT: Format = Format {
     description: "a Codex rollout",
     recognises,
     reader: |path| Box::new(rollout::Rollout::new(path)),
-    skimmer: Some(|| Box::<skim::Skim>::default()),
+    skimmer: Some(|_| Box::<skim::Skim>::default()),
     tables: None,
     usual_places,
 };

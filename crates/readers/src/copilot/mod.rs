@@ -26,7 +26,7 @@ pub const FORMAT: Format = Format {
     description: "a GitHub Copilot CLI session",
     recognises,
     reader: |_| Box::<Copilot>::default(),
-    skimmer: Some(|| Box::<skim::Skim>::default()),
+    skimmer: Some(|_| Box::<skim::Skim>::default()),
     tables: None,
     usual_places,
 };

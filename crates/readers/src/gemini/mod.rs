@@ -19,7 +19,7 @@ pub const FORMAT: Format = Format {
     description: "a Gemini CLI chat",
     recognises,
     reader: |path| Box::new(journal::Journal::new(path)),
-    skimmer: Some(|| Box::<skim::Skim>::default()),
+    skimmer: Some(|_| Box::<skim::Skim>::default()),
     tables: None,
     usual_places,
 };

@@ -1,7 +1,6 @@
 //! HTTP archives, as browsers and proxies save them. Only bodies, the status and the URL's path are read.
 
 use std::io::Read;
-use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -16,7 +15,7 @@ pub const FORMAT: Format = Format {
     description: "an HTTP archive (HAR)",
     recognises: |record| record["log"]["entries"].is_array(),
     reader: |path| Capture::new(path, read),
-    skimmer: Some(|| Capture::new(Path::new(""), read)),
+    skimmer: Some(|path| Capture::new(path, read)),
     tables: None,
     usual_places: |_| Vec::new(),
 };

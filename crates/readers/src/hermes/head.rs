@@ -2,7 +2,7 @@
 
 use ctxview_core::model::{Block, Category, Evidence, Origin, Role};
 
-use crate::opencode::pieces::marked;
+use crate::stored::pieces::marked;
 
 const PROJECT_CONTEXT: &str = "# Project Context";
 const CONTEXT_FILES: [&str; 5] = [

@@ -12,8 +12,8 @@ use serde_json::Value;
 
 use crate::database::{self, Database, Tables, ThreadReading};
 use crate::json::Fields;
-use crate::opencode::export::{Contents, Export};
 use crate::outline::title_from;
+use crate::stored::export::{Contents, Export};
 use crate::{Format, Outline, Places};
 
 pub const FORMAT: Format = Format {
@@ -25,7 +25,7 @@ pub const FORMAT: Format = Format {
             session::build(&record, record.list("messages"), None, Some(line))
         }))
     },
-    skimmer: Some(|| Box::new(Contents::new(exported_outline))),
+    skimmer: Some(|_| Box::new(Contents::new(exported_outline))),
     tables: Some(Tables {
         recognises,
         outlines,
@@ -57,6 +57,7 @@ fn outline(session: &Value, first_prompt: Option<&str>, latest: Option<f64>) -> 
         .text("parent_session_id")
         .filter(|_| is_sub_agent(session));
     Outline {
+        format: None,
         key: id.clone(),
         id,
         title: session.text("title").or(first_prompt).and_then(title_from),

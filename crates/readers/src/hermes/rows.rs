@@ -4,7 +4,7 @@ use ctxview_core::model::{Block, Category, Content, Origin, Role};
 use serde_json::{Value, json};
 
 use crate::json::{Fields, as_text};
-use crate::opencode::pieces::{caused_by, cut_before, marked, named_after};
+use crate::stored::pieces::{caused_by, cut_before, marked, named_after};
 use crate::wire::{opaque_block, openai_chat, role_named, text_block, tools};
 use crate::{parse_record, paths};
 

@@ -8,7 +8,7 @@ use super::usage::{Log, Usage};
 use super::{head, rows};
 use crate::database::ThreadReading;
 use crate::json::{Fields, as_text};
-use crate::opencode::transcript::{Key, Position, Transcript};
+use crate::stored::transcript::{Key, Position, Transcript};
 use crate::wire::{tokens_in, tools};
 
 /// An export comes without a `log`.

@@ -27,6 +27,7 @@ pub fn outline(info: &Value) -> Outline {
         .text("directory")
         .or(info["location"].text("directory"));
     Outline {
+        format: None,
         key: id.clone(),
         id,
         title: info.text("title").and_then(title_from),

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use ctxview_core::model::{Problem, Thread};
 use serde_json::{Value, json};
 
-use super::export::Export;
 use super::{common, session};
 use crate::decode::side_file_lines;
 use crate::json::Fields;
+use crate::stored::export::Export;
 use crate::{Reader, parse_record};
 
 pub fn is_session_file(record: &Value) -> bool {

@@ -1,12 +1,9 @@
 //! OpenCode 1: its database, its export, and the folders of JSON files that came before.
 
 pub mod common;
-pub mod export;
 mod folders;
 mod parts;
-pub mod pieces;
 mod session;
-pub mod transcript;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -15,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::database::{self, Database, Tables, ThreadReading};
 use crate::json::{Fields, as_text};
+use crate::stored::export::Contents;
 use crate::{Format, Outline, Places};
 
 pub const FORMAT: Format = Format {
@@ -22,7 +20,7 @@ pub const FORMAT: Format = Format {
     description: "an OpenCode 1 database or export",
     recognises: |record| outline(record).is_some(),
     reader: |path| Box::new(folders::SessionFile::new(path)),
-    skimmer: Some(|| Box::new(export::Contents::new(outline))),
+    skimmer: Some(|_| Box::new(Contents::new(outline))),
     tables: Some(Tables {
         recognises: |database| {
             ["session", "message", "part"]

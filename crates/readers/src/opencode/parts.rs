@@ -4,9 +4,9 @@ use ctxview_core::model::{Block, Category, Origin, Role};
 use serde_json::Value;
 
 use super::common::{self, INSTRUCTIONS_FROM};
-use super::pieces::{caused_by, cut_before, marked, named_after};
 use crate::json::{Fields, as_text};
 use crate::paths;
+use crate::stored::pieces::{caused_by, cut_before, marked, named_after};
 use crate::wire::{text_block, tools};
 
 pub const CLEARED: &str = "[Old tool result content cleared]";

@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::common;
 use super::parts::{self, is};
-use super::transcript::{Key, Transcript};
 use crate::database::ThreadReading;
 use crate::json::Fields;
+use crate::stored::transcript::{Key, Transcript};
 use crate::wire::text_block;
 
 const MISSING: [Missing; 5] = [

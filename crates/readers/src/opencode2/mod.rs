@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::database::{self, Database, Tables, ThreadReading};
 use crate::json::Fields;
 use crate::opencode::common;
-use crate::opencode::export::{Contents, Export};
+use crate::stored::export::{Contents, Export};
 use crate::{Format, Outline, opencode};
 
 pub const FORMAT: Format = Format {
@@ -22,7 +22,7 @@ pub const FORMAT: Format = Format {
             session::build(&record["info"], record.list("messages"), &[], Some(line))
         }))
     },
-    skimmer: Some(|| Box::new(Contents::new(outline))),
+    skimmer: Some(|_| Box::new(Contents::new(outline))),
     tables: Some(Tables {
         recognises: |database| database.has_table("session_v2"),
         outlines,

@@ -10,7 +10,7 @@ use super::{checkpoint, messages};
 use crate::database::ThreadReading;
 use crate::json::Fields;
 use crate::opencode::common;
-use crate::opencode::transcript::{Key, Transcript};
+use crate::stored::transcript::{Key, Transcript};
 
 pub fn build(
     info: &Value,
@@ -168,7 +168,7 @@ impl<'a> Session<'a> {
 /// An update to the instructions names the files that it concerns.
 fn changes(message: &Value, source: &Source, block: &Block) -> bool {
     let names_file = || {
-        let path = crate::opencode::pieces::named_after(&block.text, common::INSTRUCTIONS_FROM);
+        let path = crate::stored::pieces::named_after(&block.text, common::INSTRUCTIONS_FROM);
         message.text("text").is_some_and(|text| text.contains(path))
     };
     messages::updated_sources(message).any(|name| name == source.name)

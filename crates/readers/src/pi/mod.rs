@@ -32,7 +32,7 @@ pub const FORMAT: Format = Format {
     description: "a pi session",
     recognises,
     reader: |_| Box::<Pi>::default(),
-    skimmer: Some(|| Box::<skim::Skim>::default()),
+    skimmer: Some(|_| Box::<skim::Skim>::default()),
     tables: None,
     usual_places,
 };

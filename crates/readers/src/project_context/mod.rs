@@ -2,7 +2,7 @@
 
 mod messages;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ctxview_core::model::{Call, CallKind};
 use serde_json::{Value, json};
@@ -19,7 +19,7 @@ pub const FORMAT: Format = Format {
     description: "a Project Context capture",
     recognises: |record| record["schema"] == SCHEMA,
     reader: |path| Capture::new(path, read),
-    skimmer: Some(|| Capture::new(Path::new(""), read)),
+    skimmer: Some(|path| Capture::new(path, read)),
     tables: None,
     usual_places,
 };

@@ -14,7 +14,7 @@ pub const FORMAT: Format = Format {
         record.text("request_file").is_some() && record.get("session_id").is_some()
     },
     reader: |path| Capture::new(path, read),
-    skimmer: None,
+    skimmer: Some(|path| Capture::new(path, read)),
     tables: None,
     usual_places: |_| Vec::new(),
 };

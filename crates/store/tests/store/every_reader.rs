@@ -21,7 +21,7 @@ fn every_format_has_a_sample() {
     let formats = FORMATS
         .iter()
         .map(|format| format.name)
-        .filter(|name| *name != "claude-code-bodies");
+        .filter(|name| *name != "raw-bodies");
     assert_eq!(sampled, formats.collect());
 }
 

@@ -5,6 +5,7 @@ use ctxview_store::{Library, Watch};
 use tokio::time::timeout;
 
 use crate::files::{LogFile, dialogue, texts};
+use crate::samples::{Sample, Store};
 
 /// Generous, and yet shorter than the time after which watched folders are polled anyway.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -103,4 +104,26 @@ async fn a_folder_that_cannot_be_watched_is_polled() {
     let mut watch = Watch::folders(&roots);
     fs::create_dir(&roots[0]).unwrap();
     assert_eq!(timeout(PATIENCE, watch.changed()).await, Ok(None));
+}
+
+#[tokio::test]
+async fn a_database_is_followed_through_its_write_ahead_log() {
+    let sample = Sample::all().into_iter().find(Sample::is_sql).unwrap();
+    let store = Store::empty();
+    let (tables, rows): (Vec<_>, Vec<_>) = sample
+        .text
+        .lines()
+        .partition(|line| line.to_lowercase().starts_with("create"));
+    let writer = store.writer();
+    writer.execute_batch(&tables.join("\n")).unwrap();
+    let roots = [store.path.clone()];
+    let mut watch = Watch::folders(&roots);
+    let mut library = Library::default();
+    library.scan(&roots);
+    assert_eq!(library.listing(), Default::default());
+
+    writer.execute_batch(&rows.join("\n")).unwrap();
+    let changed = timeout(PATIENCE, watch.changed()).await.unwrap();
+    library.rescan(&changed.unwrap());
+    assert_eq!(titles(&library).len(), sample.store().refs().len());
 }
