@@ -34,7 +34,11 @@ pub fn layout(sample: &[u8]) -> Layout {
     let opens_array = first_line
         .strip_prefix(b"[")
         .is_some_and(|rest| matches!(rest.trim_ascii().first(), None | Some(b'{')));
-    if opens_array || first_line == b"{" || spans_lines() {
+    // A comment or a Markdown fence may stand before it.
+    let opens_alone = lines(sample)
+        .take(3)
+        .any(|line| matches!(line.trim_ascii_end(), b"{" | b"["));
+    if opens_array || opens_alone || spans_lines() {
         Layout::Document
     } else {
         Layout::Lines
@@ -190,6 +194,8 @@ mod tests {
             layout(&MESSAGE.replace(", ", ",\n")),
             Some(Layout::Document)
         );
+        let fenced = format!("```json\n{}\n```", MESSAGE.replace('{', "{\n"));
+        assert_eq!(layout(&fenced), Some(Layout::Document));
         assert_eq!(layout(r#"{"name": "a package"}"#), None);
     }
 

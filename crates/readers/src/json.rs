@@ -3,10 +3,11 @@
 use memchr::memmem;
 use serde_json::Value;
 
-/// Parses one record. Invalid UTF-8 and halves of surrogate pairs become U+FFFD.
+/// Parses one record. Invalid UTF-8 and halves of surrogate pairs become U+FFFD, and NaN null.
 pub fn parse_record(bytes: &[u8]) -> serde_json::Result<Value> {
     serde_json::from_slice(bytes).or_else(|_| {
-        serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(bytes)))
+        let text = without_lone_surrogates(&String::from_utf8_lossy(bytes));
+        serde_json::from_str(&without_python_numbers(&text))
     })
 }
 
@@ -26,6 +27,24 @@ fn without_lone_surrogates(json: &str) -> String {
         rest = &rest[length..];
     }
     mended + rest
+}
+
+/// Python's `json.dumps` writes these, though JSON has no such numbers.
+fn without_python_numbers(json: &str) -> String {
+    let mut mended = String::with_capacity(json.len());
+    let (mut in_string, mut is_escaped) = (false, false);
+    let mut rest = json;
+    while let Some(next) = rest.chars().next() {
+        let word = ["NaN", "Infinity", "-Infinity"]
+            .into_iter()
+            .find(|word| !in_string && rest.starts_with(word));
+        let length = word.map_or(next.len_utf8(), str::len);
+        mended.push_str(word.map_or(&rest[..length], |_| "null"));
+        rest = &rest[length..];
+        in_string ^= next == '"' && !is_escaped;
+        is_escaped = next == '\\' && !is_escaped;
+    }
+    mended
 }
 
 pub trait Fields {
@@ -104,6 +123,12 @@ mod tests {
             record,
             serde_json::json!(["cut \u{fffd}", "🦀", "\\ud83e", "\u{fffd}"])
         );
+    }
+
+    #[test]
+    fn pythons_nan_keeps_its_record() {
+        let record = parse_record(br#"[NaN, -Infinity, "a \" NaN"]"#).unwrap();
+        assert_eq!(record, serde_json::json!([null, null, "a \" NaN"]));
     }
 
     #[test]

@@ -51,7 +51,9 @@ impl Journal {
                 let base = record.text("base");
                 self.requests.push(Request {
                     base: base.and_then(|base| self.by_id.get(base)).copied(),
-                    keep: base.and(record["keep"].as_u64()).unwrap_or(0) as usize,
+                    keep: base
+                        .and(tokens_in(&record["keep"]))
+                        .map_or(0, |keep| keep.0 as usize),
                     tail: record
                         .list("tail")
                         .iter()

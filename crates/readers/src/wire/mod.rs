@@ -45,15 +45,32 @@ pub fn role_named(name: &str) -> Role {
     }
 }
 
-/// A count in a log, which some writers store as a float.
+/// A count in a log, which some tools write as a float or as text.
 pub fn tokens_in(value: &Value) -> Option<Tokens> {
-    value
-        .as_u64()
-        .or_else(|| {
-            value
-                .as_f64()
-                .filter(|count| *count >= 0.0)
-                .map(|count| count as u64)
-        })
-        .map(Tokens)
+    let number = || {
+        value
+            .as_f64()
+            .or_else(|| value.as_str()?.trim().parse().ok())
+    };
+    let whole = || {
+        number()
+            .filter(|count| *count >= 0.0)
+            .map(|count| count as u64)
+    };
+    value.as_u64().or_else(whole).map(Tokens)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_may_be_a_float_or_text() {
+        let counts = serde_json::json!([12, 12.0, "12", -1, "many"]);
+        let read: Vec<_> = counts.as_array().unwrap().iter().map(tokens_in).collect();
+        assert_eq!(
+            read,
+            [Some(12), Some(12), Some(12), None, None].map(|count| count.map(Tokens))
+        );
+    }
 }
