@@ -4,6 +4,7 @@
 
 #[cfg(test)]
 mod bindings;
+mod evicting;
 mod home;
 mod viewing;
 
@@ -27,6 +28,7 @@ fn main() -> tauri::Result<()> {
         .plugin(tauri_plugin_dialog::init())
         .manage(Home::new(arguments.path))
         .manage(viewing::Viewing::default())
+        .manage(evicting::Newest::default())
         .on_window_event(|window, event| {
             let WindowEvent::DragDrop(event) = event else {
                 return;
@@ -56,8 +58,10 @@ fn main() -> tauri::Result<()> {
             viewing::block_detail,
             viewing::block_tokens,
             viewing::bytes,
-            viewing::simulate,
-            viewing::digest_text,
+            evicting::simulate,
+            evicting::sweep,
+            evicting::digest_text,
+            evicting::compaction,
         ])
         .run(tauri::generate_context!())
 }

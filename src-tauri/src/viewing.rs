@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use ctxview_core::evict::{Options, StrategyName};
 use ctxview_core::model::{BlockId, Tokens};
 use ctxview_core::view::{BlockDetail, ByteView, TokenPage};
-use ctxview_store::{
-    EvictionReply, Session, Settings, ThreadRef, Viewer, ViewerUpdate, Watch, model_table,
-};
+use ctxview_store::{Session, Settings, ThreadRef, Viewer, ViewerUpdate, Watch, model_table};
 use tauri::State;
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::Channel;
@@ -31,7 +28,7 @@ impl Drop for Open {
 }
 
 impl Viewing {
-    async fn ask<T>(&self, question: impl FnOnce(&mut Viewer) -> T) -> Result<T, String> {
+    pub async fn ask<T>(&self, question: impl FnOnce(&mut Viewer) -> T) -> Result<T, String> {
         let open = self.0.lock().await;
         let open = open.as_ref().ok_or("no session is open")?;
         Ok(work(&open.viewer, &open.updates, question).await)
@@ -157,29 +154,4 @@ pub async fn block_tokens(
 #[tauri::command]
 pub async fn bytes(viewing: State<'_, Viewing>, call: usize) -> Result<Option<ByteView>, String> {
     viewing.ask(|viewer| viewer.session().bytes(call)).await
-}
-
-#[tauri::command]
-pub async fn simulate(
-    viewing: State<'_, Viewing>,
-    budget: Option<Tokens>,
-    options: Options,
-    known: Option<u32>,
-) -> Result<EvictionReply, String> {
-    viewing
-        .ask(|viewer| viewer.simulate(budget, options, known))
-        .await
-}
-
-#[tauri::command]
-pub async fn digest_text(
-    viewing: State<'_, Viewing>,
-    strategy: StrategyName,
-    budget: Tokens,
-    options: Options,
-    digest: usize,
-) -> Result<Option<String>, String> {
-    viewing
-        .ask(|viewer| viewer.digest_text(strategy, budget, options, digest))
-        .await
 }

@@ -1,5 +1,5 @@
 use crate::claude_log::Log;
-use crate::home::{Home, column, items};
+use crate::home::{Home, assert_says, column, items};
 use crate::journal::journalled_log;
 
 const STRATEGIES: [&str; 3] = ["sliding-window", "keep-recent", "summarise"];
@@ -43,5 +43,69 @@ fn under_a_tight_budget_a_call_fits_or_says_that_it_cannot() {
             assert!(call["tokens"].as_u64().unwrap() <= 1200, "{strategy}");
         }
         assert_eq!(home.simulate(strategy, 1)[0]["fits"], false, "{strategy}");
+    }
+}
+
+const LESSON: &str = "simulate lesson:fix-the-bug";
+
+#[test]
+fn a_cleared_result_keeps_its_category_and_its_tool_call_id() {
+    let simulation = Home::empty().json(&format!(
+        "{LESSON} --strategy clear-tool-results --budget 6000"
+    ));
+    let blocks = items(&simulation["calls"][6]["blocks"]);
+    let at = blocks
+        .iter()
+        .position(|block| block["placeholder"] == true)
+        .unwrap();
+    assert_eq!(blocks[at]["category"], "tool_results");
+    assert_eq!(blocks[at]["tool_call_id"], blocks[at - 1]["tool_call_id"]);
+}
+
+#[test]
+fn misses_pins_and_a_followed_fact_are_reported() {
+    let simulate = |options| {
+        Home::empty().json(&format!(
+            "{LESSON} --strategy sliding-window --budget 8700 {options}"
+        ))
+    };
+    let plain = simulate("--follow b8");
+    assert_eq!(plain["fact"]["goes_at"], 9);
+    assert_eq!(
+        (&plain["misses"][0]["call"], &plain["misses"][0]["block"]),
+        (&9.into(), &"b13".into())
+    );
+    assert_eq!(plain["scorecard"]["misses"], items(&plain["misses"]).len());
+
+    let pinned = simulate("--follow b8 --pin instructions --pin b13");
+    assert!(pinned["fact"]["goes_at"].is_null());
+    assert_eq!(pinned["scorecard"]["misses"], 0);
+}
+
+#[test]
+fn a_preset_prints_its_rule_and_its_source() {
+    let table = Home::empty()
+        .run(&format!("{LESSON} --strategy codex --budget 10000"))
+        .stdout;
+    assert_says(&table, "From 9,000, a summary replaces");
+    assert_says(&table, "From Codex's source");
+}
+
+#[test]
+fn a_wrong_value_is_told_what_is_allowed() {
+    for (options, allowed) in [
+        ("--strategy pi --budget 0", "1 or more"),
+        ("--strategy pi --budget -5", "1 or more"),
+        ("--strategy pi --budget lots", "whole number"),
+        ("--strategy newest --budget 9", "hindsight, claude-code"),
+        (
+            "--strategy pi --budget 9 --pin rules",
+            "instructions, memory",
+        ),
+        ("--strategy pi --budget 9 --pin b999", "no block b999"),
+    ] {
+        let run = Home::empty().run(&format!("{LESSON} {options}"));
+        assert_eq!(run.status, 2);
+        assert_says(&run.stderr, allowed);
     }
 }

@@ -89,16 +89,6 @@ test('the space bar plays after a row was clicked', async (t) => {
   await app.restsAt(CALLS, CALLS);
 });
 
-test('a file that compaction loaded again is followed as its original', async (t) => {
-  const app = await App.launch(t, { path: LESSON });
-  await app.restsAt(1, CALLS);
-  await app.press(KEY.end);
-  await app.click('[data-category=instructions]');
-  await app.press('e');
-  await app.shows('[data-lane=real] .story', /loaded 3 again and wrote a summary/);
-  await app.shows('[data-lane=sliding-window] .story', 'The selected block goes at call 9.');
-});
-
 test('the user declares a window', async (t) => {
   const app = await App.launch(t, { path: LESSON });
   await app.click('[data-test=limit]');
@@ -106,35 +96,6 @@ test('the user declares a window', async (t) => {
   await app.shows('form small', /not a size/);
   await app.press(...Array(4).fill(KEY.backspace), ...'2k', KEY.enter);
   await app.shows('.limit', /^of a declared 2,000 [\d,]+ over$/);
-});
-
-test('moving the budget makes a block go', async (t) => {
-  const app = await App.launch(t, { path: LESSON });
-  await app.restsAt(1, CALLS);
-  await app.press('8', 'e');
-  const ghosts = () =>
-    app.run(() =>
-      [...document.querySelectorAll('[data-lane]')].map((lane) => lane.dataset.ghosts > 0),
-    );
-  await app.shows('[data-lane] h2', [
-    'As it happened',
-    'Sliding window',
-    'Keep recent',
-    'Summarise',
-  ]);
-  await app.until(ghosts, [false, true, true, true]);
-
-  await app.drag('#budget', 0.5, 1);
-  await app.until(ghosts, [false, false, false, false]);
-  await app.drag('#budget', 1, 0.6);
-  await app.shows('[data-lane=sliding-window] .story', /among them CLAUDE\.md since call 9/);
-  await app.click('[data-lane=summarise] .link');
-  await app.shows('aside pre', /stand-in .* Prompts: - Fix the bug/);
-
-  await app.press(KEY.escape, KEY.home);
-  await app.until(ghosts, [false, false, false, false]);
-  await app.press(...'['.repeat(30));
-  await app.shows('[data-lane=keep-recent] .story', /What must stay is over the budget/);
 });
 
 for (const size of [

@@ -18,6 +18,11 @@ export function share(part: number, whole: number): string {
   return percent > 0 && percent < 0.05 ? '<0.1%' : `${percent.toFixed(1)}%`;
 }
 
+/** `largest` sets the decimals, so that a column of costs lines up. */
+export function dollars(amount: number, largest = amount): string {
+  return `$${amount.toFixed(largest < 0.1 ? 4 : largest < 1 ? 3 : 2)}`;
+}
+
 export function count(amount: number, noun: string): string {
   return `${figure(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }

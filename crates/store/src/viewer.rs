@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use ctxview_core::count::Counts;
-use ctxview_core::evict::{Options, Simulator, StrategyName};
+use ctxview_core::evict::{CompactionView, Options, Run};
 use ctxview_core::model::{BlockId, Tokens};
 use ctxview_core::model_table::ModelTable;
 use ctxview_core::view::{
-    BlockDetail, EvictionView, ReplayView, SessionUpdate, SessionView, TokenPage,
+    BlockDetail, EvictionLab, EvictionQuery, EvictionView, IsCancelled, ReplayView, SessionUpdate,
+    SessionView, Sweep, TokenPage,
 };
 use serde::Serialize;
 use ts_rs::TS;
@@ -48,7 +49,7 @@ pub struct Viewer {
     sent: SessionView,
     revision: u32,
     has_news: bool,
-    simulator: Option<(Simulator, ReplayView)>,
+    lab: Option<EvictionLab>,
 }
 
 impl Viewer {
@@ -63,7 +64,7 @@ impl Viewer {
             sent: SessionView::default(),
             revision: 0,
             has_news: true,
-            simulator: None,
+            lab: None,
         }
     }
 
@@ -85,7 +86,7 @@ impl Viewer {
         let outcome = self.session.refresh();
         if let Ok(Some(unchanged_blocks)) = outcome {
             self.counts.keep_first(unchanged_blocks);
-            self.simulator = None;
+            self.lab = None;
             self.has_news = true;
         }
         let trouble = outcome
@@ -125,7 +126,7 @@ impl Viewer {
             .filter(|id| !is_visible.contains(id));
         self.counts
             .count(thread, visible.into_iter().chain(others), BATCH_BYTES);
-        self.simulator = None;
+        self.lab = None;
         self.has_news = true;
     }
 
@@ -156,50 +157,40 @@ impl Viewer {
         TokenPage::of(self.session.thread(), block, call, from)
     }
 
-    /// Simulates at `budget`, or else at the opening budget. `known` is the revision whose replay the asker has.
+    /// `known` is the revision whose replay the asker has. None if it was cancelled.
     pub fn simulate(
         &mut self,
-        budget: Option<Tokens>,
-        options: Options,
+        query: &EvictionQuery,
         known: Option<u32>,
-    ) -> EvictionReply {
+        is_cancelled: IsCancelled,
+    ) -> Option<EvictionReply> {
         let (thread, counts) = (self.session.thread(), &self.counts);
-        let (simulator, replay) = self.simulator.get_or_insert_with(|| {
-            let simulator = Simulator::new(thread, counts);
-            let replay = ReplayView::of(thread, counts, &simulator);
-            (simulator, replay)
-        });
+        let lab = self
+            .lab
+            .get_or_insert_with(|| EvictionLab::new(thread, counts, &self.table));
         // Unsent news will be the next revision.
         let revision = self.revision + u32::from(self.has_news);
-        EvictionReply {
+        Some(EvictionReply {
             revision,
-            replay: (known != Some(revision)).then(|| replay.clone()),
-            view: EvictionView::of(
-                thread,
-                counts,
-                simulator,
-                options,
-                budget.unwrap_or(replay.opening_budget),
-            ),
-        }
+            view: lab.view(thread, counts, query, is_cancelled)?,
+            replay: (known != Some(revision)).then(|| lab.replay.clone()),
+        })
+    }
+
+    /// None if it was cancelled, or if the session has changed since the last simulation.
+    pub fn sweep(&self, options: &Options, is_cancelled: IsCancelled) -> Option<Sweep> {
+        self.lab
+            .as_ref()?
+            .sweep(self.session.thread(), &self.counts, options, is_cancelled)
     }
 
     /// The text of a digest of the last simulation, which is too large to send with each one.
-    pub fn digest_text(
-        &self,
-        strategy: StrategyName,
-        budget: Tokens,
-        options: Options,
-        digest: usize,
-    ) -> Option<String> {
-        let (simulator, _) = self.simulator.as_ref()?;
-        let simulation = simulator.run(
-            self.session.thread(),
-            &self.counts,
-            strategy,
-            options,
-            budget,
-        );
+    pub fn digest_text(&self, run: Run, digest: usize) -> Option<String> {
+        let simulation = self.lab.as_ref()?.simulator.run(self.session.thread(), run);
         Some(simulation.digests.get(digest)?.block.text.to_string())
+    }
+
+    pub fn compaction(&self, call: usize) -> Option<CompactionView> {
+        CompactionView::of(self.session.thread(), &self.counts, call)
     }
 }

@@ -5,7 +5,10 @@ import type {
   BlockDetail,
   BlockId,
   ByteView,
+  CompactionView,
+  EvictionQuery,
   EvictionReply,
+  Sweep,
   HomeEvent,
   LessonEntry,
   Options,
@@ -44,11 +47,11 @@ export const backend = {
   blockTokens: (block: BlockId, call: number, from: number): Promise<TokenPage | null> =>
     invoke('block_tokens', { block, call, from }),
   bytes: (call: number): Promise<ByteView | null> => invoke('bytes', { call }),
-  simulate: (
-    budget: number | null,
-    options: Options,
-    known: number | null,
-  ): Promise<EvictionReply> => invoke('simulate', { budget, options, known }),
+  /** Null if a newer request has cancelled it. */
+  simulate: (query: EvictionQuery, known: number | null): Promise<EvictionReply | null> =>
+    invoke('simulate', { query, known }),
+  sweep: (options: Options): Promise<Sweep | null> => invoke('sweep', { options }),
+  compaction: (call: number): Promise<CompactionView | null> => invoke('compaction', { call }),
   digestText: (
     strategy: StrategyName,
     budget: number,

@@ -90,10 +90,37 @@ rewound: boolean, inherited: boolean, };
  */
 export type Category = "system" | "tool_definitions" | "instructions" | "memory" | "skills" | "environment" | "reminders" | "retrieval" | "user" | "assistant" | "thinking" | "tool_calls" | "tool_results" | "summary" | "other";
 
+export type CompactionView = { 
 /**
- * Each digest stands for one extra call to the model.
+ * The index of the first call after it.
  */
-export type Digest = { call: number, tokens: Tokens, };
+call: number, 
+/**
+ * The history as the compaction found it.
+ */
+before: Part, after: Part, 
+/**
+ * Without the files of which a copy was loaded again.
+ */
+dropped: Part, kept: Part, reloaded: Part, written: Part, };
+
+export type Curve = { strategy: StrategyName, 
+/**
+ * One for each budget.
+ */
+scores: Array<Scorecard>, };
+
+export type Digest = { call: number, tokens: Tokens, 
+/**
+ * How many extra calls write it, and how much each of them reads.
+ */
+calls: number, read: Tokens, };
+
+export type EvictionQuery = { 
+/**
+ * Null for the opening budget.
+ */
+budget: Tokens | null, strategies: Array<StrategyName>, options: Options, fact: Fact | null, };
 
 export type EvictionReply = { revision: number, 
 /**
@@ -101,7 +128,23 @@ export type EvictionReply = { revision: number,
  */
 replay: ReplayView | null, view: EvictionView, };
 
-export type EvictionView = { budget: Tokens, lanes: Array<Lane>, };
+export type EvictionView = { budget: Tokens, lanes: Array<Lane>, 
+/**
+ * Every strategy, shown or not.
+ */
+catalogue: Array<StrategyInfo>, as_it_happened: Scorecard, keeping_everything: Scorecard, rates: Rates, 
+/**
+ * The blocks that hold the followed fact, and what really became of it.
+ */
+fact_blocks: Array<BlockId>, real_fate: Fate | null, };
+
+export type Fact = { "block": BlockId } | { "phrase": string };
+
+export type Fate = { 
+/**
+ * The index of the first call that lacks the fact after one that had it.
+ */
+goes_at: number | null, sentence: string, };
 
 /**
  * How a call's sequence is known.
@@ -128,7 +171,7 @@ reported: boolean, };
 
 export type HomeEvent = { "type": "places", places: Array<string>, } | { "type": "listing", listing: Listing, } | { "type": "show", reference: string | null, } | { "type": "notice", message: string, } | { "type": "dragging", over: boolean, };
 
-export type Lane = { strategy: StrategyName, title: string, rule: string, simulation: Simulation, };
+export type Lane = { strategy: StrategyInfo, simulation: Simulation, score: Scorecard, };
 
 export type LessonEntry = { ref: string, title: string, description: string, calls: number, };
 
@@ -150,6 +193,25 @@ export type Listing = {
  */
 sessions: Array<SessionEntry>, problems: Array<FileProblem>, };
 
+export type Loss = { category: Category, tokens: Tokens, };
+
+/**
+ * A recorded call needed something that the strategy had removed.
+ */
+export type Miss = { 
+/**
+ * An index.
+ */
+call: number, 
+/**
+ * The newest block that would have served.
+ */
+block: BlockId, 
+/**
+ * The tool call, in that call's reply, that needs it.
+ */
+needed_by: BlockId, sentence: string, };
+
 export type Options = { 
 /**
  * How many finished turns `keep-recent` keeps beside the current one.
@@ -158,12 +220,22 @@ keep_turns: number,
 /**
  * The largest digest that `summarise` writes. Without it: a tenth of the budget, at most 2,000.
  */
-digest_tokens: Tokens | null, };
+digest_tokens: Tokens | null, 
+/**
+ * How many of the newest results `clear-tool-results` and `anthropic-context-editing` spare.
+ */
+keep_results: number, 
+/**
+ * Whether a preset's fixed sizes shrink with a budget below 200,000.
+ */
+scale_presets: boolean, pinned_blocks: Array<BlockId>, pinned_categories: Array<Category>, };
 
 /**
  * Why a block is in the sequence.
  */
 export type Origin = "start" | "typed" | "model" | "tool" | "injected" | "compaction" | "reloaded";
+
+export type Part = { blocks: Array<BlockId>, tokens: Tokens, };
 
 export type Position = { 
 /**
@@ -181,6 +253,19 @@ tokens_before: Tokens, tokens_to_frontier: Tokens, };
 export type Problem = { line: number | null, message: string, };
 
 /**
+ * US dollars for a million tokens.
+ */
+export type Rates = { input: number, output: number, cache_read: number, cache_write: number, 
+/**
+ * A shorter prefix is not cached.
+ */
+smallest_cached: Tokens, 
+/**
+ * The table has no price for this model.
+ */
+nominal: boolean, };
+
+/**
  * What separates the provider's total from our counts.
  */
 export type RemainderView = { 
@@ -194,16 +279,20 @@ tokens: number | null,
 unlogged: boolean, note: string, };
 
 /**
- * The call at which a block goes. Calls are indexes, from 0.
+ * The call at which a block's content goes. Calls are indexes, from 0.
  */
 export type Removal = { block: BlockId, call: number, 
+/**
+ * The size of what is sent in its place, from `call` until it `leaves` altogether.
+ */
+placeholder: Tokens, leaves: number | null, 
 /**
  * The call at which a rewind made it the newest message again.
  */
 back: number | null, };
 
 /**
- * What does not depend on the budget.
+ * What does not depend on the query.
  */
 export type ReplayView = { 
 /**
@@ -219,7 +308,7 @@ needs: Array<Tokens>, unlogged: Tokens,
  */
 hides_instructions: boolean, smallest_budget: Tokens, largest_budget: Tokens, budget_step: Tokens, 
 /**
- * A budget at which the strategies differ on this session, if there is one.
+ * A budget at which the basic strategies differ on this session, if there is one.
  */
 opening_budget: Tokens, };
 
@@ -227,6 +316,24 @@ opening_budget: Tokens, };
  * The label that a block travels under.
  */
 export type Role = "system" | "developer" | "user" | "assistant" | "tool";
+
+export type Scorecard = { peak: Tokens, 
+/**
+ * By all calls together, summary calls included.
+ */
+sent: Tokens, 
+/**
+ * What was removed or cleared. Categories that lost nothing are left out.
+ */
+lost: Array<Loss>, misses: number, summary_calls: number, calls_over_budget: number, 
+/**
+ * The share of `sent` that a cache could have served, at best.
+ */
+cached_share: number, 
+/**
+ * In US dollars. The recorded replies cost the same under every strategy, and are left out.
+ */
+cost_without_cache: number, cost_with_cache: number, };
 
 export type SessionEntry = { ref: string, format: string, title: string, 
 /**
@@ -262,15 +369,19 @@ export type SimulatedCall = { tokens: Tokens,
  */
 fits: boolean, 
 /**
- * The tokens of this call's branch that have been removed.
+ * The tokens of this call's branch that have been removed or cleared.
  */
 lost: Tokens, 
 /**
- * An index into the digests. It stands after the last removed block.
+ * An index into the digests. It stands after the last block that has left.
  */
 digest: number | null, };
 
-export type Simulation = { calls: Array<SimulatedCall>, removals: Array<Removal>, digests: Array<Digest>, };
+export type Simulation = { calls: Array<SimulatedCall>, removals: Array<Removal>, digests: Array<Digest>, misses: Array<Miss>, 
+/**
+ * Of the fact that was followed, if one was.
+ */
+fate: Fate | null, };
 
 /**
  * One reversible change to a sequence. `at` counts in the sequence as the splices before it left it.
@@ -285,7 +396,26 @@ call: number, view: StepView, highlight: Array<BlockId>, caption: string, detail
 
 export type StepView = "sequence" | "eviction" | "bytes";
 
-export type StrategyName = "sliding-window" | "keep-recent" | "summarise";
+export type StrategyInfo = { name: StrategyName, title: string, 
+/**
+ * In a few words.
+ */
+rule: string, 
+/**
+ * A preset's whole rule, with its sizes at this budget.
+ */
+details: string | null, 
+/**
+ * What a preset is modelled on, and how sure that is.
+ */
+source: string | null, };
+
+export type StrategyName = "sliding-window" | "keep-recent" | "summarise" | "clear-tool-results" | "largest-first" | "least-recently-used" | "hindsight" | "claude-code" | "codex" | "pi" | "opencode" | "gemini-cli" | "hermes" | "anthropic-context-editing" | "langchain-trim";
+
+/**
+ * Misses and cost against budget, for every strategy.
+ */
+export type Sweep = { budgets: Array<Tokens>, curves: Array<Curve>, };
 
 /**
  * A list's changed end: keep the first `from` items and add `items`.

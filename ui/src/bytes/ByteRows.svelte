@@ -36,7 +36,7 @@
       <th scope="row">
         <button aria-expanded={openMessages.has(message)} onclick={() => toggle(message)}>
           {message === null ? 'Outside the messages' : `Message ${message}`}
-          <span class="quiet">{count(parts.length, 'part')}</span>
+          <span class="quiet">· {count(parts.length, 'part')}</span>
         </button>
       </th>
       <td class="figure">{figure(bytes)}</td>

@@ -26,12 +26,15 @@
   /** A button that kept the focus after a mouse click would swallow the space bar. */
   function releaseFocus(event: MouseEvent): void {
     const focused = document.activeElement;
-    if (event.detail > 0 && focused instanceof HTMLButtonElement && !sheet) focused.blur();
+    if (event.detail > 0 && focused instanceof HTMLButtonElement && !focused.closest('dialog'))
+      focused.blur();
   }
 
   function onkeydown(event: KeyboardEvent): void {
-    const isTyping = event.target instanceof HTMLInputElement && event.target.type === 'text';
-    if (sheet || isTyping) return;
+    const input = event.target instanceof HTMLInputElement ? event.target : null;
+    const isTyping = input?.type === 'text';
+    if (isTyping && event.key === 'Escape') input.blur();
+    if (isTyping || document.querySelector('dialog[open]')) return;
     if (event.key === 'Escape') stage.select(null);
     else if (event.key === 'Backspace') onback();
     else if (event.key === '?') sheet = 'keys';

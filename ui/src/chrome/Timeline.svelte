@@ -17,6 +17,7 @@
       calls,
       peak,
       budget,
+      misses: stage.view === 'eviction' ? stage.eviction.missMarks : [],
       tenants: session.latest.session.tenants,
       index: playhead.index,
     });

@@ -1,6 +1,6 @@
 // The growth chart that is also the scrubber.
 import type { CallView, TenantView } from '../backend';
-import { ALERT, INK, QUIET } from '../draw/paints';
+import { ALERT, CARD, INK, QUIET } from '../draw/paints';
 import type { Box, Surface } from '../draw/surface';
 import { clamp, count } from '../format';
 
@@ -13,6 +13,8 @@ export interface Chart {
   peak: number;
   index: number;
   budget: number | null;
+  /** The calls that miss something, each with the call at which that went. */
+  misses: { call: number; wentAt: number }[];
 }
 
 function pitchOf(calls: number, width: number, rem: number): number {
@@ -54,6 +56,7 @@ export function drawTimeline(surface: Surface, chart: Chart): void {
   calls.forEach((call, at) => {
     if (call.compacted || call.rewound) markBreak(surface, at * pitch, call.compacted);
   });
+  chart.misses.forEach((miss) => markMiss(surface, miss, pitch, miss.call === index));
   drawPrompts(surface, calls, pitch, height - LABELS_REM * rem + 0.15 * rem);
 
   const cursor = Math.max(pitch, 0.4 * rem);
@@ -96,6 +99,29 @@ function markBreak({ pen, rem }: Surface, x: number, compacted: boolean): void {
   pen.lineTo(compacted ? x : x + 0.3 * rem, 0.5 * rem);
   pen.fillStyle = compacted ? ALERT : INK;
   pen.fill();
+}
+
+/** A ring on the call that misses. Under the playhead, a line leads back to where the block went. */
+function markMiss(
+  surface: Surface,
+  { call, wentAt }: Chart['misses'][number],
+  pitch: number,
+  isCurrent: boolean,
+): void {
+  const { pen, rem } = surface;
+  const [x, y] = [(call + 0.5) * pitch, 1.05 * rem];
+  if (isCurrent) {
+    const from = wentAt * pitch;
+    surface.wash(ALERT, { x: from, y: y - 0.05 * rem, width: x - from, height: 0.1 * rem });
+    surface.wash(ALERT, { x: from, y: y - 0.3 * rem, width: 0.1 * rem, height: 0.6 * rem });
+  }
+  pen.beginPath();
+  pen.arc(x, y, 0.28 * rem, 0, 2 * Math.PI);
+  pen.fillStyle = CARD;
+  pen.strokeStyle = ALERT;
+  pen.lineWidth = 0.16 * rem;
+  pen.fill();
+  pen.stroke();
 }
 
 function drawPrompts(surface: Surface, calls: readonly CallView[], pitch: number, y: number): void {

@@ -9,7 +9,9 @@
   const text = $derived(
     digest === null
       ? null
-      : backend.digestText(lane.strategy, budget, stage.eviction.options, digest).catch(() => null),
+      : backend
+          .digestText(lane.strategy.name, budget, stage.eviction.options, digest)
+          .catch(() => null),
   );
 </script>
 

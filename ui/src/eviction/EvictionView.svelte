@@ -1,117 +1,81 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { tick, untrack } from 'svelte';
 
-  import { estimate, figure } from '../format';
+  import Sheet from '../chrome/Sheet.svelte';
   import Inspector from '../inspector/Inspector.svelte';
-  import { copyAmong, type Frame } from '../session/frame';
-  import { mix } from '../session/motion';
   import type { Stage } from '../session/stage.svelte';
+  import BudgetSlider from './BudgetSlider.svelte';
+  import Charts from './Charts.svelte';
+  import Compactions from './Compactions.svelte';
   import DigestPanel from './DigestPanel.svelte';
-  import LaneCard from './LaneCard.svelte';
-  import { historyAt, realLane, simulatedLane, type LanePicture } from './lanes';
-  import Legend from './Legend.svelte';
+  import { PANELS } from './eviction.svelte';
+  import Lanes from './Lanes.svelte';
+  import Scorecard from './Scorecard.svelte';
+  import StrategyPicker from './StrategyPicker.svelte';
 
   const { stage }: { stage: Stage } = $props();
   const { session, playhead, eviction } = $derived(stage);
-  const { replay, view } = $derived(eviction);
-  const motion = $derived(playhead.motion);
-  const isCounting = $derived(session.latest.session.uncounted > 0);
+  const { replay, view, options } = $derived(eviction);
+  let isPicking = $state(false);
 
   $effect(() => {
-    void session.latest.revision;
-    if (!isCounting) untrack(() => eviction.refresh());
+    const query = eviction.query(stage.selected);
+    if (session.latest.session.uncounted === 0) untrack(() => eviction.ask(query));
   });
 
   // The simulation lags a moment behind the session, whose file may have been replaced meanwhile.
   const isUsable = $derived(
-    replay?.changes.every((changes) =>
-      changes.every(({ insert }) => insert.every((id) => id < session.blocks.length)),
-    ),
+    replay?.changes.flat().every(({ insert }) => insert.every((id) => id < session.blocks.length)),
   );
-
-  function picturesOf(frame: Frame | undefined): LanePicture[] {
-    if (!frame || !replay || !view || !isUsable) return [];
-    const history = historyAt(replay, frame, session.block);
-    const rewind = session.calls.findLastIndex((call, at) => call.rewound && at <= frame.index) + 1;
-    const index = Math.min(frame.index, replay.needs.length - 1);
-    return [
-      realLane(history, frame, rewind, session.block),
-      ...view.lanes.map((lane) => simulatedLane(lane, history, index, session.block)),
-    ];
-  }
-
-  const later = $derived(picturesOf(motion?.later));
-  const earlier = $derived(playhead.moving ? picturesOf(motion?.earlier) : later);
-  const shown = $derived(playhead.frame === motion?.later ? later : earlier);
-  const needAt = (frame: Frame | undefined): number =>
-    Math.max(
-      replay?.needs[frame?.index ?? 0] ?? 0,
-      (frame?.call.counted ?? 0) + (replay?.unlogged ?? 0),
-    );
-  const scale = $derived(
-    Math.max(
-      view?.budget ?? 1,
-      mix(needAt(motion?.earlier), needAt(motion?.later), playhead.phases.arrive),
-    ),
+  const digestLane = $derived(
+    view?.lanes.find((lane) => lane.strategy.name === eviction.openDigest),
   );
-  const digestLane = $derived(view?.lanes.find((lane) => lane.strategy === eviction.openDigest));
+  const pins = $derived(options.pinned_blocks.length + options.pinned_categories.length);
 
-  /** A copy that compaction loaded is not replayed, so its original stands for it. */
-  const selected = $derived.by(() => {
-    const history = (shown[0]?.history ?? []).flatMap(({ block }) => block ?? []);
-    const id = stage.selected;
-    return id === null || history.includes(id) ? id : (copyAmong(history, id, session.block) ?? id);
-  });
-
-  /** What a lane's strategy does to the selected block. */
-  function fateIn(picture: LanePicture): string {
-    const lane = view?.lanes.find(({ strategy }) => strategy === picture.strategy);
-    if (!lane || selected === null || !picture.history.some(({ block }) => block === selected))
-      return '';
-    const removal = lane.simulation.removals.find(({ block }) => block === selected);
-    return removal
-      ? `The selected block goes at call ${removal.call + 1}.`
-      : 'The selected block is never removed.';
+  async function showPresets(): Promise<void> {
+    isPicking = true;
+    await tick();
+    document.getElementById('presets')?.scrollIntoView();
   }
 </script>
 
-{#if replay && view && later.length > 0}
-  <div class="controls">
-    <label class="quiet" for="budget">Budget</label>
+{#if replay && view && isUsable && playhead.frame}
+  <BudgetSlider {eviction} {replay} call={playhead.index} />
+  <div class="tools">
+    {#each PANELS as panel (panel)}
+      <button
+        class="tab"
+        data-panel={panel}
+        aria-current={eviction.panel === panel}
+        onclick={() => (eviction.panel = panel)}
+      >
+        {panel}
+      </button>
+    {/each}
     <input
-      id="budget"
-      type="range"
-      min={replay.smallest_budget}
-      max={replay.largest_budget}
-      step={replay.budget_step}
-      value={eviction.budget}
-      style:--filled="{(100 * (eviction.budget - replay.smallest_budget)) /
-        (replay.largest_budget - replay.smallest_budget)}%"
-      oninput={(event) => eviction.setBudget(event.currentTarget.valueAsNumber)}
-      onpointerup={(event) => event.currentTarget.blur()}
+      type="text"
+      id="follow"
+      aria-label="Follow a phrase"
+      placeholder="Follow a phrase, or select a block"
+      autocomplete="off"
+      bind:value={eviction.phrase}
+      oninput={() => (eviction.panel = 'lanes')}
     />
-    <strong class="budget" data-test="budget">{figure(eviction.budget)} tokens</strong>
-    <span class="needs">
-      Call {playhead.index + 1} needs {estimate(replay.needs[playhead.index] ?? 0)} to keep everything
-    </span>
+    <button class="button" data-test="strategies" onclick={() => (isPicking = true)}>
+      Strategies{pins > 0 ? ` · ${pins} pinned` : '…'}
+    </button>
   </div>
 
   <div class={['columns', { inspecting: stage.selected !== null || digestLane }]}>
-    <div class="lanes">
-      {#each later as picture, index (picture.strategy)}
-        {const current = $derived(shown[index] ?? picture)}
-        <LaneCard
-          {stage}
-          earlier={earlier[index] ?? picture}
-          later={picture}
-          shown={current}
-          {scale}
-          {selected}
-          budget={view.budget}
-          fate={fateIn(current)}
-        />
-      {/each}
-    </div>
+    {#if eviction.panel === 'lanes'}
+      <Lanes {stage} {replay} {view} onsource={showPresets} />
+    {:else if eviction.panel === 'scorecard'}
+      <Scorecard {stage} {view} />
+    {:else if eviction.panel === 'chart'}
+      <Charts {stage} {view} />
+    {:else}
+      <Compactions {stage} />
+    {/if}
     {#if stage.selected !== null}
       <Inspector {stage} id={stage.selected} />
     {:else if digestLane}
@@ -119,72 +83,51 @@
     {/if}
   </div>
 
-  <footer>
-    <Legend history={later[0]?.history ?? []} />
-    <p class="quiet">
-      Sizes are by our count. A turn is a prompt and its calls.
-      {#if replay.hides_instructions}
-        Instruction files are not in this log, so their eviction cannot be shown.
-      {:else}
-        A replay cannot tell what the model would have done.
-      {/if}
-    </p>
-  </footer>
+  {#if isPicking}
+    <Sheet title="Strategies" onclose={() => (isPicking = false)}>
+      <StrategyPicker {stage} catalogue={view.catalogue} />
+    </Sheet>
+  {/if}
 {:else}
   <p class="waiting quiet">
-    {motion ? 'Counting tokens…' : 'There is nothing to evict before the first call.'}
+    {playhead.frame ? 'Counting tokens…' : 'There is nothing to evict before the first call.'}
   </p>
 {/if}
 
 <style>
-  .controls {
+  .tools {
     display: flex;
     align-items: center;
-    gap: 1rem;
-    height: 3.6rem;
-    padding: 0 var(--margin);
-    font-size: 1.15rem;
-    white-space: nowrap;
+    gap: 0.3rem;
+    padding: 0 0.8rem 0.45rem;
+    font-size: 0.9rem;
+  }
+
+  .tools > * {
+    padding: 0.25rem 0.7rem;
+    border-radius: 0.35rem;
+  }
+
+  .tab {
+    color: var(--quiet);
+    text-transform: capitalize;
+  }
+
+  .tab[aria-current='true'] {
+    background: var(--ink);
+    color: var(--card);
   }
 
   input {
-    flex: 0 1 28rem;
-    min-width: 6rem;
-    height: 1.4rem;
-    margin: 0;
-    background: none;
-    -webkit-appearance: none;
-    appearance: none;
+    flex: 0 1 20rem;
+    min-width: 0;
+    margin-left: auto;
+    border: 1px solid var(--line);
+    background: var(--card);
   }
 
-  input::-webkit-slider-runnable-track {
-    height: 0.34rem;
-    border-radius: 1rem;
-    background: linear-gradient(to right, var(--ink) var(--filled), var(--line) var(--filled));
-  }
-
-  input::-webkit-slider-thumb {
-    width: 1.34rem;
-    height: 1.34rem;
-    margin-top: -0.5rem;
-    border: 0;
-    border-radius: 50%;
-    background: var(--ink);
-    -webkit-appearance: none;
-  }
-
-  /* Fixed widths keep the slider still while its figures change. */
-  .budget {
-    flex: 1 0 12.6rem;
-    font-size: 1.6rem;
-    font-weight: 800;
-    font-variant-numeric: tabular-nums;
-  }
-
-  .needs {
-    flex: 0 0 21.5em;
-    font-weight: 650;
-    text-align: right;
+  input::placeholder {
+    color: var(--quiet);
   }
 
   .columns {
@@ -193,35 +136,24 @@
     grid-template: minmax(0, 1fr) / minmax(0, 1fr);
     gap: 0.5rem;
     min-height: 0;
-    padding: 0 0.8rem;
+    padding: 0 0.8rem 0.45rem;
   }
 
   .inspecting {
-    grid-template-columns: minmax(0, 1.7fr) minmax(0, 1fr);
+    grid-template-columns: minmax(0, 1.9fr) minmax(0, 1fr);
   }
 
-  .lanes {
-    display: grid;
-    grid-auto-rows: minmax(0, 1fr);
-    gap: 0.35rem;
-  }
-
-  footer {
-    display: grid;
-    gap: 0.2rem;
-    padding: 0.45rem var(--margin);
-    font-size: 0.8rem;
+  .columns > :global(.card) {
+    padding: 0.7rem 0.9rem;
+    overflow: auto;
+    border: 1px solid var(--line);
+    border-radius: 0.5rem;
+    background: var(--card);
   }
 
   .waiting {
     flex: 1;
     padding: 1.4rem var(--margin);
     font-size: 1.3rem;
-  }
-
-  @media (max-aspect-ratio: 3/2) {
-    .needs {
-      font-size: 0.92rem;
-    }
   }
 </style>

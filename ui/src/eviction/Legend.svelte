@@ -35,6 +35,7 @@
   {/each}
   <li><span class="ghost"></span>gone</li>
   <li><span class="tick"></span>budget</li>
+  <li><span class="ring"></span>miss</li>
 </ul>
 
 <style>
@@ -55,6 +56,13 @@
     width: 0.15em;
     height: 1.12em;
     background: var(--ink);
+  }
+
+  .ring {
+    width: 0.9em;
+    height: 0.9em;
+    border: 0.2em solid var(--alert);
+    border-radius: 50%;
   }
 
   .ghost {

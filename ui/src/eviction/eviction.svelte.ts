@@ -1,5 +1,7 @@
 import {
   backend,
+  type BlockId,
+  type EvictionQuery,
   type EvictionView,
   type Options,
   type ReplayView,
@@ -7,56 +9,107 @@ import {
 } from '../backend';
 import { clamp } from '../format';
 
+export const PANELS = ['lanes', 'scorecard', 'chart', 'compactions'] as const;
+
 const NUDGES_ACROSS = 25;
+/** How long an answer is awaited before a newer request cancels it. Without this, dragging would cancel them all. */
+const PATIENCE_MILLISECONDS = 50;
 
-/** The budget, and the backend's latest simulation. One request is under way at a time. */
+export function toggled<T>(list: readonly T[], item: T): T[] {
+  return list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
+}
+
+/** What the user has asked of the simulator, and the backend's latest answer. */
 export class Eviction {
-  /** Null until the user moves it: the backend then picks one at which the strategies differ. */
-  #wanted = $state<number | null>(null);
   #revision: number | null = null;
-  #isAsking = false;
-  #mustAskAgain = false;
+  #requests = 0;
+  #answered = 0;
+  #underWay: Promise<unknown> = Promise.resolve();
 
-  options = $state.raw<Options>({ keep_turns: 2, digest_tokens: null });
-  replay = $state.raw<ReplayView | null>(null);
-  view = $state.raw<EvictionView | null>(null);
+  /** Null until the user moves it: the backend then picks one at which the strategies differ. */
+  wantedBudget = $state<number | null>(null);
+  strategies = $state.raw<StrategyName[]>(['sliding-window', 'keep-recent', 'summarise']);
+  options = $state.raw<Options>({
+    keep_turns: 2,
+    digest_tokens: null,
+    keep_results: 3,
+    scale_presets: true,
+    pinned_blocks: [],
+    pinned_categories: [],
+  });
+  phrase = $state('');
+  panel = $state<(typeof PANELS)[number]>('lanes');
   /** The strategy whose digest is open for reading. */
   openDigest = $state<StrategyName | null>(null);
 
-  readonly budget = $derived(this.#wanted ?? this.view?.budget ?? 0);
+  replay = $state.raw<ReplayView | null>(null);
+  view = $state.raw<EvictionView | null>(null);
 
-  setBudget(budget: number): void {
-    this.#wanted = budget;
-    void this.refresh();
-  }
+  readonly budget = $derived(this.wantedBudget ?? this.view?.budget ?? 0);
+  readonly misses = $derived(
+    (this.view?.lanes ?? [])
+      .flatMap((lane) => lane.simulation.misses)
+      .sort((a, b) => a.call - b.call),
+  );
+  readonly missMarks = $derived(
+    (this.view?.lanes ?? []).flatMap(({ simulation: { misses, removals } }) =>
+      misses.map(({ call, block }) => ({
+        call,
+        wentAt: removals.find((removal) => removal.block === block)?.call ?? call,
+      })),
+    ),
+  );
 
   setOptions(options: Partial<Options>): void {
     this.options = { ...this.options, ...options };
-    void this.refresh();
+  }
+
+  toggleStrategy(name: StrategyName): void {
+    this.strategies = toggled(this.strategies, name);
+  }
+
+  togglePin(block: BlockId): void {
+    this.setOptions({ pinned_blocks: toggled(this.options.pinned_blocks, block) });
+  }
+
+  nextPanel(): void {
+    this.panel = PANELS[PANELS.indexOf(this.panel) + 1] ?? 'lanes';
   }
 
   nudge(direction: 1 | -1): void {
     if (!this.replay) return;
     const { smallest_budget: smallest, largest_budget: largest, budget_step: step } = this.replay;
     const stride = Math.ceil((largest - smallest) / NUDGES_ACROSS / step) * step;
-    this.setBudget(clamp(this.budget + direction * stride, smallest, largest));
+    this.wantedBudget = clamp(this.budget + direction * stride, smallest, largest);
   }
 
-  /** Simulates again. Budgets that the slider passes while an answer is awaited are never asked for. */
-  async refresh(): Promise<void> {
-    this.#mustAskAgain = true;
-    if (this.#isAsking) return;
-    this.#isAsking = true;
-    while (this.#mustAskAgain) {
-      this.#mustAskAgain = false;
-      const reply = await backend
-        .simulate(this.#wanted, this.options, this.#revision)
-        .catch(() => null);
-      if (!reply) continue;
-      this.#revision = reply.revision;
-      this.replay = reply.replay ?? this.replay;
-      this.view = reply.view;
-    }
-    this.#isAsking = false;
+  /** The fact to follow is the typed phrase, or else the selected block. */
+  query(selected: BlockId | null): EvictionQuery {
+    const { wantedBudget: budget, strategies, options } = this;
+    const phrase = this.phrase.trim();
+    return {
+      budget,
+      strategies,
+      options,
+      fact: phrase ? { phrase } : selected === null ? null : { block: selected },
+    };
+  }
+
+  async ask(query: EvictionQuery): Promise<void> {
+    const request = ++this.#requests;
+    await this.#underWay;
+    if (request < this.#requests) return;
+
+    const asking = backend.simulate(query, this.#revision).catch(() => null);
+    this.#underWay = Promise.race([
+      asking,
+      new Promise((done) => setTimeout(done, PATIENCE_MILLISECONDS)),
+    ]);
+    const reply = await asking;
+    if (!reply || request < this.#answered) return;
+    this.#answered = request;
+    this.#revision = reply.revision;
+    this.replay = reply.replay ?? this.replay;
+    this.view = reply.view;
   }
 }

@@ -1,5 +1,5 @@
 // What each lane shows at one call: the whole history, with what is gone as ghosts.
-import type { BlockId, Lane, ReplayView, StrategyName } from '../backend';
+import type { BlockId, Lane, Miss, Removal, ReplayView, StrategyName } from '../backend';
 import { count, estimate, figure } from '../format';
 import {
   copyAmong,
@@ -29,7 +29,9 @@ export interface LanePicture {
   /** What is sent, in order, with any digest or summary. */
   packed: Segment[];
   /** What stands in for the ghosts. */
-  substitute: (Segment & { label: string }) | null;
+  substitute: (Segment & { label: string; after?: string }) | null;
+  /** Those of this call. */
+  misses: Miss[];
 }
 
 /** The replayed history of one call, before anything is evicted. */
@@ -86,19 +88,22 @@ export function realLane(
     rule: call.reported ? `${figure(call.tokens)} by the provider’s count` : 'what the log records',
     sent: estimate(drawn),
     fits: true,
+    misses: [],
     story,
     history: marked,
     packed: [...unlogged, ...blocks],
-    substitute: summary ? { ...summary, label: 'summary' } : null,
+    substitute: summary
+      ? { ...summary, label: 'summary', after: marked.findLast((segment) => segment.gone)?.key }
+      : null,
   };
 }
 
-/** For each block that is gone at `index`, the call at which it went. */
-function goneAt(lane: Lane, index: number): Map<BlockId, number> {
-  const gone = lane.simulation.removals.filter(
+/** The removals that are in force at `index`. */
+function removalsAt(lane: Lane, index: number): Map<BlockId, Removal> {
+  const inForce = lane.simulation.removals.filter(
     ({ call, back }) => call <= index && (back === null || back > index),
   );
-  return new Map(gone.map(({ block, call }) => [block, call]));
+  return new Map(inForce.map((removal) => [removal.block, removal]));
 }
 
 export function simulatedLane(
@@ -107,51 +112,63 @@ export function simulatedLane(
   index: number,
   lookUp: BlockLookup,
 ): LanePicture {
-  const { calls, digests } = lane.simulation;
+  const { calls, digests, removals } = lane.simulation;
   const call = calls[index] ?? { tokens: 0, fits: true, lost: 0, digest: null };
-  const gone = goneAt(lane, index);
+  const gone = removalsAt(lane, index);
+  const hasLeft = ({ block }: Segment): boolean =>
+    (gone.get(block ?? -1)?.leaves ?? Infinity) <= index;
   const marked = history.map((segment) => ({
     ...segment,
     gone: gone.has(segment.block ?? -1) ? 1 : 0,
   }));
   const digest = call.digest === null ? undefined : digests[call.digest];
+  const lastToLeave = history.findLast(hasLeft);
   const substitute = digest
-    ? { key: 'digest', paint: 'summary' as const, tokens: digest.tokens, label: 'digest' }
+    ? {
+        key: 'digest',
+        paint: 'summary' as const,
+        tokens: digest.tokens,
+        label: 'digest',
+        after: lastToLeave?.key,
+      }
     : null;
-  const lastGhost = marked.findLastIndex((segment) => segment.gone);
-  const packed = marked.flatMap((segment, at): Segment[] => {
-    if (!segment.gone) return [segment];
-    return at === lastGhost && substitute ? [substitute] : [];
+  const packed = history.flatMap((segment): Segment[] => {
+    const removal = gone.get(segment.block ?? -1);
+    if (!removal) return [segment];
+    if (!hasLeft(segment)) return [{ ...segment, tokens: removal.placeholder }];
+    return segment === lastToLeave && substitute ? [substitute] : [];
   });
 
   const ghosts = marked.flatMap(({ gone, block }) => (gone && block !== undefined ? [block] : []));
+  const misses = lane.simulation.misses.filter((miss) => miss.call === index);
   const sentences = call.fits ? [] : ['What must stay is over the budget.'];
   if (digest) {
-    const price = count(digests.filter((each) => each.call <= index).length, 'extra call');
+    const paid = digests.reduce((sum, each) => sum + (each.call <= index ? each.calls : 0), 0);
     sentences.push(
-      `${estimate(call.lost)} tokens became a digest of ${estimate(digest.tokens)}, at the price of ${price}.`,
+      `${estimate(call.lost)} tokens became a digest of ${estimate(digest.tokens)}, at the price of ${count(paid, 'extra call')}.`,
     );
   } else if (ghosts.length > 0) {
     sentences.push(`${estimate(call.lost)} tokens are gone${mostNotable(ghosts, gone, lookUp)}.`);
   }
-  const { strategy, title, rule } = lane;
-  const next = lane.simulation.removals.find((removal) => removal.call > index);
-  const outlook = next ? `Everything fits until call ${next.call + 1}.` : 'Everything fits.';
+  const next = removals.find((removal) => removal.call > index);
+  const outlook = next ? `Nothing goes until call ${next.call + 1}.` : 'Everything fits.';
+  const { name: strategy, title, rule } = lane.strategy;
   const story = sentences.join(' ') || outlook;
   return {
     strategy,
     title,
     rule,
-    sent: estimate(call.tokens),
-    fits: call.fits,
     story,
-    history: marked,
     packed,
     substitute,
+    misses,
+    sent: estimate(call.tokens),
+    fits: call.fits,
+    history: marked,
   };
 }
 
-function mostNotable(ghosts: BlockId[], gone: Map<BlockId, number>, lookUp: BlockLookup): string {
+function mostNotable(ghosts: BlockId[], gone: Map<BlockId, Removal>, lookUp: BlockLookup): string {
   const first = (category: string, origin?: string): BlockId | undefined =>
     ghosts.find(
       (id) => lookUp(id).category === category && (!origin || lookUp(id).origin === origin),
@@ -161,5 +178,5 @@ function mostNotable(ghosts: BlockId[], gone: Map<BlockId, number>, lookUp: Bloc
   const id = rules ?? prompt ?? first('tool_results');
   if (id === undefined) return '';
   const name = id === prompt ? 'the first prompt' : lookUp(id).label;
-  return `, among them ${name} since call ${(gone.get(id) ?? 0) + 1}`;
+  return `, among them ${name} since call ${(gone.get(id)?.call ?? 0) + 1}`;
 }

@@ -73,6 +73,11 @@
       <button class={{ current: stage.zoomed }} onclick={() => (stage.zoomed = true)}>
         Tokens
       </button>
+      {#if stage.view === 'eviction'}
+        <button class="pin link" onclick={() => stage.eviction.togglePin(id)}>
+          {stage.eviction.options.pinned_blocks.includes(id) ? 'Unpin' : 'Pin it'}
+        </button>
+      {/if}
     </nav>
     {#key id}
       {#if stage.zoomed}
@@ -118,6 +123,10 @@
   nav button {
     padding-bottom: 0.15rem;
     color: var(--quiet);
+  }
+
+  .pin {
+    margin-left: auto;
   }
 
   nav .current {

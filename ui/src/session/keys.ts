@@ -64,6 +64,19 @@ export const SHORTCUTS: Shortcut[] = [
     help: ['[ ]', 'Lower or raise the budget'],
     run: ({ eviction }) => eviction.nudge(1),
   },
+  {
+    keys: ['v'],
+    help: ['V', 'Lanes, scorecard, chart or compactions'],
+    run: ({ eviction }) => eviction.nextPanel(),
+  },
+  { keys: ['m'], help: ['M', 'The next miss'], run: (stage) => stage.goToNextMiss() },
+  {
+    keys: ['p'],
+    help: ['P', 'Pin the selected block'],
+    run: ({ eviction, selected }) => {
+      if (selected !== null) eviction.togglePin(selected);
+    },
+  },
   { keys: ['['], run: ({ eviction }) => eviction.nudge(-1) },
 ];
 

@@ -1,4 +1,4 @@
-import { backend, type BlockId, type StepView, type ViewerUpdate } from '../backend';
+import { backend, type BlockId, type Miss, type StepView, type ViewerUpdate } from '../backend';
 import { Eviction } from '../eviction/eviction.svelte';
 import { clamp } from '../format';
 import { Playhead } from './playhead.svelte';
@@ -66,6 +66,19 @@ export class Stage {
     const at = this.selected === null ? -1 : blocks.indexOf(this.selected);
     const first = direction > 0 ? 0 : (frame?.sequence ?? blocks).length - 1;
     this.select(blocks[at < 0 ? first : clamp(at + direction, 0, blocks.length - 1)] ?? null);
+  }
+
+  /** Shows the call that misses, with the block that it needs selected. */
+  showMiss(miss: Miss): void {
+    this.eviction.panel = 'lanes';
+    this.playhead.jumpTo(miss.call);
+    this.select(miss.block);
+  }
+
+  /** After the last one, it goes back to the first. */
+  goToNextMiss(misses = this.eviction.misses): void {
+    const miss = misses.find(({ call }) => call > this.playhead.index) ?? misses[0];
+    if (miss && this.view === 'eviction') this.playhead.jumpTo(miss.call);
   }
 
   toggleFit(): void {

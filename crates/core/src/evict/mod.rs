@@ -1,12 +1,19 @@
 //! The eviction simulator: what each call would have carried under another rule and budget.
 //! `docs/eviction.md` states the rules.
 
+mod access;
+mod catalogue;
+mod compaction;
 mod digest;
-mod keep_recent;
+mod entry;
+mod fact;
+mod needs;
+mod presets;
+mod recorded;
 mod replay;
+mod score;
 mod simulator;
-mod sliding_window;
-mod summarise;
+mod strategies;
 mod window;
 
 #[cfg(test)]
@@ -15,30 +22,40 @@ mod tests;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub use simulator::{Digest, Removal, SimulatedCall, Simulation, Simulator};
-pub use window::{Item, Window};
+pub use catalogue::{StrategyInfo, StrategyName};
+pub use compaction::{CompactionView, Part};
+pub use entry::Item;
+pub use fact::{Fact, Fate, Located};
+pub use needs::Miss;
+pub use presets::langchain::{Message, MessageKind, trim_messages};
+pub use score::{Rates, Scorecard};
+pub use simulator::{Digest, Removal, Run, SimulatedCall, Simulation, Simulator};
+pub use window::Window;
 
-use crate::model::Tokens;
+use crate::model::{BlockId, Category, Tokens};
 
-/// A rule for making room. It is asked only when the window is over budget.
+/// A rule for making room.
 trait Strategy {
-    fn make_room(&mut self, window: &mut Window);
+    /// Whether the rule acts on this call.
+    fn fires(&self, window: &Window) -> bool {
+        !window.fits()
+    }
+
+    fn make_room(&self, window: &mut Window);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum StrategyName {
-    SlidingWindow,
-    KeepRecent,
-    Summarise,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Options {
     /// How many finished turns `keep-recent` keeps beside the current one.
     pub keep_turns: usize,
     /// The largest digest that `summarise` writes. Without it: a tenth of the budget, at most 2,000.
     pub digest_tokens: Option<Tokens>,
+    /// How many of the newest results `clear-tool-results` and `anthropic-context-editing` spare.
+    pub keep_results: usize,
+    /// Whether a preset's fixed sizes shrink with a budget below 200,000.
+    pub scale_presets: bool,
+    pub pinned_blocks: Vec<BlockId>,
+    pub pinned_categories: Vec<Category>,
 }
 
 impl Default for Options {
@@ -46,48 +63,10 @@ impl Default for Options {
         Self {
             keep_turns: 2,
             digest_tokens: None,
-        }
-    }
-}
-
-impl StrategyName {
-    pub const BASIC: [Self; 3] = [Self::SlidingWindow, Self::KeepRecent, Self::Summarise];
-
-    pub fn key(self) -> &'static str {
-        self.words().0
-    }
-
-    pub fn title(self) -> &'static str {
-        self.words().1
-    }
-
-    pub fn rule(self) -> &'static str {
-        self.words().2
-    }
-
-    fn words(self) -> (&'static str, &'static str, &'static str) {
-        match self {
-            Self::SlidingWindow => (
-                "sliding-window",
-                "Sliding window",
-                "drops the oldest messages",
-            ),
-            Self::KeepRecent => (
-                "keep-recent",
-                "Keep recent",
-                "the head stays, the middle goes",
-            ),
-            Self::Summarise => ("summarise", "Summarise", "a digest replaces older turns"),
-        }
-    }
-
-    fn start(self, options: Options) -> Box<dyn Strategy> {
-        match self {
-            Self::SlidingWindow => Box::new(sliding_window::SlidingWindow),
-            Self::KeepRecent => Box::new(keep_recent::KeepRecent {
-                turns: options.keep_turns,
-            }),
-            Self::Summarise => Box::new(summarise::Summarise::new(options.digest_tokens)),
+            keep_results: 3,
+            scale_presets: true,
+            pinned_blocks: Vec::new(),
+            pinned_categories: Vec::new(),
         }
     }
 }

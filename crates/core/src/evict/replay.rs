@@ -13,6 +13,8 @@ pub struct Place {
     pub unit: u32,
     /// A prompt and its calls share a turn.
     pub turn: u32,
+    /// The index of the first call that carries it.
+    pub call: u32,
 }
 
 pub struct Replay {
@@ -25,6 +27,15 @@ impl Replay {
         let sequences = undo_compactions(thread);
         let places = place_blocks(thread, &sequences);
         Self { sequences, places }
+    }
+
+    /// One more than the highest id of a unit.
+    pub fn units(&self) -> usize {
+        self.places
+            .iter()
+            .map(|place| place.unit as usize + 1)
+            .max()
+            .unwrap_or(1)
     }
 
     pub fn place(&self, id: BlockId) -> Place {
@@ -193,7 +204,10 @@ fn place_blocks(thread: &Thread, sequences: &Sequences) -> Vec<Place> {
     let mut sequence = Vec::new();
     let (mut units, mut turns) = (0, 0);
     let by_model = |id: &BlockId| thread.block(*id).role == Role::Assistant;
-    for splice in sequences.changes().iter().flatten() {
+    let splices = (0..)
+        .zip(sequences.changes())
+        .flat_map(|(call, changes)| changes.iter().map(move |splice| (call, splice)));
+    for (call, splice) in splices {
         splice.apply(&mut sequence);
         let place_before = sequence[..splice.at]
             .last()
@@ -211,7 +225,11 @@ fn place_blocks(thread: &Thread, sequences: &Sequences) -> Vec<Place> {
             for id in run {
                 let block = thread.block(*id);
                 units += u32::from(!by_model(id));
-                let own = Place { unit: units, turn };
+                let own = Place {
+                    unit: units,
+                    turn,
+                    call,
+                };
                 let place = match (&block.tool_call_id, by_model(id)) {
                     (Some(call), false) => tool_calls.get(call.as_str()).copied().unwrap_or(own),
                     _ => own,

@@ -2,27 +2,35 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::digest::Lines;
+use super::entry::{Entry, Item};
+use super::fact::{Fate, Located};
+use super::needs::{Miss, Needs};
 use super::replay::Replay;
-use super::window::{Setting, Window};
+use super::window::Window;
 use super::{Options, StrategyName};
 use crate::account::accounts;
 use crate::count::Counts;
 use crate::model::{Block, BlockId, Sequences, Thread, Tokens};
 
-/// The call at which a block goes. Calls are indexes, from 0.
+/// The call at which a block's content goes. Calls are indexes, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 pub struct Removal {
     pub block: BlockId,
     pub call: usize,
+    /// The size of what is sent in its place, from `call` until it `leaves` altogether.
+    pub placeholder: Tokens,
+    pub leaves: Option<usize>,
     /// The call at which a rewind made it the newest message again.
     pub back: Option<usize>,
 }
 
-/// Each digest stands for one extra call to the model.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Digest {
     pub call: usize,
     pub tokens: Tokens,
+    /// How many extra calls write it, and how much each of them reads.
+    pub calls: usize,
+    pub read: Tokens,
     #[serde(skip)]
     pub block: Block,
 }
@@ -32,24 +40,48 @@ pub struct SimulatedCall {
     pub tokens: Tokens,
     /// False only when what the strategy must keep exceeds the budget.
     pub fits: bool,
-    /// The tokens of this call's branch that have been removed.
+    /// The tokens of this call's branch that have been removed or cleared.
     pub lost: Tokens,
-    /// An index into the digests. It stands after the last removed block.
+    /// An index into the digests. It stands after the last block that has left.
     pub digest: Option<usize>,
+    /// The prefix that the call before sent too.
+    #[serde(skip)]
+    pub unchanged: Tokens,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Simulation {
     pub calls: Vec<SimulatedCall>,
     pub removals: Vec<Removal>,
     pub digests: Vec<Digest>,
+    pub misses: Vec<Miss>,
+    /// Of the fact that was followed, if one was.
+    pub fate: Option<Fate>,
 }
 
-/// Simulates one state of one thread, as often as the budget moves.
+/// What to simulate.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub strategy: StrategyName,
+    pub budget: Tokens,
+    pub options: &'a Options,
+    pub fact: Option<&'a Located>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub thread: &'a Thread,
+    pub simulator: &'a Simulator,
+}
+
+/// What every simulation of one state of one thread shares, however often the budget moves.
 pub struct Simulator {
     replay: Replay,
-    lines: Lines,
     unlogged: Tokens,
+    /// One for each block.
+    pub(super) entries: Vec<Entry>,
+    pub(super) lines: Lines,
+    pub(super) needs: Needs,
 }
 
 impl Simulator {
@@ -57,14 +89,25 @@ impl Simulator {
         let first_remainder = accounts(thread, counts)
             .first()
             .map_or(0, |first| first.remainder);
+        let replay = Replay::of(thread);
+        let entry = |(id, block)| {
+            Entry::of(
+                Item::Block(id),
+                block,
+                counts.get(thread, id),
+                replay.place(id),
+            )
+        };
         Self {
-            replay: Replay::of(thread),
-            lines: Lines::for_thread(thread),
             unlogged: Tokens(first_remainder.max(0).unsigned_abs()),
+            entries: (0..).map(BlockId).zip(thread.blocks()).map(entry).collect(),
+            lines: Lines::for_thread(thread),
+            needs: Needs::of(thread, &replay),
+            replay,
         }
     }
 
-    /// Each call's branch with the harness's compactions undone.
+    /// Each call's branch with the harness's compactions and clearing undone.
     pub fn replayed(&self) -> &Sequences {
         &self.replay.sequences
     }
@@ -74,53 +117,64 @@ impl Simulator {
         self.unlogged
     }
 
-    pub fn run(
-        &self,
-        thread: &Thread,
-        counts: &Counts,
-        name: StrategyName,
-        options: Options,
-        budget: Tokens,
-    ) -> Simulation {
-        self.run_and_watch(thread, counts, (name, options), budget, |_| {})
+    pub fn run(&self, thread: &Thread, run: Run) -> Simulation {
+        self.run_and_watch(thread, run, |_| true)
+            .unwrap_or_default()
     }
 
-    /// Like [`run`](Self::run), and shows `watch` what each call would have sent.
+    /// Shows `watch` what each call would have sent. It cancels the run by returning false.
     pub fn run_and_watch(
         &self,
         thread: &Thread,
-        counts: &Counts,
-        (name, options): (StrategyName, Options),
-        budget: Tokens,
-        mut watch: impl FnMut(&Window),
-    ) -> Simulation {
-        let setting = Setting {
-            thread,
-            counts,
-            replay: &self.replay,
-            lines: &self.lines,
-            unlogged: self.unlogged,
-        };
-        let mut window = Window::new(setting, budget);
-        let mut strategy = name.start(options);
-        let mut calls = Vec::with_capacity(thread.calls().len());
+        run: Run,
+        mut watch: impl FnMut(&Window) -> bool,
+    ) -> Option<Simulation> {
+        let mut window = Window::new(
+            Setting {
+                thread,
+                simulator: self,
+            },
+            run.budget,
+            run.options,
+        );
+        let strategy = run.strategy.start(run.budget, run.options);
+        let (mut calls, mut misses, mut held) = (Vec::new(), Vec::new(), Vec::new());
+        let mut digests_hold = Vec::new();
         for index in 0..thread.calls().len() {
             window.advance_to(index);
-            if !window.fits() {
+            if strategy.fires(&window) {
                 strategy.make_room(&mut window);
             }
-            watch(&window);
+            watch(&window).then_some(())?;
+            misses.extend(self.needs.misses(index, |id| window.holds(id)));
+            if let Some(fact) = run.fact {
+                digests_hold.extend(
+                    window.digests[digests_hold.len()..]
+                        .iter()
+                        .map(|digest| fact.is_in(&digest.block)),
+                );
+                let is_in_digest = window.digest().is_some_and(|digest| digests_hold[digest]);
+                held.push(is_in_digest || fact.blocks.iter().any(|id| window.holds(*id)));
+            }
             calls.push(SimulatedCall {
                 tokens: window.tokens(),
                 fits: window.fits(),
                 lost: window.lost(),
                 digest: window.digest(),
+                unchanged: if index > 0 {
+                    window.unchanged_prefix()
+                } else {
+                    Tokens::ZERO
+                },
             });
         }
-        Simulation {
+        let fate = run.fact.map(|_| Fate::of(&held));
+        Some(Simulation {
             calls,
             removals: window.removals,
             digests: window.digests,
-        }
+            misses,
+            fate,
+        })
     }
 }

@@ -38,16 +38,25 @@ impl BlockView {
 
 fn label(block: &Block) -> String {
     let short = |text: &str| excerpt(text, LONGEST_LABEL);
-    let subject = block.subject.as_deref().map(path_ending);
+    let subject = block.subject.as_deref().map(without_cd).map(path_ending);
     match (block.category, block.name.as_deref(), subject.as_deref()) {
         (Category::ToolCalls, Some(tool), Some(subject)) => short(&format!("{tool} {subject}")),
         (Category::ToolResults, _, Some(subject)) => short(subject),
         (_, Some(name), _) => short(name),
+        (Category::Summary, ..) => "Summary of earlier turns".into(),
         _ if matches!(block.content, Content::Image(_)) => "Image".into(),
         _ if block.text.trim().is_empty() => format!("({})", block.category.noun()),
         (Category::User | Category::Assistant, ..) => format!("“{}”", short(&block.text)),
         _ => short(&block.text),
     }
+}
+
+/// Agents start most commands by changing to the project's folder.
+fn without_cd(subject: &str) -> &str {
+    let command = subject
+        .strip_prefix("cd ")
+        .and_then(|rest| rest.split_once(" && "));
+    command.map_or(subject, |(_, command)| command)
 }
 
 /// A long path says most at its end, which a row would cut off.

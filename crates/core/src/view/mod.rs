@@ -13,7 +13,9 @@ pub use block::BlockView;
 pub use bytes::{ByteCategory, ByteMessage, BytePart, ByteView};
 pub use call::{CallView, RemainderView};
 pub use detail::{BlockDetail, Position};
-pub use eviction::{EvictionView, Lane, ReplayView};
+pub use eviction::{
+    EvictionLab, EvictionQuery, EvictionView, IsCancelled, Lane, ReplayView, Sweep,
+};
 pub use session::{SessionUpdate, SessionView, Tail};
 pub use tenant::{Tenant, TenantView};
 pub use zoom::{Boundary, TokenPage, TokenView};

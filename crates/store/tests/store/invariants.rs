@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use ctxview_core::account::{accounts, count_messages, label_tokens};
 use ctxview_core::count::Counts;
-use ctxview_core::evict::{Options, Simulator};
+use ctxview_core::evict::{Fact, Options, Simulator, StrategyName};
 use ctxview_core::model::{BlockId, CallKind, Category, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
-use ctxview_core::view::{BlockDetail, EvictionView, ReplayView, SessionView};
+use ctxview_core::view::{BlockDetail, EvictionLab, EvictionQuery, EvictionView, SessionView};
 use ctxview_store::Session;
 
 /// These hold even of a damaged log.
@@ -66,9 +66,15 @@ pub fn assert_sound(session: &Session, table: &ModelTable) {
         Vec::new(),
     );
     assert_eq!(update.calls.items.len(), thread.calls().len());
-    let simulator = Simulator::new(thread, &counts);
-    let budget = ReplayView::of(thread, &counts, &simulator).opening_budget;
-    for lane in EvictionView::of(thread, &counts, &simulator, Options::default(), budget).lanes {
+    let query = EvictionQuery {
+        budget: None,
+        strategies: StrategyName::ALL.into(),
+        options: Options::default(),
+        fact: Some(Fact::Phrase("the".into())),
+    };
+    let view = EvictionLab::new(thread, &counts, table).view(thread, &counts, &query, &|| false);
+    let EvictionView { budget, lanes, .. } = view.unwrap();
+    for lane in lanes {
         assert!(
             lane.simulation
                 .calls

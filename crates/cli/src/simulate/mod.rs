@@ -1,0 +1,82 @@
+mod json;
+mod tables;
+
+use ctxview_core::evict::{Fact, Rates, Run, Scorecard, Simulation, Simulator, Window};
+use ctxview_store::model_table;
+
+use self::json::{CallJson, SimulationJson};
+use crate::arguments::Simulate;
+use crate::output::{Output, warn};
+use crate::{Failure, Opened};
+
+struct Outcome<'a> {
+    run: Run<'a>,
+    simulator: &'a Simulator,
+    simulation: Simulation,
+    score: Scorecard,
+    rates: Rates,
+}
+
+pub fn run(opened: &Opened, arguments: &Simulate, output: &mut Output) -> Result<(), Failure> {
+    let (thread, counts, options) = (
+        opened.session.thread(),
+        &opened.counts,
+        &arguments.options(),
+    );
+    let followed = arguments.follow.iter().filter_map(|fact| {
+        if let Fact::Block(id) = fact {
+            Some(id)
+        } else {
+            None
+        }
+    });
+    if let Some(id) = options
+        .pinned_blocks
+        .iter()
+        .chain(followed)
+        .find(|id| id.index() >= thread.blocks().len())
+    {
+        return Err(Failure::Usage(format!(
+            "{} has no block {id}. `ctxview show` lists the ids.",
+            arguments.reference
+        )));
+    }
+    let fact = arguments.follow.clone().map(|fact| fact.locate(thread));
+    let run = Run {
+        strategy: arguments.strategy,
+        budget: arguments.budget,
+        options,
+        fact: fact.as_ref(),
+    };
+    let simulator = &Simulator::new(thread, counts);
+    let mut calls = Vec::new();
+    let keep_call = |window: &Window| {
+        calls.extend(
+            output
+                .wants_json
+                .then(|| CallJson::of(calls.len() + 1, window)),
+        );
+        true
+    };
+    let simulation = simulator
+        .run_and_watch(thread, run, keep_call)
+        .unwrap_or_default();
+
+    let (table, table_error) = model_table();
+    table_error
+        .iter()
+        .for_each(|error| warn(&error.to_string()));
+    let rates = Rates::of(thread, &table);
+    let score = Scorecard::of(&simulation, thread, counts, rates);
+    let outcome = Outcome {
+        run,
+        simulator,
+        simulation,
+        score,
+        rates,
+    };
+    if output.wants_json {
+        return Ok(output.json(SimulationJson::of(outcome, calls))?);
+    }
+    Ok(tables::print(opened, &outcome, output)?)
+}

@@ -1,0 +1,87 @@
+<script lang="ts">
+  import type { ReplayView } from '../backend';
+  import { estimate, figure } from '../format';
+  import type { Eviction } from './eviction.svelte';
+
+  const { eviction, replay, call }: { eviction: Eviction; replay: ReplayView; call: number } =
+    $props();
+</script>
+
+<div class="controls">
+  <label class="quiet" for="budget">Budget</label>
+  <input
+    id="budget"
+    type="range"
+    min={replay.smallest_budget}
+    max={replay.largest_budget}
+    step={replay.budget_step}
+    value={eviction.budget}
+    style:--filled="{(100 * (eviction.budget - replay.smallest_budget)) /
+      (replay.largest_budget - replay.smallest_budget)}%"
+    oninput={(event) => (eviction.wantedBudget = event.currentTarget.valueAsNumber)}
+    onpointerup={(event) => event.currentTarget.blur()}
+  />
+  <strong class="budget" data-test="budget">{figure(eviction.budget)} tokens</strong>
+  <span class="needs">
+    Call {call + 1} needs {estimate(replay.needs[call] ?? 0)} to keep everything
+  </span>
+</div>
+
+<style>
+  .controls {
+    display: flex;
+    align-items: center;
+    gap: 1rem;
+    flex: none;
+    height: 3rem;
+    padding: 0 var(--margin);
+    font-size: 1.15rem;
+    white-space: nowrap;
+  }
+
+  input {
+    flex: 0 1 28rem;
+    min-width: 6rem;
+    height: 1.4rem;
+    margin: 0;
+    background: none;
+    -webkit-appearance: none;
+    appearance: none;
+  }
+
+  input::-webkit-slider-runnable-track {
+    height: 0.34rem;
+    border-radius: 1rem;
+    background: linear-gradient(to right, var(--ink) var(--filled), var(--line) var(--filled));
+  }
+
+  input::-webkit-slider-thumb {
+    width: 1.34rem;
+    height: 1.34rem;
+    margin-top: -0.5rem;
+    border: 0;
+    border-radius: 50%;
+    background: var(--ink);
+    -webkit-appearance: none;
+  }
+
+  /* Fixed widths keep the slider still while its figures change. */
+  .budget {
+    flex: 1 0 12.6rem;
+    font-size: 1.6rem;
+    font-weight: 800;
+    font-variant-numeric: tabular-nums;
+  }
+
+  .needs {
+    flex: 0 0 21.5em;
+    font-weight: 650;
+    text-align: right;
+  }
+
+  @media (max-aspect-ratio: 3/2) {
+    .needs {
+      font-size: 0.92rem;
+    }
+  }
+</style>

@@ -1,0 +1,106 @@
+<!-- Misses and cost against the budget, for all strategies. -->
+<script lang="ts">
+  import { backend, type EvictionView, type Sweep } from '../backend';
+  import { dollars, figure } from '../format';
+  import type { Stage } from '../session/stage.svelte';
+  import { lineStyle } from './chart';
+  import Chart from './Chart.svelte';
+
+  const RETRY_MILLISECONDS = 200;
+
+  const { stage, view }: { stage: Stage; view: EvictionView } = $props();
+  const eviction = $derived(stage.eviction);
+  let sweep = $state.raw<Sweep | null>(null);
+
+  $effect(() => {
+    const options = eviction.options;
+    void eviction.replay;
+    let isStale = false;
+    // A sweep gives way whenever the slider moves, and is then asked for again.
+    const ask = async (): Promise<void> => {
+      const answer = isStale ? null : await backend.sweep(options).catch(() => null);
+      if (isStale) return;
+      if (answer) sweep = answer;
+      else setTimeout(ask, RETRY_MILLISECONDS);
+    };
+    void ask();
+    return () => (isStale = true);
+  });
+</script>
+
+<div class="card">
+  {#if sweep}
+    <Chart
+      {eviction}
+      {sweep}
+      title="Misses, by budget"
+      least={4}
+      valueOf={(score) => score.misses}
+      format={figure}
+    />
+    <Chart
+      {eviction}
+      {sweep}
+      title="Cost with caching, by budget"
+      least={0.0004}
+      valueOf={(score) => score.cost_with_cache}
+      format={dollars}
+      reference={view.keeping_everything.cost_with_cache}
+    />
+    <div class="legend">
+      {#each view.catalogue as { name, title } (name)}
+        {const rank = $derived(eviction.strategies.indexOf(name))}
+        <button
+          class={{ quiet: rank < 0 }}
+          aria-pressed={rank >= 0}
+          onclick={() => eviction.toggleStrategy(name)}
+        >
+          <svg viewBox="0 0 34 4" aria-hidden="true">
+            <line
+              x2="34"
+              y1="2"
+              y2="2"
+              stroke-width="4"
+              stroke={lineStyle(rank).colour}
+              stroke-dasharray={lineStyle(rank).dashes}
+            />
+          </svg>
+          {title}
+        </button>
+      {/each}
+      <span class="quiet">○ some calls do not fit</span>
+    </div>
+  {:else}
+    <p class="quiet">Simulating every strategy at every budget…</p>
+  {/if}
+</div>
+
+<style>
+  .card {
+    display: grid;
+    grid-template: minmax(0, 1fr) auto / 1fr 1fr;
+    gap: 0.6rem 1rem;
+  }
+
+  .legend {
+    display: flex;
+    flex-wrap: wrap;
+    grid-column: 1 / -1;
+    gap: 0.25rem 1rem;
+    font-size: 0.85rem;
+  }
+
+  button {
+    display: flex;
+    align-items: center;
+    gap: 0.35rem;
+  }
+
+  [aria-pressed='true'] {
+    font-weight: 650;
+  }
+
+  svg {
+    width: 1.6rem;
+  }
+</style>

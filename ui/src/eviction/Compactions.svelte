@@ -1,0 +1,151 @@
+<!-- A real compaction: before and after, and what was dropped, kept and loaded again. -->
+<script lang="ts">
+  import { backend, type CompactionView, type Part } from '../backend';
+  import Canvas from '../draw/Canvas.svelte';
+  import { drawStrip, highlightIn } from '../draw/strip';
+  import type { Surface } from '../draw/surface';
+  import Swatch from '../draw/Swatch.svelte';
+  import { count, estimate } from '../format';
+  import type { Stage } from '../session/stage.svelte';
+
+  const BARS = [
+    ['before', 'Before'],
+    ['after', 'After'],
+  ] as const;
+  const LISTS = [
+    ['dropped', 'Dropped'],
+    ['kept', 'Kept'],
+    ['reloaded', 'Loaded again'],
+    ['written', 'Written'],
+  ] as const;
+  const MOST_LISTED = 9;
+
+  const { stage }: { stage: Stage } = $props();
+  const { session, playhead } = $derived(stage);
+  const calls = $derived(session.calls.flatMap((call, index) => (call.compacted ? [index] : [])));
+  const chosen = $derived(calls.findLast((call) => call <= playhead.index) ?? calls[0]);
+  let answer = $state.raw<CompactionView | null>(null);
+  const view = $derived(answer?.after.blocks.every((id) => session.has(id)) ? answer : null);
+
+  $effect(() => {
+    let isStale = false;
+    void session.latest.revision;
+    const asking = chosen === undefined ? Promise.resolve(null) : backend.compaction(chosen);
+    asking.catch(() => null).then((found) => isStale || (answer = found));
+    return () => (isStale = true);
+  });
+
+  function draw(surface: Surface, { blocks }: Part, scale: number): void {
+    const segments = blocks.map((id) => ({
+      key: '',
+      block: id,
+      paint: session.block(id).category,
+      tokens: session.block(id).tokens,
+    }));
+    const box = { x: 0, y: 0, width: surface.width, height: surface.height };
+    drawStrip(surface, segments, box, scale);
+    highlightIn(surface, segments, box, scale, stage.selected);
+  }
+
+  function largest({ blocks }: Part): number[] {
+    return blocks
+      .toSorted((a, b) => session.block(b).tokens - session.block(a).tokens)
+      .slice(0, MOST_LISTED);
+  }
+</script>
+
+<div class="card">
+  {#if view}
+    <header>
+      <h2>The compaction before call {view.call + 1}</h2>
+      {#each calls.length > 1 ? calls : [] as call (call)}
+        <button class="link" disabled={call === view.call} onclick={() => playhead.jumpTo(call)}>
+          {call + 1}
+        </button>
+      {/each}
+      <span class="quiet">Sizes are of the blocks in the log, without role labels.</span>
+    </header>
+    <div class="bars">
+      {#each BARS as [key, title] (key)}
+        <strong>{title}</strong>
+        <span class="figure">{estimate(view[key].tokens)}</span>
+        <div>
+          <Canvas
+            label="{title} the compaction"
+            draw={(surface) =>
+              draw(surface, view[key], Math.max(view.before.tokens, view.after.tokens, 1))}
+          />
+        </div>
+      {/each}
+    </div>
+    <div class="lists">
+      {#each LISTS as [key, title] (key)}
+        <section data-part={key}>
+          <h3>{title}</h3>
+          <p class="quiet">
+            {count(view[key].blocks.length, 'block')} · {estimate(view[key].tokens)}
+          </p>
+          {#each largest(view[key]) as id (id)}
+            <button class="block" onclick={() => stage.toggleSelection(id)}>
+              <Swatch paint={session.block(id).category} />
+              <span class="clipped">{session.block(id).label}</span>
+            </button>
+          {/each}
+          {#if view[key].blocks.length > MOST_LISTED}<p class="quiet">
+              and {view[key].blocks.length - MOST_LISTED} smaller
+            </p>{/if}
+        </section>
+      {/each}
+    </div>
+  {:else if chosen === undefined}
+    <p class="quiet">The harness never compacted this session.</p>
+  {/if}
+</div>
+
+<style>
+  header {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: baseline;
+    gap: 0.2rem 0.7rem;
+  }
+
+  h2 {
+    font-size: 1.15rem;
+  }
+
+  .bars {
+    display: grid;
+    grid-template-columns: auto auto 1fr;
+    align-items: center;
+    gap: 0.4rem 0.8rem;
+    margin: 0.7rem 0 1rem;
+  }
+
+  .bars .figure {
+    text-align: right;
+  }
+
+  .bars div {
+    height: 2rem;
+  }
+
+  .lists {
+    display: grid;
+    grid-template-columns: repeat(4, minmax(0, 1fr));
+    gap: 1rem;
+    font-size: 0.92rem;
+  }
+
+  h3 {
+    font-size: 1.05rem;
+  }
+
+  .block {
+    display: flex;
+    align-items: center;
+    gap: 0.4rem;
+    width: 100%;
+    margin: 0.25rem 0;
+  }
+</style>

@@ -1,0 +1,184 @@
+<script lang="ts">
+  import type { EvictionView, Scorecard } from '../backend';
+  import { backgroundOf } from '../draw/paints';
+  import { count, dollars, estimate } from '../format';
+  import type { Stage } from '../session/stage.svelte';
+
+  const MOST_MISSES_LISTED = 50;
+  const RATE = new Intl.NumberFormat('en-US', {
+    style: 'currency',
+    currency: 'USD',
+    maximumFractionDigits: 3,
+  });
+  const LIST = new Intl.ListFormat('en-GB');
+
+  const { stage, view }: { stage: Stage; view: EvictionView } = $props();
+  const everything = $derived(view.keeping_everything);
+  const rows: [string, Scorecard][] = $derived([
+    ['As it happened', view.as_it_happened],
+    ['Keep everything', everything],
+    ...view.lanes.map((lane): [string, Scorecard] => [lane.strategy.title, lane.score]),
+  ]);
+  const lostBy = ({ lost }: Scorecard): number => lost.reduce((sum, loss) => sum + loss.tokens, 0);
+  const mostLost = $derived(Math.max(1, ...rows.map(([, score]) => lostBy(score))));
+  const dearest = $derived(Math.max(...rows.map(([, score]) => score.cost_without_cache)));
+  const isDearer = (score: Scorecard): boolean =>
+    score.cost_with_cache > everything.cost_with_cache * 1.001;
+  const surprises = $derived(
+    view.lanes.filter(({ score }) => isDearer(score)).map((lane) => lane.strategy.title),
+  );
+
+  function losses({ lost }: Scorecard): string {
+    const largestFirst = lost.toSorted((a, b) => b.tokens - a.tokens);
+    return largestFirst
+      .map(({ category, tokens }) => `${category}_${estimate(tokens)}`.replaceAll('_', '\u00a0'))
+      .join(' · ');
+  }
+</script>
+
+<div class="card">
+  <table>
+    <thead>
+      <tr class="heading">
+        <th></th>
+        <td>Peak</td>
+        <td>Sent<br />in all</td>
+        <td>Lost</td>
+        <td>Misses</td>
+        <td>Summary<br />calls</td>
+        <td>Cached</td>
+        <td>Cost,<br />no cache</td>
+        <td>Cost with<br />cache</td>
+      </tr>
+    </thead>
+    {#each rows as [title, score] (title)}
+      <tbody>
+        <tr class="figures">
+          <th scope="row">{title}</th>
+          <td class="figure">{estimate(score.peak)}</td>
+          <td class="figure">{estimate(score.sent)}</td>
+          <td class="figure">{estimate(lostBy(score))}</td>
+          <td class={['figure', { alert: score.misses > 0 }]}>{score.misses}</td>
+          <td class="figure">{score.summary_calls}</td>
+          <td class="figure">{Math.round(100 * score.cached_share)}%</td>
+          <td class="figure">≈{dollars(score.cost_without_cache, dearest)}</td>
+          <td class={['figure', { alert: isDearer(score) }]}>
+            {isDearer(score) ? '▲ ' : ''}≈{dollars(score.cost_with_cache, dearest)}
+          </td>
+        </tr>
+        <tr class="small quiet">
+          <th>
+            {score.calls_over_budget > 0
+              ? `${count(score.calls_over_budget, 'call')} over budget`
+              : ''}
+          </th>
+          <td colspan="8">
+            <div class="losses">
+              {#if score.lost.length > 0}
+                <span class="bar">
+                  {#each score.lost as { category, tokens } (category)}
+                    <span
+                      style:width="{(100 * tokens) / mostLost}%"
+                      style:background={backgroundOf(category)}
+                    ></span>
+                  {/each}
+                </span>
+              {/if}
+              <span>{losses(score)}</span>
+            </div>
+          </td>
+        </tr>
+      </tbody>
+    {/each}
+  </table>
+
+  {#if surprises.length > 0}
+    <p class="alert" data-test="surprise">
+      ▲ With caching, {LIST.format(surprises)} would cost more than keeping everything: each eviction
+      spoils the cache after it.
+    </p>
+  {/if}
+  <p class="small quiet">
+    Estimates at {view.rates.nominal ? 'a nominal' : 'this model’s'}
+    {RATE.format(view.rates.input)} a million tokens,
+    {RATE.format(view.rates.cache_read)} when cached, with a cache that never expires. A replay cannot
+    tell what the model would have done.
+  </p>
+
+  {#each view.lanes.filter((lane) => lane.score.misses > 0) as { strategy, simulation } (strategy.name)}
+    <section>
+      <h2 class="heading">Misses · {strategy.title}</h2>
+      {#each simulation.misses.slice(0, MOST_MISSES_LISTED) as miss, index (index)}
+        <button class="miss" onclick={() => stage.showMiss(miss)}>{miss.sentence} ›</button>
+      {/each}
+      {#if simulation.misses.length > MOST_MISSES_LISTED}<p class="small quiet">
+          The timeline marks the rest.
+        </p>{/if}
+    </section>
+  {/each}
+</div>
+
+<style>
+  .card {
+    display: flex;
+    flex-direction: column;
+    gap: 0.55rem;
+  }
+
+  table {
+    width: 100%;
+    border-collapse: collapse;
+  }
+
+  th {
+    padding: 0;
+    text-align: left;
+    white-space: nowrap;
+  }
+
+  td {
+    padding: 0 0 0 0.7rem;
+    text-align: right;
+    vertical-align: bottom;
+  }
+
+  .figures > * {
+    padding-top: 0.3rem;
+    border-top: 1px solid var(--line);
+  }
+
+  .small {
+    font-size: 0.8rem;
+  }
+
+  .small th {
+    padding-bottom: 0.25rem;
+    font-weight: 400;
+    vertical-align: top;
+  }
+
+  .losses {
+    display: flex;
+    gap: 0.6rem;
+    min-height: 1.25em;
+    padding-bottom: 0.25rem;
+    text-align: left;
+  }
+
+  .bar {
+    display: flex;
+    flex: 0 0 7rem;
+    height: 1.1em;
+  }
+
+  .alert {
+    color: var(--alert);
+    font-weight: 650;
+  }
+
+  .miss {
+    display: block;
+    margin-top: 0.15rem;
+    font-size: 0.92rem;
+  }
+</style>

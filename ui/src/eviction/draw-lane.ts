@@ -1,0 +1,123 @@
+// A lane's two bars: the whole history with its ghosts, and below it what is sent.
+import type { BlockId } from '../backend';
+import { ALERT, CARD, INK, QUIET, WELL } from '../draw/paints';
+import { drawStrip, layOut } from '../draw/strip';
+import type { Box, Surface } from '../draw/surface';
+import { segmentAt, type Segment } from '../session/segments';
+import type { LanePicture, LaneSegment } from './lanes';
+
+export interface LaneDrawing extends Pick<LanePicture, 'substitute' | 'fits' | 'misses'> {
+  history: LaneSegment[];
+  packed: Segment[];
+  /** The tokens that fill the width. */
+  scale: number;
+  budget: number;
+  followed: ReadonlySet<BlockId>;
+}
+
+function bars({ width, height, rem }: Surface): { top: Box; bottom: Box } {
+  const [thin, gap, margin] = [0.7 * rem, 0.3 * rem, 0.15 * rem];
+  return {
+    top: { x: 0, y: 0, width, height: height - thin - gap - margin },
+    bottom: { x: 0, y: height - thin - margin, width, height: thin },
+  };
+}
+
+/** The digest or summary is drawn over the end of what it replaces. */
+function substituteBox({ history, substitute, scale }: LaneDrawing, top: Box): Box | null {
+  let end = 0;
+  layOut(history, top, scale, ({ key }, place) => {
+    if (key === substitute?.after) end = place.x + place.width;
+  });
+  const width = Math.max(3, ((substitute?.tokens ?? 0) / scale) * top.width);
+  return end > 0 ? { ...top, x: end - width, width } : null;
+}
+
+export function drawLane(surface: Surface, lane: LaneDrawing): void {
+  const { top, bottom } = bars(surface);
+  const { rem } = surface;
+  drawStrip(surface, lane.history, top, lane.scale);
+  layOut(lane.history, top, lane.scale, ({ gone }, place) => {
+    if (gone === 0) return;
+    surface.wash(`rgb(255 255 255 / ${0.8 * gone})`, place);
+    surface.wash(`rgb(75 81 99 / ${gone})`, {
+      ...place,
+      y: place.height / 2 - 0.04 * rem,
+      height: 0.08 * rem,
+    });
+  });
+  drawSubstitute(surface, lane, top);
+  layOut(lane.history, top, lane.scale, ({ block }, place) => {
+    if (block !== undefined && lane.followed.has(block)) surface.highlight(place);
+    if (lane.misses.some((miss) => miss.block === block)) markNeeded(surface, place);
+  });
+  drawSent(surface, lane, bottom);
+}
+
+/** A name that does not fit inside stands beside it, where the ghosts leave room. */
+function drawSubstitute(surface: Surface, lane: LaneDrawing, top: Box): void {
+  const place = substituteBox(lane, top);
+  if (!place || !lane.substitute) return;
+  const name = lane.substitute.label;
+  const [width, height] = [4.4 * surface.rem, 1.1 * surface.rem];
+  surface.fill('summary', place);
+  if (place.width >= width) return surface.label([name], CARD, place, 0.8);
+  const tag = { x: place.x - width, y: (place.height - height) / 2, width, height };
+  if (!segmentAt(lane.history, (tag.x / top.width) * lane.scale)?.gone) return;
+  surface.wash(CARD, tag);
+  surface.label([`${name} ›`, name], ALERT, tag, 0.8);
+}
+
+function markNeeded(surface: Surface, place: Box): void {
+  const extra = Math.max(0, 0.5 * surface.rem - place.width);
+  surface.outline(
+    ALERT,
+    { ...place, x: place.x - extra / 2, width: place.width + extra },
+    0.16,
+    0.15,
+  );
+  surface.label(
+    ['needed now', 'needed'],
+    ALERT,
+    { ...place, y: 0.1 * surface.rem, height: place.height / 2 },
+    0.72,
+  );
+}
+
+function drawSent(surface: Surface, { packed, budget, scale, fits }: LaneDrawing, bar: Box): void {
+  const { rem } = surface;
+  const limit = (budget / scale) * bar.width;
+  surface.wash(WELL, { ...bar, width: limit });
+  drawStrip(surface, packed, bar, scale);
+  const tick = {
+    x: limit - 0.12 * rem,
+    y: bar.y - 0.15 * rem,
+    width: 0.12 * rem,
+    height: bar.height + 0.3 * rem,
+  };
+  surface.wash(fits ? INK : ALERT, tick);
+  const isWithin = packed.reduce((sum, segment) => sum + segment.tokens, 0) <= budget;
+  if (isWithin)
+    surface.label(
+      ['budget'],
+      QUIET,
+      { ...bar, x: limit - 0.25 * rem, width: bar.width - limit },
+      0.72,
+      'left',
+    );
+}
+
+export function segmentInLane(
+  surface: Surface,
+  lane: LaneDrawing,
+  x: number,
+  y: number,
+): Segment | null {
+  const { top } = bars(surface);
+  const place = substituteBox(lane, top);
+  if (y <= top.height && place && x >= place.x && x <= place.x + place.width)
+    return lane.substitute;
+  return (
+    segmentAt(y <= top.height ? lane.history : lane.packed, (x / top.width) * lane.scale) ?? null
+  );
+}
