@@ -48,11 +48,12 @@ export class App {
     const app = new App();
     test.after(() => app.quit());
     const port = await freePort();
-    const { PATH, DISPLAY, XAUTHORITY } = process.env;
+    const { PATH, DISPLAY, XAUTHORITY, WEBKIT_DISABLE_COMPOSITING_MODE } = process.env;
     const env = {
       PATH,
       DISPLAY,
       XAUTHORITY,
+      WEBKIT_DISABLE_COMPOSITING_MODE,
       HOME: home ?? scratch(test),
       TAURI_WEBVIEW_AUTOMATION: 'true',
     };

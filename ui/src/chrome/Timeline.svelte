@@ -3,24 +3,23 @@
   import type { Surface } from '../draw/surface';
   import { type } from '../draw/type.svelte';
   import type { Stage } from '../session/stage.svelte';
-  import { callAt, drawTimeline } from './timeline';
+  import { callAt, drawBars, drawMarks } from './timeline';
   import Transport from './Transport.svelte';
 
   const { stage }: { stage: Stage } = $props();
   const { session, playhead } = $derived(stage);
 
-  function draw(surface: Surface): void {
+  function bars(surface: Surface): void {
     const { calls, peak } = session;
-    const budget = stage.view === 'eviction' ? stage.eviction.budget : null;
-    if (calls.length === 0) return;
-    drawTimeline(surface, {
-      calls,
-      peak,
-      budget,
-      misses: stage.view === 'eviction' ? stage.eviction.missMarks : [],
-      tenants: session.latest.session.tenants,
-      index: playhead.index,
-    });
+    drawBars(surface, { calls, peak, tenants: session.latest.session.tenants });
+  }
+
+  function marks(surface: Surface): void {
+    const { calls, peak } = session;
+    const eviction = stage.view === 'eviction' ? stage.eviction : null;
+    const [budget, misses] = [eviction?.view?.budget ?? null, eviction?.missMarks ?? []];
+    if (calls.length > 0)
+      drawMarks(surface, { calls, peak, budget, misses, index: playhead.index });
   }
 
   function scrub(event: PointerEvent & { currentTarget: HTMLElement }): void {
@@ -45,7 +44,8 @@
     onpointerdown={scrub}
     onpointermove={scrub}
   >
-    <Canvas label="The size of each call" {draw} />
+    <Canvas label="The size of each call" draw={bars} />
+    <Canvas label="The playhead" draw={marks} />
   </div>
 </footer>
 
@@ -61,9 +61,14 @@
   }
 
   .chart {
+    display: grid;
     flex: 1;
     cursor: pointer;
     touch-action: none;
+  }
+
+  .chart > :global(*) {
+    grid-area: 1 / 1;
   }
 
   /* The playhead's frame already shows where the keys act. */

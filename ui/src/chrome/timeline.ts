@@ -11,6 +11,9 @@ export interface Chart {
   calls: readonly CallView[];
   tenants: readonly TenantView[];
   peak: number;
+}
+
+export interface Marks extends Pick<Chart, 'calls' | 'peak'> {
   index: number;
   budget: number | null;
   /** The calls that miss something, each with the call at which that went. */
@@ -25,15 +28,24 @@ export function callAt(x: number, calls: number, width: number, rem: number): nu
   return clamp(Math.floor(x / pitchOf(calls, width, rem)), 0, calls - 1);
 }
 
-export function drawTimeline(surface: Surface, chart: Chart): void {
-  const { width, height, rem } = surface;
-  const { calls, index, peak } = chart;
-  const pitch = pitchOf(calls.length, width, rem);
-  const gap = pitch < 4 ? 0 : Math.max(1, Math.min(0.4 * rem, pitch * 0.14));
-  const top = 0.5 * rem;
+function geometry(
+  { width, height, rem }: Surface,
+  calls: number,
+  peak: number,
+): { pitch: number; floor: number; perToken: number } {
   const floor = height - LABELS_REM * rem - 0.25 * rem;
-  const perToken = (floor - top) / Math.max(peak, 1);
+  return {
+    pitch: pitchOf(calls, width, rem),
+    floor,
+    perToken: (floor - 0.5 * rem) / Math.max(peak, 1),
+  };
+}
 
+/** What changes only with the session. */
+export function drawBars(surface: Surface, { calls, tenants, peak }: Chart): void {
+  const { height, rem } = surface;
+  const { pitch, floor, perToken } = geometry(surface, calls.length, peak);
+  const gap = pitch < 4 ? 0 : Math.max(1, Math.min(0.4 * rem, pitch * 0.14));
   // Where calls share a pixel, the largest stands for them.
   const stride = Math.max(1, Math.ceil(1.5 / pitch));
   for (let first = 0; first < calls.length; first += stride) {
@@ -45,19 +57,24 @@ export function drawTimeline(surface: Surface, chart: Chart): void {
       width: sharing.length * pitch - gap,
       height: 0,
     };
-    drawBar(surface, call, chart.tenants, bar, perToken);
+    drawBar(surface, call, tenants, bar, perToken);
   }
-  surface.wash('rgb(255 255 255 / 0.62)', { x: (index + 1) * pitch, y: 0, width, height: floor });
+  drawPrompts(surface, calls, pitch, height - LABELS_REM * rem + 0.15 * rem);
+}
 
-  if (chart.budget !== null && chart.budget <= peak) {
-    const y = floor - chart.budget * perToken;
+/** What lies over the bars, and moves with the playhead and the budget. */
+export function drawMarks(surface: Surface, { calls, peak, index, budget, misses }: Marks): void {
+  const { width, rem } = surface;
+  const { pitch, floor, perToken } = geometry(surface, calls.length, peak);
+  surface.wash('rgb(255 255 255 / 0.62)', { x: (index + 1) * pitch, y: 0, width, height: floor });
+  if (budget !== null && budget <= peak) {
+    const y = floor - budget * perToken;
     surface.dashes(INK, [0, y], [calls.length * pitch, y], 0.06);
   }
   calls.forEach((call, at) => {
     if (call.compacted || call.rewound) markBreak(surface, at * pitch, call.compacted);
   });
-  chart.misses.forEach((miss) => markMiss(surface, miss, pitch, miss.call === index));
-  drawPrompts(surface, calls, pitch, height - LABELS_REM * rem + 0.15 * rem);
+  misses.forEach((miss) => markMiss(surface, miss, pitch, miss.call === index));
 
   const cursor = Math.max(pitch, 0.4 * rem);
   const x = clamp((index + 0.5) * pitch - cursor / 2, 0, width - cursor);
@@ -104,7 +121,7 @@ function markBreak({ pen, rem }: Surface, x: number, compacted: boolean): void {
 /** A ring on the call that misses. Under the playhead, a line leads back to where the block went. */
 function markMiss(
   surface: Surface,
-  { call, wentAt }: Chart['misses'][number],
+  { call, wentAt }: Marks['misses'][number],
   pitch: number,
   isCurrent: boolean,
 ): void {

@@ -3,12 +3,10 @@
   import Canvas from '../draw/Canvas.svelte';
   import type { Surface } from '../draw/surface';
   import { count } from '../format';
-  import { pairUp } from '../session/frame';
-  import { mix } from '../session/motion';
-  import type { Segment } from '../session/segments';
   import type { Stage } from '../session/stage.svelte';
+  import { blendLane } from './blend-lane';
   import { drawLane, segmentInLane, type LaneDrawing } from './draw-lane';
-  import type { LanePicture, LaneSegment } from './lanes';
+  import type { LanePicture } from './lanes';
 
   interface Props extends Pick<LaneDrawing, 'scale' | 'budget' | 'followed'> {
     stage: Stage;
@@ -24,38 +22,8 @@
 
   const { stage, lane, earlier, later, shown, scale, budget, followed, fate, onsource }: Props =
     $props();
-  const grow = $derived(stage.playhead.phases.arrive);
-  const evict = $derived(stage.playhead.phases.rise);
-  const historyPairs = $derived(pairUp(earlier.history, later.history));
-  const packedPairs = $derived(pairUp(earlier.packed, later.packed));
-
-  const history = $derived(
-    historyPairs.flatMap(({ earlier, later }): LaneSegment[] => {
-      const segment = later ?? earlier;
-      const tokens = mix(earlier?.tokens ?? 0, later?.tokens ?? 0, grow);
-      return segment
-        ? [{ ...segment, tokens, gone: mix(earlier?.gone ?? 0, segment.gone, evict) }]
-        : [];
-    }),
-  );
-  // New blocks first push the lane over its budget, and then the strategy makes room.
-  const packed = $derived(
-    packedPairs.flatMap(({ earlier, later }): Segment[] => {
-      const segment = later ?? earlier;
-      const progress = !earlier && later?.paint !== 'summary' ? grow : evict;
-      return segment
-        ? [{ ...segment, tokens: mix(earlier?.tokens ?? 0, later?.tokens ?? 0, progress) }]
-        : [];
-    }),
-  );
-  const drawing = $derived({
-    ...(evict < 0.5 ? earlier : later),
-    history,
-    packed,
-    scale,
-    budget,
-    followed,
-  });
+  const blend = $derived(blendLane(earlier, later));
+  const drawing = $derived({ ...blend(stage.playhead.phases), scale, budget, followed });
   const misses = $derived(lane?.simulation.misses ?? []);
   const miss = $derived(shown.misses[0]);
 

@@ -1,6 +1,6 @@
 <!-- The strategies side by side, beside what really happened. -->
 <script lang="ts">
-  import type { EvictionView, ReplayView } from '../backend';
+  import type { EvictionView, Lane, ReplayView } from '../backend';
   import type { Frame } from '../session/frame';
   import { mix } from '../session/motion';
   import type { Stage } from '../session/stage.svelte';
@@ -19,13 +19,17 @@
   const { session, playhead } = $derived(stage);
   const motion = $derived(playhead.motion);
 
-  function picturesOf(frame: Frame | undefined): LanePicture[] {
-    if (!frame) return [];
+  /** Does the work that the budget has no part in, so that moving the slider skips it. */
+  function prepare(frame: Frame | undefined): (lanes: Lane[]) => LanePicture[] {
+    if (!frame) return () => [];
     const history = historyAt(replay, frame, session.block);
     const rewind = session.calls.findLastIndex((call, at) => call.rewound && at <= frame.index) + 1;
     const index = Math.min(frame.index, replay.needs.length - 1);
-    const simulated = view.lanes.map((lane) => simulatedLane(lane, history, index, session.block));
-    return [realLane(history, frame, rewind, session.block), ...simulated];
+    const real = realLane(history, frame, rewind, session.block);
+    return (lanes) => [
+      real,
+      ...lanes.map((lane) => simulatedLane(lane, history, index, session.block)),
+    ];
   }
 
   function widest(frame: Frame | undefined): number {
@@ -34,8 +38,9 @@
       : 0;
   }
 
-  const later = $derived(picturesOf(motion?.later));
-  const earlier = $derived(playhead.moving ? picturesOf(motion?.earlier) : later);
+  const picturesOfLater = $derived(prepare(motion?.later));
+  const later = $derived(picturesOfLater(view.lanes));
+  const earlier = $derived(playhead.moving ? prepare(motion?.earlier)(view.lanes) : later);
   const shown = $derived(playhead.frame === motion?.later ? later : earlier);
   const scale = $derived(
     Math.max(

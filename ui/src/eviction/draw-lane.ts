@@ -33,11 +33,22 @@ function substituteBox({ history, substitute, scale }: LaneDrawing, top: Box): B
   return end > 0 ? { ...top, x: end - width, width } : null;
 }
 
+/** Neighbours that are equally far gone are veiled together. */
+function ghostRuns(history: LaneSegment[]): LaneSegment[] {
+  const runs: LaneSegment[] = [];
+  for (const segment of history) {
+    const run = runs.at(-1);
+    if (run?.gone === segment.gone) run.tokens += segment.tokens;
+    else runs.push({ ...segment });
+  }
+  return runs;
+}
+
 export function drawLane(surface: Surface, lane: LaneDrawing): void {
   const { top, bottom } = bars(surface);
   const { rem } = surface;
   drawStrip(surface, lane.history, top, lane.scale);
-  layOut(lane.history, top, lane.scale, ({ gone }, place) => {
+  layOut(ghostRuns(lane.history), top, lane.scale, ({ gone }, place) => {
     if (gone === 0) return;
     surface.wash(`rgb(255 255 255 / ${0.8 * gone})`, place);
     surface.wash(`rgb(75 81 99 / ${gone})`, {

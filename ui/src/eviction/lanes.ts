@@ -117,9 +117,12 @@ export function simulatedLane(
   const gone = removalsAt(lane, index);
   const hasLeft = ({ block }: Segment): boolean =>
     (gone.get(block ?? -1)?.leaves ?? Infinity) <= index;
-  const marked = history.map((segment) => ({
-    ...segment,
-    gone: gone.has(segment.block ?? -1) ? 1 : 0,
+  const marked = history.map(({ key, paint, tokens, block }) => ({
+    key,
+    paint,
+    tokens,
+    block,
+    gone: gone.has(block ?? -1) ? 1 : 0,
   }));
   const digest = call.digest === null ? undefined : digests[call.digest];
   const lastToLeave = history.findLast(hasLeft);
