@@ -33,14 +33,14 @@ test('moving the budget makes a block go', async (t) => {
   await app.drag('#budget', 0.5, 1);
   await app.until(ghosts, [false, false, false, false]);
   await app.drag('#budget', 1, 0.6);
-  await app.shows('[data-lane=sliding-window] .story', /among them CLAUDE\.md since call 9/);
+  await app.shows('[data-lane=sliding-window] .story', /CLAUDE\.md went at call 9/);
   await app.click('[data-lane=summarise] .digest');
   await app.shows('aside pre', /stand-in .* Prompts: - Fix the bug/);
 
   await app.press(KEY.escape, KEY.home);
   await app.until(ghosts, [false, false, false, false]);
   await app.press(...'['.repeat(30));
-  await app.shows('[data-lane=keep-recent] .story', /What must stay is over the budget/);
+  await app.shows('[data-lane=keep-recent] .story', /What this rule keeps is over the budget/);
 });
 
 test('a file that compaction loaded again is followed as its original', async (t) => {
@@ -49,16 +49,16 @@ test('a file that compaction loaded again is followed as its original', async (t
   await app.press(KEY.end);
   await app.click('[data-category=instructions]');
   await app.press('e');
-  await app.shows('[data-lane=real] .fate', 'It stays, from call 1 to the end.');
-  await app.shows('[data-lane=sliding-window] .fate', 'It goes at call 9.');
+  await app.shows('[data-lane=real] .fate', 'The block stays to the end.');
+  await app.shows('[data-lane=sliding-window] .fate', 'The block goes at call 9.');
 });
 
 test('a typed rule is followed until it goes, and stays once it is pinned', async (t) => {
   const app = await openEviction(t);
   await app.click('#follow');
   await app.press(...'absent is NOT zero', KEY.escape);
-  const stays = 'It stays, from call 1 to the end.';
-  await app.shows('.fate', [stays, 'It goes at call 9.', stays, stays]);
+  const stays = 'The phrase stays to the end.';
+  await app.shows('.fate', [stays, 'The phrase goes at call 9.', stays, stays]);
 
   const ghosts = () =>
     app.run(() => document.querySelector('[data-lane=sliding-window]').dataset.ghosts > 0);
@@ -115,6 +115,6 @@ test('the scorecard, the chart and a real compaction are shown', async (t) => {
   await app.until(async () => `${await app.texts('[data-test=budget]')}` === `${before}`, false);
 
   await app.click('[data-panel=compactions]');
-  await app.shows('[data-part=reloaded] .block', ['CLAUDE.md', 'MEMORY.md', 'Skill list']);
+  await app.shows('[data-part=reloaded] .name', ['CLAUDE.md', 'MEMORY.md', 'Skill list']);
   await app.shows('[data-part=dropped] .block', /^report\.py/);
 });

@@ -122,11 +122,7 @@ impl Database {
     /// Each row as a JSON object by column name, so that `select *` copes with other versions' columns.
     pub(crate) fn rows(&self, query: &str, parameters: impl Params) -> Result<Vec<Value>> {
         let mut statement = self.connection.prepare(query)?;
-        let names: Vec<_> = statement
-            .column_names()
-            .into_iter()
-            .map(str::to_owned)
-            .collect();
+        let names: Vec<_> = statement.column_names().map(str::to_owned).collect();
         let rows = statement.query_map(parameters, |row| {
             let fields = names
                 .iter()

@@ -11,7 +11,7 @@
     sweep: Sweep;
     title: string;
     valueOf: (score: Scorecard) => number;
-    format: (value: number, largest: number) => string;
+    format: (value: number) => string;
     /** The least value at the top of the axis. */
     least: number;
     /** The value with nothing evicted, where that is worth a line. */
@@ -62,7 +62,7 @@
       {#each ticks as tick (tick)}
         <line class="grid" x1={left} x2={right} y1={y(tick)} y2={y(tick)} />
         <text x={left - 6} y={y(tick)} text-anchor="end" dominant-baseline="middle">
-          {format(tick, highest)}
+          {format(tick)}
         </text>
       {/each}
       {#each budgetTicks as budget (budget)}
@@ -121,6 +121,9 @@
 
   text {
     fill: var(--quiet);
+    stroke: var(--card);
+    stroke-width: 0.2rem;
+    paint-order: stroke;
     font-size: 0.8rem;
   }
 

@@ -1,12 +1,17 @@
 <!-- Misses and cost against the budget, for all strategies. -->
 <script lang="ts">
   import { backend, type EvictionView, type Sweep } from '../backend';
-  import { dollars, figure } from '../format';
+  import { figure } from '../format';
   import type { Stage } from '../session/stage.svelte';
   import { lineStyle } from './chart';
   import Chart from './Chart.svelte';
 
   const RETRY_MILLISECONDS = 200;
+  const AXIS_DOLLARS = new Intl.NumberFormat('en-US', {
+    style: 'currency',
+    currency: 'USD',
+    maximumSignificantDigits: 3,
+  });
 
   const { stage, view }: { stage: Stage; view: EvictionView } = $props();
   const eviction = $derived(stage.eviction);
@@ -44,7 +49,7 @@
       title="Cost with caching, by budget"
       least={0.0004}
       valueOf={(score) => score.cost_with_cache}
-      format={dollars}
+      format={(cost) => AXIS_DOLLARS.format(cost)}
       reference={view.keeping_everything.cost_with_cache}
     />
     <div class="legend">
@@ -68,7 +73,7 @@
           {title}
         </button>
       {/each}
-      <span class="quiet">○ some calls do not fit</span>
+      <span class="quiet">Click a name to pick out its line. ○ some calls do not fit.</span>
     </div>
   {:else}
     <p class="quiet">Simulating every strategy at every budget…</p>

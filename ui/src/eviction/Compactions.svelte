@@ -24,6 +24,7 @@
   const { session, playhead } = $derived(stage);
   const calls = $derived(session.calls.flatMap((call, index) => (call.compacted ? [index] : [])));
   const chosen = $derived(calls.findLast((call) => call <= playhead.index) ?? calls[0]);
+  let listsAll = $state(false);
   let answer = $state.raw<CompactionView | null>(null);
   const view = $derived(answer?.after.blocks.every((id) => session.has(id)) ? answer : null);
 
@@ -50,7 +51,7 @@
   function largest({ blocks }: Part): number[] {
     return blocks
       .toSorted((a, b) => session.block(b).tokens - session.block(a).tokens)
-      .slice(0, MOST_LISTED);
+      .slice(0, listsAll ? undefined : MOST_LISTED);
   }
 </script>
 
@@ -59,8 +60,12 @@
     <header>
       <h2>The compaction before call {view.call + 1}</h2>
       {#each calls.length > 1 ? calls : [] as call (call)}
-        <button class="link" disabled={call === view.call} onclick={() => playhead.jumpTo(call)}>
-          {call + 1}
+        <button
+          class="link"
+          aria-current={call === view.call}
+          onclick={() => playhead.jumpTo(call)}
+        >
+          call {call + 1}
         </button>
       {/each}
       <span class="quiet">Sizes are of the blocks in the log, without role labels.</span>
@@ -88,12 +93,15 @@
           {#each largest(view[key]) as id (id)}
             <button class="block" onclick={() => stage.toggleSelection(id)}>
               <Swatch paint={session.block(id).category} />
-              <span class="clipped">{session.block(id).label}</span>
+              <span class="name clipped">{session.block(id).label}</span>
+              <span class="figure quiet">{estimate(session.block(id).tokens)}</span>
             </button>
           {/each}
-          {#if view[key].blocks.length > MOST_LISTED}<p class="quiet">
+          {#if !listsAll && view[key].blocks.length > MOST_LISTED}
+            <button class="link" onclick={() => (listsAll = true)}>
               and {view[key].blocks.length - MOST_LISTED} smaller
-            </p>{/if}
+            </button>
+          {/if}
         </section>
       {/each}
     </div>
@@ -132,13 +140,22 @@
 
   .lists {
     display: grid;
-    grid-template-columns: repeat(4, minmax(0, 1fr));
+    grid-template-columns: minmax(0, 1.7fr) minmax(0, 1.3fr) repeat(2, minmax(0, 1fr));
     gap: 1rem;
     font-size: 0.92rem;
   }
 
   h3 {
     font-size: 1.05rem;
+  }
+
+  [aria-current='true'] {
+    color: var(--ink);
+    font-weight: 700;
+  }
+
+  .name {
+    flex: 1;
   }
 
   .block {

@@ -30,6 +30,7 @@
   const digestLane = $derived(
     view?.lanes.find((lane) => lane.strategy.name === eviction.openDigest),
   );
+  const hasRoomBeside = $derived(eviction.panel === 'lanes' || eviction.panel === 'compactions');
   const pins = $derived(options.pinned_blocks.length + options.pinned_categories.length);
 
   async function showPresets(): Promise<void> {
@@ -66,7 +67,9 @@
     </button>
   </div>
 
-  <div class={['columns', { inspecting: stage.selected !== null || digestLane }]}>
+  <div
+    class={['columns', { inspecting: hasRoomBeside && (stage.selected !== null || digestLane) }]}
+  >
     {#if eviction.panel === 'lanes'}
       <Lanes {stage} {replay} {view} onsource={showPresets} />
     {:else if eviction.panel === 'scorecard'}
@@ -76,9 +79,9 @@
     {:else}
       <Compactions {stage} />
     {/if}
-    {#if stage.selected !== null}
+    {#if hasRoomBeside && stage.selected !== null}
       <Inspector {stage} id={stage.selected} />
-    {:else if digestLane}
+    {:else if hasRoomBeside && digestLane}
       <DigestPanel {stage} lane={digestLane} budget={view.budget} />
     {/if}
   </div>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Fate, Lane } from '../backend';
+  import type { Fate, Lane, Miss } from '../backend';
   import Canvas from '../draw/Canvas.svelte';
   import type { Surface } from '../draw/surface';
   import { count } from '../format';
@@ -8,7 +8,7 @@
   import { drawLane, segmentInLane, type LaneDrawing } from './draw-lane';
   import type { LanePicture } from './lanes';
 
-  interface Props extends Pick<LaneDrawing, 'scale' | 'budget' | 'followed'> {
+  interface Props extends Pick<LaneDrawing, 'scale' | 'budget' | 'marked'> {
     stage: Stage;
     /** Missing for the session as it happened. */
     lane?: Lane;
@@ -17,15 +17,31 @@
     /** The picture of the call that the playhead is on, which is one of the two. */
     shown: LanePicture;
     fate: Fate | null;
+    misses: Miss[];
+    /** With less text, so that many lanes fit. */
+    compact: boolean;
     onsource: () => void;
   }
 
-  const { stage, lane, earlier, later, shown, scale, budget, followed, fate, onsource }: Props =
-    $props();
+  const {
+    stage,
+    lane,
+    earlier,
+    later,
+    shown,
+    scale,
+    budget,
+    marked,
+    fate,
+    misses,
+    compact,
+    onsource,
+  }: Props = $props();
   const blend = $derived(blendLane(earlier, later));
-  const drawing = $derived({ ...blend(stage.playhead.phases), scale, budget, followed });
-  const misses = $derived(lane?.simulation.misses ?? []);
-  const miss = $derived(shown.misses[0]);
+  const missesNow = $derived(misses.filter(({ call }) => call === stage.playhead.index));
+  const needed = $derived(stage.playhead.moving ? [] : missesNow.map(({ block }) => block));
+  const drawing = $derived({ ...blend(stage.playhead.phases), scale, budget, marked, needed });
+  const miss = $derived(missesNow[0]);
 
   function pick(x: number, y: number, surface: Surface): void {
     const segment = segmentInLane(surface, drawing, x, y);
@@ -40,6 +56,7 @@
 </script>
 
 <article
+  class={{ compact }}
   data-lane={shown.strategy ?? 'real'}
   data-ghosts={shown.history.filter((segment) => segment.gone).length}
 >
@@ -67,12 +84,14 @@
       onpick={pick}
     />
   </div>
-  <p class={['story', { over: !shown.fits && !fate }]}>
+  <p class="story">
     {#if fate}<strong class="fate">{fate.sentence}</strong>{/if}
+    {#if !shown.fits}<span class="over">What this rule keeps is over the budget.</span>{/if}
     {#if miss}
+      {fate ? '' : shown.brief}
       <button class="miss over" onclick={() => stage.select(miss.block)}>
         {miss.sentence}
-        {#if shown.misses.length > 1}And {count(shown.misses.length - 1, 'other')}.{/if}
+        {#if missesNow.length > 1}And {count(missesNow.length - 1, 'other')}.{/if}
       </button>
     {:else if !fate}
       {shown.story}
@@ -83,7 +102,7 @@
 <style>
   article {
     display: grid;
-    grid-template: minmax(0, 1fr) auto / 13.6rem auto minmax(0, 1fr);
+    grid-template: minmax(2.6rem, 1fr) auto / 13.6rem auto minmax(0, 1fr);
     gap: 0.2rem 0.4rem;
     padding: 0.5rem 0.8rem 0.35rem;
     border: 1px solid var(--line);
@@ -129,8 +148,32 @@
 
   .story {
     grid-column: 3;
-    max-height: 2.5em;
-    overflow: hidden;
+    overflow-wrap: anywhere;
+  }
+
+  .compact {
+    grid-template-rows: minmax(1.9rem, 1fr) auto;
+    row-gap: 0;
+    padding-block: 0.25rem 0.1rem;
+  }
+
+  .compact .about {
+    grid-template-columns: auto 1fr;
+    align-items: baseline;
+    column-gap: 0.5rem;
+  }
+
+  .compact h2 {
+    grid-column: 1 / -1;
+    font-size: 1rem;
+  }
+
+  .compact :is(.quiet.clipped, .digest) {
+    display: none;
+  }
+
+  .compact :is(.figure, .story) {
+    font-size: 0.82rem;
   }
 
   @media (max-aspect-ratio: 3/2) {

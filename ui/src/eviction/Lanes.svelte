@@ -8,6 +8,8 @@
   import { historyAt, realLane, simulatedLane, type LanePicture } from './lanes';
   import Legend from './Legend.svelte';
 
+  const MOST_AT_FULL_SIZE = 4;
+
   interface Props {
     stage: Stage;
     replay: ReplayView;
@@ -48,31 +50,38 @@
       mix(widest(motion?.earlier), widest(motion?.later), playhead.phases.arrive),
     ),
   );
-  const followed = $derived(
-    new Set([...view.fact_blocks, ...(stage.selected === null ? [] : [stage.selected])]),
-  );
+  const compact = $derived(view.lanes.length > MOST_AT_FULL_SIZE);
+  const marked = $derived({
+    selected: stage.selected,
+    followed: new Set(view.fact_blocks),
+    pinned: new Set(stage.eviction.options.pinned_blocks),
+  });
 </script>
 
 <div class="panel">
-  <div class="lanes">
+  <div class={['lanes', { compact }]}>
     {#each later as picture, index (picture.strategy)}
       {const lane = $derived(view.lanes[index - 1])}
       <LaneCard
         {stage}
         {lane}
         {scale}
-        {followed}
+        {marked}
+        {compact}
         {onsource}
         earlier={earlier[index] ?? picture}
         later={picture}
         shown={shown[index] ?? picture}
         budget={view.budget}
         fate={lane ? lane.simulation.fate : view.real_fate}
+        misses={lane?.simulation.misses ?? view.real_misses}
       />
     {/each}
   </div>
   <footer>
-    <Legend history={later[0]?.history ?? []} />
+    <Legend
+      history={later.flatMap(({ history, packed }, index) => (index === 0 ? history : packed))}
+    />
     {#if replay.hides_instructions}
       <p class="quiet">Instruction files are not in this log, so their eviction cannot be shown.</p>
     {/if}
@@ -88,9 +97,13 @@
 
   .lanes {
     display: grid;
-    grid-auto-rows: minmax(5.75rem, 1fr);
+    grid-auto-rows: minmax(min-content, 1fr);
     gap: 0.3rem;
     overflow-y: auto;
+  }
+
+  .compact {
+    gap: 0.15rem;
   }
 
   footer {

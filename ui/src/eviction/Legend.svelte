@@ -1,29 +1,11 @@
 <script lang="ts">
-  import type { Paint } from '../draw/paints';
   import Swatch from '../draw/Swatch.svelte';
   import type { Segment } from '../session/segments';
-
-  const NAMES: [Paint, string][] = [
-    ['remainder', 'not in this log'],
-    ['system', 'system'],
-    ['tool_definitions', 'tools'],
-    ['instructions', 'instructions'],
-    ['memory', 'memory'],
-    ['skills', 'skills'],
-    ['environment', 'harness'],
-    ['reminders', 'reminders'],
-    ['other', 'other'],
-    ['user', 'prompts'],
-    ['assistant', 'replies'],
-    ['thinking', 'thinking'],
-    ['tool_calls', 'tool calls'],
-    ['tool_results', 'results'],
-    ['retrieval', 'retrieved'],
-  ];
+  import { NAMES } from './names';
 
   const { history }: { history: Segment[] } = $props();
   const present = $derived(
-    NAMES.filter(([paint]) =>
+    [...NAMES].filter(([paint]) =>
       history.some((segment) => segment.paint === paint && segment.tokens > 0),
     ),
   );
@@ -36,6 +18,8 @@
   <li><span class="ghost"></span>gone</li>
   <li><span class="tick"></span>budget</li>
   <li><span class="ring"></span>miss</li>
+  <li>▼ followed</li>
+  <li>▲ pinned</li>
 </ul>
 
 <style>

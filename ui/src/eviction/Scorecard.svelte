@@ -3,6 +3,7 @@
   import { backgroundOf } from '../draw/paints';
   import { count, dollars, estimate } from '../format';
   import type { Stage } from '../session/stage.svelte';
+  import { NAMES } from './names';
 
   const MOST_MISSES_LISTED = 50;
   const RATE = new Intl.NumberFormat('en-US', {
@@ -23,7 +24,7 @@
   const mostLost = $derived(Math.max(1, ...rows.map(([, score]) => lostBy(score))));
   const dearest = $derived(Math.max(...rows.map(([, score]) => score.cost_without_cache)));
   const isDearer = (score: Scorecard): boolean =>
-    score.cost_with_cache > everything.cost_with_cache * 1.001;
+    score !== view.as_it_happened && score.cost_with_cache > everything.cost_with_cache * 1.001;
   const surprises = $derived(
     view.lanes.filter(({ score }) => isDearer(score)).map((lane) => lane.strategy.title),
   );
@@ -31,7 +32,9 @@
   function losses({ lost }: Scorecard): string {
     const largestFirst = lost.toSorted((a, b) => b.tokens - a.tokens);
     return largestFirst
-      .map(({ category, tokens }) => `${category}_${estimate(tokens)}`.replaceAll('_', '\u00a0'))
+      .map(({ category, tokens }) =>
+        `${NAMES.get(category)} ${estimate(tokens)}`.replaceAll(' ', '\u00a0'),
+      )
       .join(' · ');
   }
 </script>
@@ -60,7 +63,7 @@
           <td class="figure">{estimate(lostBy(score))}</td>
           <td class={['figure', { alert: score.misses > 0 }]}>{score.misses}</td>
           <td class="figure">{score.summary_calls}</td>
-          <td class="figure">{Math.round(100 * score.cached_share)}%</td>
+          <td class="figure">{Math.floor(100 * score.cached_share)}%</td>
           <td class="figure">≈{dollars(score.cost_without_cache, dearest)}</td>
           <td class={['figure', { alert: isDearer(score) }]}>
             {isDearer(score) ? '▲ ' : ''}≈{dollars(score.cost_with_cache, dearest)}
@@ -75,6 +78,7 @@
           <td colspan="8">
             <div class="losses">
               {#if score.lost.length > 0}
+                <span>lost:</span>
                 <span class="bar">
                   {#each score.lost as { category, tokens } (category)}
                     <span

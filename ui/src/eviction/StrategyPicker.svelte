@@ -4,13 +4,17 @@
   import Swatch from '../draw/Swatch.svelte';
   import type { Stage } from '../session/stage.svelte';
   import { toggled } from './eviction.svelte';
+  import { NAMES } from './names';
+
+  /** The fixed cost, and the real summaries that a replay leaves out. */
+  const NEVER_EVICTED: Category[] = ['system', 'tool_definitions', 'summary'];
 
   const { stage, catalogue }: { stage: Stage; catalogue: StrategyInfo[] } = $props();
   const { session, eviction } = $derived(stage);
   const options = $derived(eviction.options);
   const categories = $derived(
     [...new Set(session.blocks.map((block) => block.category))].filter(
-      (category) => category !== 'system' && category !== 'tool_definitions',
+      (category) => !NEVER_EVICTED.includes(category),
     ),
   );
 
@@ -34,8 +38,9 @@
     />
     <span>
       <strong>{title}</strong>
-      {details ?? rule}
-      {#if source}<span class="quiet">{source}</span>{/if}
+      <span class="quiet">{rule}</span>
+      {#if details}<span class="line">{details}</span>{/if}
+      {#if source}<span class="line quiet">{source}</span>{/if}
     </span>
   </label>
 {/snippet}
@@ -62,11 +67,11 @@
       type="number"
       min="1"
       max="999999"
-      placeholder="10%"
+      placeholder="auto"
       value={options.digest_tokens}
       oninput={(event) => eviction.setOptions({ digest_tokens: numberIn(event) })}
     />
-    tokens.
+    tokens. Auto is a tenth of the budget.
   </label>
   <label>
     Clearing spares the newest
@@ -91,7 +96,7 @@
           checked={options.pinned_categories.includes(category)}
           onchange={() => togglePinned(category)}
         />
-        <Swatch paint={category} />{category.replace('_', ' ')}
+        <Swatch paint={category} />{NAMES.get(category)}
       </label>
     {/each}
   </div>
@@ -136,6 +141,11 @@
 
   .strategy {
     align-items: start;
+  }
+
+  .line {
+    display: block;
+    font-size: 0.85rem;
   }
 
   .pins {

@@ -6,13 +6,19 @@ import type { Box, Surface } from '../draw/surface';
 import { segmentAt, type Segment } from '../session/segments';
 import type { LanePicture, LaneSegment } from './lanes';
 
-export interface LaneDrawing extends Pick<LanePicture, 'substitute' | 'fits' | 'misses'> {
+export interface LaneDrawing extends Pick<LanePicture, 'substitute' | 'fits'> {
   history: LaneSegment[];
   packed: Segment[];
   /** The tokens that fill the width. */
   scale: number;
   budget: number;
-  followed: ReadonlySet<BlockId>;
+  marked: {
+    selected: BlockId | null;
+    followed: ReadonlySet<BlockId>;
+    pinned: ReadonlySet<BlockId>;
+  };
+  /** The blocks that this call misses. */
+  needed: BlockId[];
 }
 
 function bars({ width, height, rem }: Surface): { top: Box; bottom: Box } {
@@ -59,8 +65,11 @@ export function drawLane(surface: Surface, lane: LaneDrawing): void {
   });
   drawSubstitute(surface, lane, top);
   layOut(lane.history, top, lane.scale, ({ block }, place) => {
-    if (block !== undefined && lane.followed.has(block)) surface.highlight(place);
-    if (lane.misses.some((miss) => miss.block === block)) markNeeded(surface, place);
+    if (block === undefined) return;
+    if (block === lane.marked.selected) surface.highlight(place);
+    else if (lane.marked.followed.has(block)) markAtEdge(surface, place, 0);
+    if (lane.marked.pinned.has(block)) markAtEdge(surface, place, 1);
+    if (lane.needed.includes(block)) markNeeded(surface, place);
   });
   drawSent(surface, lane, bottom);
 }
@@ -79,6 +88,17 @@ function drawSubstitute(surface: Surface, lane: LaneDrawing, top: Box): void {
   surface.label([`${name} ›`, name], ALERT, tag, 0.8);
 }
 
+/** A wedge at the top for a block that holds the followed fact, and at the bottom for a pinned one. */
+function markAtEdge({ pen, rem }: Surface, place: Box, edge: 0 | 1): void {
+  const [x, y, size] = [place.x + place.width / 2, edge * place.height, 0.3 * rem];
+  pen.beginPath();
+  pen.moveTo(x - size, y);
+  pen.lineTo(x + size, y);
+  pen.lineTo(x, y + (edge === 0 ? 1.5 : -1.5) * size);
+  pen.fillStyle = INK;
+  pen.fill();
+}
+
 function markNeeded(surface: Surface, place: Box): void {
   const extra = Math.max(0, 0.5 * surface.rem - place.width);
   surface.outline(
@@ -88,7 +108,7 @@ function markNeeded(surface: Surface, place: Box): void {
     0.15,
   );
   surface.label(
-    ['needed now', 'needed'],
+    ['needed now', 'needed', '!'],
     ALERT,
     { ...place, y: 0.1 * surface.rem, height: place.height / 2 },
     0.72,

@@ -55,7 +55,7 @@ export class Eviction {
     (this.view?.lanes ?? []).flatMap(({ simulation: { misses, removals } }) =>
       misses.map(({ call, block }) => ({
         call,
-        wentAt: removals.find((removal) => removal.block === block)?.call ?? call,
+        wentAt: removals.find((removal) => removal.blocks.includes(block))?.call ?? call,
       })),
     ),
   );

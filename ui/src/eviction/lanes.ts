@@ -1,5 +1,5 @@
 // What each lane shows at one call: the whole history, with what is gone as ghosts.
-import type { BlockId, Lane, Miss, Removal, ReplayView, StrategyName } from '../backend';
+import type { Batch, BlockId, Lane, ReplayView, StrategyName } from '../backend';
 import { count, estimate, figure } from '../format';
 import {
   copyAmong,
@@ -30,8 +30,8 @@ export interface LanePicture {
   packed: Segment[];
   /** What stands in for the ghosts. */
   substitute: (Segment & { label: string; after?: string }) | null;
-  /** Those of this call. */
-  misses: Miss[];
+  /** The most telling loss, in a few words. */
+  brief: string;
 }
 
 /** The replayed history of one call, before anything is evicted. */
@@ -88,7 +88,7 @@ export function realLane(
     rule: call.reported ? `${figure(call.tokens)} by the provider’s count` : 'what the log records',
     sent: estimate(drawn),
     fits: true,
-    misses: [],
+    brief: '',
     story,
     history: marked,
     packed: [...unlogged, ...blocks],
@@ -99,11 +99,11 @@ export function realLane(
 }
 
 /** The removals that are in force at `index`. */
-function removalsAt(lane: Lane, index: number): Map<BlockId, Removal> {
+function removalsAt(lane: Lane, index: number): Map<BlockId, Batch> {
   const inForce = lane.simulation.removals.filter(
     ({ call, back }) => call <= index && (back === null || back > index),
   );
-  return new Map(inForce.map((removal) => [removal.block, removal]));
+  return new Map(inForce.flatMap((batch) => batch.blocks.map((block) => [block, batch])));
 }
 
 export function simulatedLane(
@@ -143,18 +143,18 @@ export function simulatedLane(
   });
 
   const ghosts = marked.flatMap(({ gone, block }) => (gone && block !== undefined ? [block] : []));
-  const misses = lane.simulation.misses.filter((miss) => miss.call === index);
-  const sentences = call.fits ? [] : ['What must stay is over the budget.'];
+  const brief = mostNotable(ghosts, gone, lookUp);
+  const sentences = [];
   if (digest) {
     const paid = digests.reduce((sum, each) => sum + (each.call <= index ? each.calls : 0), 0);
     sentences.push(
       `${estimate(call.lost)} tokens became a digest of ${estimate(digest.tokens)}, at the price of ${count(paid, 'extra call')}.`,
     );
   } else if (ghosts.length > 0) {
-    sentences.push(`${estimate(call.lost)} tokens are gone${mostNotable(ghosts, gone, lookUp)}.`);
+    sentences.push(`${estimate(call.lost)} tokens are gone. ${brief}`);
   }
   const next = removals.find((removal) => removal.call > index);
-  const outlook = next ? `Nothing goes until call ${next.call + 1}.` : 'Everything fits.';
+  const outlook = next ? `Nothing goes until call ${next.call + 1}.` : 'Nothing goes.';
   const { name: strategy, title, rule } = lane.strategy;
   const story = sentences.join(' ') || outlook;
   return {
@@ -164,14 +164,14 @@ export function simulatedLane(
     story,
     packed,
     substitute,
-    misses,
+    brief,
     sent: estimate(call.tokens),
     fits: call.fits,
     history: marked,
   };
 }
 
-function mostNotable(ghosts: BlockId[], gone: Map<BlockId, Removal>, lookUp: BlockLookup): string {
+function mostNotable(ghosts: BlockId[], gone: Map<BlockId, Batch>, lookUp: BlockLookup): string {
   const first = (category: string, origin?: string): BlockId | undefined =>
     ghosts.find(
       (id) => lookUp(id).category === category && (!origin || lookUp(id).origin === origin),
@@ -180,6 +180,6 @@ function mostNotable(ghosts: BlockId[], gone: Map<BlockId, Removal>, lookUp: Blo
   const prompt = first('user');
   const id = rules ?? prompt ?? first('tool_results');
   if (id === undefined) return '';
-  const name = id === prompt ? 'the first prompt' : lookUp(id).label;
-  return `, among them ${name} since call ${(gone.get(id)?.call ?? 0) + 1}`;
+  const name = id === prompt ? 'The first prompt' : lookUp(id).label;
+  return `${name} went at call ${(gone.get(id)?.call ?? 0) + 1}.`;
 }

@@ -22,6 +22,7 @@ pub struct CallJson {
     call: usize,
     tokens: Tokens,
     fits: bool,
+    replayed: bool,
     blocks: Vec<BlockJson>,
 }
 
@@ -64,7 +65,7 @@ fn id_of(item: Item) -> String {
 }
 
 impl CallJson {
-    pub fn of(call: usize, window: &Window) -> Self {
+    pub fn of(call: usize, replayed: bool, window: &Window) -> Self {
         let block = |(item, tokens)| BlockJson {
             id: id_of(item),
             category: window.block_of(item).category,
@@ -76,6 +77,7 @@ impl CallJson {
             call,
             tokens: window.tokens(),
             fits: window.fits(),
+            replayed,
             blocks: window.items().map(block).collect(),
         }
     }

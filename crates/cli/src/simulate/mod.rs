@@ -51,10 +51,11 @@ pub fn run(opened: &Opened, arguments: &Simulate, output: &mut Output) -> Result
     let simulator = &Simulator::new(thread, counts);
     let mut calls = Vec::new();
     let keep_call = |window: &Window| {
+        let (number, replayed) = (calls.len() + 1, !thread.is_beside(calls.len()));
         calls.extend(
             output
                 .wants_json
-                .then(|| CallJson::of(calls.len() + 1, window)),
+                .then(|| CallJson::of(number, replayed, window)),
         );
         true
     };

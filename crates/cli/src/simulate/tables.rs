@@ -32,6 +32,12 @@ pub fn print(opened: &Opened, outcome: &Outcome, output: &mut Output) -> io::Res
 
     let real = simulator.as_it_happened(thread, counts, run.budget, None);
     let rows = simulation.calls.iter().enumerate().map(|(index, call)| {
+        if thread.is_beside(index) {
+            let note = "a request beside the conversation, not replayed";
+            return [&(index + 1).to_string(), "", "", "", "", note]
+                .map(str::to_owned)
+                .into();
+        }
         vec![
             (index + 1).to_string(),
             estimate(real.calls[index].tokens),
@@ -86,9 +92,10 @@ pub fn print(opened: &Opened, outcome: &Outcome, output: &mut Output) -> io::Res
         .first()
         .is_some_and(|call| call.missing.contains(&Missing::InstructionFiles));
     let notes = [
+ (score.sent == Tokens::ZERO).then(|| "This log holds none of the text of these requests, so there is nothing to evict.".into()),
         (!losses.is_empty()).then(|| format!("Lost: {}.", losses.join(", "))),
-        simulation.fate.as_ref().map(|fate| format!("The followed fact: {}", fate.sentence)),
-        (score.calls_over_budget > 0).then(|| "NO: what this strategy must keep is larger than the budget.".into()),
+        simulation.fate.as_ref().map(|fate| fate.sentence.clone()),
+        (score.calls_over_budget > 0).then(|| "NO: what this rule keeps is larger than the budget.".into()),
         rates.nominal.then(|| "No price is known for this model, so costs are at a nominal $3 for a million tokens.".into()),
         hides_instructions.then(|| {
             let unlogged = estimate(simulator.unlogged());
@@ -113,7 +120,7 @@ fn score_row((title, score): (&str, &Scorecard)) -> Vec<String> {
         estimate(score.sent),
         score.misses.to_string(),
         score.summary_calls.to_string(),
-        format!("{:.0}%", 100.0 * score.cached_share),
+        format!("{:.0}%", (100.0 * score.cached_share).floor()),
         format!("≈${:.3}", score.cost_without_cache),
         format!("≈${:.3}", score.cost_with_cache),
     ]
@@ -142,7 +149,7 @@ fn what_goes(opened: &Opened, simulation: &Simulation, call: usize) -> String {
     let digest = digest.map(|digest| format!(", for a digest of {}", estimate(digest.tokens)));
     format!(
         "{}{more}{}",
-        excerpt(&label, 40),
+        excerpt(label.trim_matches(['“', '”']), 40),
         digest.unwrap_or_default()
     )
 }

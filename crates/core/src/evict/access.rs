@@ -2,17 +2,8 @@
 
 use serde_json::Value;
 
-use crate::model::Block;
+use crate::model::{Block, PATH_KEYS};
 
-const PATH_KEYS: [&str; 7] = [
-    "file_path",
-    "filePath",
-    "notebook_path",
-    "absolute_path",
-    "filename",
-    "file",
-    "path",
-];
 const PATCHED_FILE: &str = "*** Update File: ";
 const PRINTING_COMMANDS: [&str; 5] = ["cat", "head", "tail", "nl", "sed"];
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::simulator::Removal;
 use crate::model::{Block, BlockId, Origin, Thread};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -70,25 +71,40 @@ impl Located {
     pub fn is_in(&self, digest: &Block) -> bool {
         matches!(&self.fact, Fact::Phrase(phrase) if folded(&digest.text).contains(&folded(phrase)))
     }
-}
 
-impl Fate {
     /// `held` tells for each call whether it has the fact.
-    pub fn of(held: &[bool]) -> Self {
+    pub(super) fn fate(&self, held: &[bool], removals: &[Removal]) -> Fate {
         let find =
             |from: usize, wanted: bool| (from..held.len()).find(|call| held[*call] == wanted);
         let arrives = find(0, true);
         let goes_at = arrives.and_then(|call| find(call, false));
-        let sentence = match (arrives, goes_at, goes_at.and_then(|call| find(call, true))) {
-            (None, ..) => "No call holds it, as far as this log tells.".into(),
-            (Some(first), None, _) => format!("It stays, from call {} to the end.", first + 1),
-            (_, Some(gone), None) => format!("It goes at call {}.", gone + 1),
-            (_, Some(gone), Some(back)) => format!(
-                "It goes at call {}, and is back at call {}.",
-                gone + 1,
-                back + 1
+        let (subject, first_loss) = match self.fact {
+            Fact::Block(_) => ("The block", None),
+            Fact::Phrase(_) => (
+                "The phrase",
+                removals
+                    .iter()
+                    .find(|removal| self.blocks.binary_search(&removal.block).is_ok()),
             ),
         };
-        Self { goes_at, sentence }
+        let course = match (arrives, goes_at, first_loss) {
+            (None, ..) => "is in no call, as far as this log tells".into(),
+            (_, None, None) => "stays to the end".into(),
+            (_, None, Some(loss)) => {
+                format!("stays, though one copy goes at call {}", loss.call + 1)
+            }
+            (_, Some(gone), _) => match find(gone, true) {
+                Some(back) => format!(
+                    "goes at call {}, and is back at call {}",
+                    gone + 1,
+                    back + 1
+                ),
+                None => format!("goes at call {}", gone + 1),
+            },
+        };
+        Fate {
+            goes_at,
+            sentence: format!("{subject} {course}."),
+        }
     }
 }

@@ -30,6 +30,8 @@ pub struct Miss {
 struct Need {
     /// Any one of these will do.
     sources: Vec<BlockId>,
+    /// Whether the real call had it.
+    was_met: bool,
     miss: Miss,
 }
 
@@ -63,6 +65,11 @@ impl Needs {
             .take_while(move |need| need.miss.call == call);
         own.filter(move |need| !need.sources.iter().any(|id| holds(*id)))
             .map(|need| need.miss.clone())
+    }
+
+    pub fn real_misses(&self) -> Vec<Miss> {
+        let unmet = self.all.iter().filter(|need| !need.was_met);
+        unmet.map(|need| need.miss.clone()).collect()
     }
 
     /// The first call from `now` on that needs this unit. Only hindsight may ask.
@@ -253,7 +260,7 @@ impl<'a> Finder<'a> {
             id,
             same,
             format!(
-                "Call {} reads {subject} again; the unchanged result is gone.",
+                "Call {} reads {subject} again: its unchanged result is gone.",
                 call + 1
             ),
         );
@@ -266,6 +273,7 @@ impl<'a> Finder<'a> {
         mut sources: Vec<BlockId>,
         sentence: String,
     ) {
+        let was_met = sources.iter().any(|id| self.real.holds(id));
         sources.retain(|id| self.replayed.holds(id));
         let Some(&block) = sources.iter().max() else {
             return;
@@ -280,6 +288,7 @@ impl<'a> Finder<'a> {
         if !same_call.any(|need| need.miss.block == block) {
             self.needs.needed_at[self.replay.place(block).unit as usize].push(call);
             self.needs.all.push(Need {
+                was_met,
                 sources,
                 miss: Miss {
                     call,

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::fact::{Fate, Located};
+use super::fact::Located;
 use super::simulator::{Digest, Removal, SimulatedCall, Simulation, Simulator};
 use crate::account::{accounts, count_messages, label_tokens};
 use crate::count::Counts;
-use crate::model::{Block, BlockId, CallKind, Category, Origin, Role, Thread, Tokens};
+use crate::model::{Block, BlockId, Category, Origin, Role, Thread, Tokens};
 
 impl Simulator {
-    /// Sizes are our counts, as in any simulation. It has no misses: a need is what the real call had.
+    /// Sizes are our counts, as in any simulation. Its misses are repeated reads of what it had dropped.
     pub fn as_it_happened(
         &self,
         thread: &Thread,
@@ -44,7 +44,7 @@ impl Simulator {
             let removed = changes.iter().flat_map(|splice| &splice.remove);
             copies_held += inserted.iter().filter(|id| holders.contains(id)).count();
             copies_held -= removed.filter(|id| holders.contains(id)).count();
-            let is_beside = call.kind != CallKind::Main;
+            let is_beside = thread.is_beside(index);
             held.push(
                 held.last()
                     .copied()
@@ -95,12 +95,7 @@ impl Simulator {
             } else {
                 Tokens::ZERO
             };
-            // A logged request for a summary is counted with its digest, and not twice.
-            let (tokens, unchanged) = if is_beside {
-                Default::default()
-            } else {
-                (tokens, unchanged)
-            };
+
             simulation.calls.push(SimulatedCall {
                 tokens,
                 fits: tokens <= budget,
@@ -109,7 +104,8 @@ impl Simulator {
                 unchanged,
             });
         }
-        simulation.fate = fact.map(|_| Fate::of(&held));
+        simulation.misses = self.needs.real_misses();
+        simulation.fate = fact.map(|fact| fact.fate(&held, &simulation.removals));
         simulation
     }
 }

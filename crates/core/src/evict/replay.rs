@@ -2,9 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::model::{
-    Block, BlockId, Call, CallKind, Category, Origin, Role, Sequences, Splice, Thread,
-};
+use crate::model::{Block, BlockId, Call, Category, Origin, Role, Sequences, Splice, Thread};
 
 /// The groups that a block is evicted with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,7 +56,7 @@ fn undo_compactions(thread: &Thread) -> Sequences {
     let mut compacted_branch: Vec<bool> = Vec::new();
     // The last call that was replayed, and what it sent once a request beside the conversation has come between.
     let mut last: Option<(usize, Option<Vec<BlockId>>)> = None;
-    let has_main_calls = thread.main_call_before(thread.calls().len()).is_some();
+
     for (index, (call, changes)) in thread
         .calls()
         .iter()
@@ -69,7 +67,7 @@ fn undo_compactions(thread: &Thread) -> Sequences {
             .follows
             .filter(|parent| call.compaction.is_some() || compacted_branch[*parent]);
         compacted_branch.push(parent.is_some());
-        if call.kind != CallKind::Main && has_main_calls {
+        if thread.is_beside(index) {
             last.iter_mut()
                 .for_each(|(_, kept)| _ = kept.get_or_insert_with(|| sent.clone()));
             changes.iter().for_each(|splice| splice.apply(&mut sent));

@@ -95,7 +95,14 @@ pub struct Loss {
 impl Scorecard {
     pub fn of(simulation: &Simulation, thread: &Thread, counts: &Counts, rates: Rates) -> Self {
         let dollars = |tokens: Tokens, rate: f64| tokens.0 as f64 * rate / 1e6;
-        let (calls, digests) = (&simulation.calls, &simulation.digests);
+        // A logged request for a summary is paid for with its digest, and only where it was made.
+        let calls = simulation
+            .calls
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !thread.is_beside(*index));
+        let (calls, digests): (Vec<_>, _) =
+            (calls.map(|(_, call)| call).collect(), &simulation.digests);
         let is_cacheable = |tokens: &Tokens| *tokens >= rates.smallest_cached;
         let conversation: Tokens = calls.iter().map(|call| call.tokens).sum();
         let cacheable: Tokens = calls

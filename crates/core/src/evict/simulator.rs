@@ -1,4 +1,4 @@
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use ts_rs::TS;
 
 use super::digest::Lines;
@@ -13,7 +13,7 @@ use crate::count::Counts;
 use crate::model::{Block, BlockId, Sequences, Thread, Tokens};
 
 /// The call at which a block's content goes. Calls are indexes, from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Removal {
     pub block: BlockId,
     pub call: usize,
@@ -22,6 +22,43 @@ pub struct Removal {
     pub leaves: Option<usize>,
     /// The call at which a rewind made it the newest message again.
     pub back: Option<usize>,
+}
+
+/// Removals that differ only in their block. The window gets these, as they are much smaller.
+#[derive(Serialize, TS)]
+struct Batch {
+    blocks: Vec<BlockId>,
+    call: usize,
+    placeholder: Tokens,
+    leaves: Option<usize>,
+    back: Option<usize>,
+}
+
+fn in_batches<S: Serializer>(removals: &[Removal], serializer: S) -> Result<S::Ok, S::Error> {
+    let batches = removals
+        .chunk_by(|a, b| {
+            Removal {
+                block: b.block,
+                ..*a
+            } == *b
+        })
+        .map(|alike| {
+            let Removal {
+                call,
+                placeholder,
+                leaves,
+                back,
+                ..
+            } = alike[0];
+            Batch {
+                blocks: alike.iter().map(|removal| removal.block).collect(),
+                call,
+                placeholder,
+                leaves,
+                back,
+            }
+        });
+    serializer.collect_seq(batches)
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -52,6 +89,8 @@ pub struct SimulatedCall {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Simulation {
     pub calls: Vec<SimulatedCall>,
+    #[serde(serialize_with = "in_batches")]
+    #[ts(as = "Vec<Batch>")]
     pub removals: Vec<Removal>,
     pub digests: Vec<Digest>,
     pub misses: Vec<Miss>,
@@ -168,7 +207,7 @@ impl Simulator {
                 },
             });
         }
-        let fate = run.fact.map(|_| Fate::of(&held));
+        let fate = run.fact.map(|fact| fact.fate(&held, &window.removals));
         Some(Simulation {
             calls,
             removals: window.removals,

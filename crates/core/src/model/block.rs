@@ -6,6 +6,17 @@ use ts_rs::TS;
 
 use super::{Category, Tokens};
 
+/// The arguments under which tools take the path of their file.
+pub const PATH_KEYS: [&str; 7] = [
+    "file_path",
+    "filePath",
+    "notebook_path",
+    "absolute_path",
+    "filename",
+    "file",
+    "path",
+];
+
 /// A block's place in its thread's store. It never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
 pub struct BlockId(pub u32);

@@ -9,7 +9,7 @@ mod sequences;
 mod thread;
 mod tokens;
 
-pub use block::{Block, BlockId, Content, Evidence, Origin, Role};
+pub use block::{Block, BlockId, Content, Evidence, Origin, PATH_KEYS, Role};
 pub use call::{Call, CallKind, Compaction, Fidelity, Missing};
 pub use category::Category;
 pub use form::{Form, FormClass, FormPart};

@@ -57,6 +57,12 @@ impl Thread {
             .rposition(|call| call.kind == CallKind::Main)
     }
 
+    /// Whether it is a request beside this thread's conversation. A thread of such requests alone has none.
+    pub fn is_beside(&self, index: usize) -> bool {
+        self.calls[index].kind != CallKind::Main
+            && self.main_call_before(self.calls.len()).is_some()
+    }
+
     pub fn is_rewound(&self, index: usize) -> bool {
         let call = &self.calls[index];
         call.kind == CallKind::Main && call.follows != self.main_call_before(index)

@@ -5,7 +5,7 @@ use crate::model::{Block, Category, Content, Origin, Role, Tokens};
 use crate::text::excerpt;
 
 const LONGEST_LABEL: usize = 110;
-const LONGEST_PATH: usize = 44;
+const LONGEST_PATH: usize = 36;
 
 /// A block as a row shows it. Its text is fetched on demand.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

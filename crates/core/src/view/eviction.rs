@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use crate::count::Counts;
 use crate::evict::{
-    Fact, Fate, Located, Options, Rates, Run, Scorecard, Simulation, Simulator, StrategyInfo,
+    Fact, Fate, Located, Miss, Options, Rates, Run, Scorecard, Simulation, Simulator, StrategyInfo,
     StrategyName,
 };
 use crate::model::{BlockId, Call, Missing, Splice, Thread, Tokens};
@@ -61,6 +61,7 @@ pub struct EvictionView {
     /// The blocks that hold the followed fact, and what really became of it.
     pub fact_blocks: Vec<BlockId>,
     pub real_fate: Option<Fate>,
+    pub real_misses: Vec<Miss>,
 }
 
 /// Misses and cost against budget, for every strategy.
@@ -165,6 +166,7 @@ impl EvictionLab {
             rates: self.rates,
             fact_blocks: fact.map(|fact| fact.blocks.clone()).unwrap_or_default(),
             real_fate: real.fate,
+            real_misses: real.misses,
         })
     }
 
@@ -225,7 +227,10 @@ impl ReplayView {
 
         let step = 10u64.pow((top - first).0.max(1).ilog10().saturating_sub(2));
         let rounded = |tokens: Tokens| Tokens(tokens.0.div_ceil(step).max(1).saturating_mul(step));
-        let candidates = OPENING_BUDGETS.map(|share| first + (top - first).scaled(share));
+        let real_peak = largest_sent
+            .filter(|largest| *largest > first)
+            .map_or(top, |largest| largest.min(top));
+        let candidates = OPENING_BUDGETS.map(|share| first + (real_peak - first).scaled(share));
         let mut best = ((usize::MAX, 0), top);
         for budget in
             candidates.map(|budget| rounded(Tokens(budget.0 - budget.0 % (step * 10)).max(first)))

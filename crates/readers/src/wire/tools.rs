@@ -1,21 +1,12 @@
 //! Tool definitions, calls and results, whichever shape they came in.
 
-use ctxview_core::model::{Block, Category, Origin, Role};
+use ctxview_core::model::{Block, Category, Origin, PATH_KEYS, Role};
 use ctxview_core::text::excerpt;
 use serde_json::Value;
 
 use crate::json::{Fields, as_text};
 use crate::paths;
 
-const PATH_KEYS: [&str; 7] = [
-    "file_path",
-    "filePath",
-    "notebook_path",
-    "absolute_path",
-    "filename",
-    "file",
-    "path",
-];
 /// A search has a `path` too, but its pattern says more.
 const SUBJECT_KEYS: [&str; 7] = [
     "pattern",

@@ -2,6 +2,7 @@
 
 use super::StrategyName::*;
 use super::*;
+use crate::model::CallKind;
 use crate::model_table::ModelTable;
 
 fn misses(notation: &str, budget: u64) -> Vec<String> {
@@ -65,10 +66,32 @@ fn repeating_a_read_is_a_miss_only_if_its_result_was_unchanged() {
     };
     assert_eq!(
         repeat("read:1=a", "result:500"),
-        ["Call 3 reads a again; the unchanged result is gone."]
+        ["Call 3 reads a again: its unchanged result is gone."]
     );
     assert_eq!(repeat("read:1=a", "result:499"), [""; 0]);
     assert_eq!(repeat("run:1", "result:500"), [""; 0]);
+}
+
+#[test]
+fn the_real_session_misses_too_when_it_reads_again_what_it_compacted() {
+    let sketch = Sketch::of(
+        "prompt:1 | read:1=a result:500 | reply:1 COMPACT summary:9 | read:1=a result:500 |",
+    );
+    let (thread, counts) = (&sketch.thread, &sketch.counts());
+    let real = Simulator::new(thread, counts).as_it_happened(thread, counts, Tokens(9000), None);
+    assert_eq!((real.misses.len(), real.misses[0].call), (1, 2));
+}
+
+#[test]
+fn a_logged_request_for_a_summary_is_not_paid_for_by_a_strategy() {
+    let mut sketch = Sketch::of("prompt:96 | reply:96 prompt:96 | REWIND:1 prompt:96 |");
+    sketch.thread.call_mut(1).kind = CallKind::Compaction;
+    let simulation = run(&sketch, SlidingWindow, &Options::default(), 9000).0;
+    let rates = Rates::of(&sketch.thread, &ModelTable::bundled());
+    assert_eq!(
+        Scorecard::of(&simulation, &sketch.thread, &sketch.counts(), rates).sent,
+        Tokens(100 + 300)
+    );
 }
 
 fn score(notation: &str, strategy: StrategyName, budget: u64) -> Scorecard {
@@ -196,18 +219,21 @@ fn a_fact_is_followed_under_each_strategy_and_as_it_happened() {
         || Fact::Block(BlockId(1)),
         || Fact::Phrase(" PROMPT:1".into()),
     );
-    assert_eq!(fate(rules(), Some(SlidingWindow)), "It goes at call 4.");
+    assert_eq!(
+        fate(rules(), Some(SlidingWindow)),
+        "The block goes at call 4."
+    );
     assert_eq!(
         fate(rules(), Some(KeepRecent)),
-        "It stays, from call 1 to the end."
+        "The block stays to the end."
     );
-    assert_eq!(fate(rules(), None), "It stays, from call 1 to the end.");
-    assert_eq!(fate(prompt(), None), "It goes at call 3.");
+    assert_eq!(fate(rules(), None), "The block stays to the end.");
+    assert_eq!(fate(prompt(), None), "The phrase goes at call 3.");
     assert_eq!(
         fate(prompt(), Some(Summarise)),
-        "It stays, from call 1 to the end."
+        "The phrase stays, though one copy goes at call 4."
     );
-    assert!(fate(Fact::Phrase("nowhere".into()), None).starts_with("No call holds it"));
+    assert!(fate(Fact::Phrase("nowhere".into()), None).starts_with("The phrase is in no call"));
 }
 
 #[test]
