@@ -56,7 +56,7 @@ test('a file that compaction loaded again is followed as its original', async (t
 test('a typed rule is followed until it goes, and stays once it is pinned', async (t) => {
   const app = await openEviction(t);
   await app.click('#follow');
-  await app.press(...'absent is NOT zero', KEY.escape);
+  await app.press(...'did NOT sit an exam', KEY.escape);
   const stays = 'The phrase stays to the end.';
   await app.shows('.fate', [stays, 'The phrase goes at call 9.', stays, stays]);
 
@@ -71,6 +71,16 @@ test('a typed rule is followed until it goes, and stays once it is pinned', asyn
   await app.click('[data-test=strategies]');
   await app.click('[value=instructions]');
   await app.shows('.fate', [stays, stays, stays, stays]);
+});
+
+test('a rule that a reply repeats outlives its file', async (t) => {
+  const app = await openEviction(t);
+  await app.click('#follow');
+  await app.press(...'absent is not zero', KEY.escape);
+  await app.shows(
+    '[data-lane=sliding-window] .fate',
+    'The phrase stays, though one copy goes at call 9.',
+  );
 });
 
 test('a miss is described, and leads to its call and its block', async (t) => {
