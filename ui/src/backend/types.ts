@@ -355,21 +355,7 @@ unsent: Array<BlockView>, uncounted: number, problems: Array<Problem>,
  */
 steps: Array<Step> | null, };
 
-export type SimulatedCall = { tokens: Tokens, 
-/**
- * False only when what the strategy must keep exceeds the budget.
- */
-fits: boolean, 
-/**
- * The tokens of this call's branch that have been removed or cleared.
- */
-lost: Tokens, 
-/**
- * An index into the digests. It stands after the last block that has left.
- */
-digest: number | null, };
-
-export type Simulation = { calls: Array<SimulatedCall>, removals: Array<Batch>, digests: Array<Digest>, misses: Array<Miss>, 
+export type Simulation = { calls: [tokens: number, fits: boolean, lost: number, digest: number | null][], removals: Array<Batch>, digests: Array<Digest>, misses: Array<Miss>, 
 /**
  * Of the fact that was followed, if one was.
  */

@@ -1,4 +1,4 @@
-<!-- A canvas that fills its parent, and redraws only when its size or what `draw` reads has changed. -->
+<!-- A canvas that fills its parent, and redraws only while in view, when its size or what `draw` reads has changed. -->
 <script lang="ts">
   import { Surface } from './surface';
   import { type } from './type.svelte';
@@ -14,6 +14,7 @@
   let canvas = $state<HTMLCanvasElement>();
   let width = $state(0);
   let height = $state(0);
+  let isInView = $state(true);
 
   const surface = $derived.by(() => {
     // Drawing in main memory is quicker here than on a software-emulated GPU.
@@ -29,7 +30,16 @@
   });
 
   $effect(() => {
-    if (!surface || !canvas || !type.loaded) return;
+    if (!canvas) return;
+    const observer = new IntersectionObserver((changes) => {
+      isInView = changes.at(-1)?.isIntersecting ?? true;
+    });
+    observer.observe(canvas);
+    return () => observer.disconnect();
+  });
+
+  $effect(() => {
+    if (!surface || !canvas || !type.loaded || !isInView) return;
     if (canvas.width !== surface.width) canvas.width = surface.width;
     if (canvas.height !== surface.height) canvas.height = surface.height;
     surface.pen.clearRect(0, 0, surface.width, surface.height);

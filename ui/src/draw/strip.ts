@@ -13,7 +13,7 @@ export function layOut<T extends Segment>(
   let x = box.x;
   for (const segment of segments) {
     const width = (segment.tokens / scale) * box.width;
-    if (width > 0) visit(segment, { ...box, x, width });
+    if (width > 0) visit(segment, { x, y: box.y, width, height: box.height });
     x += width;
   }
 }

@@ -3,9 +3,10 @@
   import Swatch from '../draw/Swatch.svelte';
   import Panel from '../inspector/Panel.svelte';
   import type { Stage } from '../session/stage.svelte';
+  import { simulatedCall } from './lanes';
 
   const { stage, lane, budget }: { stage: Stage; lane: Lane; budget: number } = $props();
-  const digest = $derived(lane.simulation.calls[stage.playhead.index]?.digest ?? null);
+  const digest = $derived(simulatedCall(lane, stage.playhead.index).digest);
   const text = $derived(
     digest === null
       ? null

@@ -98,12 +98,26 @@ export function realLane(
   };
 }
 
+interface SimulatedCall {
+  tokens: number;
+  fits: boolean;
+  lost: number;
+  digest: number | null;
+}
+
+export function simulatedCall(lane: Lane, index: number): SimulatedCall {
+  const [tokens, fits, lost, digest] = lane.simulation.calls[index] ?? [0, true, 0, null];
+  return { tokens, fits, lost, digest };
+}
+
 /** The removals that are in force at `index`. */
 function removalsAt(lane: Lane, index: number): Map<BlockId, Batch> {
-  const inForce = lane.simulation.removals.filter(
-    ({ call, back }) => call <= index && (back === null || back > index),
-  );
-  return new Map(inForce.flatMap((batch) => batch.blocks.map((block) => [block, batch])));
+  const inForce = new Map<BlockId, Batch>();
+  for (const batch of lane.simulation.removals) {
+    if (batch.call > index || (batch.back !== null && batch.back <= index)) continue;
+    for (const block of batch.blocks) inForce.set(block, batch);
+  }
+  return inForce;
 }
 
 export function simulatedLane(
@@ -112,8 +126,8 @@ export function simulatedLane(
   index: number,
   lookUp: BlockLookup,
 ): LanePicture {
-  const { calls, digests, removals } = lane.simulation;
-  const call = calls[index] ?? { tokens: 0, fits: true, lost: 0, digest: null };
+  const { digests, removals } = lane.simulation;
+  const call = simulatedCall(lane, index);
   const gone = removalsAt(lane, index);
   const hasLeft = ({ block }: Segment): boolean =>
     (gone.get(block ?? -1)?.leaves ?? Infinity) <= index;
@@ -135,14 +149,19 @@ export function simulatedLane(
         after: lastToLeave?.key,
       }
     : null;
-  const packed = history.flatMap((segment): Segment[] => {
+  const packed: Segment[] = [];
+  const ghosts: BlockId[] = [];
+  for (const segment of history) {
     const removal = gone.get(segment.block ?? -1);
-    if (!removal) return [segment];
-    if (!hasLeft(segment)) return [{ ...segment, tokens: removal.placeholder }];
-    return segment === lastToLeave && substitute ? [substitute] : [];
-  });
+    if (!removal || segment.block === undefined) {
+      packed.push(segment);
+      continue;
+    }
+    ghosts.push(segment.block);
+    if (!hasLeft(segment)) packed.push({ ...segment, tokens: removal.placeholder });
+    else if (segment === lastToLeave && substitute) packed.push(substitute);
+  }
 
-  const ghosts = marked.flatMap(({ gone, block }) => (gone && block !== undefined ? [block] : []));
   const brief = mostNotable(ghosts, gone, lookUp);
   const sentences = [];
   if (digest) {

@@ -72,7 +72,7 @@ pub struct Digest {
     pub block: Block,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SimulatedCall {
     pub tokens: Tokens,
     /// False only when what the strategy must keep exceeds the budget.
@@ -82,12 +82,22 @@ pub struct SimulatedCall {
     /// An index into the digests. It stands after the last block that has left.
     pub digest: Option<usize>,
     /// The prefix that the call before sent too.
-    #[serde(skip)]
     pub unchanged: Tokens,
+}
+
+/// Field names would be most of what the window parses at each move of the slider.
+fn in_rows<S: Serializer>(calls: &[SimulatedCall], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(
+        calls
+            .iter()
+            .map(|call| (call.tokens, call.fits, call.lost, call.digest)),
+    )
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Simulation {
+    #[serde(serialize_with = "in_rows")]
+    #[ts(type = "[tokens: number, fits: boolean, lost: number, digest: number | null][]")]
     pub calls: Vec<SimulatedCall>,
     #[serde(serialize_with = "in_batches")]
     #[ts(as = "Vec<Batch>")]
