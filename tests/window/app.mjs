@@ -69,7 +69,15 @@ export class App {
     app.url += `/session/${(await app.command('/session', { capabilities })).sessionId}`;
     await app.command('/timeouts', { implicit: PATIENCE });
     await app.resize(...size);
-    await app.find('main');
+    // Asking for an element fails if the blank page gives way to the app's at that moment.
+    await app.until(
+      () =>
+        app.texts('main').then(
+          (found) => found.length > 0,
+          () => false,
+        ),
+      true,
+    );
     return app;
   }
 

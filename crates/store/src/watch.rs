@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 pub struct Watch {
     _watcher: Option<RecommendedWatcher>,
-    /// Keeps the channel open when there is no watcher.
-    _sender: UnboundedSender<notify::Result<Event>>,
+    /// Also keeps the channel open when there is no watcher.
+    sender: UnboundedSender<notify::Result<Event>>,
     events: UnboundedReceiver<notify::Result<Event>>,
     pace: Duration,
     polling: Duration,
@@ -67,7 +68,7 @@ impl Watch {
         let unwatched = paths.iter().filter(is_unwatched).count();
         Self {
             _watcher: watcher,
-            _sender: sender,
+            sender,
             events,
             pace,
             polling: if unwatched == 0 { rarely } else { often },
@@ -91,6 +92,7 @@ impl Watch {
             .into_iter()
             .chain(std::iter::from_fn(|| self.events.try_recv().ok()))
             .collect();
+        self.repeat_new_folders(&events);
         let is_poll = events.is_empty() || self.last_poll.elapsed() >= self.polling;
         if is_poll
             || events
@@ -108,5 +110,45 @@ impl Watch {
         paths.sort();
         paths.dedup();
         Some(paths)
+    }
+
+    /// A new folder is announced before it is watched, and a file made in between sends no event.
+    fn repeat_new_folders(&self, events: &[notify::Result<Event>]) {
+        let created = events.iter().flatten().filter(|event| {
+            matches!(
+                event.kind,
+                EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_))
+            )
+        });
+        for folder in created
+            .flat_map(|event| &event.paths)
+            .filter(|path| path.is_dir())
+        {
+            let again = Event::new(EventKind::Any).add_path(folder.clone());
+            self.sender.send(Ok(again)).ok();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_folder_is_reported_again_once_it_is_watched() {
+        let root = tempfile::tempdir().unwrap();
+        let root_path = root.path().canonicalize().unwrap();
+        let folder = root_path.join("pond");
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_time()
+            .build()
+            .unwrap();
+        runtime.block_on(async {
+            let mut watch = Watch::folders(&[root_path]);
+            std::fs::create_dir(&folder).unwrap();
+            for _ in 0..2 {
+                assert_eq!(watch.changed().await, Some(vec![folder.clone()]));
+            }
+        });
     }
 }
