@@ -5,10 +5,11 @@ pub mod account;
 pub mod count;
 pub mod evict;
 pub mod limits;
+pub mod mask;
 pub mod model;
 pub mod model_table;
 pub mod text;
 pub mod view;
 
-#[cfg(test)]
-mod sketch;
+#[cfg(any(test, feature = "sketch"))]
+pub mod sketch;

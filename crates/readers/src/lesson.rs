@@ -191,6 +191,7 @@ fn build(file: LessonFile) -> Result<Thread, String> {
         description: file.description,
         window: file.window,
         steps,
+        ..Lesson::default()
     });
     thread.title = Some(file.title);
     Ok(thread)
@@ -236,5 +237,6 @@ fn step_of(entry: StepEntry, place: &str, ids: &Ids, calls: usize) -> Result<Ste
         detail: entry.detail,
         question: entry.question,
         notes: entry.notes,
+        ..Step::default()
     })
 }

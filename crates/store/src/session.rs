@@ -206,6 +206,17 @@ impl Session {
         thread.unwrap_or(&NO_THREAD)
     }
 
+    /// Every thread that was read with this one, by id. The first has none, unless it is a database's.
+    pub fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
+        self.reading()
+            .map_or_else(Vec::new, |(reading, _)| reading.reader.threads())
+    }
+
+    /// Turns to another of its [`threads`](Self::threads).
+    pub fn turn_to(&mut self, id: Option<String>) {
+        self.reference.id = id;
+    }
+
     /// The call at `index`, measured in bytes.
     pub fn bytes(&self, index: usize) -> Option<ByteView> {
         let form = form_of(self.thread(), index)?;

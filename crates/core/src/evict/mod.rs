@@ -1,7 +1,7 @@
 //! The eviction simulator: what each call would have carried under another rule and budget.
 //! `docs/eviction.md` states the rules.
 
-mod access;
+pub mod access;
 mod catalogue;
 mod compaction;
 mod digest;

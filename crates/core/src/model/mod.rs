@@ -13,7 +13,7 @@ pub use block::{Block, BlockId, Content, Evidence, Origin, PATH_KEYS, Role};
 pub use call::{Call, CallKind, Compaction, Fidelity, Missing};
 pub use category::Category;
 pub use form::{Form, FormClass, FormPart};
-pub use lesson::{Lesson, Step, StepView};
+pub use lesson::{Against, EvictionTab, Lens, Lesson, LoopStage, Panel, Step, StepView, Template};
 pub use sequences::{Sequences, Splice};
 pub use thread::{Problem, Thread};
 pub use tokens::Tokens;

@@ -1,0 +1,1 @@
+//! Hides what is private before anything is drawn.

@@ -1,0 +1,1 @@
+//! One thread beside another, or beside its log.

@@ -1,0 +1,1 @@
+//! What the lenses need beyond a block's row.
