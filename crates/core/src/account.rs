@@ -6,13 +6,15 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::count::{Counts, Family};
-use crate::model::{Block, BlockId, Call, Category, Splice, Thread, Tokens};
+use crate::model::{Block, BlockId, Call, Category, Role, Splice, Thread, Tokens};
 
 /// Our counts of one sequence.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
     categories: [Tokens; Category::ALL.len()],
     pub role_labels: Tokens,
+    /// The newest of the prompts, which [`Category::User`] includes.
+    pub current_prompt: Tokens,
 }
 
 impl Tally {
@@ -44,6 +46,14 @@ pub struct Account {
     /// `tokens` minus the tally's sum.
     pub remainder: i64,
     pub growth: Growth,
+    /// How many blocks, from the first, the call before sent too: all that a cache can serve.
+    pub unchanged_blocks: usize,
+    /// Their tokens, with what the log lacks taken to be among them.
+    pub unchanged: Tokens,
+    /// The sum of the calls up to this one.
+    pub sent_so_far: Tokens,
+    /// What the person typed, of all prompts that the call carries.
+    pub typed: Tokens,
 }
 
 /// The cost of one role label in this call.
@@ -69,6 +79,7 @@ pub fn accounts(thread: &Thread, counts: &Counts) -> Vec<Account> {
         sequence: Vec::new(),
         tally: Tally::default(),
         messages: 0,
+        sent_so_far: Tokens::ZERO,
     };
     let mut previous = None;
     let calls = thread.calls().iter().zip(thread.sequences().changes());
@@ -83,12 +94,17 @@ struct Ledger<'a> {
     sequence: Vec<BlockId>,
     tally: Tally,
     messages: usize,
+    sent_so_far: Tokens,
 }
 
 impl Ledger<'_> {
     fn enter(&mut self, call: &Call, previous: Option<&Call>, changes: &[Splice]) -> Account {
         let before = self.tally.clone();
+        let carried = self.sequence.len();
         changes.iter().for_each(|splice| self.apply(splice));
+        if self.touches_a_prompt(changes) {
+            self.tally.current_prompt = self.current_prompt();
+        }
         self.tally.role_labels = label_tokens(call) * self.messages;
         let counted = self.tally.sum();
         let tokens = call.reported_tokens.unwrap_or(counted);
@@ -104,17 +120,29 @@ impl Ledger<'_> {
             }
             _ => (counted + removed - before.sum(), false),
         };
+        let whole = if reported {
+            tokens
+        } else {
+            tokens.max(counted)
+        };
+        let unchanged_blocks = changes.first().map_or(carried, |splice| splice.at);
+        let unchanged = match unchanged_blocks {
+            0 => Tokens::ZERO,
+            blocks if blocks == carried => whole - new,
+            blocks => tokens.max(counted) - self.tokens_from(blocks, call),
+        };
+        self.sent_so_far += tokens;
         Account {
+            unchanged_blocks,
+            unchanged,
+            sent_so_far: self.sent_so_far,
+            typed: self.tally.of(Category::User),
             tally: self.tally.clone(),
             tokens,
             remainder: tokens.signed_difference(counted),
             growth: Growth {
                 new,
-                sent_again: if reported {
-                    tokens
-                } else {
-                    tokens.max(counted)
-                } - new,
+                sent_again: whole - new,
                 removed,
                 reported,
             },
@@ -139,6 +167,30 @@ impl Ledger<'_> {
         let block = |id: &BlockId| self.thread.block(*id);
         let run = self.sequence[at..].iter().take(length + 1);
         count_messages(self.sequence[..at].last().map(block), run.map(block))
+    }
+
+    fn tokens_from(&self, at: usize, call: &Call) -> Tokens {
+        let rest = &self.sequence[at..];
+        let blocks = rest.iter().map(|id| self.counts.get(self.thread, *id));
+        blocks.sum::<Tokens>() + label_tokens(call) * self.messages_around(at, rest.len())
+    }
+
+    fn touches_a_prompt(&self, changes: &[Splice]) -> bool {
+        changes
+            .iter()
+            .flat_map(|splice| splice.insert.iter().chain(&splice.remove))
+            .any(|id| self.thread.block(*id).category == Category::User)
+    }
+
+    /// The typed parts of the last message that has any.
+    fn current_prompt(&self) -> Tokens {
+        let is_typed = |id: &&BlockId| self.thread.block(**id).category == Category::User;
+        let from_last = self.sequence.iter().rev().skip_while(|id| !is_typed(id));
+        from_last
+            .take_while(|id| self.thread.block(**id).role != Role::Assistant)
+            .filter(is_typed)
+            .map(|id| self.counts.get(self.thread, *id))
+            .sum()
     }
 
     /// A block that only moved was not removed.
@@ -179,6 +231,27 @@ mod tests {
             reported: true,
         };
         assert_eq!(second.growth, growth);
+    }
+
+    #[test]
+    fn the_unchanged_prefix_ends_at_the_first_change() {
+        let sketch =
+            Sketch::of("system:100 prompt:10 | call:20 result:300 | reply:5 COMPACT summary:50 |");
+        let accounts = accounts(&sketch.thread, &sketch.counts());
+        let figures = |account: &Account| (account.unchanged.0, account.sent_so_far.0);
+
+        let all: Vec<_> = accounts.iter().map(figures).collect();
+        assert_eq!(all, [(0, 118), (118, 118 + 446), (104, 118 + 446 + 158)]);
+    }
+
+    #[test]
+    fn only_the_newest_prompt_is_the_current_one() {
+        let sketch = Sketch::of("prompt:10 | reply:5 prompt:7 | call:20 result:300 |");
+        let last = &accounts(&sketch.thread, &sketch.counts())[2];
+        assert_eq!(
+            (last.typed, last.tally.current_prompt),
+            (Tokens(17), Tokens(7))
+        );
     }
 
     #[test]

@@ -34,7 +34,7 @@ impl Tenant {
         use Category::*;
         [
             tenant(
-                "System prompt and tools",
+                "System and tools",
                 "System",
                 "the vendor",
                 &[ToolDefinitions, System],
@@ -43,17 +43,16 @@ impl Tenant {
             tenant("Memory", "Memory", "the model", &[Memory]),
             tenant("Skills", "Skills", "you", &[Skills]),
             tenant(
-                "Notes from the harness",
+                "Harness notes",
                 "Harness",
                 "the harness",
                 &[Environment, Reminders, Other],
             ),
             tenant("Summary", "Summary", "the model", &[Summary]),
-            tenant("Prompts", "Prompts", "you", &[User]),
             tenant(
-                "Replies and tool calls",
-                "Replies",
-                "the model",
+                "History",
+                "History",
+                "everyone",
                 &[Assistant, Thinking, ToolCalls],
             ),
             tenant(
@@ -62,14 +61,23 @@ impl Tenant {
                 "the task",
                 &[ToolResults, Retrieval],
             ),
+            tenant("Current prompt", "Current", "the user", &[User]),
             tenant("Role labels", "Labels", "the vendor", &[]),
         ]
     };
 
     pub fn tokens(&self, tally: &Tally) -> Tokens {
+        let own = self
+            .categories
+            .iter()
+            .map(|category| tally.of(*category))
+            .sum();
         match self.categories {
             [] => tally.role_labels,
-            categories => categories.iter().map(|category| tally.of(*category)).sum(),
+            [Category::User] => tally.current_prompt,
+            // Earlier prompts are history too.
+            [Category::Assistant, ..] => own + tally.of(Category::User) - tally.current_prompt,
+            _ => own,
         }
     }
 }
