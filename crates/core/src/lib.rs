@@ -4,6 +4,7 @@
 pub mod account;
 pub mod count;
 pub mod evict;
+pub mod figure;
 pub mod limits;
 pub mod mask;
 pub mod model;

@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use super::{Block, BlockId, Call, CallKind, Category, Lesson, Sequences, Tokens};
 use crate::count::Family;
+use crate::mask::Censor;
 
 /// Something in a file that could not be read. The rest of the file still was.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
@@ -127,6 +128,40 @@ impl Thread {
     /// The newest tool call with this id.
     pub fn tool_call(&self, tool_call_id: &str) -> Option<&Block> {
         self.tool_calls.get(tool_call_id).map(|id| self.block(*id))
+    }
+
+    /// Becomes a masked copy of `original`, of which it has the first `kept` blocks already.
+    pub(crate) fn mirror(&mut self, original: &Self, kept: usize, censor: &mut Censor) {
+        let Self {
+            title,
+            project,
+            recorded_windows,
+            lesson,
+            blocks,
+            families,
+            calls,
+            sequences,
+            tool_calls,
+            unsent,
+        } = original;
+        self.blocks.truncate(kept);
+        self.blocks.extend(censor.blocks(&blocks[kept..]));
+        self.unsent = censor.blocks(unsent);
+        self.families.clone_from(families);
+        // Earlier calls may have been revised, so all are copied.
+        self.calls = calls.iter().map(|call| censor.call(call)).collect();
+        self.sequences.clone_from(sequences);
+        self.tool_calls = tool_calls
+            .values()
+            .filter_map(|id| Some((self.block(*id).tool_call_id.clone()?, *id)))
+            .collect();
+        self.title = title.as_deref().map(|title| censor.title(title));
+        self.project = project.as_deref().map(|path| censor.folder(path));
+        self.recorded_windows = recorded_windows
+            .iter()
+            .map(|(model, window)| (censor.model(model), *window))
+            .collect();
+        self.lesson = lesson.as_ref().map(|lesson| censor.lesson(lesson));
     }
 
     /// A result names only its call's id, so it takes the tool and the subject from that call.

@@ -1,0 +1,158 @@
+use std::sync::Arc;
+
+use super::fake_key;
+use crate::count::Family;
+use crate::mask::{Mask, Privacy, Twin};
+use crate::model::{Block, BlockId, Call, Category, Content, Lesson, Role, Step, Thread, Tokens};
+
+fn twin_of(thread: &Thread, privacy: Privacy) -> Thread {
+    let mut twin = Twin::default();
+    twin.update(thread, &Mask::new(privacy, &[]));
+    twin.thread().clone()
+}
+
+fn thread_of(blocks: impl IntoIterator<Item = Block>) -> Thread {
+    let mut thread = Thread::default();
+    let ids: Vec<_> = blocks
+        .into_iter()
+        .map(|block| thread.add_block(block, Family::Gpt))
+        .collect();
+    thread.add_call(Call::default(), &ids);
+    thread
+}
+
+fn prompt(text: &str) -> Block {
+    Block::new(Role::User, Category::User, text)
+}
+
+fn tool_call(tool: &str, subject: &str, id: &str) -> Block {
+    Block {
+        subject: Some(subject.into()),
+        tool_call_id: Some(id.into()),
+        ..Block::new(Role::Assistant, Category::ToolCalls, "{}").named(tool)
+    }
+}
+
+/// A thread with `words` in every place where a log can put any.
+fn planted(words: &str) -> Thread {
+    let some = || Some(words.to_owned());
+    let block = |category| Block {
+        name: some(),
+        subject: some(),
+        cause: some(),
+        tool_call_id: some(),
+        ..Block::new(Role::User, category, words)
+    };
+    let mut thread = thread_of(Category::ALL.map(block));
+    thread.set_unsent(vec![block(Category::User)]);
+    (thread.title, thread.project) = (some(), some());
+    (thread.call_mut(0).model, thread.call_mut(0).response_id) = (some(), some());
+    thread.recorded_windows.insert(words.into(), Tokens(9));
+    thread.lesson = Some(Lesson {
+        description: some(),
+        name: some(),
+        unsent_files: vec![words.into()],
+        log: vec![words.into()],
+        block_names: vec![words.into()],
+        ..Lesson::default()
+    });
+    thread
+}
+
+#[test]
+fn no_planted_secret_is_left_anywhere() {
+    let thread = planted(&format!("merger {} /home/nadia/x", fake_key("ghp_")));
+    let masked = format!("{:?}", twin_of(&thread, Privacy::Masked));
+    assert!(masked.contains("merger [key] /home/[user]/x"));
+    assert!(!masked.contains("Zq7X") && !masked.contains("nadia"));
+    assert_eq!(twin_of(&thread, Privacy::Full), thread);
+}
+
+#[test]
+fn structure_leaves_no_word_and_the_same_calls() {
+    for words in [
+        "the merger",
+        "merger/merger.md",
+        "mcp__merger__merger",
+        "gpt-4o-merger",
+    ] {
+        let thread = planted(words);
+        let twin = twin_of(&thread, Privacy::Structure);
+        assert!(!format!("{twin:?}").contains("merger"), "{words}");
+        assert_eq!(twin.sequences(), thread.sequences());
+        assert_eq!(twin.blocks().len(), thread.blocks().len());
+    }
+}
+
+#[test]
+fn stand_ins_still_teach() {
+    let rules = |path| Block::new(Role::User, Category::Instructions, "Be brief.").named(path);
+    let thread = thread_of([
+        rules("~/.claude/CLAUDE.md"),
+        rules("billing/CLAUDE.md"),
+        tool_call("Read", "billing/tax.py", "a"),
+        tool_call("mcp__crm__find", "Nadia Kim", "b"),
+        tool_call("deploy", "billing/tax.py", "c"),
+        Block {
+            tool_call_id: Some("a".into()),
+            ..Block::new(Role::User, Category::ToolResults, "rate = 7")
+        },
+    ]);
+    let twin = twin_of(&thread, Privacy::Structure);
+    let label = |block: &Block| {
+        let words = [block.name.as_deref(), block.subject.as_deref()];
+        words.into_iter().flatten().collect::<Vec<_>>().join(": ")
+    };
+    let expected = [
+        "~/.claude/CLAUDE.md",
+        "folder 1/CLAUDE.md",
+        "Read: folder 1/file 1",
+        "mcp__server 1__tool 1: input 1",
+        "tool 2: folder 1/file 1",
+        "Read: folder 1/file 1",
+    ];
+    assert_eq!(
+        twin.blocks().iter().map(label).collect::<Vec<_>>(),
+        expected
+    );
+    let id = twin.block(BlockId(5)).tool_call_id.as_ref().unwrap();
+    assert_eq!(twin.tool_call(id), Some(twin.block(BlockId(2))));
+}
+
+#[test]
+fn images_go_and_a_steps_words_stay() {
+    let mut thread = thread_of([Block {
+        content: Content::Image(None),
+        ..prompt("pixels")
+    }]);
+    thread.lesson = Some(Lesson {
+        steps: vec![Step {
+            caption: "Ask nadia@example.org".into(),
+            ..Step::default()
+        }],
+        ..Lesson::default()
+    });
+    for privacy in [Privacy::Masked, Privacy::Structure] {
+        let twin = twin_of(&thread, privacy);
+        assert_eq!(&*twin.blocks()[0].text, "");
+        assert_eq!(twin.lesson.unwrap().steps[0].caption, "Ask [e-mail]");
+    }
+}
+
+#[test]
+fn an_update_masks_only_what_is_new_or_changed() {
+    let mask = Mask::new(Privacy::Masked, &[]);
+    let first = || prompt("nadia@example.org");
+    let mut twin = Twin::default();
+    twin.update(&thread_of([first(), prompt("old")]), &mask);
+    let masked_once = twin.thread().blocks()[0].text.clone();
+
+    let rewritten = thread_of([first(), prompt("new"), prompt("/home/nadia")]);
+    twin.keep_first(1);
+    twin.update(&rewritten, &mask);
+    assert!(Arc::ptr_eq(&masked_once, &twin.thread().blocks()[0].text));
+    assert_eq!(*twin.thread(), twin_of(&rewritten, Privacy::Masked));
+
+    twin.update(&rewritten, &Mask::new(Privacy::Structure, &[]));
+    assert_eq!(*twin.thread(), twin_of(&rewritten, Privacy::Structure));
+}
