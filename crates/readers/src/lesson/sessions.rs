@@ -1,0 +1,212 @@
+//! Turns each of a lesson's sessions into a thread.
+
+use std::collections::HashSet;
+
+use ctxview_core::count::Family;
+use ctxview_core::figure::FIRST_SESSION;
+use ctxview_core::model::{
+    Block, BlockId, Call, Category, Compaction, Content, Evidence, Fidelity, Lesson, Origin, Step,
+    Thread, Tokens,
+};
+use serde_json::Value;
+
+use super::Fault;
+use super::file::{BlockEntry, CallEntry, LessonFile};
+use super::ids::Ids;
+use crate::json::as_text;
+use crate::wire::tools;
+
+/// What the file says of one session, be it the first or a further one.
+pub struct Script<'a> {
+    pub id: Option<&'a str>,
+    pub calls: &'a [CallEntry],
+    name: Option<&'a str>,
+    is_sub_agent: bool,
+    model: Option<&'a str>,
+    window: Option<Tokens>,
+    reply_reserve: Option<Tokens>,
+    unsent_files: &'a [String],
+    log: &'a [Value],
+    /// The ids of the blocks that its calls name.
+    used: HashSet<&'a str>,
+}
+
+impl<'a> Script<'a> {
+    pub fn all_in(file: &'a LessonFile) -> Result<Vec<Self>, Fault> {
+        let mut scripts = vec![Self {
+            id: None,
+            calls: &file.calls,
+            name: file.name.as_deref(),
+            is_sub_agent: false,
+            model: file.model.as_deref(),
+            window: file.window,
+            reply_reserve: file.reply_reserve,
+            unsent_files: &file.unsent_files,
+            log: &file.log,
+            used: file.calls.iter().flat_map(blocks_in).collect(),
+        }];
+        for entry in &file.sessions {
+            let id = entry.id.as_str();
+            if scripts.iter().any(|script| script.key() == id) {
+                return Err(format!("two sessions have the id `{id}`; rename one"));
+            }
+            // Such an id could not stand in a figure or a ref.
+            if id.contains([' ', ':', '@', '#']) || id.bytes().all(|byte| byte.is_ascii_digit()) {
+                return Err(format!(
+                    "a session has the id `{id}`; give it a word without spaces, `:`, `@` or `#`"
+                ));
+            }
+            scripts.push(Self {
+                id: Some(id),
+                calls: &entry.calls,
+                name: Some(&entry.name),
+                is_sub_agent: entry.sub_agent,
+                model: entry.model.as_deref().or(file.model.as_deref()),
+                window: entry.window.or(file.window),
+                reply_reserve: entry.reply_reserve.or(file.reply_reserve),
+                unsent_files: entry.unsent_files.as_ref().unwrap_or(&file.unsent_files),
+                log: entry.log.as_ref().unwrap_or(&file.log),
+                used: entry.calls.iter().flat_map(blocks_in).collect(),
+            });
+        }
+        Ok(scripts)
+    }
+
+    /// What steps and figures call it.
+    pub fn key(&self) -> &'a str {
+        self.id.unwrap_or(FIRST_SESSION)
+    }
+
+    pub fn thread(
+        &self,
+        file: &LessonFile,
+        ids: &Ids,
+        all: &[Self],
+        steps: &[Step],
+    ) -> Result<Thread, Fault> {
+        let mut thread = Thread::default();
+        let opening: HashSet<_> = self.calls.iter().take(1).flat_map(blocks_in).collect();
+        let own_steps = steps.iter().filter(|it| it.session.as_deref() == self.id);
+        let selected: HashSet<_> = own_steps.filter_map(|step| step.select).collect();
+        for (index, entry) in file.blocks.iter().enumerate() {
+            let uses = |script: &Self| script.used.contains(entry.id.as_str());
+            let is_own = uses(self) || selected.contains(&BlockId::at(index));
+            // Another session's block leaves a blank, so that the ids agree and no search finds it here.
+            let block = if is_own || !all.iter().any(uses) {
+                Block {
+                    line: self.line_of(entry)?,
+                    ..block_of(entry, opening.contains(entry.id.as_str()))
+                }
+            } else {
+                Block::new(entry.role, Category::Other, "")
+            };
+            thread.add_block(block, Family::of(self.model));
+        }
+        self.add_calls(&mut thread, ids)?;
+        thread.title = Some(file.title.clone());
+        thread.lesson = Some(Lesson {
+            description: file.description.clone(),
+            name: self.name.map(str::to_owned),
+            is_sub_agent: self.is_sub_agent,
+            window: self.window,
+            unsent_files: self.unsent_files.to_vec(),
+            log: self.log.iter().map(as_text).collect(),
+            block_names: file.blocks.iter().map(|block| block.id.clone()).collect(),
+            steps: steps.to_vec(),
+        });
+        Ok(thread)
+    }
+
+    /// A session without a log may share its blocks with one that has one.
+    fn line_of(&self, entry: &BlockEntry) -> Result<Option<u32>, Fault> {
+        let lines = self.log.len();
+        match entry.line.filter(|_| lines > 0) {
+            Some(line) if !(1..=lines).contains(&(line as usize)) => Err(format!(
+                "block `{}` is on line {line} of the log of `{}`; give a line from 1 to {lines}",
+                entry.id,
+                self.key()
+            )),
+            line => Ok(line),
+        }
+    }
+
+    fn add_calls(&self, thread: &mut Thread, ids: &Ids) -> Result<(), Fault> {
+        let mut sequence = Vec::new();
+        let mut prompts = HashSet::new();
+        let mut prompt = 0;
+        for (index, entry) in self.calls.iter().enumerate() {
+            let place = match self.id {
+                Some(id) => format!("call {} of `{id}`", index + 1),
+                None => format!("call {}", index + 1),
+            };
+            if let Some(blocks) = &entry.blocks {
+                sequence = ids.all(blocks, &place)?;
+            }
+            let removed = ids.all(&entry.remove, &place)?;
+            sequence.retain(|id| !removed.contains(id));
+            sequence.extend(ids.all(&entry.add, &place)?);
+            let reply = ids.all(&entry.reply, &place)?;
+            let distinct: HashSet<_> = sequence.iter().chain(&reply).collect();
+            if distinct.len() < sequence.len() + reply.len() {
+                return Err(format!(
+                    "{place} holds a block twice; give the second copy an id of its own"
+                ));
+            }
+            let known_prompts = prompts.len();
+            let is_prompt = |id: &BlockId| thread.block(*id).category == Category::User;
+            prompts.extend(sequence.iter().copied().filter(is_prompt));
+            prompt += u32::from(prompts.len() > known_prompts);
+            let call = Call {
+                prompt: prompt.max(1),
+                model: self.model.map(str::to_owned),
+                line: reply.iter().find_map(|id| thread.block(*id).line),
+                reported_tokens: entry.reported_tokens,
+                reply_reserve: self.reply_reserve,
+                follows: index.checked_sub(1),
+                compaction: entry.compaction.then(Compaction::default),
+                fidelity: Fidelity::Authored,
+                missing: entry.missing.clone(),
+                reply: reply.clone(),
+                ..Call::default()
+            };
+            thread.add_call(call, &sequence);
+            sequence.extend(reply);
+        }
+        Ok(())
+    }
+}
+
+fn blocks_in(call: &CallEntry) -> impl Iterator<Item = &str> {
+    let lists = call.blocks.iter().chain([&call.add, &call.reply]);
+    lists.flatten().map(String::as_str)
+}
+
+fn block_of(entry: &BlockEntry, in_first_call: bool) -> Block {
+    let text = match &entry.text {
+        Value::Array(lines) => lines.iter().map(as_text).collect::<Vec<_>>().join("\n"),
+        other => as_text(other),
+    };
+    let base = match entry.category {
+        Category::ToolCalls => tools::call(None, None, &text.into(), None),
+        category => Block::new(entry.role, category, text),
+    };
+    let usual_origin = match base.origin {
+        Origin::Injected if in_first_call => Origin::Start,
+        origin => origin,
+    };
+    Block {
+        role: entry.role,
+        origin: entry.origin.unwrap_or(usual_origin),
+        evidence: Evidence::Declared,
+        content: if entry.deferred {
+            Content::Deferred
+        } else {
+            Content::Text
+        },
+        name: entry.name.clone(),
+        cause: entry.cause.clone(),
+        tool_call_id: entry.tool_call_id.clone(),
+        stored_tokens: entry.tokens,
+        ..base
+    }
+}
