@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use ctxview_store::lessons::{self, LessonEntry};
-use ctxview_store::{Library, Listing, Settings, ThreadRef, Watch, model_table, usual_places};
+use ctxview_store::lessons::{self, Course};
+use ctxview_store::{
+    Library, Listing, Preferences, Settings, ThreadRef, Watch, model_table, usual_places,
+};
 use serde::Serialize;
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::Channel;
@@ -13,6 +15,8 @@ use tauri_plugin_dialog::DialogExt;
 use tokio::sync::watch;
 use tokio::task::block_in_place;
 use ts_rs::TS;
+
+use crate::menu::MenuCommand;
 
 #[derive(Clone, Serialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -33,6 +37,13 @@ pub enum HomeEvent {
     },
     Dragging {
         over: bool,
+    },
+    Command {
+        command: MenuCommand,
+    },
+    /// A key that was pressed in the notes window.
+    Key {
+        key: String,
     },
 }
 
@@ -103,7 +114,7 @@ fn add_once(places: &mut Vec<PathBuf>, place: &Path) -> bool {
 }
 
 #[tauri::command]
-pub fn start(home: State<Home>, events: Channel<HomeEvent>) -> Vec<LessonEntry> {
+pub fn start(home: State<Home>, events: Channel<HomeEvent>) -> Vec<Course> {
     let task = spawn(keep_listing(home.places.subscribe(), events.clone()));
     let earlier = home
         .listener
@@ -123,7 +134,7 @@ pub fn start(home: State<Home>, events: Channel<HomeEvent>) -> Vec<LessonEntry> 
         .unwrap_or_else(PoisonError::into_inner)
         .take();
     first_path.iter().for_each(|path| home.open(path));
-    lessons::all()
+    lessons::courses()
 }
 
 async fn keep_listing(mut places: watch::Receiver<Vec<PathBuf>>, events: Channel<HomeEvent>) {
@@ -155,6 +166,25 @@ async fn keep_listing(mut places: watch::Receiver<Vec<PathBuf>>, events: Channel
             }
         }
     }
+}
+
+#[tauri::command]
+pub fn preferences() -> Preferences {
+    Settings::load()
+        .map(|settings| settings.preferences)
+        .unwrap_or_default()
+}
+
+#[tauri::command]
+pub fn prefer(home: State<Home>, preferences: Preferences) {
+    home.save(|settings| settings.preferences = preferences);
+}
+
+/// Asks for a file without opening it. Null if the user gives up.
+#[tauri::command]
+pub async fn pick_file(app: AppHandle) -> Option<String> {
+    let dialog = app.dialog().file().set_title("Compare with a session");
+    block_in_place(|| dialog.blocking_pick_file()).map(|path| path.to_string())
 }
 
 #[tauri::command]

@@ -6,10 +6,13 @@
 mod bindings;
 mod evicting;
 mod home;
+mod menu;
+mod presenting;
 mod viewing;
 
 use clap::Parser;
-use tauri::{DragDropEvent, Manager, WindowEvent};
+use tauri::{DragDropEvent, Manager, Window, WindowEvent};
+use tauri_plugin_window_state::StateFlags;
 
 use crate::home::{Home, HomeEvent};
 
@@ -26,31 +29,40 @@ fn main() -> tauri::Result<()> {
     std::thread::spawn(|| ctxview_core::count::Encoding::O200k.load());
     tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
+        .plugin(
+            tauri_plugin_window_state::Builder::new()
+                .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
+                .build(),
+        )
+        .manage(presenting::Presenting::default())
         .manage(Home::new(arguments.path))
         .manage(viewing::Viewing::default())
         .manage(evicting::Newest::default())
-        .on_window_event(|window, event| {
-            let WindowEvent::DragDrop(event) = event else {
-                return;
-            };
-            let home = window.state::<Home>();
-            match event {
-                DragDropEvent::Over { .. } => {}
-                DragDropEvent::Enter { .. } => home.tell(HomeEvent::Dragging { over: true }),
-                DragDropEvent::Drop { paths, .. } => {
-                    home.tell(HomeEvent::Dragging { over: false });
-                    paths
-                        .iter()
-                        .for_each(|path| home.open(&path.to_string_lossy()));
-                }
-                _ => home.tell(HomeEvent::Dragging { over: false }),
+        .setup(|app| Ok(menu::install(app.handle())?))
+        .on_window_event(|window, event| match event {
+            WindowEvent::DragDrop(event) => take_drop(window, event),
+            // The notes are of no use alone.
+            WindowEvent::Destroyed if window.label() != presenting::NOTES_WINDOW => {
+                window.app_handle().exit(0);
             }
+            _ => {}
         })
         .invoke_handler(tauri::generate_handler![
             home::start,
             home::choose,
             home::find_sessions,
             home::forget,
+            home::preferences,
+            home::prefer,
+            home::pick_file,
+            presenting::present,
+            presenting::toggle_notes,
+            presenting::publish_notes,
+            presenting::follow_notes,
+            presenting::forward_key,
+            viewing::set_privacy,
+            viewing::turn_to,
+            viewing::explain,
             viewing::open_session,
             viewing::close_session,
             viewing::look_at,
@@ -64,4 +76,19 @@ fn main() -> tauri::Result<()> {
             evicting::compaction,
         ])
         .run(tauri::generate_context!())
+}
+
+fn take_drop(window: &Window, event: &DragDropEvent) {
+    let home = window.state::<Home>();
+    match event {
+        DragDropEvent::Over { .. } => {}
+        DragDropEvent::Enter { .. } => home.tell(HomeEvent::Dragging { over: true }),
+        DragDropEvent::Drop { paths, .. } => {
+            home.tell(HomeEvent::Dragging { over: false });
+            paths
+                .iter()
+                .for_each(|path| home.open(&path.to_string_lossy()));
+        }
+        _ => home.tell(HomeEvent::Dragging { over: false }),
+    }
 }

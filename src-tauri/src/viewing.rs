@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use ctxview_core::mask::Privacy;
 use ctxview_core::model::{BlockId, Tokens};
 use ctxview_core::view::{BlockDetail, ByteView, TokenPage};
-use ctxview_store::{Session, Settings, ThreadRef, Viewer, ViewerUpdate, Watch, model_table};
-use tauri::State;
+use ctxview_store::{
+    Answer, Question, Session, Settings, ThreadRef, Viewer, ViewerUpdate, Watch, model_table,
+};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::Channel;
+use tauri::{AppHandle, State};
 use tokio::sync::Mutex;
 use tokio::task::block_in_place;
 
@@ -73,8 +76,10 @@ async fn follow(
 
 #[tauri::command]
 pub async fn open_session(
+    app: AppHandle,
     viewing: State<'_, Viewing>,
     reference: String,
+    privacy: Privacy,
     updates: Channel<ViewerUpdate>,
 ) -> Result<(), String> {
     let mut open = viewing.0.lock().await;
@@ -85,20 +90,40 @@ pub async fn open_session(
         .and_then(|settings| settings.window_of(&reference));
     let session = block_in_place(|| Session::open(reference)).map_err(|error| error.to_string())?;
     let watch = session.is_live().then(|| Watch::files(&session.files()));
-    let viewer = Arc::new(Mutex::new(Viewer::new(
-        session,
-        Arc::new(model_table().0),
-        window,
-    )));
+    let recent = session.is_live().then(|| session.reference().clone());
+    let viewer = block_in_place(|| Viewer::new(session, Arc::new(model_table().0), window));
+    let viewer = Arc::new(Mutex::new(viewer));
     // The first update goes out before anything is counted.
-    work(&viewer, &updates, |_| {}).await;
+    work(&viewer, &updates, |viewer| viewer.set_privacy(privacy)).await;
     let following = spawn(follow(viewer.clone(), updates.clone(), watch));
     *open = Some(Open {
         viewer,
         updates,
         following,
     });
+    drop(open);
+    // The session is open, whether or not the list of recent files can be kept.
+    if recent
+        .is_some_and(|recent| Settings::change(|settings| settings.note_opened(&recent)).is_ok())
+    {
+        let _ = crate::menu::list_recent(&app);
+    }
     Ok(())
+}
+
+#[tauri::command]
+pub async fn set_privacy(viewing: State<'_, Viewing>, privacy: Privacy) -> Result<(), String> {
+    viewing.ask(|viewer| viewer.set_privacy(privacy)).await
+}
+
+#[tauri::command]
+pub async fn turn_to(viewing: State<'_, Viewing>, thread: Option<String>) -> Result<(), String> {
+    viewing.ask(|viewer| viewer.turn_to(thread)).await
+}
+
+#[tauri::command]
+pub async fn explain(viewing: State<'_, Viewing>, question: Question) -> Result<Answer, String> {
+    viewing.ask(|viewer| viewer.answer(question)).await?
 }
 
 #[tauri::command]

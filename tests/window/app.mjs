@@ -1,6 +1,6 @@
 // Drives the real window through WebKitWebDriver. It needs a display, such as Xvfb's.
 import { spawn } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -11,6 +11,7 @@ import { inspect, isDeepStrictEqual } from 'node:util';
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const BINARY = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/ctxview-app');
 const PATIENCE = 20_000;
+const TALLEST_MENU_BAR = 60;
 
 export const KEY = {
   backspace: '\uE003',
@@ -25,6 +26,9 @@ export const KEY = {
   up: '\uE013',
   right: '\uE014',
   down: '\uE015',
+  f5: '\uE035',
+  tab: '\uE004',
+  control: '\uE009',
 };
 
 /** A folder that is deleted when the test ends. */
@@ -32,6 +36,14 @@ export function scratch(test) {
   const folder = mkdtempSync(join(tmpdir(), 'ctxview-'));
   test.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
+}
+
+/** A home whose user has these preferences. */
+export function homeWith(test, preferences) {
+  const home = scratch(test);
+  mkdirSync(join(home, '.config/ctxview'), { recursive: true });
+  writeFileSync(join(home, '.config/ctxview/settings.json'), JSON.stringify({ preferences }));
+  return home;
 }
 
 async function freePort() {
@@ -174,9 +186,35 @@ export class App {
     await this.shows('[data-moving=false] [data-test=counter]', `Call ${call} of ${calls}`);
   }
 
+  /** Waits until nothing moves, and no part of the picture waits for the backend. */
+  async rests(selector = '.screen') {
+    const isAtRest = async (selector) => {
+      await new Promise(requestAnimationFrame);
+      return [selector, '[data-moving=false][data-busy=false]'].every((each) =>
+        document.querySelector(each),
+      );
+    };
+    await this.until(() => this.run(isAtRest, selector), true);
+  }
+
+  /** Sets the size of the page, whatever the menu bar takes. */
   async resize(width, height) {
-    await this.command('/window/rect', { x: 0, y: 0, width, height });
-    await this.until(() => this.run(() => [innerWidth, innerHeight]), [width, height]);
+    const page = () => this.run(() => [innerWidth, innerHeight]);
+    const approach = async () => {
+      const bar = (await this.command('/window/rect')).height - (await page())[1];
+      const fits = bar >= 0 && bar < TALLEST_MENU_BAR;
+      await this.command('/window/rect', { x: 0, y: 0, width, height: height + (fits ? bar : 0) });
+      await sleep(50);
+      return page();
+    };
+    await this.until(approach, [width, height]);
+  }
+
+  async present(size) {
+    await this.press(KEY.f5);
+    await this.rests('.presenting');
+    await this.resize(...size);
+    await this.rests();
   }
 
   async screenshot(file) {

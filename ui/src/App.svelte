@@ -2,25 +2,64 @@
   import { onMount } from 'svelte';
 
   import { AppState } from './app.svelte';
+  import { appearance } from './appearance/appearance.svelte';
+  import { backend } from './backend';
   import SessionScreen from './chrome/SessionScreen.svelte';
+  import Sheets from './chrome/Sheets.svelte';
   import { watchType } from './draw/type.svelte';
   import Home from './home/Home.svelte';
+  import { NO_NOTES, notesOf } from './presenter/speaker-notes';
+  import { handleKey } from './session/keys';
 
   const app = new AppState();
+  const presenter = app.presenter;
+  /** Null until its words are masked as they should be. */
+  const stage = $derived(
+    app.stage?.session.latest.privacy === presenter.privacy ? app.stage : null,
+  );
+  /** Whatever was drawn from other words, or another thread, is made anew. */
+  const wording = $derived(`${presenter.privacy} ${stage?.session.latest.thread}`);
 
   onMount(() => {
+    void appearance.load();
     void app.start();
     return watchType();
   });
+
+  $effect(() => appearance.apply(presenter.on));
+
+  $effect(() => {
+    void backend.publishNotes({ ...(stage ? notesOf(stage) : NO_NOTES), blank: presenter.blank });
+  });
+
+  /** A control that kept the focus after a mouse click would swallow the space bar. */
+  function releaseFocus(event: MouseEvent): void {
+    const focused = document.activeElement;
+    if (
+      stage &&
+      event.detail > 0 &&
+      focused instanceof HTMLButtonElement &&
+      !focused.closest('dialog')
+    )
+      focused.blur();
+  }
 </script>
 
-{#if app.stage}
-  {#key app.stage}<SessionScreen stage={app.stage} onback={() => app.close()} />{/key}
-{:else}
-  <Home {app} />
-{/if}
+<svelte:window onkeydowncapture={(event) => handleKey(event, app)} onclick={releaseFocus} />
 
-{#if app.notice}
+<div class="page" inert={presenter.blank}>
+  {#if stage}
+    {#key stage}{#key wording}<SessionScreen {app} {stage} />{/key}{/key}
+  {:else if !app.stage}
+    <Home {app} />
+  {/if}
+</div>
+
+<Sheets {app} {stage} />
+
+{#if presenter.blank}
+  <div class="blank" role="status" aria-label="The screen is blank. B brings it back."></div>
+{:else if app.notice && !presenter.on}
   <div class="toast" role="alert">
     <p>{app.notice}</p>
     <button class="button" onclick={() => (app.notice = '')}>Close</button>
@@ -32,6 +71,19 @@
 {#if app.dragging}<div class="dragging">Drop it to open it</div>{/if}
 
 <style>
+  .page {
+    height: 100%;
+    overflow: auto;
+  }
+
+  .blank {
+    position: fixed;
+    z-index: 9;
+    inset: 0;
+    background: #000;
+    cursor: none;
+  }
+
   .toast {
     position: fixed;
     inset: auto 0 1.5rem;
@@ -59,7 +111,7 @@
     display: grid;
     place-content: center;
     border: 0.4rem solid var(--accent);
-    background: #f6f6f3e0;
+    background: var(--page);
     font-size: 2rem;
     font-weight: 700;
   }

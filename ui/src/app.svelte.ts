@@ -1,13 +1,19 @@
-import { backend, type HomeEvent, type LessonEntry, type Listing } from './backend';
+import { backend, type Course, type HomeEvent, type Listing } from './backend';
+import { Presenter } from './presenter/presenter.svelte';
+import { runCommand, runKey } from './session/keys';
 import { Stage } from './session/stage.svelte';
 
 /** Which screen is shown, and what the start screen lists. */
 export class AppState {
-  lessons = $state.raw<LessonEntry[]>([]);
+  readonly presenter = new Presenter();
+  courses = $state.raw<Course[]>([]);
   places = $state.raw<string[]>([]);
   /** Null while the places are being read. */
   listing = $state.raw<Listing | null>(null);
   stage = $state.raw<Stage | null>(null);
+  sheet = $state<'keys' | 'problems' | 'appearance' | null>(null);
+  /** What the start screen lists. Null until the user chooses. */
+  tab = $state<'lessons' | 'sessions' | null>(null);
   opening = $state(false);
   notice = $state('');
   dragging = $state(false);
@@ -15,7 +21,7 @@ export class AppState {
   #visit = 0;
 
   async start(): Promise<void> {
-    this.lessons = await backend.start((event) => this.#receive(event));
+    this.courses = await backend.start((event) => this.#receive(event));
   }
 
   async open(reference: string): Promise<void> {
@@ -23,7 +29,7 @@ export class AppState {
     this.opening = true;
     this.notice = '';
     try {
-      await backend.openSession(reference, (update) => {
+      await backend.openSession(reference, this.presenter.prepareFor(reference), (update) => {
         if (visit !== this.#visit) return;
         this.opening = false;
         if (this.stage) this.stage.apply(update);
@@ -36,7 +42,13 @@ export class AppState {
     }
   }
 
+  findSessions(): void {
+    this.tab = 'sessions';
+    void backend.findSessions();
+  }
+
   close(): void {
+    if (this.presenter.on) return;
     this.#leave();
     void backend.closeSession();
   }
@@ -58,14 +70,24 @@ export class AppState {
         this.listing = event.listing;
         break;
       case 'show':
-        if (event.reference === null) this.close();
-        else void this.open(event.reference);
+        // Only the lecturer's keys change what is on the wall.
+        if (this.presenter.on) break;
+        if (event.reference === null) {
+          this.tab = 'sessions';
+          this.close();
+        } else void this.open(event.reference);
         break;
       case 'notice':
         this.notice = event.message;
         break;
       case 'dragging':
-        this.dragging = event.over;
+        this.dragging = event.over && !this.presenter.on;
+        break;
+      case 'command':
+        runCommand(this, event.command);
+        break;
+      case 'key':
+        runKey(this, event.key);
         break;
     }
   }

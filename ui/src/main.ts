@@ -1,6 +1,7 @@
 import { mount } from 'svelte';
 
 import App from './App.svelte';
+import NotesWindow from './presenter/NotesWindow.svelte';
 import './theme.css';
 
-mount(App, { target: document.body });
+mount(location.hash === '#notes' ? NotesWindow : App, { target: document.body });

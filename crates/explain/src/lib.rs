@@ -3,7 +3,6 @@
 pub mod between;
 pub mod captions;
 pub mod inside;
-pub mod lenses;
 
 use ctxview_core::count::Counts;
 use ctxview_core::model::Thread;

@@ -3,10 +3,13 @@
 
 mod discovery;
 mod error;
+mod family;
 mod follower;
 pub mod lessons;
 mod library;
 mod lines;
+mod log_lines;
+mod neighbours;
 mod reference;
 mod session;
 mod settings;
@@ -16,9 +19,11 @@ mod watch;
 
 pub use discovery::usual_places;
 pub use error::Error;
+pub use family::{AgentFamily, Relative};
 pub use library::{FileProblem, Library, Listing, SessionEntry};
+pub use log_lines::{LineReach, LogLine, LogLines};
 pub use reference::ThreadRef;
 pub use session::Session;
-pub use settings::{Settings, model_table};
-pub use viewer::{EvictionReply, Viewer, ViewerUpdate};
+pub use settings::{Preferences, Settings, Theme, model_table};
+pub use viewer::{Answer, EvictionReply, OtherSide, Question, Viewer, ViewerUpdate};
 pub use watch::Watch;

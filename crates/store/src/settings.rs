@@ -7,10 +7,42 @@ use std::path::{Path, PathBuf};
 use ctxview_core::model::Tokens;
 use ctxview_core::model_table::ModelTable;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::{Error, ThreadRef};
 
 const VERSION: u64 = 1;
+const MOST_RECENT_FILES: usize = 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
+    Contrast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Preferences {
+    pub theme: Theme,
+    /// In percent.
+    pub text_size: u16,
+    /// Even where the system does not ask for it.
+    pub reduced_motion: bool,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            theme: Theme::System,
+            text_size: 100,
+            reduced_motion: false,
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,6 +51,9 @@ pub struct Settings {
     pub folders: Vec<PathBuf>,
     /// The windows that the user declared, by ref.
     windows: BTreeMap<String, Tokens>,
+    pub preferences: Preferences,
+    /// Refs, newest first.
+    pub recent: Vec<String>,
 }
 
 impl Default for Settings {
@@ -27,6 +62,8 @@ impl Default for Settings {
             version: VERSION,
             folders: Vec::new(),
             windows: BTreeMap::new(),
+            preferences: Preferences::default(),
+            recent: Vec::new(),
         }
     }
 }
@@ -51,6 +88,13 @@ impl Settings {
             Some(window) => self.windows.insert(key, window),
             None => self.windows.remove(&key),
         };
+    }
+
+    pub fn note_opened(&mut self, reference: &ThreadRef) {
+        let reference = reference.absolute().to_string();
+        self.recent.retain(|known| *known != reference);
+        self.recent.insert(0, reference);
+        self.recent.truncate(MOST_RECENT_FILES);
     }
 
     fn load_from(path: &Path) -> Result<Self, Error> {
@@ -140,6 +184,16 @@ mod tests {
         let settings = Settings::load_from(&path).unwrap();
         assert_eq!(settings.folders, [Path::new("/logs"), Path::new("/more")]);
         assert_eq!(settings.windows["a.jsonl"], Tokens(8000));
+        assert_eq!(settings.preferences, Preferences::default());
+    }
+
+    #[test]
+    fn recent_files_are_the_newest_ten_and_stand_once() {
+        let mut settings = Settings::default();
+        for number in (0..12).chain([5]) {
+            settings.note_opened(&ThreadRef::parse(&number.to_string()));
+        }
+        assert_eq!(settings.recent.join(" "), "5 11 10 9 8 7 6 4 3 2");
     }
 
     #[test]

@@ -2,16 +2,21 @@
 import { Channel, invoke } from '@tauri-apps/api/core';
 
 import type {
+  Answer,
   BlockDetail,
   BlockId,
   ByteView,
   CompactionView,
+  Course,
   EvictionQuery,
   EvictionReply,
   Sweep,
   HomeEvent,
-  LessonEntry,
   Options,
+  Preferences,
+  Privacy,
+  Question,
+  SpeakerNotes,
   StrategyName,
   TokenPage,
   ViewerUpdate,
@@ -19,9 +24,12 @@ import type {
 
 export type * from './types';
 
+export type Answers = { [Each in Answer as Each['kind']]: Each['value'] };
+export type QuestionOf<Kind> = Question & { kind: Kind };
+
 let lastSwitch: Promise<unknown> = Promise.resolve();
 
-/** Commands run concurrently, so opening and closing wait for each other to keep their order. */
+/** Commands run concurrently, so those that change what is shown wait for each other to keep their order. */
 function inTurn(command: () => Promise<void>): Promise<void> {
   const done = lastSwitch.then(command);
   lastSwitch = done.catch(() => undefined);
@@ -30,15 +38,34 @@ function inTurn(command: () => Promise<void>): Promise<void> {
 
 /** Calls are indexes, from 0. A failure rejects with a message for the user. */
 export const backend = {
-  start: (listen: (event: HomeEvent) => void): Promise<LessonEntry[]> =>
+  start: (listen: (event: HomeEvent) => void): Promise<Course[]> =>
     invoke('start', { events: new Channel(listen) }),
   choose: (kind: 'file' | 'folder'): Promise<void> =>
     invoke('choose', { folder: kind === 'folder' }),
   findSessions: (): Promise<void> => invoke('find_sessions'),
   forget: (place: string): Promise<void> => invoke('forget', { place }),
 
-  openSession: (reference: string, listen: (update: ViewerUpdate) => void): Promise<void> =>
-    inTurn(() => invoke('open_session', { reference, updates: new Channel(listen) })),
+  preferences: (): Promise<Preferences> => invoke('preferences'),
+  prefer: (preferences: Preferences): Promise<void> => invoke('prefer', { preferences }),
+  pickFile: (): Promise<string | null> => invoke('pick_file'),
+
+  present: (on: boolean): Promise<void> => invoke('present', { on }),
+  toggleNotes: (): Promise<void> => invoke('toggle_notes'),
+  publishNotes: (notes: SpeakerNotes): Promise<void> => invoke('publish_notes', { notes }),
+  followNotes: (listen: (notes: SpeakerNotes) => void): Promise<void> =>
+    invoke('follow_notes', { notes: new Channel(listen) }),
+  forwardKey: (key: string): Promise<void> => invoke('forward_key', { key }),
+
+  openSession: (
+    reference: string,
+    privacy: Privacy,
+    listen: (update: ViewerUpdate) => void,
+  ): Promise<void> =>
+    inTurn(() => invoke('open_session', { reference, privacy, updates: new Channel(listen) })),
+  setPrivacy: (privacy: Privacy): Promise<void> => inTurn(() => invoke('set_privacy', { privacy })),
+  turnTo: (thread: string | null): Promise<void> => inTurn(() => invoke('turn_to', { thread })),
+  explain: async <Kind extends keyof Answers>(question: QuestionOf<Kind>): Promise<Answers[Kind]> =>
+    (await invoke<{ value: Answers[Kind] }>('explain', { question })).value,
   closeSession: (): Promise<void> => inTurn(() => invoke('close_session')),
   lookAt: (call: number): Promise<void> => invoke('look_at', { call }),
   declareWindow: (window: number | null): Promise<void> => invoke('declare_window', { window }),

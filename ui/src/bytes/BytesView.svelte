@@ -2,7 +2,7 @@
 <script lang="ts">
   import { backend, type ByteView } from '../backend';
   import Canvas from '../draw/Canvas.svelte';
-  import { CARD, INK, LINE } from '../draw/paints';
+  import { tones } from '../draw/tones.svelte';
   import { drawStrip } from '../draw/strip';
   import type { Surface } from '../draw/surface';
   import { estimate, figure } from '../format';
@@ -36,15 +36,15 @@
       tokens,
     }));
     const scale = Math.max(view.estimated_tokens, limit?.window ?? 1);
-    surface.wash(CARD, whole);
+    surface.wash(tones.card, whole);
     drawStrip(surface, segments, whole, scale);
     if (limit && limit.window < scale)
-      surface.wash(INK, {
+      surface.wash(tones.ink, {
         ...whole,
         x: (limit.window / scale) * whole.width,
         width: 0.15 * surface.rem,
       });
-    surface.outline(LINE, whole, 0.04);
+    surface.outline(tones.line, whole, 0.04);
   }
 </script>
 
@@ -57,7 +57,13 @@
       )} tokens at 4 bytes each{#if limit}, of {figure(limit.window)} ({limit.source}){/if}
     </span>
   </p>
-  <div class="bar"><Canvas label="The request by form, against the window" {draw} /></div>
+  <div class="bar">
+    <Canvas
+      label="The request by form, against the window"
+      table={[['Form', 'Bytes'], ...view.categories.map(({ name, bytes }) => [name, bytes])]}
+      {draw}
+    />
+  </div>
   <div class="columns">
     <div class="rows">
       <table>

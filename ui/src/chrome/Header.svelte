@@ -1,5 +1,7 @@
 <script lang="ts">
-  import type { Fidelity, StepView } from '../backend';
+  import type { AppState } from '../app.svelte';
+  import { backend, type Fidelity, type StepView } from '../backend';
+  import Picker from './Picker.svelte';
   import { count } from '../format';
   import type { Stage } from '../session/stage.svelte';
 
@@ -12,18 +14,14 @@
   const VIEWS: [StepView, string][] = [
     ['sequence', 'Sequence'],
     ['eviction', 'Eviction'],
+    ['compare', 'Compare'],
+    ['agents', 'Agents'],
     ['bytes', 'Bytes'],
   ];
 
-  interface Props {
-    stage: Stage;
-    onback: () => void;
-    onshow: (sheet: 'keys' | 'problems') => void;
-  }
-
-  const { stage, onback, onshow }: Props = $props();
+  const { app, stage }: { app: AppState; stage: Stage } = $props();
   const { session, playhead } = $derived(stage);
-  const { live, trouble, session: content } = $derived(session.latest);
+  const { live, trouble, sessions, thread, privacy, session: content } = $derived(session.latest);
   const call = $derived(playhead.frame?.call);
   const facts = $derived.by(() => {
     if (content.uncounted > 0) return `counting, ${count(content.uncounted, 'block')} to go`;
@@ -39,15 +37,26 @@
 </script>
 
 <header>
-  <button class="back quiet" onclick={onback}>‹ Sessions</button>
+  <button class="back quiet" onclick={() => app.close()}>‹ Start</button>
   <h1 class="clipped">{content.title ?? 'Untitled session'}</h1>
+  {#if sessions.length > 0}
+    <Picker
+      label="Session"
+      value={thread}
+      choices={sessions.map((each) => [each.thread, each.name])}
+      onchoose={backend.turnTo}
+    />
+  {/if}
   <span class="facts quiet clipped" data-test="facts" title={call?.model}>{facts}</span>
   {#if content.problems.length > 0}
-    <button class="problems link" onclick={() => onshow('problems')}>
+    <button class="problems link" onclick={() => (app.sheet = 'problems')}>
       {count(content.problems.length, 'problem')}
     </button>
   {/if}
-  <nav>
+  {#if privacy !== 'full'}
+    <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
+  {/if}
+  <nav aria-label="Views">
     {#each VIEWS as [view, name] (view)}
       <button aria-current={stage.view === view} onclick={() => (stage.view = view)}>{name}</button>
     {/each}
@@ -61,21 +70,26 @@
       {#if playhead.following}Live{:else}Go live <kbd>L</kbd>{/if}
     </button>
   {/if}
-  <button class="quiet" aria-label="Keys" onclick={() => onshow('keys')}><kbd>?</kbd></button>
+  <button class="button primary" data-test="present" onclick={() => app.presenter.start(stage)}>
+    Present
+  </button>
+  <button class="quiet" aria-label="Appearance" onclick={() => (app.sheet = 'appearance')}>
+    Aa
+  </button>
+  <button class="quiet" aria-label="Keys" onclick={() => (app.sheet = 'keys')}><kbd>?</kbd></button>
 </header>
-{#if trouble}<p class="trouble" role="alert">{trouble}</p>{/if}
 
 <style>
   header {
     display: flex;
     flex: none;
     align-items: center;
-    gap: 1.1rem;
-    height: 2.6rem;
+    gap: 0 0.9rem;
+    min-height: 2.6rem;
     padding: 0 var(--margin);
     border-bottom: 1px solid var(--line);
     background: var(--card);
-    font-size: 0.95rem;
+    font-size: var(--text);
     white-space: nowrap;
   }
 
@@ -85,8 +99,8 @@
   }
 
   .facts {
-    flex: 1 0 9rem;
-    font-size: 0.88rem;
+    flex: 1 1 0;
+    font-size: var(--modest);
   }
 
   .problems {
@@ -97,7 +111,8 @@
   nav {
     display: flex;
     align-self: stretch;
-    gap: 0.6rem;
+    min-height: 2.2rem;
+    gap: 0.2rem;
   }
 
   nav button {
@@ -133,11 +148,18 @@
     background: var(--live);
   }
 
-  .trouble {
-    padding: 0.35rem var(--margin);
-    background: #fde6df;
-    color: var(--alert);
-    font-size: 0.9rem;
-    font-weight: 600;
+  .primary {
+    padding: 0.25em 0.7em;
+  }
+
+  @container screen (width < 50rem) {
+    header {
+      flex-wrap: wrap;
+      padding-block: 0.3rem;
+    }
+
+    h1 {
+      max-width: 70%;
+    }
   }
 </style>

@@ -2,11 +2,17 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  const { title, onclose, children }: { title: string; onclose: () => void; children: Snippet } =
-    $props();
+  interface Props {
+    title: string;
+    wide?: boolean;
+    onclose: () => void;
+    children: Snippet;
+  }
+
+  const { title, wide = false, onclose, children }: Props = $props();
 </script>
 
-<dialog aria-label={title} {onclose} {@attach (dialog) => dialog.showModal()}>
+<dialog class={{ wide }} aria-label={title} {onclose} {@attach (dialog) => dialog.showModal()}>
   <header>
     <h2>{title}</h2>
     <button class="button" onclick={onclose}>Close</button>
@@ -21,11 +27,16 @@
     padding: 1.2rem 1.5rem;
     border: 0;
     border-radius: 0.6rem;
+    background: var(--card);
     color: inherit;
   }
 
+  .wide {
+    width: 58rem;
+  }
+
   dialog::backdrop {
-    background: #14171f80;
+    background: #000a;
   }
 
   header {

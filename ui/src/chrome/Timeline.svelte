@@ -1,9 +1,10 @@
 <script lang="ts">
   import Canvas from '../draw/Canvas.svelte';
+  import DataTable from '../draw/DataTable.svelte';
   import type { Surface } from '../draw/surface';
   import { type } from '../draw/type.svelte';
   import type { Stage } from '../session/stage.svelte';
-  import { callAt, drawBars, drawMarks } from './timeline';
+  import { callAt, drawBars, drawMarks, tableOfCalls } from './timeline';
   import Transport from './Transport.svelte';
 
   const { stage }: { stage: Stage } = $props();
@@ -41,12 +42,14 @@
     aria-valuemin="1"
     aria-valuemax={session.calls.length}
     aria-valuenow={playhead.index + 1}
+    aria-valuetext="Call {playhead.index + 1}"
     onpointerdown={scrub}
     onpointermove={scrub}
   >
-    <Canvas label="The size of each call" draw={bars} />
-    <Canvas label="The playhead" draw={marks} />
+    <Canvas label="The size of each call" table={null} draw={bars} />
+    <Canvas label="The playhead" table={null} draw={marks} />
   </div>
+  <DataTable caption="The size of each call" table={tableOfCalls(session.calls)} />
 </footer>
 
 <style>

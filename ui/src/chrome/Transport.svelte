@@ -116,6 +116,6 @@
     padding: 0 0.3rem;
     border: 1px solid var(--line);
     border-radius: 0.25rem;
-    font-size: 0.8rem;
+    font-size: var(--small);
   }
 </style>

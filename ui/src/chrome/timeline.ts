@@ -1,11 +1,12 @@
 // The growth chart that is also the scrubber.
 import type { CallView, TenantView } from '../backend';
-import { ALERT, CARD, INK, QUIET } from '../draw/paints';
+import { tones } from '../draw/tones.svelte';
 import type { Box, Surface } from '../draw/surface';
-import { clamp, count } from '../format';
+import { clamp, count, total } from '../format';
 
 const WIDEST_BAR_REM = 9;
 const LABELS_REM = 1.35;
+const MOST_TABLE_ROWS = 100;
 
 export interface Chart {
   calls: readonly CallView[];
@@ -26,6 +27,18 @@ function pitchOf(calls: number, width: number, rem: number): number {
 
 export function callAt(x: number, calls: number, width: number, rem: number): number {
   return clamp(Math.floor(x / pitchOf(calls, width, rem)), 0, calls - 1);
+}
+
+/** A long session is sampled, but for its compactions and rewinds. */
+export function tableOfCalls(calls: readonly CallView[]): (string | number)[][] {
+  const stride = Math.ceil(calls.length / MOST_TABLE_ROWS);
+  const rows = calls.flatMap((call, at) => {
+    const event = call.compacted ? 'compacted' : call.rewound ? 'rewound' : '';
+    return at % stride === 0 || event
+      ? [[at + 1, call.prompt, total(call.tokens, call.reported), event]]
+      : [];
+  });
+  return [['Call', 'Prompt', 'Tokens', 'Event'], ...rows];
 }
 
 function geometry(
@@ -66,10 +79,10 @@ export function drawBars(surface: Surface, { calls, tenants, peak }: Chart): voi
 export function drawMarks(surface: Surface, { calls, peak, index, budget, misses }: Marks): void {
   const { width, rem } = surface;
   const { pitch, floor, perToken } = geometry(surface, calls.length, peak);
-  surface.wash('rgb(255 255 255 / 0.62)', { x: (index + 1) * pitch, y: 0, width, height: floor });
+  surface.veil(tones.card, 0.62, { x: (index + 1) * pitch, y: 0, width, height: floor });
   if (budget !== null && budget <= peak) {
     const y = floor - budget * perToken;
-    surface.dashes(INK, [0, y], [calls.length * pitch, y], 0.06);
+    surface.dashes(tones.ink, [0, y], [calls.length * pitch, y], 0.06);
   }
   calls.forEach((call, at) => {
     if (call.compacted || call.rewound) markBreak(surface, at * pitch, call.compacted);
@@ -78,7 +91,7 @@ export function drawMarks(surface: Surface, { calls, peak, index, budget, misses
 
   const cursor = Math.max(pitch, 0.4 * rem);
   const x = clamp((index + 0.5) * pitch - cursor / 2, 0, width - cursor);
-  surface.outline(INK, { x, y: 0, width: cursor, height: floor + 0.22 * rem }, 0.11, 0.2);
+  surface.outline(tones.ink, { x, y: 0, width: cursor, height: floor + 0.22 * rem }, 0.11, 0.2);
 }
 
 function drawBar(
@@ -104,8 +117,8 @@ function drawBar(
     surface.fill(paint, { ...bar, y: bar.y - stacked * perToken, height: tokens * perToken });
   }
   // Where our estimates run high, a line marks the provider's total.
-  const total = { ...bar, y: bar.y - call.tokens * perToken, height: 0.08 * surface.rem };
-  if ((call.counted - call.tokens) * perToken > total.height) surface.wash(INK, total);
+  const line = { ...bar, y: bar.y - call.tokens * perToken, height: 0.08 * surface.rem };
+  if ((call.counted - call.tokens) * perToken > line.height) surface.wash(tones.ink, line);
 }
 
 /** A red triangle points down at a compaction, and a dark one points back at a rewind. */
@@ -114,7 +127,7 @@ function markBreak({ pen, rem }: Surface, x: number, compacted: boolean): void {
   pen.moveTo(x - 0.3 * rem, compacted ? 0 : 0.25 * rem);
   pen.lineTo(x + 0.3 * rem, 0);
   pen.lineTo(compacted ? x : x + 0.3 * rem, 0.5 * rem);
-  pen.fillStyle = compacted ? ALERT : INK;
+  pen.fillStyle = compacted ? tones.alert : tones.ink;
   pen.fill();
 }
 
@@ -129,13 +142,13 @@ function markMiss(
   const [x, y] = [(call + 0.5) * pitch, 1.05 * rem];
   if (isCurrent) {
     const from = wentAt * pitch;
-    surface.wash(ALERT, { x: from, y: y - 0.05 * rem, width: x - from, height: 0.1 * rem });
-    surface.wash(ALERT, { x: from, y: y - 0.3 * rem, width: 0.1 * rem, height: 0.6 * rem });
+    surface.wash(tones.alert, { x: from, y: y - 0.05 * rem, width: x - from, height: 0.1 * rem });
+    surface.wash(tones.alert, { x: from, y: y - 0.3 * rem, width: 0.1 * rem, height: 0.6 * rem });
   }
   pen.beginPath();
   pen.arc(x, y, 0.28 * rem, 0, 2 * Math.PI);
-  pen.fillStyle = CARD;
-  pen.strokeStyle = ALERT;
+  pen.fillStyle = tones.card;
+  pen.strokeStyle = tones.alert;
   pen.lineWidth = 0.16 * rem;
   pen.fill();
   pen.stroke();
@@ -157,11 +170,11 @@ function drawPrompts(surface: Surface, calls: readonly CallView[], pitch: number
     const name = `prompt ${call.prompt}`;
     const event = calls[first]?.compacted ? 'compacted' : calls[first]?.rewound ? 'rewound' : '';
     const detail = `${name}: ${event || count(length, 'call')}`;
-    surface.wash(QUIET, box);
+    surface.wash(tones.quiet, box);
     if (box.width > rem)
       surface.label(
         [detail, name, `${call.prompt}`],
-        QUIET,
+        tones.quiet,
         { ...box, y: y + 0.1 * rem, height: 1.1 * rem },
         0.8,
       );

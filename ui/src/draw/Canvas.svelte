@@ -1,16 +1,21 @@
 <!-- A canvas that fills its parent, and redraws only while in view, when its size or what `draw` reads has changed. -->
 <script lang="ts">
+  import DataTable, { type Table } from './DataTable.svelte';
+  import { watchView } from './in-view';
   import { Surface } from './surface';
+  import { tones } from './tones.svelte';
   import { type } from './type.svelte';
 
   interface Props {
     label: string;
+    /** Null inside a control, which cannot hold a table: then the table stands beside that. */
+    table: Table | null;
     draw: (surface: Surface) => void;
     /** Gets a click's place in the surface's pixels. */
     onpick?: (x: number, y: number, surface: Surface) => void;
   }
 
-  const { label, draw, onpick }: Props = $props();
+  const { label, table, draw, onpick }: Props = $props();
   let canvas = $state<HTMLCanvasElement>();
   let width = $state(0);
   let height = $state(0);
@@ -21,21 +26,15 @@
     const pen = canvas?.getContext('2d', { willReadFrequently: true });
     if (!pen || width === 0 || height === 0) return null;
     const ratio = type.pixelRatio;
+    // A surface keeps the patterns of one theme.
+    void tones.dark;
     return new Surface(
       pen,
       Math.round(width * ratio),
       Math.round(height * ratio),
       type.rem * ratio,
+      type.presenting ? 1 : 0,
     );
-  });
-
-  $effect(() => {
-    if (!canvas) return;
-    const observer = new IntersectionObserver((changes) => {
-      isInView = changes.at(-1)?.isIntersecting ?? true;
-    });
-    observer.observe(canvas);
-    return () => observer.disconnect();
   });
 
   $effect(() => {
@@ -54,8 +53,15 @@
   }
 </script>
 
-<div role="img" aria-label={label} bind:clientWidth={width} bind:clientHeight={height}>
-  <canvas class={{ pickable: onpick }} bind:this={canvas} onclick={pick}></canvas>
+<div bind:clientWidth={width} bind:clientHeight={height}>
+  <canvas
+    aria-hidden="true"
+    class={{ pickable: onpick }}
+    bind:this={canvas}
+    onclick={pick}
+    {@attach watchView((seen) => (isInView = seen))}
+  ></canvas>
+  {#if table}<DataTable caption={label} {table} />{/if}
 </div>
 
 <style>

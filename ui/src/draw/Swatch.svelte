@@ -22,7 +22,7 @@
     height: 1.12em;
     overflow: hidden;
     border-radius: 0.22em;
-    box-shadow: inset 0 0 0 1px #14171f40;
+    box-shadow: inset 0 0 0 1px var(--edge);
   }
 
   .mark {

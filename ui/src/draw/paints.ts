@@ -1,19 +1,13 @@
 // The palette. Kinds that share a hue differ by pattern, so colour is never the only signal.
 import type { Category } from '../backend';
+import { tones } from './tones.svelte';
 
 export type Paint = Category | 'role_labels' | 'remainder';
 type Texture = 'rows' | 'columns' | 'dots' | 'hatch';
+type Paints = Record<Paint, [colour: string, texture?: Texture, marks?: string]>;
 
-export const INK = '#14171f';
-export const QUIET = '#4b5163';
-export const PAGE = '#f6f6f3';
-export const CARD = '#ffffff';
-export const LINE = '#cfd3dc';
-export const WELL = '#e7e7e2';
-export const ALERT = '#cd3205';
-
-const PAINTS: Record<Paint, [colour: string, texture?: Texture, marks?: string]> = {
-  role_labels: [INK],
+const LIGHT: Paints = {
+  role_labels: ['#14171f'],
   system: ['#827897'],
   tool_definitions: ['#827897', 'rows', '#bdb7c9'],
   instructions: ['#f08e17'],
@@ -28,21 +22,32 @@ const PAINTS: Record<Paint, [colour: string, texture?: Texture, marks?: string]>
   environment: ['#c2cfd5'],
   reminders: ['#c2cfd5', 'dots', '#5c6b73'],
   other: ['#c2cfd5', 'columns', '#7d8c94'],
-  summary: [ALERT],
-  remainder: [CARD, 'hatch', '#565d70'],
+  summary: ['#cd3205'],
+  remainder: ['#ffffff', 'hatch', '#565d70'],
 };
+
+/** Only those that would sink into a dark page change. */
+const DARK: Paints = {
+  ...LIGHT,
+  role_labels: ['#f3f4f8'],
+  memory: ['#c0208c'],
+  user: ['#4054ff'],
+  remainder: ['#1c1f28', 'hatch', '#a3a9ba'],
+};
+
+const paints = (): Paints => (tones.dark ? DARK : LIGHT);
 
 const tiles = new Map<string, HTMLCanvasElement>();
 
 export function colourOf(paint: Paint): string {
-  return PAINTS[paint][0];
+  return paints()[paint][0];
 }
 
 /** A repeating square of a textured paint, `size` device pixels wide. */
 export function tileOf(paint: Paint, size: number): HTMLCanvasElement | null {
-  const [colour, texture, marks] = PAINTS[paint];
+  const [colour, texture, marks] = paints()[paint];
   if (!texture || !marks) return null;
-  const key = `${paint} ${size}`;
+  const key = `${paint} ${size} ${colour}`;
   const known = tiles.get(key);
   if (known) return known;
 
@@ -77,16 +82,17 @@ function drawTexture(pen: CanvasRenderingContext2D, texture: Texture, side: numb
   }
 }
 
-const backgrounds = new Map<Paint, string>();
+const backgrounds = new Map<string, string>();
 
 /** The paint as a CSS background, from the same tile that the canvases use. */
 export function backgroundOf(paint: Paint): string {
-  let background = backgrounds.get(paint);
+  const key = `${paint} ${colourOf(paint)}`;
+  let background = backgrounds.get(key);
   if (!background) {
     const tile = tileOf(paint, 24);
     const size = tile ? `${tile.width / 72}rem` : '';
     background = tile ? `url(${tile.toDataURL()}) center / ${size} ${size}` : colourOf(paint);
-    backgrounds.set(paint, background);
+    backgrounds.set(key, background);
   }
   return background;
 }

@@ -1,6 +1,6 @@
 import type { BlockId } from '../backend';
 import type { Segment } from '../session/segments';
-import { CARD } from './paints';
+import { tones } from './tones.svelte';
 import type { Box, Surface } from './surface';
 
 /** Calls `visit` with each segment's place, when `scale` tokens fill the box from left to right. */
@@ -29,7 +29,8 @@ export function drawStrip(
     if (Math.round(place.x) === Math.round(place.x + place.width)) return;
     surface.fill(segment.paint, place);
     const hasRoomForSeam = place.width > surface.rem / 3 && segment.paint !== 'tool_definitions';
-    if (hasRoomForSeam) surface.wash(CARD, { ...place, x: place.x + place.width - 1, width: 1 });
+    if (hasRoomForSeam)
+      surface.wash(tones.card, { ...place, x: place.x + place.width - 1, width: 1 });
   });
 }
 
@@ -42,5 +43,28 @@ export function highlightIn(
 ): void {
   layOut(segments, box, scale, (segment, place) => {
     if (segment.block === selected) surface.highlight(place);
+  });
+}
+
+/** A wedge over each lit block. */
+export function pointAt(
+  { pen, rem }: Surface,
+  segments: readonly Segment[],
+  box: Box,
+  scale: number,
+  lit: readonly BlockId[],
+): void {
+  layOut(segments, box, scale, ({ block }, place) => {
+    if (block === undefined || !lit.includes(block)) return;
+    const x = place.x + place.width / 2;
+    pen.beginPath();
+    pen.moveTo(x - 0.45 * rem, box.y - 1);
+    pen.lineTo(x, box.y + 0.7 * rem);
+    pen.lineTo(x + 0.45 * rem, box.y - 1);
+    pen.fillStyle = tones.ink;
+    pen.strokeStyle = tones.card;
+    pen.lineWidth = 0.08 * rem;
+    pen.fill();
+    pen.stroke();
   });
 }

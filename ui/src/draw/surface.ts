@@ -1,4 +1,5 @@
-import { CARD, INK, colourOf, tileOf, type Paint } from './paints';
+import { colourOf, tileOf, type Paint } from './paints';
+import { tones } from './tones.svelte';
 
 export interface Box {
   x: number;
@@ -17,6 +18,8 @@ export class Surface {
     readonly height: number,
     /** The size of the type, which all other sizes follow. */
     readonly rem: number,
+    /** The smallest type allowed, in rem. */
+    readonly least: number,
   ) {}
 
   fill(paint: Paint, box: Box): void {
@@ -33,6 +36,12 @@ export class Surface {
     this.pen.fillStyle = style;
     const [left, top] = [Math.round(x), Math.round(y)];
     this.pen.fillRect(left, top, Math.round(x + width) - left, Math.round(y + height) - top);
+  }
+
+  veil(colour: string, opacity: number, box: Box): void {
+    this.pen.globalAlpha = opacity;
+    this.wash(colour, box);
+    this.pen.globalAlpha = 1;
   }
 
   /** Draws just inside the box. `weight` is in rem. */
@@ -56,8 +65,8 @@ export class Surface {
   highlight(box: Box): void {
     const extra = Math.max(0, 0.6 * this.rem - box.width);
     const wide = { ...box, x: box.x - extra / 2, width: box.width + extra };
-    this.outline(CARD, wide, 0.21);
-    this.outline(INK, wide, 0.14);
+    this.outline(tones.card, wide, 0.21);
+    this.outline(tones.ink, wide, 0.14);
   }
 
   dashes(colour: string, from: [number, number], to: [number, number], weight = 0.08): void {
@@ -79,7 +88,7 @@ export class Surface {
     size: number,
     align: 'left' | 'center' = 'center',
   ): void {
-    this.pen.font = `500 ${size * this.rem}px Inter, sans-serif`;
+    this.pen.font = `500 ${Math.max(size, this.least) * this.rem}px Inter, sans-serif`;
     const margin = 0.25 * this.rem;
     const text = choices.find(
       (choice) => this.pen.measureText(choice).width + 2 * margin <= box.width,

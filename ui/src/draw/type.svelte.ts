@@ -1,15 +1,16 @@
 /** The size of the type, for the parts that are laid out in script. */
-export const type = $state({ rem: 16, pixelRatio: 1, loaded: false });
+export const type = $state({ rem: 16, pixelRatio: 1, loaded: false, presenting: false });
 
-function measure(): void {
+export function measureType(): void {
   type.rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   type.pixelRatio = window.devicePixelRatio;
+  type.presenting = 'presenting' in document.documentElement.dataset;
 }
 
 export function watchType(): () => void {
-  measure();
+  measureType();
   document.fonts.load('500 1rem Inter').finally(() => (type.loaded = true));
-  const observer = new ResizeObserver(measure);
+  const observer = new ResizeObserver(measureType);
   observer.observe(document.documentElement);
   return () => observer.disconnect();
 }

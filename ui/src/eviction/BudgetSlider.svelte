@@ -79,9 +79,21 @@
     text-align: right;
   }
 
-  @media (max-aspect-ratio: 3/2) {
+  @container screen (width < 68rem) {
     .needs {
-      font-size: 0.92rem;
+      font-size: var(--modest);
+    }
+  }
+
+  @container screen (width < 50rem) {
+    .controls {
+      flex-wrap: wrap;
+      row-gap: 0;
+      height: auto;
+    }
+
+    .needs {
+      flex-basis: auto;
     }
   }
 </style>

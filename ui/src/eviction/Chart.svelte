@@ -85,7 +85,7 @@
             {cy}
             r={0.2 * type.rem}
             stroke={style.colour}
-            fill={scores[index]?.calls_over_budget ? '#fff' : style.colour}
+            fill={scores[index]?.calls_over_budget ? 'var(--card)' : style.colour}
           />
         {/each}
       {/each}
@@ -124,7 +124,7 @@
     stroke: var(--card);
     stroke-width: 0.2rem;
     paint-order: stroke;
-    font-size: 0.8rem;
+    font-size: var(--small);
   }
 
   polyline {

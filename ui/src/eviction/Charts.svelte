@@ -92,7 +92,7 @@
     flex-wrap: wrap;
     grid-column: 1 / -1;
     gap: 0.25rem 1rem;
-    font-size: 0.85rem;
+    font-size: var(--modest);
   }
 
   button {

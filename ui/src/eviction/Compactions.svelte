@@ -1,11 +1,15 @@
 <!-- A real compaction: before and after, and what was dropped, kept and loaded again. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
+
   import { backend, type CompactionView, type Part } from '../backend';
   import Canvas from '../draw/Canvas.svelte';
   import { drawStrip, highlightIn } from '../draw/strip';
   import type { Surface } from '../draw/surface';
   import Swatch from '../draw/Swatch.svelte';
+  import { tableOfStrip } from '../draw/tables';
   import { count, estimate } from '../format';
+  import type { Segment } from '../session/segments';
   import type { Stage } from '../session/stage.svelte';
 
   const BARS = [
@@ -32,17 +36,21 @@
     let isStale = false;
     void session.latest.revision;
     const asking = chosen === undefined ? Promise.resolve(null) : backend.compaction(chosen);
-    asking.catch(() => null).then((found) => isStale || (answer = found));
+    untrack(() => stage.waitFor(asking.then((found) => isStale || (answer = found))));
     return () => (isStale = true);
   });
 
-  function draw(surface: Surface, { blocks }: Part, scale: number): void {
-    const segments = blocks.map((id) => ({
+  function segmentsIn({ blocks }: Part): Segment[] {
+    return blocks.map((id) => ({
       key: '',
       block: id,
       paint: session.block(id).category,
       tokens: session.block(id).tokens,
     }));
+  }
+
+  function draw(surface: Surface, part: Part, scale: number): void {
+    const segments = segmentsIn(part);
     const box = { x: 0, y: 0, width: surface.width, height: surface.height };
     drawStrip(surface, segments, box, scale);
     highlightIn(surface, segments, box, scale, stage.selected);
@@ -77,6 +85,7 @@
         <div>
           <Canvas
             label="{title} the compaction"
+            table={tableOfStrip(segmentsIn(view[key]))}
             draw={(surface) =>
               draw(surface, view[key], Math.max(view.before.tokens, view.after.tokens, 1))}
           />
@@ -93,8 +102,8 @@
           {#each largest(view[key]) as id (id)}
             <button class="block" onclick={() => stage.toggleSelection(id)}>
               <Swatch paint={session.block(id).category} />
-              <span class="name clipped">{session.block(id).label}</span>
-              <span class="figure quiet">{estimate(session.block(id).tokens)}</span>
+              <span class="name clipped excerpt">{session.block(id).label}</span>
+              <span class="number quiet">{estimate(session.block(id).tokens)}</span>
             </button>
           {/each}
           {#if !listsAll && view[key].blocks.length > MOST_LISTED}
@@ -142,7 +151,7 @@
     display: grid;
     grid-template-columns: minmax(0, 1.7fr) minmax(0, 1.3fr) repeat(2, minmax(0, 1fr));
     gap: 1rem;
-    font-size: 0.92rem;
+    font-size: var(--modest);
   }
 
   h3 {

@@ -1,7 +1,10 @@
 <script lang="ts">
   import { tick, untrack } from 'svelte';
 
+  import Counter from '../chrome/Counter.svelte';
   import Sheet from '../chrome/Sheet.svelte';
+  import { type } from '../draw/type.svelte';
+  import { figure } from '../format';
   import Inspector from '../inspector/Inspector.svelte';
   import type { Stage } from '../session/stage.svelte';
   import BudgetSlider from './BudgetSlider.svelte';
@@ -20,7 +23,7 @@
 
   $effect(() => {
     const query = eviction.query(stage.selected);
-    if (session.latest.session.uncounted === 0) untrack(() => eviction.ask(query));
+    if (session.latest.session.uncounted === 0) untrack(() => stage.waitFor(eviction.ask(query)));
   });
 
   // The simulation lags a moment behind the session, whose file may have been replaced meanwhile.
@@ -40,9 +43,19 @@
   }
 </script>
 
-{#if replay && view && isUsable && playhead.frame}
-  <BudgetSlider {eviction} {replay} call={playhead.index} />
-  <div class="tools">
+{#if replay && view && isUsable && playhead.motion}
+  {#if type.presenting}
+    <p class="headline">
+      <strong class="number" data-test="budget">{figure(eviction.budget)}</strong>
+      <span class="quiet clipped excerpt">
+        budget{eviction.phrase && `, following “${eviction.phrase}”`}
+      </span>
+      <Counter {stage} />
+    </p>
+  {:else}
+    <BudgetSlider {eviction} {replay} call={playhead.index} />
+  {/if}
+  <div class="tools" hidden={type.presenting}>
     {#each PANELS as panel (panel)}
       <button
         class="tab"
@@ -71,7 +84,7 @@
     class={['columns', { inspecting: hasRoomBeside && (stage.selected !== null || digestLane) }]}
   >
     {#if eviction.panel === 'lanes'}
-      <Lanes {stage} {replay} {view} onsource={showPresets} />
+      <Lanes {stage} motion={playhead.motion} {replay} {view} onsource={showPresets} />
     {:else if eviction.panel === 'scorecard'}
       <Scorecard {stage} {view} />
     {:else if eviction.panel === 'chart'}
@@ -98,12 +111,29 @@
 {/if}
 
 <style>
+  .headline {
+    display: flex;
+    align-items: baseline;
+    gap: 0.6rem;
+    padding: 0.4rem var(--margin);
+  }
+
+  .headline > strong {
+    font-size: 1.7rem;
+    font-weight: 800;
+  }
+
+  .headline > span {
+    flex: 1;
+  }
+
   .tools {
+    flex-wrap: wrap;
     display: flex;
     align-items: center;
     gap: 0.3rem;
     padding: 0 0.8rem 0.45rem;
-    font-size: 0.9rem;
+    font-size: var(--modest);
   }
 
   .tools > * {
@@ -127,10 +157,6 @@
     margin-left: auto;
     border: 1px solid var(--line);
     background: var(--card);
-  }
-
-  input::placeholder {
-    color: var(--quiet);
   }
 
   .columns {

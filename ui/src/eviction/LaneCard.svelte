@@ -1,6 +1,7 @@
 <script lang="ts">
-  import type { Fate, Lane, Miss } from '../backend';
+  import type { EvictionView, Lane, StrategyName } from '../backend';
   import Canvas from '../draw/Canvas.svelte';
+  import { watchView } from '../draw/in-view';
   import type { Surface } from '../draw/surface';
   import { count } from '../format';
   import type { Stage } from '../session/stage.svelte';
@@ -8,16 +9,17 @@
   import { drawLane, segmentInLane, type LaneDrawing } from './draw-lane';
   import type { LanePicture } from './lanes';
 
-  interface Props extends Pick<LaneDrawing, 'scale' | 'budget' | 'marked'> {
+  interface Props extends Pick<LaneDrawing, 'marked'> {
     stage: Stage;
-    /** Missing for the session as it happened. */
-    lane?: Lane;
-    earlier: LanePicture;
-    later: LanePicture;
-    /** The picture of the call that the playhead is on, which is one of the two. */
-    shown: LanePicture;
-    fate: Fate | null;
-    misses: Miss[];
+    /** Null for the session as it happened. */
+    strategy: StrategyName | null;
+    latest: EvictionView;
+    /** The view when the slider last rested. */
+    resting: EvictionView;
+    /** Make a lane's picture at each end of the step. */
+    pictures: Record<'earlier' | 'later', (lane?: Lane) => LanePicture>;
+    /** The tokens of the widest lane. */
+    needed: number;
     /** With less text, so that many lanes fit. */
     compact: boolean;
     onsource: () => void;
@@ -25,18 +27,28 @@
 
   const {
     stage,
-    lane,
-    earlier,
-    later,
-    shown,
-    scale,
-    budget,
+    strategy,
+    latest,
+    resting,
+    pictures,
+    needed: widest,
     marked,
-    fate,
-    misses,
     compact,
     onsource,
   }: Props = $props();
+  let isInView = $state(true);
+  const laneIn = ({ lanes }: EvictionView): Lane | undefined =>
+    lanes.find((lane) => lane.strategy.name === strategy);
+  const view = $derived(isInView || (strategy && !laneIn(resting)) ? latest : resting);
+  const lane = $derived(laneIn(view));
+  const budget = $derived(view.budget);
+  const scale = $derived(Math.max(budget, widest));
+  const fate = $derived(lane ? lane.simulation.fate : view.real_fate);
+  const misses = $derived(lane?.simulation.misses ?? view.real_misses);
+
+  const later = $derived(pictures.later(lane));
+  const earlier = $derived(stage.playhead.moving ? pictures.earlier(lane) : later);
+  const shown = $derived(stage.playhead.frame === stage.playhead.motion?.later ? later : earlier);
   const blend = $derived(blendLane(earlier, later));
   const missesNow = $derived(misses.filter(({ call }) => call === stage.playhead.index));
   const needed = $derived(stage.playhead.moving ? [] : missesNow.map(({ block }) => block));
@@ -59,10 +71,11 @@
   class={{ compact }}
   data-lane={shown.strategy ?? 'real'}
   data-ghosts={shown.history.filter((segment) => segment.gone).length}
+  {@attach watchView((seen) => (isInView = seen))}
 >
   <div class="about">
     <h2 class="clipped">{shown.title}</h2>
-    <p class="small quiet clipped">{shown.rule}</p>
+    <p class="rule small quiet clipped">{shown.rule}</p>
     <p class={['figure', { over: !shown.fits }]}>{shown.sent} sent</p>
     <p class="small links">
       {#if misses.length > 0}
@@ -77,9 +90,13 @@
     </p>
   </div>
   <div class="bars quiet" aria-hidden="true"><span>history</span><span>sent</span></div>
-  <div>
+  <div class="plot">
     <Canvas
-      label="{shown.title}: {shown.story}"
+      label={shown.title}
+      table={[
+        ['Sent', 'Budget'],
+        [shown.sent, budget],
+      ]}
       draw={(surface) => drawLane(surface, drawing)}
       onpick={pick}
     />
@@ -122,7 +139,7 @@
   }
 
   .small {
-    font-size: 0.84rem;
+    font-size: var(--small);
   }
 
   .links {
@@ -143,7 +160,7 @@
     display: grid;
     grid-template-rows: 1fr 1rem;
     place-items: center end;
-    font-size: 0.72rem;
+    font-size: var(--tiny);
   }
 
   .story {
@@ -168,25 +185,45 @@
     font-size: 1rem;
   }
 
-  .compact :is(.quiet.clipped, .digest) {
+  .compact :is(.rule, .digest) {
     display: none;
   }
 
   .compact :is(.figure, .story) {
-    font-size: 0.82rem;
+    font-size: var(--small);
   }
 
-  @media (max-aspect-ratio: 3/2) {
+  @container screen (width < 68rem) {
     article {
       grid-template-columns: 12.2rem auto minmax(0, 1fr);
     }
 
     .small {
-      font-size: 0.8rem;
+      font-size: var(--small);
     }
 
     .story {
-      font-size: 0.92rem;
+      font-size: var(--modest);
+    }
+  }
+
+  :global([data-presenting]) article {
+    grid-template: minmax(2.4rem, 1fr) auto / 10.5rem 0 minmax(0, 1fr);
+    padding-block: 0.4rem 0.2rem;
+  }
+
+  :global([data-presenting]) :is(.rule, .digest, .bars) {
+    display: none;
+  }
+
+  :global([data-presenting]) .plot {
+    grid-column: 3;
+  }
+
+  @container screen (width < 40rem) {
+    article,
+    :global([data-presenting]) article {
+      grid-template-columns: 8.5rem auto minmax(0, 1fr);
     }
   }
 </style>

@@ -1,55 +1,64 @@
 <!-- The strategies side by side, beside what really happened. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
+
   import type { EvictionView, Lane, ReplayView } from '../backend';
   import type { Frame } from '../session/frame';
-  import { mix } from '../session/motion';
+  import { mix, type Motion } from '../session/motion';
   import type { Stage } from '../session/stage.svelte';
   import LaneCard from './LaneCard.svelte';
   import { historyAt, realLane, simulatedLane, type LanePicture } from './lanes';
   import Legend from './Legend.svelte';
 
   const MOST_AT_FULL_SIZE = 4;
+  const RESTING_MILLISECONDS = 200;
 
   interface Props {
     stage: Stage;
+    motion: Motion;
     replay: ReplayView;
     view: EvictionView;
     onsource: () => void;
   }
 
-  const { stage, replay, view, onsource }: Props = $props();
+  const { stage, motion, replay, view, onsource }: Props = $props();
   const { session, playhead } = $derived(stage);
-  const motion = $derived(playhead.motion);
 
   /** Does the work that the budget has no part in, so that moving the slider skips it. */
-  function prepare(frame: Frame | undefined): (lanes: Lane[]) => LanePicture[] {
-    if (!frame) return () => [];
+  function prepare(frame: Frame): (lane?: Lane) => LanePicture {
     const history = historyAt(replay, frame, session.block);
     const rewind = session.calls.findLastIndex((call, at) => call.rewound && at <= frame.index) + 1;
     const index = Math.min(frame.index, replay.needs.length - 1);
     const real = realLane(history, frame, rewind, session.block);
-    return (lanes) => [
-      real,
-      ...lanes.map((lane) => simulatedLane(lane, history, index, session.block)),
-    ];
+    return (lane) => (lane ? simulatedLane(lane, history, index, session.block) : real);
   }
 
-  function widest(frame: Frame | undefined): number {
-    return frame
-      ? Math.max(replay.needs[frame.index] ?? 0, frame.call.counted + replay.unlogged)
-      : 0;
+  function widest(frame: Frame): number {
+    return Math.max(replay.needs[frame.index] ?? 0, frame.call.counted + replay.unlogged);
   }
 
-  const picturesOfLater = $derived(prepare(motion?.later));
-  const later = $derived(picturesOfLater(view.lanes));
-  const earlier = $derived(playhead.moving ? prepare(motion?.earlier)(view.lanes) : later);
-  const shown = $derived(playhead.frame === motion?.later ? later : earlier);
-  const scale = $derived(
-    Math.max(
-      view.budget,
-      mix(widest(motion?.earlier), widest(motion?.later), playhead.phases.arrive),
-    ),
+  const later = $derived(prepare(motion.later));
+  const earlier = $derived(playhead.moving ? prepare(motion.earlier) : later);
+  const needed = $derived(
+    mix(widest(motion.earlier), widest(motion.later), playhead.phases.arrive),
   );
+  const paints = $derived([
+    ...new Set(
+      [...later().history, ...later().packed]
+        .filter(({ tokens }) => tokens > 0)
+        .map(({ paint }) => paint),
+    ),
+  ]);
+  const hasDigest = $derived(view.lanes.some(({ simulation }) => simulation.digests.length > 0));
+
+  // Lanes that are scrolled out of view catch up when the slider rests.
+  let resting = $state.raw(untrack(() => view));
+  $effect(() => {
+    const latest = view;
+    const timer = setTimeout(() => (resting = latest), RESTING_MILLISECONDS);
+    return () => clearTimeout(timer);
+  });
+
   const compact = $derived(view.lanes.length > MOST_AT_FULL_SIZE);
   const marked = $derived({
     selected: stage.selected,
@@ -60,28 +69,22 @@
 
 <div class="panel">
   <div class={['lanes', { compact }]}>
-    {#each later as picture, index (picture.strategy)}
-      {const lane = $derived(view.lanes[index - 1])}
+    {#each [null, ...view.lanes.map((lane) => lane.strategy.name)] as strategy (strategy)}
       <LaneCard
         {stage}
-        {lane}
-        {scale}
+        {strategy}
+        latest={view}
+        {resting}
+        pictures={{ earlier, later }}
+        {needed}
         {marked}
         {compact}
         {onsource}
-        earlier={earlier[index] ?? picture}
-        later={picture}
-        shown={shown[index] ?? picture}
-        budget={view.budget}
-        fate={lane ? lane.simulation.fate : view.real_fate}
-        misses={lane?.simulation.misses ?? view.real_misses}
       />
     {/each}
   </div>
   <footer>
-    <Legend
-      history={later.flatMap(({ history, packed }, index) => (index === 0 ? history : packed))}
-    />
+    <Legend paints={hasDigest ? [...paints, 'summary'] : paints} />
     {#if replay.hides_instructions}
       <p class="quiet">Instruction files are not in this log, so their eviction cannot be shown.</p>
     {/if}
@@ -110,6 +113,6 @@
     display: grid;
     gap: 0.15rem;
     padding: 0.4rem 0.5rem 0;
-    font-size: 0.8rem;
+    font-size: var(--small);
   }
 </style>

@@ -1,13 +1,13 @@
 <script lang="ts">
+  import { NAMES } from '../draw/names';
+  import type { Paint } from '../draw/paints';
   import Swatch from '../draw/Swatch.svelte';
-  import type { Segment } from '../session/segments';
-  import { NAMES } from './names';
+  import { type } from '../draw/type.svelte';
 
-  const { history }: { history: Segment[] } = $props();
+  const { paints }: { paints: Paint[] } = $props();
+  // From the back row, one line of legend is all that is read.
   const present = $derived(
-    [...NAMES].filter(([paint]) =>
-      history.some((segment) => segment.paint === paint && segment.tokens > 0),
-    ),
+    [...NAMES].filter(([paint]) => paints.includes(paint) && !type.presenting),
   );
 </script>
 
@@ -17,9 +17,13 @@
   {/each}
   <li><span class="ghost"></span>gone</li>
   <li><span class="tick"></span>budget</li>
-  <li><span class="ring"></span>miss</li>
   <li>▼ followed</li>
-  <li>▲ pinned</li>
+  {#if type.presenting}
+    <li class="quiet">Above, the whole history. Below, what is sent.</li>
+  {:else}
+    <li>▲ pinned</li>
+    <li><span class="ring"></span>miss</li>
+  {/if}
 </ul>
 
 <style>
@@ -27,7 +31,7 @@
     display: flex;
     flex-wrap: wrap;
     gap: 0.1rem 0.8rem;
-    font-size: 0.8rem;
+    font-size: var(--small);
   }
 
   li {
@@ -52,6 +56,6 @@
   .ghost {
     width: 1.6em;
     height: 1.12em;
-    background: linear-gradient(#cde8e0 45%, var(--quiet) 45% 56%, #cde8e0 56%);
+    background: linear-gradient(var(--well) 45%, var(--quiet) 45% 56%, var(--well) 56%);
   }
 </style>

@@ -3,7 +3,7 @@
   import { backgroundOf } from '../draw/paints';
   import { count, dollars, estimate } from '../format';
   import type { Stage } from '../session/stage.svelte';
-  import { NAMES } from './names';
+  import { NAMES } from '../draw/names';
 
   const MOST_MISSES_LISTED = 50;
   const RATE = new Intl.NumberFormat('en-US', {
@@ -152,7 +152,7 @@
   }
 
   .small {
-    font-size: 0.8rem;
+    font-size: var(--small);
   }
 
   .small th {
@@ -183,6 +183,6 @@
   .miss {
     display: block;
     margin-top: 0.15rem;
-    font-size: 0.92rem;
+    font-size: var(--modest);
   }
 </style>

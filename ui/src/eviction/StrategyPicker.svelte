@@ -4,7 +4,7 @@
   import Swatch from '../draw/Swatch.svelte';
   import type { Stage } from '../session/stage.svelte';
   import { toggled } from './eviction.svelte';
-  import { NAMES } from './names';
+  import { NAMES } from '../draw/names';
 
   /** The fixed cost, and the real summaries that a replay leaves out. */
   const NEVER_EVICTED: Category[] = ['system', 'tool_definitions', 'summary'];
@@ -125,7 +125,7 @@
   .picker {
     display: grid;
     gap: 0.4rem;
-    font-size: 0.92rem;
+    font-size: var(--modest);
   }
 
   h3 {
@@ -145,7 +145,7 @@
 
   .line {
     display: block;
-    font-size: 0.85rem;
+    font-size: var(--modest);
   }
 
   .pins {

@@ -1,6 +1,6 @@
 // A lane's two bars: the whole history with its ghosts, and below it what is sent.
 import type { BlockId } from '../backend';
-import { ALERT, CARD, INK, QUIET, WELL } from '../draw/paints';
+import { tones } from '../draw/tones.svelte';
 import { drawStrip, layOut } from '../draw/strip';
 import type { Box, Surface } from '../draw/surface';
 import { segmentAt, type Segment } from '../session/segments';
@@ -56,8 +56,8 @@ export function drawLane(surface: Surface, lane: LaneDrawing): void {
   drawStrip(surface, lane.history, top, lane.scale);
   layOut(ghostRuns(lane.history), top, lane.scale, ({ gone }, place) => {
     if (gone === 0) return;
-    surface.wash(`rgb(255 255 255 / ${0.8 * gone})`, place);
-    surface.wash(`rgb(75 81 99 / ${gone})`, {
+    surface.veil(tones.card, 0.8 * gone, place);
+    surface.veil(tones.quiet, gone, {
       ...place,
       y: place.height / 2 - 0.04 * rem,
       height: 0.08 * rem,
@@ -79,13 +79,13 @@ function drawSubstitute(surface: Surface, lane: LaneDrawing, top: Box): void {
   const place = substituteBox(lane, top);
   if (!place || !lane.substitute) return;
   const name = lane.substitute.label;
-  const [width, height] = [4.4 * surface.rem, 1.1 * surface.rem];
+  const [width, height] = [(surface.least ? 5.6 : 4.4) * surface.rem, 1.1 * surface.rem];
   surface.fill('summary', place);
-  if (place.width >= width) return surface.label([name], CARD, place, 0.8);
+  if (place.width >= width) return surface.label([name], '#fff', place, 0.8);
   const tag = { x: place.x - width, y: (place.height - height) / 2, width, height };
   if (!segmentAt(lane.history, (tag.x / top.width) * lane.scale)?.gone) return;
-  surface.wash(CARD, tag);
-  surface.label([`${name} ›`, name], ALERT, tag, 0.8);
+  surface.wash(tones.card, tag);
+  surface.label([`${name} ›`, name], tones.alert, tag, 0.8);
 }
 
 /** A wedge at the top for a block that holds the followed fact, and at the bottom for a pinned one. */
@@ -95,21 +95,21 @@ function markAtEdge({ pen, rem }: Surface, place: Box, edge: 0 | 1): void {
   pen.moveTo(x - size, y);
   pen.lineTo(x + size, y);
   pen.lineTo(x, y + (edge === 0 ? 1.5 : -1.5) * size);
-  pen.fillStyle = INK;
+  pen.fillStyle = tones.ink;
   pen.fill();
 }
 
 function markNeeded(surface: Surface, place: Box): void {
   const extra = Math.max(0, 0.5 * surface.rem - place.width);
   surface.outline(
-    ALERT,
+    tones.alert,
     { ...place, x: place.x - extra / 2, width: place.width + extra },
     0.16,
     0.15,
   );
   surface.label(
     ['needed now', 'needed', '!'],
-    ALERT,
+    tones.alert,
     { ...place, y: 0.1 * surface.rem, height: place.height / 2 },
     0.72,
   );
@@ -118,7 +118,7 @@ function markNeeded(surface: Surface, place: Box): void {
 function drawSent(surface: Surface, { packed, budget, scale, fits }: LaneDrawing, bar: Box): void {
   const { rem } = surface;
   const limit = (budget / scale) * bar.width;
-  surface.wash(WELL, { ...bar, width: limit });
+  surface.wash(tones.well, { ...bar, width: limit });
   drawStrip(surface, packed, bar, scale);
   const tick = {
     x: limit - 0.12 * rem,
@@ -126,12 +126,12 @@ function drawSent(surface: Surface, { packed, budget, scale, fits }: LaneDrawing
     width: 0.12 * rem,
     height: bar.height + 0.3 * rem,
   };
-  surface.wash(fits ? INK : ALERT, tick);
+  surface.wash(fits ? tones.ink : tones.alert, tick);
   const isWithin = packed.reduce((sum, segment) => sum + segment.tokens, 0) <= budget;
-  if (isWithin)
+  if (isWithin && !surface.least)
     surface.label(
       ['budget'],
-      QUIET,
+      tones.quiet,
       { ...bar, x: limit - 0.25 * rem, width: bar.width - limit },
       0.72,
       'left',

@@ -5,12 +5,23 @@ import {
   type EvictionView,
   type Options,
   type ReplayView,
+  type Step,
   type StrategyName,
 } from '../backend';
 import { clamp } from '../format';
+import { marksOf } from './miss-marks';
 
 export const PANELS = ['lanes', 'scorecard', 'chart', 'compactions'] as const;
 
+const BASIC_STRATEGIES: StrategyName[] = ['sliding-window', 'keep-recent', 'summarise'];
+const USUAL_OPTIONS: Options = {
+  keep_turns: 2,
+  digest_tokens: null,
+  keep_results: 3,
+  scale_presets: true,
+  pinned_blocks: [],
+  pinned_categories: [],
+};
 const NUDGES_ACROSS = 25;
 /** How long an answer is awaited before a newer request cancels it. Without this, dragging would cancel them all. */
 const PATIENCE_MILLISECONDS = 50;
@@ -28,15 +39,8 @@ export class Eviction {
 
   /** Null until the user moves it: the backend then picks one at which the strategies differ. */
   wantedBudget = $state<number | null>(null);
-  strategies = $state.raw<StrategyName[]>(['sliding-window', 'keep-recent', 'summarise']);
-  options = $state.raw<Options>({
-    keep_turns: 2,
-    digest_tokens: null,
-    keep_results: 3,
-    scale_presets: true,
-    pinned_blocks: [],
-    pinned_categories: [],
-  });
+  strategies = $state.raw(BASIC_STRATEGIES);
+  options = $state.raw(USUAL_OPTIONS);
   phrase = $state('');
   panel = $state<(typeof PANELS)[number]>('lanes');
   /** The strategy whose digest is open for reading. */
@@ -51,14 +55,23 @@ export class Eviction {
       .flatMap((lane) => lane.simulation.misses)
       .sort((a, b) => a.call - b.call),
   );
-  readonly missMarks = $derived(
-    (this.view?.lanes ?? []).flatMap(({ simulation: { misses, removals } }) =>
-      misses.map(({ call, block }) => ({
-        call,
-        wentAt: removals.find((removal) => removal.blocks.includes(block))?.call ?? call,
-      })),
-    ),
-  );
+
+  /** Each call that misses something, with the first call at which any of that went. */
+  readonly missMarks = $derived(marksOf(this.view?.lanes ?? []));
+
+  show({ budget, tab, find, view }: Step): void {
+    this.wantedBudget = budget;
+    this.panel = tab;
+    this.phrase = (view === 'eviction' && find[0]) || '';
+    this.strategies = BASIC_STRATEGIES;
+    this.options = USUAL_OPTIONS;
+  }
+
+  /** Drops the answers so far, and those under way: they are of another thread, or not masked. */
+  forget(): void {
+    this.#answered = ++this.#requests;
+    this.#revision = this.replay = this.view = null;
+  }
 
   setOptions(options: Partial<Options>): void {
     this.options = { ...this.options, ...options };

@@ -2,10 +2,13 @@
   import icon from '../../../src-tauri/icons/icon.svg';
   import type { AppState } from '../app.svelte';
   import { backend } from '../backend';
-  import { count } from '../format';
+  import Courses from './Courses.svelte';
   import SessionList from './SessionList.svelte';
 
   const { app }: { app: AppState } = $props();
+  const first = $derived(app.courses[0]?.lessons[0]);
+  const isMasked = $derived(app.presenter.privacy !== 'full');
+  const tab = $derived(app.tab ?? (app.places.length > 0 && !isMasked ? 'sessions' : 'lessons'));
 </script>
 
 <main>
@@ -16,23 +19,23 @@
     </header>
     <p class="pitch">See what a coding agent’s model receives, call by call.</p>
 
-    <h2 class="heading">Start with a lesson</h2>
-    {#each app.lessons as lesson (lesson.ref)}
-      <button class="lesson" onclick={() => app.open(lesson.ref)}>
-        <strong>{lesson.title}</strong>
-        <span>{lesson.description}</span>
-        <span class="play">Open the lesson · {count(lesson.calls, 'call')} ›</span>
+    {#if first}
+      <h2 class="heading">Start with a lesson</h2>
+      <button class="lesson" onclick={() => app.open(first.ref)}>
+        <strong>{first.title}</strong>
+        <span>{first.description}</span>
+        <span class="play">Open the lesson ›</span>
       </button>
-    {/each}
+    {/if}
 
     <h2 class="heading">Or look at your own</h2>
     <div class="actions">
-      <button class="button find" onclick={() => backend.findSessions()}>Find my sessions</button>
+      <button class="button find" onclick={() => app.findSessions()}>Find my sessions</button>
       <button class="button" onclick={() => backend.choose('file')}>Open a file…</button>
       <button class="button" onclick={() => backend.choose('folder')}>Open a folder…</button>
     </div>
 
-    {#if app.places.length > 0}
+    {#if app.places.length > 0 && !isMasked}
       <h2 class="heading">Watching</h2>
       <ul>
         {#each app.places as place (place)}
@@ -48,7 +51,33 @@
   </div>
 
   <div class="sessions">
-    {#if app.places.length === 0}
+    <nav aria-label="What is listed">
+      <button
+        data-tab="lessons"
+        aria-current={tab === 'lessons'}
+        onclick={() => (app.tab = 'lessons')}
+      >
+        Lessons
+      </button>
+      <button
+        data-tab="sessions"
+        aria-current={tab === 'sessions'}
+        onclick={() => (app.tab = 'sessions')}
+      >
+        Your sessions
+      </button>
+      <button class="link" onclick={() => (app.sheet = 'appearance')}>Appearance</button>
+    </nav>
+    {#if tab === 'lessons'}
+      <Courses courses={app.courses} onopen={(reference) => app.open(reference)} />
+    {:else if isMasked}
+      <div class="drop">
+        <strong>Hidden since you presented</strong>
+        <button class="button" data-test="unmask" onclick={() => app.presenter.unmask()}>
+          Show my sessions, unmasked
+        </button>
+      </div>
+    {:else if app.places.length === 0}
       <div class="drop">
         <strong>Drop a session file or a folder here</strong>
         <p class="quiet">An agent’s log, a capture of requests or a lesson.</p>
@@ -65,7 +94,7 @@
 <style>
   main {
     display: grid;
-    grid-template: 100% / minmax(0, 22rem) minmax(0, 1fr);
+    grid-template: 100% / minmax(0, 20rem) minmax(0, 1fr);
     height: 100%;
   }
 
@@ -106,9 +135,9 @@
     gap: 0.4rem;
     padding: 0.9rem 1rem;
     border-radius: 0.5rem;
-    background: var(--ink);
-    color: var(--card);
-    font-size: 0.88rem;
+    background: var(--bar);
+    color: var(--on-bar);
+    font-size: var(--modest);
   }
 
   .lesson strong {
@@ -116,7 +145,7 @@
   }
 
   .play {
-    color: #ffe832;
+    color: var(--glow);
     font-weight: 650;
   }
 
@@ -124,7 +153,7 @@
     display: grid;
     grid-template-columns: 1fr 1fr;
     gap: 0.4rem;
-    font-size: 0.92rem;
+    font-size: var(--modest);
   }
 
   .find {
@@ -136,7 +165,7 @@
     justify-content: space-between;
     gap: 0.6rem;
     margin-bottom: 0.3rem;
-    font-size: 0.8rem;
+    font-size: var(--small);
   }
 
   /* The end of a path says most, so it is the start that is cut. */
@@ -147,7 +176,32 @@
   .sessions {
     display: flex;
     flex-direction: column;
-    padding: 2rem 1.6rem 0;
+    padding: 1.4rem 1.6rem 0;
+  }
+
+  nav {
+    display: flex;
+    align-items: baseline;
+    gap: 1.4rem;
+    margin-bottom: 0.9rem;
+    border-bottom: 1px solid var(--line);
+  }
+
+  [data-tab] {
+    padding-bottom: 0.4rem;
+    color: var(--quiet);
+    font-size: 1.15rem;
+  }
+
+  [aria-current='true'] {
+    box-shadow: inset 0 -0.2rem var(--ink);
+    color: var(--ink);
+    font-weight: 700;
+  }
+
+  nav .link {
+    margin-left: auto;
+    font-size: var(--modest);
   }
 
   .drop {
@@ -157,12 +211,22 @@
     gap: 0.6rem;
     margin-bottom: 2rem;
     padding: 1rem;
-    border: 0.12rem dashed #9aa0b0;
+    border: 0.12rem dashed var(--rule);
     border-radius: 0.8rem;
     text-align: center;
   }
 
   .drop strong {
     font-size: 1.4rem;
+  }
+
+  @container screen (width < 50rem) {
+    main {
+      grid-template: auto 36rem / minmax(0, 1fr);
+    }
+
+    .start {
+      overflow: visible;
+    }
   }
 </style>

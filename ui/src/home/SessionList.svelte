@@ -114,7 +114,7 @@
 
   h2 span {
     margin-left: 0.4rem;
-    font-size: 0.78rem;
+    font-size: var(--small);
     font-weight: 400;
   }
 
@@ -128,7 +128,7 @@
     border: 1px solid var(--line);
     border-radius: 0.35rem;
     background: var(--card);
-    font-size: 0.95rem;
+    font-size: var(--text);
     outline-offset: -0.14rem;
   }
 
@@ -139,7 +139,7 @@
   .sub-agent {
     padding-block: 0.22rem;
     background: none;
-    font-size: 0.86rem;
+    font-size: var(--modest);
   }
 
   .title {
@@ -147,7 +147,7 @@
   }
 
   .detail {
-    font-size: 0.78rem;
+    font-size: var(--small);
     white-space: nowrap;
   }
 
@@ -156,7 +156,7 @@
   }
 
   details {
-    font-size: 0.85rem;
+    font-size: var(--modest);
     overflow-wrap: anywhere;
   }
 

@@ -1,11 +1,15 @@
 <!-- A selected block: its origin, its position and its text. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
+
   import { backend, type BlockDetail, type BlockId } from '../backend';
   import Swatch from '../draw/Swatch.svelte';
+  import { type } from '../draw/type.svelte';
   import { estimate, figure } from '../format';
   import RoleLabel from '../sequence/RoleLabel.svelte';
   import { copyAmong } from '../session/frame';
   import type { Stage } from '../session/stage.svelte';
+  import { splitAtPhrase } from './phrase';
   import Panel from './Panel.svelte';
   import TokenZoom from './TokenZoom.svelte';
 
@@ -20,12 +24,10 @@
     const asked = id;
     // Its count or its place may have changed with the session.
     void stage.session.latest.revision;
-    backend.blockDetail(asked, call, 0).then(
-      (detail) => {
-        if (!isStale) answer = detail && { id: asked, detail };
-      },
-      () => undefined,
-    );
+    const asking = backend.blockDetail(asked, call, 0).then((detail) => {
+      if (!isStale) answer = detail && { id: asked, detail };
+    });
+    untrack(() => stage.waitFor(asking));
     return () => (isStale = true);
   });
 
@@ -33,6 +35,10 @@
     const next = await backend.blockDetail(id, call, from);
     if (next && shown === detail)
       answer = { id, detail: { ...next, text: shown.text + next.text } };
+  }
+
+  function scrollTo(mark: HTMLElement): void {
+    mark.parentElement?.scrollTo({ top: mark.offsetTop - 2.8 * type.rem });
   }
 
   function place({ position, first_call: first, last_call: last }: BlockDetail): string {
@@ -51,14 +57,15 @@
 
 <Panel onclose={() => stage.select(null)}>
   {#snippet title()}
-    <RoleLabel role={block.role} />
+    {#if !type.presenting}<RoleLabel role={block.role} />{/if}
     <Swatch paint={block.category} mark={block.mark} />
-    <h2 class="clipped">{block.label}</h2>
+    <h2 class="clipped excerpt">{block.label}</h2>
     <span class="figure">{estimate(block.tokens)}</span>
   {/snippet}
 
   {#if detail}
-    <dl hidden={stage.zoomed}>
+    {#if type.presenting}<p class="quiet">{detail.origin}</p>{/if}
+    <dl hidden={stage.zoomed || type.presenting}>
       <dt class="heading">Origin</dt>
       <dd>{detail.origin}</dd>
       <dt class="heading">Position</dt>
@@ -66,7 +73,7 @@
       <dt class="heading">Kind</dt>
       <dd>{detail.evidence}</dd>
     </dl>
-    <nav>
+    <nav aria-label="The block as" hidden={type.presenting}>
       <button class={{ current: !stage.zoomed }} onclick={() => (stage.zoomed = false)}>
         Text
       </button>
@@ -80,13 +87,19 @@
       {/if}
     </nav>
     {#key id}
-      {#if stage.zoomed}
+      {#if stage.session.latest.privacy === 'structure'}
+        <p class="quiet">Its text is hidden. <kbd>R</kbd> reveals it, with secrets masked.</p>
+      {:else if stage.zoomed}
         <TokenZoom {id} {call} />
       {:else if detail.text === ''}
         <p class="quiet">It has no text ({block.note}).</p>
       {:else}
         {const more = $derived(detail.more_from)}
-        <pre>{detail.text}{#if more !== null}<button
+        {const [before, found, after] = $derived(splitAtPhrase(detail.text, stage.phrases))}
+        <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+        <pre class="excerpt" tabindex="0">{before}{#if found}{#key found}<mark {@attach scrollTo}
+                >{found}</mark
+              >{/key}{/if}{after}{#if more !== null}<button
               class="button"
               onclick={() => showMore(detail, more)}>Show more</button
             >{/if}</pre>
@@ -101,7 +114,7 @@
     grid-template-columns: auto 1fr;
     align-items: baseline;
     gap: 0.15rem 0.7rem;
-    font-size: 0.86rem;
+    font-size: var(--modest);
   }
 
   dd {
@@ -117,7 +130,7 @@
     display: flex;
     gap: 1.2rem;
     border-bottom: 1px solid var(--line);
-    font-size: 0.9rem;
+    font-size: var(--modest);
   }
 
   nav button {

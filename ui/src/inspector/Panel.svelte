@@ -45,9 +45,10 @@
   }
 
   aside :global(pre) {
+    position: relative;
     flex: 1 1 0;
     overflow-y: auto;
-    font: 0.82rem / 1.4 var(--mono);
+    font: var(--small) / 1.4 var(--mono);
     font-variant-ligatures: none;
     overflow-wrap: anywhere;
     white-space: pre-wrap;

@@ -48,7 +48,8 @@
 {#if page}
   {const end = $derived(page.from + page.tokens.length)}
   {#key page.from}
-    <div class="tokens">
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+    <div class="tokens excerpt" tabindex="0">
       {@render chips(page.opening.tokens, true)}
       {@render others(page.opening.blocks_between)}
       {#if page.from > 0}
@@ -87,13 +88,13 @@
     padding: 0.08rem 0.25rem;
     overflow: hidden;
     border-radius: 0.25rem;
-    background: #e9ecf6;
-    font-size: 0.9rem;
+    background: var(--well);
+    font-size: var(--modest);
   }
 
   small {
     color: var(--quiet);
-    font-size: 0.64rem;
+    font-size: var(--tiny);
   }
 
   .boundary {
@@ -102,16 +103,16 @@
   }
 
   .boundary small {
-    color: var(--line);
+    color: inherit;
   }
 
   .gap {
     align-self: center;
     padding: 0 0.3rem;
-    font-size: 0.82rem;
+    font-size: var(--small);
   }
 
   p {
-    font-size: 0.78rem;
+    font-size: var(--small);
   }
 </style>

@@ -1,12 +1,17 @@
 <script lang="ts">
+  import Counter from '../chrome/Counter.svelte';
   import Canvas from '../draw/Canvas.svelte';
-  import { ALERT, CARD, INK, LINE, QUIET, WELL } from '../draw/paints';
-  import { drawStrip, highlightIn } from '../draw/strip';
+  import { tones } from '../draw/tones.svelte';
+  import { drawStrip, highlightIn, pointAt } from '../draw/strip';
   import type { Box, Surface } from '../draw/surface';
+  import { tableOfStrip } from '../draw/tables';
+  import { type } from '../draw/type.svelte';
   import { estimate, figure, total } from '../format';
+  import { layersSeen } from '../lenses/choices';
+  import { ALL_LAYERS, layerOf } from '../lenses/layers';
   import type { Frame } from '../session/frame';
   import { mix, type Motion } from '../session/motion';
-  import { blendSegments, segmentAt } from '../session/segments';
+  import { blendSegments, segmentAt, segmentsOf } from '../session/segments';
   import type { Stage } from '../session/stage.svelte';
   import WindowLimit from './WindowLimit.svelte';
 
@@ -19,9 +24,12 @@
   const call = $derived(shown.call);
 
   const blend = $derived(blendSegments(motion, session.block));
-  const segments = $derived(blend(leave, rise));
+  const layers = $derived(layersSeen(stage));
+  const isWhole = $derived(layers === ALL_LAYERS);
+  const segments = $derived(blend(leave, rise).filter(({ paint }) => layerOf(paint) <= layers));
   const drawn = $derived(segments.reduce((sum, segment) => sum + segment.tokens, 0));
-  const overshootOf = ({ call }: Frame): number => Math.max(0, call.counted - call.tokens);
+  const overshootOf = ({ call }: Frame): number =>
+    isWhole ? Math.max(0, call.counted - call.tokens) : 0;
   const tokens = $derived(
     Math.max(0, Math.round(drawn - mix(overshootOf(earlier), overshootOf(later), rise))),
   );
@@ -31,6 +39,8 @@
 
   const growth = $derived.by(() => {
     const { new: added, sent_again: again, removed, reported } = call.growth;
+    if (!isWhole) return 'more is sent than is shown';
+    if (stage.lens === 'cache') return `${estimate(call.unchanged)} cached, and sent all the same`;
     if (shown.index === 0) return 'everything is new';
     const parts = [
       `${reported ? '+' : ''}${total(added, reported)} new`,
@@ -56,41 +66,52 @@
       const allowance = limit.window - limit.reserve;
       const approximately = call.reported ? '' : '≈';
       const reserved = `${figure(limit.reserve)} for the reply`;
-      surface.wash(CARD, whole);
-      surface.wash(WELL, span(allowance, limit.window));
+      surface.wash(tones.card, whole);
+      surface.wash(tones.well, span(allowance, limit.window));
       surface.label(
         [reserved, `reply: ${figure(limit.reserve)}`, 'reply'],
-        QUIET,
+        tones.quiet,
         span(allowance, limit.window),
         0.85,
       );
       const free = `${approximately}${figure(limit.free)} free`;
       const isReserveNarrow = span(allowance, limit.window).width < 5.5 * rem;
       const choices = isReserveNarrow ? [`${free}, and ${reserved}`, free] : [free];
-      if (!playhead.moving) surface.label(choices, QUIET, span(drawn, allowance), 0.92, 'left');
+      if (!playhead.moving && isWhole)
+        surface.label(choices, tones.quiet, span(drawn, allowance), 0.92, 'left');
       const x = span(allowance, allowance).x;
-      if (limit.reserve > 0) surface.dashes(QUIET, [x, 0], [x, height], 0.06);
+      if (limit.reserve > 0) surface.dashes(tones.quiet, [x, 0], [x, height], 0.06);
     }
-    drawStrip(surface, segments, whole, scale);
+    if (stage.lens === 'plain') surface.wash(tones.quiet, span(0, drawn));
+    else drawStrip(surface, segments, whole, scale);
+    if (stage.lens === 'cache') markCached(surface, span(0, call.unchanged));
     if (drawn > tokens + 1) markOvershoot(surface, span(tokens, drawn));
     if (limit && tokens > limit.window) {
-      surface.outline(ALERT, span(limit.window, tokens), 0.2);
-      surface.wash(INK, { ...span(limit.window, tokens), width: 0.15 * rem });
+      surface.outline(tones.alert, span(limit.window, tokens), 0.2);
+      surface.wash(tones.ink, { ...span(limit.window, tokens), width: 0.15 * rem });
     }
     highlightIn(surface, segments, whole, scale, stage.selected);
-    if (limit) surface.outline(LINE, whole, 0.04, 0.35);
+    if (!playhead.moving) pointAt(surface, segments, whole, scale, stage.lit);
+    if (limit) surface.outline(tones.line, whole, 0.04, 0.35);
   }
 
   /** Blocks are never shrunk to fit a total, so the part beyond it is marked as a counting difference. */
   function markOvershoot(surface: Surface, box: Box): void {
     const band = { ...box, y: box.height * 0.56, height: box.height * 0.44 };
-    const tag = { ...band, width: 9 * surface.rem };
+    const tag = { ...band, width: (surface.least ? 12.5 : 9) * surface.rem };
     surface.fill('remainder', band);
     if (tag.width < band.width) {
-      surface.wash(CARD, tag);
-      surface.label(['our count runs this high'], INK, tag, 0.72);
+      surface.wash(tones.card, tag);
+      surface.label(['our count runs this high'], tones.ink, tag, 0.72);
     }
-    surface.wash(INK, { ...box, width: Math.min(box.width, 0.12 * surface.rem) });
+    surface.wash(tones.ink, { ...box, width: Math.min(box.width, 0.12 * surface.rem) });
+  }
+
+  function markCached(surface: Surface, box: Box): void {
+    const height = Math.max(box.height * 0.56, (surface.least + 0.2) * surface.rem);
+    const band = { ...box, y: box.height - height, height };
+    surface.wash(tones.ink, band);
+    surface.label([`cached: ${estimate(call.unchanged)}`, 'cached'], tones.card, band, 0.85);
   }
 
   function pick(x: number, _y: number, { width }: Surface): void {
@@ -100,17 +121,33 @@
 
 <section aria-label="The budget gauge">
   <p>
-    <strong class="total" data-test="total">{total(tokens, call.reported)}</strong>
+    <strong class="total" data-test="total">{total(tokens, call.reported && isWhole)}</strong>
     <span class="source quiet">
-      <span class="clipped">
-        tokens, {call.reported ? 'reported by the provider' : 'by our count'},
-      </span>
-      <WindowLimit limit={call.limit} />
+      {#if !isWhole}
+        tokens in view
+      {:else if type.presenting}
+        <WindowLimit limit={call.limit} />
+        <span class="clipped origin">{call.fidelity === 'authored' ? '· authored' : ''}</span>
+      {:else}
+        <span class="clipped">
+          tokens, {call.reported ? 'reported by the provider' : 'by our count'},
+        </span>
+        <WindowLimit limit={call.limit} />
+      {/if}
     </span>
-    <span class="growth"><span class="number">Call {shown.index + 1}:</span> {growth}</span>
+    {#if type.presenting}
+      <Counter {stage} />
+    {:else}
+      <span class="growth"><span class="call">Call {shown.index + 1}:</span> {growth}</span>
+    {/if}
   </p>
   <div class="bar">
-    <Canvas label="{figure(call.tokens)} tokens, by kind and in order" {draw} onpick={pick} />
+    <Canvas
+      label="{figure(call.tokens)} tokens, by kind and in order"
+      table={tableOfStrip(segmentsOf(shown, session.block))}
+      {draw}
+      onpick={pick}
+    />
   </div>
 </section>
 
@@ -152,13 +189,30 @@
     height: 2rem;
   }
 
-  @media (max-aspect-ratio: 3/2) {
+  @container screen (width < 68rem) {
     .source,
     .growth {
-      font-size: 0.92rem;
+      font-size: var(--modest);
     }
 
-    .number {
+    .call {
+      display: none;
+    }
+  }
+
+  @container screen (width < 50rem) {
+    p {
+      flex-wrap: wrap;
+      row-gap: 0;
+      height: auto;
+      margin-bottom: 0.3rem;
+    }
+
+    .source {
+      flex-basis: 12rem;
+    }
+
+    .origin {
       display: none;
     }
   }

@@ -1,6 +1,8 @@
 <script lang="ts">
   import type { BlockId } from '../backend';
   import Swatch from '../draw/Swatch.svelte';
+  import { layersSeen } from '../lenses/choices';
+  import { layerOf } from '../lenses/layers';
   import type { Stage } from '../session/stage.svelte';
 
   const MOST_SHOWN = 2;
@@ -9,9 +11,12 @@
   const { stage, reply }: { stage: Stage; reply: BlockId[] } = $props();
   const first = $derived(Math.max(0, reply.indexOf(stage.selected ?? -1) - MOST_SHOWN + 1));
   const shown = $derived(reply.slice(first, first + MOST_SHOWN));
+  const isWithheld = $derived(
+    reply.some((id) => layerOf(stage.session.block(id).category) > layersSeen(stage)),
+  );
 </script>
 
-<div class="reply">
+<div class="reply" data-lit={reply.some((id) => stage.lit.includes(id))} hidden={isWithheld}>
   <span class="lead quiet">
     {LEADS[reply.length] ?? 'Reply'}
   </span>
@@ -23,7 +28,7 @@
       onclick={() => stage.toggleSelection(id)}
     >
       <Swatch paint={block.category} mark={block.mark} />
-      <span class="clipped">{block.label}</span>
+      <span class="clipped excerpt">{block.label}</span>
     </button>
   {/each}
   {#if reply.length > shown.length}<span class="lead quiet">
@@ -40,7 +45,7 @@
     padding: 0 0.55rem;
     border: 1px dashed var(--quiet);
     border-radius: 0.35rem;
-    font-size: 0.97rem;
+    font-size: var(--text);
   }
 
   .lead {
@@ -60,7 +65,7 @@
   }
 
   .selected {
-    background: #dfe4ff;
+    background: var(--chosen);
     box-shadow: 0 0 0 0.12rem var(--accent);
   }
 </style>

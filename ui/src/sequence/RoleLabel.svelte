@@ -10,13 +10,13 @@
 <style>
   .role {
     flex: none;
-    width: 4.3rem;
+    width: 5.4em;
     border-radius: 0.25rem;
     background: var(--ink);
     color: var(--card);
-    font-size: 0.78rem;
+    font-size: var(--small);
     font-weight: 600;
-    line-height: 1.14rem;
+    line-height: 1.42;
     text-align: center;
   }
 

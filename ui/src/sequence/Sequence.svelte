@@ -3,6 +3,7 @@
   import { tick, untrack } from 'svelte';
 
   import { type } from '../draw/type.svelte';
+  import { messagesOf } from '../lenses/messages';
   import type { Frame } from '../session/frame';
   import { mix, narration } from '../session/motion';
   import type { Stage } from '../session/stage.svelte';
@@ -11,7 +12,7 @@
   import { allRows, foldedRows, unsentRows, type Row } from './rows';
   import SequenceRow from './SequenceRow.svelte';
 
-  const ROW_REM = 1.66;
+  const ROW_REM = { usual: 1.66, presenting: 1.85 };
   /** The frontier and the reply, in rows. */
   const BELOW_ROWS = REPLY_OFFSET + 1;
   const UNSENT_HEADING_ROWS = 0.8;
@@ -23,7 +24,7 @@
   let height = $state(0);
   let scrolled = $state(0);
 
-  const pitch = $derived(Math.round(ROW_REM * type.rem));
+  const pitch = $derived(Math.round(ROW_REM[type.presenting ? 'presenting' : 'usual'] * type.rem));
   const motion = $derived(playhead.motion);
   const phases = $derived(playhead.phases);
   const unsent = $derived(
@@ -39,7 +40,7 @@
     if (!frame) return [];
     if (stage.unfolded) return allRows(frame, session.block);
     const below = BELOW_ROWS + (frame.index === playhead.last ? unsentRoom : 0);
-    return foldedRows(frame, session.block, Math.floor(height / pitch - below + 0.1));
+    return foldedRows(frame, session.block, Math.floor(height / pitch - below + 0.1), stage.lit);
   }
 
   const later = $derived(rowsOf(motion?.later));
@@ -64,7 +65,15 @@
   const largest = $derived(
     later.reduce((most, row) => (row.kind === 'fold' ? most : Math.max(most, row.tokens ?? 0)), 1),
   );
-  const canUnfold = $derived(stage.unfolded || later.some((row) => row.blocks.length > 1));
+  const numbers = $derived.by(() => {
+    const sequence = (stage.panel === 'messages' && motion?.later.sequence) || [];
+    const messages = messagesOf(sequence, session.block);
+    return new Map(messages.flatMap(({ number, blocks }) => blocks.map((id) => [id, number])));
+  });
+  const cached = $derived.by(() => {
+    const frame = stage.lens === 'cache' ? playhead.counted : null;
+    return new Set(frame?.sequence.slice(0, frame.call.unchanged_blocks));
+  });
   const story = $derived(
     motion && playhead.moving ? narration(phases, playhead.hasRemoval, motion.later.call) : '',
   );
@@ -92,85 +101,68 @@
   });
 </script>
 
-<section aria-label="The sequence">
-  <header class="panel-head">
-    {#if motion}<h2 class="heading">What the model receives</h2>{/if}
-    {#if story}
-      <span class="story clipped">{story}</span>
-    {:else if canUnfold}
-      <button class="link" onclick={() => (stage.unfolded = !stage.unfolded)}>
-        {stage.unfolded ? 'Fold' : 'List all blocks'}
-      </button>
-    {/if}
-  </header>
+<div
+  class={['scroller', { scrolls: stage.unfolded || !motion }]}
+  style:--pitch="{pitch}px"
+  bind:this={scroller}
+  bind:clientHeight={height}
+  onscroll={(event) => (scrolled = event.currentTarget.scrollTop)}
+>
+  <div class="rows" style:height="{(unsentTop + (showsUnsent ? unsentRoom : 0)) * pitch}px">
+    {#each visible as { row, place, shift, opacity, struck } (row.key)}
+      <div class="slot sent" style:transform="{at(place)} translateX({100 * shift}%)" style:opacity>
+        <SequenceRow
+          {stage}
+          {row}
+          {largest}
+          message={numbers.get(row.blocks[0] ?? -1)}
+          cached={row.blocks.length > 0 && row.blocks.every((id) => cached.has(id))}
+          onunfold={unfold}
+        />
+        {#if struck > 0}<span class="strike" style:width="{100 * struck}%"></span>{/if}
+      </div>
+    {/each}
 
-  <div
-    class={['scroller', { scrolls: stage.unfolded || !motion }]}
-    style:--pitch="{pitch}px"
-    bind:this={scroller}
-    bind:clientHeight={height}
-    onscroll={(event) => (scrolled = event.currentTarget.scrollTop)}
-  >
-    <div class="rows" style:height="{(unsentTop + (showsUnsent ? unsentRoom : 0)) * pitch}px">
-      {#each visible as { row, place, shift, opacity, struck } (row.key)}
+    {#if motion}
+      {#if phases.send > 0 && phases.send < 1}
+        <div class="sweep" style:height="{phases.send * frontier * pitch}px"></div>
+      {/if}
+      <div class="frontier" style:transform={at(frontier)}>
+        {#if story}<span class="story">{story}</span>{:else}generation frontier{/if}
+      </div>
+      {#if phases.join < 0.25}
         <div
-          class="slot sent"
-          style:transform="{at(place)} translateX({100 * shift}%)"
-          style:opacity
+          class="slot"
+          style:transform={at(earlier.length + REPLY_OFFSET)}
+          style:opacity={1 - 4 * phases.join}
         >
-          <SequenceRow {stage} {row} {largest} onunfold={unfold} />
-          {#if struck > 0}<span class="strike" style:width="{100 * struck}%"></span>{/if}
+          <Reply {stage} reply={motion.earlier.call.reply} />
+        </div>
+      {:else if phases.write > 0}
+        <div
+          class="slot"
+          style:transform={at(frontier + REPLY_OFFSET)}
+          style:opacity={phases.write}
+        >
+          <Reply {stage} reply={motion.later.call.reply} />
+        </div>
+      {/if}
+    {/if}
+
+    {#if showsUnsent && phases.write > 0}
+      <h3 class="heading next" style:transform={at(unsentTop)}>Next call, not yet sent</h3>
+      {#each unsent as row, index (row.key)}
+        <div class="slot" style:transform={at(unsentTop + UNSENT_HEADING_ROWS + index)}>
+          <SequenceRow {stage} {row} {largest} unsent onunfold={unfold} />
         </div>
       {/each}
-
-      {#if motion}
-        {#if phases.send > 0 && phases.send < 1}
-          <div class="sweep" style:height="{phases.send * frontier * pitch}px"></div>
-        {/if}
-        <div class="frontier" style:transform={at(frontier)}>generation frontier</div>
-        {#if phases.join < 0.25}
-          <div
-            class="slot"
-            style:transform={at(earlier.length + REPLY_OFFSET)}
-            style:opacity={1 - 4 * phases.join}
-          >
-            <Reply {stage} reply={motion.earlier.call.reply} />
-          </div>
-        {:else if phases.write > 0}
-          <div
-            class="slot"
-            style:transform={at(frontier + REPLY_OFFSET)}
-            style:opacity={phases.write}
-          >
-            <Reply {stage} reply={motion.later.call.reply} />
-          </div>
-        {/if}
-      {/if}
-
-      {#if showsUnsent && phases.write > 0}
-        <h3 class="heading next" style:transform={at(unsentTop)}>Next call, not yet sent</h3>
-        {#each unsent as row, index (row.key)}
-          <div class="slot" style:transform={at(unsentTop + UNSENT_HEADING_ROWS + index)}>
-            <SequenceRow {stage} {row} {largest} unsent onunfold={unfold} />
-          </div>
-        {/each}
-      {/if}
-    </div>
+    {/if}
   </div>
-</section>
+</div>
 
 <style>
-  section {
-    display: flex;
-    flex-direction: column;
-    min-width: 0;
-    min-height: 0;
-  }
-
   .story {
     color: var(--accent);
-    font-size: 0.9rem;
-    font-weight: 700;
   }
 
   .scroller {
@@ -219,7 +211,7 @@
 
   .frontier {
     gap: 0.8rem;
-    font-size: 0.85rem;
+    font-size: var(--modest);
     font-weight: 600;
   }
 

@@ -1,10 +1,15 @@
 <script lang="ts">
   import Canvas from '../draw/Canvas.svelte';
-  import { colourOf, QUIET } from '../draw/paints';
+  import DataTable from '../draw/DataTable.svelte';
+  import { colourOf } from '../draw/paints';
+  import { tones } from '../draw/tones.svelte';
   import { drawStrip } from '../draw/strip';
   import type { Surface } from '../draw/surface';
   import Swatch from '../draw/Swatch.svelte';
+  import { tableOfStrip } from '../draw/tables';
   import { estimate } from '../format';
+  import { layersSeen } from '../lenses/choices';
+  import { layerOf } from '../lenses/layers';
   import type { Stage } from '../session/stage.svelte';
   import RoleLabel from './RoleLabel.svelte';
   import type { Row } from './rows';
@@ -15,13 +20,28 @@
     /** The tokens of the largest row, which fill the small bar. */
     largest: number;
     unsent?: boolean;
+    cached?: boolean;
+    /** The number of its message, where the array stands beside the rows. */
+    message?: number;
     onunfold: (row: Row) => void;
   }
 
-  const { stage, row, largest, unsent = false, onunfold }: Props = $props();
+  const {
+    stage,
+    row,
+    largest,
+    unsent = false,
+    cached = false,
+    message,
+    onunfold,
+  }: Props = $props();
   const selected = $derived(stage.selected !== null && row.blocks.includes(stage.selected));
-  const highlighted = $derived(
-    row.kind !== 'fold' && row.blocks.some((id) => stage.step?.highlight.includes(id)),
+  const isLit = $derived(row.kind !== 'fold' && row.blocks.some((id) => stage.lit.includes(id)));
+  const isWithheld = $derived(row.kind !== 'fold' && layerOf(row.paint) > layersSeen(stage));
+  const folded = $derived(
+    (row.kind === 'fold' ? row.blocks : [])
+      .map(stage.session.block)
+      .map(({ category, tokens }) => ({ key: '', paint: category, tokens })),
   );
 
   function choose(): void {
@@ -32,43 +52,50 @@
   }
 
   function drawFolded(surface: Surface): void {
-    const segments = row.blocks
-      .map(stage.session.block)
-      .map(({ category, tokens }) => ({ key: '', paint: category, tokens }));
     drawStrip(
       surface,
-      segments,
+      folded,
       { x: 0, y: 0, width: surface.width, height: surface.height },
       row.tokens ?? 1,
     );
   }
 </script>
 
-<button
-  class={['row', row.kind, { fresh: row.fresh, selected, highlighted, unsent }]}
-  data-category={row.kind === 'fold' ? null : row.paint}
-  aria-pressed={selected}
-  title={row.note ? `${row.label}: ${row.note}` : row.label}
-  onclick={choose}
->
-  {#if row.kind === 'fold'}
-    <span class="dots" aria-hidden="true">⋯</span>
-    <span class="label">{row.label}</span>
-    <span class="folded"><Canvas label="The folded blocks, in order" draw={drawFolded} /></span>
-  {:else}
-    <RoleLabel role={row.role} />
-    <Swatch paint={row.paint} mark={row.mark} />
-    <span class="label clipped">{row.label}</span>
-    <span class="note clipped quiet"><span class="clipped">{row.note}</span></span>
-    <span class="size">
-      <span
-        style:width="{Math.min(100, (100 * (row.tokens ?? 0)) / largest)}%"
-        style:background={row.kind === 'unlogged' ? QUIET : colourOf(row.paint)}
-      ></span>
-    </span>
-  {/if}
-  <span class="tokens figure">{row.tokens === null ? 'unknown' : estimate(row.tokens)}</span>
-</button>
+{#if isWithheld}<div class="withheld"></div>{:else}
+  <button
+    class={['row', row.kind, { fresh: row.fresh, selected, unsent, cached }]}
+    data-lit={isLit}
+    data-category={row.kind === 'fold' ? null : row.paint}
+    aria-pressed={selected}
+    title={row.note ? `${row.label}: ${row.note}` : row.label}
+    onclick={choose}
+  >
+    {#if row.kind === 'fold'}
+      <span class="dots" aria-hidden="true">⋯</span>
+      <span class="label">{row.label}</span>
+      <span class="folded">
+        <Canvas label="The folded blocks, in order" table={null} draw={drawFolded} />
+      </span>
+    {:else}
+      {#if message}<strong class="message number">{message}</strong>{/if}
+      <RoleLabel role={row.role} />
+      <Swatch paint={row.paint} mark={row.mark} />
+      <span class="label clipped excerpt">{row.label}</span>
+      <span class="note clipped quiet excerpt">
+        <span class="clipped excerpt">{row.note}</span>
+      </span>
+      <span class="size">
+        <span
+          style:width="{Math.min(100, (100 * (row.tokens ?? 0)) / largest)}%"
+          style:background={row.kind === 'unlogged' ? tones.quiet : colourOf(row.paint)}
+        ></span>
+      </span>
+    {/if}
+    {#if cached}<span class="tag">cached</span>{/if}
+    <span class="tokens number">{row.tokens === null ? 'unknown' : estimate(row.tokens)}</span>
+  </button>
+  {#if folded.length > 0}<DataTable caption="The folded blocks" table={tableOfStrip(folded)} />{/if}
+{/if}
 
 <style>
   .row {
@@ -81,26 +108,31 @@
     border-radius: 0.35rem;
     background: var(--card);
     box-shadow: inset 0 0 0 1px var(--line);
-    font-size: 0.97rem;
+    font-size: var(--text);
   }
 
   .fresh {
     box-shadow: inset 0 0 0 0.11rem var(--ink);
   }
 
-  /* A lesson points at a row. A tint would be taken for a category. */
-  .highlighted::before {
-    content: '';
-    position: absolute;
-    left: -0.85rem;
-    width: 0.65rem;
-    height: 0.9rem;
-    background: var(--ink);
-    clip-path: polygon(0 0, 100% 50%, 0 100%);
+  .cached {
+    background: var(--well);
+  }
+
+  .tag {
+    flex: none;
+    font-size: var(--small);
+    font-weight: 650;
+  }
+
+  .withheld {
+    height: 100%;
+    border: 1px dashed var(--rule);
+    border-radius: 0.35rem;
   }
 
   .selected {
-    background: #dfe4ff;
+    background: var(--chosen);
     box-shadow: inset 0 0 0 0.16rem var(--accent);
   }
 
@@ -121,6 +153,11 @@
     box-shadow: none;
   }
 
+  .message {
+    flex: none;
+    min-width: 1.3rem;
+  }
+
   .label {
     font-weight: 500;
     white-space: nowrap;
@@ -136,7 +173,7 @@
     flex: 1 1 0;
     flex-wrap: wrap;
     height: 1.3em;
-    font-size: 0.8rem;
+    font-size: var(--small);
   }
 
   .note::before {
@@ -159,11 +196,11 @@
     min-width: 2px;
     height: 0.5rem;
     border-radius: 0.1rem;
-    box-shadow: inset 0 0 0 1px #14171f30;
+    box-shadow: inset 0 0 0 1px var(--edge);
   }
 
   .dots {
-    width: 4.3rem;
+    width: calc(5.5 * var(--small));
     font-weight: 700;
     text-align: center;
   }
@@ -175,12 +212,23 @@
 
   .tokens {
     flex: none;
-    min-width: 3.9rem;
-    font-size: 0.92rem;
-    text-align: right;
+    min-width: 3.2rem;
   }
 
-  @media (max-aspect-ratio: 3/2) {
+  :global([data-presenting]) .row {
+    font-size: 1.05rem;
+  }
+
+  /* From the back row a cut note is only noise. */
+  :global([data-presenting]) .note span {
+    flex: none;
+  }
+
+  :global([data-presenting]) .size {
+    display: none;
+  }
+
+  @container screen (width < 68rem) {
     .size {
       display: none;
     }

@@ -1,13 +1,19 @@
 <script lang="ts">
-  import Inspector from '../inspector/Inspector.svelte';
+  import type { Lens } from '../backend';
+  import LensFrame from '../lenses/LensFrame.svelte';
+  import PanelFrame from '../panels/PanelFrame.svelte';
   import type { Stage } from '../session/stage.svelte';
   import Gauge from './Gauge.svelte';
-  import Sequence from './Sequence.svelte';
-  import Tenants from './Tenants.svelte';
-  import WindowMap from './WindowMap.svelte';
+
+  /** These take the panel's place too, unless one was chosen. */
+  const WIDE_LENSES: Lens[] = ['chat', 'plain', 'messages', 'template'];
 
   const { stage }: { stage: Stage } = $props();
-  const { motion, counted } = $derived(stage.playhead);
+  const motion = $derived(stage.playhead.motion);
+  const isWide = $derived(
+    stage.lens === 'log' || (WIDE_LENSES.includes(stage.lens) && stage.panel === 'tenants'),
+  );
+  const hasPanel = $derived(!isWide || stage.selected !== null);
 </script>
 
 {#if motion}
@@ -19,16 +25,9 @@
   </p>
 {/if}
 
-<div class="columns">
-  <Sequence {stage} />
-  <div class={['side', { inspecting: stage.selected !== null }]}>
-    {#if motion}<WindowMap {stage} {motion} />{/if}
-    {#if stage.selected !== null}
-      <Inspector {stage} id={stage.selected} />
-    {:else if counted}
-      <div><Tenants session={stage.session} call={counted.call} /></div>
-    {/if}
-  </div>
+<div class={['columns', { split: hasPanel, uneven: stage.lens === 'log' }]}>
+  <LensFrame {stage} />
+  {#if hasPanel}<PanelFrame {stage} />{/if}
 </div>
 
 <style>
@@ -40,26 +39,23 @@
   .columns {
     display: grid;
     flex: 1 1 0;
-    grid-template: minmax(0, 1fr) / minmax(0, 1.08fr) minmax(0, 1fr);
-    gap: 1.4rem;
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr);
+    gap: 0.6rem 1.3rem;
     min-height: 0;
-    padding: 0.2rem var(--margin) 0.4rem;
+    padding: 0.1rem var(--margin) 0.4rem;
   }
 
-  .side {
-    display: grid;
-    grid-template: minmax(4rem, 1fr) auto / minmax(0, 1fr);
-    max-height: 36rem;
-    gap: 0.5rem;
-    overflow: hidden;
+  .split {
+    grid-template-columns: minmax(0, 1.15fr) minmax(0, 1fr);
   }
 
-  .inspecting {
-    grid-template-rows: 5.4rem minmax(0, 1fr);
-    max-height: none;
+  .split.uneven {
+    grid-template-columns: minmax(0, 2fr) minmax(0, 1fr);
   }
 
-  .inspecting > :global(:only-child) {
-    grid-row: 1 / -1;
+  @container screen (width < 50rem) {
+    .columns.split {
+      grid-template: minmax(0, 1fr) minmax(0, 1fr) / minmax(0, 1fr);
+    }
   }
 </style>

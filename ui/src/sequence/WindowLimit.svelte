@@ -36,9 +36,7 @@
   }
 
   function cancelOnEscape(event: KeyboardEvent): void {
-    if (event.key !== 'Escape') return;
-    event.stopPropagation();
-    editing = false;
+    if (event.key === 'Escape') editing = false;
   }
 </script>
 
@@ -91,7 +89,7 @@
     border-radius: 0.5rem;
     background: var(--card);
     color: var(--ink);
-    font-size: 0.95rem;
+    font-size: var(--text);
     white-space: normal;
   }
 
@@ -105,6 +103,10 @@
     padding: 0 0.6rem;
     border: 1px solid var(--line);
     border-radius: 0.4rem;
+  }
+
+  :global([data-presenting]) .link {
+    text-decoration: none;
   }
 
   .error {

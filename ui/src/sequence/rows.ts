@@ -55,18 +55,53 @@ export function allRows(frame: Frame, lookUp: BlockLookup): Row[] {
   return [{ ...unlogged, kind: 'unlogged', paint: 'remainder', label: 'Not in this log' }, ...rows];
 }
 
-/** At most `capacity` rows. Runs are grouped and older rows folded, so the head and the new blocks stay. */
-export function foldedRows(frame: Frame, lookUp: BlockLookup, capacity: number): Row[] {
+/** At most `capacity` rows. Runs are grouped and older rows folded, so the head, the new and the lit blocks stay. */
+export function foldedRows(
+  frame: Frame,
+  lookUp: BlockLookup,
+  capacity: number,
+  lit: readonly BlockId[] = [],
+): Row[] {
+  const isLit = (row: Row): boolean => row.blocks.some((id) => lit.includes(id));
   let rows = group(allRows(frame, lookUp), (row) => {
     if (row.paint === 'system' || row.paint === 'tool_definitions') return row.paint;
-    return NOTES.includes(row.paint) ? 'notes' : null;
+    return NOTES.includes(row.paint) && !isLit(row) ? 'notes' : null;
   });
   if (rows.length > capacity)
     rows = group(rows, (row) =>
-      row.paint in FILE_NOUNS && !row.fresh && !row.latecomer ? row.paint : null,
+      row.paint in FILE_NOUNS && !row.fresh && !row.latecomer && !isLit(row) ? row.paint : null,
     );
   if (rows.length <= capacity) return rows;
+  const usual = foldMiddle(rows, capacity);
+  return usual.some((row) => row.kind === 'fold' && isLit(row))
+    ? foldAround(rows, capacity, isLit)
+    : usual;
+}
 
+/** Keeps the lit rows, then both ends, then the newest, and folds each run between them. */
+function foldAround(rows: Row[], capacity: number, isLit: (row: Row) => boolean): Row[] {
+  const places = [...rows.keys()];
+  const lit = places.filter((at) => rows[at] && isLit(rows[at]));
+  const wishes = [
+    ...lit.slice(0, capacity),
+    rows.length - 1,
+    0,
+    ...places.slice(-capacity).reverse(),
+  ];
+  const runsWith = (kept: Set<number>): Row[][] => {
+    const cuts = [...new Set([0, ...[...kept].flatMap((at) => [at, at + 1]), rows.length])].sort(
+      (a, b) => a - b,
+    );
+    return cuts.slice(1).map((end, index) => rows.slice(cuts[index], end));
+  };
+  const kept = new Set<number>();
+  for (const at of wishes) if (runsWith(new Set([...kept, at])).length <= capacity) kept.add(at);
+  return runsWith(kept).flatMap((run) =>
+    run.length > 1 ? { ...fold(run), key: `fold ${run[0]?.key}` } : run,
+  );
+}
+
+function foldMiddle(rows: Row[], capacity: number): Row[] {
   const opening = rows.findIndex((row) => row.role === 'assistant');
   const newest = rows.length - 1 - rows.findLastIndex((row) => !row.fresh);
   const room = Math.max(2, capacity - 1);

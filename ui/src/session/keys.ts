@@ -1,99 +1,71 @@
-import type { Stage } from './stage.svelte';
+// Which key does what, and when a focused control keeps a key for itself.
+import type { AppState } from '../app.svelte';
+import { appearance } from '../appearance/appearance.svelte';
+import type { MenuCommand } from '../backend';
+import { SHORTCUTS } from './shortcuts';
 
-export interface Shortcut {
-  /** Values of `KeyboardEvent.key`, in lower case, after `shift+` for a shifted arrow. */
-  keys: string[];
-  /** How the help names the keys, and what they do. */
-  help?: [string, string];
-  run: (stage: Stage, key: string) => void;
+/** A clicker's keys act whatever has the focus. */
+const CLICKER_KEYS = ['pagedown', 'pageup', 'f5'];
+const TEXT_SIZE_KEYS: Partial<Record<string, 1 | -1>> = { '+': 1, '=': 1, '-': -1 };
+const KEY_OF_COMMAND: Partial<Record<MenuCommand, string>> = {
+  sessions: 'backspace',
+  sequence: 's',
+  eviction: 'e',
+  compare: 'c',
+  agents: 'g',
+  bytes: 'i',
+  find: '/',
+  present: 'f5',
+  notes: 'n',
+  keys: '?',
+};
+
+export function runCommand(app: AppState, command: MenuCommand): void {
+  if (command === 'appearance') app.sheet = 'appearance';
+  else if (command === 'larger_text') appearance.resizeText(1);
+  else if (command === 'smaller_text') appearance.resizeText(-1);
+  else runKey(app, KEY_OF_COMMAND[command] ?? '');
 }
 
-export const SHORTCUTS: Shortcut[] = [
-  {
-    keys: ['arrowright', 'pagedown'],
-    help: ['→ ←', 'Next or previous call (also PageDown, PageUp)'],
-    run: ({ playhead }) => playhead.stepTo(playhead.index + 1),
-  },
-  { keys: ['arrowleft', 'pageup'], run: ({ playhead }) => playhead.stepTo(playhead.index - 1) },
-  {
-    keys: ['shift+arrowright'],
-    help: ['Shift → ←', 'Next or previous prompt'],
-    run: ({ playhead }) => playhead.stepByPrompt(1),
-  },
-  { keys: ['shift+arrowleft'], run: ({ playhead }) => playhead.stepByPrompt(-1) },
-  { keys: [' '], help: ['Space', 'Play or pause'], run: ({ playhead }) => playhead.togglePlay() },
-  {
-    keys: ['+', '='],
-    help: ['+ −', 'Faster or slower'],
-    run: ({ playhead }) => playhead.changeSpeed(1),
-  },
-  { keys: ['-'], run: ({ playhead }) => playhead.changeSpeed(-1) },
-  {
-    keys: [...'0123456789'],
-    help: ['0 … 9', 'Scrub to that tenth of the session'],
-    run: ({ playhead }, key) => playhead.jumpTo(Math.round((Number(key) / 10) * playhead.last)),
-  },
-  { keys: ['home'], help: ['Home', 'The first call'], run: ({ playhead }) => playhead.jumpTo(0) },
-  {
-    keys: ['l', 'end'],
-    help: ['L', 'The last call, following live (also End)'],
-    run: ({ playhead }) => playhead.jumpTo(playhead.last),
-  },
-  { keys: ['arrowdown'], help: ['↓ ↑', 'Select a block'], run: (stage) => stage.moveSelection(1) },
-  { keys: ['arrowup'], run: (stage) => stage.moveSelection(-1) },
-  {
-    keys: ['t'],
-    help: ['T', 'The selected block as text or as tokens'],
-    run: (stage) => (stage.zoomed = !stage.zoomed),
-  },
-  {
-    keys: ['a'],
-    help: ['A', 'List all blocks, or fold them again'],
-    run: (stage) => (stage.unfolded = !stage.unfolded),
-  },
-  { keys: ['f'], help: ['F', 'Fit the map to the used part'], run: (stage) => stage.toggleFit() },
-  {
-    keys: ['s'],
-    help: ['S E I', 'Sequence, eviction, or the byte inspector'],
-    run: (stage) => (stage.view = 'sequence'),
-  },
-  { keys: ['i'], run: (stage) => (stage.view = 'bytes') },
-  { keys: ['e'], run: (stage) => (stage.view = 'eviction') },
-  {
-    keys: [']'],
-    help: ['[ ]', 'Lower or raise the budget'],
-    run: ({ eviction }) => eviction.nudge(1),
-  },
-  {
-    keys: ['v'],
-    help: ['V', 'Lanes, scorecard, chart or compactions'],
-    run: ({ eviction }) => eviction.nextPanel(),
-  },
-  { keys: ['m'], help: ['M', 'The next miss'], run: (stage) => stage.goToNextMiss() },
-  {
-    keys: ['p'],
-    help: ['P', 'Pin the selected block'],
-    run: ({ eviction, selected }) => {
-      if (selected !== null) eviction.togglePin(selected);
-    },
-  },
-  { keys: ['['], run: ({ eviction }) => eviction.nudge(-1) },
-];
+/** Returns whether the key meant anything. */
+export function runKey(app: AppState, key: string): boolean {
+  const { stage, presenter } = app;
+  if (key === '?') {
+    app.sheet = 'keys';
+    return true;
+  }
+  const shortcut = SHORTCUTS.flatMap(([, group]) => group).find(({ keys }) => keys.includes(key));
+  if (!shortcut || !stage) return false;
+  // Nothing moves unseen: the first press only brings the picture back.
+  if (presenter.blank && key !== 'escape' && key !== 'n') presenter.blank = false;
+  else shortcut.run(stage, key, app);
+  return true;
+}
 
-/** Runs the shortcut for a key, unless the focused control needs that key itself. */
-export function handleShortcut(event: KeyboardEvent, stage: Stage): void {
-  // AltGr, which some layouts need for brackets, shows as Ctrl with Alt.
-  if (event.metaKey || event.ctrlKey !== event.altKey) return;
+export function handleKey(event: KeyboardEvent, app: AppState): void {
   const name = event.key.toLowerCase();
-  const target = event.target;
-  if (target instanceof HTMLInputElement && (target.type !== 'range' || name.startsWith('arrow')))
+  // AltGr, which some layouts need for brackets, shows as Ctrl with Alt.
+  if (event.metaKey || event.ctrlKey !== event.altKey) {
+    const direction = TEXT_SIZE_KEYS[name];
+    if (direction && !event.altKey) appearance.resizeText(direction);
     return;
-  if (name === ' ' && target instanceof HTMLButtonElement && target.matches(':focus-visible'))
+  }
+  const focused = event.target instanceof HTMLElement ? event.target : null;
+  const dialog = document.querySelector<HTMLDialogElement>('dialog[open]');
+  if (CLICKER_KEYS.includes(name) && app.stage && (app.presenter.on || !dialog)) {
+    dialog?.close();
+    if (focused?.matches('input, select')) focused.blur();
+  } else if (dialog || (focused && keepsKey(focused, name))) {
+    if (name === 'escape' && !dialog) focused?.blur();
     return;
+  }
+  const isShifted = event.shiftKey && /^(arrow|[dw]$)/.test(name);
+  // Left to itself, the web view would reload on F5.
+  if (runKey(app, isShifted ? `shift+${name}` : name) || name === 'f5') event.preventDefault();
+}
 
-  const key = event.shiftKey && name.startsWith('arrow') ? `shift+${name}` : name;
-  const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(key));
-  if (!shortcut) return;
-  event.preventDefault();
-  shortcut.run(stage, key);
+function keepsKey(focused: HTMLElement, name: string): boolean {
+  if (focused.matches('input[type=range], select')) return /^(arrow|enter$| $)/.test(name);
+  if (focused.matches('input, textarea')) return true;
+  return name === ' ' && focused.matches('button:focus-visible');
 }

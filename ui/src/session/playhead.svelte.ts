@@ -1,3 +1,4 @@
+import { appearance } from '../appearance/appearance.svelte';
 import { clamp } from '../format';
 import { frameAt } from './frame';
 import { duration, phasesAt, removes, type Motion } from './motion';
@@ -116,7 +117,7 @@ export class Playhead {
     const origin = this.index;
     this.#settle();
     this.#moveTo(index);
-    if (this.index === origin || matchMedia('(prefers-reduced-motion: reduce)').matches) {
+    if (this.index === origin || appearance.isStill) {
       return this.#playOn();
     }
     this.#origin = origin;

@@ -1,16 +1,45 @@
-import { backend, type BlockId, type Miss, type StepView, type ViewerUpdate } from '../backend';
+import {
+  backend,
+  type BlockId,
+  type Lens,
+  type LoopStage,
+  type Miss,
+  type OtherSide,
+  type Panel,
+  type Step,
+  type StepView,
+  type Template,
+  type ViewerUpdate,
+} from '../backend';
 import { Eviction } from '../eviction/eviction.svelte';
 import { clamp } from '../format';
+import { ALL_LAYERS } from '../lenses/layers';
 import { Playhead } from './playhead.svelte';
 import { Session } from './session.svelte';
+import { Tour } from './tour.svelte';
 
 /** Everything about one open session that the views share. */
 export class Stage {
   readonly session: Session;
   readonly playhead: Playhead;
   readonly eviction = new Eviction();
+  readonly tour = new Tour(this);
 
   view = $state<StepView>('sequence');
+  lens = $state<Lens>('sent');
+  layer = $state(ALL_LAYERS);
+  template = $state<Template>('harmony');
+  panel = $state<Panel>('tenants');
+  /** Null while the loop follows the playhead. */
+  loopStage = $state<LoopStage | null>(null);
+  phrases = $state.raw<string[]>([]);
+  /** Whether the field for a phrase is to take the focus. */
+  searching = $state(false);
+  /** The other side of the comparison. Null for this session's first call. */
+  against = $state.raw<{ side: OtherSide; call: number } | null>(null);
+  /** The blocks that the panel points at. */
+  pointed = $state.raw<BlockId[]>([]);
+  #waits = $state(0);
   /** Whether the inspector shows single tokens. */
   zoomed = $state(false);
   /** Whether the sequence lists every block, with nothing folded. */
@@ -28,14 +57,58 @@ export class Stage {
     return window === undefined || (this.#fitted ?? this.session.peak < 0.4 * window);
   });
 
-  /** The lesson's step for the call on screen. */
-  readonly step = $derived.by(() =>
-    this.session.latest.session.steps?.find((step) => step.call === this.playhead.index + 1),
-  );
+  readonly lit: readonly BlockId[] = $derived.by(() => {
+    const ofStep = this.tour.isTurning ? [] : (this.tour.current?.picture.highlight ?? []);
+    return [...ofStep, ...this.pointed];
+  });
+
+  /** What this session is called beside its lesson's others. */
+  readonly name = $derived.by(() => {
+    const { sessions, thread } = this.session.latest;
+    return sessions.find((each) => each.thread === thread)?.name;
+  });
 
   constructor(first: ViewerUpdate) {
     this.session = new Session(first);
     this.playhead = new Playhead(this.session);
+    this.tour.begin();
+  }
+
+  /** Whether part of the picture still waits for the backend. */
+  get isBusy(): boolean {
+    return this.#waits > 0 || this.tour.isTurning || this.session.latest.session.uncounted > 0;
+  }
+
+  waitFor(work: Promise<unknown>): void {
+    this.#waits++;
+    work.catch(() => undefined).finally(() => this.#waits--);
+  }
+
+  /** Sets the whole picture, so that a step looks the same from whichever side it is reached. */
+  show(step: Step, isAnimated: boolean): void {
+    const { view, lens, template, panel, against } = step;
+    Object.assign(this, { view, lens, template, panel, zoomed: false, unfolded: false });
+    this.layer = step.layer ?? ALL_LAYERS;
+    this.loopStage = step.loop;
+    this.phrases = step.find;
+    this.against = against && { side: { thread: against.session }, call: against.call - 1 };
+    this.#fitted = null;
+    this.select(step.select);
+    this.eviction.show(step);
+    if (isAnimated) this.playhead.stepTo(step.call - 1);
+    else this.playhead.jumpTo(step.call - 1);
+  }
+
+  /** One press of the clicker: a lesson's step, or else a call. */
+  advance(direction: 1 | -1): void {
+    if (this.tour.beats.length > 0) this.tour.goTo(this.tour.position + direction);
+    else this.playhead.stepTo(this.playhead.index + direction);
+  }
+
+  search(): void {
+    Object.assign(this, { view: 'sequence', panel: 'find', searching: true });
+    if (this.lens === 'log') this.lens = 'sent';
+    this.select(null);
   }
 
   apply(update: ViewerUpdate): void {
@@ -45,8 +118,16 @@ export class Stage {
     // An unsent block's id is provisional, and a shorter list is another file's.
     const isRenumbered = this.#selected !== null && this.#selected >= known && items.length > 0;
     if (isRenumbered || from + items.length < known) this.select(null);
+    const { thread, privacy } = this.session.latest;
+    const hasTurned = update.thread !== thread;
+    if (hasTurned || update.privacy !== privacy) this.eviction.forget();
+    if (hasTurned) this.playhead.stop();
     this.session.apply(update);
     this.playhead.catchUp(shown);
+    if (hasTurned) {
+      this.select(null);
+      this.tour.arrive();
+    }
   }
 
   select(id: BlockId | null): void {

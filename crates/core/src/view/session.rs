@@ -84,6 +84,18 @@ impl SessionView {
         }
     }
 
+    /// The same figures with the words of `shown`, which is the thread or its masked twin.
+    pub fn worded_by(mut self, shown: &Thread) -> Self {
+        let views = self.blocks.iter_mut().chain(&mut self.unsent);
+        for (view, block) in views.zip(shown.blocks().iter().chain(shown.unsent())) {
+            *view = BlockView::of(block, view.tokens);
+        }
+        for (view, call) in self.calls.iter_mut().zip(shown.calls()) {
+            view.model.clone_from(&call.model);
+        }
+        self
+    }
+
     /// What someone who holds `earlier` needs in order to hold this view.
     pub fn update_from(
         &self,

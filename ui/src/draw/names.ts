@@ -1,4 +1,4 @@
-import type { Paint } from '../draw/paints';
+import type { Paint } from './paints';
 
 /** One short name for each kind, in the order of the legend. */
 export const NAMES = new Map<Paint, string>([
@@ -17,5 +17,5 @@ export const NAMES = new Map<Paint, string>([
   ['tool_calls', 'tool calls'],
   ['tool_results', 'results'],
   ['retrieval', 'retrieved'],
-  ['summary', 'digest'],
+  ['summary', 'summary'],
 ]);

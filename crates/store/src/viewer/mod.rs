@@ -1,10 +1,14 @@
 //! An open session as the window uses it: parsed first, counted in batches, sent as changes.
 
+mod questions;
+mod veil;
+
 use std::sync::Arc;
 
 use ctxview_core::count::Counts;
 use ctxview_core::evict::{CompactionView, Options, Run};
-use ctxview_core::model::{BlockId, Tokens};
+use ctxview_core::mask::Privacy;
+use ctxview_core::model::{BlockId, Problem, Step, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
 use ctxview_core::view::{
     BlockDetail, EvictionLab, EvictionQuery, EvictionView, IsCancelled, ReplayView, SessionUpdate,
@@ -13,7 +17,10 @@ use ctxview_core::view::{
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Error, Session};
+use self::questions::Compared;
+pub use self::questions::{Answer, OtherSide, Question};
+use self::veil::Veil;
+use crate::{AgentFamily, Error, Session, lessons};
 
 /// About a tenth of a second of counting, so that the window's questions do not wait long.
 const BATCH_BYTES: usize = 768 * 1024;
@@ -27,7 +34,19 @@ pub struct ViewerUpdate {
     pub live: bool,
     /// Why the file cannot be followed just now. What was read before stays.
     pub trouble: Option<String>,
+    /// What all words in this update, and in answers from now on, are masked for.
+    pub privacy: Privacy,
+    /// The thread's id, where its file holds several.
+    pub thread: Option<String>,
+    /// A lesson's sessions, if it has several.
+    pub sessions: Vec<LessonSession>,
     pub session: SessionUpdate,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct LessonSession {
+    pub thread: Option<String>,
+    pub name: String,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -50,11 +69,20 @@ pub struct Viewer {
     revision: u32,
     has_news: bool,
     lab: Option<EvictionLab>,
+    veil: Veil,
+    /// A lesson's steps with their figures filled in, or why that failed.
+    steps: Result<Vec<Step>, Error>,
+    compared: Option<Compared>,
+    family: Option<AgentFamily>,
 }
 
 impl Viewer {
     pub fn new(session: Session, table: Arc<ModelTable>, declared_window: Option<Tokens>) -> Self {
         Self {
+            steps: lessons::steps(&session, &table),
+            veil: Veil::new(Privacy::Full),
+            compared: None,
+            family: None,
             session,
             table,
             declared_window,
@@ -77,6 +105,39 @@ impl Viewer {
         self.has_news = true;
     }
 
+    pub fn set_privacy(&mut self, privacy: Privacy) {
+        if privacy != self.veil.mask.privacy() {
+            self.veil = Veil::new(privacy);
+            self.veil.cover(self.session.thread(), 0);
+            self.compared = None;
+            self.has_news = true;
+        }
+    }
+
+    /// Turns to another thread of the same file, as a lesson's step does.
+    pub fn turn_to(&mut self, thread: Option<String>) {
+        if thread != self.session.reference().id {
+            self.session.turn_to(thread);
+            self.forget_after(0);
+            self.visible_call = None;
+            self.count_some();
+        }
+    }
+
+    /// Drops what was worked out from the thread as it was.
+    fn forget_after(&mut self, unchanged_blocks: usize) {
+        self.counts.keep_first(unchanged_blocks);
+        self.veil.cover(self.session.thread(), unchanged_blocks);
+        self.lab = None;
+        self.family = None;
+        self.has_news = true;
+    }
+
+    /// The only thread whose words may leave the viewer.
+    fn shown(&self) -> &Thread {
+        self.veil.shown(self.session.thread())
+    }
+
     pub fn look_at(&mut self, call: usize) {
         self.visible_call = Some(call);
     }
@@ -85,9 +146,8 @@ impl Viewer {
     pub fn refresh(&mut self) {
         let outcome = self.session.refresh();
         if let Ok(Some(unchanged_blocks)) = outcome {
-            self.counts.keep_first(unchanged_blocks);
-            self.lab = None;
-            self.has_news = true;
+            self.forget_after(unchanged_blocks);
+            self.steps = lessons::steps(&self.session, &self.table);
         }
         let trouble = outcome
             .and_then(|_| self.session.check())
@@ -136,25 +196,71 @@ impl Viewer {
             return None;
         }
         let thread = self.session.thread();
-        let view = SessionView::of(thread, &self.counts, &self.table, self.declared_window);
-        let session = view.update_from(&self.sent, thread, self.session.problems());
+        let mut view = SessionView::of(thread, &self.counts, &self.table, self.declared_window);
+        if self.veil.is_down() {
+            view = view.worded_by(self.shown());
+        }
+        let mut session = view.update_from(&self.sent, self.shown(), self.problems());
+        if let (Some(shown), Ok(steps)) = (&mut session.steps, &self.steps) {
+            *shown = steps.iter().map(|step| self.veil.step(step)).collect();
+        }
         self.sent = view;
         self.revision += 1;
         Some(ViewerUpdate {
             revision: self.revision,
             format: self.session.format(),
             live: self.session.is_live(),
-            trouble: self.trouble.clone(),
+            trouble: self
+                .trouble
+                .as_deref()
+                .map(|trouble| self.veil.complaint(trouble)),
+            privacy: self.veil.mask.privacy(),
+            thread: self.session.reference().id.clone(),
+            sessions: self.lesson_sessions(),
             session,
         })
     }
 
+    fn lesson_sessions(&self) -> Vec<LessonSession> {
+        let entry = |(id, thread): (Option<&str>, &Thread)| {
+            let name = thread.lesson.as_ref()?.name.as_deref();
+            Some(LessonSession {
+                thread: id.map(str::to_owned),
+                name: self.veil.mask.text(name.unwrap_or("First session")).into(),
+            })
+        };
+        let threads = self.session.threads();
+        let has_several = threads.len() > 1;
+        threads
+            .into_iter()
+            .filter(|_| has_several)
+            .filter_map(entry)
+            .collect()
+    }
+
+    fn problems(&self) -> Vec<Problem> {
+        let of_steps = self.steps.as_ref().err().map(|error| Problem {
+            line: None,
+            message: error.to_string(),
+        });
+        let masked = |problem: Problem| Problem {
+            message: self.veil.complaint(&problem.message),
+            ..problem
+        };
+        let all = self.session.problems().into_iter().chain(of_steps);
+        all.map(masked).collect()
+    }
+
     pub fn block_detail(&self, block: BlockId, call: usize, from: usize) -> Option<BlockDetail> {
-        BlockDetail::of(self.session.thread(), &self.counts, block, call, from)
+        let own = BlockDetail::of(self.session.thread(), &self.counts, block, call, from)?;
+        Some(BlockDetail {
+            position: own.position,
+            ..BlockDetail::of(self.shown(), &self.counts, block, call, from)?
+        })
     }
 
     pub fn block_tokens(&self, block: BlockId, call: usize, from: usize) -> Option<TokenPage> {
-        TokenPage::of(self.session.thread(), block, call, from)
+        TokenPage::of(self.shown(), block, call, from)
     }
 
     /// `known` is the revision whose replay the asker has. None if it was cancelled.
@@ -170,9 +276,11 @@ impl Viewer {
             .get_or_insert_with(|| EvictionLab::new(thread, counts, &self.table));
         // Unsent news will be the next revision.
         let revision = self.revision + u32::from(self.has_news);
+        let mut view = lab.view(thread, counts, query, is_cancelled)?;
+        self.veil.retell_misses(&mut view);
         Some(EvictionReply {
             revision,
-            view: lab.view(thread, counts, query, is_cancelled)?,
+            view,
             replay: (known != Some(revision)).then(|| lab.replay.clone()),
         })
     }
@@ -187,7 +295,12 @@ impl Viewer {
     /// The text of a digest of the last simulation, which is too large to send with each one.
     pub fn digest_text(&self, run: Run, digest: usize) -> Option<String> {
         let simulation = self.lab.as_ref()?.simulator.run(self.session.thread(), run);
-        Some(simulation.digests.get(digest)?.block.text.to_string())
+        Some(
+            self.veil
+                .mask
+                .prose(&simulation.digests.get(digest)?.block.text)
+                .into(),
+        )
     }
 
     pub fn compaction(&self, call: usize) -> Option<CompactionView> {

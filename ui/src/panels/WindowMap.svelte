@@ -1,17 +1,17 @@
 <!-- The window at true scale and in order. A cell is split where a block ends inside it. -->
 <script lang="ts">
   import Canvas from '../draw/Canvas.svelte';
-  import { INK, PAGE, WELL } from '../draw/paints';
+  import { tones } from '../draw/tones.svelte';
   import type { Box, Surface } from '../draw/surface';
+  import { tableOfStrip } from '../draw/tables';
   import { type } from '../draw/type.svelte';
   import { count } from '../format';
   import type { Motion } from '../session/motion';
-  import { blendSegments, segmentAt } from '../session/segments';
+  import { blendSegments, segmentAt, segmentsOf } from '../session/segments';
   import type { Stage } from '../session/stage.svelte';
   import { boxesOf, gridFor, tokenAt } from './grid';
 
   const SMALLEST_CELL_REM = 0.55;
-  const RESERVED = '#d2d2ca';
 
   const { stage, motion }: { stage: Stage; motion: Motion } = $props();
   const { session, playhead } = $derived(stage);
@@ -38,7 +38,7 @@
     if (pen) {
       pen.rect(0, 0, side, side);
       pen.roundRect(0, 0, side - gap, side - gap, side / 6);
-      pen.fillStyle = PAGE;
+      pen.fillStyle = tones.page;
       pen.fill('evenodd');
     }
     return tile;
@@ -47,8 +47,8 @@
   function draw(surface: Surface): void {
     const wash = (colour: string, from: number, to: number): void =>
       boxesOf(grid, from, to).forEach((box) => surface.wash(colour, box));
-    wash(WELL, 0, grid.cells * grid.tokensPerCell);
-    if (limit && !stage.fitted) wash(RESERVED, limit.window - limit.reserve, limit.window);
+    wash(tones.well, 0, grid.cells * grid.tokensPerCell);
+    if (limit && !stage.fitted) wash(tones.line, limit.window - limit.reserve, limit.window);
 
     const freshRuns: [number, number][] = [];
     let selected: Box[] = [];
@@ -62,7 +62,7 @@
       else if (fresh) freshRuns.push([start, start + tokens]);
       start += tokens;
     }
-    surface.wash(surface.pen.createPattern(gutter, 'repeat') ?? PAGE, {
+    surface.wash(surface.pen.createPattern(gutter, 'repeat') ?? tones.page, {
       x: 0,
       y: 0,
       width: surface.width,
@@ -71,9 +71,11 @@
 
     if (motion.later.index > 0 && selected.length === 0) {
       const boxes = freshRuns.flatMap(([from, to]) => boxesOf(grid, from, to));
-      boxes.filter((box) => box.width > 2).forEach((box) => surface.outline(INK, box, 0.08, 0.1));
+      boxes
+        .filter((box) => box.width > 2)
+        .forEach((box) => surface.outline(tones.ink, box, 0.08, 0.1));
     }
-    selected.forEach((box) => surface.outline(INK, box, 0.13));
+    selected.forEach((box) => surface.outline(tones.ink, box, 0.13));
   }
 
   function pick(x: number, y: number): void {
@@ -82,34 +84,37 @@
 </script>
 
 <section aria-label="The window map">
-  <header class="panel-head">
-    <h2 class="heading clipped">
-      {stage.fitted ? 'Fitted to the peak' : 'The window'} · 1 cell = {count(
-        grid.tokensPerCell,
-        'token',
-      )}
-    </h2>
-    {#if limit}
-      <button class="link" onclick={() => stage.toggleFit()}>
-        {stage.fitted ? 'Whole window' : 'Fit'}
-      </button>
-    {/if}
-  </header>
   <div class="map" bind:clientWidth={width} bind:clientHeight={height}>
     <Canvas
-      label="The sequence at true scale; the tenant table gives its figures"
+      label="The sequence at true scale"
+      table={tableOfStrip(segmentsOf(motion.later, session.block))}
       {draw}
       onpick={pick}
     />
   </div>
+  <p class="quiet">
+    1 cell = {count(grid.tokensPerCell, 'token')}{stage.fitted ? ', fitted to the peak' : ''}
+    {#if limit && !type.presenting}
+      <button class="link" onclick={() => stage.toggleFit()}>
+        {stage.fitted ? 'Whole window' : 'Fit'}
+      </button>
+    {/if}
+  </p>
 </section>
 
 <style>
   section {
     display: flex;
+    flex: 1 1 0;
     flex-direction: column;
     min-width: 0;
     min-height: 0;
+  }
+
+  p {
+    display: flex;
+    justify-content: space-between;
+    font-size: var(--small);
   }
 
   .map {

@@ -1,1 +1,0 @@
-//! What the lenses need beyond a block's row.

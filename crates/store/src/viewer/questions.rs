@@ -1,0 +1,186 @@
+//! What the lenses, the panels and the comparing views ask about an open session.
+
+use ctxview_core::count::Counts;
+use ctxview_core::model::{BlockId, Thread};
+use ctxview_core::text::excerpt;
+use ctxview_explain::Subject;
+use ctxview_explain::between::{Agents, Comparison};
+use ctxview_explain::inside::{FileTree, Finding, SkillCosts, ToolList, Versions, WindowSizes};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Viewer;
+use crate::{AgentFamily, Error, LogLines, Session, ThreadRef};
+
+const LONGEST_OPENING: usize = 400;
+
+/// Calls are indexes.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Question {
+    /// How the text of each block starts.
+    Openings {
+        blocks: Vec<BlockId>,
+    },
+    Find {
+        phrase: String,
+        call: usize,
+    },
+    Files {
+        call: usize,
+    },
+    Versions {
+        call: usize,
+    },
+    Tools {
+        call: usize,
+    },
+    Skills {
+        call: usize,
+    },
+    Sizes,
+    Log {
+        call: usize,
+    },
+    Agents,
+    /// An `other_call` beyond the other side's end stands for its last.
+    Compare {
+        call: usize,
+        other: OtherSide,
+        other_call: usize,
+    },
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum OtherSide {
+    /// A thread of the open file, by its id.
+    Thread(Option<String>),
+    Reference(String),
+}
+
+/// Null where there is no such call.
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "kind", content = "value", rename_all = "snake_case")]
+pub enum Answer {
+    Openings(Vec<String>),
+    Find(Option<Finding>),
+    Files(Option<FileTree>),
+    Versions(Option<Versions>),
+    Tools(Option<ToolList>),
+    Skills(Option<SkillCosts>),
+    Sizes(Option<WindowSizes>),
+    Log(Option<LogLines>),
+    Agents(Option<Agents>),
+    Compare(Option<Comparison>),
+}
+
+/// The other side of the last comparison, kept because reading and counting it takes a while.
+pub(super) struct Compared {
+    session: Session,
+    counts: Counts,
+    twin: Option<Thread>,
+}
+
+impl Compared {
+    fn subject(&self) -> Subject<'_> {
+        let thread = self.session.thread();
+        Subject {
+            thread,
+            shown: self.twin.as_ref().unwrap_or(thread),
+            counts: &self.counts,
+        }
+    }
+}
+
+impl Viewer {
+    /// A failure is a message for the user, masked like everything else.
+    pub fn answer(&mut self, question: Question) -> Result<Answer, String> {
+        let subject = self.subject();
+        Ok(match question {
+            Question::Openings { blocks } => {
+                Answer::Openings(blocks.into_iter().map(|id| self.opening(id)).collect())
+            }
+            Question::Find { phrase, call } => Answer::Find(Finding::of(subject, &phrase, call)),
+            Question::Files { call } => Answer::Files(FileTree::of(subject, call)),
+            Question::Versions { call } => Answer::Versions(Versions::of(subject, call)),
+            Question::Tools { call } => Answer::Tools(ToolList::of(subject, call)),
+            Question::Skills { call } => Answer::Skills(SkillCosts::of(subject, call)),
+            Question::Sizes => Answer::Sizes(WindowSizes::of(subject)),
+            Question::Log { call } => {
+                Answer::Log(LogLines::of(&self.session, subject, call, &self.veil.mask))
+            }
+            Question::Agents => Answer::Agents(self.agents()),
+            Question::Compare {
+                call,
+                other,
+                other_call,
+            } => {
+                let comparison = self.compare(call, other, other_call);
+                Answer::Compare(
+                    comparison.map_err(|error| self.veil.complaint(&error.to_string()))?,
+                )
+            }
+        })
+    }
+
+    fn subject(&self) -> Subject<'_> {
+        Subject {
+            thread: self.session.thread(),
+            shown: self.shown(),
+            counts: &self.counts,
+        }
+    }
+
+    fn opening(&self, id: BlockId) -> String {
+        let shown = self.shown();
+        let block = shown.blocks().iter().chain(shown.unsent()).nth(id.index());
+        block.map_or_else(String::new, |block| excerpt(&block.text, LONGEST_OPENING))
+    }
+
+    fn agents(&mut self) -> Option<Agents> {
+        self.family.take_if(|family| family.is_stale());
+        let family = self
+            .family
+            .get_or_insert_with(|| AgentFamily::of(&self.session));
+        family.agents(|thread| self.veil.twin_of(thread))
+    }
+
+    fn compare(
+        &mut self,
+        call: usize,
+        other: OtherSide,
+        other_call: usize,
+    ) -> Result<Option<Comparison>, Error> {
+        let own = self.session.reference();
+        let reference = match other {
+            OtherSide::Thread(id) => ThreadRef { id, ..own.clone() },
+            OtherSide::Reference(reference) => ThreadRef::parse(&reference),
+        };
+        if reference == *own {
+            self.compared = None;
+        } else if self
+            .compared
+            .as_ref()
+            .is_none_or(|compared| *compared.session.reference() != reference)
+        {
+            let session = Session::open(reference)?;
+            self.compared = Some(Compared {
+                counts: Counts::of(session.thread()),
+                twin: self.veil.twin_of(session.thread()),
+                session,
+            });
+        }
+        let right = self
+            .compared
+            .as_ref()
+            .map_or(self.subject(), Compared::subject);
+        let last = right.thread.calls().len().saturating_sub(1);
+        Ok(Comparison::of(
+            self.subject(),
+            call,
+            right,
+            other_call.min(last),
+        ))
+    }
+}

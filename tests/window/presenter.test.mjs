@@ -1,0 +1,125 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+
+import { App, homeWith, KEY, scratch } from './app.mjs';
+import { Log } from './log.mjs';
+import { faultsOfPicture, fingerprint } from './room.mjs';
+
+const CAPTURES = new URL('../../captures/', import.meta.url);
+const LESSONS = readdirSync(CAPTURES).map((file) => {
+  const { steps } = JSON.parse(readFileSync(new URL(file, CAPTURES)));
+  const presses = steps.length + steps.filter((step) => step.question).length;
+  return { name: file.replace('.json', ''), presses };
+});
+const ROOMS = [
+  { size: [1024, 768], leastText: 20 },
+  { size: [1920, 1080], leastText: 28 },
+];
+
+for (const { size, leastText } of ROOMS) {
+  test(`a clicker walks every lesson at ${size.join('×')}`, async (t) => {
+    const app = await App.launch(t, { home: homeWith(t, { reduced_motion: true }), size });
+    for (const { name, presses } of LESSONS) {
+      await t.test(name, async (t) => {
+        await app.click(`[data-ref="lesson:${name}"]`);
+        t.after(() => app.press(KEY.escape, KEY.backspace));
+        await app.rests();
+        await app.present(size);
+
+        const seen = [];
+        for (let beat = 1; beat <= presses; beat++) {
+          await app.rests(`[data-beat="${beat}/${presses}"]`);
+          assert.deepEqual(await app.run(faultsOfPicture, leastText), [], `press ${beat}`);
+          seen[beat] = await app.run(fingerprint);
+          assert.notDeepEqual(seen[beat], seen[beat - 1], `press ${beat} changes nothing`);
+          await app.press(KEY.pageDown);
+        }
+        for (let beat = presses; beat >= 1; beat--) {
+          await app.rests(`[data-beat="${beat}/${presses}"]`);
+          assert.deepEqual(await app.run(fingerprint), seen[beat], `back at press ${beat}`);
+          await app.press(KEY.pageUp);
+        }
+      });
+    }
+  });
+}
+
+test('quick presses are one step each, whatever has the focus, and B blanks the screen', async (t) => {
+  const app = await App.launch(t, { path: 'lesson:two-harnesses' });
+  await app.rests();
+  await app.present([1024, 768]);
+  await app.press(...Array(5).fill(KEY.pageDown), KEY.pageUp);
+  await app.rests('[data-beat^="5/"]');
+  await app.press('/');
+  await app.find('input:focus');
+  await app.press(KEY.pageDown);
+  await app.rests('[data-beat^="6/"]');
+  await app.press('?', KEY.pageDown);
+  await app.rests('[data-beat^="7/"]');
+  await app.shows('dialog', []);
+
+  for (const key of ['b', '.']) {
+    await app.press(key);
+    await app.find('.blank');
+    await app.press(KEY.pageDown);
+    await app.shows('.blank', []);
+    await app.rests('[data-beat^="7/"]');
+  }
+});
+
+test('presenting survives a change of resolution, and fits half a screen', async (t) => {
+  const app = await App.launch(t, { path: 'lesson:fix-the-bug' });
+  await app.rests();
+  await app.present([1920, 1080]);
+  await app.press(KEY.pageDown, KEY.pageDown, KEY.pageDown);
+  for (const size of [
+    [1024, 768],
+    [1280, 720],
+    [960, 1080],
+  ]) {
+    await app.resize(...size);
+    await app.rests('.presenting [data-beat^="4/"]');
+    assert.deepEqual(await app.run(faultsOfPicture, 20), [], size.join('×'));
+  }
+});
+
+test('a real session is presented call by call, and a newer session does not take its place', async (t) => {
+  const folder = scratch(t);
+  const log = new Log(join(folder, 'a.jsonl')).prompt('Prune the pear tree').read('pear.md');
+  log.answer('Pruned.');
+  const app = await App.launch(t, { path: folder });
+  await app.click('.session');
+  await app.restsAt(2, 2);
+  await app.present([1024, 768]);
+  new Log(join(folder, 'b.jsonl'), { sessionId: 'other' }).prompt('Another').answer('Yes.');
+  await app.press(KEY.pageUp, KEY.backspace);
+  await app.restsAt(1, 2);
+  await app.shows('.caption strong', 'The first call sends 4,000 tokens.');
+  assert.deepEqual(await app.run(faultsOfPicture, 20), []);
+
+  await app.press(KEY.escape, KEY.backspace);
+  await app.click('[data-tab=sessions]');
+  await app.shows('.drop strong', 'Hidden since you presented');
+  await app.click('[data-test=unmask]');
+  await app.shows('.session .title', /Prune the pear tree/);
+});
+
+test('a damaged or newer lesson gets a message that says what to do', async (t) => {
+  const lesson = JSON.parse(readFileSync(new URL('memory.json', CAPTURES)));
+  const text = JSON.stringify(lesson, null, 2);
+  const files = [
+    [JSON.stringify({ ...lesson, ctxview_lesson: 99 }), /newer ctxview/],
+    [JSON.stringify({ ...lesson, steps: [{ call: 999, caption: 'Late' }] }), /999/],
+    [text.slice(0, text.length / 2), /line \d+/],
+  ];
+  for (const [content, message] of files) {
+    const path = join(scratch(t), 'lesson.json');
+    writeFileSync(path, content);
+    const app = await App.launch(t, { path });
+    await app.shows('[role=alert]', message);
+    await app.shows('[role=alert]', /lesson\.json/);
+    app.quit();
+  }
+});

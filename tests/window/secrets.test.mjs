@@ -1,0 +1,102 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { test } from 'node:test';
+
+import { App, homeWith, KEY, scratch } from './app.mjs';
+import { Log } from './log.mjs';
+
+// Each secret holds this mark, so that any remnant of one is found.
+const MARK = 'Zq7Xw9';
+const KEY_TEXT = ['sk', 'ant', 'api03', MARK.repeat(8)].join('-');
+const SECRETS = [
+  `ANTHROPIC_API_KEY=${KEY_TEXT}`,
+  `Authorization: Bearer ${MARK.repeat(5)}`,
+  `password = "${MARK}!"`,
+  `write to ${MARK}@example.org`,
+].join('\n');
+const FOLDER = `/home/${MARK}/orchard`;
+const PROSE = 'quince';
+const PRIVATE_FILE = `${FOLDER}/${PROSE}.env`;
+
+function plantedSession(t) {
+  const log = new Log(join(scratch(t), MARK, 'main.jsonl'), { cwd: FOLDER });
+  log.prompt(`Use ${KEY_TEXT} for the ${PROSE}`);
+  log.read(PRIVATE_FILE, `${PROSE}\n${SECRETS}\n${'a line of settings\n'.repeat(300)}`);
+  log.read(
+    PRIVATE_FILE,
+    `${PROSE}\n${SECRETS.replaceAll(MARK, `${MARK}2`)}\n${'a line of settings\n'.repeat(300)}more`,
+  );
+  log.read(`${FOLDER}/CLAUDE.md`, `Mind the ${PROSE}.\n${SECRETS}`);
+  log.write(`{"broken": "${KEY_TEXT}\n`);
+  log.answer(`The ${PROSE} is set up with ${KEY_TEXT}.`);
+  log.prompt(`Mail ${MARK}@example.org about the ${PROSE}`).answer('Sent.');
+  return log;
+}
+
+/** Notes every word that is ever put on the page while presenting, if only for a moment. */
+function recordPage() {
+  window.recorded = new Set();
+  const note = () => {
+    if (document.querySelector('.presenting'))
+      window.recorded.add(document.body.innerHTML).add(document.body.textContent);
+  };
+  const everything = { subtree: true, childList: true, characterData: true, attributes: true };
+  new MutationObserver(note).observe(document.body, everything);
+}
+
+/** The words of every view, lens and panel, and of every block as text and as tokens. */
+async function tour(app) {
+  const look = async (...keys) => {
+    await app.press(...keys);
+    await app.rests();
+  };
+  for (let lens = 0; lens < 9; lens++) await look('d');
+  for (let panel = 0; panel < 11; panel++) await look('w');
+  await look('/');
+  await look(...'ant-api', KEY.enter);
+  await app.shows('.answer strong', /Present/);
+  for (let block = 0; block < 9; block++) await look(KEY.down);
+  await look('t');
+  for (let block = 0; block < 9; block++) await look(KEY.up);
+  await look('t', 'e', ...'[['.repeat(10));
+  for (const key of [...'vvvvcgis']) await look(key);
+  const pages = await app.run(() => [...window.recorded]);
+  await app.run(() => window.recorded.clear());
+  return pages.join('\n');
+}
+
+/** The token view puts each token's id between the pieces of a word. */
+function assertLacks(pages, word) {
+  const pattern = new RegExp(`.{0,80}${[...word].join('\\d*')}.{0,40}`, 'i');
+  assert.equal(pattern.exec(pages)?.[0], undefined);
+}
+
+test('planted secrets never reach the page, prose only on request, and counts stay', async (t) => {
+  const log = plantedSession(t);
+  const app = await App.launch(t, { path: log.path, home: homeWith(t, { reduced_motion: true }) });
+  await app.restsAt(5, 5);
+  await app.rests();
+  await app.shows('.row .label', new RegExp(MARK));
+  await app.press('a');
+  const counts = await app.texts('.row .tokens');
+  await app.run(recordPage);
+
+  await app.present([1920, 1080]);
+  await app.find('[data-privacy=structure]');
+  assert.deepEqual(await app.texts('.row .tokens'), counts);
+  const structure = await tour(app);
+  assertLacks(structure, MARK);
+  assertLacks(structure, PROSE);
+
+  await app.press('r');
+  await app.rests('[data-privacy=masked]');
+  log.prompt(`And ${KEY_TEXT}`).answer(SECRETS);
+  await app.restsAt(6, 6);
+  const masked = await tour(app);
+  assertLacks(masked, MARK);
+  assert.match(masked, new RegExp(PROSE));
+
+  await app.press(KEY.escape);
+  await app.rests('[data-privacy=masked] header h1');
+  assertLacks(await app.run(() => document.body.innerHTML), MARK);
+});

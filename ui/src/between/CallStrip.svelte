@@ -1,0 +1,33 @@
+<script lang="ts">
+  import type { CallBar } from '../backend';
+  import Canvas from '../draw/Canvas.svelte';
+  import { drawStrip } from '../draw/strip';
+  import type { Surface } from '../draw/surface';
+  import { tableOfStrip } from '../draw/tables';
+  import { tones } from '../draw/tones.svelte';
+
+  const { bar, scale, label }: { bar: CallBar; scale: number; label: string } = $props();
+  const segments = $derived(
+    bar.runs.map(({ category, tokens }) => ({
+      key: '',
+      paint: category ?? ('remainder' as const),
+      tokens,
+    })),
+  );
+
+  function draw(surface: Surface): void {
+    const whole = { x: 0, y: 0, width: surface.width, height: surface.height };
+    surface.wash(tones.card, whole);
+    drawStrip(surface, segments, whole, Math.max(scale, 1));
+    surface.outline(tones.line, whole, 0.04);
+  }
+</script>
+
+<div class="strip"><Canvas {label} table={tableOfStrip(segments)} {draw} /></div>
+
+<style>
+  .strip {
+    flex: none;
+    height: 2rem;
+  }
+</style>

@@ -1,0 +1,106 @@
+<!-- Shows as many whole rows as fit, with any lit ones among them, and says how many do not. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  import { figure } from '../format';
+  import { visibleRange } from './fit';
+  import { type } from './type.svelte';
+
+  const NOTE_REM = 1.5;
+
+  interface Props {
+    children: Snippet;
+    keep?: 'start' | 'end';
+    /** How many rows were left out before and after the children. */
+    before?: number;
+    after?: number;
+  }
+
+  const { children, keep = 'start', before = 0, after = 0 }: Props = $props();
+  let height = $state(0);
+  let cut = $state.raw({ above: 0, below: 0 });
+  let scrolls = $state(false);
+  const note = $derived(
+    [
+      before + cut.above > 0 && `↑ ${figure(before + cut.above)} more`,
+      after + cut.below > 0 && `↓ ${figure(after + cut.below)} more`,
+    ]
+      .filter(Boolean)
+      .join(' · '),
+  );
+
+  function fit(box: HTMLElement): () => void {
+    const [room, noteRoom, isCut, isFree] = [
+      height,
+      NOTE_REM * type.rem,
+      before + after > 0,
+      scrolls,
+    ];
+    const apply = (): void => {
+      const rows = [...box.children] as HTMLElement[];
+      rows.forEach((row) => (row.hidden = false));
+      const extents = rows.map((row) => ({
+        top: row.offsetTop,
+        bottom: row.offsetTop + row.offsetHeight,
+        lit: row.dataset.lit === 'true',
+      }));
+      const isAllSeen = isFree || (!isCut && (extents.at(-1)?.bottom ?? 0) <= room);
+      const [first, end] = isAllSeen
+        ? [0, rows.length]
+        : visibleRange(extents, room - noteRoom, keep);
+      rows.forEach((row, at) => (row.hidden = at < first || at >= end));
+      cut = { above: first, below: rows.length - end };
+    };
+    const changes = new MutationObserver(apply);
+    changes.observe(box, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeFilter: ['data-lit'],
+    });
+    // A narrower box wraps its rows anew. The frame's delay keeps that out of the observer's own loop.
+    let width = box.clientWidth;
+    const sizes = new ResizeObserver(() => {
+      if (width !== (width = box.clientWidth)) requestAnimationFrame(apply);
+    });
+    sizes.observe(box);
+    apply();
+    return () => [changes, sizes].forEach((observer) => observer.disconnect());
+  }
+</script>
+
+<div class={['fit', { scrolls }]} bind:clientHeight={height}>
+  <div class="rows" {@attach fit}>{@render children()}</div>
+  {#if cut.above + cut.below > 0}
+    <button class="link note" onclick={() => (scrolls = true)}>{note}</button>
+  {:else if note}
+    <p class="quiet note">{note}</p>
+  {/if}
+</div>
+
+<style>
+  .fit {
+    flex: 1 1 0;
+    min-height: 0;
+    margin-left: -1rem;
+    padding-left: 1rem;
+    overflow: hidden;
+  }
+
+  .scrolls {
+    overflow-y: auto;
+  }
+
+  .rows {
+    position: relative;
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: var(--gap, 0.15rem);
+  }
+
+  .note {
+    display: block;
+    font-size: var(--small);
+    line-height: 1.5rem;
+  }
+</style>

@@ -1,0 +1,172 @@
+<!-- The log's lines beside the array that the harness folds from them. A line's number links the two. -->
+<script lang="ts">
+  import type { BlockId, LineReach, ToolFault } from '../backend';
+  import Fit from '../draw/Fit.svelte';
+  import Swatch from '../draw/Swatch.svelte';
+  import { estimate } from '../format';
+  import RoleLabel from '../sequence/RoleLabel.svelte';
+  import { answerTo } from '../session/answer.svelte';
+  import { startsMessage, type Frame } from '../session/frame';
+  import type { Stage } from '../session/stage.svelte';
+  import { MOST_ROWS } from './messages';
+
+  const REACH: Record<LineReach, string> = {
+    this_call: '',
+    reply: 'the reply',
+    other_call: 'not in this call',
+    not_yet: 'not yet sent',
+    other_thread: 'another agent',
+    never: 'never sent',
+  };
+  const FAULTS: Record<ToolFault['kind'], string> = {
+    no_result: 'no result',
+    run_twice: 'same id again',
+    repeated_read: 'read again',
+  };
+
+  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
+  const session = $derived(stage.session);
+  const answer = answerTo<'log'>(
+    () => stage,
+    () => ({ kind: 'log', call: frame.index }),
+  );
+  const log = $derived(answer.value);
+
+  const lineOf = $derived(
+    new Map(log?.lines.flatMap(({ number, blocks }) => blocks.map((id) => [id, number]))),
+  );
+  const faultOf = $derived(
+    new Map(log?.flags.flags.map(({ block, fault }) => [block, fault.kind])),
+  );
+  const array = $derived(
+    frame.sequence.filter((id) => session.block(id).category !== 'tool_definitions'),
+  );
+  const shown = $derived(array.slice(-MOST_ROWS));
+  const isLit = (id: BlockId): boolean => stage.lit.includes(id) || id === stage.selected;
+</script>
+
+<div class="halves">
+  <section aria-label="The log">
+    <h3 class="heading">The log</h3>
+    {#if log}
+      <Fit keep="end" before={log.before} after={log.after}>
+        {#each log.lines as { number, record, preview, blocks, reach } (number)}
+          {const first = $derived(blocks.find((id) => session.has(id)))}
+          <button
+            class={['row line', { unsent: reach !== 'this_call' }]}
+            data-reach={reach}
+            data-lit={blocks.some(isLit)}
+            title={preview}
+            onclick={() => first !== undefined && stage.toggleSelection(first)}
+          >
+            <strong class="number">{number}</strong>
+            {#if first !== undefined}<Swatch paint={session.block(first).category} />{/if}
+            <span class="words figure clipped excerpt">
+              {record} <span class="quiet">{preview}</span>
+            </span>
+            <span class="tag">{REACH[reach]}</span>
+          </button>
+        {/each}
+      </Fit>
+      {#if log.note}<p class="quiet">{log.note}</p>{/if}
+    {/if}
+  </section>
+  <section aria-label="The folded array">
+    <h3 class="heading">The array, by line</h3>
+    <Fit keep="end" before={array.length - shown.length}>
+      {#each shown as id, at (id)}
+        {const block = $derived(session.block(id))}
+        {const previous = $derived(shown[at - 1])}
+        {const fault = $derived(faultOf.get(id))}
+        <button
+          class={['row', { fault }]}
+          data-lit={isLit(id)}
+          onclick={() => stage.toggleSelection(id)}
+        >
+          <strong class="number">{lineOf.get(id) ?? ''}</strong>
+          <span
+            class={[
+              'label',
+              {
+                continues: previous !== undefined && !startsMessage(block, session.block(previous)),
+              },
+            ]}
+          >
+            <RoleLabel role={block.role} />
+          </span>
+          <Swatch paint={block.category} mark={block.mark} />
+          <span class="words clipped excerpt">{block.label}</span>
+          {#if fault}<span class="tag alert">{FAULTS[fault]}</span>{/if}
+        </button>
+      {/each}
+    </Fit>
+    {#if log?.flags.paid_twice}
+      <p class="alert">Repeats cost {estimate(log.flags.paid_twice)} tokens in this call.</p>
+    {/if}
+  </section>
+</div>
+
+<style>
+  .halves {
+    display: grid;
+    flex: 1 1 0;
+    grid-template: minmax(0, 1fr) / repeat(2, minmax(0, 1fr));
+    gap: 1.3rem;
+    min-height: 0;
+    font-size: var(--modest);
+  }
+
+  section {
+    display: flex;
+    flex-direction: column;
+    gap: 0.2rem;
+  }
+
+  .row {
+    display: flex;
+    align-items: center;
+    gap: 0.4rem;
+    height: 1.6rem;
+    padding: 0 0.4rem;
+    border: 1px solid var(--line);
+    border-radius: 0.35rem;
+    background: var(--card);
+  }
+
+  .unsent {
+    border: 1px dashed var(--quiet);
+    background: none;
+  }
+
+  .fault {
+    border: 0.12rem solid var(--alert);
+  }
+
+  strong {
+    flex: none;
+    min-width: 1.3rem;
+  }
+
+  .label {
+    display: flex;
+  }
+
+  .continues {
+    visibility: hidden;
+  }
+
+  .words {
+    flex: 1;
+  }
+
+  .tag {
+    font-weight: 650;
+    white-space: nowrap;
+  }
+
+  @container screen (width < 40rem) {
+    .halves {
+      grid-template: repeat(2, minmax(0, 1fr)) / minmax(0, 1fr);
+    }
+  }
+</style>

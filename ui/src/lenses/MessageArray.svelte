@@ -1,0 +1,65 @@
+<!-- The plain array of messages, as a lens or, beside the rows, as a panel. -->
+<script lang="ts">
+  import Fit from '../draw/Fit.svelte';
+  import Swatch from '../draw/Swatch.svelte';
+  import { count } from '../format';
+  import type { Frame } from '../session/frame';
+  import type { Stage } from '../session/stage.svelte';
+  import MessageRow from './MessageRow.svelte';
+  import { messagesOf, MOST_ROWS, samplesOf } from './messages';
+
+  const {
+    stage,
+    frame,
+    narrow = false,
+  }: { stage: Stage; frame: Frame; narrow?: boolean } = $props();
+  const block = $derived(stage.session.block);
+  const isTool = (id: number): boolean => block(id).category === 'tool_definitions';
+  const tools = $derived(frame.sequence.filter(isTool));
+  const all = $derived(messagesOf(frame.sequence, block));
+  const shown = $derived(all.slice(-MOST_ROWS));
+</script>
+
+{#if tools.length > 0}
+  <p class="figure">
+    tools: [<Swatch paint="tool_definitions" />{count(tools.length, 'definition')}]
+  </p>
+{/if}
+<p class="figure">messages: [</p>
+<Fit keep="end" before={all.length - shown.length}>
+  {#each shown as message (message.number)}
+    {const parts = $derived(message.blocks.filter((id) => !isTool(id)))}
+    {const samples = $derived(samplesOf(parts, block, 5))}
+    <MessageRow {stage} {message}>
+      <strong class="number">{message.number}</strong>
+      <span class="figure">{`{role: "${message.role}",${narrow ? '' : ' content: ['}`}</span>
+      {#each samples as id (id)}
+        <Swatch paint={block(id).category} />
+        {#if !narrow}<span class="part clipped excerpt">{block(id).label}</span>{/if}
+      {/each}
+      <span class="figure">{narrow ? '}' : ']}'}</span>
+    </MessageRow>
+  {/each}
+  <p class="figure">]</p>
+</Fit>
+
+<style>
+  p {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 0.3rem;
+    height: 1.6rem;
+    font-size: var(--text);
+  }
+
+  strong {
+    flex: none;
+    min-width: 1.3rem;
+  }
+
+  .part {
+    flex: 1 1 0;
+    max-width: max-content;
+  }
+</style>

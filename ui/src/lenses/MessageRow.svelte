@@ -1,0 +1,44 @@
+<!-- One message. It stands for its lit block, or else for its first. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  import type { Stage } from '../session/stage.svelte';
+  import type { Message } from './messages';
+
+  const { stage, message, children }: { stage: Stage; message: Message; children: Snippet } =
+    $props();
+  const lit = $derived(message.blocks.find((id) => stage.lit.includes(id)));
+  const selected = $derived(message.blocks.some((id) => id === stage.selected));
+</script>
+
+<button
+  class="message"
+  data-lit={lit !== undefined}
+  aria-pressed={selected}
+  onclick={() => stage.select(selected ? null : (lit ?? message.blocks[0] ?? null))}
+>
+  {@render children()}
+</button>
+
+<style>
+  button {
+    display: flex;
+    align-items: center;
+    gap: 0.4rem;
+    min-height: 1.75rem;
+    padding: 0 0.35rem;
+    border-radius: 0.35rem;
+    background: var(--card);
+    box-shadow: inset 0 0 0 1px var(--line);
+    font-size: var(--text);
+  }
+
+  [data-lit='true'] {
+    box-shadow: inset 0 0 0 0.11rem var(--ink);
+  }
+
+  [aria-pressed='true'] {
+    background: var(--chosen);
+    box-shadow: inset 0 0 0 0.16rem var(--accent);
+  }
+</style>

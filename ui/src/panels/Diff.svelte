@@ -1,0 +1,36 @@
+<!-- A diff's lines, each a row of its own, so that as many show as fit. -->
+<script lang="ts">
+  import type { LineDiff } from '../backend';
+  import { count } from '../format';
+
+  const { diff, most = Infinity }: { diff: LineDiff; most?: number } = $props();
+  const changed = $derived(diff.lines.filter(({ kind }) => kind === 'added' || kind === 'removed'));
+  const lines = $derived(changed.slice(0, most));
+</script>
+
+{#each lines as { kind, text }, at (at)}
+  <p class={['line', kind]}><strong>{kind === 'added' ? '+' : '−'}</strong><span>{text}</span></p>
+{/each}
+{#if lines.length < diff.added + diff.removed}
+  <p class="quiet">In all, {count(diff.removed, 'line')} removed and {diff.added} added</p>
+{/if}
+
+<style>
+  .line {
+    display: grid;
+    grid-template-columns: 1.1rem minmax(0, 1fr);
+    padding: 0.15rem 0.4rem;
+    border-radius: 0.25rem;
+    font: var(--modest) var(--mono);
+    font-variant-ligatures: none;
+    overflow-wrap: anywhere;
+  }
+
+  .removed {
+    background: var(--warning);
+  }
+
+  .added {
+    background: var(--chosen);
+  }
+</style>

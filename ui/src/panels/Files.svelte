@@ -1,0 +1,81 @@
+<!-- Where instructions came from. -->
+<script lang="ts">
+  import type { TreeFile } from '../backend';
+  import Fit from '../draw/Fit.svelte';
+  import Swatch from '../draw/Swatch.svelte';
+  import { estimate } from '../format';
+  import { answerTo } from '../session/answer.svelte';
+  import type { Frame } from '../session/frame';
+  import type { Stage } from '../session/stage.svelte';
+  import { whenLoaded } from './loading';
+
+  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
+  const answer = answerTo<'files'>(
+    () => stage,
+    () => ({ kind: 'files', call: frame.index }),
+  );
+  const tree = $derived(answer.value);
+
+  function story({ state, loaded, removed_at: removedAt }: TreeFile): string {
+    if (state === 'removed') return `removed at call ${(removedAt ?? 0) + 1}`;
+    if (state === 'not_yet') return 'not loaded yet';
+    if (!loaded) return 'never sent';
+    return loaded.reason.kind === 'start' ? 'loaded at the start' : whenLoaded(loaded);
+  }
+</script>
+
+{#if tree}
+  <Fit after={tree.more} --gap="0.3rem">
+    {#each tree.rows as { depth, label, file }, at (at)}
+      {const carried = $derived(file?.state === 'present' ? file.loaded : null)}
+      <div
+        style:padding-left="{Math.min(depth, 5) * 1.1}rem"
+        data-state={file?.state}
+        data-lit={stage.lit.includes(carried?.block ?? -1)}
+      >
+        {#if file}
+          <button onclick={() => stage.select(file.loaded?.block ?? null)}>
+            {#if carried}<Swatch paint={carried.category} />{:else}<span class="absent"></span>{/if}
+            <span class={['figure clipped excerpt', { carried }]}>{label}</span>
+            <span class="number">{carried ? estimate(carried.tokens) : ''}</span>
+            <span class="story quiet">{story(file)}</span>
+          </button>
+        {:else}
+          <p class="figure clipped excerpt">{label}</p>
+        {/if}
+      </div>
+    {/each}
+    {#if tree.log_lacks_files}
+      <p class="quiet">This log leaves instruction files out, so more may have been sent.</p>
+    {:else if tree.rows.length === 0}
+      <p class="quiet">No call of this session carries an instruction or memory file.</p>
+    {/if}
+  </Fit>
+{/if}
+
+<style>
+  button {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr) auto;
+    align-items: center;
+    gap: 0 0.45rem;
+    width: 100%;
+  }
+
+  .absent {
+    width: 1.12em;
+    height: 1.12em;
+    border: 1px solid var(--quiet);
+    border-radius: 0.22em;
+  }
+
+  .carried {
+    font-weight: 700;
+  }
+
+  .story {
+    grid-column: 2 / -1;
+    font-size: var(--modest);
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,103 @@
+<!-- One phrase: which of the answers it gets, and the blocks that hold it. -->
+<script lang="ts">
+  import type { BlockId, FindAnswer } from '../backend';
+  import Swatch from '../draw/Swatch.svelte';
+  import { estimate } from '../format';
+  import { answerTo } from '../session/answer.svelte';
+  import type { Stage } from '../session/stage.svelte';
+
+  interface Props {
+    stage: Stage;
+    phrase: string;
+    call: number;
+    listsMatches: boolean;
+    /** Gets the block in which the call carries the phrase. */
+    onfound: (block: BlockId | null) => void;
+  }
+
+  const LIST = new Intl.ListFormat('en-GB');
+
+  const { stage, phrase, call, listsMatches, onfound }: Props = $props();
+  const asked = answerTo<'find'>(
+    () => stage,
+    () => ({ kind: 'find', phrase, call }),
+  );
+  const finding = $derived(asked.value);
+
+  $effect(() => onfound(finding?.answer.kind === 'present' ? finding.answer.block : null));
+
+  function wordsFor(answer: FindAnswer): [verdict: string, reason: string] {
+    switch (answer.kind) {
+      case 'present':
+        return [
+          '● Present',
+          `At token ${estimate(answer.position)}, and ${estimate(answer.to_frontier)} from the frontier.`,
+        ];
+      case 'removed': {
+        const back = answer.back_at === null ? '' : ` It is back at call ${answer.back_at + 1}.`;
+        return [
+          `✕ Removed at call ${answer.call + 1}`,
+          `${answer.by_compaction ? 'A compaction took it.' : 'Earlier calls had it.'}${back}`,
+        ];
+      }
+      case 'not_yet':
+        return ['○ Not sent yet', `Call ${answer.call + 1} is the first to carry it.`];
+      case 'never_sent':
+        return ['○ Never sent', 'No call of this session carries it.'];
+      case 'cannot_tell':
+        return ['? This log cannot tell', `It leaves out the ${LIST.format(answer.missing)}.`];
+    }
+  }
+</script>
+
+{#if finding}
+  {const [verdict, reason] = $derived(wordsFor(finding.answer))}
+  <div class="answer" data-answer={finding.answer.kind} aria-live="polite">
+    <p class="phrase">“{phrase}”</p>
+    <strong class={{ alert: finding.answer.kind === 'removed' }}>{verdict}</strong>
+    <p class="quiet">{reason}</p>
+  </div>
+  {#each listsMatches ? finding.matches : [] as { block, category, label, present, excerpt } (block)}
+    <button class="match" onclick={() => stage.select(block)}>
+      <span class="title">
+        <Swatch paint={category} />
+        <strong class="clipped excerpt">{label}</strong>
+        {#if !present}<span class="quiet">not in this call</span>{/if}
+      </span>
+      <span class="words excerpt">
+        {excerpt.before}{#if excerpt.matched}<mark>{excerpt.matched}</mark>{/if}{excerpt.after}
+      </span>
+    </button>
+  {/each}
+  {#if listsMatches && finding.more > 0}<p class="quiet">and {finding.more} more blocks</p>{/if}
+{/if}
+
+<style>
+  .answer {
+    padding: 0.45rem 0.7rem;
+    border: 0.12rem solid var(--ink);
+    border-radius: 0.5rem;
+    background: var(--card);
+    overflow-wrap: anywhere;
+  }
+
+  .answer strong {
+    font-size: 1.35rem;
+  }
+
+  .match {
+    padding: 0.3rem 0.1rem;
+    overflow-wrap: anywhere;
+  }
+
+  .title {
+    display: flex;
+    align-items: center;
+    gap: 0.4rem;
+    white-space: nowrap;
+  }
+
+  .words {
+    font-size: var(--modest);
+  }
+</style>

@@ -1,0 +1,104 @@
+<script lang="ts">
+  import Fit from '../draw/Fit.svelte';
+  import { estimate, figure, total } from '../format';
+  import type { Frame } from '../session/frame';
+  import type { Stage } from '../session/stage.svelte';
+
+  const MOST_CALLS = 24;
+
+  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
+  const { growth, sent_so_far: soFar, unchanged } = $derived(frame.call);
+  const upToNow = $derived(stage.session.calls.slice(0, frame.index + 1));
+  const first = $derived(Math.max(0, upToNow.length - MOST_CALLS));
+  const widthOf = (tokens: number): string => `${(100 * tokens) / stage.session.peak}%`;
+</script>
+
+<dl>
+  <dt><span class="key new"></span>New</dt>
+  <dd>{total(growth.new, growth.reported)}</dd>
+  <dt><span class="key again"></span>Sent again</dt>
+  <dd>{total(growth.sent_again, growth.reported)}</dd>
+  {#if stage.lens === 'cache'}
+    <dt><span class="key"></span>of that, cached</dt>
+    <dd>{estimate(unchanged)}</dd>
+  {/if}
+  <dt class="sum">Total sent so far</dt>
+  <dd class="sum">
+    {total(
+      soFar,
+      upToNow.every((call) => call.reported),
+    )}
+  </dd>
+</dl>
+<Fit keep="end" before={first}>
+  {#each upToNow.slice(first) as call, at (first + at)}
+    <p class={{ current: first + at === frame.index }}>
+      <span>Call {figure(first + at + 1)}</span>
+      <span class="bar">
+        <span class="again" style:width={widthOf(call.growth.sent_again)}></span>
+        <span class="new" style:width={widthOf(call.growth.new)}></span>
+      </span>
+      <span class="number">{total(call.tokens, call.reported)}</span>
+    </p>
+  {/each}
+</Fit>
+
+<style>
+  dl {
+    display: grid;
+    grid-template-columns: 1fr auto;
+    gap: 0.3rem 0;
+    margin-bottom: 0.8rem;
+    font-size: 1.2rem;
+  }
+
+  dt {
+    display: flex;
+    align-items: center;
+    gap: 0.5rem;
+  }
+
+  dd {
+    font-weight: 700;
+    font-variant-numeric: tabular-nums;
+    text-align: right;
+  }
+
+  .sum {
+    padding-top: 0.3rem;
+    border-top: 1px solid var(--rule);
+    font-weight: 700;
+  }
+
+  .key {
+    width: 1em;
+    height: 1em;
+  }
+
+  .new {
+    min-width: 2px;
+    background: var(--ink);
+  }
+
+  .again {
+    background: var(--well);
+    box-shadow: inset 0 0 0 1px var(--quiet);
+  }
+
+  p {
+    display: grid;
+    grid-template-columns: 4.6rem 1fr 4.4rem;
+    align-items: center;
+    height: 1.5rem;
+    white-space: nowrap;
+  }
+
+  .current {
+    font-weight: 700;
+  }
+
+  .bar {
+    display: flex;
+    height: 1rem;
+  }
+</style>

@@ -1,0 +1,158 @@
+<!-- The harness around the model, and where in their loop the playhead is. -->
+<script lang="ts">
+  import type { BlockId } from '../backend';
+  import Swatch from '../draw/Swatch.svelte';
+  import { estimate, total } from '../format';
+  import type { Frame } from '../session/frame';
+  import type { Stage } from '../session/stage.svelte';
+  import { stationAt, type Station } from './loop';
+
+  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
+  const { session, playhead } = $derived(stage);
+  const isCall = (id: BlockId): boolean => session.block(id).category === 'tool_calls';
+
+  const { earlier, later } = $derived(playhead.motion ?? { earlier: frame, later: frame });
+  const station = $derived(
+    playhead.moving
+      ? stationAt(playhead.phases, earlier.call.reply.some(isCall))
+      : (stage.loopStage ?? 'emit'),
+  );
+  const current = $derived(station === 'send' || station === 'emit' ? later : earlier);
+  const calls = $derived(current.call.reply.filter(isCall));
+  const emitted = $derived(calls[0] ?? current.call.reply.at(-1));
+  const results = $derived(
+    (session.calls[current.index + 1]?.changes ?? [])
+      .flatMap((splice) => splice.insert.map(session.block))
+      .filter(({ category }) => category === 'tool_results'),
+  );
+  const appended = $derived(results.reduce((sum, { tokens }) => sum + tokens, 0));
+</script>
+
+{#snippet stop(at: Station, text: string)}
+  <li aria-current={station === at && 'step'}>{text}</li>
+{/snippet}
+
+<div class="harness" data-station={station}>
+  <h3 class="heading">Harness</h3>
+  <ol>
+    {@render stop('send', `Sends all ${total(current.call.tokens, current.call.reported)} tokens`)}
+    <li class="model" aria-current={station === 'emit' && 'step'}>
+      <h3 class="heading">Model</h3>
+      {#if station === 'send'}
+        <p>Reads them</p>
+      {:else}
+        <p>
+          {calls.length > 1
+            ? `Emits ${calls.length} tool calls`
+            : calls.length > 0
+              ? 'Emits a tool call'
+              : 'Emits an answer'}
+        </p>
+        {#if emitted !== undefined}
+          <p>
+            <Swatch paint={session.block(emitted).category} />
+            <strong class="clipped excerpt">{session.block(emitted).label}</strong>
+          </p>
+        {/if}
+      {/if}
+    </li>
+    {#if calls.length > 0 || station === 'send'}
+      {@render stop('intercept', 'Intercepts the call')}
+      {@render stop('permit', 'Checks or asks permission')}
+      {@render stop('execute', 'Executes it')}
+      {@render stop(
+        'append',
+        station === 'append' && appended > 0
+          ? `Appends ${estimate(appended)} tokens`
+          : 'Appends the result',
+      )}
+    {:else}
+      {@render stop('wait', 'Shows it, and waits for you')}
+    {/if}
+  </ol>
+  <p class="quiet">
+    {calls.length > 0 || station === 'send'
+      ? '…and calls the model again.'
+      : 'No tool call, so the loop ends.'}
+  </p>
+</div>
+
+<style>
+  .harness {
+    padding: 0.5rem 0.8rem 0.6rem;
+    border: 0.12rem solid var(--ink);
+    border-radius: 0.6rem;
+    background: var(--card);
+    font-size: 1.05rem;
+  }
+
+  ol {
+    position: relative;
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: min(0.5rem, 1.2cqh);
+    margin: 0.4rem 0;
+    padding-left: 1.5rem;
+    list-style: none;
+  }
+
+  /* The way back, from the last stop to the first. */
+  ol::before,
+  ol::after {
+    content: '';
+    position: absolute;
+  }
+
+  ol::before {
+    inset: 0.9rem auto 0.9rem 0;
+    width: 1.1rem;
+    border: 0.14rem solid var(--ink);
+    border-right: 0;
+    border-radius: 0.6rem 0 0 0.6rem;
+  }
+
+  ol::after {
+    top: 0.57rem;
+    left: 0.8rem;
+    width: 0.65rem;
+    height: 0.8rem;
+    background: var(--ink);
+    clip-path: polygon(0 0, 100% 50%, 0 100%);
+  }
+
+  li {
+    padding: 0.25rem 0.6rem;
+    border: 1px solid var(--line);
+    border-radius: 0.4rem;
+  }
+
+  .model {
+    height: 5.4rem;
+    padding-block: 0.45rem;
+    border: 0.12rem solid var(--ink);
+    background: var(--page);
+  }
+
+  .model p {
+    display: flex;
+    align-items: center;
+    gap: 0.4rem;
+    margin-top: 0.15rem;
+  }
+
+  [aria-current='step'] {
+    background: var(--ink);
+    color: var(--card);
+    font-weight: 650;
+  }
+
+  [aria-current='step'] h3 {
+    color: inherit;
+  }
+
+  @container screen (width < 50rem) {
+    .harness {
+      overflow-y: auto;
+    }
+  }
+</style>

@@ -1,0 +1,106 @@
+<!-- What skills cost over the session, against keeping their bodies always on. -->
+<script lang="ts">
+  import type { FileState } from '../backend';
+  import Fit from '../draw/Fit.svelte';
+  import Meter from '../draw/Meter.svelte';
+  import { colourOf } from '../draw/paints';
+  import Swatch from '../draw/Swatch.svelte';
+  import { count, estimate } from '../format';
+  import { answerTo } from '../session/answer.svelte';
+  import type { Frame } from '../session/frame';
+  import type { Stage } from '../session/stage.svelte';
+
+  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
+  const answer = answerTo<'skills'>(
+    () => stage,
+    () => ({ kind: 'skills', call: frame.index }),
+  );
+  const costs = $derived(answer.value);
+
+  function story(state: FileState, loadedAt: number): string {
+    if (state === 'not_yet') return 'its body is not loaded yet';
+    return `its body came at call ${loadedAt + 1}${state === 'removed' ? ', and is gone' : ''}`;
+  }
+</script>
+
+{#snippet entry(name: string, tokens: string, note: string, block: number | undefined)}
+  <button
+    class="entry"
+    data-lit={stage.lit.includes(block ?? -1)}
+    onclick={() => stage.select(block ?? null)}
+  >
+    <Swatch paint="skills" />
+    <strong class="clipped excerpt">{name}</strong>
+    <span class="number">{tokens}</span>
+    <span class="note quiet">{note}</span>
+  </button>
+{/snippet}
+
+{#snippet cost(name: string, tokens: number, most: number)}
+  <p class="cost"><span>{name}</span><strong class="number">{estimate(tokens)}</strong></p>
+  <Meter share={tokens / most} colour={colourOf('skills')} />
+{/snippet}
+
+{#if costs}
+  <Fit after={costs.more} --gap="0.7rem">
+    {#if costs.listing.length > 0}
+      {@render entry(
+        'The descriptions',
+        estimate(costs.listing_tokens),
+        'sent with every call',
+        costs.listing[0],
+      )}
+    {:else}
+      <p class="quiet">
+        {costs.log_lacks_listing
+          ? 'This log leaves the list of skills out.'
+          : 'This call lists no skills.'}
+      </p>
+    {/if}
+    {#if costs.bodies.length === 0}<p class="quiet">
+        No skill’s body is loaded in this session.
+      </p>{/if}
+    {#each costs.bodies as { block, name, tokens, state, loaded_at: loadedAt } (block)}
+      {@render entry(
+        name,
+        state === 'present' ? estimate(tokens) : '–',
+        story(state, loadedAt),
+        block,
+      )}
+    {/each}
+    {#if costs.bodies.some(({ state }) => state !== 'not_yet')}
+      <div class="costs">
+        <h3 class="heading">Bodies, over {count(costs.calls, 'call')}</h3>
+        {@render cost('Loaded late', costs.paid, costs.always_on)}
+        {@render cost('If always on', costs.always_on, costs.always_on)}
+      </div>
+    {/if}
+  </Fit>
+{/if}
+
+<style>
+  .entry {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr) auto;
+    align-items: center;
+    gap: 0 0.45rem;
+  }
+
+  .note {
+    grid-column: 2 / -1;
+  }
+
+  .costs {
+    padding: 0.6rem 0.8rem 0.9rem;
+    border: 1px solid var(--line);
+    border-radius: 0.5rem;
+    background: var(--card);
+  }
+
+  .cost {
+    display: flex;
+    justify-content: space-between;
+    margin: 0.6rem 0 0.2rem;
+    font-size: 1.15rem;
+  }
+</style>

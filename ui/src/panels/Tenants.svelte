@@ -1,0 +1,144 @@
+<script lang="ts">
+  import Fit from '../draw/Fit.svelte';
+  import type { Paint } from '../draw/paints';
+  import Swatch from '../draw/Swatch.svelte';
+  import { type } from '../draw/type.svelte';
+  import { estimate, share, total } from '../format';
+  import { layersSeen } from '../lenses/choices';
+  import { ALL_LAYERS, layerOf } from '../lenses/layers';
+  import type { Frame } from '../session/frame';
+  import type { Stage } from '../session/stage.svelte';
+
+  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
+  const session = $derived(stage.session);
+  const call = $derived(frame.call);
+  const layers = $derived(layersSeen(stage));
+  const isWhole = $derived(layers === ALL_LAYERS);
+
+  // A tenant that appears anywhere keeps its line, so that the table stands still.
+  const tenants = $derived(
+    session.latest.session.tenants
+      .map((tenant, index) => ({
+        ...tenant,
+        paint: tenant.swatch ?? ('role_labels' as const),
+        index,
+      }))
+      .filter(
+        ({ index, paint }) =>
+          layerOf(paint) <= layers && session.calls.some((each) => each.tenants[index]),
+      ),
+  );
+  const remainder = $derived(isWhole ? call.remainder : null);
+  const whole = $derived(Math.max(call.tokens, call.counted));
+  const shareOf = (tokens: number | null): string =>
+    isWhole && tokens && tokens > 0 ? share(tokens, whole) : '';
+</script>
+
+{#snippet line(paint: Paint | null, name: string, controller: string, figure: string, part: string)}
+  <div role="row">
+    <span role="rowheader" class="name">
+      {#if paint}<Swatch {paint} />{:else}<span class="free"></span>{/if}{name}
+    </span>
+    <span role="cell" class="controller quiet">{controller}</span>
+    <span role="cell" class="number">{figure}</span>
+    <span role="cell" class="share number quiet">{part}</span>
+  </div>
+{/snippet}
+
+{#snippet lines()}
+  <div role="table" aria-label="Tenants" class={{ presenting: type.presenting }}>
+    <div role="row" class="heading">
+      <span role="columnheader">Tenant</span>
+      <span role="columnheader" class="controller">Set by</span>
+      <span role="columnheader" class="number">Tokens</span>
+      <span role="columnheader" class="share number">Share</span>
+    </div>
+    {#each tenants as { name, controller, paint, index } (index)}
+      {const tokens = $derived(call.tenants[index] ?? 0)}
+      {@render line(paint, name, controller, tokens > 0 ? estimate(tokens) : '–', shareOf(tokens))}
+    {/each}
+    {#if remainder}
+      {@render line(
+        'remainder',
+        remainder.unlogged ? 'Not in this log' : 'Counting difference',
+        '',
+        remainder.tokens === null ? 'unknown' : estimate(remainder.tokens),
+        shareOf(remainder.tokens),
+      )}
+    {/if}
+    {#if call.limit && isWhole}
+      {@render line(
+        null,
+        'Left for the reply',
+        '',
+        total(Math.max(0, call.limit.window - call.tokens), call.reported),
+        '',
+      )}
+    {/if}
+  </div>
+  {#if remainder && (remainder.unlogged || (remainder.tokens ?? 0) < 0)}
+    <p class="quiet">
+      {remainder.unlogged
+        ? `Not logged: ${remainder.note}.`
+        : `Here ${remainder.note}. Shares are of that sum.`}
+    </p>
+  {/if}
+{/snippet}
+
+{#if type.presenting}<Fit>{@render lines()}</Fit>{:else}{@render lines()}{/if}
+
+<style>
+  [role='table'] {
+    display: grid;
+    flex: none;
+    grid-template-columns: 1fr auto auto auto;
+    grid-auto-rows: 1.28rem;
+    align-items: center;
+    column-gap: 0.9rem;
+    white-space: nowrap;
+  }
+
+  [role='row'] {
+    display: contents;
+  }
+
+  .presenting {
+    grid-auto-rows: min(1.85rem, 4.8cqh);
+    column-gap: 0.5rem;
+  }
+
+  .name {
+    display: flex;
+    align-items: center;
+    gap: 0.45rem;
+  }
+
+  .free {
+    width: 1.12em;
+    height: 1.12em;
+    border: 1px solid var(--rule);
+    border-radius: 0.22em;
+    background: var(--card);
+  }
+
+  p {
+    margin-top: 0.2rem;
+    font-size: var(--small);
+  }
+
+  @container screen (width < 60rem) {
+    [role='table'] {
+      grid-template-columns: 1fr auto auto;
+    }
+
+    .share {
+      display: none;
+    }
+  }
+
+  @container screen (width < 50rem) {
+    .presenting {
+      grid-auto-rows: 1.25rem;
+    }
+  }
+</style>

@@ -1,0 +1,81 @@
+<!-- Files of which the call carries several versions. -->
+<script lang="ts">
+  import Fit from '../draw/Fit.svelte';
+  import Swatch from '../draw/Swatch.svelte';
+  import { estimate } from '../format';
+  import { answerTo } from '../session/answer.svelte';
+  import type { Frame } from '../session/frame';
+  import type { Stage } from '../session/stage.svelte';
+  import Diff from './Diff.svelte';
+  import { pointAt } from './point.svelte';
+
+  const MOST_DIFF_LINES = 12;
+
+  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
+  const answer = answerTo<'versions'>(
+    () => stage,
+    () => ({ kind: 'versions', call: frame.index }),
+  );
+  const found = $derived(answer.value);
+
+  pointAt(
+    () => stage,
+    () => found?.files[0]?.versions.map(({ block }) => block) ?? [],
+  );
+</script>
+
+{#if found}
+  <Fit after={found.more} --gap="0.3rem">
+    {#each found.files as { path, category, versions }, at (at)}
+      <h3><Swatch paint={category} /><span class="figure clipped excerpt">{path}</span></h3>
+      {#each versions as { number, block, position, diff } (block)}
+        {#if diff}<Diff {diff} most={MOST_DIFF_LINES} />{/if}
+        <button class="version" onclick={() => stage.select(block)}>
+          <strong>Version {number}</strong>
+          <span class="number">at token {estimate(position)}</span>
+          <span class="track">
+            <span style:left="{(100 * position) / found.call_tokens}%"></span>
+          </span>
+        </button>
+      {/each}
+    {:else}
+      <p class="quiet">This call carries no file in two versions.</p>
+    {/each}
+  </Fit>
+{/if}
+
+<style>
+  h3 {
+    display: flex;
+    align-items: center;
+    gap: 0.45rem;
+    padding-top: 0.3rem;
+  }
+
+  .version {
+    display: grid;
+    grid-template-columns: 1fr auto;
+    gap: 0.5rem;
+    padding: 0.45rem 0.7rem 0.8rem;
+    border: 0.12rem solid var(--ink);
+    border-radius: 0.5rem;
+    background: var(--card);
+  }
+
+  .track {
+    position: relative;
+    grid-column: 1 / -1;
+    height: 0.3rem;
+    background: var(--line);
+  }
+
+  .track span {
+    position: absolute;
+    top: -0.3rem;
+    width: 0.9rem;
+    height: 0.9rem;
+    margin-left: -0.45rem;
+    border-radius: 50%;
+    background: var(--ink);
+  }
+</style>

@@ -1,0 +1,122 @@
+<!-- The lines under the picture: a lesson's step or its question, or else what the call does. -->
+<script lang="ts">
+  import type { Stage } from '../session/stage.svelte';
+  import { captionOf, detailOf } from './narration';
+
+  const { stage, presenting }: { stage: Stage; presenting: boolean } = $props();
+  const { session, playhead, tour } = $derived(stage);
+  const beat = $derived(tour.current);
+  const last = $derived(tour.beats.length - 1);
+
+  const [caption, detail] = $derived.by(() => {
+    if (beat) return beat.asks ? [beat.step.question, ''] : [beat.step.caption, beat.step.detail];
+    if (!playhead.frame) return ['No call yet.', ''];
+    const isHidden =
+      session.latest.privacy === 'structure' && !playhead.following && playhead.index === 0;
+    const hint = 'Only the structure is shown. R reveals the text, with secrets masked.';
+    return [captionOf(playhead.frame), isHidden ? hint : detailOf(playhead.frame, session.block)];
+  });
+</script>
+
+<section
+  class={['caption', { presenting, asks: beat?.asks }]}
+  aria-label="The caption"
+  data-beat="{tour.position + 1}/{last + 1}"
+>
+  <p aria-live="polite">
+    <strong>{caption}</strong>
+    {#if detail}<span>{detail}</span>{/if}
+  </p>
+  {#if last >= 0 && presenting}
+    <span class="progress" style:width="{(100 * (tour.position + 1)) / (last + 1)}%"></span>
+  {:else if last >= 0}
+    <nav aria-label="The lesson's steps">
+      <button
+        aria-label="Previous step"
+        disabled={tour.position === 0}
+        onclick={() => stage.advance(-1)}
+      >
+        ‹
+      </button>
+      <button class="number" title="Show this step again" onclick={() => tour.goTo(tour.position)}>
+        Step {tour.beat?.number} of {tour.beats[last]?.number}
+      </button>
+      <button
+        aria-label="Next step"
+        disabled={tour.position === last}
+        onclick={() => stage.advance(1)}
+      >
+        ›
+      </button>
+    </nav>
+  {/if}
+</section>
+
+<style>
+  .caption {
+    position: relative;
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 1rem;
+    min-height: 3.1rem;
+    padding: 0.15rem var(--margin);
+    background: var(--bar);
+    color: var(--on-bar);
+    font-size: var(--text);
+  }
+
+  p {
+    display: grid;
+    flex: 1;
+    overflow-wrap: anywhere;
+  }
+
+  strong {
+    font-size: 1.12rem;
+  }
+
+  .asks strong {
+    color: var(--glow);
+  }
+
+  .presenting {
+    min-height: 5.4rem;
+    font-size: 1.15rem;
+  }
+
+  .presenting p {
+    gap: 0.25rem;
+  }
+
+  .presenting strong {
+    font-size: 1.48rem;
+  }
+
+  .progress {
+    position: absolute;
+    inset: auto auto 0 0;
+    height: 0.2rem;
+    background: var(--glow);
+  }
+
+  nav {
+    display: flex;
+    align-items: center;
+    gap: 0.6rem;
+  }
+
+  nav [aria-label] {
+    width: 2rem;
+    height: 2rem;
+    border: 1px solid var(--on-bar);
+    border-radius: 50%;
+    font-size: 1.3rem;
+    line-height: 1;
+    text-align: center;
+  }
+
+  :focus-visible {
+    outline-color: var(--glow);
+  }
+</style>
