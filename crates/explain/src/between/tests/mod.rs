@@ -1,0 +1,4 @@
+mod agents;
+mod comparison;
+mod every_view;
+mod tool_flags;

@@ -1,0 +1,4 @@
+mod costs;
+mod file_tree;
+mod finding;
+mod versions;
