@@ -1,7 +1,9 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// Names one thread: a path, or `path#id` where a file holds several.
+use crate::lessons;
+
+/// Names one thread: a path or a bundled lesson, with `#id` where that holds several.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ThreadRef {
     pub path: PathBuf,
@@ -15,7 +17,7 @@ impl ThreadRef {
             .rmatch_indices('#')
             .map(|(at, _)| (&text[..at], &text[at + 1..]));
         let mut splits = splits.filter(|_| !Path::new(text).exists());
-        match splits.find(|(path, _)| Path::new(path).is_file()) {
+        match splits.find(|(path, _)| Path::new(path).is_file() || lessons::find(path).is_some()) {
             Some((path, id)) => Self {
                 path: path.into(),
                 id: Some(id.to_owned()),
