@@ -12,7 +12,9 @@ Examples:
   ctxview list
   ctxview report lesson:fix-the-bug
   ctxview show lesson:fix-the-bug --call 3
-  ctxview simulate lesson:fix-the-bug --strategy keep-recent --budget 8000";
+  ctxview find lesson:fix-the-bug standard library
+  ctxview simulate lesson:fix-the-bug --strategy keep-recent --budget 8000
+  ctxview steps lesson:fix-the-bug";
 
 /// Shows what a coding agent's model received, call by call.
 #[derive(Parser)]
@@ -59,8 +61,15 @@ pub enum Command {
         #[arg(long)]
         expand: bool,
     },
+    /// Tell whether a phrase was in the window
+    Find(crate::find::Arguments),
     /// Replay a session under an eviction strategy and a budget
     Simulate(Simulate),
+    /// Give a lesson's steps, with their figures filled in
+    Steps {
+        #[arg(value_name = "REF")]
+        reference: String,
+    },
 }
 
 #[derive(Args)]

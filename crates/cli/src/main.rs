@@ -1,12 +1,14 @@
 //! The headless face of the same core that the window uses.
 
 mod arguments;
+mod find;
 mod inspect;
 mod list;
 mod output;
 mod report;
 mod show;
 mod simulate;
+mod steps;
 
 use std::io;
 use std::process::ExitCode;
@@ -104,11 +106,13 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
                 &mut output,
             )
         }
+        Command::Find(search) => find::run(&Opened::open(&search.reference)?, &search, &mut output),
         Command::Simulate(simulation) => simulate::run(
             &Opened::open(&simulation.reference)?,
             &simulation,
             &mut output,
         ),
+        Command::Steps { reference } => steps::run(&Opened::open(&reference)?.session, &mut output),
     }?;
     Ok(output.finish()?)
 }

@@ -1,0 +1,53 @@
+use ctxview_core::model::{BlockId, Step};
+use ctxview_store::{Session, lessons, model_table};
+use serde_json::{Value, json};
+
+use crate::Failure;
+use crate::output::{Output, warn};
+
+pub fn run(session: &Session, output: &mut Output) -> Result<(), Failure> {
+    let thread = session.thread();
+    if thread.lesson.is_none() {
+        return Err(Failure::Usage(format!(
+            "{} is no lesson, so it has no steps. Name a lesson file, or one such as lesson:fix-the-bug.",
+            session.reference()
+        )));
+    }
+    let (table, table_error) = model_table();
+    table_error
+        .iter()
+        .for_each(|error| warn(&error.to_string()));
+    let steps =
+        lessons::steps(session, &table).map_err(|error| Failure::Input(error.to_string()))?;
+
+    if output.wants_json {
+        let steps: Vec<_> = steps.iter().map(step_json).collect();
+        return Ok(output.json(json!({"title": thread.title, "steps": steps}))?);
+    }
+    output.line(thread.title.as_deref().unwrap_or_default())?;
+    for (number, step) in (1..).zip(&steps) {
+        let session = step.session.as_ref().map(|id| format!(" of {id}"));
+        let (call, session) = (step.call, session.unwrap_or_default());
+        output.line(&format!("\nStep {number}, call {call}{session}"))?;
+        let lines = [
+            ("Question", step.question.as_ref()),
+            ("Caption", Some(&step.caption)),
+            ("Detail", step.detail.as_ref()),
+            ("Notes", step.notes.as_ref()),
+        ];
+        for (label, text) in lines {
+            if let Some(text) = text {
+                output.line(&format!("  {label:<9} {text}"))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// With its blocks named as `show` names them.
+fn step_json(step: &Step) -> Value {
+    let mut fields = json!(step);
+    fields["highlight"] = step.highlight.iter().map(BlockId::to_string).collect();
+    fields["select"] = step.select.map(|id| id.to_string()).into();
+    fields
+}
