@@ -145,7 +145,11 @@ impl<'a> Delegations<'a> {
     fn came_back(&self, start: BlockId, answer: Option<&Phrase>) -> Option<Handover> {
         let Subject { thread, shown, .. } = self.parent;
         let holding_answer = |(id, block): (BlockId, &Block)| {
-            Some(self.handover(id, &answer?.find(block)?.line_in(shown.block(id))))
+            let (hit, twin) = (answer?.find(block)?, shown.block(id));
+            Some(match answer?.find(twin) {
+                Some(shown) => self.handover(id, &shown.text[shown.range.start..]),
+                None => self.handover(id, &hit.line_in(twin)),
+            })
         };
         if let Some(handover) = self.results_of(start).find_map(holding_answer) {
             return Some(handover);

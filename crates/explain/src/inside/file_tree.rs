@@ -94,7 +94,7 @@ impl FileTree {
         let more = cap(&mut files, MOST_FILES);
 
         let mut rows = Vec::new();
-        let placed = placed(files, subject.shown.project.as_deref()).into_iter();
+        let placed = placed(files, project_folder(subject)).into_iter();
         let (above, within) =
             placed.partition(|(path, _)| is_outside(path) || path.starts_with("../"));
         add_rows(above, 0, &mut rows);
@@ -159,14 +159,25 @@ fn by_file(copies: Vec<FileCopy>) -> Vec<Vec<FileCopy>> {
     files
 }
 
+/// From the home folder where it lies there, which stand-in names no longer tell.
+fn project_folder(subject: Subject) -> Option<String> {
+    let own = from_home(subject.thread.project.as_deref()?);
+    let mut shown = subject.shown.project.as_deref()?.replace('\\', "/");
+    if own.starts_with('~') {
+        let parts: Vec<_> = shown.split('/').collect();
+        let below_home = &parts[parts.len().saturating_sub(own.matches('/').count())..];
+        shown = [&["~"], below_home].concat().join("/");
+    }
+    Some(excerpt(&shown, LONGEST_NAME))
+}
+
 fn is_outside(path: &str) -> bool {
     path.starts_with(['~', '/']) || path.contains(":/")
 }
 
 /// Each file with its place in the tree. Beside files from above the project, the project's go in its folder.
-fn placed(files: Vec<TreeFile>, project: Option<&str>) -> Vec<(String, TreeFile)> {
+fn placed(files: Vec<TreeFile>, project: Option<String>) -> Vec<(String, TreeFile)> {
     let project = project.filter(|_| files.iter().any(|file| is_outside(&file.path)));
-    let project = project.map(|project| excerpt(&from_home(project), LONGEST_NAME));
     let place = |file: TreeFile| {
         let is_memory = file
             .loaded
