@@ -71,6 +71,16 @@ impl<S: Sink> Follower<S> {
         self.state.as_ref()?.lines.as_ref()?.unfinished_line()
     }
 
+    /// The file's length when it was last read, if its lines can be read from an offset.
+    pub fn plain_length(&self) -> Option<u64> {
+        let state = self.state.as_ref()?;
+        state
+            .lines
+            .as_ref()?
+            .is_plain()
+            .then_some(state.stamp.length)
+    }
+
     pub fn companions(&self) -> impl Iterator<Item = &Path> {
         self.state
             .iter()

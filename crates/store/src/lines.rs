@@ -37,11 +37,13 @@ impl Lines {
         self.has_unfinished_line.then_some(self.line)
     }
 
+    pub fn is_plain(&self) -> bool {
+        self.layout == Layout::Lines && !self.is_encoded
+    }
+
     /// Whether what was read is still there, so that reading can go on after it.
     pub fn can_go_on(&self, file: &mut File) -> bool {
-        self.layout == Layout::Lines
-            && !self.is_encoded
-            && witnesses(file, self.offset).is_ok_and(|found| found == self.witnesses)
+        self.is_plain() && witnesses(file, self.offset).is_ok_and(|found| found == self.witnesses)
     }
 
     /// Reads up to byte `length` of the file. Past a limit, the error's kind is `FileTooLarge`.

@@ -1,5 +1,6 @@
 //! One open thread, kept up to date with its file.
 
+use std::cell::{RefCell, RefMut};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -11,6 +12,7 @@ use ctxview_readers::framing::{self, Record};
 use ctxview_readers::{Format, Reader, form_of, parse_record};
 
 use crate::follower::{Change, Follower, Sink};
+use crate::log_lines::LineIndex;
 use crate::{Error, ThreadRef, lessons};
 
 /// A file of nothing but damage would otherwise yield a problem for every line.
@@ -112,11 +114,13 @@ enum Source {
 pub struct Session {
     reference: ThreadRef,
     source: Source,
+    line_index: RefCell<LineIndex>,
 }
 
 impl Session {
     pub fn open(reference: ThreadRef) -> Result<Self, Error> {
-        let source = match lessons::find(&reference).map(str::as_bytes) {
+        let bundled = reference.path.to_str().and_then(lessons::find);
+        let source = match bundled.map(str::as_bytes) {
             Some(text) => {
                 let format = framing::detect(text)
                     .ok_or_else(|| Error::UnknownFormat(reference.path.clone()))?;
@@ -126,7 +130,11 @@ impl Session {
             }
             None => Source::File(Follower::new(&reference.path, reference.id.clone())),
         };
-        let mut session = Self { reference, source };
+        let mut session = Self {
+            reference,
+            source,
+            line_index: RefCell::default(),
+        };
         session.refresh()?;
         session.check()?;
         Ok(session)
@@ -148,6 +156,7 @@ impl Session {
             Change::None => None,
             Change::Appended => Some(known_blocks),
             Change::Restarted(old) => {
+                self.line_index.take();
                 let old = old
                     .as_ref()
                     .and_then(|old| old.thread(self.reference.id.as_deref()));
@@ -165,9 +174,11 @@ impl Session {
         {
             return Ok(());
         }
-        Err(match (id, self.problems().into_iter().next()) {
-            (Some(id), _) => Error::NoSuchThread { path, id },
-            (None, Some(problem)) => Error::Damaged {
+        // A file that yields no thread at all is damaged, whichever was asked for.
+        let problem = self.problems().into_iter().next();
+        Err(match (id, problem.filter(|_| self.threads().is_empty())) {
+            (Some(id), None) => Error::NoSuchThread { path, id },
+            (_, Some(problem)) => Error::Damaged {
                 path,
                 problem: Problem {
                     line: None,
@@ -255,6 +266,14 @@ impl Session {
                 "the last line is unfinished; if the agent is still writing, read the file again"
                     .into(),
         })
+    }
+
+    /// For a file of plain lines: their index, and the length up to which the file has been read.
+    pub(crate) fn line_index(&self) -> Option<(RefMut<'_, LineIndex>, u64)> {
+        let Source::File(follower) = &self.source else {
+            return None;
+        };
+        Some((self.line_index.borrow_mut(), follower.plain_length()?))
     }
 
     fn reading(&self) -> Option<(&Reading, &'static Format)> {

@@ -1,0 +1,182 @@
+//! A session's parent and sub-agents, wherever their harness keeps them.
+
+use std::path::PathBuf;
+
+use ctxview_core::count::Counts;
+use ctxview_core::model::Thread;
+use ctxview_explain::Subject;
+use ctxview_explain::between::Agents;
+
+use crate::neighbours::files_beside;
+use crate::stamp::Stamp;
+use crate::{Library, Session, SessionEntry, ThreadRef};
+
+/// Each is read and counted whole. Any more are only counted as left out.
+const MOST_CHILDREN: usize = 60;
+
+/// A snapshot, read and counted whole. It does not depend on the call, so keep it until it is stale.
+pub struct AgentFamily {
+    pub parent: Relative,
+    pub children: Vec<Relative>,
+    left_out: usize,
+    stamps: Vec<(PathBuf, Option<Stamp>)>,
+}
+
+pub struct Relative {
+    /// For [`ThreadRef::parse`].
+    pub reference: String,
+    pub thread: Thread,
+    pub counts: Counts,
+}
+
+/// The parent, unless that is the session itself, and the parent's sub-agents.
+type Kin = (Option<ThreadRef>, Vec<ThreadRef>);
+
+impl AgentFamily {
+    /// The session with its sub-agents or, if it is one and has none, its parent with the parent's.
+    pub fn of(session: &Session) -> Self {
+        let (parent, mut children) = match session.thread().lesson {
+            Some(_) => kin_in_lesson(session),
+            None => kin_on_disk(session),
+        };
+        let left_out = children.len().saturating_sub(MOST_CHILDREN);
+        children.truncate(MOST_CHILDREN);
+
+        let mut files = session.files();
+        files.extend(
+            parent
+                .iter()
+                .chain(&children)
+                .map(|relative| relative.path.clone()),
+        );
+        files.sort();
+        files.dedup();
+        let stamps = files
+            .into_iter()
+            .map(|path| (path.clone(), Stamp::at(&path)))
+            .collect();
+        let open = |reference| Relative::open(reference, session);
+        Self {
+            parent: parent
+                .and_then(open)
+                .unwrap_or_else(|| Relative::of(session.reference(), session.thread())),
+            children: children.into_iter().filter_map(open).collect(),
+            left_out,
+            stamps,
+        }
+    }
+
+    /// Whether one of its files has changed since.
+    pub fn is_stale(&self) -> bool {
+        self.stamps
+            .iter()
+            .any(|(path, stamp)| Stamp::at(path) != *stamp)
+    }
+
+    /// `twin` gives a thread's masked twin, or None to show the thread itself.
+    pub fn agents(&self, twin: impl Fn(&Thread) -> Option<Thread>) -> Option<Agents> {
+        let parent_twin = twin(&self.parent.thread);
+        let twins: Vec<_> = self
+            .children
+            .iter()
+            .map(|child| twin(&child.thread))
+            .collect();
+        let children = self.children.iter().zip(&twins);
+        let children: Vec<_> = children
+            .map(|(child, twin)| (child.reference.clone(), child.subject(twin.as_ref())))
+            .collect();
+        let mut agents = Agents::of(self.parent.subject(parent_twin.as_ref()), &children)?;
+        agents.more += self.left_out;
+        Some(agents)
+    }
+}
+
+impl Relative {
+    fn of(reference: &ThreadRef, thread: &Thread) -> Self {
+        Self {
+            reference: reference.to_string(),
+            thread: thread.clone(),
+            counts: Counts::of(thread),
+        }
+    }
+
+    /// A thread that was read with `session` is not read again.
+    fn open(reference: ThreadRef, session: &Session) -> Option<Self> {
+        let mut threads = session.threads().into_iter();
+        let at_hand = threads.find(|(id, _)| *id == reference.id.as_deref());
+        match at_hand.filter(|_| reference.path == session.reference().absolute().path) {
+            Some((_, thread)) => Some(Self::of(&reference, thread)),
+            None => Some(Self::of(
+                &reference,
+                Session::open(reference.clone()).ok()?.thread(),
+            )),
+        }
+    }
+
+    fn subject<'a>(&'a self, twin: Option<&'a Thread>) -> Subject<'a> {
+        Subject {
+            thread: &self.thread,
+            shown: twin.unwrap_or(&self.thread),
+            counts: &self.counts,
+        }
+    }
+}
+
+/// A lesson's sub-agents all belong to its first session.
+fn kin_in_lesson(session: &Session) -> Kin {
+    let is_sub_agent = |thread: &Thread| {
+        thread
+            .lesson
+            .as_ref()
+            .is_some_and(|lesson| lesson.is_sub_agent)
+    };
+    let own = session.reference().absolute();
+    if own.id.is_some() && !is_sub_agent(session.thread()) {
+        return Kin::default();
+    }
+    let reference = |id: Option<&str>| ThreadRef {
+        path: own.path.clone(),
+        id: id.map(str::to_owned),
+    };
+    let children = session
+        .threads()
+        .into_iter()
+        .filter(|(_, thread)| is_sub_agent(thread));
+    (
+        Some(reference(None)),
+        children.map(|(id, _)| reference(id)).collect(),
+    )
+}
+
+fn kin_on_disk(session: &Session) -> Kin {
+    let own = session.reference().absolute();
+    let mut library = Library::default();
+    library.scan(&files_beside(&own.path, session.format()));
+    let mut entries = library.listing().sessions;
+    entries.sort_by_key(|entry| entry.updated);
+
+    // A database's thread has an id even where the ref leaves it out.
+    let first_id = || Some(session.threads().first()?.0?.to_owned());
+    let own = ThreadRef {
+        id: own.id.clone().or_else(first_id),
+        ..own
+    };
+    let own = own.to_string();
+    let children_of = |parent: &str| {
+        let is_child = |entry: &&SessionEntry| entry.parent.as_deref() == Some(parent);
+        let children = entries.iter().filter(is_child);
+        children
+            .map(|entry| ThreadRef::parse(&entry.reference))
+            .collect::<Vec<_>>()
+    };
+    let entry = entries.iter().find(|entry| entry.reference == own);
+    match (
+        entry.and_then(|entry| entry.parent.as_deref()),
+        children_of(&own),
+    ) {
+        (Some(parent), children) if children.is_empty() => {
+            (Some(ThreadRef::parse(parent)), children_of(parent))
+        }
+        (_, children) => (None, children),
+    }
+}
