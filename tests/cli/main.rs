@@ -13,6 +13,7 @@ mod compaction;
 mod copilot;
 mod extremes;
 mod failures;
+mod find;
 mod gemini;
 mod generations;
 mod har;

@@ -1,0 +1,87 @@
+//! Was it in the window?
+
+use serde_json::{Value, json};
+
+use crate::claude_log::Log;
+use crate::home::{Home, assert_says, column};
+
+fn lesson() -> Home {
+    let block = |id, role, category, text: Value| json!({"id": id, "role": role, "category": category, "text": text});
+    Home::with(json!({
+        "ctxview_lesson": 1,
+        "title": "Rules",
+        "blocks": [
+            block("rules", "user", "instructions", json!("Be brief.\nNever   use tabs.")),
+            block("write", "assistant", "tool_calls", json!({"content": "say \"hi\"\nthen stop"})),
+            block("summary", "user", "summary", json!("Nothing \u{1b}[2J happened.")),
+            block("last", "assistant", "assistant", json!("Farewell")),
+        ],
+        "calls": [
+            {"add": ["rules"], "reply": ["write"]},
+            {},
+            {"blocks": ["summary"], "compaction": true, "reply": ["last"]},
+        ],
+    }))
+}
+
+#[test]
+fn a_rule_is_present_and_then_removed() {
+    let home = lesson();
+    let present = home.json("find log.jsonl NEVER use --call 1");
+    let place = ["answer", "block", "position", "to_frontier"].map(|key| &present[key]);
+    assert_eq!(json!(place), json!(["present", "b1", 4 + 3, 2]));
+    assert_eq!(
+        present["matches"][0]["excerpt"],
+        json!({"before": "Be brief. ", "matched": "Never use", "after": " tabs."})
+    );
+
+    let removed = home.json("find log.jsonl never use tabs");
+    let course = ["answer", "call", "removed_at", "by_compaction"].map(|key| &removed[key]);
+    assert_eq!(json!(course), json!(["removed", 3, 3, true]));
+    assert_says(
+        &home.run("find log.jsonl tabs").stdout,
+        "Removed at call 3, by a compaction.",
+    );
+}
+
+#[test]
+fn escaped_arguments_are_searched_and_arrive_with_the_next_call() {
+    let found = lesson().json("find log.jsonl \"hi\" then --call 1");
+    assert_eq!(
+        (&found["answer"], &found["first_call"]),
+        (&json!("not_yet"), &json!(2))
+    );
+}
+
+#[test]
+fn the_last_reply_was_never_sent() {
+    let found = lesson().json("find log.jsonl farewell");
+    assert_eq!(found["answer"], "never_sent");
+    assert_eq!(column(&found["matches"], "first_call"), json!([null]));
+}
+
+#[test]
+fn a_log_that_lacks_the_system_prompt_cannot_tell() {
+    let home = Home::with(Log::new().user("Hello").reply(100, "Hi"));
+    let found = home.json("find log.jsonl tabs");
+    assert_eq!(
+        (&found["answer"], &found["missing"][0]),
+        (&json!("cannot_tell"), &json!("system prompt"))
+    );
+}
+
+#[test]
+fn no_escape_code_reaches_the_terminal() {
+    let printed = lesson().run("find log.jsonl happened").stdout;
+    assert_says(&printed, "[2J «happened».");
+    assert!(!printed.contains('\u{1b}'));
+}
+
+#[test]
+fn a_missing_phrase_or_call_is_a_wrong_call() {
+    let home = lesson();
+    assert_eq!(home.run("find log.jsonl").status, 2);
+    let run = home.run("find log.jsonl tabs --call 4");
+    assert_eq!(run.status, 2);
+    assert_says(&run.stderr, "from 1 to 3");
+}
