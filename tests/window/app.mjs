@@ -217,6 +217,24 @@ export class App {
     await this.rests();
   }
 
+  /** Does something in the notes window, once that is open. */
+  async inNotes(action) {
+    const main = await this.command('/window');
+    const other = async () => (await this.command('/window/handles')).find((each) => each !== main);
+    await this.until(async () => Boolean(await other()), true);
+    await this.command('/window', { handle: await other() });
+    await this.until(
+      () =>
+        this.texts('main').then(
+          (found) => found.length,
+          () => 0,
+        ),
+      1,
+    );
+    await action();
+    await this.command('/window', { handle: main });
+  }
+
   async screenshot(file) {
     await this.run(
       () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),

@@ -65,7 +65,7 @@ test('a typed rule is followed until it goes, and stays once it is pinned', asyn
   await app.press('6');
   await app.restsAt(8, CALLS);
   assert.equal(await ghosts(), false);
-  await app.press(KEY.right);
+  await app.press('j');
   await app.until(ghosts, true);
 
   await app.click('[data-test=strategies]');

@@ -29,7 +29,7 @@ test('the first launch offers the lesson, which is stepped by keyboard and by th
   const app = await App.launch(t);
   await app.click('.lesson');
   await app.restsAt(1, CALLS);
-  await app.press(KEY.right, KEY.pageDown);
+  await app.press('j', 'j');
   await app.restsAt(3, CALLS);
   await app.shows('.fresh .label', [
     'Read tests/test_stats.py',
@@ -52,12 +52,12 @@ test('a step is animated forwards and in reverse, and compaction strikes out', a
   await app.restsAt(1, CALLS);
   await app.press('-');
   const story = ['the reply joins the sequence', 'new blocks arrive', 'all of it is sent again'];
-  assert.deepEqual(await watchStep(app, KEY.right), story);
-  assert.deepEqual(await watchStep(app, KEY.left), story.toReversed());
+  assert.deepEqual(await watchStep(app, 'j'), story);
+  assert.deepEqual(await watchStep(app, 'k'), story.toReversed());
 
   await app.press('8');
   await app.restsAt(10, CALLS);
-  const compaction = await watchStep(app, KEY.right);
+  const compaction = await watchStep(app, 'j');
   assert.deepEqual(compaction.slice(0, 3), [
     'compaction removes',
     'struck out',
@@ -119,7 +119,7 @@ for (const size of [
       await app.restsAt(call, CALLS);
       assert.deepEqual(await app.run(overflowing), [], `call ${call}`);
       if (call <= 4) assert.deepEqual(await app.texts('.fold'), [], `call ${call} is folded`);
-      await app.press(KEY.right);
+      await app.press('j');
     }
   });
 }

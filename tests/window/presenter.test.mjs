@@ -69,6 +69,20 @@ test('quick presses are one step each, whatever has the focus, and B blanks the 
   }
 });
 
+test('the notes window shows the notes and the next step, and passes the clicker on', async (t) => {
+  const { steps } = JSON.parse(readFileSync(new URL('fix-the-bug.json', CAPTURES)));
+  const app = await App.launch(t, { path: 'lesson:fix-the-bug' });
+  await app.rests();
+  await app.press('n');
+  await app.inNotes(async () => {
+    await app.shows('[data-test=notes]', new RegExp(`^${steps[0].notes.slice(0, 12)}`));
+    await app.shows('[data-test=next]', steps[1].caption);
+    await app.press(KEY.pageDown);
+    await app.shows('h1', steps[1].caption);
+  });
+  await app.rests('[data-beat^="2/"]');
+});
+
 test('presenting survives a change of resolution, and fits half a screen', async (t) => {
   const app = await App.launch(t, { path: 'lesson:fix-the-bug' });
   await app.rests();

@@ -13,6 +13,7 @@ const SECRETS = [
   `Authorization: Bearer ${MARK.repeat(5)}`,
   `password = "${MARK}!"`,
   `write to ${MARK}@example.org`,
+  `drwxr-xr-x 2 ${MARK} staff`,
 ].join('\n');
 const FOLDER = `/home/${MARK}/orchard`;
 const PROSE = 'quince';
@@ -95,6 +96,12 @@ test('planted secrets never reach the page, prose only on request, and counts st
   const masked = await tour(app);
   assertLacks(masked, MARK);
   assert.match(masked, new RegExp(PROSE));
+
+  await app.press('n');
+  await app.inNotes(async () => {
+    await app.shows('h1', /tokens are new/);
+    assertLacks(await app.run(() => document.body.innerHTML), MARK);
+  });
 
   await app.press(KEY.escape);
   await app.rests('[data-privacy=masked] header h1');

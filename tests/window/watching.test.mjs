@@ -39,6 +39,7 @@ test('the usual places are searched only when asked', async (t) => {
   const home = scratch(t);
   twoCalls(join(home, '.claude/projects'));
   const app = await App.launch(t, { home });
+  await app.click('[data-tab=sessions]');
   await app.shows('.drop strong', 'Drop a session file or a folder here');
   await app.click('.find');
   await app.shows('.session .title', 'Count the trees');

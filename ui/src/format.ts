@@ -30,3 +30,13 @@ export function count(amount: number, noun: string): string {
 export function clamp(value: number, lowest: number, highest: number): number {
   return Math.max(lowest, Math.min(highest, value));
 }
+
+const ROOM_FOR_A_LABEL = 24;
+
+/** A label that ends in a path gives up the path's first folders, as a row would cut off the file's name. */
+export function withShortPath(label: string): string {
+  const [, tool = '', path = ''] = /^(\w+ )?([^\s“]+)$/.exec(label) ?? [];
+  const parts = path.split('/');
+  const forms = parts.map((_, at) => (at === 0 ? label : `${tool}…/${parts.slice(at).join('/')}`));
+  return forms.find((form) => form.length <= ROOM_FOR_A_LABEL) ?? forms.at(-1) ?? label;
+}

@@ -1,6 +1,7 @@
 //! Everything that touches the disk: finding, opening, following and watching session files, and the
 //! user's settings. Logs are only ever opened read-only.
 
+mod accounts;
 mod discovery;
 mod error;
 mod family;
@@ -17,6 +18,7 @@ mod stamp;
 mod viewer;
 mod watch;
 
+pub use accounts::account_names;
 pub use discovery::usual_places;
 pub use error::Error;
 pub use family::{AgentFamily, Relative};

@@ -22,7 +22,10 @@
   scale: number,
 )}
   <header>
-    <h2 class="clipped excerpt"><span class="quiet">{kind}</span> {title}</h2>
+    <h2 class="clipped excerpt">
+      {#if title !== kind}<span class="quiet">{kind}</span>{/if}
+      {title}
+    </h2>
     <strong class="number">{total(peak.tokens, peak.reported)}</strong>
     <span class="quiet">at its fullest</span>
   </header>

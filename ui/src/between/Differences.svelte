@@ -5,6 +5,7 @@
   import { NAMES } from '../draw/names';
   import type { Paint } from '../draw/paints';
   import Swatch from '../draw/Swatch.svelte';
+  import { type } from '../draw/type.svelte';
   import { estimate } from '../format';
   import Diff from '../panels/Diff.svelte';
   import { whenLoaded } from '../panels/loading';
@@ -71,13 +72,15 @@
   </ul>
 {/snippet}
 
+<div class="pair">{@render rest('left')}{@render rest('right')}</div>
+<h3 class="heading">Which files, under which role, loaded when</h3>
 <Fit after={comparison.more_files} --gap="0.25rem">
   {#each comparison.files as pair, at (at)}
     <div class="pair" data-lit={stage.lit.includes(pair.left?.loaded.block ?? -1)}>
       {@render cell(pair.left, '')}
       {@render cell(pair.right, differences(pair))}
     </div>
-    {#if pair.diff && pair.paired_by === 'path'}<Diff
+    {#if pair.diff && pair.paired_by === 'path' && !(type.presenting && comparison.files.length > 3)}<Diff
         diff={pair.diff}
         most={MOST_DIFF_LINES}
       />{/if}
@@ -85,8 +88,6 @@
     <p class="quiet">Neither call carries an instruction, memory or skill file.</p>
   {/each}
 </Fit>
-<h3 class="heading">What else is there</h3>
-<div class="pair">{@render rest('left')}{@render rest('right')}</div>
 
 <style>
   .pair {
@@ -127,7 +128,8 @@
   }
 
   h3 {
-    margin-bottom: -0.4rem;
+    margin: 0.3rem 0 -0.3rem;
+    white-space: normal;
   }
 
   ul {

@@ -7,9 +7,9 @@
   const { session, playhead } = $derived(stage);
 </script>
 
-<strong class="number">
+<strong>
   <span class="whose">{stage.name ?? `Prompt ${playhead.frame?.call.prompt}`} ·</span>
-  <span data-test="counter">
+  <span class="number" data-test="counter">
     Call {figure(playhead.index + 1)} of {figure(session.calls.length)}
   </span>
 </strong>
@@ -17,6 +17,7 @@
 <style>
   strong {
     font-size: 1.15rem;
+    white-space: nowrap;
   }
 
   @container screen (width < 40rem) {

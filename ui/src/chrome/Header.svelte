@@ -38,7 +38,10 @@
 
 <header>
   <button class="back quiet" onclick={() => app.close()}>‹ Start</button>
-  <h1 class="clipped">{content.title ?? 'Untitled session'}</h1>
+  <div class="title">
+    <h1 class="clipped">{content.title ?? 'Untitled session'}</h1>
+    <span class="facts quiet clipped" data-test="facts" title={call?.model}>{facts}</span>
+  </div>
   {#if sessions.length > 0}
     <Picker
       label="Session"
@@ -47,7 +50,6 @@
       onchoose={backend.turnTo}
     />
   {/if}
-  <span class="facts quiet clipped" data-test="facts" title={call?.model}>{facts}</span>
   {#if content.problems.length > 0}
     <button class="problems link" onclick={() => (app.sheet = 'problems')}>
       {count(content.problems.length, 'problem')}
@@ -93,14 +95,19 @@
     white-space: nowrap;
   }
 
+  .title {
+    display: grid;
+    flex: 1 1 8rem;
+    min-width: 0;
+    line-height: 1.15;
+  }
+
   h1 {
-    max-width: 26%;
-    font-size: 1.08rem;
+    font-size: 1.05rem;
   }
 
   .facts {
-    flex: 1 1 0;
-    font-size: var(--modest);
+    font-size: var(--small);
   }
 
   .problems {
@@ -158,8 +165,8 @@
       padding-block: 0.3rem;
     }
 
-    h1 {
-      max-width: 70%;
+    .title {
+      flex-basis: 70%;
     }
   }
 </style>

@@ -174,4 +174,12 @@
     width: 100%;
     margin: 0.25rem 0;
   }
+
+  :global([data-presenting]) .lists {
+    grid-template-columns: repeat(4, minmax(0, 1fr));
+  }
+
+  :global([data-presenting]) .block .number {
+    display: none;
+  }
 </style>

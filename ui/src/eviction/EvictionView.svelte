@@ -13,6 +13,7 @@
   import DigestPanel from './DigestPanel.svelte';
   import { PANELS } from './eviction.svelte';
   import Lanes from './Lanes.svelte';
+  import Outcomes from './Outcomes.svelte';
   import Scorecard from './Scorecard.svelte';
   import StrategyPicker from './StrategyPicker.svelte';
 
@@ -85,6 +86,8 @@
   >
     {#if eviction.panel === 'lanes'}
       <Lanes {stage} motion={playhead.motion} {replay} {view} onsource={showPresets} />
+    {:else if eviction.panel === 'scorecard' && type.presenting}
+      <Outcomes {stage} {view} />
     {:else if eviction.panel === 'scorecard'}
       <Scorecard {stage} {view} />
     {:else if eviction.panel === 'chart'}

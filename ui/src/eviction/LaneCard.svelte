@@ -102,7 +102,9 @@
     />
   </div>
   <p class="story">
-    {#if fate}<strong class="fate">{fate.sentence}</strong>{/if}
+    {#if fate}<strong class={['fate', { over: fate.goes_at !== null }]}>
+        {fate.sentence}
+      </strong>{/if}
     {#if !shown.fits}<span class="over">What this rule keeps is over the budget.</span>{/if}
     {#if miss}
       {fate ? '' : shown.brief}

@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { EvictionView, Scorecard } from '../backend';
+  import { NAMES } from '../draw/names';
   import { backgroundOf } from '../draw/paints';
   import { count, dollars, estimate } from '../format';
   import type { Stage } from '../session/stage.svelte';
-  import { NAMES } from '../draw/names';
+  import { lostBy, scoresOf } from './scores';
 
   const MOST_MISSES_LISTED = 50;
   const RATE = new Intl.NumberFormat('en-US', {
@@ -15,12 +16,7 @@
 
   const { stage, view }: { stage: Stage; view: EvictionView } = $props();
   const everything = $derived(view.keeping_everything);
-  const rows: [string, Scorecard][] = $derived([
-    ['As it happened', view.as_it_happened],
-    ['Keep everything', everything],
-    ...view.lanes.map((lane): [string, Scorecard] => [lane.strategy.title, lane.score]),
-  ]);
-  const lostBy = ({ lost }: Scorecard): number => lost.reduce((sum, loss) => sum + loss.tokens, 0);
+  const rows = $derived(scoresOf(view));
   const mostLost = $derived(Math.max(1, ...rows.map(([, score]) => lostBy(score))));
   const dearest = $derived(Math.max(...rows.map(([, score]) => score.cost_without_cache)));
   const isDearer = (score: Scorecard): boolean =>

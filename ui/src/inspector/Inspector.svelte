@@ -5,12 +5,13 @@
   import { backend, type BlockDetail, type BlockId } from '../backend';
   import Swatch from '../draw/Swatch.svelte';
   import { type } from '../draw/type.svelte';
-  import { estimate, figure } from '../format';
+  import { estimate, figure, withShortPath } from '../format';
   import RoleLabel from '../sequence/RoleLabel.svelte';
   import { copyAmong } from '../session/frame';
   import type { Stage } from '../session/stage.svelte';
-  import { splitAtPhrase } from './phrase';
+  import { laidOut } from './arguments';
   import Panel from './Panel.svelte';
+  import { splitAtPhrase } from './phrase';
   import TokenZoom from './TokenZoom.svelte';
 
   const { stage, id }: { stage: Stage; id: BlockId } = $props();
@@ -59,7 +60,7 @@
   {#snippet title()}
     {#if !type.presenting}<RoleLabel role={block.role} />{/if}
     <Swatch paint={block.category} mark={block.mark} />
-    <h2 class="clipped excerpt">{block.label}</h2>
+    <h2 class="clipped excerpt">{type.presenting ? withShortPath(block.label) : block.label}</h2>
     <span class="figure">{estimate(block.tokens)}</span>
   {/snippet}
 
@@ -95,7 +96,12 @@
         <p class="quiet">It has no text ({block.note}).</p>
       {:else}
         {const more = $derived(detail.more_from)}
-        {const [before, found, after] = $derived(splitAtPhrase(detail.text, stage.phrases))}
+        {const [before, found, after] = $derived(
+          splitAtPhrase(
+            type.presenting && block.category === 'tool_calls' ? laidOut(detail.text) : detail.text,
+            stage.phrases,
+          ),
+        )}
         <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
         <pre class="excerpt" tabindex="0">{before}{#if found}{#key found}<mark {@attach scrollTo}
                 >{found}</mark

@@ -56,4 +56,12 @@
     -webkit-user-select: text;
     user-select: text;
   }
+
+  /* A text that goes on fades out, so that no line ends cut in half. */
+  :global([data-presenting]) aside :global(pre) {
+    padding-bottom: 1.4rem;
+    font-size: 1.05rem;
+    -webkit-mask-image: linear-gradient(to top, transparent, #000 1.4rem);
+    mask-image: linear-gradient(to top, transparent, #000 1.4rem);
+  }
 </style>

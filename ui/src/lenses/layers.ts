@@ -5,7 +5,7 @@ export const LAYERS = [
   'The conversation',
   'Tool calls and results',
   'Files and notes',
-  'System prompt and tools',
+  'System, tools and labels',
 ];
 export const ALL_LAYERS = LAYERS.length;
 

@@ -150,9 +150,16 @@
     color: inherit;
   }
 
-  @container screen (width < 50rem) {
-    .harness {
-      overflow-y: auto;
+  /* Under the sequence there is room for the model and the current stop alone. */
+  @container screen (width < 46rem) {
+    li:not(.model, [aria-current='step']),
+    .harness > p {
+      display: none;
+    }
+
+    .model {
+      height: auto;
+      padding-block: 0.1rem;
     }
   }
 </style>

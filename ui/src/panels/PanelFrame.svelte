@@ -3,13 +3,13 @@
   import Picker from '../chrome/Picker.svelte';
   import { type } from '../draw/type.svelte';
   import Inspector from '../inspector/Inspector.svelte';
-  import { layersSeen, nameOf, PANELS } from '../lenses/choices';
-  import { ALL_LAYERS } from '../lenses/layers';
+  import { nameOf, PANELS } from '../lenses/choices';
   import MessageArray from '../lenses/MessageArray.svelte';
   import type { Stage } from '../session/stage.svelte';
   import Files from './Files.svelte';
   import Find from './Find.svelte';
   import Growth from './Growth.svelte';
+  import Layers from './Layers.svelte';
   import Loop from './Loop.svelte';
   import Sizes from './Sizes.svelte';
   import Skills from './Skills.svelte';
@@ -34,10 +34,10 @@
 
   const { stage }: { stage: Stage } = $props();
   const { motion, counted, frame } = $derived(stage.playhead);
-  const Body = $derived(BODIES[stage.panel]);
+  const showsLayers = $derived(stage.panel === 'tenants' && stage.lens === 'layers');
+  const Body = $derived(showsLayers ? Layers : BODIES[stage.panel]);
   const hasMap = $derived(
-    stage.panel === 'map' ||
-      (stage.panel === 'tenants' && !type.presenting && layersSeen(stage) === ALL_LAYERS),
+    stage.panel === 'map' || (stage.panel === 'tenants' && !type.presenting && !showsLayers),
   );
 </script>
 
@@ -49,7 +49,7 @@
     <Inspector {stage} id={stage.selected} />
   {:else if motion && counted && frame}
     {#if type.presenting}
-      <h2>{nameOf(PANELS, stage.panel)}</h2>
+      <h2>{showsLayers ? 'Layer by layer' : nameOf(PANELS, stage.panel)}</h2>
     {:else}
       <header class="panel-head">
         <Picker

@@ -4,16 +4,12 @@
   import Swatch from '../draw/Swatch.svelte';
   import { type } from '../draw/type.svelte';
   import { estimate, share, total } from '../format';
-  import { layersSeen } from '../lenses/choices';
-  import { ALL_LAYERS, layerOf } from '../lenses/layers';
   import type { Frame } from '../session/frame';
   import type { Stage } from '../session/stage.svelte';
 
   const { stage, frame }: { stage: Stage; frame: Frame } = $props();
   const session = $derived(stage.session);
   const call = $derived(frame.call);
-  const layers = $derived(layersSeen(stage));
-  const isWhole = $derived(layers === ALL_LAYERS);
 
   // A tenant that appears anywhere keeps its line, so that the table stands still.
   const tenants = $derived(
@@ -23,15 +19,12 @@
         paint: tenant.swatch ?? ('role_labels' as const),
         index,
       }))
-      .filter(
-        ({ index, paint }) =>
-          layerOf(paint) <= layers && session.calls.some((each) => each.tenants[index]),
-      ),
+      .filter(({ index }) => session.calls.some((each) => each.tenants[index])),
   );
-  const remainder = $derived(isWhole ? call.remainder : null);
+  const remainder = $derived(call.remainder);
   const whole = $derived(Math.max(call.tokens, call.counted));
   const shareOf = (tokens: number | null): string =>
-    isWhole && tokens && tokens > 0 ? share(tokens, whole) : '';
+    tokens && tokens > 0 ? share(tokens, whole) : '';
 </script>
 
 {#snippet line(paint: Paint | null, name: string, controller: string, figure: string, part: string)}
@@ -66,7 +59,7 @@
         shareOf(remainder.tokens),
       )}
     {/if}
-    {#if call.limit && isWhole}
+    {#if call.limit}
       {@render line(
         null,
         'Left for the reply',
@@ -136,7 +129,7 @@
     }
   }
 
-  @container screen (width < 50rem) {
+  @container screen (width < 46rem) {
     .presenting {
       grid-auto-rows: 1.25rem;
     }

@@ -48,7 +48,10 @@
     const wash = (colour: string, from: number, to: number): void =>
       boxesOf(grid, from, to).forEach((box) => surface.wash(colour, box));
     wash(tones.well, 0, grid.cells * grid.tokensPerCell);
-    if (limit && !stage.fitted) wash(tones.line, limit.window - limit.reserve, limit.window);
+    if (limit && !stage.fitted)
+      boxesOf(grid, limit.window - limit.reserve, limit.window).forEach((box) =>
+        surface.veil(tones.quiet, 0.2, box),
+      );
 
     const freshRuns: [number, number][] = [];
     let selected: Box[] = [];

@@ -1,18 +1,21 @@
 <!-- The lines under the picture: a lesson's step or its question, or else what the call does. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
+
   import type { Stage } from '../session/stage.svelte';
   import { captionOf, detailOf } from './narration';
 
   const { stage, presenting }: { stage: Stage; presenting: boolean } = $props();
   const { session, playhead, tour } = $derived(stage);
   const beat = $derived(tour.current);
+  /** The call at which this picture was first drawn. */
+  const opening = untrack(() => stage.playhead.index);
   const last = $derived(tour.beats.length - 1);
 
   const [caption, detail] = $derived.by(() => {
     if (beat) return beat.asks ? [beat.step.question, ''] : [beat.step.caption, beat.step.detail];
     if (!playhead.frame) return ['No call yet.', ''];
-    const isHidden =
-      session.latest.privacy === 'structure' && !playhead.following && playhead.index === 0;
+    const isHidden = session.latest.privacy === 'structure' && playhead.index === opening;
     const hint = 'Only the structure is shown. R reveals the text, with secrets masked.';
     return [captionOf(playhead.frame), isHidden ? hint : detailOf(playhead.frame, session.block)];
   });

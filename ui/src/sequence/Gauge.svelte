@@ -59,6 +59,7 @@
       width: ((to - from) / scale) * width,
     });
     const limit = call.limit;
+    pen.beginPath();
     pen.roundRect(0, 0, width, height, 0.35 * rem);
     pen.clip();
 

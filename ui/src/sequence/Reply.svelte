@@ -1,16 +1,20 @@
 <script lang="ts">
   import type { BlockId } from '../backend';
   import Swatch from '../draw/Swatch.svelte';
+  import { type } from '../draw/type.svelte';
+  import { withShortPath } from '../format';
   import { layersSeen } from '../lenses/choices';
   import { layerOf } from '../lenses/layers';
   import type { Stage } from '../session/stage.svelte';
 
-  const MOST_SHOWN = 2;
   const LEADS = ['The reply is not in this log', 'The model writes'];
 
   const { stage, reply }: { stage: Stage; reply: BlockId[] } = $props();
-  const first = $derived(Math.max(0, reply.indexOf(stage.selected ?? -1) - MOST_SHOWN + 1));
-  const shown = $derived(reply.slice(first, first + MOST_SHOWN));
+  const most = $derived(type.presenting ? 1 : 2);
+  const pointed = $derived(reply.findIndex((id) => id === stage.selected));
+  const wanted = $derived(pointed >= 0 ? pointed : reply.findIndex((id) => stage.lit.includes(id)));
+  const first = $derived(Math.max(0, wanted - most + 1));
+  const shown = $derived(reply.slice(first, first + most));
   const isWithheld = $derived(
     reply.some((id) => layerOf(stage.session.block(id).category) > layersSeen(stage)),
   );
@@ -28,7 +32,9 @@
       onclick={() => stage.toggleSelection(id)}
     >
       <Swatch paint={block.category} mark={block.mark} />
-      <span class="clipped excerpt">{block.label}</span>
+      <span class="clipped excerpt">
+        {type.presenting ? withShortPath(block.label) : block.label}
+      </span>
     </button>
   {/each}
   {#if reply.length > shown.length}<span class="lead quiet">
@@ -46,6 +52,10 @@
     border: 1px dashed var(--quiet);
     border-radius: 0.35rem;
     font-size: var(--text);
+  }
+
+  [data-lit='true'] {
+    border: 0.12rem solid var(--ink);
   }
 
   .lead {

@@ -10,7 +10,7 @@
 <style>
   .role {
     flex: none;
-    width: 5.4em;
+    width: 5.5em;
     border-radius: 0.25rem;
     background: var(--ink);
     color: var(--card);

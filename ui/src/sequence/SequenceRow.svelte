@@ -7,7 +7,8 @@
   import type { Surface } from '../draw/surface';
   import Swatch from '../draw/Swatch.svelte';
   import { tableOfStrip } from '../draw/tables';
-  import { estimate } from '../format';
+  import { type } from '../draw/type.svelte';
+  import { estimate, withShortPath } from '../format';
   import { layersSeen } from '../lenses/choices';
   import { layerOf } from '../lenses/layers';
   import type { Stage } from '../session/stage.svelte';
@@ -37,6 +38,8 @@
   }: Props = $props();
   const selected = $derived(stage.selected !== null && row.blocks.includes(stage.selected));
   const isLit = $derived(row.kind !== 'fold' && row.blocks.some((id) => stage.lit.includes(id)));
+  /** On a projector, only the rows that the step is about stand out. */
+  const isAside = $derived(type.presenting && stage.lit.length > 0 && !isLit);
   const isWithheld = $derived(row.kind !== 'fold' && layerOf(row.paint) > layersSeen(stage));
   const folded = $derived(
     (row.kind === 'fold' ? row.blocks : [])
@@ -63,7 +66,7 @@
 
 {#if isWithheld}<div class="withheld"></div>{:else}
   <button
-    class={['row', row.kind, { fresh: row.fresh, selected, unsent, cached }]}
+    class={['row', row.kind, { fresh: row.fresh, selected, unsent, cached, aside: isAside }]}
     data-lit={isLit}
     data-category={row.kind === 'fold' ? null : row.paint}
     aria-pressed={selected}
@@ -80,7 +83,9 @@
       {#if message}<strong class="message number">{message}</strong>{/if}
       <RoleLabel role={row.role} />
       <Swatch paint={row.paint} mark={row.mark} />
-      <span class="label clipped excerpt">{row.label}</span>
+      <span class="label clipped excerpt">
+        {type.presenting ? withShortPath(row.label) : row.label}
+      </span>
       <span class="note clipped quiet excerpt">
         <span class="clipped excerpt">{row.note}</span>
       </span>
@@ -111,8 +116,12 @@
     font-size: var(--text);
   }
 
-  .fresh {
+  .fresh:where(:not(.aside)) {
     box-shadow: inset 0 0 0 0.11rem var(--ink);
+  }
+
+  :where(:global([data-presenting])) [data-lit='true'] {
+    box-shadow: inset 0 0 0 0.17rem var(--ink);
   }
 
   .cached {
@@ -163,7 +172,8 @@
     white-space: nowrap;
   }
 
-  .fresh:not(.fold) .label {
+  .fresh:not(.fold, .aside) .label,
+  [data-lit='true'] .label {
     font-weight: 700;
   }
 

@@ -53,8 +53,13 @@
     grid-template-columns: minmax(0, 2fr) minmax(0, 1fr);
   }
 
-  @container screen (width < 50rem) {
-    .columns.split {
+  :global([data-presenting]) .split:not(.uneven) {
+    grid-template-columns: minmax(0, 1.15fr) minmax(21.5rem, 1fr);
+  }
+
+  @container screen (width < 46rem) {
+    .columns.split,
+    :global([data-presenting]) .columns.split {
       grid-template: minmax(0, 1fr) minmax(0, 1fr) / minmax(0, 1fr);
     }
   }

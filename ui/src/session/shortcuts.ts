@@ -61,8 +61,9 @@ const MOVING: Shortcut[] = [
   },
   {
     keys: ['home'],
-    help: ['Home', 'The first call or step'],
-    run: ({ playhead, tour }) => (tour.beat ? tour.goTo(0) : playhead.jumpTo(0)),
+    help: ['Home', 'The first call; while presenting, the first step'],
+    run: ({ playhead, tour }, _, { presenter }) =>
+      presenter.on && tour.beat ? tour.goTo(0) : playhead.jumpTo(0),
   },
   {
     keys: ['l', 'end'],

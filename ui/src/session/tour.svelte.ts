@@ -37,12 +37,15 @@ export class Tour {
     this.#show(true);
   }
 
-  /** Starts at the first step about the open session, if there is one. */
+  /** A further session that was opened by its own ref starts at the first step about it, if any. */
   begin(): void {
     const thread = this.#stage.session.latest.thread;
-    this.#wanted = this.beats.findIndex(({ step }) => step.session === thread);
-    if (this.#wanted < 0) this.#wanted = 0;
-    else this.#show(false);
+    const first = this.beats.findIndex(
+      ({ picture }) => thread === null || picture.session === thread,
+    );
+    if (first < 0) return;
+    this.#wanted = first;
+    this.#show(false);
   }
 
   /** To be called when the backend has turned to another session. */

@@ -85,6 +85,10 @@ fn note(block: &Block) -> String {
         (_, Origin::Compaction, ..) => "written by compaction".into(),
         (_, _, Some(cause), _) => format!("injected: {}", excerpt(cause, LONGEST_LABEL)),
         (_, Origin::Tool, _, Some(mark)) => format!("{noun}: {}", mark.noun()),
+        // The label says as much.
+        _ if block.name.is_none() && block.subject.is_none() && block.text.trim().is_empty() => {
+            String::new()
+        }
         _ if block
             .name
             .as_ref()

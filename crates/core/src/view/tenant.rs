@@ -30,7 +30,7 @@ const fn tenant(
 }
 
 impl Tenant {
-    pub const ALL: [Self; 10] = {
+    pub const ALL: [Self; 11] = {
         use Category::*;
         [
             tenant(
@@ -55,12 +55,8 @@ impl Tenant {
                 "everyone",
                 &[Assistant, Thinking, ToolCalls],
             ),
-            tenant(
-                "Tool results",
-                "Results",
-                "the task",
-                &[ToolResults, Retrieval],
-            ),
+            tenant("Tool results", "Results", "the task", &[ToolResults]),
+            tenant("Retrieved text", "Retrieved", "the harness", &[Retrieval]),
             tenant("Current prompt", "Current", "the user", &[User]),
             tenant("Role labels", "Labels", "the vendor", &[]),
         ]

@@ -94,7 +94,7 @@ impl FileTree {
         let more = cap(&mut files, MOST_FILES);
 
         let mut rows = Vec::new();
-        let placed = placed(files, project_folder(subject)).into_iter();
+        let placed = placed(files, project_folder(subject).or(Some("project".into()))).into_iter();
         let (above, within) =
             placed.partition(|(path, _)| is_outside(path) || path.starts_with("../"));
         add_rows(above, 0, &mut rows);

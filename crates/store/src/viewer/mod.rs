@@ -80,7 +80,7 @@ impl Viewer {
     pub fn new(session: Session, table: Arc<ModelTable>, declared_window: Option<Tokens>) -> Self {
         Self {
             steps: lessons::steps(&session, &table),
-            veil: Veil::new(Privacy::Full),
+            veil: Veil::new(Privacy::Full, session.thread()),
             compared: None,
             family: None,
             session,
@@ -107,7 +107,7 @@ impl Viewer {
 
     pub fn set_privacy(&mut self, privacy: Privacy) {
         if privacy != self.veil.mask.privacy() {
-            self.veil = Veil::new(privacy);
+            self.veil = Veil::new(privacy, self.session.thread());
             self.veil.cover(self.session.thread(), 0);
             self.compared = None;
             self.has_news = true;
@@ -202,7 +202,7 @@ impl Viewer {
         }
         let mut session = view.update_from(&self.sent, self.shown(), self.problems());
         if let (Some(shown), Ok(steps)) = (&mut session.steps, &self.steps) {
-            *shown = steps.iter().map(|step| self.veil.step(step)).collect();
+            *shown = steps.iter().map(|step| self.veil.mask.step(step)).collect();
         }
         self.sent = view;
         self.revision += 1;
@@ -243,12 +243,9 @@ impl Viewer {
             line: None,
             message: error.to_string(),
         });
-        let masked = |problem: Problem| Problem {
-            message: self.veil.complaint(&problem.message),
-            ..problem
-        };
         let all = self.session.problems().into_iter().chain(of_steps);
-        all.map(masked).collect()
+        all.map(|problem| self.veil.mask.problem(&problem))
+            .collect()
     }
 
     pub fn block_detail(&self, block: BlockId, call: usize, from: usize) -> Option<BlockDetail> {

@@ -1,8 +1,10 @@
 //! What stands between a thread's words and the window.
 
 use ctxview_core::mask::{Mask, Privacy, Twin};
-use ctxview_core::model::{Step, Thread};
+use ctxview_core::model::Thread;
 use ctxview_core::view::EvictionView;
+
+use crate::accounts::account_names;
 
 pub struct Veil {
     pub mask: Mask,
@@ -11,9 +13,9 @@ pub struct Veil {
 }
 
 impl Veil {
-    pub fn new(privacy: Privacy) -> Self {
+    pub fn new(privacy: Privacy, thread: &Thread) -> Self {
         Self {
-            mask: Mask::new(privacy, &[]),
+            mask: Mask::new(privacy, &account_names(thread)),
             twin: Twin::default(),
         }
     }
@@ -54,18 +56,6 @@ impl Veil {
                 "Something could not be read. Reveal the text to see what.".into()
             }
             _ => self.mask.text(message).into(),
-        }
-    }
-
-    pub fn step(&self, step: &Step) -> Step {
-        let masked = |text: &String| self.mask.text(text).into_owned();
-        Step {
-            caption: masked(&step.caption),
-            detail: step.detail.as_ref().map(masked),
-            question: step.question.as_ref().map(masked),
-            notes: step.notes.as_ref().map(masked),
-            find: step.find.iter().map(masked).collect(),
-            ..step.clone()
         }
     }
 

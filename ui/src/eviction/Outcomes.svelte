@@ -1,0 +1,67 @@
+<!-- The scorecard for a projector: three figures, and the misses. -->
+<script lang="ts">
+  import type { EvictionView, Scorecard } from '../backend';
+  import Fit from '../draw/Fit.svelte';
+  import { dollars, estimate } from '../format';
+  import type { Stage } from '../session/stage.svelte';
+  import { lostBy, scoresOf } from './scores';
+
+  const { stage, view }: { stage: Stage; view: EvictionView } = $props();
+  const dearest = $derived(Math.max(...scoresOf(view).map(([, score]) => score.cost_with_cache)));
+  const misses = $derived(
+    view.lanes.flatMap(({ strategy, simulation }) =>
+      simulation.misses.slice(0, 2).map((miss) => ({ miss, strategy })),
+    ),
+  );
+</script>
+
+{#snippet line(title: string, score: Scorecard)}
+  <p class="line">
+    <strong>{title}</strong>
+    <span class="number">{estimate(lostBy(score))}</span>
+    <span class={['number', { alert: score.misses > 0 }]}>{score.misses}</span>
+    <span class="number">≈{dollars(score.cost_with_cache, dearest)}</span>
+  </p>
+{/snippet}
+
+<div class="card">
+  <p class="line heading">
+    <span></span>
+    <span class="number">Tokens lost</span>
+    <span class="number">Misses</span>
+    <span class="number">Cost, cached</span>
+  </p>
+  <Fit --gap="0.35rem">
+    {#each scoresOf(view) as [title, score] (title)}{@render line(title, score)}{/each}
+    {#each misses as { miss, strategy }, at (at)}
+      <button class={{ first: at === 0 }} onclick={() => stage.showMiss(miss)}>
+        <span class="quiet">{strategy.title}:</span>
+        {miss.sentence}
+      </button>
+    {/each}
+  </Fit>
+</div>
+
+<style>
+  .card {
+    display: flex;
+    flex-direction: column;
+    gap: 0.35rem;
+  }
+
+  .line {
+    display: grid;
+    grid-template-columns: 1.3fr 1fr 0.8fr 1fr;
+  }
+
+  .line:not(.heading) {
+    padding-top: 0.35rem;
+    border-top: 1px solid var(--line);
+    font-size: 1.3rem;
+  }
+
+  .first {
+    padding-top: 0.7rem;
+    border-top: 1px solid var(--line);
+  }
+</style>

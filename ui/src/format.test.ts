@@ -1,0 +1,11 @@
+import { expect, test } from 'vitest';
+
+import { withShortPath } from './format';
+
+test('a long path keeps its end, and prose is left alone', () => {
+  expect(withShortPath('Write ~/.claude/memory/MEMORY.md')).toBe('Write …/memory/MEMORY.md');
+  expect(withShortPath('app/tests/CLAUDE.md')).toBe('app/tests/CLAUDE.md');
+  expect(withShortPath('“Is it either/or, or is it both/and?”')).toBe(
+    '“Is it either/or, or is it both/and?”',
+  );
+});
