@@ -180,13 +180,6 @@ pub fn prefer(home: State<Home>, preferences: Preferences) {
     home.save(|settings| settings.preferences = preferences);
 }
 
-/// Asks for a file without opening it. Null if the user gives up.
-#[tauri::command]
-pub async fn pick_file(app: AppHandle) -> Option<String> {
-    let dialog = app.dialog().file().set_title("Compare with a session");
-    block_in_place(|| dialog.blocking_pick_file()).map(|path| path.to_string())
-}
-
 #[tauri::command]
 pub fn choose(app: AppHandle, folder: bool) {
     let dialog = app.dialog().file();

@@ -8,6 +8,7 @@ mod evicting;
 mod home;
 mod menu;
 mod presenting;
+mod tools;
 mod viewing;
 
 use clap::Parser;
@@ -47,14 +48,13 @@ fn main() -> tauri::Result<()> {
             }
             _ => {}
         })
-        .invoke_handler(tauri::generate_handler![
+        .invoke_handler(tools::or_else(tauri::generate_handler![
             home::start,
             home::choose,
             home::find_sessions,
             home::forget,
             home::preferences,
             home::prefer,
-            home::pick_file,
             presenting::present,
             presenting::toggle_notes,
             presenting::publish_notes,
@@ -74,7 +74,7 @@ fn main() -> tauri::Result<()> {
             evicting::sweep,
             evicting::digest_text,
             evicting::compaction,
-        ])
+        ]))
         .run(tauri::generate_context!())
 }
 

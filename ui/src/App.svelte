@@ -10,6 +10,7 @@
   import Home from './home/Home.svelte';
   import { NO_NOTES, notesOf } from './presenter/speaker-notes';
   import { handleKey } from './session/keys';
+  import Workbench from './workbench/Workbench.svelte';
 
   const app = new AppState();
   const presenter = app.presenter;
@@ -47,12 +48,14 @@
 
 <svelte:window onkeydowncapture={(event) => handleKey(event, app)} onclick={releaseFocus} />
 
-<div class="page" inert={presenter.blank}>
-  {#if stage}
-    {#key stage}{#key wording}<SessionScreen {app} {stage} />{/key}{/key}
-  {:else if !app.stage}
-    <Home {app} />
-  {/if}
+<div class="all" inert={presenter.blank}>
+  <Workbench {app} {stage}>
+    {#if stage}
+      {#key stage}{#key wording}<SessionScreen {app} {stage} />{/key}{/key}
+    {:else if !app.stage}
+      <Home {app} />
+    {/if}
+  </Workbench>
 </div>
 
 <Sheets {app} {stage} />
@@ -71,9 +74,8 @@
 {#if app.dragging}<div class="dragging">Drop it to open it</div>{/if}
 
 <style>
-  .page {
+  .all {
     height: 100%;
-    overflow: auto;
   }
 
   .blank {

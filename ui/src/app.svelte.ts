@@ -2,6 +2,7 @@ import { backend, type Course, type HomeEvent, type Listing } from './backend';
 import { Presenter } from './presenter/presenter.svelte';
 import { runCommand, runKey } from './session/keys';
 import { Stage } from './session/stage.svelte';
+import type { Tool } from './workbench/tools';
 
 /** Which screen is shown, and what the start screen lists. */
 export class AppState {
@@ -13,7 +14,10 @@ export class AppState {
   stage = $state.raw<Stage | null>(null);
   sheet = $state<'keys' | 'problems' | 'appearance' | null>(null);
   /** What the start screen lists. Null until the user chooses. */
-  tab = $state<'lessons' | 'sessions' | null>(null);
+  tab = $state<'lessons' | 'labs' | 'sessions' | null>(null);
+  tool = $state<Tool | null>(null);
+  /** The open session's ref. */
+  reference = '';
   opening = $state(false);
   notice = $state('');
   dragging = $state(false);
@@ -24,8 +28,10 @@ export class AppState {
     this.courses = await backend.start((event) => this.#receive(event));
   }
 
-  async open(reference: string): Promise<void> {
+  async open(reference: string, tool: Tool | null = null): Promise<void> {
     const visit = this.#leave();
+    this.reference = reference;
+    this.tool = tool;
     this.opening = true;
     this.notice = '';
     try {
@@ -42,6 +48,10 @@ export class AppState {
     }
   }
 
+  leaveTool(): void {
+    this.tool = null;
+  }
+
   findSessions(): void {
     this.tab = 'sessions';
     void backend.findSessions();
@@ -55,7 +65,7 @@ export class AppState {
 
   #leave(): number {
     this.stage?.playhead.stop();
-    this.stage = null;
+    this.stage = this.tool = null;
     this.opening = false;
     return ++this.#visit;
   }

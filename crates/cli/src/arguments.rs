@@ -65,6 +65,12 @@ pub enum Command {
     Find(crate::find::Arguments),
     /// Replay a session under an eviction strategy and a budget
     Simulate(Simulate),
+    /// Write a session as a page, a figure, a table or a lesson
+    Export(crate::export::Arguments),
+    /// Measure a project folder's instruction, memory and skill files as they are today
+    Budget(crate::budget::Arguments),
+    /// Gather a folder of hand-ins or sessions into one table
+    Collect(crate::collect::Arguments),
     /// Give a lesson's steps, with their figures filled in
     Steps {
         #[arg(value_name = "REF")]

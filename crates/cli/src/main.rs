@@ -1,6 +1,9 @@
 //! The headless face of the same core that the window uses.
 
 mod arguments;
+mod budget;
+mod collect;
+mod export;
 mod find;
 mod inspect;
 mod list;
@@ -27,6 +30,8 @@ enum Failure {
     /// The call itself was wrong.
     Usage(String),
     Output(io::Error),
+    /// There is a result, and it breaks a policy.
+    Exceeded(String),
 }
 
 impl From<io::Error> for Failure {
@@ -112,6 +117,9 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
             &simulation,
             &mut output,
         ),
+        Command::Export(arguments) => export::run(&arguments, &mut output),
+        Command::Budget(arguments) => budget::run(&arguments, &mut output),
+        Command::Collect(arguments) => collect::run(&arguments, &mut output),
         Command::Steps { reference } => steps::run(&Opened::open(&reference)?.session, &mut output),
     }?;
     Ok(output.finish()?)
@@ -126,6 +134,7 @@ fn main() -> ExitCode {
         Err(Failure::Output(error)) => (format!("the output cannot be written ({error})"), 1),
         Err(Failure::Input(message)) => (message, 1),
         Err(Failure::Usage(message)) => (message, 2),
+        Err(Failure::Exceeded(message)) => (message, 3),
     };
     output::warn(&message);
     ExitCode::from(status)

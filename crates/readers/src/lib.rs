@@ -13,7 +13,7 @@ mod gemini;
 mod har;
 mod hermes;
 mod json;
-mod lesson;
+pub mod lesson;
 mod opencode;
 mod opencode2;
 mod outline;

@@ -41,6 +41,8 @@ pub enum Error {
         "{path} cannot be written ({source}). Check its folder's permissions and the free space."
     )]
     Unwritable { path: PathBuf, source: io::Error },
+    #[error("{0} is a log, which ctxview never changes. Choose another name.")]
+    WouldReplaceLog(PathBuf),
 }
 
 impl Error {

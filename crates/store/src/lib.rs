@@ -3,6 +3,7 @@
 
 mod accounts;
 mod discovery;
+pub mod drafts;
 mod error;
 mod family;
 mod follower;
@@ -12,8 +13,10 @@ mod lines;
 mod log_lines;
 mod neighbours;
 mod reference;
+pub mod saving;
 mod session;
 mod settings;
+mod source;
 mod stamp;
 mod viewer;
 mod watch;
@@ -27,5 +30,6 @@ pub use log_lines::{LineReach, LogLine, LogLines};
 pub use reference::ThreadRef;
 pub use session::Session;
 pub use settings::{Preferences, Settings, Theme, model_table};
+pub use source::Source;
 pub use viewer::{Answer, EvictionReply, OtherSide, Question, Viewer, ViewerUpdate};
 pub use watch::Watch;

@@ -1,7 +1,7 @@
 //! The user's own files: `settings.json`, which ctxview writes, and `models.json`, which they do.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use ctxview_core::model::Tokens;
@@ -9,6 +9,7 @@ use ctxview_core::model_table::ModelTable;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::saving::write_atomically;
 use crate::{Error, ThreadRef};
 
 const VERSION: u64 = 1;
@@ -119,12 +120,11 @@ impl Settings {
     fn change_at(path: &Path, edit: impl FnOnce(&mut Self)) -> Result<(), Error> {
         let mut settings = Self::load_from(path)?;
         edit(&mut settings);
-        let json = serde_json::to_vec_pretty(&settings).map_err(io::Error::from);
-        json.and_then(|json| write_atomically(path, &json))
-            .map_err(|source| Error::Unwritable {
-                path: path.to_owned(),
-                source,
-            })
+        let json = serde_json::to_vec_pretty(&settings).map_err(|error| Error::Unwritable {
+            path: path.to_owned(),
+            source: error.into(),
+        })?;
+        write_atomically(path, &json)
     }
 }
 
@@ -148,22 +148,12 @@ fn config_file(name: &str) -> PathBuf {
         .join(name)
 }
 
-fn read_if_present(path: &Path) -> Result<Option<String>, Error> {
+pub(crate) fn read_if_present(path: &Path) -> Result<Option<String>, Error> {
     match std::fs::read_to_string(path) {
         Ok(text) => Ok(Some(text.trim_start_matches('\u{feff}').to_owned())),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(Error::reading(path, error)),
     }
-}
-
-fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }
 
 #[cfg(test)]

@@ -47,7 +47,7 @@ export const backend = {
 
   preferences: (): Promise<Preferences> => invoke('preferences'),
   prefer: (preferences: Preferences): Promise<void> => invoke('prefer', { preferences }),
-  pickFile: (): Promise<string | null> => invoke('pick_file'),
+  pickFile: (): Promise<string | null> => invoke('files_pick', { folder: false }),
 
   present: (on: boolean): Promise<void> => invoke('present', { on }),
   toggleNotes: (): Promise<void> => invoke('toggle_notes'),

@@ -37,7 +37,7 @@ sizes: Array<Tokens>, calls_per_size: number, };
 
 export type Agents = { parent: AgentSummary, 
 /**
- * In the order in which they were started. Those without a call yet are left out.
+ * In the order in which they were started. Threads without a conversation of their own are left out.
  */
 children: Array<SubAgent>, 
 /**
@@ -419,6 +419,33 @@ first_call: number | null, };
 
 export type HomeEvent = { "type": "places", places: Array<string>, } | { "type": "listing", listing: Listing, } | { "type": "show", reference: string | null, } | { "type": "notice", message: string, } | { "type": "dragging", over: boolean, } | { "type": "command", command: MenuCommand, } | { "type": "key", key: string, };
 
+export type Lab = "budget" | "buried" | "redesign" | "window";
+
+export type LabAnswer = { question: string, answer: string, };
+
+export type LabCell = number | string;
+
+export type LabNumber = { 
+/**
+ * The same in every hand-in of the lab, in snake case.
+ */
+key: string, label: string, value: number, };
+
+export type LabTable = { title: string, headings: Array<string>, rows: Array<Array<LabCell>>, };
+
+/**
+ * A hand-in, as the student fills it in.
+ */
+export type LabWork = { lab: Lab, student: string, answers: Array<LabAnswer>, 
+/**
+ * The columns of the class table.
+ */
+numbers: Array<LabNumber>, tables: Array<LabTable>, 
+/**
+ * How the numbers were got, a sentence each.
+ */
+method: Array<string>, };
+
 export type Lane = { strategy: StrategyInfo, simulation: Simulation, score: Scorecard, };
 
 /**
@@ -453,7 +480,7 @@ lines: Array<DiffLine>,
 more: number, };
 
 /**
- * When a line's content reaches the model.
+ * When a line's content reaches the model. Where several hold, it is the first.
  */
 export type LineReach = "this_call" | "reply" | "other_call" | "not_yet" | "other_thread" | "never";
 

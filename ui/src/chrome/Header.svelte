@@ -4,12 +4,21 @@
   import Picker from './Picker.svelte';
   import { count } from '../format';
   import type { Stage } from '../session/stage.svelte';
+  import { LABS, type Tool } from '../workbench/tools';
 
   const FIDELITY: Record<Fidelity, string> = {
     exact: 'exact request',
     rebuilt: 'rebuilt from the log',
     authored: 'authored lesson',
   };
+
+  const TOOLS: [Tool | null, string][] = [
+    [null, 'Tools'],
+    ['export', 'Export…'],
+    ['author', 'Make a lesson'],
+    ['editor', 'Edit a copy of this call'],
+    ...LABS.map(({ lab, title }): [Tool, string] => [lab, `Lab: ${title}`]),
+  ];
 
   const VIEWS: [StepView, string][] = [
     ['sequence', 'Sequence'],
@@ -55,7 +64,9 @@
       {count(content.problems.length, 'problem')}
     </button>
   {/if}
-  {#if privacy !== 'full'}
+  {#if privacy === 'full'}
+    <Picker label="Tools" value={null} choices={TOOLS} onchoose={(tool) => (app.tool = tool)} />
+  {:else}
     <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
   {/if}
   <nav aria-label="Views">

@@ -2,6 +2,7 @@
 import type { AppState } from '../app.svelte';
 import { appearance } from '../appearance/appearance.svelte';
 import type { MenuCommand } from '../backend';
+import { isBesidePicture } from '../workbench/tools';
 import { SHORTCUTS } from './shortcuts';
 
 /** A clicker's keys act whatever has the focus. */
@@ -35,7 +36,7 @@ export function runKey(app: AppState, key: string): boolean {
     return true;
   }
   const shortcut = SHORTCUTS.flatMap(([, group]) => group).find(({ keys }) => keys.includes(key));
-  if (!shortcut || !stage) return false;
+  if (!shortcut || !stage || !isBesidePicture(app.tool)) return false;
   // Nothing moves unseen: the first press only brings the picture back.
   if (presenter.blank && key !== 'escape' && key !== 'n') presenter.blank = false;
   else shortcut.run(stage, key, app);
@@ -52,7 +53,12 @@ export function handleKey(event: KeyboardEvent, app: AppState): void {
   }
   const focused = event.target instanceof HTMLElement ? event.target : null;
   const dialog = document.querySelector<HTMLDialogElement>('dialog[open]');
-  if (CLICKER_KEYS.includes(name) && app.stage && (app.presenter.on || !dialog)) {
+  if (
+    CLICKER_KEYS.includes(name) &&
+    app.stage &&
+    isBesidePicture(app.tool) &&
+    (app.presenter.on || !dialog)
+  ) {
     dialog?.close();
     if (focused?.matches('input, select')) focused.blur();
   } else if (dialog || (focused && keepsKey(focused, name))) {

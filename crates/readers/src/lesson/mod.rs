@@ -1,6 +1,6 @@
 //! Our own lesson format. `docs/lessons.md` describes it.
 
-mod file;
+pub mod file;
 mod ids;
 mod sessions;
 mod steps;

@@ -20,7 +20,7 @@ use ts_rs::TS;
 use self::questions::Compared;
 pub use self::questions::{Answer, OtherSide, Question};
 use self::veil::Veil;
-use crate::{AgentFamily, Error, Session, lessons};
+use crate::{AgentFamily, Error, Session, Source, lessons};
 
 /// About a tenth of a second of counting, so that the window's questions do not wait long.
 const BATCH_BYTES: usize = 768 * 1024;
@@ -98,6 +98,19 @@ impl Viewer {
 
     pub fn session(&self) -> &Session {
         &self.session
+    }
+
+    /// Counts whatever is not counted yet.
+    pub fn source(&mut self) -> Source<'_> {
+        while self.is_counting() {
+            self.count_some();
+        }
+        Source {
+            session: &self.session,
+            counts: &self.counts,
+            table: &self.table,
+            window: self.declared_window,
+        }
     }
 
     pub fn declare_window(&mut self, window: Option<Tokens>) {

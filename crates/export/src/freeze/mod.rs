@@ -1,0 +1,1 @@
+//! A session frozen as a lesson.

@@ -1,0 +1,1 @@
+//! The buried-instruction lab.

@@ -1,0 +1,1 @@
+//! A folder of hand-ins or sessions, as one table.

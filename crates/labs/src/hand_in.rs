@@ -1,0 +1,171 @@
+//! What a student hands in: numbers, answers and method. `docs/file-formats.md` describes the file.
+
+use ctxview_core::mask::{Mask, Privacy};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+const VERSION: u64 = 1;
+/// The field by which a hand-in is known.
+pub const MARK: &str = "ctxview_hand_in";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Lab {
+    Budget,
+    Buried,
+    Redesign,
+    Window,
+}
+
+/// What a lab measured. It holds no text of a log.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct LabResult {
+    /// The columns of the class table.
+    pub numbers: Vec<LabNumber>,
+    pub tables: Vec<LabTable>,
+    /// How the numbers were got, a sentence each.
+    pub method: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct LabNumber {
+    /// The same in every hand-in of the lab, in snake case.
+    pub key: String,
+    pub label: String,
+    pub value: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct LabTable {
+    pub title: String,
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<LabCell>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(untagged)]
+pub enum LabCell {
+    Number(f64),
+    Text(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct LabAnswer {
+    pub question: String,
+    pub answer: String,
+}
+
+/// A hand-in, as the student fills it in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct LabWork {
+    pub lab: Lab,
+    #[serde(default)]
+    pub student: String,
+    #[serde(flatten)]
+    pub result: LabResult,
+    #[serde(default)]
+    pub answers: Vec<LabAnswer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HandIn {
+    ctxview_hand_in: u64,
+    /// The version of ctxview that counted.
+    #[serde(default)]
+    pub ctxview: String,
+    #[serde(flatten)]
+    pub work: LabWork,
+    /// A masked lesson, if the student added one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<Value>,
+}
+
+impl LabNumber {
+    pub fn new(key: impl Into<String>, label: impl Into<String>, value: f64) -> Self {
+        Self {
+            key: key.into(),
+            label: label.into(),
+            value,
+        }
+    }
+}
+
+impl HandIn {
+    /// Masks what the student wrote or pasted, but for their name, which may be an e-mail address.
+    pub fn new(mut work: LabWork, transcript: Option<Value>) -> Self {
+        let mask = Mask::new(Privacy::Masked, &[]);
+        let rows = work
+            .result
+            .tables
+            .iter_mut()
+            .flat_map(|table| &mut table.rows);
+        let cells = rows.flatten().filter_map(|cell| match cell {
+            LabCell::Text(text) => Some(text),
+            LabCell::Number(_) => None,
+        });
+        let answers = work.answers.iter_mut().map(|each| &mut each.answer);
+        for text in cells.chain(answers).chain(&mut work.result.method) {
+            *text = mask.text(text).into_owned();
+        }
+        Self {
+            ctxview_hand_in: VERSION,
+            ctxview: env!("CARGO_PKG_VERSION").into(),
+            work,
+            transcript,
+        }
+    }
+
+    pub fn to_json(&self) -> serde_json::Result<String> {
+        Ok(serde_json::to_string_pretty(self)? + "\n")
+    }
+
+    /// A failure gives the cause and the remedy.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let damaged = |cause: String| {
+            format!("it is a damaged hand-in ({cause}). Ask for it to be saved again")
+        };
+        let value: Value =
+            serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+        if let Some(version) = value[MARK].as_u64().filter(|version| *version > VERSION) {
+            return Err(format!(
+                "a newer ctxview wrote it, as version {version}. Update ctxview"
+            ));
+        }
+        serde_path_to_error::deserialize(value).map_err(|error| damaged(error.to_string()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hand_in_comes_back_whole_but_for_its_secrets() {
+        let work = LabWork {
+            lab: Lab::Budget,
+            student: "seat12@example.org".into(),
+            result: LabResult {
+                numbers: vec![LabNumber::new("peak", "Peak", 5002.0)],
+                ..LabResult::default()
+            },
+            answers: vec![LabAnswer {
+                question: "Why?".into(),
+                answer: "See /home/seat12/notes".into(),
+            }],
+        };
+        let hand_in = HandIn::new(work, None);
+        assert_eq!(hand_in.work.answers[0].answer, "See /home/[user]/notes");
+        assert_eq!(hand_in.work.student, "seat12@example.org");
+        assert_eq!(HandIn::parse(&hand_in.to_json().unwrap()), Ok(hand_in));
+    }
+
+    #[test]
+    fn a_newer_or_damaged_one_says_so() {
+        let fault = |text| HandIn::parse(text).unwrap_err();
+        assert!(fault(r#"{"ctxview_hand_in": 2, "lab": "x"}"#).contains("newer ctxview"));
+        assert!(fault(r#"{"ctxview_hand_in": 1, "lab": "x"}"#).contains("unknown variant"));
+        assert!(fault(r#"{"ctxview_hand_in": 1,"#).contains("line 1"));
+    }
+}

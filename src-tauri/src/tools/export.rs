@@ -1,0 +1,10 @@
+//! Exporting.
+
+use tauri::ipc::Invoke;
+
+pub fn handle(_invoke: Invoke) -> bool {
+    false
+}
+
+#[cfg(test)]
+pub fn declare(_types: &mut impl ts_rs::TypeVisitor) {}

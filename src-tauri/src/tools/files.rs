@@ -1,0 +1,63 @@
+//! Choosing files, and keeping drafts.
+
+use std::path::{Path, PathBuf};
+
+use ctxview_store::{drafts, saving};
+use serde_json::Value;
+use tauri::AppHandle;
+use tauri::ipc::Invoke;
+use tauri_plugin_dialog::DialogExt;
+use tokio::task::block_in_place;
+
+pub fn handle(invoke: Invoke) -> bool {
+    let handler: fn(Invoke) -> bool = tauri::generate_handler![
+        files_suggest,
+        files_exists,
+        files_pick,
+        files_pick_target,
+        files_load_draft,
+        files_keep_draft
+    ];
+    handler(invoke)
+}
+
+#[tauri::command]
+fn files_suggest(name: String) -> PathBuf {
+    saving::usual_folder().join(name)
+}
+
+#[tauri::command]
+fn files_exists(path: PathBuf) -> bool {
+    path.exists()
+}
+
+/// Null if the user gives up.
+#[tauri::command]
+async fn files_pick(app: AppHandle, folder: bool) -> Option<String> {
+    let dialog = app.dialog().file();
+    let path = block_in_place(|| match folder {
+        true => dialog.blocking_pick_folder(),
+        false => dialog.blocking_pick_file(),
+    });
+    path.map(|path| path.to_string())
+}
+
+#[tauri::command]
+async fn files_pick_target(app: AppHandle, near: PathBuf) -> Option<String> {
+    let dialog = app
+        .dialog()
+        .file()
+        .set_directory(near.parent().unwrap_or(Path::new("")))
+        .set_file_name(near.file_name().unwrap_or_default().to_string_lossy());
+    block_in_place(|| dialog.blocking_save_file()).map(|path| path.to_string())
+}
+
+#[tauri::command]
+async fn files_load_draft(name: String) -> Result<Value, String> {
+    block_in_place(|| drafts::load(&name)).map_err(|error| error.to_string())
+}
+
+#[tauri::command]
+async fn files_keep_draft(name: String, work: Value) -> Result<(), String> {
+    block_in_place(|| drafts::keep(&name, work)).map_err(|error| error.to_string())
+}

@@ -1,0 +1,10 @@
+//! The buried-instruction lab, and the model endpoint.
+
+use tauri::ipc::Invoke;
+
+pub fn handle(_invoke: Invoke) -> bool {
+    false
+}
+
+#[cfg(test)]
+pub fn declare(_types: &mut impl ts_rs::TypeVisitor) {}

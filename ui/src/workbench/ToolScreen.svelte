@@ -1,0 +1,65 @@
+<!-- The frame of a tool that takes the whole window. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  interface Props {
+    title: string;
+    subtitle?: string;
+    onback: () => void;
+    /** Controls at the header's end. */
+    controls?: Snippet;
+    children: Snippet;
+  }
+
+  const { title, subtitle = '', onback, controls, children }: Props = $props();
+</script>
+
+<div class="tool">
+  <header>
+    <button class="back quiet" onclick={onback}>‹ Back</button>
+    <h1>{title}</h1>
+    <span class="quiet clipped">{subtitle}</span>
+    {@render controls?.()}
+  </header>
+  <main>{@render children()}</main>
+</div>
+
+<style>
+  .tool,
+  main {
+    display: flex;
+    flex-direction: column;
+  }
+
+  .tool {
+    height: 100%;
+  }
+
+  header {
+    display: flex;
+    flex: none;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0 0.9rem;
+    min-height: 2.6rem;
+    padding: 0 var(--margin);
+    border-bottom: 1px solid var(--line);
+    background: var(--card);
+    font-size: var(--text);
+    white-space: nowrap;
+  }
+
+  h1 {
+    font-size: 1.05rem;
+  }
+
+  span {
+    flex: 1 1 0;
+  }
+
+  main {
+    flex: 1 1 0;
+    min-height: 0;
+    overflow-y: auto;
+  }
+</style>
