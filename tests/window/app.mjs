@@ -124,6 +124,42 @@ export class App {
     await this.command(`${await this.find(selector)}/click`, {});
   }
 
+  /** Takes one of a picker's choices. The driver cannot reach into a native pop-up. */
+  async choose(label, name) {
+    const selector = `select[aria-label="${label}"]`;
+    const pick = (selector, name) => {
+      const select = document.querySelector(selector);
+      const index = [...(select?.options ?? [])].findIndex((option) => option.text.trim() === name);
+      if (index < 0) return false;
+      select.selectedIndex = index;
+      return select.dispatchEvent(new Event('change', { bubbles: true }));
+    };
+    await this.until(() => this.run(pick, selector, name), true);
+  }
+
+  /** Puts a text in a field, as pasting over all of it would. */
+  async fill(selector, text) {
+    const paste = (selector, text) => {
+      const field = document.querySelector(selector);
+      if (!field || field.disabled) return false;
+      field.value = text;
+      field.dispatchEvent(new Event('input', { bubbles: true }));
+      return field.dispatchEvent(new Event('change', { bubbles: true }));
+    };
+    await this.until(() => this.run(paste, selector, text), true);
+  }
+
+  /** Saves through a tool's save row. */
+  async saveAs(path) {
+    await this.until(
+      () => this.run(() => Boolean(document.querySelector('.save input')?.value)),
+      true,
+    );
+    await this.fill('.save input', path);
+    await this.click('.save .primary:enabled');
+    await this.shows('.save [role=status]', `Saved as ${path}`);
+  }
+
   /** Drags across an element, between two shares of its width. */
   async drag(selector, from, to = from) {
     const { x, y, width, height } = await this.command(`${await this.find(selector)}/rect`);

@@ -20,15 +20,6 @@ async function openOrchard(t) {
   return { app, log, home };
 }
 
-function choose(app, label, name) {
-  const pick = (label, name) => {
-    const select = document.querySelector(`select[aria-label="${label}"]`);
-    select.selectedIndex = [...select.options].findIndex((option) => option.text === name);
-    select.dispatchEvent(new Event('change', { bubbles: true }));
-  };
-  return app.run(pick, label, name);
-}
-
 test('a typed phrase is looked for in a real session, at each call', async (t) => {
   const { app } = await openOrchard(t);
   await app.press('/');
@@ -47,11 +38,11 @@ test('a typed phrase is looked for in a real session, at each call', async (t) =
 
 test('versions, tools and sizes are shown for a real session', async (t) => {
   const { app } = await openOrchard(t);
-  await choose(app, 'Panel', 'Versions of a file');
+  await app.choose('Panel', 'Versions of a file');
   await app.shows('.side .line', ['−Prune in March.', '+Prune in August.']);
-  await choose(app, 'Panel', 'Tools');
+  await app.choose('Panel', 'Tools');
   await app.shows('.tool', 'Read ? used 2×');
-  await choose(app, 'Panel', 'In other windows');
+  await app.choose('Panel', 'In other windows');
   await app.shows(
     '.side .size',
     /^1K overflows at call 1,2K overflows at call 1,8K fits, and fills 75.0%/,
@@ -60,7 +51,7 @@ test('versions, tools and sizes are shown for a real session', async (t) => {
 
 test('the log lens follows the file, and flags a call without a result', async (t) => {
   const { app, log } = await openOrchard(t);
-  await choose(app, 'Lens', 'Beside the log');
+  await app.choose('Lens', 'Beside the log');
   await app.shows('[data-reach=reply] strong', '6');
   log.write('{"type": "queue-operation"}\n');
   await app.shows('[data-reach=never] strong', '7');
@@ -77,7 +68,7 @@ test('a call is compared with another call, and with another session', async (t)
   const { app } = await openOrchard(t);
   await app.press('c');
   await app.shows('.head p', ['6,000 call 3 of 3', '4,000 call 1 of 3']);
-  await choose(app, 'The other session', 'Water the figs');
+  await app.choose('The other session', 'Water the figs');
   await app.shows('.head h2', ['Prune the pear tree', 'Water the figs']);
   await app.shows('.absent', ['not sent', 'not sent']);
 });
