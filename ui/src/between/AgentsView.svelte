@@ -6,7 +6,11 @@
   import { count, estimate, total } from '../format';
   import { answerTo } from '../session/answer.svelte';
   import type { Stage } from '../session/stage.svelte';
+  import AgentRows from './AgentRows.svelte';
   import CallStrip from './CallStrip.svelte';
+
+  /** More than these get one row each, so that all are seen together. */
+  const MOST_IN_FULL = 2;
 
   const { stage, onopen }: { stage: Stage; onopen: (reference: string) => void } = $props();
   const answer = answerTo<'agents'>(
@@ -14,6 +18,7 @@
     () => ({ kind: 'agents' }),
   );
   const agents = $derived(answer.value);
+  const hasTitles = $derived(stage.session.latest.privacy !== 'structure');
 </script>
 
 {#snippet agent(
@@ -23,8 +28,8 @@
 )}
   <header>
     <h2 class="clipped excerpt">
-      {#if title !== kind}<span class="quiet">{kind}</span>{/if}
-      {title}
+      {#if hasTitles && title !== kind}<span class="quiet">{kind}</span>{/if}
+      {hasTitles ? title : kind}
     </h2>
     <strong class="number">{total(peak.tokens, peak.reported)}</strong>
     <span class="quiet">at its fullest</span>
@@ -48,6 +53,10 @@
 <div class="agents">
   {#if agents}
     <section class="parent">{@render agent('Parent', agents.parent, agents.scale)}</section>
+  {/if}
+  {#if agents && agents.children.length > MOST_IN_FULL}
+    <AgentRows {agents} {hasTitles} {onopen} />
+  {:else if agents}
     <Fit after={agents.more} --gap="1rem">
       {#each agents.children as child, at (at)}
         <section class="child">

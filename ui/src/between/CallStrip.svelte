@@ -28,6 +28,6 @@
 <style>
   .strip {
     flex: none;
-    height: 2rem;
+    height: var(--strip, 2rem);
   }
 </style>

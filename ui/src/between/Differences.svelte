@@ -5,7 +5,6 @@
   import { NAMES } from '../draw/names';
   import type { Paint } from '../draw/paints';
   import Swatch from '../draw/Swatch.svelte';
-  import { type } from '../draw/type.svelte';
   import { estimate } from '../format';
   import Diff from '../panels/Diff.svelte';
   import { whenLoaded } from '../panels/loading';
@@ -80,10 +79,9 @@
       {@render cell(pair.left, '')}
       {@render cell(pair.right, differences(pair))}
     </div>
-    {#if pair.diff && pair.paired_by === 'path' && !(type.presenting && comparison.files.length > 3)}<Diff
-        diff={pair.diff}
-        most={MOST_DIFF_LINES}
-      />{/if}
+    {#if pair.diff && pair.paired_by === 'path'}
+      <Diff diff={pair.diff} most={MOST_DIFF_LINES} sides={['◀ left', 'right ▶']} />
+    {/if}
   {:else}
     <p class="quiet">Neither call carries an instruction, memory or skill file.</p>
   {/each}

@@ -46,6 +46,13 @@
     font-size: var(--text);
   }
 
+  /* It is for the lecturer and not for the back row, and must fit without scrolling. */
+  :global([data-presenting]) .groups {
+    columns: 2;
+    font-size: 0.72rem;
+    --small: 0.72rem;
+  }
+
   section {
     padding-bottom: 0.9rem;
     break-inside: avoid;

@@ -24,7 +24,7 @@
     <div class={['turn', block(id).category]} data-lit={stage.lit.includes(id)}>
       <button aria-pressed={stage.selected === id} onclick={() => stage.toggleSelection(id)}>
         <strong>{block(id).category === 'user' ? 'You' : 'Assistant'}</strong>
-        {opening(id)}
+        <span>{opening(id)}</span>
       </button>
     </div>
   {:else}
@@ -58,6 +58,10 @@
 
   [aria-pressed='true'] {
     box-shadow: inset 0 0 0 0.16rem var(--accent);
+  }
+
+  span {
+    white-space: pre-line;
   }
 
   strong {

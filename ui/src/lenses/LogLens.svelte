@@ -41,7 +41,12 @@
   const array = $derived(
     frame.sequence.filter((id) => session.block(id).category !== 'tool_definitions'),
   );
-  const shown = $derived(array.slice(-MOST_ROWS));
+  /** The reply and what waits for the next call are among the newest lines, so the array shows them too. */
+  const waiting = $derived([
+    ...frame.call.reply,
+    ...(frame.index === stage.playhead.last ? session.unsent : []),
+  ]);
+  const shown = $derived([...array, ...waiting].slice(-MOST_ROWS));
   const isLit = (id: BlockId): boolean => stage.lit.includes(id) || id === stage.selected;
 </script>
 
@@ -73,13 +78,13 @@
   </section>
   <section aria-label="The folded array">
     <h3 class="heading">The array, by line</h3>
-    <Fit keep="end" before={array.length - shown.length}>
+    <Fit keep="end" before={array.length + waiting.length - shown.length}>
       {#each shown as id, at (id)}
         {const block = $derived(session.block(id))}
         {const previous = $derived(shown[at - 1])}
         {const fault = $derived(faultOf.get(id))}
         <button
-          class={['row', { fault }]}
+          class={['row', { fault, unsent: waiting.includes(id) }]}
           data-lit={isLit(id)}
           onclick={() => stage.toggleSelection(id)}
         >

@@ -12,9 +12,13 @@
   const block = $derived(stage.session.block);
   const all = $derived(messagesOf(frame.sequence, block));
   const shown = $derived(all.slice(-MOST_ROWS));
+  /** A reply's thinking is often sealed, and its tool call says more. */
+  const gistOf = (blocks: number[]): number[] => [
+    blocks.find((id) => block(id).category !== 'thinking') ?? blocks[0] ?? 0,
+  ];
   const opening = openingsOf(
     () => stage,
-    () => shown.flatMap(({ blocks }) => blocks.slice(0, 1)),
+    () => shown.flatMap(({ blocks }) => gistOf(blocks)),
   );
 </script>
 
@@ -24,7 +28,7 @@
     {const bounds = $derived(boundariesOf(stage.template, message.role, callsTool))}
     <MessageRow {stage} {message}>
       <span class="boundary figure">{bounds.opening}</span>
-      <span class="text figure clipped excerpt">{message.blocks.slice(0, 1).map(opening)}</span>
+      <span class="text figure clipped excerpt">{gistOf(message.blocks).map(opening)}</span>
       <span class="boundary figure">{bounds.closing}</span>
     </MessageRow>
   {/each}

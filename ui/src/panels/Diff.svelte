@@ -3,13 +3,20 @@
   import type { LineDiff } from '../backend';
   import { count } from '../format';
 
-  const { diff, most = Infinity }: { diff: LineDiff; most?: number } = $props();
+  interface Props {
+    diff: LineDiff;
+    most?: number;
+    /** What to call the text that has the removed lines, and the one that has the added lines. */
+    sides?: [string, string];
+  }
+
+  const { diff, most = Infinity, sides = ['−', '+'] }: Props = $props();
   const changed = $derived(diff.lines.filter(({ kind }) => kind === 'added' || kind === 'removed'));
   const lines = $derived(changed.slice(0, most));
 </script>
 
 {#each lines as { kind, text }, at (at)}
-  <p class={['line', kind]}><strong>{kind === 'added' ? '+' : '−'}</strong><span>{text}</span></p>
+  <p class={['line', kind]}><strong>{sides[kind === 'added' ? 1 : 0]}</strong><span>{text}</span></p>
 {/each}
 {#if lines.length < diff.added + diff.removed}
   <p class="quiet">In all, {count(diff.removed, 'line')} removed and {diff.added} added</p>
@@ -18,7 +25,8 @@
 <style>
   .line {
     display: grid;
-    grid-template-columns: 1.1rem minmax(0, 1fr);
+    grid-template-columns: auto minmax(0, 1fr);
+    gap: 0.5rem;
     padding: 0.15rem 0.4rem;
     border-radius: 0.25rem;
     font: var(--modest) var(--mono);

@@ -16,11 +16,12 @@
   );
   const tree = $derived(answer.value);
 
-  function story({ state, loaded, removed_at: removedAt }: TreeFile): string {
+  function story({ state, loaded, removed_at: removedAt, loads }: TreeFile): string {
     if (state === 'removed') return `removed at call ${(removedAt ?? 0) + 1}`;
     if (state === 'not_yet') return 'not loaded yet';
     if (!loaded) return 'never sent';
-    return loaded.reason.kind === 'start' ? 'loaded at the start' : whenLoaded(loaded);
+    const when = loaded.reason.kind === 'start' ? 'loaded at the start' : whenLoaded(loaded);
+    return loads > 1 ? `${when}; ${loads} loads in all` : when;
   }
 </script>
 

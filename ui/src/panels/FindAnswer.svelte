@@ -1,6 +1,6 @@
 <!-- One phrase: which of the answers it gets, and the blocks that hold it. -->
 <script lang="ts">
-  import type { BlockId, FindAnswer } from '../backend';
+  import type { BlockId, FindAnswer, FoundBlock } from '../backend';
   import Swatch from '../draw/Swatch.svelte';
   import { estimate } from '../format';
   import { answerTo } from '../session/answer.svelte';
@@ -25,6 +25,12 @@
   const finding = $derived(asked.value);
 
   $effect(() => onfound(finding?.answer.kind === 'present' ? finding.answer.block : null));
+
+  function standingOf({ present, first_call: first }: FoundBlock): string {
+    if (first === null) return 'never sent';
+    if (present) return `since call ${first + 1}`;
+    return first > call ? `comes at call ${first + 1}` : 'gone';
+  }
 
   function wordsFor(answer: FindAnswer): [verdict: string, reason: string] {
     switch (answer.kind) {
@@ -57,12 +63,13 @@
     <strong class={{ alert: finding.answer.kind === 'removed' }}>{verdict}</strong>
     <p class="quiet">{reason}</p>
   </div>
-  {#each listsMatches ? finding.matches : [] as { block, category, label, present, excerpt } (block)}
+  {#each listsMatches ? finding.matches : [] as match (match.block)}
+    {const { block, category, label, excerpt } = $derived(match)}
     <button class="match" onclick={() => stage.select(block)}>
       <span class="title">
         <Swatch paint={category} />
         <strong class="clipped excerpt">{label}</strong>
-        {#if !present}<span class="quiet">not in this call</span>{/if}
+        <span class="quiet">{standingOf(match)}</span>
       </span>
       <span class="words excerpt">
         {excerpt.before}{#if excerpt.matched}<mark>{excerpt.matched}</mark>{/if}{excerpt.after}

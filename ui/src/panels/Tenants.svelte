@@ -62,8 +62,8 @@
     {#if call.limit}
       {@render line(
         null,
-        'Left for the reply',
-        '',
+        'What is left',
+        'the reply',
         total(Math.max(0, call.limit.window - call.tokens), call.reported),
         '',
       )}

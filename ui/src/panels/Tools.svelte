@@ -29,7 +29,7 @@
 
 {#if list}
   <Fit after={list.more}>
-    {#each list.tools as { block, name, server, tokens, deferred, uses } (block)}
+    {#each list.tools as { block, name, server, tokens, deferred, uses_so_far: uses } (block)}
       <button class="tool" data-lit={stage.lit.includes(block)} onclick={() => stage.select(block)}>
         {@render named(name, server)}
         <Meter
@@ -42,7 +42,7 @@
         </span>
       </button>
     {/each}
-    {#each list.undefined as { name, server, uses }, at (at)}
+    {#each list.undefined as { name, server, uses_so_far: uses }, at (at)}
       <p class="tool">
         {@render named(name, server)}
         <span></span>
@@ -57,7 +57,7 @@
     {:else if list.tools.length === 0}
       This call offers no tools.
     {:else}
-      Never used: {count(list.unused.tools, 'tool')}, {estimate(list.unused.tokens)} tokens a call
+      Unused all session: {count(list.unused.tools, 'tool')}, {estimate(list.unused.tokens)} a call
     {/if}
   </p>
 {/if}

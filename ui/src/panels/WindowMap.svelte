@@ -54,12 +54,13 @@
       );
 
     const freshRuns: [number, number][] = [];
-    let selected: Box[] = [];
+    const selected: Box[] = [];
     let start = 0;
     for (const { paint, tokens, block, fresh } of segments) {
       const boxes = boxesOf(grid, start, start + tokens);
       boxes.forEach((box) => surface.fill(paint, box));
-      if (block === stage.selected) selected = boxes;
+      if (block !== undefined && (block === stage.selected || stage.lit.includes(block)))
+        selected.push(...boxes);
       const run = freshRuns.at(-1);
       if (fresh && run?.[1] === start) run[1] += tokens;
       else if (fresh) freshRuns.push([start, start + tokens]);
@@ -78,7 +79,7 @@
         .filter((box) => box.width > 2)
         .forEach((box) => surface.outline(tones.ink, box, 0.08, 0.1));
     }
-    selected.forEach((box) => surface.outline(tones.ink, box, 0.13));
+    selected.forEach((box) => surface.highlight(box));
   }
 
   function pick(x: number, y: number): void {

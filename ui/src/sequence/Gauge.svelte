@@ -66,7 +66,7 @@
     if (limit) {
       const allowance = limit.window - limit.reserve;
       const approximately = call.reported ? '' : '≈';
-      const reserved = `${figure(limit.reserve)} for the reply`;
+      const reserved = `${figure(limit.reserve)} kept for the reply`;
       surface.wash(tones.card, whole);
       surface.wash(tones.well, span(allowance, limit.window));
       surface.label(
@@ -77,7 +77,8 @@
       );
       const free = `${approximately}${figure(limit.free)} free`;
       const isReserveNarrow = span(allowance, limit.window).width < 5.5 * rem;
-      const choices = isReserveNarrow ? [`${free}, and ${reserved}`, free] : [free];
+      const choices =
+        isReserveNarrow && limit.reserve > 0 ? [`${free}, and ${reserved}`, free] : [free];
       if (!playhead.moving && isWhole)
         surface.label(choices, tones.quiet, span(drawn, allowance), 0.92, 'left');
       const x = span(allowance, allowance).x;

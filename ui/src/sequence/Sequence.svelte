@@ -12,7 +12,7 @@
   import { allRows, foldedRows, unsentRows, type Row } from './rows';
   import SequenceRow from './SequenceRow.svelte';
 
-  const ROW_REM = { usual: 1.66, presenting: 1.85 };
+  const ROW_REM = { usual: 1.66, presenting: 1.75 };
   /** The frontier and the reply, in rows. */
   const BELOW_ROWS = REPLY_OFFSET + 1;
   const UNSENT_HEADING_ROWS = 0.8;

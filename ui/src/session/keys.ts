@@ -53,6 +53,7 @@ export function handleKey(event: KeyboardEvent, app: AppState): void {
   }
   const focused = event.target instanceof HTMLElement ? event.target : null;
   const dialog = document.querySelector<HTMLDialogElement>('dialog[open]');
+  if (name === '?' && app.sheet === 'keys') return dialog?.close();
   if (
     CLICKER_KEYS.includes(name) &&
     app.stage &&

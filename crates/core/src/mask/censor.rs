@@ -156,7 +156,7 @@ impl Censor {
             if is_path(subject) {
                 stand_ins.file(subject)
             } else {
-                stand_ins.numbered("input", subject)
+                stand_ins.numbered("request", subject)
             }
         })
     }

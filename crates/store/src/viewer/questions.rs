@@ -2,7 +2,7 @@
 
 use ctxview_core::count::Counts;
 use ctxview_core::model::{BlockId, Thread};
-use ctxview_core::text::excerpt;
+use ctxview_core::text::opening;
 use ctxview_explain::Subject;
 use ctxview_explain::between::{Agents, Comparison};
 use ctxview_explain::inside::{FileTree, Finding, SkillCosts, ToolList, Versions, WindowSizes};
@@ -135,7 +135,7 @@ impl Viewer {
     fn opening(&self, id: BlockId) -> String {
         let shown = self.shown();
         let block = shown.blocks().iter().chain(shown.unsent()).nth(id.index());
-        block.map_or_else(String::new, |block| excerpt(&block.text, LONGEST_OPENING))
+        block.map_or_else(String::new, |block| opening(&block.text, LONGEST_OPENING))
     }
 
     fn agents(&mut self) -> Option<Agents> {

@@ -107,7 +107,7 @@ fn stand_ins_still_teach() {
         "~/.claude/CLAUDE.md",
         "folder 1/CLAUDE.md",
         "Read: folder 1/file 1",
-        "mcp__server 1__tool 1: input 1",
+        "mcp__server 1__tool 1: request 1",
         "tool 2: folder 1/file 1",
         "Read: folder 1/file 1",
     ];
