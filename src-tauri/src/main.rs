@@ -39,6 +39,7 @@ fn main() -> tauri::Result<()> {
         .manage(Home::new(arguments.path))
         .manage(viewing::Viewing::default())
         .manage(evicting::Newest::default())
+        .manage(tools::endpoint::Cancellations::default())
         .setup(|app| Ok(menu::install(app.handle())?))
         .on_window_event(|window, event| match event {
             WindowEvent::DragDrop(event) => take_drop(window, event),
@@ -48,7 +49,7 @@ fn main() -> tauri::Result<()> {
             }
             _ => {}
         })
-        .invoke_handler(tools::or_else(tauri::generate_handler![
+        .invoke_handler(tauri::generate_handler![
             home::start,
             home::choose,
             home::find_sessions,
@@ -74,7 +75,40 @@ fn main() -> tauri::Result<()> {
             evicting::sweep,
             evicting::digest_text,
             evicting::compaction,
-        ]))
+            tools::class::class_preview,
+            tools::class::class_hand_in,
+            tools::class::class_collect,
+            tools::class::class_csv,
+            tools::editor::editor_copy,
+            tools::editor::editor_count,
+            tools::editor::editor_save,
+            tools::endpoint::endpoint,
+            tools::endpoint::endpoint_set,
+            tools::endpoint::endpoint_ask,
+            tools::endpoint::endpoint_cancel,
+            tools::endpoint::digest_request,
+            tools::export::export_preview,
+            tools::export::export_save,
+            tools::export::lesson_preview,
+            tools::export::lesson_save,
+            tools::files::files_suggest,
+            tools::files::files_exists,
+            tools::files::files_pick,
+            tools::files::files_pick_target,
+            tools::files::files_load_draft,
+            tools::files::files_keep_draft,
+            tools::labs::budget_sheet,
+            tools::labs::budget_harnesses,
+            tools::labs::budget_measure,
+            tools::labs::budget_save,
+            tools::labs::buried_filler,
+            tools::labs::buried_variants,
+            tools::labs::buried_score,
+            tools::labs::redesign_files,
+            tools::labs::redesign_read,
+            tools::labs::redesign_effect,
+            tools::labs::window_report,
+        ])
         .run(tauri::generate_context!())
 }
 

@@ -1,1 +1,97 @@
+use serde_json::{Value, json};
 
+use crate::home::{Home, assert_says, column, items, strings};
+
+const HAND_IN: &str = include_str!("../fixtures/saved/hand-in.v1.json");
+const LOG: &str = include_str!("../fixtures/samples/workshop.jsonl");
+
+fn hand_in(student: &str, peak: u64) -> String {
+    HAND_IN
+        .replace("seat 1", student)
+        .replace("9000.0", &peak.to_string())
+}
+
+#[test]
+fn version_one_of_a_hand_in_opens_whole() {
+    let home = Home::empty();
+    home.write("class/a.json", HAND_IN);
+    let saved: Value = serde_json::from_str(HAND_IN).unwrap();
+    let group = &home.json("collect class")["groups"][0];
+
+    assert_eq!(strings(&group["columns"], "key"), ["calls", "peak"]);
+    assert_eq!(group["rows"][0]["values"], json!([12.0, 9000.0]));
+    for field in ["student", "tables", "method", "answers"] {
+        assert_eq!(group["rows"][0][field], saved[field]);
+    }
+}
+
+#[test]
+fn hand_ins_and_sessions_are_gathered_and_the_rest_is_listed() {
+    let home = Home::empty();
+    home.write("class/a.json", hand_in("seat 1", 1000));
+    let mailed = format!("\u{feff}{}", hand_in("seat 2", 4000).replace('\n', "\r\n"));
+    let utf_16: Vec<_> = mailed.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(home.path("class/late/b (1).txt"), utf_16).unwrap();
+    home.write("class/cut.json", &HAND_IN[..120]);
+    home.write("class/newer.json", HAND_IN.replacen(": 1,", ": 7,", 1));
+    home.write("class/essay.pdf", "%PDF-1.7");
+    home.write("class/.DS_Store", "noise");
+    home.write("class/log.jsonl", LOG);
+    home.write("class/log/tool-results/long.txt", "a side file");
+    let class = home.json("collect class");
+
+    assert_eq!(column(&class["groups"], "lab"), json!(["budget", null]));
+    assert_eq!(
+        strings(&class["groups"][0]["rows"], "student"),
+        ["seat 1", "seat 2"]
+    );
+    assert_eq!(
+        class["groups"][0]["columns"][1]["histogram"]["median"],
+        2500.0
+    );
+    let problems = strings(&class["problems"], "message");
+    assert_eq!(problems.len(), 3, "{problems:?}");
+    assert_says(&problems[0], "cut.json: it is a damaged hand-in");
+    assert_says(&problems[1], "newer.json: a newer ctxview wrote it");
+    assert_says(&problems[2], "essay.pdf is in no format");
+
+    let sessions = &class["groups"][1];
+    let at = strings(&sessions["columns"], "key")
+        .iter()
+        .position(|key| key == "peak")
+        .unwrap();
+    let calls = home.json("report class/log.jsonl")["calls"].take();
+    let peak = items(&calls)
+        .iter()
+        .filter_map(|call| call["tokens"].as_u64())
+        .max();
+    assert_eq!(sessions["rows"][0]["values"][at], peak.unwrap() as f64);
+}
+
+#[test]
+fn a_hostile_name_is_inert_in_the_terminal_and_in_the_csv() {
+    let home = Home::empty();
+    home.write("class/a.json", hand_in("=SUM(A1)\\u001b[2J", 1000));
+    let run = home.run("collect class --csv class.csv");
+
+    assert!(run.stdout.contains("=SUM(A1)") && !run.stdout.contains('\u{1b}'));
+    assert_eq!(
+        std::fs::read_to_string(home.path("class.csv")).unwrap(),
+        "student,file,lab,calls,peak,Which limit broke first?\n\
+         '=SUM(A1) [2J,a.json,budget,12,1000,Tool results.\n"
+    );
+}
+
+#[test]
+fn a_folder_with_nothing_to_read_says_so() {
+    let home = Home::empty();
+    home.write("class/all.zip", "PK");
+    for (folder, words) in [
+        ("class", "Unpack any archives"),
+        ("gone", "is not a folder"),
+    ] {
+        let run = home.run(&format!("collect {folder}"));
+        assert_eq!(run.status, 1);
+        assert_says(&run.stderr, words);
+    }
+}

@@ -3,7 +3,7 @@
 
   import { AppState } from './app.svelte';
   import { appearance } from './appearance/appearance.svelte';
-  import { backend } from './backend';
+  import { desktop } from './backend';
   import SessionScreen from './chrome/SessionScreen.svelte';
   import Sheets from './chrome/Sheets.svelte';
   import { watchType } from './draw/type.svelte';
@@ -30,7 +30,7 @@
   $effect(() => appearance.apply(presenter.on));
 
   $effect(() => {
-    void backend.publishNotes({ ...(stage ? notesOf(stage) : NO_NOTES), blank: presenter.blank });
+    void desktop?.publishNotes({ ...(stage ? notesOf(stage) : NO_NOTES), blank: presenter.blank });
   });
 
   /** A control that kept the focus after a mouse click would swallow the space bar. */
@@ -52,7 +52,7 @@
   <Workbench {app} {stage}>
     {#if stage}
       {#key stage}{#key wording}<SessionScreen {app} {stage} />{/key}{/key}
-    {:else if !app.stage}
+    {:else if !app.stage && desktop}
       <Home {app} />
     {/if}
   </Workbench>

@@ -1,4 +1,4 @@
-import { backend, type Course, type HomeEvent, type Listing } from './backend';
+import { backend, desktop, type Course, type HomeEvent, type Listing } from './backend';
 import { Presenter } from './presenter/presenter.svelte';
 import { runCommand, runKey } from './session/keys';
 import { Stage } from './session/stage.svelte';
@@ -54,13 +54,13 @@ export class AppState {
 
   findSessions(): void {
     this.tab = 'sessions';
-    void backend.findSessions();
+    void desktop?.findSessions();
   }
 
   close(): void {
-    if (this.presenter.on) return;
+    if (this.presenter.on || !desktop) return;
     this.#leave();
-    void backend.closeSession();
+    void desktop?.closeSession();
   }
 
   #leave(): number {

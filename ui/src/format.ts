@@ -31,6 +31,13 @@ export function clamp(value: number, lowest: number, highest: number): number {
   return Math.max(lowest, Math.min(highest, value));
 }
 
+/** `value` itself if there is nothing to choose from. */
+export function nearest(choices: readonly number[], value: number): number {
+  const nearer = (a: number, b: number): number =>
+    Math.abs(b - value) < Math.abs(a - value) ? b : a;
+  return choices.reduce(nearer, choices[0] ?? value);
+}
+
 const ROOM_FOR_A_LABEL = 24;
 
 /** A label that ends in a path gives up the path's first folders, as a row would cut off the file's name. */

@@ -14,7 +14,10 @@ Examples:
   ctxview show lesson:fix-the-bug --call 3
   ctxview find lesson:fix-the-bug standard library
   ctxview simulate lesson:fix-the-bug --strategy keep-recent --budget 8000
-  ctxview steps lesson:fix-the-bug";
+  ctxview steps lesson:fix-the-bug
+  ctxview export lesson:fix-the-bug --format html -o lesson.html
+  ctxview budget . --limit instructions=2000
+  ctxview collect hand-ins --csv class.csv";
 
 /// Shows what a coding agent's model received, call by call.
 #[derive(Parser)]
@@ -133,7 +136,7 @@ impl Simulate {
     }
 }
 
-fn strategy_parser() -> impl TypedValueParser<Value = StrategyName> {
+pub fn strategy_parser() -> impl TypedValueParser<Value = StrategyName> {
     let names = StrategyName::ALL.map(|name| PossibleValue::new(name.key()).help(name.rule()));
     let find = |key: String| {
         StrategyName::ALL
@@ -172,7 +175,7 @@ fn parse_fact(text: &str) -> Result<Fact, &'static str> {
         .ok_or("give a block's id, such as b12, or some words")
 }
 
-fn parse_tokens(text: &str) -> Result<Tokens, &'static str> {
+pub fn parse_tokens(text: &str) -> Result<Tokens, &'static str> {
     let tokens = text.parse().ok().filter(|tokens| *tokens > 0);
     tokens
         .map(Tokens)

@@ -1,9 +1,126 @@
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use ctxview_core::model::Tokens;
+use ctxview_labs::budget::{FolderCheck, FolderQuery, MeasuredFolder, Policy, harnesses};
+use serde_json::json;
+
 use crate::Failure;
-use crate::output::Output;
+use crate::output::{Output, estimate, warn};
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+pub struct Arguments {
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Whose loading rules apply [default: the one whose files the folder has]
+    #[arg(long, value_parser = PossibleValuesParser::new(harnesses()))]
+    harness: Option<String>,
+    /// Count as this model does [default: as the harness's usual ones]
+    #[arg(long)]
+    model: Option<String>,
+    /// The limits; exit with 3 if one is exceeded [default: ctxview-policy.json in DIR, if it is there]
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// A limit on instructions, memory, skills or total, which goes before the policy's; may be repeated
+    #[arg(long, value_name = "TENANT=N", value_parser = parse_limit)]
+    limit: Vec<(String, Tokens)>,
+    /// Leave out your own files in the home folder, and any above the repository
+    #[arg(long)]
+    project_only: bool,
+}
 
-pub fn run(_arguments: &Arguments, _output: &mut Output) -> Result<(), Failure> {
-    Ok(())
+fn parse_limit(text: &str) -> Result<(String, Tokens), &'static str> {
+    let (tenant, number) = text.split_once('=').unwrap_or_default();
+    let is_measured = ["instructions", "memory", "skills", "total"].contains(&tenant);
+    let tokens = number.parse().ok().filter(|_| is_measured).map(Tokens);
+    let limit = tokens.map(|tokens| (tenant.to_owned(), tokens));
+    limit.ok_or("give instructions, memory, skills or total, and a whole number of tokens, such as instructions=2000")
+}
+
+pub fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
+    let query = FolderQuery {
+        folder: arguments.folder.clone(),
+        harness: arguments.harness.clone(),
+        model: arguments.model.clone(),
+        personal: !arguments.project_only,
+    };
+    let measured = query.measure().map_err(Failure::Input)?;
+    let usual = Some(arguments.folder.join(Policy::FILE_NAME)).filter(|path| path.exists());
+    let policy = arguments
+        .policy
+        .clone()
+        .or(usual)
+        .map(|path| Policy::read(&path));
+    let mut policy = policy
+        .transpose()
+        .map_err(Failure::Input)?
+        .unwrap_or_default();
+    policy.limits.extend(arguments.limit.iter().cloned());
+    let checks = measured.checks(&policy);
+    measured.problems.iter().for_each(|problem| warn(problem));
+
+    if output.wants_json {
+        let mut body = json!(measured);
+        body["checks"] = json!(checks);
+        output.json(body)?;
+    } else {
+        print(&measured, &checks, output)?;
+    }
+    let excess = |check: &FolderCheck| {
+        let limit = check.limit.filter(|_| check.exceeded)?;
+        Some(format!(
+            "{} has {} of {limit}",
+            check.tenant,
+            estimate(check.tokens)
+        ))
+    };
+    match &checks.iter().filter_map(excess).collect::<Vec<_>>()[..] {
+        [] => Ok(()),
+        over => Err(Failure::Exceeded(format!(
+            "the policy is exceeded: {}. Shorten the files, move parts to a skill or a subfolder, or raise the limit.",
+            over.join("; ")
+        ))),
+    }
+}
+
+fn print(
+    measured: &MeasuredFolder,
+    checks: &[FolderCheck],
+    output: &mut Output,
+) -> std::io::Result<()> {
+    output.line(&format!("{}\n", measured.label))?;
+    let size = |tokens| {
+        if tokens == Tokens::ZERO {
+            "-".into()
+        } else {
+            estimate(tokens)
+        }
+    };
+    let files = measured.files.iter();
+    let rows = files.map(|file| {
+        vec![
+            file.path.clone(),
+            size(file.at_start),
+            size(file.later),
+            file.when.clone(),
+        ]
+    });
+    match measured.files.is_empty() {
+        true => output.line("It loads no file here. --harness picks other rules.")?,
+        false => output.table(&["File", ">At the start", ">Later", "Loaded"], rows)?,
+    }
+    output.line("")?;
+    let row = |check: &FolderCheck| {
+        let limit = check.limit.map_or("-".into(), |limit| limit.to_string());
+        vec![
+            check.tenant.into(),
+            estimate(check.tokens),
+            limit,
+            if check.exceeded { "exceeded" } else { "" }.into(),
+        ]
+    };
+    output.table(
+        &["Tenant", ">In every call", ">Limit", ""],
+        checks.iter().map(row),
+    )
 }

@@ -18,8 +18,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use ctxview_core::count::Counts;
-use ctxview_core::model::Problem;
-use ctxview_store::{Session, ThreadRef};
+use ctxview_core::model::{Problem, Tokens};
+use ctxview_core::model_table::ModelTable;
+use ctxview_store::{Session, Settings, Source, ThreadRef, model_table};
 
 use crate::arguments::{Arguments, Command};
 use crate::output::Output;
@@ -45,9 +46,21 @@ struct Opened {
     session: Session,
     counts: Counts,
     problems: Vec<Problem>,
+    table: ModelTable,
+    /// The window that the user declared for it.
+    window: Option<Tokens>,
 }
 
 impl Opened {
+    fn source(&self) -> Source<'_> {
+        Source {
+            session: &self.session,
+            counts: &self.counts,
+            table: &self.table,
+            window: self.window,
+        }
+    }
+
     /// The call that was asked for, or else the last, from 1.
     fn call_number(&self, asked: Option<usize>) -> Result<usize, Failure> {
         let (calls, reference) = (
@@ -80,7 +93,15 @@ impl Opened {
                 .unwrap_or_default();
             output::warn(&format!("{reference}{line}: {}", problem.message));
         }
+        let ((table, table_error), settings) = (model_table(), Settings::load());
+        for error in table_error.iter().chain(settings.as_ref().err()) {
+            output::warn(&error.to_string());
+        }
         Ok(Self {
+            table,
+            window: settings
+                .ok()
+                .and_then(|settings| settings.window_of(session.reference())),
             counts: Counts::of(session.thread()),
             session,
             problems,
@@ -90,7 +111,7 @@ impl Opened {
 
 fn run(arguments: Arguments) -> Result<(), Failure> {
     let mut output = Output::new(arguments.json);
-    match arguments.command {
+    let outcome = match arguments.command {
         Command::List { folders } => list::run(folders, &mut output),
         Command::Report { reference } => report::run(&Opened::open(&reference)?, &mut output),
         Command::Show {
@@ -117,12 +138,17 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
             &simulation,
             &mut output,
         ),
-        Command::Export(arguments) => export::run(&arguments, &mut output),
+        Command::Export(arguments) => export::run(
+            &Opened::open(&arguments.reference)?,
+            &arguments,
+            &mut output,
+        ),
         Command::Budget(arguments) => budget::run(&arguments, &mut output),
         Command::Collect(arguments) => collect::run(&arguments, &mut output),
-        Command::Steps { reference } => steps::run(&Opened::open(&reference)?.session, &mut output),
-    }?;
-    Ok(output.finish()?)
+        Command::Steps { reference } => steps::run(&Opened::open(&reference)?, &mut output),
+    };
+    let written = output.finish();
+    outcome.and(written.map_err(Failure::Output))
 }
 
 fn main() -> ExitCode {

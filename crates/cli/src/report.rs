@@ -1,26 +1,16 @@
-use ctxview_core::account::{Account, accounts};
-use ctxview_core::limits::{Limit, limits};
-use ctxview_core::model::{Call, CallKind, Category, Thread, Tokens};
+use ctxview_core::account::Account;
+use ctxview_core::model::{Call, CallKind, Thread, Tokens};
 use ctxview_core::view::{RemainderView, Tenant};
-use ctxview_store::{Settings, model_table};
-use serde_json::{Map, Value, json};
+use ctxview_export::tables::call_json;
+use serde_json::json;
 
-use crate::output::{Output, estimate, signed_estimate, total, warn};
+use crate::output::{Output, estimate, signed_estimate, total};
 use crate::{Failure, Opened};
 
 pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
     let thread = opened.session.thread();
-    let accounts = accounts(thread, &opened.counts);
-    let (table, table_error) = model_table();
-    let settings = Settings::load();
-    table_error
-        .iter()
-        .chain(settings.as_ref().err())
-        .for_each(|error| warn(&error.to_string()));
-    let declared = settings
-        .ok()
-        .and_then(|settings| settings.window_of(opened.session.reference()));
-    let limits = limits(thread, &accounts, &table, declared);
+    let accounts = opened.source().accounts();
+    let limits = opened.source().limits(&accounts);
     let calls = || (1..).zip(thread.calls().iter().zip(&accounts));
 
     if output.wants_json {
@@ -106,32 +96,4 @@ fn remark(thread: &Thread, index: usize) -> &'static str {
     } else {
         ""
     }
-}
-
-fn call_json(number: usize, call: &Call, account: &Account, limit: Option<Limit>) -> Value {
-    let counts = Category::ALL.map(|category| (category.key(), account.tally.of(category)));
-    let counts = counts
-        .into_iter()
-        .chain([("role_labels", account.tally.role_labels)]);
-    let categories: Map<_, _> = counts
-        .filter(|(_, tokens)| *tokens > Tokens::ZERO)
-        .map(|(key, tokens)| (key.to_owned(), json!(tokens)))
-        .collect();
-    json!({
-        "call": number,
-        "prompt": call.prompt,
-        "kind": call.kind,
-        "model": call.model,
-        "response_id": call.response_id,
-        "inherited": call.inherited,
-        "reported_tokens": call.reported_tokens,
-        "tokens": account.tokens,
-        "categories": categories,
-        "remainder": account.remainder,
-        "fidelity": call.fidelity,
-        "missing": call.missing,
-        "compacted": call.compaction.is_some(),
-        "follows": call.follows.map(|index| index + 1),
-        "limit": limit.map(|limit| json!({"window": limit.window, "source": limit.source, "reserve": limit.reserve})),
-    })
 }

@@ -17,6 +17,7 @@ pub fn run(
         session,
         counts,
         problems,
+        ..
     } = opened;
     let thread = session.thread();
     let (calls, number) = (thread.calls().len(), opened.call_number(number)?);

@@ -1,11 +1,12 @@
 use ctxview_core::model::{BlockId, Step};
-use ctxview_store::{Session, lessons, model_table};
+use ctxview_store::lessons;
 use serde_json::{Value, json};
 
-use crate::Failure;
-use crate::output::{Output, warn};
+use crate::output::Output;
+use crate::{Failure, Opened};
 
-pub fn run(session: &Session, output: &mut Output) -> Result<(), Failure> {
+pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
+    let session = &opened.session;
     let thread = session.thread();
     if thread.lesson.is_none() {
         return Err(Failure::Usage(format!(
@@ -13,12 +14,8 @@ pub fn run(session: &Session, output: &mut Output) -> Result<(), Failure> {
             session.reference()
         )));
     }
-    let (table, table_error) = model_table();
-    table_error
-        .iter()
-        .for_each(|error| warn(&error.to_string()));
-    let steps =
-        lessons::steps(session, &table).map_err(|error| Failure::Input(error.to_string()))?;
+    let steps = lessons::steps(session, &opened.table)
+        .map_err(|error| Failure::Input(error.to_string()))?;
 
     if output.wants_json {
         let steps: Vec<_> = steps.iter().map(step_json).collect();

@@ -72,6 +72,14 @@ impl ModelTable {
         matches.min_by_key(|facts| !facts.declared)
     }
 
+    /// The name under which the bundled table has the facts that this model gets.
+    pub fn public_name(&self, model: &str) -> Option<&str> {
+        let facts = self.find(model).or_else(|| self.predecessor(model))?;
+        let mut entries = self.models.iter();
+        let (name, _) = entries.find(|(_, other)| std::ptr::eq(*other, facts))?;
+        (!facts.declared).then_some(name)
+    }
+
     /// For a model that is newer than the table: the latest earlier version of the same line.
     pub fn predecessor(&self, model: &str) -> Option<&ModelFacts> {
         let name = model.to_ascii_lowercase();

@@ -22,7 +22,10 @@ pub fn opening(text: &str, max_chars: usize) -> String {
     let mut shown = String::new();
     let mut rest = text.trim();
     for _ in 0..MOST_BREAKS {
-        let Some((line, after)) = rest.split_once('\n').filter(|(line, _)| shown.len() + line.len() < max_chars) else {
+        let Some((line, after)) = rest
+            .split_once('\n')
+            .filter(|(line, _)| shown.len() + line.len() < max_chars)
+        else {
             break;
         };
         shown.extend([&excerpt(line, max_chars), "\n"]);
@@ -54,6 +57,9 @@ mod tests {
 
     #[test]
     fn an_opening_keeps_its_lines() {
-        assert_eq!(opening("Two:\n\n- one\n- the other", 16), "Two:\n- one\n- the…");
+        assert_eq!(
+            opening("Two:\n\n- one\n- the other", 16),
+            "Two:\n- one\n- the…"
+        );
     }
 }

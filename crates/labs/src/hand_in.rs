@@ -1,6 +1,8 @@
 //! What a student hands in: numbers, answers and method. `docs/file-formats.md` describes the file.
 
+use ctxview_core::count::Family;
 use ctxview_core::mask::{Mask, Privacy};
+use ctxview_core::model::Tokens;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -90,6 +92,62 @@ impl LabNumber {
             value,
         }
     }
+
+    pub fn tokens(key: impl Into<String>, label: impl Into<String>, tokens: Tokens) -> Self {
+        Self::new(key, label, tokens.0 as f64)
+    }
+}
+
+impl LabTable {
+    pub fn new(
+        title: impl Into<String>,
+        headings: &[&str],
+        rows: impl Iterator<Item = Vec<LabCell>>,
+    ) -> Self {
+        Self {
+            title: title.into(),
+            headings: headings
+                .iter()
+                .map(|heading| (*heading).to_owned())
+                .collect(),
+            rows: rows.collect(),
+        }
+    }
+}
+
+impl From<&str> for LabCell {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<Tokens> for LabCell {
+    fn from(tokens: Tokens) -> Self {
+        Self::Number(tokens.0 as f64)
+    }
+}
+
+impl From<usize> for LabCell {
+    fn from(number: usize) -> Self {
+        Self::Number(number as f64)
+    }
+}
+
+/// An empty cell for none.
+impl<T: Into<LabCell>> From<Option<T>> for LabCell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or("".into(), Into::into)
+    }
+}
+
+/// A sentence for a hand-in's method.
+pub fn how_counted(family: Family) -> String {
+    let calibration = family.calibration();
+    format!(
+        "Tokens are estimates: {} × {}.",
+        calibration.encoding.name(),
+        calibration.factor
+    )
 }
 
 impl HandIn {

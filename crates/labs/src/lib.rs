@@ -3,7 +3,12 @@
 pub mod budget;
 pub mod buried;
 pub mod class;
+pub mod digests;
 pub mod endpoint;
 pub mod hand_in;
+mod markdown;
 pub mod redesign;
+mod text_file;
 pub mod window;
+
+pub use text_file::read_text;

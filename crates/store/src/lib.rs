@@ -22,14 +22,14 @@ mod viewer;
 mod watch;
 
 pub use accounts::account_names;
-pub use discovery::usual_places;
+pub use discovery::{files_under, usual_places};
 pub use error::Error;
 pub use family::{AgentFamily, Relative};
 pub use library::{FileProblem, Library, Listing, SessionEntry};
 pub use log_lines::{LineReach, LogLine, LogLines};
 pub use reference::ThreadRef;
 pub use session::Session;
-pub use settings::{Preferences, Settings, Theme, model_table};
+pub use settings::{Endpoint, Preferences, Settings, Theme, model_table};
 pub use source::Source;
 pub use viewer::{Answer, EvictionReply, OtherSide, Question, Viewer, ViewerUpdate};
 pub use watch::Watch;

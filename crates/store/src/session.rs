@@ -119,17 +119,25 @@ pub struct Session {
 
 impl Session {
     pub fn open(reference: ThreadRef) -> Result<Self, Error> {
-        let bundled = reference.path.to_str().and_then(lessons::find);
-        let source = match bundled.map(str::as_bytes) {
-            Some(text) => {
-                let format = framing::detect(text)
-                    .ok_or_else(|| Error::UnknownFormat(reference.path.clone()))?;
-                let mut reading = Reading::start(format, &reference.path);
-                framing::document_records(text).for_each(|record| reading.take(record));
-                Source::Bundled(reading, format)
+        match reference.path.to_str().and_then(lessons::find) {
+            Some(text) => Self::of_text(reference, text),
+            None => {
+                let follower = Follower::new(&reference.path, reference.id.clone());
+                Self::start(reference, Source::File(follower))
             }
-            None => Source::File(Follower::new(&reference.path, reference.id.clone())),
-        };
+        }
+    }
+
+    /// One JSON document, such as a lesson, that is in no file. `reference` names it in messages.
+    pub fn of_text(reference: ThreadRef, text: &str) -> Result<Self, Error> {
+        let format = framing::detect(text.as_bytes())
+            .ok_or_else(|| Error::UnknownFormat(reference.path.clone()))?;
+        let mut reading = Reading::start(format, &reference.path);
+        framing::document_records(text.as_bytes()).for_each(|record| reading.take(record));
+        Self::start(reference, Source::Bundled(reading, format))
+    }
+
+    fn start(reference: ThreadRef, source: Source) -> Result<Self, Error> {
         let mut session = Self {
             reference,
             source,
@@ -231,7 +239,17 @@ impl Session {
     /// The call at `index`, measured in bytes.
     pub fn bytes(&self, index: usize) -> Option<ByteView> {
         let form = form_of(self.thread(), index)?;
-        Some(ByteView::of(&self.thread().calls()[index], &form))
+        let mut view = ByteView::of(&self.thread().calls()[index], &form);
+        if self
+            .thread()
+            .blocks()
+            .iter()
+            .any(|block| block.keys.is_some())
+        {
+            let caveat = "What was masked or left out when this lesson was frozen";
+            view.unobserved.insert(0, caveat.into());
+        }
+        Some(view)
     }
 
     pub fn format(&self) -> &'static str {

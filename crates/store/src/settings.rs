@@ -45,6 +45,17 @@ impl Default for Preferences {
     }
 }
 
+/// An OpenAI-compatible server that the user set up. Its key is never stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Endpoint {
+    /// Up to `/chat/completions`.
+    pub url: String,
+    pub model: String,
+    /// The environment variable that holds the key. Empty for none.
+    pub key_variable: String,
+    pub timeout_seconds: u32,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -55,6 +66,7 @@ pub struct Settings {
     pub preferences: Preferences,
     /// Refs, newest first.
     pub recent: Vec<String>,
+    pub endpoint: Option<Endpoint>,
 }
 
 impl Default for Settings {
@@ -65,6 +77,7 @@ impl Default for Settings {
             windows: BTreeMap::new(),
             preferences: Preferences::default(),
             recent: Vec::new(),
+            endpoint: None,
         }
     }
 }

@@ -1,6 +1,7 @@
 use ctxview_core::account::{Account, accounts};
 use ctxview_core::count::Counts;
-use ctxview_core::mask::{Mask, Privacy};
+use ctxview_core::limits::{Limit, limits};
+use ctxview_core::mask::{Mask, Privacy, Twin};
 use ctxview_core::model::{Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
 
@@ -23,6 +24,18 @@ impl<'a> Source<'a> {
 
     pub fn accounts(&self) -> Vec<Account> {
         accounts(self.thread(), self.counts)
+    }
+
+    /// One for each call.
+    pub fn limits(&self, accounts: &[Account]) -> Vec<Option<Limit>> {
+        limits(self.thread(), accounts, self.table, self.window)
+    }
+
+    /// The thread with the words that may leave the machine.
+    pub fn twin(&self, privacy: Privacy, phrases: &[String]) -> Twin {
+        let mut twin = Twin::default();
+        twin.update(self.thread(), &self.mask(privacy, phrases));
+        twin
     }
 
     /// `phrases` are hidden beside what the patterns find.

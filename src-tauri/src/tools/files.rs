@@ -5,35 +5,22 @@ use std::path::{Path, PathBuf};
 use ctxview_store::{drafts, saving};
 use serde_json::Value;
 use tauri::AppHandle;
-use tauri::ipc::Invoke;
 use tauri_plugin_dialog::DialogExt;
 use tokio::task::block_in_place;
 
-pub fn handle(invoke: Invoke) -> bool {
-    let handler: fn(Invoke) -> bool = tauri::generate_handler![
-        files_suggest,
-        files_exists,
-        files_pick,
-        files_pick_target,
-        files_load_draft,
-        files_keep_draft
-    ];
-    handler(invoke)
-}
-
 #[tauri::command]
-fn files_suggest(name: String) -> PathBuf {
+pub fn files_suggest(name: String) -> PathBuf {
     saving::usual_folder().join(name)
 }
 
 #[tauri::command]
-fn files_exists(path: PathBuf) -> bool {
+pub fn files_exists(path: PathBuf) -> bool {
     path.exists()
 }
 
 /// Null if the user gives up.
 #[tauri::command]
-async fn files_pick(app: AppHandle, folder: bool) -> Option<String> {
+pub async fn files_pick(app: AppHandle, folder: bool) -> Option<String> {
     let dialog = app.dialog().file();
     let path = block_in_place(|| match folder {
         true => dialog.blocking_pick_folder(),
@@ -43,7 +30,7 @@ async fn files_pick(app: AppHandle, folder: bool) -> Option<String> {
 }
 
 #[tauri::command]
-async fn files_pick_target(app: AppHandle, near: PathBuf) -> Option<String> {
+pub async fn files_pick_target(app: AppHandle, near: PathBuf) -> Option<String> {
     let dialog = app
         .dialog()
         .file()
@@ -53,11 +40,11 @@ async fn files_pick_target(app: AppHandle, near: PathBuf) -> Option<String> {
 }
 
 #[tauri::command]
-async fn files_load_draft(name: String) -> Result<Value, String> {
+pub async fn files_load_draft(name: String) -> Result<Value, String> {
     block_in_place(|| drafts::load(&name)).map_err(|error| error.to_string())
 }
 
 #[tauri::command]
-async fn files_keep_draft(name: String, work: Value) -> Result<(), String> {
+pub async fn files_keep_draft(name: String, work: Value) -> Result<(), String> {
     block_in_place(|| drafts::keep(&name, work)).map_err(|error| error.to_string())
 }

@@ -1,6 +1,6 @@
 import { MediaQuery } from 'svelte/reactivity';
 
-import { backend, type Preferences, type Theme } from '../backend';
+import { backend, desktop, type Preferences, type Theme } from '../backend';
 import { readTones } from '../draw/tones.svelte';
 import { measureType } from '../draw/type.svelte';
 import { clamp } from '../format';
@@ -33,7 +33,7 @@ class Appearance {
 
   change(some: Partial<Preferences>): void {
     this.preferences = { ...this.preferences, ...some };
-    void backend.prefer(this.preferences);
+    void desktop?.prefer(this.preferences);
   }
 
   resizeText(direction: 1 | -1): void {

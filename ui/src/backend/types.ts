@@ -59,6 +59,11 @@ export type Answer = { "kind": "openings", "value": Array<string> } | { "kind": 
  */
 export type Batch = { blocks: Array<BlockId>, call: number, placeholder: Tokens, leaves: number | null, back: number | null, };
 
+/**
+ * It holds `from`, and not `to`.
+ */
+export type Bin = { from: number, to: number, count: number, };
+
 export type BlockDetail = { origin: string, evidence: string, 
 /**
  * Null when the call does not carry the block.
@@ -92,6 +97,36 @@ export type Boundary = { tokens: Array<TokenView>,
  * How many blocks of the same message stand between the boundary and this block.
  */
 blocks_between: number, };
+
+export type BudgetLine = { key: string, name: string, 
+/**
+ * In the chosen call.
+ */
+tokens: Tokens, 
+/**
+ * In any call.
+ */
+most: Tokens, limit: Tokens | null, 
+/**
+ * The first call over the limit, from 1.
+ */
+broken_at: number | null, };
+
+export type BudgetSheet = { 
+/**
+ * From 1.
+ */
+call: number, 
+/**
+ * One for each tenant, and last the total.
+ */
+lines: Array<BudgetLine>, checks: Array<FolderCheck>, result: LabResult, };
+
+export type BudgetWork = { 
+/**
+ * From 1. Null for the largest.
+ */
+call: number | null, policy: Policy, folder: MeasuredFolder | null, };
 
 export type ByteCategory = { category: FormClass, name: string, bytes: number, estimated_tokens: Tokens, 
 /**
@@ -178,6 +213,38 @@ export type CategoryRun = {
  */
 category: Category | null, tokens: Tokens, };
 
+export type Class = { groups: Array<ClassGroup>, 
+/**
+ * The files that could not be read.
+ */
+problems: Array<FileProblem>, };
+
+export type ClassColumn = { key: string, label: string, 
+/**
+ * Null unless at least half of the rows have the number, as a rare one tells whose it is.
+ */
+histogram: Histogram | null, };
+
+export type ClassGroup = { 
+/**
+ * Null for raw sessions.
+ */
+lab: Lab | null, columns: Array<ClassColumn>, rows: Array<ClassRow>, };
+
+export type ClassRow = { 
+/**
+ * Empty if the file names nobody.
+ */
+student: string, 
+/**
+ * From the folder.
+ */
+file: string, 
+/**
+ * One for each column.
+ */
+values: Array<number | null>, answers: Array<LabAnswer>, tables: Array<LabTable>, method: Array<string>, };
+
 export type CompactionView = { 
 /**
  * The index of the first call after it.
@@ -230,6 +297,12 @@ more_files: number,
  */
 categories: Array<CategoryPair>, };
 
+export type CopiedBlock = { label: string, 
+/**
+ * The original's count. Null once the block is edited.
+ */
+tokens: Tokens | null, tool_call_id: string | null, opens_message: boolean, };
+
 export type Course = { title: string, lessons: Array<LessonEntry>, };
 
 export type Curve = { strategy: StrategyName, 
@@ -237,6 +310,8 @@ export type Curve = { strategy: StrategyName,
  * One for each budget.
  */
 scores: Array<Scorecard>, };
+
+export type Destination = "keep" | "skill" | "subfolder" | "delete";
 
 export type DiffLine = { kind: DiffLineKind, text: string, };
 
@@ -247,6 +322,25 @@ export type Digest = { call: number, tokens: Tokens,
  * How many extra calls write it, and how much each of them reads.
  */
 calls: number, read: Tokens, };
+
+export type DigestRequest = { call: number, replaced: Array<BlockId>, 
+/**
+ * Exactly what is sent.
+ */
+prompt: string, };
+
+/**
+ * An OpenAI-compatible server that the user set up. Its key is never stored.
+ */
+export type Endpoint = { 
+/**
+ * Up to `/chat/completions`.
+ */
+url: string, model: string, 
+/**
+ * The environment variable that holds the key. Empty for none.
+ */
+key_variable: string, timeout_seconds: number, };
 
 export type EvictionQuery = { 
 /**
@@ -271,6 +365,37 @@ catalogue: Array<StrategyInfo>, as_it_happened: Scorecard, keeping_everything: S
  * The blocks that hold the followed fact, and what really became of it.
  */
 fact_blocks: Array<BlockId>, real_fate: Fate | null, real_misses: Array<Miss>, };
+
+export type Experiment = { rule: string, test: ReplyTest, 
+/**
+ * What the test looks for.
+ */
+word: string, filler: string, question: string, };
+
+export type ExportFormat = "html" | "svg" | "png" | "csv" | "json" | "lesson" | "worksheet" | "answers";
+
+export type ExportRequest = { format: ExportFormat, view: ExportView, privacy: Privacy, 
+/**
+ * Further text to mask.
+ */
+phrases: Array<string>, 
+/**
+ * From 1. Null for the last.
+ */
+call: number | null, 
+/**
+ * Null for the one at which the eviction view opens.
+ */
+budget: Tokens | null, 
+/**
+ * Empty for the basic ones.
+ */
+strategies: Array<StrategyName>, options: Options, };
+
+/**
+ * What a figure or a table shows.
+ */
+export type ExportView = "call" | "timeline" | "eviction" | "bytes";
 
 export type Fact = { "block": BlockId } | { "phrase": string };
 
@@ -374,6 +499,25 @@ matches: Array<FoundBlock>,
 more: number, };
 
 /**
+ * What a tenant's files put into every call, against its limit.
+ */
+export type FolderCheck = { tenant: string, tokens: Tokens, limit: Tokens | null, exceeded: boolean, };
+
+export type FolderQuery = { folder: string, 
+/**
+ * Null for the one whose files the folder has.
+ */
+harness: string | null, 
+/**
+ * Null for the harness's usual ones.
+ */
+model: string | null, 
+/**
+ * Whether the user's own files count, and those above the repository.
+ */
+personal: boolean, };
+
+/**
  * What a part of a request is by its captured form alone. An instruction file that travels as user
  * text is `User` here.
  */
@@ -417,6 +561,11 @@ export type Handover = { block: BlockId, tokens: Tokens, excerpt: string,
  */
 first_call: number | null, };
 
+/**
+ * How one number is spread over a class. It says nothing of who has which.
+ */
+export type Histogram = { bins: Array<Bin>, median: number, count: number, };
+
 export type HomeEvent = { "type": "places", places: Array<string>, } | { "type": "listing", listing: Listing, } | { "type": "show", reference: string | null, } | { "type": "notice", message: string, } | { "type": "dragging", over: boolean, } | { "type": "command", command: MenuCommand, } | { "type": "key", key: string, };
 
 export type Lab = "budget" | "buried" | "redesign" | "window";
@@ -430,6 +579,19 @@ export type LabNumber = {
  * The same in every hand-in of the lab, in snake case.
  */
 key: string, label: string, value: number, };
+
+/**
+ * What a lab measured. It holds no text of a log.
+ */
+export type LabResult = { 
+/**
+ * The columns of the class table.
+ */
+numbers: Array<LabNumber>, tables: Array<LabTable>, 
+/**
+ * How the numbers were got, a sentence each.
+ */
+method: Array<string>, };
 
 export type LabTable = { title: string, headings: Array<string>, rows: Array<Array<LabCell>>, };
 
@@ -544,6 +706,26 @@ export type LoopStage = "intercept" | "permit" | "execute" | "append";
 
 export type Loss = { category: Category, tokens: Tokens, };
 
+export type MeasuredFile = { path: string, category: Category, 
+/**
+ * What every call carries of it.
+ */
+at_start: Tokens, 
+/**
+ * What may follow.
+ */
+later: Tokens, when: string, };
+
+export type MeasuredFolder = { harness: string, 
+/**
+ * That these are today's files, and how they were counted.
+ */
+label: string, 
+/**
+ * In the order in which they are loaded.
+ */
+files: Array<MeasuredFile>, problems: Array<string>, };
+
 export type MenuCommand = "sessions" | "sequence" | "eviction" | "compare" | "agents" | "bytes" | "find" | "larger_text" | "smaller_text" | "appearance" | "present" | "notes" | "keys";
 
 /**
@@ -579,7 +761,11 @@ keep_results: number,
 /**
  * Whether a preset's fixed sizes shrink with a budget below 200,000.
  */
-scale_presets: boolean, pinned_blocks: Array<BlockId>, pinned_categories: Array<Category>, };
+scale_presets: boolean, pinned_blocks: Array<BlockId>, pinned_categories: Array<Category>, 
+/**
+ * They take the place of digests that are extracted by rule.
+ */
+written_digests: Array<WrittenDigest>, };
 
 /**
  * Why a block is in the sequence.
@@ -589,11 +775,71 @@ export type Origin = "start" | "typed" | "model" | "tool" | "injected" | "compac
 export type OtherSide = { "thread": string | null } | { "reference": string };
 
 /**
+ * Who decides what a block says.
+ */
+export type Owner = "vendor" | "developer" | "user" | "model" | "third_party";
+
+/**
+ * One session of a page: its calls, and all of its words.
+ */
+export type PageContent = { update: ViewerUpdate, 
+/**
+ * One for each block, with its whole text and no position.
+ */
+details: Array<BlockDetail | null>, openings: Array<string>, 
+/**
+ * Those at which the page holds the eviction view, from the smallest.
+ */
+budgets: Array<Tokens>, opening_budget: Tokens, };
+
+/**
+ * All strategies at one budget.
+ */
+export type PageEviction = { 
+/**
+ * The phrase of a step that is followed.
+ */
+phrase: string | null, view: EvictionView, 
+/**
+ * The texts of `summarise`.
+ */
+digests: Array<string>, };
+
+export type PageViews = { answers: Array<[Question, Answer]>, bytes: { [key in number]: ByteView }, compactions: Array<CompactionView>, replay: ReplayView | null, sweep: Sweep | null, evictions: Array<PageEviction>, };
+
+/**
  * What stands beside the sequence.
  */
 export type Panel = "tenants" | "map" | "loop" | "growth" | "find" | "files" | "versions" | "tools" | "skills" | "sizes" | "messages";
 
 export type Part = { blocks: Array<BlockId>, tokens: Tokens, };
+
+/**
+ * What is to be frozen, and how.
+ */
+export type Plan = { privacy: Privacy, 
+/**
+ * Further text to mask.
+ */
+phrases: Array<string>, 
+/**
+ * Null for the session's own.
+ */
+title: string | null, 
+/**
+ * The first and the last call to keep, from 1. Null for all.
+ */
+calls: [number, number] | null, 
+/**
+ * With the source's calls and blocks. Null keeps a lesson's own steps and further sessions.
+ */
+steps: Array<Step> | null, };
+
+export type Policy = { 
+/**
+ * By a tenant's key, or `total`.
+ */
+limits: { [key in string]: Tokens }, };
 
 export type Position = { 
 /**
@@ -605,6 +851,11 @@ block: number, blocks: number,
  */
 tokens_before: Tokens, tokens_to_frontier: Tokens, };
 
+/**
+ * The sizes that the student expects.
+ */
+export type Predictions = { without_history: Tokens | null, without_either: Tokens | null, };
+
 export type Preferences = { theme: Theme, 
 /**
  * In percent.
@@ -614,6 +865,19 @@ text_size: number,
  * Even where the system does not ask for it.
  */
 reduced_motion: boolean, };
+
+/**
+ * A page of the text of a file that is about to leave the machine.
+ */
+export type Preview = { 
+/**
+ * Of the whole file.
+ */
+bytes: number, 
+/**
+ * How many lines hold the phrase, or how many there are.
+ */
+lines: number, pages: number, text: string, };
 
 export type Privacy = "full" | "masked" | "structure";
 
@@ -627,6 +891,12 @@ export type Problem = { line: number | null, message: string, };
  */
 export type Question = { "kind": "openings", blocks: Array<BlockId>, } | { "kind": "find", phrase: string, call: number, } | { "kind": "files", call: number, } | { "kind": "versions", call: number, } | { "kind": "tools", call: number, } | { "kind": "skills", call: number, } | { "kind": "sizes" } | { "kind": "log", call: number, } | { "kind": "agents" } | { "kind": "compare", call: number, other: OtherSide, other_call: number, };
 
+export type Rate = { place: RulePlace, trials: number, obeyed: number, 
+/**
+ * In percent, with Wilson's 95% interval. Null without a trial.
+ */
+percent: [number, number, number] | null, };
+
 /**
  * US dollars for a million tokens.
  */
@@ -639,6 +909,25 @@ smallest_cached: Tokens,
  * The table has no price for this model.
  */
 nominal: boolean, };
+
+/**
+ * A frozen copy of a file. The file itself is never changed.
+ */
+export type Redesign = { name: string, sections: Array<Section>, };
+
+export type RedesignEffect = { sections: Array<SectionEffect>, 
+/**
+ * How many calls carry the file.
+ */
+calls: number, before: Tokens, 
+/**
+ * What each of those calls carries afterwards.
+ */
+after: Tokens, paid_before: Tokens, paid_after: Tokens, 
+/**
+ * All that the session sent.
+ */
+sent: Tokens, result: LabResult, };
 
 /**
  * What separates the provider's total from our counts.
@@ -674,10 +963,14 @@ hides_instructions: boolean, smallest_budget: Tokens, largest_budget: Tokens, bu
  */
 opening_budget: Tokens, };
 
+export type ReplyTest = "contains" | "lacks" | "starts_with" | "ends_with";
+
 /**
  * The label that a block travels under.
  */
 export type Role = "system" | "developer" | "user" | "assistant" | "tool";
+
+export type RulePlace = "start" | "middle" | "end";
 
 export type Scorecard = { peak: Tokens, 
 /**
@@ -696,6 +989,26 @@ cached_share: number,
  * In US dollars. The recorded replies cost the same under every strategy, and are left out.
  */
 cost_without_cache: number, cost_with_cache: number, };
+
+export type Section = { original: string, text: string, destination: Destination, 
+/**
+ * For a skill: the line that every call carries.
+ */
+description: string, 
+/**
+ * For a skill: words, between commas, of which a prompt must hold one.
+ */
+triggers: string, folder: string, reason: string, };
+
+export type SectionEffect = { heading: string, before: Tokens, 
+/**
+ * In every call, and in those that need it.
+ */
+always: Tokens, on_demand: Tokens, needed_in: number, 
+/**
+ * The first call that needs it, from 1.
+ */
+first_needed: number | null, paid: Tokens, };
 
 export type SessionEntry = { ref: string, format: string, title: string, 
 /**
@@ -940,7 +1253,32 @@ removed_at: number | null,
  */
 loads: number, };
 
+export type Trial = { place: RulePlace, reply: string, 
+/**
+ * Null for a reply that the student pasted in.
+ */
+model: string | null, };
+
+export type TrialScores = { 
+/**
+ * The test, as a sentence.
+ */
+test: string, 
+/**
+ * One for each trial.
+ */
+obeyed: Array<boolean>, 
+/**
+ * One for each place.
+ */
+rates: Array<Rate>, result: LabResult, };
+
 export type UndefinedTool = { name: string, server: string | null, uses_so_far: number, uses: number, };
+
+/**
+ * One whole prompt.
+ */
+export type Variant = { place: RulePlace, text: string, tokens: Tokens, tokens_before_rule: Tokens, };
 
 export type VersionedFile = { path: string, 
 /**
@@ -992,6 +1330,30 @@ thread: string | null,
  */
 sessions: Array<LessonSession>, session: SessionUpdate, };
 
+export type WindowCount = { 
+/**
+ * One for each block, be it on or off.
+ */
+blocks: Array<Tokens>, 
+/**
+ * Of the blocks that are on, in the order of a session's tenants.
+ */
+tenants: Array<[string, Category | null, Tokens]>, tokens: Tokens, with_all_on: Tokens, };
+
+export type WindowReport = { 
+/**
+ * Each part that the lab asks for, and whether the window has it.
+ */
+checklist: Array<[string, boolean]>, 
+/**
+ * The blocks, by their indexes.
+ */
+history: Array<number>, passages: Array<number>, whole: Tokens, without_history: Tokens, 
+/**
+ * Without the history and the passages.
+ */
+without_either: Tokens, result: LabResult, };
+
 export type WindowSize = { label: string, window: Tokens, 
 /**
  * The first call that is larger than the window.
@@ -1011,3 +1373,28 @@ sizes: Array<WindowSize>, calls: number, peak: Tokens, peak_call: number,
  * Whether `peak` is the provider's own figure.
  */
 peak_reported: boolean, };
+
+export type WrittenBlock = { role: Role, category: Category, 
+/**
+ * A tool's name or a file's path. May be empty.
+ */
+name: string, source: string, owner: Owner | null, text: string, on: boolean, 
+/**
+ * Null unless it comes from a log.
+ */
+copied: CopiedBlock | null, };
+
+/**
+ * What a model wrote. It is used where exactly these blocks are replaced at this call.
+ */
+export type WrittenDigest = { call: number, replaced: Array<BlockId>, model: string, text: string, };
+
+export type WrittenWindow = { title: string, 
+/**
+ * It picks the calibration.
+ */
+model: string, 
+/**
+ * What the copied call sent and its log lacks.
+ */
+unlogged: Tokens, blocks: Array<WrittenBlock>, };

@@ -1,6 +1,6 @@
 <!-- Two sessions, or two calls, on one scale. The left side follows the playhead. -->
 <script lang="ts">
-  import type { ComparedSide, SessionEntry } from '../backend';
+  import { desktop, type ComparedSide, type SessionEntry } from '../backend';
   import { type } from '../draw/type.svelte';
   import { figure, total } from '../format';
   import { answerTo } from '../session/answer.svelte';
@@ -37,7 +37,7 @@
 {/snippet}
 
 <div class="compare">
-  {#if !type.presenting}
+  {#if !type.presenting && desktop}
     <OtherSidePicker {stage} {sessions} side={against.side} shown={comparison?.right} />
   {/if}
   {#if comparison}
@@ -46,9 +46,7 @@
       {@render head(comparison.right, comparison.scale)}
     </div>
     <Differences {stage} {comparison} />
-  {:else if answer.error}
-    <p class="alert" role="alert">{answer.error}</p>
-  {:else if !stage.isBusy}
+  {:else if !stage.isBusy && !answer.error}
     <p class="quiet">A side without a call cannot be compared.</p>
   {/if}
 </div>

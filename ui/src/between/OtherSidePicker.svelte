@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { backend, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
+  import { desktop, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
   import Picker from '../chrome/Picker.svelte';
   import type { Stage } from '../session/stage.svelte';
 
@@ -35,8 +35,8 @@
   }
 
   async function pickFile(): Promise<void> {
-    const reference = await backend.pickFile();
-    if (reference !== null) compareWith({ reference });
+    const reference = await desktop?.pickFile();
+    if (reference) compareWith({ reference });
   }
 </script>
 

@@ -22,9 +22,11 @@
       (answer) => {
         if (!isStale) view = answer;
       },
-      () => undefined,
+      (cause) => {
+        if (!isStale) [view, stage.refusal] = [null, String(cause)];
+      },
     );
-    return () => (isStale = true);
+    return () => ([isStale, stage.refusal] = [true, '']);
   });
 
   function draw(surface: Surface): void {

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { AppState } from '../app.svelte';
-  import { backend, type Fidelity, type StepView } from '../backend';
+  import { backend, desktop, type Fidelity, type StepView } from '../backend';
   import Picker from './Picker.svelte';
   import { count } from '../format';
   import type { Stage } from '../session/stage.svelte';
@@ -46,7 +46,7 @@
 </script>
 
 <header>
-  <button class="back quiet" onclick={() => app.close()}>‹ Start</button>
+  {#if desktop}<button class="back quiet" onclick={() => app.close()}>‹ Start</button>{/if}
   <div class="title">
     <h1 class="clipped">{content.title ?? 'Untitled session'}</h1>
     <span class="facts quiet clipped" data-test="facts" title={call?.model}>{facts}</span>
@@ -56,7 +56,7 @@
       label="Session"
       value={thread}
       choices={sessions.map((each) => [each.thread, each.name])}
-      onchoose={backend.turnTo}
+      onchoose={(thread) => backend.turnTo(thread)}
     />
   {/if}
   {#if content.problems.length > 0}
@@ -64,9 +64,9 @@
       {count(content.problems.length, 'problem')}
     </button>
   {/if}
-  {#if privacy === 'full'}
+  {#if privacy === 'full' && desktop}
     <Picker label="Tools" value={null} choices={TOOLS} onchoose={(tool) => (app.tool = tool)} />
-  {:else}
+  {:else if desktop}
     <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
   {/if}
   <nav aria-label="Views">

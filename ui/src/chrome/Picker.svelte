@@ -38,6 +38,7 @@
     position: relative;
     display: inline-flex;
     align-items: center;
+    justify-content: space-between;
     gap: 0.4rem;
     min-width: 0;
     padding: 0 0.45rem;

@@ -26,7 +26,9 @@
   {#if !presenting}<Header {app} {stage} />{/if}
   <main>
     {#if presenting}<h1 class="unseen">{content.title ?? 'Untitled session'}</h1>{/if}
-    {#if trouble}<p class="trouble" role="alert">{trouble}</p>{/if}
+    {#if trouble || stage.refusal}<p class="trouble" role="alert">
+        {trouble || stage.refusal}
+      </p>{/if}
     {#if stage.view === 'sequence'}
       <SequenceView {stage} />
     {:else if stage.view === 'eviction'}

@@ -1,7 +1,144 @@
+<!-- A folder of hand-ins or sessions. It opens on the histograms, which are fit for the projector. -->
 <script lang="ts">
   import type { AppState } from '../app.svelte';
+  import type { Class, ClassGroup } from '../backend';
+  import { classes } from '../backend/tools';
+  import Picker from '../chrome/Picker.svelte';
+  import { count } from '../format';
+  import PathField from '../workbench/PathField.svelte';
+  import SaveRow from '../workbench/SaveRow.svelte';
+  import { LABS } from '../workbench/tools';
+  import ToolScreen from '../workbench/ToolScreen.svelte';
+  import ClassTable from './ClassTable.svelte';
+  import Histograms from './Histograms.svelte';
+
+  type Tab = 'histograms' | 'table' | 'unread';
 
   const { app }: { app: AppState } = $props();
+  let folder = $state('');
+  let found = $state.raw<Class | null>(null);
+  let error = $state('');
+  let isReading = $state(false);
+  let tab = $state<Tab>('histograms');
+  let chosen = $state(0);
+
+  const group = $derived(found?.groups[chosen]);
+  const tabs: [Tab, string][] = $derived([
+    ['histograms', 'Histograms, no names'],
+    ['table', 'Table'],
+    ['unread', `Not read: ${found?.problems.length}`],
+  ]);
+
+  function nameOf({ lab, rows }: ClassGroup): string {
+    const title = LABS.find((each) => each.lab === lab)?.title;
+    return title ? `${title}: ${count(rows.length, 'hand-in')}` : count(rows.length, 'raw session');
+  }
+
+  async function read(path: string): Promise<void> {
+    [folder, error, isReading] = [path, '', true];
+    try {
+      found = await classes.collect(path);
+      chosen = 0;
+      tab = found.groups.length > 0 ? 'histograms' : 'unread';
+    } catch (cause) {
+      [found, error] = [null, String(cause)];
+    }
+    isReading = false;
+  }
 </script>
 
-<button onclick={() => app.leaveTool()}>Back</button>
+<ToolScreen title="The class" onback={() => app.leaveTool()}>
+  {#snippet controls()}
+    {#if found}
+      {#if group}
+        <Picker
+          label="Lab"
+          value={chosen}
+          choices={found.groups.map((each, at) => [at, nameOf(each)])}
+          onchoose={(at) => (chosen = at)}
+        />
+      {/if}
+      <nav aria-label="What is shown">
+        {#each tabs as [each, name] (each)}
+          <button data-tab={each} aria-current={tab === each} onclick={() => (tab = each)}>
+            {name}
+          </button>
+        {/each}
+      </nav>
+    {/if}
+  {/snippet}
+
+  <div class="class">
+    <!-- A path may hold a name, so the histograms have none beside them. -->
+    {#if !found || tab !== 'histograms'}
+      <PathField
+        kind="folder"
+        label="A folder of hand-ins or sessions"
+        action="Read it"
+        path={folder}
+        onchoose={read}
+      />
+    {/if}
+    {#if isReading}
+      <p class="quiet" role="status">Reading…</p>
+    {:else if error}
+      <p class="alert" role="alert">{error}</p>
+    {:else if !found}
+      <p class="quiet">
+        Choose the folder into which you saved the students’ files. Its subfolders are read too.
+      </p>
+    {:else if tab === 'unread' || !group}
+      {#if !group}<p class="alert">It holds no hand-in and no session that can be read.</p>{/if}
+      <ul>
+        {#each found.problems as { message }, at (at)}<li class="unread">{message}</li>{:else}<li>
+            No file was left unread.
+          </li>{/each}
+      </ul>
+    {:else if tab === 'table'}
+      {#key group}<ClassTable {group} />{/key}
+      <SaveRow
+        name="class.csv"
+        action="Save as CSV"
+        onsave={(path) => classes.saveCsv(folder, path)}
+      />
+    {:else}
+      {#key group}<Histograms {group} />{/key}
+    {/if}
+  </div>
+</ToolScreen>
+
+<style>
+  .class {
+    display: flex;
+    flex: 1 1 0;
+    flex-direction: column;
+    gap: 0.7rem;
+    min-height: 24rem;
+    padding: 0.8rem var(--margin) 0.4rem;
+    font-size: var(--text);
+  }
+
+  nav {
+    display: flex;
+    align-self: stretch;
+    gap: 0.6rem;
+  }
+
+  nav button {
+    padding: 0.5rem 0.4rem;
+    color: var(--quiet);
+  }
+
+  nav [aria-current='true'] {
+    box-shadow: inset 0 -0.2rem var(--ink);
+    color: var(--ink);
+    font-weight: 650;
+  }
+
+  li {
+    margin: 0 0 0.5rem 1.1rem;
+    overflow-wrap: anywhere;
+    -webkit-user-select: text;
+    user-select: text;
+  }
+</style>

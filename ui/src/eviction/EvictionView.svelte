@@ -1,6 +1,7 @@
 <script lang="ts">
   import { tick, untrack } from 'svelte';
 
+  import { desktop } from '../backend';
   import Counter from '../chrome/Counter.svelte';
   import Sheet from '../chrome/Sheet.svelte';
   import { type } from '../draw/type.svelte';
@@ -70,8 +71,9 @@
     <input
       type="text"
       id="follow"
+      disabled={!desktop}
       aria-label="Follow a phrase"
-      placeholder="Follow a phrase, or select a block"
+      placeholder={desktop ? 'Follow a phrase, or select a block' : 'Select a block to mark it'}
       autocomplete="off"
       bind:value={eviction.phrase}
       oninput={() => (eviction.panel = 'lanes')}

@@ -1,31 +1,12 @@
-<!-- Which strategies are shown, their options, and what is pinned. -->
+<!-- Which strategies are shown. -->
 <script lang="ts">
-  import type { Category, StrategyInfo } from '../backend';
-  import Swatch from '../draw/Swatch.svelte';
+  import { desktop, type StrategyInfo } from '../backend';
   import type { Stage } from '../session/stage.svelte';
-  import { toggled } from './eviction.svelte';
-  import { NAMES } from '../draw/names';
-
-  /** The fixed cost, and the real summaries that a replay leaves out. */
-  const NEVER_EVICTED: Category[] = ['system', 'tool_definitions', 'summary'];
+  import StrategyOptions from './StrategyOptions.svelte';
 
   const { stage, catalogue }: { stage: Stage; catalogue: StrategyInfo[] } = $props();
-  const { session, eviction } = $derived(stage);
+  const eviction = $derived(stage.eviction);
   const options = $derived(eviction.options);
-  const categories = $derived(
-    [...new Set(session.blocks.map((block) => block.category))].filter(
-      (category) => !NEVER_EVICTED.includes(category),
-    ),
-  );
-
-  /** Null for an empty field, and for anything but a whole number. */
-  function numberIn({ currentTarget: input }: { currentTarget: HTMLInputElement }): number | null {
-    return input.value !== '' && input.checkValidity() ? input.valueAsNumber : null;
-  }
-
-  function togglePinned(category: Category): void {
-    eviction.setOptions({ pinned_categories: toggled(options.pinned_categories, category) });
-  }
 </script>
 
 {#snippet choice({ name, title, rule, details, source }: StrategyInfo)}
@@ -48,72 +29,14 @@
 <div class="picker">
   {#each catalogue.filter((info) => !info.source) as info (info.name)}{@render choice(info)}{/each}
 
-  <h3 class="heading">Options</h3>
-  <label>
-    Keep recent keeps
-    <input
-      type="number"
-      min="0"
-      max="999"
-      value={options.keep_turns}
-      oninput={(event) =>
-        eviction.setOptions({ keep_turns: numberIn(event) ?? options.keep_turns })}
-    />
-    finished turns. A turn is a prompt and its calls.
-  </label>
-  <label>
-    Summarise writes at most
-    <input
-      type="number"
-      min="1"
-      max="999999"
-      placeholder="auto"
-      value={options.digest_tokens}
-      oninput={(event) => eviction.setOptions({ digest_tokens: numberIn(event) })}
-    />
-    tokens. Auto is a tenth of the budget.
-  </label>
-  <label>
-    Clearing spares the newest
-    <input
-      type="number"
-      min="0"
-      max="999"
-      value={options.keep_results}
-      oninput={(event) =>
-        eviction.setOptions({ keep_results: numberIn(event) ?? options.keep_results })}
-    />
-    results.
-  </label>
-
-  <h3 class="heading">Never remove</h3>
-  <div class="pins">
-    {#each categories as category (category)}
-      <label>
-        <input
-          type="checkbox"
-          value={category}
-          checked={options.pinned_categories.includes(category)}
-          onchange={() => togglePinned(category)}
-        />
-        <Swatch paint={category} />{NAMES.get(category)}
-      </label>
-    {/each}
-  </div>
-  {#each options.pinned_blocks.filter((id) => session.has(id)) as id (id)}
-    <p>
-      {session.block(id).label}
-      <button class="link" onclick={() => eviction.togglePin(id)}>Unpin</button>
-    </p>
-  {:else}
-    <p class="quiet">To pin one block, select it and press P.</p>
-  {/each}
+  {#if desktop}<StrategyOptions {stage} />{/if}
 
   <h3 class="heading" id="presets">Presets after real systems</h3>
   <label>
     <input
       type="checkbox"
       checked={options.scale_presets}
+      disabled={!desktop}
       onchange={() => eviction.setOptions({ scale_presets: !options.scale_presets })}
     />
     Shrink their fixed sizes with a budget below 200,000
@@ -128,46 +51,21 @@
     font-size: var(--modest);
   }
 
-  h3 {
+  .picker :global(h3) {
     margin-top: 0.7rem;
   }
 
-  label,
-  .pins {
+  .picker :global(label) {
     display: flex;
     align-items: center;
     gap: 0.4rem;
   }
 
-  .strategy {
+  .picker label.strategy {
     align-items: start;
   }
 
   .line {
     display: block;
-    font-size: var(--modest);
-  }
-
-  .pins {
-    flex-wrap: wrap;
-    gap: 0.3rem 1rem;
-  }
-
-  [type='checkbox'] {
-    flex: none;
-    width: 1rem;
-    height: 1rem;
-    margin: 0.08rem 0;
-    accent-color: var(--ink);
-  }
-
-  [type='number'] {
-    width: 4.6rem;
-    border: 1px solid var(--line);
-    border-radius: 0.25rem;
-  }
-
-  :invalid {
-    color: var(--alert);
   }
 </style>

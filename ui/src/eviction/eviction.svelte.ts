@@ -8,7 +8,7 @@ import {
   type Step,
   type StrategyName,
 } from '../backend';
-import { clamp } from '../format';
+import { clamp, nearest } from '../format';
 import { marksOf } from './miss-marks';
 
 export const PANELS = ['lanes', 'scorecard', 'chart', 'compactions'] as const;
@@ -21,6 +21,7 @@ const USUAL_OPTIONS: Options = {
   scale_presets: true,
   pinned_blocks: [],
   pinned_categories: [],
+  written_digests: [],
 };
 const NUDGES_ACROSS = 25;
 /** How long an answer is awaited before a newer request cancels it. Without this, dragging would cancel them all. */
@@ -49,7 +50,9 @@ export class Eviction {
   replay = $state.raw<ReplayView | null>(null);
   view = $state.raw<EvictionView | null>(null);
 
-  readonly budget = $derived(this.wantedBudget ?? this.view?.budget ?? 0);
+  readonly budget = $derived(
+    nearest(backend.budgets() ?? [], this.wantedBudget ?? this.view?.budget ?? 0),
+  );
   readonly misses = $derived(
     (this.view?.lanes ?? [])
       .flatMap((lane) => lane.simulation.misses)
@@ -93,7 +96,8 @@ export class Eviction {
     if (!this.replay) return;
     const { smallest_budget: smallest, largest_budget: largest, budget_step: step } = this.replay;
     const stride = Math.ceil((largest - smallest) / NUDGES_ACROSS / step) * step;
-    this.wantedBudget = clamp(this.budget + direction * stride, smallest, largest);
+    const beyond = backend.budgets()?.filter((each) => direction * (each - this.budget) > 0) ?? [];
+    this.wantedBudget = nearest(beyond, clamp(this.budget + direction * stride, smallest, largest));
   }
 
   /** The fact to follow is the typed phrase, or else the selected block. */

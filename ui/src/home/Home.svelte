@@ -1,9 +1,16 @@
 <script lang="ts">
   import icon from '../../../src-tauri/icons/icon.svg';
   import type { AppState } from '../app.svelte';
-  import { backend } from '../backend';
-  import Courses from './Courses.svelte';
+  import { desktop } from '../backend';
   import SessionList from './SessionList.svelte';
+  import Shelves from './Shelves.svelte';
+  import { labShelves, lessonShelves } from './stock';
+
+  const TABS = [
+    ['lessons', 'Lessons'],
+    ['labs', 'Labs'],
+    ['sessions', 'Your sessions'],
+  ] as const;
 
   const { app }: { app: AppState } = $props();
   const first = $derived(app.courses[0]?.lessons[0]);
@@ -31,8 +38,8 @@
     <h2 class="heading">Or look at your own</h2>
     <div class="actions">
       <button class="button find" onclick={() => app.findSessions()}>Find my sessions</button>
-      <button class="button" onclick={() => backend.choose('file')}>Open a file…</button>
-      <button class="button" onclick={() => backend.choose('folder')}>Open a folder…</button>
+      <button class="button" onclick={() => desktop?.choose('file')}>Open a file…</button>
+      <button class="button" onclick={() => desktop?.choose('folder')}>Open a folder…</button>
     </div>
 
     {#if app.places.length > 0 && !isMasked}
@@ -41,7 +48,7 @@
         {#each app.places as place (place)}
           <li>
             <span class="place clipped" title={place}><bdi>{place}</bdi></span>
-            <button class="link" aria-label="Forget {place}" onclick={() => backend.forget(place)}>
+            <button class="link" aria-label="Forget {place}" onclick={() => desktop?.forget(place)}>
               Forget
             </button>
           </li>
@@ -52,36 +59,31 @@
 
   <div class="sessions">
     <nav aria-label="What is listed">
-      <button
-        data-tab="lessons"
-        aria-current={tab === 'lessons'}
-        onclick={() => (app.tab = 'lessons')}
-      >
-        Lessons
-      </button>
-      <button
-        data-tab="sessions"
-        aria-current={tab === 'sessions'}
-        onclick={() => (app.tab = 'sessions')}
-      >
-        Your sessions
-      </button>
+      {#each TABS as [each, name] (each)}
+        <button data-tab={each} aria-current={tab === each} onclick={() => (app.tab = each)}>
+          {name}
+        </button>
+      {/each}
       <button class="link" onclick={() => (app.sheet = 'appearance')}>Appearance</button>
     </nav>
     {#if tab === 'lessons'}
-      <Courses courses={app.courses} onopen={(reference) => app.open(reference)} />
+      <Shelves shelves={lessonShelves(app)} />
     {:else if isMasked}
       <div class="drop">
         <strong>Hidden since you presented</strong>
         <button class="button" data-test="unmask" onclick={() => app.presenter.unmask()}>
-          Show my sessions, unmasked
+          Stop masking
         </button>
       </div>
+    {:else if tab === 'labs'}
+      <Shelves shelves={labShelves(app)} />
     {:else if app.places.length === 0}
       <div class="drop">
         <strong>Drop a session file or a folder here</strong>
         <p class="quiet">An agent’s log, a capture of requests or a lesson.</p>
-        <p class="quiet">ctxview only reads your logs, and nothing leaves this computer.</p>
+        <p class="quiet">
+          ctxview only reads your logs, and nothing leaves this computer unless you send it.
+        </p>
       </div>
     {:else if app.listing}
       <SessionList listing={app.listing} onopen={(reference) => app.open(reference)} />

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
 
-  import { backend, type BlockDetail, type BlockId } from '../backend';
+  import { backend, desktop, type BlockDetail, type BlockId } from '../backend';
   import Swatch from '../draw/Swatch.svelte';
   import { type } from '../draw/type.svelte';
   import { estimate, figure, withShortPath } from '../format';
@@ -74,7 +74,7 @@
       <dt class="heading">Kind</dt>
       <dd>{detail.evidence}</dd>
     </dl>
-    <nav aria-label="The block as" hidden={type.presenting}>
+    <nav aria-label="The block as" hidden={type.presenting || !desktop}>
       <button class={{ current: !stage.zoomed }} onclick={() => (stage.zoomed = false)}>
         Text
       </button>
@@ -93,7 +93,7 @@
       {:else if stage.zoomed}
         <TokenZoom {id} {call} />
       {:else if detail.text === ''}
-        <p class="quiet">It has no text ({block.note}).</p>
+        <p class="quiet">There is no text to show{block.note && ` (${block.note})`}.</p>
       {:else}
         {const more = $derived(detail.more_from)}
         {const [before, found, after] = $derived(

@@ -1,6 +1,6 @@
 <!-- A block as single tokens with their ids, between the boundary tokens of its message. -->
 <script lang="ts">
-  import { backend, type BlockId, type TokenPage, type TokenView } from '../backend';
+  import { desktop, type BlockId, type TokenPage, type TokenView } from '../backend';
   import { count, figure } from '../format';
 
   const { id, call }: { id: BlockId; call: number } = $props();
@@ -10,7 +10,7 @@
 
   $effect(() => {
     let isStale = false;
-    backend.blockTokens(id, call, from).then(
+    desktop?.blockTokens(id, call, from).then(
       (answer) => {
         if (!isStale) page = answer;
       },

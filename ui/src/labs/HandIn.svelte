@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { LabWork } from '../backend';
-  import { classes } from '../backend/class';
+  import { classes } from '../backend/tools';
   import SaveRow from '../workbench/SaveRow.svelte';
 
   const LONGEST_PREVIEW = 200_000;
@@ -39,9 +39,3 @@
 {:else}
   <p class="quiet">There is nothing to hand in until the tasks above have a result.</p>
 {/if}
-
-<style>
-  summary {
-    cursor: pointer;
-  }
-</style>

@@ -16,7 +16,9 @@
 </script>
 
 {#each lines as { kind, text }, at (at)}
-  <p class={['line', kind]}><strong>{sides[kind === 'added' ? 1 : 0]}</strong><span>{text}</span></p>
+  <p class={['line', kind]}>
+    <strong>{sides[kind === 'added' ? 1 : 0]}</strong><span>{text}</span>
+  </p>
 {/each}
 {#if lines.length < diff.added + diff.removed}
   <p class="quiet">In all, {count(diff.removed, 'line')} removed and {diff.added} added</p>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { BlockId } from '../backend';
+  import { desktop, type BlockId } from '../backend';
   import Fit from '../draw/Fit.svelte';
   import { type } from '../draw/type.svelte';
   import type { Frame } from '../session/frame';
@@ -28,7 +28,9 @@
   }
 </script>
 
-{#if hasField}
+{#if !desktop && phrases.length === 0}
+  <p class="quiet">A page answers this only for a lesson’s own phrases. ctxview looks for any.</p>
+{:else if desktop && hasField}
   <input
     class="field"
     type="text"

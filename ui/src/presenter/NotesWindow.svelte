@@ -3,7 +3,7 @@
   import { onMount } from 'svelte';
 
   import { appearance } from '../appearance/appearance.svelte';
-  import { backend } from '../backend';
+  import { desktop } from '../backend';
   import { NO_NOTES } from './speaker-notes';
 
   const FORWARDED = [
@@ -23,7 +23,7 @@
 
   onMount(() => {
     void appearance.load();
-    void backend.followNotes((latest) => (notes = latest));
+    void desktop?.followNotes((latest) => (notes = latest));
   });
 
   $effect(() => appearance.apply(true));
@@ -32,7 +32,7 @@
     const key = event.key.toLowerCase();
     if (!FORWARDED.includes(key) || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    void backend.forwardKey(key);
+    void desktop?.forwardKey(key);
   }
 </script>
 

@@ -1,4 +1,4 @@
-import { backend, type Privacy } from '../backend';
+import { backend, desktop, type Privacy } from '../backend';
 import type { Stage } from '../session/stage.svelte';
 
 /** Presenter mode, and the masking, which outlasts it: a clicker's Esc must not bare the screen. */
@@ -47,8 +47,10 @@ export class Presenter {
   }
 
   #mask(privacy: Privacy): void {
+    // A page was masked when it was exported.
+    if (!desktop) return;
     this.privacy = privacy;
     // It fails only when no session is open.
-    backend.setPrivacy(privacy).catch(() => undefined);
+    desktop.setPrivacy(privacy).catch(() => undefined);
   }
 }

@@ -1,6 +1,6 @@
 <!-- The gauge's limit and where it comes from. A click lets the user declare it. -->
 <script lang="ts">
-  import { backend, type Limit } from '../backend';
+  import { desktop, type Limit } from '../backend';
   import { figure } from '../format';
   import { parseTokens } from './parse-tokens';
 
@@ -23,7 +23,7 @@
       return;
     }
     try {
-      await backend.declareWindow(window);
+      await desktop?.declareWindow(window);
       editing = false;
     } catch (cause) {
       error = String(cause);
@@ -41,13 +41,13 @@
 </script>
 
 <span class="limit">
-  <button class="link" data-test="limit" aria-expanded={editing} onclick={edit}>
+  <button class="link" data-test="limit" aria-expanded={editing} disabled={!desktop} onclick={edit}>
     {#if limit}
       of {limit.source === 'assumed' ? 'an' : 'a'}
       {limit.source}
       {figure(limit.window)}
     {:else}
-      window not known: set it
+      window not known{desktop ? ': set it' : ''}
     {/if}
   </button>
   {#if limit?.over}<strong class="error">{figure(limit.over)} over</strong>{/if}
@@ -105,7 +105,9 @@
     border-radius: 0.4rem;
   }
 
+  .link:disabled,
   :global([data-presenting]) .link {
+    opacity: 1;
     text-decoration: none;
   }
 

@@ -32,6 +32,12 @@ export function answerTo<Kind extends keyof Answers>(
     return () => (isStale = true);
   });
 
+  $effect(() => {
+    const own = stage();
+    own.refusal = answered.error;
+    return () => (own.refusal = '');
+  });
+
   return {
     get value() {
       return answered.value;

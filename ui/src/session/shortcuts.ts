@@ -1,5 +1,5 @@
 import type { AppState } from '../app.svelte';
-import { backend, type StepView } from '../backend';
+import { desktop, type StepView } from '../backend';
 import { after, LENSES, PANELS, varyLens } from '../lenses/choices';
 import type { Stage } from './stage.svelte';
 
@@ -9,6 +9,7 @@ interface Shortcut {
   /** How the help names the keys, and what they do. */
   help: [string, string];
   run: (stage: Stage, key: string, app: AppState) => void;
+  needsDesktop?: true;
 }
 
 const VIEW_OF_KEY: Record<string, StepView> = {
@@ -72,6 +73,7 @@ const MOVING: Shortcut[] = [
   },
   {
     keys: ['backspace'],
+    needsDesktop: true,
     help: ['Backspace', 'The start screen'],
     run: (_, __, app) => app.close(),
   },
@@ -101,7 +103,12 @@ const LOOKING: Shortcut[] = [
       stage.select(null);
     },
   },
-  { keys: ['/'], help: ['/', 'Was it in the window?'], run: (stage) => stage.search() },
+  {
+    keys: ['/'],
+    needsDesktop: true,
+    help: ['/', 'Was it in the window?'],
+    run: (stage) => stage.search(),
+  },
   {
     keys: ['arrowdown', 'arrowup'],
     help: ['↓ ↑', 'Select a block'],
@@ -109,6 +116,7 @@ const LOOKING: Shortcut[] = [
   },
   {
     keys: ['t'],
+    needsDesktop: true,
     help: ['T', 'The selected block as text or tokens'],
     run: (stage) => (stage.zoomed = !stage.zoomed),
   },
@@ -134,6 +142,7 @@ const EVICTING: Shortcut[] = [
   { keys: ['m'], help: ['M', 'The next miss'], run: (stage) => stage.goToNextMiss() },
   {
     keys: ['p'],
+    needsDesktop: true,
     help: ['P', 'Pin the selected block'],
     run: ({ eviction, selected }) => {
       if (selected !== null) eviction.togglePin(selected);
@@ -159,19 +168,24 @@ const PRESENTING: Shortcut[] = [
   },
   {
     keys: ['r'],
+    needsDesktop: true,
     help: ['R', 'Reveal the masked text, or hide it'],
     run: (_, __, { presenter }) => presenter.toggleText(),
   },
   {
     keys: ['n'],
+    needsDesktop: true,
     help: ['N', 'Speaker notes in a second window'],
-    run: () => void backend.toggleNotes(),
+    run: () => void desktop?.toggleNotes(),
   },
 ];
 
+const available = (group: Shortcut[]): Shortcut[] =>
+  group.filter((each) => desktop || !each.needsDesktop);
+
 export const SHORTCUTS: [title: string, Shortcut[]][] = [
-  ['Moving', MOVING],
-  ['Presenting', PRESENTING],
-  ['Looking', LOOKING],
-  ['Eviction', EVICTING],
+  ['Moving', available(MOVING)],
+  ['Presenting', available(PRESENTING)],
+  ['Looking', available(LOOKING)],
+  ['Eviction', available(EVICTING)],
 ];

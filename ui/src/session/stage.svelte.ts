@@ -1,5 +1,5 @@
 import {
-  backend,
+  desktop,
   type BlockId,
   type Lens,
   type LoopStage,
@@ -39,6 +39,8 @@ export class Stage {
   against = $state.raw<{ side: OtherSide; call: number } | null>(null);
   /** The blocks that the panel points at. */
   pointed = $state.raw<BlockId[]>([]);
+  /** Why the backend did not answer what is on screen. */
+  refusal = $state('');
   #waits = $state(0);
   /** Whether the inspector shows single tokens. */
   zoomed = $state(false);
@@ -97,6 +99,32 @@ export class Stage {
     this.eviction.show(step);
     if (isAnimated) this.playhead.stepTo(step.call - 1);
     else this.playhead.jumpTo(step.call - 1);
+  }
+
+  /** The picture on screen, as a step without words. */
+  get picture(): Step {
+    const { view, lens, template, panel, eviction, against, playhead } = this;
+    const phrases = view === 'eviction' ? [eviction.phrase] : panel === 'find' ? this.phrases : [];
+    return {
+      session: null,
+      call: playhead.index + 1,
+      view,
+      lens,
+      template,
+      panel,
+      layer: lens === 'layers' ? this.layer : null,
+      loop: this.loopStage,
+      find: phrases.filter((phrase) => phrase.trim() !== ''),
+      budget: (view === 'eviction' && eviction.budget) || null,
+      tab: view === 'eviction' ? eviction.panel : 'lanes',
+      against: view === 'compare' ? { session: null, call: (against?.call ?? 0) + 1 } : null,
+      highlight: [],
+      select: this.selected,
+      caption: '',
+      detail: null,
+      question: null,
+      notes: null,
+    };
   }
 
   /** One press of the clicker: a lesson's step, or else a call. */
@@ -169,6 +197,6 @@ export class Stage {
   /** Tells the backend which call to count first. */
   prioritise(): void {
     if (this.session.latest.session.uncounted > 0)
-      backend.lookAt(this.playhead.index).catch(() => undefined);
+      desktop?.lookAt(this.playhead.index).catch(() => undefined);
   }
 }

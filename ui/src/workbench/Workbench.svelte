@@ -1,9 +1,10 @@
 <!-- The tool in use, around or in place of the screen that it was opened from. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import type { Component, Snippet } from 'svelte';
 
   import type { AppState } from '../app.svelte';
   import AuthorDrawer from '../author/AuthorDrawer.svelte';
+  import type { Lab } from '../backend';
   import ClassView from '../class/ClassView.svelte';
   import WindowEditor from '../editor/WindowEditor.svelte';
   import ExportSheet from '../export/ExportSheet.svelte';
@@ -13,7 +14,12 @@
   import WindowLab from '../labs/window/WindowLab.svelte';
   import type { Stage } from '../session/stage.svelte';
 
-  const SHEETS = { budget: BudgetLab, buried: BuriedLab, redesign: RedesignLab, window: WindowLab };
+  const SHEETS: Record<Lab, Component<{ app: AppState; stage: Stage }>> = {
+    budget: BudgetLab,
+    buried: BuriedLab,
+    redesign: RedesignLab,
+    window: WindowLab,
+  };
 
   const { app, stage, children }: { app: AppState; stage: Stage | null; children: Snippet } =
     $props();

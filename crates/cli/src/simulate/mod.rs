@@ -2,11 +2,10 @@ mod json;
 mod tables;
 
 use ctxview_core::evict::{Fact, Rates, Run, Scorecard, Simulation, Simulator, Window};
-use ctxview_store::model_table;
 
 use self::json::{CallJson, SimulationJson};
 use crate::arguments::Simulate;
-use crate::output::{Output, warn};
+use crate::output::Output;
 use crate::{Failure, Opened};
 
 struct Outcome<'a> {
@@ -63,11 +62,7 @@ pub fn run(opened: &Opened, arguments: &Simulate, output: &mut Output) -> Result
         .run_and_watch(thread, run, keep_call)
         .unwrap_or_default();
 
-    let (table, table_error) = model_table();
-    table_error
-        .iter()
-        .for_each(|error| warn(&error.to_string()));
-    let rates = Rates::of(thread, &table);
+    let rates = Rates::of(thread, &opened.table);
     let score = Scorecard::of(&simulation, thread, counts, rates);
     let outcome = Outcome {
         run,

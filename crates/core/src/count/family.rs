@@ -126,6 +126,20 @@ impl Family {
         }
     }
 
+    /// A public name that is counted as this family is.
+    pub fn example(self) -> &'static str {
+        match self {
+            Self::ClaudeTo46 => "claude",
+            Self::ClaudeFrom47 => "claude-4-7",
+            Self::Gpt => "gpt-family",
+            Self::EarlyGpt => "gpt-4-family",
+            Self::Gemini => "gemini",
+            Self::Qwen => "qwen",
+            Self::Mistral => "mistral",
+            Self::Unknown => "unknown",
+        }
+    }
+
     pub fn calibration(self) -> &'static Calibration {
         match self {
             Self::ClaudeTo46 => &CLAUDE_TO_46,

@@ -2,22 +2,11 @@
 
 use serde_json::Value;
 
-use crate::model::{Block, PATH_KEYS};
+pub use crate::model::Action;
+use crate::model::{Block, Category, Origin, PATH_KEYS};
 
 const PATCHED_FILE: &str = "*** Update File: ";
 const PRINTING_COMMANDS: [&str; 5] = ["cat", "head", "tail", "nl", "sed"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    /// Its result holds the files' content.
-    Read,
-    /// A search or a fetch: a read of no one file.
-    Look,
-    /// It needs the files' content.
-    Edit,
-    /// Its arguments hold the file's new content.
-    Write,
-}
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Access {
@@ -27,6 +16,10 @@ pub struct Access {
 
 /// None for anything else, such as running the tests.
 pub fn access_of(call: &Block, project: Option<&str>) -> Option<Access> {
+    if let Some(keys) = &call.keys {
+        let files = keys.files.clone();
+        return keys.action.map(|action| Access { action, files });
+    }
     let arguments: Value = serde_json::from_str(&call.text).unwrap_or_default();
     let access = |action, files: Vec<&str>| {
         let files = files
@@ -62,6 +55,16 @@ pub fn access_of(call: &Block, project: Option<&str>) -> Option<Access> {
         _ if !patched.is_empty() => access(Action::Edit, patched),
         _ if is(&["grep", "glob", "search", "fetch"]) => access(Action::Look, Vec::new()),
         _ => access(Action::Read, vec![printed_file(command?)?]),
+    }
+}
+
+/// A file that the harness put in holds its content as a read does.
+pub(super) fn attached_file(block: &Block, project: Option<&str>) -> Option<String> {
+    let is_file = block.category == Category::Retrieval || block.category.is_guidance();
+    match &block.keys {
+        _ if !is_file || block.origin == Origin::Model => None,
+        Some(keys) => keys.files.first().cloned(),
+        None => Some(relative(block.name.as_ref()?, project)),
     }
 }
 

@@ -1,8 +1,12 @@
-//! The digest that `summarise` writes offline: lines extracted by rule from the replaced blocks.
+//! The digest that `summarise` writes: lines extracted by rule from the replaced blocks, or a model's own.
 
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::keys::Identity;
 use crate::count::count_text;
 use crate::model::{Block, BlockId, Category, Role, Thread, Tokens};
 use crate::text::excerpt;
@@ -38,9 +42,18 @@ const SECTIONS: [Section; 3] = [
     },
 ];
 
-struct Line {
+pub struct Line {
     text: String,
-    tokens: Tokens,
+    /// Stands for the text that a frozen block had.
+    key: Option<u32>,
+    pub tokens: Tokens,
+}
+
+impl Line {
+    pub(super) fn identity(&self) -> Identity<'_> {
+        self.key
+            .map_or(Identity::Words(None, &self.text), Identity::Key)
+    }
 }
 
 /// Each block's line, written and counted once however often the budget moves.
@@ -58,11 +71,27 @@ impl Lines {
         }
     }
 
-    fn of(&self, thread: &Thread, id: BlockId) -> &Line {
+    pub fn has_one(block: &Block) -> bool {
+        match &block.keys {
+            Some(keys) => keys.digest_line.is_some(),
+            None => {
+                !block.text.is_empty() && SECTIONS.iter().any(|it| it.category == block.category)
+            }
+        }
+    }
+
+    pub fn of(&self, thread: &Thread, id: BlockId) -> &Line {
         self.of_blocks[id.index()].get_or_init(|| {
-            let text = line_for(thread.block(id));
+            let block = thread.block(id);
+            let text = line_for(block);
+            let (key, tokens) = block
+                .keys
+                .as_ref()
+                .and_then(|keys| keys.digest_line)
+                .unzip();
             Line {
-                tokens: count_text(&text, thread.family_of(id)),
+                tokens: tokens.unwrap_or_else(|| count_text(&text, thread.family_of(id))),
+                key,
                 text,
             }
         })
@@ -97,7 +126,7 @@ impl Notes {
     pub fn take_from(&mut self, thread: &Thread, replaced: &[BlockId]) {
         for (section, notes) in SECTIONS.iter().zip(&mut self.0) {
             let belongs =
-                |block: &Block| block.category == section.category && !block.text.is_empty();
+                |block: &Block| block.category == section.category && Lines::has_one(block);
             notes.extend(replaced.iter().filter(|id| belongs(thread.block(**id))));
         }
     }
@@ -116,7 +145,7 @@ impl Notes {
                 .map(|id| lines.of(thread, *id));
             let chosen: Vec<&Line> = newest
                 .filter(|line| {
-                    let chosen = line.tokens <= room && seen.insert(&line.text);
+                    let chosen = line.tokens <= room && seen.insert(line.identity());
                     room -= line.tokens * usize::from(chosen);
                     chosen
                 })
@@ -127,9 +156,40 @@ impl Notes {
                 tokens += title + chosen.iter().map(|line| line.tokens).sum();
             }
         }
-        (text.len() > HEADING.len()).then(|| Block {
-            stored_tokens: Some(tokens),
-            ..Block::new(Role::User, Category::Summary, text).named("Digest")
-        })
+        (text.len() > HEADING.len()).then(|| digest_block(text, tokens))
+    }
+}
+
+/// What a model wrote. It is used where exactly these blocks are replaced at this call.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct WrittenDigest {
+    pub call: usize,
+    pub replaced: Vec<BlockId>,
+    pub model: String,
+    pub text: String,
+}
+
+impl WrittenDigest {
+    /// Its end is cut where it exceeds `limit`. None if no word of it fits.
+    pub(super) fn within(&self, thread: &Thread, limit: Tokens) -> Option<Block> {
+        let heading = format!("[Digest written by {}]\n", self.model);
+        let mut words = self.text.trim();
+        while !words.is_empty() {
+            let text = format!("{heading}{words}");
+            let tokens = count_text(&text, thread.latest_family());
+            if tokens <= limit {
+                return Some(digest_block(text, tokens));
+            }
+            let fitting = words.len() as f64 * limit.0 as f64 / tokens.0 as f64;
+            words = &words[..words.floor_char_boundary(fitting as usize)];
+        }
+        None
+    }
+}
+
+fn digest_block(text: String, tokens: Tokens) -> Block {
+    Block {
+        stored_tokens: Some(tokens),
+        ..Block::new(Role::User, Category::Summary, text).named("Digest")
     }
 }

@@ -7,6 +7,7 @@ mod compaction;
 mod digest;
 mod entry;
 mod fact;
+mod keys;
 mod needs;
 mod presets;
 mod recorded;
@@ -24,8 +25,10 @@ use ts_rs::TS;
 
 pub use catalogue::{StrategyInfo, StrategyName};
 pub use compaction::{CompactionView, Part};
+pub use digest::WrittenDigest;
 pub use entry::Item;
 pub use fact::{Fact, Fate, Located};
+pub use keys::keys_of;
 pub use needs::Miss;
 pub use presets::langchain::{Message, MessageKind, trim_messages};
 pub use score::{Rates, Scorecard};
@@ -56,6 +59,9 @@ pub struct Options {
     pub scale_presets: bool,
     pub pinned_blocks: Vec<BlockId>,
     pub pinned_categories: Vec<Category>,
+    /// They take the place of digests that are extracted by rule.
+    #[serde(default)]
+    pub written_digests: Vec<WrittenDigest>,
 }
 
 impl Default for Options {
@@ -67,6 +73,7 @@ impl Default for Options {
             scale_presets: true,
             pinned_blocks: Vec::new(),
             pinned_categories: Vec::new(),
+            written_digests: Vec::new(),
         }
     }
 }

@@ -6,14 +6,11 @@ use std::sync::Arc;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::access::{Access, Action, access_of, relative};
+use super::access::{Access, Action, access_of, attached_file};
+use super::keys::{Identity, is_unchanged_note};
 use super::replay::{Place, Replay};
-use crate::model::{Block, BlockId, Category, Origin, Sequences, Thread};
+use crate::model::{Block, BlockId, Category, Sequences, Thread};
 use crate::text::excerpt;
-
-/// Some harnesses answer a repeated read with a short note in place of the same text.
-const UNCHANGED_NOTE: &str = "unchanged since";
-const LONGEST_NOTE: usize = 400;
 
 /// A recorded call needed something that the strategy had removed.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -126,7 +123,7 @@ struct Finder<'a> {
     /// For each file, the blocks that hold its content.
     holders: Vec<Vec<BlockId>>,
     /// The results of each read so far, by tool and arguments.
-    reads: HashMap<(Option<&'a str>, &'a str), Vec<BlockId>>,
+    reads: HashMap<Identity<'a>, Vec<BlockId>>,
     needs: Needs,
 }
 
@@ -165,15 +162,9 @@ impl<'a> Finder<'a> {
         finder
     }
 
-    /// A file that the harness put in holds its content as a read does.
     fn note_attached_file(&mut self, id: BlockId, block: &Block) {
-        let is_file = block.category == Category::Retrieval || block.category.is_guidance();
-        if let Some(name) = block
-            .name
-            .as_ref()
-            .filter(|_| is_file && block.origin != Origin::Model)
-        {
-            let file = self.file(relative(name, self.thread.project.as_deref()));
+        if let Some(name) = attached_file(block, self.thread.project.as_deref()) {
+            let file = self.file(name);
             self.holders[file].push(id);
         }
     }
@@ -232,20 +223,17 @@ impl<'a> Finder<'a> {
     fn note_read(&mut self, call: usize, id: BlockId, result: BlockId, is_note: bool) {
         let thread = self.thread;
         let read = thread.block(id);
-        let earlier = self
-            .reads
-            .entry((read.name.as_deref(), &read.text))
-            .or_default();
+        let earlier = self.reads.entry(Identity::of(read)).or_default();
         let text = if is_note {
             earlier.last()
         } else {
             Some(&result)
         }
-        .map(|id| &thread.block(*id).text);
+        .map(|id| Identity::of(thread.block(*id)));
         let same = earlier
             .iter()
             .copied()
-            .filter(|id| Some(&thread.block(*id).text) == text)
+            .filter(|id| Some(Identity::of(thread.block(*id))) == text)
             .collect();
         earlier.extend((!is_note).then_some(result));
         let subject = excerpt(
@@ -299,8 +287,4 @@ impl<'a> Finder<'a> {
             });
         }
     }
-}
-
-fn is_unchanged_note(result: &Block) -> bool {
-    result.text.len() < LONGEST_NOTE && result.text.contains(UNCHANGED_NOTE)
 }

@@ -65,6 +65,8 @@ impl Simulator {
                     calls: 1,
                     read,
                     block: summary,
+                    replaced: Vec::new(),
+                    limit: tokens,
                 });
                 going.extend(
                     view.dropped

@@ -70,6 +70,11 @@ pub struct Digest {
     pub read: Tokens,
     #[serde(skip)]
     pub block: Block,
+    /// What it takes in beside the digest before it.
+    #[serde(skip)]
+    pub replaced: Vec<BlockId>,
+    #[serde(skip)]
+    pub limit: Tokens,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

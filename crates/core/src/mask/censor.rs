@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::stand_ins::StandIns;
 use super::{Mask, Privacy};
-use crate::model::{Block, BlockId, Call, Category, Content, Form, Lesson};
+use crate::model::{Block, BlockId, Call, Category, Content, Form, Lesson, Provenance};
 
 #[derive(Debug, Default)]
 pub(crate) struct Censor {
@@ -127,6 +127,8 @@ impl Censor {
             opens_message: _,
             line: _,
             stored_tokens: _,
+            keys: _,
+            provenance,
         } = block;
         Block {
             text,
@@ -134,6 +136,14 @@ impl Censor {
             subject: subject.as_deref().map(|subject| self.subject(subject)),
             cause: self.remark(cause),
             tool_call_id: tool_call_id.as_deref().map(|id| self.id("id", id)),
+            // They name files, and a twin is never simulated.
+            keys: None,
+            provenance: provenance.as_deref().map(|Provenance { source, owner }| {
+                Box::new(Provenance {
+                    source: self.remark(source),
+                    owner: *owner,
+                })
+            }),
             ..*block
         }
     }

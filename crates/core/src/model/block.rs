@@ -4,7 +4,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Category, Tokens};
+use super::{Category, Keys, Provenance, Tokens};
 
 /// The arguments under which tools take the path of their file.
 pub const PATH_KEYS: [&str; 7] = [
@@ -101,8 +101,10 @@ pub enum Evidence {
 }
 
 /// What a block carries, where that decides how it is counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Content {
+    #[default]
     Text,
     /// Width and height in pixels, where the log holds enough of the image to tell.
     Image(Option<(u32, u32)>),
@@ -141,6 +143,8 @@ pub struct Block {
     pub line: Option<u32>,
     /// A count that was stored with the block, and so replaces ours.
     pub stored_tokens: Option<Tokens>,
+    pub keys: Option<Box<Keys>>,
+    pub provenance: Option<Box<Provenance>>,
 }
 
 impl Block {
@@ -161,6 +165,8 @@ impl Block {
             opens_message: false,
             line: None,
             stored_tokens: None,
+            keys: None,
+            provenance: None,
         }
     }
 

@@ -39,7 +39,7 @@ pub struct Compaction {
 }
 
 /// Only main calls are part of the conversation: no later call follows one of the others.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum CallKind {
     #[default]

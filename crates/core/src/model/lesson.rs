@@ -24,7 +24,7 @@ pub struct Lesson {
 }
 
 /// One whole picture, and what is said about it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Step {
     /// Null for the lesson's first session. Block ids are those of this session.
     pub session: Option<String>,
@@ -50,7 +50,7 @@ pub struct Step {
 }
 
 /// The other side of a comparison.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Against {
     /// Null for the lesson's first session.
     pub session: Option<String>,

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use crate::account::label_tokens;
 use crate::count::Counts;
-use crate::model::{Block, BlockId, Evidence, Origin, Thread, Tokens};
+use crate::model::{Block, BlockId, Evidence, Origin, Provenance, Thread, Tokens};
 
 /// The most text sent to the window at once.
 const TEXT_PAGE_BYTES: usize = 64 * 1024;
@@ -57,7 +57,7 @@ impl BlockDetail {
         let end = block.text.floor_char_boundary(start + TEXT_PAGE_BYTES);
         let (first_call, last_call) = carried_between(thread, id);
         Some(Self {
-            origin: origin(block),
+            origin: declared_origin(block).unwrap_or_else(|| origin(block)),
             evidence: evidence(block),
             position: position(thread, counts, id, call),
             first_call,
@@ -66,6 +66,16 @@ impl BlockDetail {
             more_from: (end < block.text.len()).then_some(end),
         })
     }
+}
+
+fn declared_origin(block: &Block) -> Option<String> {
+    let Provenance { source, owner } = block.provenance.as_deref()?;
+    let source = source.as_ref().map(|source| format!("source: {source}"));
+    let owner = owner.map(|owner| format!("owner: {}", owner.name()));
+    source
+        .into_iter()
+        .chain(owner)
+        .reduce(|source, owner| format!("{source}; {owner}"))
 }
 
 fn origin(block: &Block) -> String {

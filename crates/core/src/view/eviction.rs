@@ -177,15 +177,7 @@ impl EvictionLab {
         options: &Options,
         is_cancelled: IsCancelled,
     ) -> Option<Sweep> {
-        let ReplayView {
-            smallest_budget: smallest,
-            largest_budget: largest,
-            ..
-        } = self.replay;
-        let share = |step| f64::from(step) / f64::from(BUDGETS_IN_A_SWEEP - 1);
-        let budgets: Vec<_> = (0..BUDGETS_IN_A_SWEEP)
-            .map(|step| smallest + (largest - smallest).scaled(share(step)))
-            .collect();
+        let budgets = self.replay.sweep_budgets();
         let curve = |strategy| {
             let score = |&budget: &Tokens| {
                 let run = Run {
@@ -213,6 +205,16 @@ impl EvictionLab {
 }
 
 impl ReplayView {
+    /// Evenly spread over the slider's range, on its steps.
+    pub fn sweep_budgets(&self) -> Vec<Tokens> {
+        let steps = (self.largest_budget - self.smallest_budget).0 / self.budget_step.0.max(1);
+        let budget = |place| {
+            let share = f64::from(place) / f64::from(BUDGETS_IN_A_SWEEP - 1);
+            self.smallest_budget + self.budget_step * Tokens(steps).scaled(share).0 as usize
+        };
+        (0..BUDGETS_IN_A_SWEEP).map(budget).collect()
+    }
+
     fn of(thread: &Thread, simulator: &Simulator, everything: &Simulation) -> Self {
         let needs: Vec<_> = everything.calls.iter().map(|call| call.tokens).collect();
         let first = needs.first().copied().unwrap_or_default();

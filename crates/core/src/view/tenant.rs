@@ -62,6 +62,11 @@ impl Tenant {
         ]
     };
 
+    /// The stable name in policies and hand-ins.
+    pub fn key(&self) -> String {
+        self.short_name.to_lowercase()
+    }
+
     pub fn tokens(&self, tally: &Tally) -> Tokens {
         let own = self
             .categories

@@ -32,7 +32,7 @@ pub struct CategoryRun {
 }
 
 impl CallBar {
-    pub(super) fn of(subject: Subject, index: usize, account: &Account) -> Self {
+    pub fn of(subject: Subject, index: usize, account: &Account) -> Self {
         let thread = subject.thread;
         let call = &thread.calls()[index];
         let mut runs = Vec::new();

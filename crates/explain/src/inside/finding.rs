@@ -1,6 +1,6 @@
 //! Was it in the window?
 
-use ctxview_core::count::count_text;
+use ctxview_core::count::{count_block, count_text};
 use ctxview_core::model::{Block, BlockId, Category, Content, Role, Thread, Tokens};
 use ctxview_core::text::{excerpt, join_with_and};
 use ctxview_core::view::BlockView;
@@ -229,8 +229,16 @@ impl Search<'_> {
     fn place_in(&self, id: BlockId) -> Option<FindAnswer> {
         let thread = self.subject.thread;
         let (hit, whole) = (self.hit(id)?, size(self.subject, id));
+        let as_written = Block {
+            stored_tokens: None,
+            ..thread.block(id).clone()
+        };
+        let is_abridged = thread
+            .block(id)
+            .stored_tokens
+            .is_some_and(|stored| stored != count_block(&as_written, thread.family_of(id)));
         let tokens_up_to = |end: usize| {
-            if end > MOST_COUNTED_BYTES || thread.block(id).stored_tokens.is_some() {
+            if end > MOST_COUNTED_BYTES || is_abridged {
                 whole.scaled(end as f64 / hit.text.len() as f64)
             } else {
                 // A space belongs to the token of the word after it.

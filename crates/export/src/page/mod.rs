@@ -1,1 +1,92 @@
-//! One HTML file that plays a session.
+//! One HTML file that plays a session with the window's own UI. It is made from a frozen lesson, so no
+//! unmasked word can reach it.
+
+mod content;
+mod views;
+
+use std::io::Write;
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ctxview_core::model::Tokens;
+use ctxview_store::{Session, Source, Viewer};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use sha2::{Digest, Sha256};
+
+pub use self::content::PageContent;
+pub use self::views::PageViews;
+use crate::Error;
+use crate::markup::escaped;
+
+/// `budget` is offered beside the usual ones.
+pub fn render(frozen: Session, original: Source, budget: Option<Tokens>) -> Result<String, Error> {
+    let title = escaped(frozen.thread().title.as_deref().unwrap_or_default());
+    let ids: Vec<_> = frozen
+        .threads()
+        .iter()
+        .map(|(id, _)| id.map(str::to_owned))
+        .collect();
+    let mut viewer = Viewer::new(frozen, Arc::new(original.table.clone()), None);
+    let (mut contents, mut views) = (Vec::new(), Vec::new());
+    for id in ids {
+        viewer.turn_to(id);
+        let content = PageContent::of(&mut viewer, budget);
+        let mut own = PageViews::of(&mut viewer, &content);
+        if original.thread().lesson.is_none() {
+            // They hold no words, and masking would change them.
+            own.bytes = own
+                .bytes
+                .into_keys()
+                .filter_map(|call| Some((call, original.session.bytes(call)?)))
+                .collect();
+        }
+        contents.push(content);
+        views.push(own);
+    }
+
+    // The words stay legible, so that anyone can check what the file holds.
+    let contents = serde_json::to_string(&contents)
+        .map_err(Error::encoding)?
+        .replace('<', "\\u003c");
+    let views =
+        packed(&serde_json::to_vec(&views).map_err(Error::encoding)?).map_err(Error::encoding)?;
+    let (script, style) = (ctxview_ui::SCRIPT, ctxview_ui::STYLE);
+    let hash = BASE64_STANDARD.encode(Sha256::digest(script));
+    Ok(format!(
+        r#"<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'sha256-{hash}'; style-src 'unsafe-inline'; font-src data:; img-src data:; base-uri 'none'; form-action 'none'">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>{style}</style>
+</head>
+<body>
+<noscript>This page plays a session with JavaScript. Allow it, and load the page again.</noscript>
+<script id="page-content" type="application/json">{contents}</script>
+<script id="page-views" type="application/gzip">{views}</script>
+<script type="module">{script}</script>
+</body>
+</html>
+"#
+    ))
+}
+
+fn packed(bytes: &[u8]) -> std::io::Result<String> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes)?;
+    Ok(BASE64_STANDARD.encode(encoder.finish()?))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_script_and_the_style_cannot_end_their_elements() {
+        let script = ctxview_ui::SCRIPT.to_lowercase();
+        assert!(!script.contains("<script") && !script.contains("</script"));
+        assert!(!ctxview_ui::STYLE.contains("</"));
+    }
+}

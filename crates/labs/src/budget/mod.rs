@@ -1,1 +1,173 @@
-//! The budget lab.
+//! The budget lab: the tenant table, a project's files, and a limit for each tenant.
+
+mod folder;
+mod loader;
+mod policy;
+mod rules;
+
+use ctxview_core::account::Account;
+use ctxview_core::model::Tokens;
+use ctxview_core::view::Tenant;
+use ctxview_store::Source;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub use self::folder::{FolderCheck, FolderQuery, MeasuredFile, MeasuredFolder, harnesses};
+pub use self::policy::{Policy, TOTAL};
+use crate::hand_in::{LabNumber, LabResult, LabTable, how_counted};
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct BudgetWork {
+    /// From 1. Null for the largest.
+    pub call: Option<usize>,
+    pub policy: Policy,
+    pub folder: Option<MeasuredFolder>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct BudgetSheet {
+    /// From 1.
+    pub call: usize,
+    /// One for each tenant, and last the total.
+    pub lines: Vec<BudgetLine>,
+    pub checks: Vec<FolderCheck>,
+    pub result: LabResult,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct BudgetLine {
+    pub key: String,
+    pub name: &'static str,
+    /// In the chosen call.
+    pub tokens: Tokens,
+    /// In any call.
+    pub most: Tokens,
+    pub limit: Option<Tokens>,
+    /// The first call over the limit, from 1.
+    pub broken_at: Option<usize>,
+}
+
+impl BudgetSheet {
+    /// None for a session without calls.
+    pub fn of(source: Source, work: &BudgetWork) -> Option<Self> {
+        let accounts = source.accounts();
+        let asked = work
+            .call
+            .and_then(|call| call.checked_sub(1))
+            .filter(|call| *call < accounts.len());
+        let call = asked.or(largest_call(&accounts))?;
+        let line = |key: String, name, size: &dyn Fn(&Account) -> Tokens| {
+            let limit = work.policy.limits.get(&key).copied();
+            BudgetLine {
+                tokens: size(&accounts[call]),
+                most: accounts.iter().map(size).max().unwrap_or_default(),
+                broken_at: limit
+                    .and_then(|limit| Some(accounts.iter().position(|it| size(it) > limit)? + 1)),
+                key,
+                name,
+                limit,
+            }
+        };
+        let tenants = Tenant::ALL
+            .map(|tenant| line(tenant.key(), tenant.name, &|it| tenant.tokens(&it.tally)));
+        let total = line(TOTAL.into(), "The whole call", &|it| it.tokens);
+        let mut sheet = Self {
+            call: call + 1,
+            lines: tenants.into_iter().chain([total]).collect(),
+            checks: work
+                .folder
+                .iter()
+                .flat_map(|folder| folder.checks(&work.policy))
+                .collect(),
+            result: LabResult::default(),
+        };
+        sheet.result = sheet.result(source, work.folder.as_ref());
+        Some(sheet)
+    }
+
+    fn result(&self, source: Source, folder: Option<&MeasuredFolder>) -> LabResult {
+        let mut numbers = session_numbers(source);
+        let first_break = self.lines.iter().filter_map(|line| line.broken_at).min();
+        numbers.extend(
+            first_break
+                .map(|call| LabNumber::new("first_break", "First call over a limit", call as f64)),
+        );
+        numbers.extend(self.lines.iter().filter_map(|line| {
+            Some(LabNumber::tokens(
+                format!("limit_{}", line.key),
+                format!("Limit: {}", line.name),
+                line.limit?,
+            ))
+        }));
+        numbers.extend(self.checks.iter().map(|check| {
+            LabNumber::tokens(
+                format!("folder_{}", check.tenant),
+                format!("Folder: {} at the start", check.tenant),
+                check.tokens,
+            )
+        }));
+        let row = |line: &BudgetLine| {
+            vec![
+                line.name.into(),
+                line.tokens.into(),
+                line.most.into(),
+                line.limit.into(),
+                line.broken_at.into(),
+            ]
+        };
+        let headings = [
+            "Tenant",
+            &format!("In call {}", self.call),
+            "At most",
+            "Limit",
+            "First call over it",
+        ];
+        let mut method = vec![
+            format!(
+                "Counted from a session in the format {}. A call's total is the provider's where it is recorded.",
+                source.session.format()
+            ),
+            how_counted(source.thread().latest_family()),
+        ];
+        method.extend(folder.map(|folder| folder.label.clone()));
+        LabResult {
+            numbers,
+            tables: vec![LabTable::new(
+                "Budget policy",
+                &headings,
+                self.lines.iter().map(row),
+            )],
+            method,
+        }
+    }
+}
+
+fn largest_call(accounts: &[Account]) -> Option<usize> {
+    (0..accounts.len()).max_by_key(|call| accounts[*call].tokens)
+}
+
+/// What a class compares its sessions by.
+pub fn session_numbers(source: Source) -> Vec<LabNumber> {
+    let accounts = source.accounts();
+    let Some(peak) = largest_call(&accounts).map(|call| &accounts[call]) else {
+        return Vec::new();
+    };
+    let whole = [
+        LabNumber::tokens("peak", "Largest call", peak.tokens),
+        LabNumber::tokens("first", "First call", accounts[0].tokens),
+        LabNumber::new("calls", "Calls", accounts.len() as f64),
+        LabNumber::tokens(
+            "sent",
+            "Sent in all",
+            accounts.iter().map(|it| it.tokens).sum(),
+        ),
+    ];
+    let tenant = |tenant: Tenant| {
+        LabNumber::tokens(
+            tenant.key(),
+            format!("{} in the largest call", tenant.name),
+            tenant.tokens(&peak.tally),
+        )
+    };
+    whole.into_iter().chain(Tenant::ALL.map(tenant)).collect()
+}

@@ -1,1 +1,168 @@
-//! A session written by hand.
+//! A window that is written by hand, or copied from a real call, and counted as it changes.
+
+mod lab;
+mod lesson;
+
+use ctxview_core::account::{Account, accounts};
+use ctxview_core::count::{Counts, Family};
+use ctxview_core::mask::Privacy;
+use ctxview_core::model::{Block, BlockId, Call, Category, Owner, Role, Thread, Tokens};
+use ctxview_core::view::{BlockView, Tenant};
+use ctxview_store::Source;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub use self::lab::{Predictions, WindowReport};
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct WrittenWindow {
+    pub title: String,
+    /// It picks the calibration.
+    pub model: String,
+    /// What the copied call sent and its log lacks.
+    pub unlogged: Tokens,
+    pub blocks: Vec<WrittenBlock>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct WrittenBlock {
+    pub role: Role,
+    pub category: Category,
+    /// A tool's name or a file's path. May be empty.
+    pub name: String,
+    pub source: String,
+    pub owner: Option<Owner>,
+    pub text: String,
+    pub on: bool,
+    /// Null unless it comes from a log.
+    pub copied: Option<CopiedBlock>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct CopiedBlock {
+    pub label: String,
+    /// The original's count. Null once the block is edited.
+    pub tokens: Option<Tokens>,
+    pub tool_call_id: Option<String>,
+    pub opens_message: bool,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct WindowCount {
+    /// One for each block, be it on or off.
+    pub blocks: Vec<Tokens>,
+    /// Of the blocks that are on, in the order of a session's tenants.
+    pub tenants: Vec<(&'static str, Option<Category>, Tokens)>,
+    pub tokens: Tokens,
+    pub with_all_on: Tokens,
+}
+
+impl WrittenWindow {
+    /// The call at `index`, with masked text and the original's counts.
+    pub fn copy_of(source: Source, index: usize) -> Option<Self> {
+        let (thread, twin) = (source.thread(), source.twin(Privacy::Masked, &[]));
+        let (shown, account) = (twin.thread(), source.accounts().into_iter().nth(index)?);
+        let call = &shown.calls()[index];
+        let block = |id| {
+            let block: &Block = shown.block(id);
+            let declared = block.provenance.as_deref();
+            WrittenBlock {
+                role: block.role,
+                category: block.category,
+                name: block.name.clone().unwrap_or_default(),
+                source: declared
+                    .and_then(|it| it.source.clone())
+                    .unwrap_or_default(),
+                owner: declared.and_then(|it| it.owner),
+                text: block.text.to_string(),
+                on: true,
+                copied: Some(CopiedBlock {
+                    label: BlockView::of(block, Tokens::ZERO).label,
+                    tokens: Some(source.counts.get(thread, id)),
+                    tool_call_id: block.tool_call_id.clone(),
+                    opens_message: block.opens_message,
+                }),
+            }
+        };
+        Some(Self {
+            title: format!(
+                "Call {} of {}",
+                index + 1,
+                shown.title.as_deref().unwrap_or("a session")
+            ),
+            model: call.model.clone().unwrap_or_default(),
+            unlogged: if call.missing.is_empty() {
+                Tokens::ZERO
+            } else {
+                account.tokens - account.tally.sum()
+            },
+            blocks: thread
+                .sequences()
+                .at(index)
+                .into_iter()
+                .map(block)
+                .collect(),
+        })
+    }
+
+    pub fn count(&self) -> WindowCount {
+        let (thread, counts, [now, all_on]) = self.accounts([&|at| self.blocks[at].on, &|_| true]);
+        let tenant = |tenant: Tenant| {
+            (
+                tenant.name,
+                tenant.categories.first().copied(),
+                tenant.tokens(&now.tally),
+            )
+        };
+        WindowCount {
+            blocks: (0..self.blocks.len())
+                .map(|at| counts.get(&thread, BlockId::at(at)))
+                .collect(),
+            tenants: Tenant::ALL.map(tenant).into(),
+            tokens: now.tokens + self.unlogged,
+            with_all_on: all_on.tokens + self.unlogged,
+        }
+    }
+
+    fn family(&self) -> Family {
+        Family::of(Some(&self.model))
+    }
+
+    /// Each choice of blocks, as a call that goes through the accounting of any session.
+    fn accounts<const N: usize>(
+        &self,
+        choices: [&dyn Fn(usize) -> bool; N],
+    ) -> (Thread, Counts, [Account; N]) {
+        let mut thread = Thread::default();
+        for written in &self.blocks {
+            let copied = written.copied.as_ref();
+            let block = Block {
+                name: Some(written.name.clone()).filter(|name| !name.is_empty()),
+                stored_tokens: copied.and_then(|it| it.tokens),
+                opens_message: copied.is_some_and(|it| it.opens_message),
+                ..Block::new(written.role, written.category, written.text.as_str())
+            };
+            thread.add_block(block, self.family());
+        }
+        for is_chosen in choices {
+            let sequence: Vec<_> = (0..self.blocks.len())
+                .filter(|at| is_chosen(*at))
+                .map(BlockId::at)
+                .collect();
+            thread.add_call(
+                Call {
+                    model: Some(self.model.clone()),
+                    ..Call::default()
+                },
+                &sequence,
+            );
+        }
+        let counts = Counts::of(&thread);
+        let accounts = accounts(&thread, &counts);
+        (
+            thread,
+            counts,
+            std::array::from_fn(|at| accounts[at].clone()),
+        )
+    }
+}

@@ -1,13 +1,15 @@
 //! A lesson as its file spells it. What has its usual value is not written.
 
+use std::collections::BTreeMap;
+
 use ctxview_core::model::{
-    Category, EvictionTab, Lens, LoopStage, Missing, Origin, Panel, Role, StepView, Template,
-    Tokens,
+    CallKind, Category, Content, EvictionTab, Evidence, Fidelity, Keys, Lens, LoopStage, Missing,
+    Origin, Owner, Panel, Role, StepView, Template, Tokens,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LessonFile {
     pub ctxview_lesson: u64,
@@ -26,6 +28,9 @@ pub struct LessonFile {
     pub unsent_files: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub log: Vec<Value>,
+    /// By model.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recorded_windows: BTreeMap<String, Tokens>,
     pub blocks: Vec<BlockEntry>,
     pub calls: Vec<CallEntry>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -72,14 +77,92 @@ pub struct BlockEntry {
     #[serde(default, skip_serializing_if = "is_default")]
     pub deferred: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub opens_message: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub line: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tokens: Option<Tokens>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub source: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub owner: Option<Owner>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frozen: Option<FrozenBlock>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub text: Value,
 }
 
+impl BlockEntry {
+    /// A text of several lines is written as a list, so that the file can be read.
+    pub fn new(id: String, role: Role, category: Category, text: &str) -> Self {
+        Self {
+            id,
+            role,
+            category,
+            name: None,
+            origin: None,
+            cause: None,
+            tool_call_id: None,
+            deferred: false,
+            opens_message: false,
+            line: None,
+            tokens: None,
+            source: None,
+            owner: None,
+            frozen: None,
+            text: match text {
+                "" => Value::Null,
+                _ if text.contains('\n') => text.split('\n').collect(),
+                _ => text.into(),
+            },
+        }
+    }
+}
+
+/// What a reader knew of a block, and an author leaves to be worked out.
 #[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FrozenBlock {
+    pub evidence: Evidence,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub content: Content,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub subject: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mark: Option<Category>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub replaces: Option<String>,
+    /// A model of the family that counted it, where that is not the session's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub counted_as: Option<String>,
+    pub keys: Keys,
+}
+
+/// The same of a call.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FrozenCall {
+    pub prompt: u32,
+    pub fidelity: Fidelity,
+    /// From 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub follows: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kind: CallKind,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub model: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reply_reserve: Option<Tokens>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inherited: bool,
+    /// Of its compaction.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub automatic: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub swept: Vec<String>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CallEntry {
     /// The whole sequence to start from, in place of the previous call's and its reply.
@@ -97,6 +180,8 @@ pub struct CallEntry {
     pub reported_tokens: Option<Tokens>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub missing: Vec<Missing>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frozen: Option<FrozenCall>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -144,6 +229,13 @@ pub struct AgainstEntry {
     #[serde(default, skip_serializing_if = "is_default")]
     pub session: Option<String>,
     pub call: u32,
+}
+
+impl LessonFile {
+    pub fn to_json(&self) -> String {
+        // Its only map has text for keys, so this cannot fail.
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

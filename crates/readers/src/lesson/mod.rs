@@ -1,6 +1,7 @@
 //! Our own lesson format. `docs/lessons.md` describes it.
 
 pub mod file;
+mod frozen;
 mod ids;
 mod sessions;
 mod steps;
@@ -13,7 +14,7 @@ use self::ids::Ids;
 use self::sessions::Script;
 use crate::{Format, Outline, Reader, Skimmer, parse_record};
 
-const VERSION: u64 = 1;
+pub const VERSION: u64 = 1;
 
 pub const FORMAT: Format = Format {
     name: "lesson",

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use ctxview_core::count::Family;
 use ctxview_core::figure::FIRST_SESSION;
 use ctxview_core::model::{
-    Block, BlockId, Call, Category, Compaction, Content, Evidence, Fidelity, Lesson, Origin, Step,
-    Thread, Tokens,
+    Block, BlockId, Call, Category, Compaction, Content, Evidence, Fidelity, Lesson, Origin,
+    Provenance, Step, Thread, Tokens,
 };
 use serde_json::Value;
 
@@ -93,17 +93,26 @@ impl<'a> Script<'a> {
             let is_own = uses(self) || selected.contains(&BlockId::at(index));
             // Another session's block leaves a blank, so that the ids agree and no search finds it here.
             let block = if is_own || !all.iter().any(uses) {
-                Block {
+                let block = Block {
                     line: self.line_of(entry)?,
                     ..block_of(entry, opening.contains(entry.id.as_str()))
+                };
+                match &entry.frozen {
+                    Some(frozen) => frozen.thaw(block, index, ids)?,
+                    None => block,
                 }
             } else {
                 Block::new(entry.role, Category::Other, "")
             };
-            thread.add_block(block, Family::of(self.model));
+            let counted_as = entry
+                .frozen
+                .as_ref()
+                .and_then(|it| it.counted_as.as_deref());
+            thread.add_block(block, Family::of(counted_as.or(self.model)));
         }
         self.add_calls(&mut thread, ids)?;
         thread.title = Some(file.title.clone());
+        thread.recorded_windows.clone_from(&file.recorded_windows);
         thread.lesson = Some(Lesson {
             description: file.description.clone(),
             name: self.name.map(str::to_owned),
@@ -169,6 +178,10 @@ impl<'a> Script<'a> {
                 reply: reply.clone(),
                 ..Call::default()
             };
+            let call = match &entry.frozen {
+                Some(frozen) => frozen.thaw(call, index, ids, &place)?,
+                None => call,
+            };
             thread.add_call(call, &sequence);
             sequence.extend(reply);
         }
@@ -207,6 +220,13 @@ fn block_of(entry: &BlockEntry, in_first_call: bool) -> Block {
         cause: entry.cause.clone(),
         tool_call_id: entry.tool_call_id.clone(),
         stored_tokens: entry.tokens,
+        opens_message: entry.opens_message,
+        provenance: (entry.source.is_some() || entry.owner.is_some()).then(|| {
+            Box::new(Provenance {
+                source: entry.source.clone(),
+                owner: entry.owner,
+            })
+        }),
         ..base
     }
 }

@@ -6,7 +6,7 @@ mod veil;
 use std::sync::Arc;
 
 use ctxview_core::count::Counts;
-use ctxview_core::evict::{CompactionView, Options, Run};
+use ctxview_core::evict::{CompactionView, Digest, Options, Run};
 use ctxview_core::mask::Privacy;
 use ctxview_core::model::{BlockId, Problem, Step, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
@@ -205,9 +205,17 @@ impl Viewer {
 
     /// What has changed since the last update, if anything.
     pub fn take_update(&mut self) -> Option<ViewerUpdate> {
-        if !std::mem::take(&mut self.has_news) {
-            return None;
-        }
+        self.has_news.then(|| self.update())
+    }
+
+    /// For someone who holds nothing yet.
+    pub fn whole_update(&mut self) -> ViewerUpdate {
+        self.sent = SessionView::default();
+        self.update()
+    }
+
+    fn update(&mut self) -> ViewerUpdate {
+        self.has_news = false;
         let thread = self.session.thread();
         let mut view = SessionView::of(thread, &self.counts, &self.table, self.declared_window);
         if self.veil.is_down() {
@@ -219,7 +227,7 @@ impl Viewer {
         }
         self.sent = view;
         self.revision += 1;
-        Some(ViewerUpdate {
+        ViewerUpdate {
             revision: self.revision,
             format: self.session.format(),
             live: self.session.is_live(),
@@ -231,7 +239,7 @@ impl Viewer {
             thread: self.session.reference().id.clone(),
             sessions: self.lesson_sessions(),
             session,
-        })
+        }
     }
 
     fn lesson_sessions(&self) -> Vec<LessonSession> {
@@ -302,13 +310,23 @@ impl Viewer {
             .sweep(self.session.thread(), &self.counts, options, is_cancelled)
     }
 
+    /// The digests of one run, if the session has not changed since the last simulation.
+    pub fn digests(&self, run: Run) -> Option<Vec<Digest>> {
+        Some(
+            self.lab
+                .as_ref()?
+                .simulator
+                .run(self.session.thread(), run)
+                .digests,
+        )
+    }
+
     /// The text of a digest of the last simulation, which is too large to send with each one.
     pub fn digest_text(&self, run: Run, digest: usize) -> Option<String> {
-        let simulation = self.lab.as_ref()?.simulator.run(self.session.thread(), run);
         Some(
             self.veil
                 .mask
-                .prose(&simulation.digests.get(digest)?.block.text)
+                .prose(&self.digests(run)?.get(digest)?.block.text)
                 .into(),
         )
     }

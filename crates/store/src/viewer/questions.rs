@@ -15,7 +15,7 @@ use crate::{AgentFamily, Error, LogLines, Session, ThreadRef};
 const LONGEST_OPENING: usize = 400;
 
 /// Calls are indexes.
-#[derive(Clone, Debug, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Question {
     /// How the text of each block starts.
@@ -51,7 +51,7 @@ pub enum Question {
     },
 }
 
-#[derive(Clone, Debug, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum OtherSide {
     /// A thread of the open file, by its id.

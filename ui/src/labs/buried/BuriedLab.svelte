@@ -1,8 +1,92 @@
 <script lang="ts">
   import type { AppState } from '../../app.svelte';
-  import type { Stage } from '../../session/stage.svelte';
+  import type { Experiment, Trial } from '../../backend';
+  import { labs } from '../../backend/tools';
+  import { draftOf } from '../../workbench/draft.svelte';
+  import Fault from '../../workbench/Fault.svelte';
+  import { latest } from '../../workbench/latest.svelte';
+  import LabSheet from '../LabSheet.svelte';
+  import Task from '../Task.svelte';
+  import ExperimentForm from './ExperimentForm.svelte';
+  import Rates from './Rates.svelte';
+  import Runner from './Runner.svelte';
+  import VariantCard from './VariantCard.svelte';
 
-  const { app, stage }: { app: AppState; stage: Stage } = $props();
+  const QUESTIONS = [
+    'Did the rule’s place matter? With this many trials, how sure can you be?',
+    'Where would you put a rule that must be obeyed, and what else would you do?',
+  ];
+
+  const { app }: { app: AppState } = $props();
+  const draft = draftOf('lab buried', () => ({
+    experiment: {
+      rule: 'Whatever you are asked, end your reply with the word PEAR.',
+      test: 'ends_with',
+      word: 'pear',
+      filler: '',
+      question: 'In two sentences: what is the text above about?',
+    } as Experiment,
+    trials: [] as Trial[],
+  }));
+  const { experiment, trials } = $derived(draft.work);
+  const isWhole = $derived(
+    [experiment.rule, experiment.word, experiment.filler, experiment.question].every(
+      (text) => text.trim() !== '',
+    ),
+  );
+  const variants = latest(() => (isWhole ? experiment : null), labs.variants);
+  const scores = latest(
+    () => (isWhole ? { experiment, trials } : null),
+    (asked) => labs.score(asked.experiment, asked.trials),
+  );
+  let isRunning = $state(false);
+  const record = (trial: Trial): void => void draft.work.trials.push(trial);
 </script>
 
-<button onclick={() => app.leaveTool()}>{stage?.view}</button>
+<LabSheet
+  {app}
+  lab="buried"
+  questions={QUESTIONS}
+  result={trials.length > 0 ? (scores.value?.result ?? null) : null}
+>
+  <Task title="State the rule, and how a reply is checked">
+    {#if draft.isLoaded}<ExperimentForm
+        bind:experiment={draft.work.experiment}
+        isFixed={trials.length > 0 || isRunning}
+      />{/if}
+    {#if trials.length > 0}<p class="quiet">
+        It is fixed now, so that all trials are of the same prompts.
+      </p>{/if}
+    <Fault message={draft.error || variants.error || scores.error} />
+  </Task>
+  <Task
+    title="Run the variants"
+    hint="Paste each prompt into a new chat with any model, and paste its reply back. Do each several times."
+  >
+    <div class="variants">
+      {#each variants.value ?? [] as variant (variant.place)}
+        <VariantCard
+          {variant}
+          onreply={(reply) => record({ place: variant.place, reply, model: null })}
+        />
+      {:else}
+        <p class="quiet">Fill in all of the above first.</p>
+      {/each}
+    </div>
+  </Task>
+  <Task title="Or have ctxview run them">
+    <Runner variants={variants.value ?? []} {trials} ontrial={record} bind:isRunning />
+  </Task>
+  <Task title="Compare the rates" hint={scores.value?.test}>
+    {#if scores.value}<Rates scores={scores.value} bind:trials={draft.work.trials} />{/if}
+  </Task>
+</LabSheet>
+
+<style>
+  .variants {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(15rem, 1fr));
+    align-items: start;
+    gap: 1rem;
+  }
+</style>

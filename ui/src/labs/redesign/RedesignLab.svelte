@@ -1,8 +1,147 @@
 <script lang="ts">
   import type { AppState } from '../../app.svelte';
+  import type { Redesign } from '../../backend';
+  import { labs } from '../../backend/tools';
+  import Meter from '../../draw/Meter.svelte';
+  import { count, estimate, share } from '../../format';
   import type { Stage } from '../../session/stage.svelte';
+  import { draftOf } from '../../workbench/draft.svelte';
+  import Fault from '../../workbench/Fault.svelte';
+  import { latest } from '../../workbench/latest.svelte';
+  import PathField from '../../workbench/PathField.svelte';
+  import LabSheet from '../LabSheet.svelte';
+  import Task from '../Task.svelte';
+  import SectionCard from './SectionCard.svelte';
+
+  const QUESTIONS = [
+    'Which of your changes is the riskiest? When would the model now lack that section?',
+  ];
 
   const { app, stage }: { app: AppState; stage: Stage } = $props();
+  // svelte-ignore state_referenced_locally
+  const draft = draftOf(`lab redesign ${app.reference}`, () => ({
+    redesign: null as Redesign | null,
+  }));
+  const redesign = $derived(draft.work.redesign);
+  const files = latest(() => stage.session.calls.length, labs.instructionFiles);
+  const effect = latest(() => redesign, labs.effect);
+  let error = $state('');
+
+  const changed = $derived(
+    (redesign?.sections ?? []).filter(
+      (each) => each.destination !== 'keep' || each.text !== each.original,
+    ),
+  );
+  const unexplained = $derived(changed.filter((each) => each.reason.trim() === '').length);
+  const largest = $derived(
+    Math.max(1, ...(effect.value?.sections ?? []).map((each) => each.before)),
+  );
+
+  async function read(path: string): Promise<void> {
+    try {
+      [draft.work.redesign, error] = [await labs.readInstructions(path), ''];
+    } catch (cause) {
+      error = String(cause);
+    }
+  }
 </script>
 
-<button onclick={() => app.leaveTool()}>{stage?.view}</button>
+{#snippet line(name: string, before: number, after: number)}
+  <tr>
+    <th scope="row">{name}</th>
+    <td class="number">{estimate(before)}</td>
+    <td class="number"><strong>{estimate(after)}</strong></td>
+    <td class="meter"><Meter share={after / Math.max(before, 1)} /></td>
+    <td class="number quiet">{share(after, before)} of it</td>
+  </tr>
+{/snippet}
+
+<LabSheet
+  {app}
+  lab="redesign"
+  questions={QUESTIONS}
+  result={changed.length > 0 && unexplained === 0 ? (effect.value?.result ?? null) : null}
+>
+  <Task
+    title="Take a copy of an instruction file"
+    hint="You edit a frozen copy. The file itself is never changed."
+  >
+    {#if redesign}
+      <p>
+        You are redesigning <strong>{redesign.name}</strong>.
+        <button class="link" onclick={draft.discard}>Discard the changes, and take another</button>
+      </p>
+    {:else if draft.isLoaded && files.value}
+      <div class="controls-row">
+        {#each files.value as file (file.name)}
+          <button class="button copy" onclick={() => (draft.work.redesign = structuredClone(file))}>
+            {file.name}
+          </button>
+        {:else}
+          This log holds no instruction file. Take today’s from the disk.
+        {/each}
+      </div>
+      <PathField
+        kind="file"
+        label="Or today’s file, from the disk"
+        action="Copy it"
+        onchoose={read}
+      />
+    {/if}
+    <Fault message={error || draft.error || effect.error} />
+  </Task>
+  <Task
+    title="Decide where each section belongs"
+    hint="What stays in the file is sent with every call. Give a reason for each change."
+  >
+    {#if draft.work.redesign}
+      {#each draft.work.redesign.sections.keys() as at (at)}
+        <SectionCard
+          bind:sections={draft.work.redesign.sections}
+          {at}
+          effect={effect.value?.sections[at]}
+          {largest}
+        />
+      {/each}
+    {/if}
+  </Task>
+  <Task title="See the effect over the session">
+    {#if redesign && effect.value}
+      {const {
+        before,
+        after,
+        paid_before: paidBefore,
+        paid_after: paidAfter,
+        calls,
+        sent,
+      } = $derived(effect.value)}
+      <table class="data effect">
+        <thead>
+          <tr>
+            <td></td>
+            <th scope="col" class="number">Before</th>
+            <th scope="col" class="number">After</th>
+            <td colspan="2"></td>
+          </tr>
+        </thead>
+        <tbody>
+          {@render line('In every call', before, after)}
+          {@render line(`Over ${count(calls, 'call')}`, paidBefore, paidAfter)}
+        </tbody>
+      </table>
+      <p class="quiet">
+        The file was {share(paidBefore, sent)} of all that the session sent. This replays the recorded
+        prompts and reads; it cannot tell what the model would have done.
+      </p>
+      {#if unexplained > 0}<p class="alert">
+          To hand in, give a reason for {count(unexplained, 'more change')}.
+        </p>{/if}
+    {/if}
+  </Task>
+</LabSheet>
+
+<style>
+  .meter {
+    width: 30%;
+  }
+</style>

@@ -1,8 +1,117 @@
 <script lang="ts">
   import type { AppState } from '../../app.svelte';
+  import type { Predictions } from '../../backend';
+  import { editing, labs } from '../../backend/tools';
+  import { emptyWindow, forCounting } from '../../editor/blocks';
+  import Editor from '../../editor/Editor.svelte';
+  import { estimate } from '../../format';
   import type { Stage } from '../../session/stage.svelte';
+  import { draftOf } from '../../workbench/draft.svelte';
+  import Fault from '../../workbench/Fault.svelte';
+  import { latest } from '../../workbench/latest.svelte';
+  import NumberField from '../../workbench/NumberField.svelte';
+  import LabSheet from '../LabSheet.svelte';
+  import Task from '../Task.svelte';
+
+  const QUESTIONS = [
+    'With the history off, what can the model no longer know about your question?',
+    'With the passages off too, what do you expect it to answer?',
+    'Which block’s owner do you trust least, and what marks that for the model?',
+  ];
+  const STAGES = [
+    ['without_history', 'the history'],
+    ['without_either', 'the passages too'],
+  ] as const;
 
   const { app, stage }: { app: AppState; stage: Stage } = $props();
+  const draft = draftOf('lab window', () => ({
+    written: emptyWindow([
+      'system',
+      'retrieval',
+      'retrieval',
+      'user',
+      'assistant',
+      'user',
+      'assistant',
+      'user',
+    ]),
+    predictions: { without_history: null, without_either: null } as Predictions,
+    /** How many of the stages have been tried. */
+    revealed: 0,
+  }));
+  const work = $derived(draft.work);
+  let editor = $state<Editor>();
+  const report = latest(
+    () => ({ written: forCounting(work.written), predictions: work.predictions }),
+    ({ written, predictions }) => labs.window(written, predictions),
+  );
+
+  /** After this many stages. */
+  function switchOff(stages: number): void {
+    const off = [report.value?.history ?? [], report.value?.passages ?? []].slice(0, stages).flat();
+    editor?.change({
+      blocks: work.written.blocks.map((block, at) => ({ ...block, on: !off.includes(at) })),
+    });
+    work.revealed = Math.max(work.revealed, stages);
+  }
+
+  async function copyLastCall(): Promise<void> {
+    editor?.change((await editing.copy(stage.playhead.last)) ?? {});
+  }
 </script>
 
-<button onclick={() => app.leaveTool()}>{stage?.view}</button>
+<LabSheet
+  {app}
+  lab="window"
+  questions={QUESTIONS}
+  result={work.revealed === STAGES.length ? (report.value?.result ?? null) : null}
+>
+  <Task
+    title="Write the window"
+    hint="Choose each block, write its text, and mark its source and owner. Make the last question a follow-up."
+  >
+    {#if draft.isLoaded}<Editor bind:this={editor} bind:written={draft.work.written} />{/if}
+    <p class="controls-row">
+      {#each report.value?.checklist ?? [] as [part, isDone] (part)}
+        <span class={{ quiet: !isDone }} data-done={isDone}>{isDone ? '✓' : '○'} {part}</span>
+      {/each}
+    </p>
+    <p>
+      <button class="link" onclick={copyLastCall}>Or start from this session’s last call</button>
+    </p>
+    <Fault message={draft.error || report.error} />
+  </Task>
+  <Task
+    title="Predict, then switch off"
+    hint="The whole window has {estimate(report.value?.whole ?? 0)} tokens. How many will be left?"
+  >
+    {#each STAGES as [key, part], at (key)}
+      <div class="controls-row">
+        <NumberField
+          label="Tokens left without {part}"
+          value={work.predictions[key]}
+          disabled={work.revealed > at}
+          onchange={(tokens) => (work.predictions[key] = tokens)}
+        />
+        <button
+          class="button"
+          data-test={key}
+          disabled={work.predictions[key] === null || work.revealed < at}
+          onclick={() => switchOff(at + 1)}
+        >
+          Switch off {part}
+        </button>
+        {#if work.revealed > at && report.value}<strong class="left">
+            {estimate(report.value[key])} are left.
+          </strong>{/if}
+      </div>
+    {/each}
+    {#if work.revealed > 0}
+      <p>
+        <button class="link" onclick={() => (switchOff(0), (work.revealed = 0))}>
+          Switch all on, and predict again
+        </button>
+      </p>
+    {/if}
+  </Task>
+</LabSheet>

@@ -139,9 +139,12 @@ impl Window<'_> {
         };
         let (thread, lines) = (self.setting.thread, &self.setting.simulator.lines);
         self.notes.take_from(thread, &removed);
-        let block = self
-            .notes
-            .write(thread, lines, allowance.min(room).min(self.lost));
+        let limit = allowance.min(room).min(self.lost);
+        let mut written = self.written.iter();
+        let block = written
+            .rfind(|digest| digest.call == self.call && digest.replaced == removed)
+            .and_then(|digest| digest.within(thread, limit))
+            .or_else(|| self.notes.write(thread, lines, limit));
         self.digest = block.map(|block| {
             let tokens = block.stored_tokens.unwrap_or_default();
             self.digests.push(Digest {
@@ -150,6 +153,8 @@ impl Window<'_> {
                 read: before - rest,
                 calls,
                 block,
+                replaced: removed,
+                limit,
             });
             self.digests.len() - 1
         });

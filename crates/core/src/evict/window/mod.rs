@@ -5,7 +5,7 @@ mod evicting;
 pub(super) use evicting::ToolResult;
 
 use super::Options;
-use super::digest::Notes;
+use super::digest::{Notes, WrittenDigest};
 use super::entry::{Entry, Item, Unit, newest_units, size, units_of};
 use super::replay::appended;
 use super::simulator::{Digest, Removal, Setting};
@@ -42,12 +42,13 @@ pub struct Window<'a> {
     gap: usize,
     digest: Option<usize>,
     notes: Notes,
+    written: &'a [WrittenDigest],
     pub(super) removals: Vec<Removal>,
     pub(super) digests: Vec<Digest>,
 }
 
 impl<'a> Window<'a> {
-    pub(super) fn new(setting: Setting<'a>, budget: Tokens, options: &Options) -> Self {
+    pub(super) fn new(setting: Setting<'a>, budget: Tokens, options: &'a Options) -> Self {
         let blocks = setting.thread.blocks();
         let mut pinned: Vec<_> = blocks
             .iter()
@@ -63,6 +64,7 @@ impl<'a> Window<'a> {
         Self {
             setting,
             budget,
+            written: &options.written_digests,
             call: 0,
             label: Tokens::ZERO,
             pinned,

@@ -1,17 +1,23 @@
-<script lang="ts">
-  import type { Course } from '../backend';
-
-  const { courses, onopen }: { courses: Course[]; onopen: (reference: string) => void } = $props();
+<!-- Things to open, as cards under headings. -->
+<script lang="ts" module>
+  export interface Shelf {
+    title: string;
+    cards: { key: string; title: string; description: string; open: () => void }[];
+  }
 </script>
 
-<div class="courses">
-  {#each courses as { title, lessons }, number (title)}
+<script lang="ts">
+  const { shelves }: { shelves: Shelf[] } = $props();
+</script>
+
+<div class="shelves">
+  {#each shelves as { title, cards } (title)}
     <section>
-      <h2>{number + 1}. {title}</h2>
-      {#each lessons as lesson (lesson.ref)}
-        <button class="lesson" data-ref={lesson.ref} onclick={() => onopen(lesson.ref)}>
-          <strong>{lesson.title}</strong>
-          <span class="quiet">{lesson.description}</span>
+      <h2>{title}</h2>
+      {#each cards as card (card.key)}
+        <button data-ref={card.key} onclick={card.open}>
+          <strong>{card.title}</strong>
+          <span class="quiet">{card.description}</span>
         </button>
       {/each}
     </section>
@@ -19,7 +25,7 @@
 </div>
 
 <style>
-  .courses {
+  .shelves {
     flex: 1 1 0;
     margin: 0 -1.2rem 0 -0.3rem;
     padding: 0.3rem 1.2rem 1rem 0.3rem;
@@ -38,7 +44,7 @@
     font-size: 1.1rem;
   }
 
-  .lesson {
+  button {
     display: grid;
     align-content: start;
     gap: 0.15rem;
@@ -48,7 +54,7 @@
     background: var(--card);
   }
 
-  .lesson:hover {
+  button:hover {
     border-color: var(--ink);
   }
 

@@ -1,0 +1,46 @@
+//! Figures for slides, drawn as SVG.
+
+mod bytes;
+mod call;
+mod eviction;
+mod paint;
+mod slide;
+mod timeline;
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::fontdb::Database;
+use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
+
+use crate::matter::Matter;
+use crate::{Error, ExportView};
+
+pub fn svg(matter: &Matter) -> String {
+    match matter.request.view {
+        ExportView::Call => call::draw(matter),
+        ExportView::Timeline => timeline::draw(matter),
+        ExportView::Eviction => eviction::draw(matter),
+        ExportView::Bytes => bytes::draw(matter),
+    }
+    .finish()
+}
+
+/// With the bundled font alone, so that it looks the same everywhere.
+pub fn png(svg: &str) -> Result<Vec<u8>, Error> {
+    let font = FontdbResolver::new(|| {
+        let mut fonts = Database::new();
+        ctxview_ui::FONTS
+            .into_iter()
+            .for_each(|font| fonts.load_font_data(font.into()));
+        fonts
+    });
+    let resolvers = Resolvers {
+        font: &font,
+        ..Resolvers::default()
+    };
+    let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(Error::encoding)?;
+    let size = tree.size().to_int_size();
+    let mut pixels = Pixmap::new(size.width(), size.height())
+        .ok_or_else(|| Error::encoding("it has no size"))?;
+    resvg::render(&tree, Transform::identity(), &mut pixels.as_mut());
+    pixels.encode_png().map_err(Error::encoding)
+}

@@ -1,0 +1,278 @@
+//! One thread's share of a frozen lesson.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use ctxview_core::count::{Counts, Family};
+use ctxview_core::evict::keys_of;
+use ctxview_core::mask::{Mask, Privacy};
+use ctxview_core::model::{BlockId, Keys, Thread};
+use ctxview_core::model_table::ModelTable;
+use ctxview_readers::lesson::file::{BlockEntry, CallEntry, FrozenBlock, FrozenCall, LessonFile};
+use serde_json::Value;
+
+use super::models::public_name;
+use crate::Error;
+
+#[derive(Clone, Copy)]
+pub struct Original<'a> {
+    pub thread: &'a Thread,
+    /// The only source of words.
+    pub shown: &'a Thread,
+    pub counts: &'a Counts,
+    pub table: &'a ModelTable,
+    pub mask: &'a Mask,
+    /// Whether its store has places for the blocks of other sessions.
+    pub shares_blocks: bool,
+}
+
+pub struct Part {
+    /// The thread's id in the source, and in the lesson.
+    pub id: Option<String>,
+    pub key: Option<String>,
+    pub is_sub_agent: bool,
+    /// Indexes into the source's calls.
+    pub calls: Range<usize>,
+    pub file: LessonFile,
+    is_kept: Vec<bool>,
+    prefix: String,
+}
+
+impl Part {
+    /// `place` is its place among the lesson's sessions, from 0.
+    pub fn of(
+        original: Original,
+        id: Option<&str>,
+        place: usize,
+        range: Option<(usize, usize)>,
+    ) -> Result<Self, Error> {
+        let Original { thread, shown, .. } = original;
+        let count = thread.calls().len();
+        let calls = match range.unwrap_or((1, count)) {
+            _ if count == 0 => return Err(Error::NoCalls),
+            (first, last) if 1 <= first && first <= last && last <= count => first - 1..last,
+            (first, last) => return Err(Error::NoSuchCalls { first, last, count }),
+        };
+        let key = (place > 0).then(|| format!("session{}", place + 1));
+        let lesson = shown.lesson.clone().unwrap_or_default();
+        let keeps_log = range.is_none() && original.mask.privacy() != Privacy::Structure;
+        let mut part = Self {
+            id: id.map(str::to_owned),
+            prefix: key
+                .as_ref()
+                .map(|key| format!("{key}-"))
+                .unwrap_or_default(),
+            key,
+            is_sub_agent: lesson.is_sub_agent,
+            is_kept: match calls.len() == count && !original.shares_blocks {
+                true => vec![true; thread.blocks().len()],
+                false => blocks_used(thread, &calls),
+            },
+            file: LessonFile {
+                title: shown
+                    .title
+                    .clone()
+                    .unwrap_or_else(|| "Untitled session".into()),
+                description: lesson.description,
+                name: lesson.name,
+                model: original.model(calls.start),
+                window: lesson.window,
+                unsent_files: lesson.unsent_files,
+                log: lesson
+                    .log
+                    .into_iter()
+                    .filter(|_| keeps_log)
+                    .map(Value::String)
+                    .collect(),
+                ..LessonFile::default()
+            },
+            calls,
+        };
+        part.add_blocks(original);
+        part.add_calls(original);
+        Ok(part)
+    }
+
+    /// None for a block that is left out.
+    pub fn name(&self, id: BlockId) -> Option<String> {
+        self.is_kept
+            .get(id.index())?
+            .then(|| format!("{}{id}", self.prefix))
+    }
+
+    pub fn names(&self, ids: &[BlockId]) -> Vec<String> {
+        ids.iter().filter_map(|id| self.name(*id)).collect()
+    }
+
+    fn add_blocks(&mut self, original: Original) {
+        let Original {
+            thread,
+            shown,
+            counts,
+            mask,
+            ..
+        } = original;
+        let usual_family = Family::of(self.file.model.as_deref());
+        let mut file_names = FileNames::default();
+        for (id, keys) in (0..).map(BlockId).zip(keys_of(thread)) {
+            let Some(name) = self.name(id) else { continue };
+            let (block, family) = (shown.block(id), thread.family_of(id));
+            let frozen = FrozenBlock {
+                evidence: block.evidence,
+                content: block.content,
+                subject: block.subject.clone(),
+                mark: block.mark,
+                replaces: block.replaces.and_then(|id| self.name(id)),
+                counted_as: (family != usual_family).then(|| family.example().into()),
+                keys: Keys {
+                    files: keys
+                        .files
+                        .iter()
+                        .map(|file| file_names.of(file, mask))
+                        .collect(),
+                    ..keys
+                },
+            };
+            self.file.blocks.push(BlockEntry {
+                name: block.name.clone(),
+                origin: Some(block.origin),
+                opens_message: block.opens_message,
+                cause: block.cause.clone(),
+                tool_call_id: block.tool_call_id.clone(),
+                line: block.line.filter(|_| !self.file.log.is_empty()),
+                tokens: Some(counts.get(thread, id)),
+                source: block.provenance.as_ref().and_then(|it| it.source.clone()),
+                owner: block.provenance.as_ref().and_then(|it| it.owner),
+                frozen: Some(frozen),
+                ..BlockEntry::new(name, block.role, block.category, &block.text)
+            });
+        }
+    }
+
+    fn add_calls(&mut self, original: Original) {
+        let thread = original.thread;
+        let mut sequence = thread.sequences().at(self.calls.start);
+        // What the lesson's reader will hold before each call.
+        let mut before = Vec::new();
+        for index in self.calls.clone() {
+            let call = &thread.calls()[index];
+            if index > self.calls.start {
+                let changes = &thread.sequences().changes()[index];
+                changes
+                    .iter()
+                    .for_each(|splice| splice.apply(&mut sequence));
+            }
+            let follows = call
+                .follows
+                .and_then(|call| call.checked_sub(self.calls.start));
+            let is_cut_off = call.follows.is_some() && follows.is_none();
+            let compaction = call.compaction.as_ref().filter(|_| !is_cut_off);
+            let model = original.model(index);
+            let window = call
+                .model
+                .as_ref()
+                .and_then(|own| thread.recorded_windows.get(own));
+            self.file
+                .recorded_windows
+                .extend(model.clone().zip(window.copied()));
+            self.file.calls.push(CallEntry {
+                reply: self.names(&call.reply),
+                compaction: compaction.is_some(),
+                reported_tokens: call.reported_tokens,
+                missing: call.missing.clone(),
+                frozen: Some(FrozenCall {
+                    prompt: call.prompt,
+                    fidelity: call.fidelity,
+                    follows: follows.map(|index| index as u32 + 1),
+                    kind: call.kind,
+                    model,
+                    reply_reserve: call.reply_reserve,
+                    inherited: call.inherited,
+                    automatic: compaction.is_some_and(|it| it.automatic),
+                    swept: compaction
+                        .map(|it| self.names(&it.swept))
+                        .unwrap_or_default(),
+                }),
+                ..self.change(&before, &sequence)
+            });
+            before = [&sequence[..], &call.reply].concat();
+        }
+    }
+
+    /// As removals and additions where the order allows it, and else as the whole sequence.
+    fn change(&self, before: &[BlockId], now: &[BlockId]) -> CallEntry {
+        let (mut kept, mut removed) = (0, Vec::new());
+        for id in before {
+            match now.get(kept) == Some(id) {
+                true => kept += 1,
+                false => removed.push(*id),
+            }
+        }
+        if removed.len() > kept {
+            return CallEntry {
+                blocks: Some(self.names(now)),
+                ..CallEntry::default()
+            };
+        }
+        CallEntry {
+            remove: self.names(&removed),
+            add: self.names(&now[kept..]),
+            ..CallEntry::default()
+        }
+    }
+}
+
+impl Original<'_> {
+    fn model(&self, call: usize) -> Option<String> {
+        let [own, shown] = [self.thread, self.shown].map(|it| it.calls()[call].model.as_deref());
+        Some(public_name(own?, shown?, self.table))
+    }
+}
+
+/// Those that the calls carry or give, or that a compaction between them swept away.
+fn blocks_used(thread: &Thread, calls: &Range<usize>) -> Vec<bool> {
+    let first = thread.sequences().at(calls.start);
+    let changes = thread.sequences().changes()[calls.start + 1..calls.end]
+        .iter()
+        .flatten();
+    let replies = thread.calls()[calls.clone()]
+        .iter()
+        .flat_map(|call| &call.reply);
+    let later = thread.calls()[calls.start + 1..calls.end].iter();
+    let swept = later
+        .flat_map(|call| &call.compaction)
+        .flat_map(|it| &it.swept);
+
+    let mut is_used = vec![false; thread.blocks().len()];
+    for id in first
+        .iter()
+        .chain(changes.flat_map(|splice| &splice.insert))
+        .chain(replies)
+        .chain(swept)
+    {
+        is_used[id.index()] = true;
+    }
+    is_used
+}
+
+/// Masked names, of which two files never share one.
+#[derive(Default)]
+struct FileNames {
+    by_file: HashMap<String, String>,
+    taken: HashSet<String>,
+}
+
+impl FileNames {
+    fn of(&mut self, file: &str, mask: &Mask) -> String {
+        let number = self.by_file.len() + 1;
+        let name = self
+            .by_file
+            .entry(file.to_owned())
+            .or_insert_with(|| match mask.prose(file) {
+                name if name.is_empty() => format!("hidden file {number}"),
+                name if self.taken.insert(name.to_string()) => name.into_owned(),
+                name => format!("{name} ({number})"),
+            });
+        name.clone()
+    }
+}

@@ -1,0 +1,155 @@
+//! What a figure, a table or a worksheet is made from: the original's figures, with masked words.
+
+use ctxview_core::account::Account;
+use ctxview_core::evict::{Scorecard, StrategyName};
+use ctxview_core::limits::Limit;
+use ctxview_core::mask::Twin;
+use ctxview_core::model::{Call, Thread, Tokens};
+use ctxview_core::view::{BlockView, ByteView, EvictionLab, EvictionQuery, EvictionView, Tenant};
+use ctxview_store::Source;
+
+use crate::markup::total;
+use crate::{Error, ExportRequest};
+
+pub struct Matter<'a> {
+    pub source: Source<'a>,
+    pub request: &'a ExportRequest,
+    pub accounts: Vec<Account>,
+    pub limits: Vec<Option<Limit>>,
+    /// The index of the call that was asked for.
+    pub call: usize,
+    twin: Twin,
+}
+
+/// One line of an eviction comparison.
+pub struct Outcome {
+    pub key: &'static str,
+    pub title: &'static str,
+    pub rule: &'static str,
+    pub score: Scorecard,
+    pub sizes: Vec<Tokens>,
+    /// The indexes of the calls that miss something.
+    pub misses: Vec<usize>,
+}
+
+impl<'a> Matter<'a> {
+    pub fn of(source: Source<'a>, request: &'a ExportRequest) -> Result<Self, Error> {
+        let accounts = source.accounts();
+        let count = accounts.len();
+        let call = match request.call.unwrap_or(count) {
+            _ if count == 0 => return Err(Error::NoCalls),
+            call if (1..=count).contains(&call) => call - 1,
+            call => return Err(Error::NoSuchCall { call, count }),
+        };
+        Ok(Self {
+            twin: source.twin(request.privacy, &request.phrases),
+            limits: source.limits(&accounts),
+            source,
+            request,
+            accounts,
+            call,
+        })
+    }
+
+    /// The only source of words.
+    pub fn shown(&self) -> &Thread {
+        self.twin.thread()
+    }
+
+    pub fn title(&self) -> &str {
+        self.shown().title.as_deref().unwrap_or("Untitled session")
+    }
+
+    pub fn chosen(&self) -> (&Call, &Account) {
+        (&self.shown().calls()[self.call], &self.accounts[self.call])
+    }
+
+    pub fn total(&self, call: usize) -> String {
+        total(
+            self.accounts[call].tokens,
+            self.shown().calls()[call].reported_tokens.is_some(),
+        )
+    }
+
+    /// Those of the chosen call, in order.
+    pub fn blocks(&self) -> Vec<BlockView> {
+        let (thread, counts) = (self.source.thread(), self.source.counts);
+        let view = |id| BlockView::of(self.shown().block(id), counts.get(thread, id));
+        thread
+            .sequences()
+            .at(self.call)
+            .into_iter()
+            .map(view)
+            .collect()
+    }
+
+    /// Those that have room in the chosen call.
+    pub fn tenants(&self) -> Vec<(Tenant, Tokens)> {
+        let sized = |tenant: Tenant| {
+            let tokens = tenant.tokens(&self.accounts[self.call].tally);
+            (tokens > Tokens::ZERO).then_some((tenant, tokens))
+        };
+        Tenant::ALL.into_iter().filter_map(sized).collect()
+    }
+
+    pub fn bytes(&self) -> Option<ByteView> {
+        self.source.session.bytes(self.call)
+    }
+
+    /// The budget, and each outcome at it. The first is what really happened.
+    pub fn eviction(&self) -> (Tokens, Vec<Outcome>) {
+        let Source { counts, table, .. } = self.source;
+        let thread = self.source.thread();
+        let query = EvictionQuery {
+            budget: self.request.budget,
+            strategies: match &self.request.strategies[..] {
+                [] => StrategyName::BASIC.into(),
+                chosen => chosen.into(),
+            },
+            options: self.request.options.clone(),
+            fact: None,
+        };
+        let mut lab = EvictionLab::new(thread, counts, table);
+        let Some(EvictionView {
+            budget,
+            lanes,
+            as_it_happened,
+            real_misses,
+            ..
+        }) = lab.view(thread, counts, &query, &|| false)
+        else {
+            return Default::default();
+        };
+        let real = Outcome {
+            key: "as-it-happened",
+            title: "As it happened",
+            rule: "what the harness did",
+            score: as_it_happened,
+            sizes: self
+                .accounts
+                .iter()
+                .map(|it| it.tally.sum() + lab.replay.unlogged)
+                .collect(),
+            misses: real_misses.iter().map(|miss| miss.call).collect(),
+        };
+        let simulated = lanes.into_iter().map(|lane| Outcome {
+            key: lane.strategy.name.key(),
+            title: lane.strategy.title,
+            rule: lane.strategy.rule,
+            score: lane.score,
+            sizes: lane
+                .simulation
+                .calls
+                .iter()
+                .map(|call| call.tokens)
+                .collect(),
+            misses: lane
+                .simulation
+                .misses
+                .iter()
+                .map(|miss| miss.call)
+                .collect(),
+        });
+        (budget, [real].into_iter().chain(simulated).collect())
+    }
+}

@@ -1,0 +1,71 @@
+use ctxview_core::evict::Options;
+use ctxview_core::model::{BlockId, Step, Tokens};
+use ctxview_core::view::{BlockDetail, EvictionQuery};
+use ctxview_store::{Answer, Question, Viewer, ViewerUpdate};
+use serde::Serialize;
+use ts_rs::TS;
+
+/// One session of a page: its calls, and all of its words.
+#[derive(Serialize, TS)]
+pub struct PageContent {
+    pub update: ViewerUpdate,
+    /// One for each block, with its whole text and no position.
+    pub details: Vec<Option<BlockDetail>>,
+    pub openings: Vec<String>,
+    /// Those at which the page holds the eviction view, from the smallest.
+    pub budgets: Vec<Tokens>,
+    pub opening_budget: Tokens,
+}
+
+impl PageContent {
+    pub fn of(viewer: &mut Viewer, budget: Option<Tokens>) -> Self {
+        let blocks = viewer.source().thread().blocks().len();
+        let blocks: Vec<_> = (0..blocks).map(BlockId::at).collect();
+        let whole = |id: &BlockId| {
+            Some(BlockDetail {
+                text: viewer.session().thread().block(*id).text.to_string(),
+                more_from: None,
+                ..viewer.block_detail(*id, usize::MAX, 0)?
+            })
+        };
+        let details = blocks.iter().map(whole).collect();
+        let openings = match viewer.answer(Question::Openings { blocks }) {
+            Ok(Answer::Openings(openings)) => openings,
+            _ => Vec::new(),
+        };
+        let query = EvictionQuery {
+            budget,
+            strategies: Vec::new(),
+            options: Options::default(),
+            fact: None,
+        };
+        let reply = viewer.simulate(&query, None, &|| false);
+        let opening_budget = reply
+            .as_ref()
+            .map(|reply| reply.view.budget)
+            .unwrap_or_default();
+        let mut content = Self {
+            update: viewer.whole_update(),
+            details,
+            openings,
+            budgets: reply
+                .and_then(|reply| reply.replay)
+                .map(|replay| replay.sweep_budgets())
+                .unwrap_or_default(),
+            opening_budget,
+        };
+        let of_steps: Vec<_> = content.steps().filter_map(|step| step.budget).collect();
+        content
+            .budgets
+            .extend(of_steps.into_iter().chain([opening_budget]));
+        content.budgets.sort();
+        content.budgets.dedup();
+        content
+    }
+
+    /// Those that show this session.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        let steps = self.update.session.steps.iter().flatten();
+        steps.filter(|step| step.session == self.update.thread)
+    }
+}

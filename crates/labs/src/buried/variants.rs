@@ -1,0 +1,110 @@
+//! One rule at the start, the middle and the end of the same filler.
+
+use ctxview_core::count::{Family, count_text};
+use ctxview_core::mask::Privacy;
+use ctxview_core::model::{Category, Tokens};
+use ctxview_store::Source;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Experiment;
+
+const LONGEST_PIECE: usize = 400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RulePlace {
+    Start,
+    Middle,
+    End,
+}
+
+impl RulePlace {
+    pub const ALL: [Self; 3] = [Self::Start, Self::Middle, Self::End];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::Middle => "middle",
+            Self::End => "end",
+        }
+    }
+}
+
+/// One whole prompt.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Variant {
+    pub place: RulePlace,
+    pub text: String,
+    pub tokens: Tokens,
+    pub tokens_before_rule: Tokens,
+}
+
+/// Lines of the session's tool results and replies, masked, up to about `size`.
+pub fn filler_from(source: Source, size: Tokens) -> String {
+    let mask = source.mask(Privacy::Masked, &[]);
+    let is_filler = |category| {
+        matches!(
+            category,
+            Category::ToolResults | Category::Retrieval | Category::Assistant
+        )
+    };
+    let (mut filler, mut tokens) = (String::new(), Tokens::ZERO);
+    for block in source
+        .thread()
+        .blocks()
+        .iter()
+        .filter(|block| is_filler(block.category))
+    {
+        for line in mask
+            .text(&block.text)
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+        {
+            if tokens >= size {
+                return filler;
+            }
+            let line = format!("{}\n", &line[..line.floor_char_boundary(LONGEST_PIECE)]);
+            tokens += count_text(&line, Family::Unknown);
+            filler += &line;
+        }
+    }
+    filler
+}
+
+impl Experiment {
+    /// The rule is a paragraph of its own, and the question always comes last.
+    pub fn variants(&self) -> Vec<Variant> {
+        let filler = self.filler.trim();
+        let (first, second) = filler.split_at(middle_of(filler));
+        let (first, second, rule) = (first.trim_end(), second.trim_start(), self.rule.trim());
+        let variant = |(at, place)| {
+            let mut parts = vec![first, second, self.question.trim()];
+            parts.insert(at, rule);
+            let count = |text: &str| count_text(text, Family::Unknown);
+            let text = parts.join("\n\n");
+            Variant {
+                place,
+                tokens: count(&text),
+                tokens_before_rule: count(&parts[..at].join("\n\n")),
+                text,
+            }
+        };
+        RulePlace::ALL
+            .into_iter()
+            .enumerate()
+            .map(variant)
+            .collect()
+    }
+}
+
+/// At the end of a line or else of a word, if one is near.
+fn middle_of(text: &str) -> usize {
+    let half = text.floor_char_boundary(text.len() / 2);
+    let next = |mark| {
+        text[half..]
+            .find(mark)
+            .filter(|distance| *distance <= text.len() / 20 + 1)
+    };
+    half + next('\n').or(next(' ')).unwrap_or(0)
+}

@@ -1,0 +1,50 @@
+//! What a model is asked, so that it writes a digest for `summarise`.
+
+use ctxview_core::evict::Digest;
+use ctxview_core::mask::Privacy;
+use ctxview_core::model::BlockId;
+use ctxview_core::text::excerpt;
+use ctxview_store::Source;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// Of one block. The windows of local models are small.
+const LONGEST_BLOCK: usize = 1200;
+const WORDS_PER_TOKEN: f64 = 0.5;
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct DigestRequest {
+    pub call: usize,
+    pub replaced: Vec<BlockId>,
+    /// Exactly what is sent.
+    pub prompt: String,
+}
+
+impl DigestRequest {
+    /// For the last of `digests`, which takes in the one before it.
+    pub fn of(source: Source, digests: &[Digest]) -> Option<Self> {
+        let (digest, earlier) = digests.split_last()?;
+        let mask = source.mask(Privacy::Masked, &[]);
+        let mut prompt =
+            String::from("This is the earlier part of a session with a coding agent.\n\n");
+        if let Some(earlier) = earlier.last() {
+            prompt += &format!("{}\n\n", mask.text(&earlier.block.text));
+        }
+        for block in digest.replaced.iter().map(|id| source.thread().block(*id)) {
+            prompt += &format!(
+                "[{}] {}\n",
+                block.category.noun(),
+                excerpt(&mask.text(&block.text), LONGEST_BLOCK)
+            );
+        }
+        prompt += &format!(
+            "\nSummarise it in at most {} words. Keep the user's rules and decisions, the files that changed, and what is left to do.",
+            digest.limit.scaled(WORDS_PER_TOKEN).0
+        );
+        Some(Self {
+            call: digest.call,
+            replaced: digest.replaced.clone(),
+            prompt,
+        })
+    }
+}

@@ -1,0 +1,36 @@
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use ctxview_readers::decode::decoded;
+
+/// Far above any instruction file or policy.
+const LARGEST_FILE: u64 = 16 * 1024 * 1024;
+
+/// A failure names the file, the cause and the remedy.
+pub fn read_text(path: &Path) -> Result<String, String> {
+    let fault = |cause: String| format!("{} {cause}.", path.display());
+    if !path.is_file() {
+        return Err(fault("is no file. Check the path".into()));
+    }
+    match start_of(path, LARGEST_FILE + 1) {
+        Ok(text) if text.len() as u64 > LARGEST_FILE => {
+            Err(fault("is larger than 16 MB. Use a part of it".into()))
+        }
+        Ok(text) => Ok(text),
+        Err(error) => Err(fault(format!(
+            "cannot be read ({error}). Check its permissions"
+        ))),
+    }
+}
+
+/// Whatever its encoding.
+pub(crate) fn start_of(path: &Path, most_bytes: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    decoded(File::open(path)?)?
+        .take(most_bytes)
+        .read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes)
+        .trim_start_matches('\u{feff}')
+        .to_owned())
+}

@@ -1,0 +1,134 @@
+//! The write-a-window lab.
+
+use ctxview_core::model::{Category, Owner, Role, Tokens};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{WrittenBlock, WrittenWindow};
+use crate::hand_in::{LabNumber, LabResult, LabTable, how_counted};
+
+/// The sizes that the student expects.
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
+pub struct Predictions {
+    pub without_history: Option<Tokens>,
+    pub without_either: Option<Tokens>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct WindowReport {
+    /// Each part that the lab asks for, and whether the window has it.
+    pub checklist: Vec<(&'static str, bool)>,
+    /// The blocks, by their indexes.
+    pub history: Vec<usize>,
+    pub passages: Vec<usize>,
+    pub whole: Tokens,
+    pub without_history: Tokens,
+    /// Without the history and the passages.
+    pub without_either: Tokens,
+    pub result: LabResult,
+}
+
+impl WrittenWindow {
+    /// Its figures do not depend on which blocks are switched off just now.
+    pub fn report(&self, predictions: Predictions) -> WindowReport {
+        let indexes = |is_wanted: &dyn Fn(&WrittenBlock) -> bool| -> Vec<_> {
+            (0..self.blocks.len())
+                .filter(|at| is_wanted(&self.blocks[*at]))
+                .collect()
+        };
+        let question = indexes(&|block| block.category == Category::User).pop();
+        let mut history = indexes(&|block| {
+            block.role == Role::Assistant
+                || matches!(
+                    block.category,
+                    Category::User | Category::ToolResults | Category::Summary
+                )
+        });
+        history.retain(|at| Some(*at) < question);
+        let passages = indexes(&|block| block.category == Category::Retrieval);
+        let (.., sizes) = self.accounts([&|_| true, &|at| !history.contains(&at), &|at| {
+            !history.contains(&at) && !passages.contains(&at)
+        }]);
+        let [whole, without_history, without_either] =
+            sizes.map(|account| account.tokens + self.unlogged);
+
+        let is_written =
+            |block: &WrittenBlock| !block.text.trim().is_empty() || block.copied.is_some();
+        let written =
+            |category| indexes(&|block| block.category == category && is_written(block)).len();
+        let is_marked =
+            |block: &WrittenBlock| block.owner.is_some() && !block.source.trim().is_empty();
+        let checklist = vec![
+            ("a system prompt", written(Category::System) >= 1),
+            ("two passages", written(Category::Retrieval) >= 2),
+            (
+                "two turns",
+                written(Category::Assistant) >= 2 && written(Category::User) >= 2,
+            ),
+            ("a question", written(Category::User) >= 3),
+            (
+                "every block’s source and owner",
+                !self.blocks.is_empty() && self.blocks.iter().all(is_marked),
+            ),
+        ];
+        let sizes = [
+            ("tokens", "The whole window", Some(whole)),
+            ("without_history", "Without history", Some(without_history)),
+            (
+                "without_either",
+                "Without history and passages",
+                Some(without_either),
+            ),
+            (
+                "predicted_without_history",
+                "Predicted without history",
+                predictions.without_history,
+            ),
+            (
+                "predicted_without_either",
+                "Predicted without both",
+                predictions.without_either,
+            ),
+        ];
+        let result = LabResult {
+            numbers: sizes
+                .into_iter()
+                .filter_map(|(key, label, tokens)| Some(LabNumber::tokens(key, label, tokens?)))
+                .collect(),
+            tables: vec![self.annotated()],
+            method: vec![
+                "Totals include role labels. Text that was copied from a session is left out."
+                    .into(),
+                how_counted(self.family()),
+            ],
+        };
+        WindowReport {
+            checklist,
+            history,
+            passages,
+            whole,
+            without_history,
+            without_either,
+            result,
+        }
+    }
+
+    fn annotated(&self) -> LabTable {
+        let row = |(block, tokens): (&WrittenBlock, Tokens)| {
+            vec![
+                block.role.key().into(),
+                block.category.noun().into(),
+                block.source.as_str().into(),
+                block.owner.map(Owner::name).into(),
+                tokens.into(),
+                block.copied.is_none().then_some(block.text.as_str()).into(),
+            ]
+        };
+        let rows = self.blocks.iter().zip(self.count().blocks).map(row);
+        LabTable::new(
+            "The annotated window",
+            &["Role", "Category", "Source", "Owner", "Tokens", "Text"],
+            rows,
+        )
+    }
+}

@@ -1,0 +1,127 @@
+<!-- One number's spread at a time, large, with the others to choose from. -->
+<script lang="ts">
+  import type { ClassGroup } from '../backend';
+  import { compact, plain } from './values';
+
+  const { group }: { group: ClassGroup } = $props();
+  const columns = $derived(group.columns.filter((column) => column.histogram));
+  let chosen = $state(0);
+  const column = $derived(columns[chosen]);
+  const histogram = $derived(column?.histogram);
+  const tallest = $derived(Math.max(1, ...(histogram?.bins ?? []).map((bin) => bin.count)));
+
+  function onkeydown(event: KeyboardEvent): void {
+    const direction = { PageDown: 1, PageUp: -1 }[event.key];
+    if (direction) chosen = (chosen + direction + columns.length) % columns.length;
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+{#if column && histogram}
+  <div class="histograms">
+    <section>
+      <h2>{column.label}</h2>
+      <p class="quiet" data-test="median">Median {plain(histogram.median)}, of {histogram.count}</p>
+      <ol>
+        {#each histogram.bins as { from, to, count } (from)}
+          <li>
+            <span class="unseen">From {plain(from)} to under {plain(to)}:</span>
+            <strong class="count">{count}</strong>
+            <span class="bar" style:height="{(85 * count) / tallest}%"></span>
+            <span class="edge" aria-hidden="true">{compact(from)}</span>
+            {#if to === histogram.bins.at(-1)?.to}<span class="edge last" aria-hidden="true">
+                {compact(to)}
+              </span>{/if}
+          </li>
+        {/each}
+      </ol>
+    </section>
+    <nav aria-label="The number to show">
+      {#each columns as { key, label }, at (key)}
+        <button
+          aria-current={at === chosen}
+          onclick={() => (chosen = at)}
+          {@attach (button) => void (at === chosen && button.scrollIntoView({ block: 'nearest' }))}
+        >
+          {label}
+        </button>
+      {/each}
+    </nav>
+  </div>
+{:else}
+  <p class="quiet">These files share no number.</p>
+{/if}
+
+<style>
+  .histograms {
+    display: grid;
+    flex: 1 1 0;
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr) min(15rem, 30%);
+    gap: 1.5rem;
+    min-height: 0;
+  }
+
+  section {
+    display: flex;
+    flex-direction: column;
+    font-size: 1.3rem;
+  }
+
+  h2 {
+    font-size: 2rem;
+    overflow-wrap: anywhere;
+  }
+
+  ol {
+    display: flex;
+    flex: 1 1 0;
+    margin: 0.5rem 2rem 2.6rem;
+    border-bottom: 0.12rem solid var(--ink);
+    list-style: none;
+  }
+
+  li {
+    position: relative;
+    display: flex;
+    flex: 0 1 10rem;
+    flex-direction: column;
+    justify-content: end;
+    text-align: center;
+  }
+
+  .bar {
+    margin: 0.2rem 0.15rem 0;
+    border-radius: 0.3rem 0.3rem 0 0;
+    background: var(--accent);
+  }
+
+  .edge {
+    position: absolute;
+    top: calc(100% + 0.4rem);
+    left: 0;
+    translate: -50%;
+  }
+
+  .last {
+    left: 100%;
+  }
+
+  nav {
+    overflow-y: auto;
+  }
+
+  nav button {
+    display: block;
+    width: 100%;
+    padding: 0.3rem 0.6rem;
+    border-radius: 0.35rem;
+    outline-offset: -0.14rem;
+    overflow-wrap: anywhere;
+  }
+
+  [aria-current='true'] {
+    background: var(--ink);
+    color: var(--card);
+  }
+</style>

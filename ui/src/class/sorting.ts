@@ -1,0 +1,21 @@
+import type { ClassRow } from '../backend';
+
+const NAMES = new Intl.Collator('en', { numeric: true });
+
+export function nameOf(row: Pick<ClassRow, 'student' | 'file'>): string {
+  return row.student.trim() || row.file;
+}
+
+/** By a column, or by name for null. Rows that lack the number come last either way. */
+export function sorted(
+  rows: readonly ClassRow[],
+  column: number | null,
+  direction: 1 | -1,
+): ClassRow[] {
+  return rows.toSorted((a, b) => {
+    if (column === null) return direction * NAMES.compare(nameOf(a), nameOf(b));
+    const [left = null, right = null] = [a.values[column], b.values[column]];
+    if (left === null || right === null) return Number(left === null) - Number(right === null);
+    return direction * (left - right);
+  });
+}

@@ -1,0 +1,98 @@
+<!-- Sets up the one server that ctxview may talk to. -->
+<script lang="ts">
+  import type { Endpoint } from '../backend';
+  import { model } from '../backend/tools';
+  import Fault from '../workbench/Fault.svelte';
+  import NumberField from '../workbench/NumberField.svelte';
+
+  let { endpoint = $bindable() }: { endpoint: Endpoint | null } = $props();
+  let form = $state<Endpoint | null>(null);
+  let error = $state('');
+  const complain = (cause: unknown): void => void (error = String(cause));
+  model.endpoint().then((saved) => (endpoint = saved), complain);
+
+  function edit(): void {
+    form = { url: '', model: '', key_variable: '', timeout_seconds: 120, ...endpoint };
+  }
+
+  function save(chosen: Endpoint | null): void {
+    model.setEndpoint(chosen).then(() => ([endpoint, form, error] = [chosen, null, '']), complain);
+  }
+</script>
+
+{#if form}
+  {const filled = $derived(form)}
+  <form onsubmit={(event) => (event.preventDefault(), save(filled))}>
+    <label class="labelled">
+      The address of an OpenAI-compatible server
+      <input
+        class="field"
+        type="text"
+        name="url"
+        placeholder="http://localhost:11434/v1"
+        spellcheck="false"
+        bind:value={form.url}
+      />
+    </label>
+    <label class="labelled">
+      The model’s name<input
+        class="field"
+        type="text"
+        name="model"
+        spellcheck="false"
+        bind:value={form.model}
+      />
+    </label>
+    <label class="labelled">
+      The environment variable with its key, if any
+      <input
+        class="field"
+        type="text"
+        name="variable"
+        placeholder="OPENAI_API_KEY"
+        spellcheck="false"
+        bind:value={form.key_variable}
+      />
+    </label>
+    <div class="controls-row">
+      Wait
+      <NumberField
+        label="Seconds to wait for a reply"
+        value={form.timeout_seconds}
+        least={1}
+        most={3600}
+        onchange={(seconds) => (filled.timeout_seconds = seconds ?? filled.timeout_seconds)}
+      />
+      seconds
+      <button class="button primary" data-test="use-endpoint">Use it</button>
+      <button class="link" type="button" onclick={() => ([form, error] = [null, ''])}>
+        Cancel
+      </button>
+    </div>
+  </form>
+{:else if endpoint}
+  <p class="controls-row">
+    <span>
+      Requests go to <strong>{endpoint.model}</strong> at
+      <strong>{endpoint.url}</strong>{endpoint.key_variable &&
+        `, with the key in ${endpoint.key_variable}`}.
+    </span>
+    <button class="link" onclick={edit}>Change</button>
+    <button class="link" onclick={() => save(null)}>Switch off</button>
+  </p>
+{:else}
+  <p class="controls-row">
+    No model is set up, and ctxview sends nothing anywhere.
+    <button class="button" data-test="set-up" onclick={edit}>Set one up…</button>
+  </p>
+{/if}
+<Fault message={error} />
+
+<style>
+  form {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(21rem, 1fr));
+    align-items: end;
+    gap: 0.5rem 1rem;
+  }
+</style>

@@ -1,0 +1,107 @@
+<script lang="ts">
+  import type { FolderCheck, MeasuredFolder } from '../../backend';
+  import { labs } from '../../backend/tools';
+  import Picker from '../../chrome/Picker.svelte';
+  import { estimate, figure } from '../../format';
+  import Fault from '../../workbench/Fault.svelte';
+  import PathField from '../../workbench/PathField.svelte';
+  import Task from '../Task.svelte';
+
+  interface Props {
+    /** The open session's, which suggests the harness. */
+    format: string;
+    checks: FolderCheck[];
+    measured: MeasuredFolder | null;
+  }
+
+  let { format, checks, measured = $bindable() }: Props = $props();
+  let harnesses = $state.raw<string[]>([]);
+  let harness = $derived(harnesses.find((each) => format.startsWith(each)) ?? null);
+  let folder = $state('');
+  let error = $state('');
+  void labs.harnesses().then((all) => (harnesses = all));
+
+  async function measure(): Promise<void> {
+    if (folder.trim() === '') return;
+    try {
+      measured = await labs.measure({
+        folder: folder.trim(),
+        harness,
+        model: null,
+        personal: true,
+      });
+      error = '';
+    } catch (cause) {
+      error = String(cause);
+    }
+  }
+
+  const size = (tokens: number): string => (tokens > 0 ? estimate(tokens) : '–');
+</script>
+
+<Task
+  title="Measure a project folder"
+  hint="What would its instruction, memory and skill files put into every call? Skip this if you have no project."
+>
+  <div class="controls-row">
+    By the loading rules of
+    <Picker
+      label="Harness"
+      value={harness}
+      choices={[
+        [null, 'the harness whose files it has'],
+        ...harnesses.map((each): [string, string] => [each, each]),
+      ]}
+      onchoose={(chosen) => ((harness = chosen), measure())}
+    />
+  </div>
+  <PathField
+    kind="folder"
+    label="A project’s folder"
+    action="Measure"
+    bind:path={folder}
+    onchoose={measure}
+  />
+  <Fault message={error} />
+  {#if measured}
+    <p class="quiet">{measured.label}</p>
+    <table class="data files">
+      <thead>
+        <tr>
+          <th scope="col">File</th>
+          <th scope="col" class="number">At the start</th>
+          <th scope="col" class="number">Later</th>
+          <th scope="col">Loaded</th>
+        </tr>
+      </thead>
+      <tbody>
+        {#each measured.files as { path, at_start: atStart, later, when }, at (at)}
+          <tr>
+            <th scope="row">{path}</th>
+            <td class="number">{size(atStart)}</td>
+            <td class="number">{size(later)}</td>
+            <td class="quiet">{when}</td>
+          </tr>
+        {:else}
+          <tr><td colspan="4">These rules load no file here.</td></tr>
+        {/each}
+      </tbody>
+    </table>
+    <p class="controls-row">
+      In every call:
+      {#each checks as { tenant, tokens, limit, exceeded } (tenant)}
+        <strong class={{ alert: exceeded }}>
+          {tenant}
+          {estimate(tokens)}{exceeded ? `, over your ${figure(limit ?? 0)}` : ''}
+        </strong>
+      {/each}
+    </p>
+    <Fault message={measured.problems.join(' ')} />
+  {/if}
+</Task>
+
+<style>
+  tbody th {
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,60 @@
+<script lang="ts">
+  import type { BudgetSheet } from '../../backend';
+  import { estimate, share, total } from '../../format';
+  import type { Stage } from '../../session/stage.svelte';
+  import NumberField from '../../workbench/NumberField.svelte';
+  import TenantName from './TenantName.svelte';
+
+  interface Props {
+    stage: Stage;
+    sheet: BudgetSheet;
+    isFilled: boolean;
+    guesses: Record<string, number | null>;
+  }
+
+  let { stage, sheet, isFilled, guesses = $bindable() }: Props = $props();
+  const call = $derived(stage.session.calls[sheet.call - 1]);
+  const whole = $derived(Math.max(call?.tokens ?? 0, call?.counted ?? 0));
+</script>
+
+<table class="data tenants">
+  <thead>
+    <tr>
+      <th scope="col">Tenant</th>
+      <th scope="col">Set by</th>
+      <th scope="col" class="number">Your guess</th>
+      <th scope="col" class="number">Tokens</th>
+      <th scope="col" class="number">Share</th>
+    </tr>
+  </thead>
+  <tbody>
+    {#each sheet.lines as { key, name, tokens, most }, at (key)}
+      {#if most > 0}
+        <tr data-tenant={key}>
+          <TenantName {stage} {name} />
+          <td class="quiet">{stage.session.latest.session.tenants[at]?.controller}</td>
+          <td class="number">
+            <NumberField
+              label="Your guess: {name}"
+              value={guesses[key] ?? null}
+              disabled={isFilled}
+              onchange={(guess) => (guesses[key] = guess)}
+            />
+          </td>
+          <td class="number tokens">
+            {isFilled ? total(tokens, key === 'total' && Boolean(call?.reported)) : '?'}
+          </td>
+          <td class="number quiet">{isFilled && key !== 'total' ? share(tokens, whole) : ''}</td>
+        </tr>
+      {/if}
+    {/each}
+  </tbody>
+</table>
+{#if isFilled && call?.remainder}
+  {const { unlogged, tokens, note } = $derived(call.remainder)}
+  <p class="quiet">
+    {unlogged ? 'Not in this log' : 'Counting difference'}: {tokens === null
+      ? 'unknown'
+      : estimate(tokens)} ({note}).
+  </p>
+{/if}

@@ -1,0 +1,101 @@
+<!-- Runs the trials on the endpoint. Each is recorded as it comes, so nothing that goes wrong later loses it. -->
+<script lang="ts">
+  import { onDestroy } from 'svelte';
+
+  import type { Endpoint, Trial, Variant } from '../../backend';
+  import { model } from '../../backend/tools';
+  import Meter from '../../draw/Meter.svelte';
+  import EndpointForm from '../../endpoint/EndpointForm.svelte';
+  import { count, estimate } from '../../format';
+  import Fault from '../../workbench/Fault.svelte';
+  import NumberField from '../../workbench/NumberField.svelte';
+
+  const MOST_FAILURES_IN_A_ROW = 3;
+
+  interface Props {
+    variants: Variant[];
+    trials: Trial[];
+    ontrial: (trial: Trial) => void;
+    isRunning: boolean;
+  }
+
+  let { variants, trials, ontrial, isRunning = $bindable() }: Props = $props();
+  let endpoint = $state<Endpoint | null>(null);
+  let each = $state(5);
+  let error = $state('');
+  /** Rises when a run is cancelled, so that its last reply is dropped. */
+  let run = 0;
+
+  const doneOf = ({ place }: Variant): number =>
+    trials.filter((trial) => trial.place === place && trial.model === endpoint?.model).length;
+  /** In turns, so that the places stay level if the run ends early. */
+  const next = $derived(
+    variants
+      .filter((variant) => doneOf(variant) < each)
+      .toSorted((a, b) => doneOf(a) - doneOf(b))[0],
+  );
+  const done = $derived(
+    variants.reduce((sum, variant) => sum + Math.min(each, doneOf(variant)), 0),
+  );
+  const wanted = $derived(each * variants.length);
+
+  async function start(name: string): Promise<void> {
+    const own = ++run;
+    [isRunning, error] = [true, ''];
+    for (let failures = 0; next && failures < MOST_FAILURES_IN_A_ROW;) {
+      const { place, text } = next;
+      const outcome = await model.ask(text).then(
+        (reply) => ({ reply }),
+        (cause) => ({ cause: String(cause) }),
+      );
+      if (own !== run) return;
+      if ('reply' in outcome) ontrial({ place, reply: outcome.reply, model: name });
+      failures = 'reply' in outcome ? 0 : failures + 1;
+      error = 'reply' in outcome ? '' : `${outcome.cause} The finished trials are kept.`;
+    }
+    isRunning = false;
+  }
+
+  function cancel(): void {
+    run++;
+    isRunning = false;
+    void model.cancel();
+  }
+
+  onDestroy(cancel);
+</script>
+
+<div inert={isRunning}><EndpointForm bind:endpoint /></div>
+{#if endpoint && variants[0]}
+  {const name = $derived(endpoint.model)}
+  <p>
+    It will send the three prompts above and nothing else, each of {estimate(variants[0].tokens)} tokens,
+    in {count(wanted - done, 'more request')}.
+  </p>
+  <div class="controls-row">
+    <NumberField
+      label="Trials of each variant"
+      value={each}
+      least={1}
+      most={100}
+      onchange={(trials) => (each = trials ?? each)}
+    />
+    trials of each
+    {#if isRunning}
+      <button class="button" data-test="cancel" onclick={cancel}>Cancel</button>
+    {:else}
+      <button class="button primary" data-test="run" disabled={!next} onclick={() => start(name)}>
+        {done > 0 && next ? 'Go on' : 'Run'}
+      </button>
+    {/if}
+    <span class="meter"><Meter share={done / wanted} /></span>
+    <span role="status" data-test="progress">{done} of {wanted} done</span>
+  </div>
+  <Fault message={error} />
+{/if}
+
+<style>
+  .meter {
+    flex: 1;
+  }
+</style>
