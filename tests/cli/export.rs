@@ -1,1 +1,196 @@
+use std::io::Read;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::read::GzDecoder;
+use serde_json::{Value, json};
+
+use crate::claude_log::Log;
+use crate::home::{Home, assert_says, column, items};
+
+/// Each secret holds it, so that any remnant of one is found.
+const MARK: &str = "Zq7Xw9";
+const PROSE: &str = "quince";
+const HOSTILE: &str = "=1+1 </script><!--<script><img src=x onerror=alert(1)>\u{1b}[2J";
+
+const TEXT_EXPORTS: [&str; 13] = [
+    "html",
+    "lesson",
+    "worksheet",
+    "answers",
+    "svg",
+    "svg --view timeline",
+    "svg --view eviction",
+    "svg --view bytes",
+    "csv",
+    "csv --view call",
+    "json",
+    "json --view call",
+    "json --view eviction",
+];
+
+fn planted() -> Home {
+    let key = ["sk", "ant", "api03", &MARK.repeat(8)].join("-");
+    let file = format!("/home/{MARK}/{PROSE}/{PROSE}.env");
+    let mut log = Log::new();
+    log.user(format!("{HOSTILE} {key} for the {PROSE}"));
+    log.read(1000, PROSE, &file);
+    log.result(
+        PROSE,
+        &format!(
+            "password = \"{MARK}!\"\nwrite to {MARK}@example.org\n{}",
+            "a line\n".repeat(300)
+        ),
+    );
+    log.read(3000, "second", &format!("/home/{MARK}/{HOSTILE}"));
+    log.result("second", &format!("drwxr-xr-x 2 {MARK} staff {PROSE}"));
+    log.reply(3200, &format!("The {PROSE} uses {key}."));
+    log.set_on_all(json!({"cwd": format!("/home/{MARK}/{PROSE}")}));
+    Home::with(log)
+}
+
+/// A page's packed part is added in the clear.
+fn export(home: &Home, arguments: &str) -> String {
+    home.json(&format!("export {arguments} -o out"));
+    let mut text = std::fs::read_to_string(home.path("out")).unwrap();
+    std::fs::remove_file(home.path("out")).unwrap();
+    if let Some((_, rest)) = text.split_once("type=\"application/gzip\">") {
+        let packed = BASE64_STANDARD
+            .decode(rest.split_once('<').unwrap().0)
+            .unwrap();
+        let mut views = String::new();
+        GzDecoder::new(&packed[..])
+            .read_to_string(&mut views)
+            .unwrap();
+        text += &views.replace('<', "");
+    }
+    text
+}
+
+#[test]
+fn no_format_holds_a_secret_and_hostile_text_is_inert() {
+    let home = planted();
+    for format in TEXT_EXPORTS {
+        let text = export(&home, &format!("log.jsonl --format {format}"));
+        assert!(!text.contains(MARK) && !text.contains('\u{1b}'), "{format}");
+        if format.starts_with("csv") {
+            assert!(!text.contains(",=") && !text.contains(",\"="), "{text}");
+        } else if !format.starts_with("json") && format != "lesson" {
+            assert!(
+                !text.contains("<img src=x") && !text.contains("<!--<script"),
+                "{format}"
+            );
+        }
+    }
+    assert_says(&export(&home, "log.jsonl --format html --text full"), MARK);
+}
+
+#[test]
+fn without_text_no_word_of_the_log_is_left() {
+    let home = planted();
+    for format in TEXT_EXPORTS {
+        let text = export(&home, &format!("log.jsonl --format {format} --text none"));
+        for word in [MARK, PROSE, "onerror=alert", "log.jsonl"] {
+            assert!(!text.contains(word), "{word} in {format}");
+        }
+    }
+}
+
+#[test]
+fn further_phrases_are_masked_on_request() {
+    let home = planted();
+    assert_says(&export(&home, "log.jsonl --format lesson"), PROSE);
+    assert!(!export(&home, "log.jsonl --format lesson --mask QUINCE").contains(PROSE));
+}
+
+#[test]
+fn the_tables_have_the_figures_of_report_and_simulate() {
+    let home = planted();
+    let table = |arguments| {
+        serde_json::from_str::<Value>(&export(
+            &home,
+            &format!("log.jsonl --format json {arguments}"),
+        ))
+        .unwrap()
+    };
+    assert_eq!(table("")["calls"], home.report()["calls"]);
+    assert_eq!(
+        column(&table("--call 2")["blocks"], "tokens"),
+        column(&home.blocks(2), "tokens")
+    );
+    let simulated = column(&home.simulate("keep-recent", 1500), "tokens");
+    assert_eq!(
+        table("--view eviction --budget 1500")["strategies"][2]["sizes"],
+        simulated
+    );
+
+    let csv = export(&home, "log.jsonl --format csv");
+    let tokens: Vec<_> = csv
+        .lines()
+        .map(|line| line.split(',').nth(5).unwrap())
+        .collect();
+    assert_eq!(tokens, ["tokens", "1000", "3000", "3200"]);
+}
+
+#[test]
+fn the_answers_are_computed_and_only_in_the_key() {
+    let home = planted();
+    let (sheet, key) = (
+        export(&home, "log.jsonl --format worksheet"),
+        export(&home, "log.jsonl --format answers"),
+    );
+    assert_eq!(sheet.matches("<li>").count(), key.matches("<li>").count());
+    assert_says(&sheet, "overflow a window of 2,000 tokens");
+    for answer in [
+        "7,200.",
+        "Call 2, with 3,000.",
+        "200 are new; 93.8% is sent again.",
+    ] {
+        assert_says(&key, answer);
+        assert!(!sheet.contains(answer));
+    }
+}
+
+#[test]
+fn a_png_is_a_slide() {
+    let home = planted();
+    home.json("export log.jsonl --format png -o out.png");
+    let png = std::fs::read(home.path("out.png")).unwrap();
+    assert_eq!(png[..4], *b"\x89PNG");
+    assert_eq!(
+        png[16..24],
+        [1920u32.to_be_bytes(), 1080u32.to_be_bytes()].concat()
+    );
+}
+
+#[test]
+fn every_bundled_lesson_makes_a_page_under_two_megabytes() {
+    let home = Home::empty();
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../captures")).unwrap() {
+        let path = file.unwrap().path();
+        let written = home.json(&format!(
+            "export lesson:{} --format html -o out",
+            path.file_stem().unwrap().display()
+        ));
+        assert!(written["bytes"].as_u64().unwrap() < 2_000_000, "{path:?}");
+    }
+}
+
+#[test]
+fn a_wrong_call_is_refused_and_the_log_is_never_replaced() {
+    let home = planted();
+    for (arguments, status, words) in [
+        ("--format svg --call 9 -o out", 2, "from 1 to 3"),
+        ("--format pdf -o out", 2, "html, svg, png"),
+        (
+            "--format svg --text full --mask x -o out",
+            2,
+            "masks nothing",
+        ),
+        ("--format lesson -o log.jsonl", 1, "never changes"),
+    ] {
+        let run = home.run(&format!("export log.jsonl {arguments}"));
+        assert_eq!(run.status, status);
+        assert_says(&run.stderr, words);
+    }
+    assert_eq!(items(&home.report()["calls"]).len(), 3);
+}

@@ -14,7 +14,6 @@ mod collect;
 mod compaction;
 mod copilot;
 mod export;
-mod export_page;
 mod extremes;
 mod failures;
 mod find;

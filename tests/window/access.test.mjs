@@ -30,7 +30,7 @@ async function audit() {
 }
 
 async function launch(t, theme) {
-  const app = await App.launch(t, { home: homeWith(t, { theme, reduced_motion: true }) });
+  const app = await App.launch(t, { home: homeWith({ theme, reduced_motion: true }) });
   await app.command('/execute/sync', { script: AXE, args: [] });
   await app.find(`[data-theme=${theme}]`);
   return app;
@@ -73,7 +73,7 @@ for (const theme of ['light', 'dark', 'contrast']) {
 }
 
 test('theme and text size are chosen by keyboard and remembered, and 200% loses nothing', async (t) => {
-  const home = scratch(t);
+  const home = scratch();
   const textSize = (app) => app.run(() => parseFloat(getComputedStyle(document.body).fontSize));
   let app = await App.launch(t, { home, path: LESSON });
   await app.rests();
@@ -100,7 +100,7 @@ test('theme and text size are chosen by keyboard and remembered, and 200% loses 
 });
 
 test('with reduced motion a step is not animated', async (t) => {
-  const app = await App.launch(t, { path: LESSON, home: homeWith(t, { reduced_motion: true }) });
+  const app = await App.launch(t, { path: LESSON, home: homeWith({ reduced_motion: true }) });
   await app.rests();
   await app.press('j');
   await app.shows('[data-test=counter]', 'Call 2 of 12');

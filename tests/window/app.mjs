@@ -1,15 +1,24 @@
 // Drives the real window through WebKitWebDriver. It needs a display, such as Xvfb's.
-import { spawn } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { inspect, isDeepStrictEqual } from 'node:util';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const BINARY = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/ctxview-app');
+const COMMAND_LINE = resolve(BINARY, '../ctxview');
 const PATIENCE = 20_000;
 const TALLEST_MENU_BAR = 60;
 
@@ -31,19 +40,33 @@ export const KEY = {
   control: '\uE009',
 };
 
-/** A folder that is deleted when the test ends. */
-export function scratch(test) {
-  const folder = mkdtempSync(join(tmpdir(), 'ctxview-'));
-  test.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
-  return folder;
+const scratchFolders = [];
+// Only then have the programs that write to them ended.
+process.on('exit', () =>
+  scratchFolders.forEach((folder) =>
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 }),
+  ),
+);
+
+/** A folder that is deleted when the tests end. */
+export function scratch() {
+  scratchFolders.push(mkdtempSync(join(tmpdir(), 'ctxview-')));
+  return scratchFolders.at(-1);
 }
 
 /** A home whose user has these preferences. */
-export function homeWith(test, preferences) {
-  const home = scratch(test);
+export function homeWith(preferences) {
+  const home = scratch();
   mkdirSync(join(home, '.config/ctxview'), { recursive: true });
   writeFileSync(join(home, '.config/ctxview/settings.json'), JSON.stringify({ preferences }));
   return home;
+}
+
+/** Runs the command line in `folder`, which is its home too, and gives its JSON. */
+export function ctxview(folder, ...words) {
+  return JSON.parse(
+    execFileSync(COMMAND_LINE, [...words, '--json'], { cwd: folder, env: { HOME: folder } }),
+  );
 }
 
 async function freePort() {
@@ -56,30 +79,23 @@ async function freePort() {
 
 export class App {
   /** Starts the app with a home of its own, and ends it with the test. */
-  static async launch(test, { path, home, size = [1280, 800], binary = BINARY } = {}) {
-    const app = new App();
-    test.after(() => app.quit());
-    const port = await freePort();
+  static async launch(test, { path, home, size = [1280, 800], binary = BINARY, variables } = {}) {
     const { PATH, DISPLAY, XAUTHORITY, WEBKIT_DISABLE_COMPOSITING_MODE } = process.env;
     const env = {
       PATH,
       DISPLAY,
       XAUTHORITY,
       WEBKIT_DISABLE_COMPOSITING_MODE,
-      HOME: home ?? scratch(test),
+      HOME: home ?? scratch(),
       TAURI_WEBVIEW_AUTOMATION: 'true',
     };
-    app.driver = spawn('WebKitWebDriver', [`--port=${port}`], {
-      detached: true,
-      stdio: 'ignore',
-      env,
-    });
-    app.url = `http://127.0.0.1:${port}`;
-    await app.until(() => app.command('/status').then(Boolean, () => false), true);
     const options = { binary, args: path ? [path] : [] };
-    const capabilities = { alwaysMatch: { 'webkitgtk:browserOptions': options } };
-    app.url += `/session/${(await app.command('/session', { capabilities })).sessionId}`;
-    await app.command('/timeouts', { implicit: PATIENCE });
+    const app = await App.#drive(
+      test,
+      'WebKitWebDriver',
+      { ...env, ...variables },
+      { 'webkitgtk:browserOptions': options },
+    );
     await app.resize(...size);
     // Asking for an element fails if the blank page gives way to the app's at that moment.
     await app.until(
@@ -93,10 +109,57 @@ export class App {
     return app;
   }
 
+  /** Opens an exported page in headless Chromium, which can look up no host. */
+  static async inBrowser(test, file) {
+    const args = [
+      '--headless',
+      '--disable-gpu',
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--host-resolver-rules=MAP * ~NOTFOUND',
+      '--force-prefers-reduced-motion',
+      '--window-size=1280,900',
+      // Chromium refuses to start its sandbox as root.
+      ...(process.getuid() === 0 ? ['--no-sandbox'] : []),
+    ];
+    const env = { PATH: process.env.PATH, HOME: scratch() };
+    const app = await App.#drive(test, 'chromedriver', env, {
+      'goog:chromeOptions': { args },
+      'goog:loggingPrefs': { performance: 'ALL', browser: 'ALL' },
+    });
+    await app.command('/url', { url: pathToFileURL(file).href });
+    return app;
+  }
+
+  static async #drive(test, driver, env, alwaysMatch) {
+    const app = new App();
+    test.after(() => app.quit());
+    const port = await freePort();
+    app.driver = spawn(driver, [`--port=${port}`], { detached: true, stdio: 'ignore', env });
+    app.url = `http://127.0.0.1:${port}`;
+    await app.until(() => app.command('/status').then(Boolean, () => false), true);
+    const { sessionId } = await app.command('/session', { capabilities: { alwaysMatch } });
+    app.url += `/session/${sessionId}`;
+    await app.command('/timeouts', { implicit: PATIENCE });
+    return app;
+  }
+
   /** The driver does not end the app, so its whole process group is ended. */
   quit() {
     if (this.driver) process.kill(-this.driver.pid, 'SIGKILL');
     this.driver = null;
+  }
+
+  /** Ends the app at once, when a draft holds `text`. */
+  async crashOnceKept(home, text) {
+    const folder = join(home, '.local/share/ctxview/drafts');
+    const drafts = () =>
+      (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith('.json'));
+    await this.until(
+      () => drafts().some((name) => readFileSync(join(folder, name), 'utf8').includes(text)),
+      true,
+    );
+    this.quit();
   }
 
   async command(path, body) {
@@ -150,14 +213,12 @@ export class App {
   }
 
   /** Saves through a tool's save row. */
-  async saveAs(path) {
-    await this.until(
-      () => this.run(() => Boolean(document.querySelector('.save input')?.value)),
-      true,
-    );
-    await this.fill('.save input', path);
-    await this.click('.save .primary:enabled');
-    await this.shows('.save [role=status]', `Saved as ${path}`);
+  async saveAs(path, row = '.save:not(details *)') {
+    const hasPath = (row) => Boolean(document.querySelector(`${row} input`)?.value);
+    await this.until(() => this.run(hasPath, row), true);
+    await this.fill(`${row} input`, path);
+    await this.click(`${row} .primary:enabled`);
+    await this.shows(`${row} [role=status]`, `Saved as ${path}`);
   }
 
   /** Drags across an element, between two shares of its width. */

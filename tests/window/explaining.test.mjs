@@ -6,8 +6,8 @@ import { App, homeWith, KEY, scratch } from './app.mjs';
 import { Log } from './log.mjs';
 
 async function openOrchard(t) {
-  const home = homeWith(t, { reduced_motion: true });
-  const folder = scratch(t);
+  const home = homeWith({ reduced_motion: true });
+  const folder = scratch();
   const log = new Log(join(folder, 'main.jsonl')).prompt('Prune the pear tree');
   log.read('/lab/orchard/CLAUDE.md', 'Rules\nPrune in March.\nBurn nothing.');
   log.read('/lab/orchard/CLAUDE.md', 'Rules\nPrune in August.\nBurn nothing.').answer('In August.');

@@ -20,7 +20,7 @@ const ROOMS = [
 
 for (const { size, leastText } of ROOMS) {
   test(`a clicker walks every lesson at ${size.join('×')}`, async (t) => {
-    const app = await App.launch(t, { home: homeWith(t, { reduced_motion: true }), size });
+    const app = await App.launch(t, { home: homeWith({ reduced_motion: true }), size });
     for (const { name, presses } of LESSONS) {
       await t.test(name, async (t) => {
         await app.click(`[data-ref="lesson:${name}"]`);
@@ -100,7 +100,7 @@ test('presenting survives a change of resolution, and fits half a screen', async
 });
 
 test('a real session is presented call by call, and a newer session does not take its place', async (t) => {
-  const folder = scratch(t);
+  const folder = scratch();
   const log = new Log(join(folder, 'a.jsonl')).prompt('Prune the pear tree').read('pear.md');
   log.answer('Pruned.');
   const app = await App.launch(t, { path: folder });
@@ -129,7 +129,7 @@ test('a damaged or newer lesson gets a message that says what to do', async (t) 
     [text.slice(0, text.length / 2), /line \d+/],
   ];
   for (const [content, message] of files) {
-    const path = join(scratch(t), 'lesson.json');
+    const path = join(scratch(), 'lesson.json');
     writeFileSync(path, content);
     const app = await App.launch(t, { path });
     await app.shows('[role=alert]', message);

@@ -19,8 +19,8 @@ const FOLDER = `/home/${MARK}/orchard`;
 const PROSE = 'quince';
 const PRIVATE_FILE = `${FOLDER}/${PROSE}.env`;
 
-function plantedSession(t) {
-  const log = new Log(join(scratch(t), MARK, 'main.jsonl'), { cwd: FOLDER });
+function plantedSession() {
+  const log = new Log(join(scratch(), MARK, 'main.jsonl'), { cwd: FOLDER });
   log.prompt(`Use ${KEY_TEXT} for the ${PROSE}`);
   log.read(PRIVATE_FILE, `${PROSE}\n${SECRETS}\n${'a line of settings\n'.repeat(300)}`);
   log.read(
@@ -73,8 +73,8 @@ function assertLacks(pages, word) {
 }
 
 test('planted secrets never reach the page, prose only on request, and counts stay', async (t) => {
-  const log = plantedSession(t);
-  const app = await App.launch(t, { path: log.path, home: homeWith(t, { reduced_motion: true }) });
+  const log = plantedSession();
+  const app = await App.launch(t, { path: log.path, home: homeWith({ reduced_motion: true }) });
   await app.restsAt(5, 5);
   await app.rests();
   await app.shows('.row .label', new RegExp(MARK));

@@ -16,7 +16,7 @@ function twoCalls(folder) {
 }
 
 test('a folder lists its sessions, finds new ones by itself, and is remembered', async (t) => {
-  const [folder, home] = [scratch(t), scratch(t)];
+  const [folder, home] = [scratch(), scratch()];
   twoCalls(folder);
   const subAgent = { isSidechain: true, agentId: 'a1', timestamp: '2026-03-01T09:05:00Z' };
   new Log(join(folder, 'orchard/main/subagents/agent-a1.jsonl'), subAgent).prompt('Look for pears');
@@ -36,7 +36,7 @@ test('a folder lists its sessions, finds new ones by itself, and is remembered',
 });
 
 test('the usual places are searched only when asked', async (t) => {
-  const home = scratch(t);
+  const home = scratch();
   twoCalls(join(home, '.claude/projects'));
   const app = await App.launch(t, { home });
   await app.click('[data-tab=sessions]');
@@ -46,7 +46,7 @@ test('the usual places are searched only when asked', async (t) => {
 });
 
 test('an appended call arrives; stepping back pauses following, and L returns', async (t) => {
-  const folder = scratch(t);
+  const folder = scratch();
   const log = twoCalls(folder);
   const app = await App.launch(t, { path: folder });
   await app.click('.session');
@@ -75,7 +75,7 @@ test('an appended call arrives; stepping back pauses following, and L returns', 
 });
 
 test('a damaged line, and a replaced, emptied or deleted file, are all handled', async (t) => {
-  const folder = scratch(t);
+  const folder = scratch();
   const log = twoCalls(folder);
   const app = await App.launch(t, { path: log.path });
   await app.restsAt(2, 2);
@@ -102,7 +102,7 @@ test('a damaged line, and a replaced, emptied or deleted file, are all handled',
 });
 
 test('text from a log stays text, and an unknown file says what was expected', async (t) => {
-  const folder = scratch(t);
+  const folder = scratch();
   const markup = '<img src=x onerror=alert(1)><b>bold</b>';
   const log = new Log(join(folder, 'a.jsonl')).prompt(markup).answer('No.');
   const app = await App.launch(t, { path: log.path });

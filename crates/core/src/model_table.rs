@@ -72,12 +72,17 @@ impl ModelTable {
         matches.min_by_key(|facts| !facts.declared)
     }
 
-    /// The name under which the bundled table has the facts that this model gets.
-    pub fn public_name(&self, model: &str) -> Option<&str> {
-        let facts = self.find(model).or_else(|| self.predecessor(model))?;
+    /// A name that gets the same facts as `model` and has only words of the bundled table.
+    pub fn public_name(&self, model: &str) -> Option<String> {
+        let Some(facts) = self.find(model) else {
+            let name = model.rsplit('/').next()?.to_ascii_lowercase();
+            return self
+                .predecessor(model)
+                .map(|_| without_date(&name).to_owned());
+        };
         let mut entries = self.models.iter();
         let (name, _) = entries.find(|(_, other)| std::ptr::eq(*other, facts))?;
-        (!facts.declared).then_some(name)
+        (!facts.declared).then(|| name.clone())
     }
 
     /// For a model that is newer than the table: the latest earlier version of the same line.

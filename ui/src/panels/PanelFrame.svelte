@@ -55,7 +55,9 @@
         <Picker
           label="Panel"
           value={stage.panel}
-          choices={showsLayers ? [['tenants', 'Layer by layer'] as const, ...PANELS.slice(1)] : PANELS}
+          choices={showsLayers
+            ? [['tenants', 'Layer by layer'] as const, ...PANELS.slice(1)]
+            : PANELS}
           onchoose={(panel) => (stage.panel = panel)}
         />
       </header>

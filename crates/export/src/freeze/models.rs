@@ -10,7 +10,7 @@ pub fn public_name(model: &str, shown: &str, table: &ModelTable) -> String {
     let in_table = table
         .public_name(model)
         .filter(|name| Family::of(Some(name)) == family);
-    in_table.unwrap_or(family.example()).to_owned()
+    in_table.unwrap_or_else(|| family.example().into())
 }
 
 #[cfg(test)]
@@ -21,6 +21,7 @@ mod tests {
     fn a_private_name_gives_way_to_a_public_one_of_its_family() {
         let name = |model| public_name(model, "model 1", &ModelTable::bundled());
         assert_eq!(name("orchard/claude-haiku-4-5"), "claude-haiku-4-5");
+        assert_eq!(name("orchard/claude-haiku-9"), "claude-haiku-9");
         for model in [
             "x-claude-3",
             "claude-x-9-9",

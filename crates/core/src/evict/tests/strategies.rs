@@ -9,6 +9,43 @@ fn replayed(notation: &str) -> String {
 }
 
 #[test]
+fn a_models_digest_takes_the_place_of_the_extracted_one_and_is_cut_to_fit() {
+    let sketch =
+        Sketch::of("prompt:10 | call:20 result:900 | reply:5 prompt:10 | call:20 result:500 |");
+    let digests = |options: &Options| {
+        let run = Run {
+            strategy: Summarise,
+            budget: Tokens(1000),
+            options,
+            fact: None,
+        };
+        Simulator::new(&sketch.thread, &sketch.counts())
+            .run(&sketch.thread, run)
+            .digests
+    };
+    let extracted = digests(&Options::default()).remove(0);
+    let written = WrittenDigest {
+        call: extracted.call,
+        replaced: extracted.replaced,
+        model: "tiny".into(),
+        text: "pears ".repeat(500),
+    };
+    let digest = digests(&Options {
+        written_digests: vec![written],
+        ..Options::default()
+    })
+    .remove(0);
+
+    assert!(
+        digest
+            .block
+            .text
+            .starts_with("[Digest written by tiny]\npears pears")
+    );
+    assert!((90..=100).contains(&digest.tokens.0));
+}
+
+#[test]
 fn sliding_window_drops_the_instruction_file_first() {
     assert_eq!(
         last_call(THREE_TURNS, SlidingWindow, &Options::default(), 2000),

@@ -1,0 +1,104 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+
+import { App, ctxview, homeWith, KEY, scratch } from './app.mjs';
+import { Log } from './log.mjs';
+
+function pageOf(reference, ...options) {
+  const folder = scratch();
+  ctxview(folder, 'export', reference, '--format', 'html', '-o', 'page.html', ...options);
+  return join(folder, 'page.html');
+}
+
+async function assertOfflineAndFaultless(page) {
+  const events = await page.command('/se/log', { type: 'performance' });
+  const requests = events
+    .map(({ message }) => JSON.parse(message).message)
+    .filter(({ method }) => method === 'Network.requestWillBeSent')
+    .map(({ params }) => params.request.url);
+  assert.equal(requests.filter((url) => url.endsWith('page.html')).length, 1);
+  assert.deepEqual(
+    requests.filter((url) => !/^(data|chrome):|page.html$/.test(url)),
+    [],
+  );
+  assert.deepEqual(await page.command('/se/log', { type: 'browser' }), []);
+}
+
+/** The figures of each step, rows that depend on the screen's size aside. */
+async function walk(app) {
+  const steps = [];
+  await app.rests('[data-beat]');
+  const beats = Number(
+    (await app.run(() => document.querySelector('[data-beat]').dataset.beat)).split('/')[1],
+  );
+  for (let beat = 1; beat <= beats; beat++) {
+    await app.rests(`[data-beat="${beat}/${beats}"]`);
+    steps.push(
+      await app.texts(
+        '.caption p, .trouble, [data-test=counter], [data-test=budget], [role=row], .answer, .head p, aside dd, article header',
+      ),
+    );
+    await app.press(KEY.pageDown);
+  }
+  return steps;
+}
+
+for (const lesson of ['out-of-room', 'no-overwrite', 'was-it-sent']) {
+  test(`the page of ${lesson} is stepped through offline, with the window’s figures`, async (t) => {
+    const page = await App.inBrowser(t, pageOf(`lesson:${lesson}`));
+    const inPage = await walk(page);
+    await assertOfflineAndFaultless(page);
+    page.quit();
+    const app = await App.launch(t, {
+      path: `lesson:${lesson}`,
+      home: homeWith({ reduced_motion: true }),
+    });
+    assert.deepEqual(inPage, await walk(app));
+  });
+}
+
+test('a page of a real log shows hostile text as text, and evicts at each of its budgets', async (t) => {
+  const hostile = '</script><!--<script><img src=x onerror="document.title=1">';
+  const log = new Log(join(scratch(), 'main.jsonl')).prompt(hostile);
+  for (const file of ['a', 'b', 'c']) log.read(file, `${hostile} ${'word '.repeat(800)}`);
+  log.answer('Done.');
+  const page = await App.inBrowser(t, pageOf(log.path));
+  await page.restsAt(1, 4);
+  await page.press(KEY.down);
+  await page.shows('aside pre', hostile);
+  assert.deepEqual(await page.run(() => [document.title, document.images.length]), [hostile, 0]);
+
+  await page.press(KEY.end, 'e');
+  const budgets = new Set();
+  for (const key of [...'['.repeat(14), ...']'.repeat(14)]) {
+    await page.rests('[data-test=budget]');
+    budgets.add((await page.texts('[data-test=budget]'))[0]);
+    await page.press(key);
+  }
+  assert.ok(budgets.size >= 12, [...budgets].join());
+  await assertOfflineAndFaultless(page);
+});
+
+test('a figure that the window exports has the window’s figures', async (t) => {
+  const app = await App.launch(t, {
+    path: 'lesson:fix-the-bug',
+    home: homeWith({ reduced_motion: true }),
+  });
+  await app.rests();
+  await app.press(KEY.end);
+  await app.restsAt(12, 12);
+  await app.rests();
+  const cells = await app.texts('[role=row]:has(.swatch) :is([role=rowheader], .number)');
+  const shown = cells.join('|').replaceAll(/[^|]+\|–\|\|/g, '');
+
+  await app.choose('Tools', 'Export…');
+  await app.choose('Format', 'A figure, SVG');
+  const file = join(scratch(), 'call.svg');
+  await app.saveAs(file);
+  const words = [...readFileSync(file, 'utf8').matchAll(/>([^<]*)<\/text>/g)].map(
+    (found) => found[1],
+  );
+  assert.equal(words.slice(words.indexOf('Who is in the window') + 1).join('|'), shown);
+});
