@@ -55,7 +55,10 @@ fn misses_digests_and_costs_survive_without_any_text() {
             column(&frozen["misses"], "call"),
             column(&original["misses"], "call")
         );
-        assert_eq!(column(&frozen["calls"], "tokens"), column(&original["calls"], "tokens"));
+        assert_eq!(
+            column(&frozen["calls"], "tokens"),
+            column(&original["calls"], "tokens")
+        );
         assert_eq!(frozen["scorecard"], original["scorecard"]);
     }
 }
@@ -64,8 +67,19 @@ fn misses_digests_and_costs_survive_without_any_text() {
 fn the_full_text_comes_back_block_by_block() {
     let home = Home::with(SAMPLES[0]);
     freeze(&home, Home::LOG, "full");
-    let [frozen, original] = ["frozen", Home::LOG].map(|it| home.json(&format!("show {it}"))["blocks"].take());
-    for field in ["id", "role", "category", "name", "tokens", "tool_call_id", "text", "origin", "evidence"] {
+    let [frozen, original] =
+        ["frozen", Home::LOG].map(|it| home.json(&format!("show {it}"))["blocks"].take());
+    for field in [
+        "id",
+        "role",
+        "category",
+        "name",
+        "tokens",
+        "tool_call_id",
+        "text",
+        "origin",
+        "evidence",
+    ] {
         assert_eq!(column(&frozen, field), column(&original, field));
     }
 }

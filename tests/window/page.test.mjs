@@ -45,7 +45,7 @@ async function walk(app) {
   return steps;
 }
 
-for (const lesson of ['out-of-room', 'no-overwrite', 'was-it-sent']) {
+for (const lesson of ['out-of-room', 'no-overwrite', 'was-it-sent', 'sub-agents']) {
   test(`the page of ${lesson} is stepped through offline, with the window’s figures`, async (t) => {
     const page = await App.inBrowser(t, pageOf(`lesson:${lesson}`));
     const inPage = await walk(page);
@@ -89,7 +89,8 @@ test('a figure that the window exports has the window’s figures', async (t) =>
   await app.rests();
   await app.press(KEY.end);
   await app.restsAt(12, 12);
-  await app.rests();
+  await app.choose('Panel', 'Who is in the window');
+  await app.rests('[role=row] .swatch');
   const cells = await app.texts('[role=row]:has(.swatch) :is([role=rowheader], .number)');
   const shown = cells.join('|').replaceAll(/[^|]+\|–\|\|/g, '');
 

@@ -55,11 +55,11 @@ impl AgentFamily {
             .into_iter()
             .map(|path| (path.clone(), Stamp::at(&path)))
             .collect();
-        let open = |reference| Relative::open(reference, session);
+        let open = |reference| Some(Relative::of(&reference, session.copy_of(&reference).ok()?));
         Self {
             parent: parent
                 .and_then(open)
-                .unwrap_or_else(|| Relative::of(session.reference(), session.thread())),
+                .unwrap_or_else(|| Relative::of(session.reference(), session.thread().clone())),
             children: children.into_iter().filter_map(open).collect(),
             left_out,
             stamps,
@@ -92,28 +92,15 @@ impl AgentFamily {
 }
 
 impl Relative {
-    fn of(reference: &ThreadRef, thread: &Thread) -> Self {
+    pub(crate) fn of(reference: &ThreadRef, thread: Thread) -> Self {
         Self {
             reference: reference.to_string(),
-            thread: thread.clone(),
-            counts: Counts::of(thread),
+            counts: Counts::of(&thread),
+            thread,
         }
     }
 
-    /// A thread that was read with `session` is not read again.
-    fn open(reference: ThreadRef, session: &Session) -> Option<Self> {
-        let mut threads = session.threads().into_iter();
-        let at_hand = threads.find(|(id, _)| *id == reference.id.as_deref());
-        match at_hand.filter(|_| reference.path == session.reference().absolute().path) {
-            Some((_, thread)) => Some(Self::of(&reference, thread)),
-            None => Some(Self::of(
-                &reference,
-                Session::open(reference.clone()).ok()?.thread(),
-            )),
-        }
-    }
-
-    fn subject<'a>(&'a self, twin: Option<&'a Thread>) -> Subject<'a> {
+    pub(crate) fn subject<'a>(&'a self, twin: Option<&'a Thread>) -> Subject<'a> {
         Subject {
             thread: &self.thread,
             shown: twin.unwrap_or(&self.thread),

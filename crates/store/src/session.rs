@@ -231,6 +231,16 @@ impl Session {
             .map_or_else(Vec::new, |(reading, _)| reading.reader.threads())
     }
 
+    /// A copy of any thread. One that was read with this session is not read again.
+    pub(crate) fn copy_of(&self, reference: &ThreadRef) -> Result<Thread, Error> {
+        let is_same_file = reference.absolute().path == self.reference.absolute().path;
+        let mut threads = self.threads().into_iter();
+        match threads.find(|(id, _)| is_same_file && *id == reference.id.as_deref()) {
+            Some((_, thread)) => Ok(thread.clone()),
+            None => Ok(Self::open(reference.clone())?.thread().clone()),
+        }
+    }
+
     /// Turns to another of its [`threads`](Self::threads).
     pub fn turn_to(&mut self, id: Option<String>) {
         self.reference.id = id;

@@ -65,7 +65,7 @@
     </button>
   {/if}
   {#if privacy === 'full' && desktop}
-    <Picker label="Tools" value={null} choices={TOOLS} onchoose={(tool) => (app.tool = tool)} />
+    <span class="tools"><Picker label="Tools" value={null} choices={TOOLS} onchoose={(tool) => (app.tool = tool)} /></span>
   {:else if desktop}
     <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
   {/if}
@@ -97,7 +97,7 @@
     display: flex;
     flex: none;
     align-items: center;
-    gap: 0 0.9rem;
+    gap: 0 0.7rem;
     min-height: 2.6rem;
     padding: 0 var(--margin);
     border-bottom: 1px solid var(--line);
@@ -119,6 +119,11 @@
 
   .facts {
     font-size: var(--small);
+  }
+
+  .tools {
+    display: flex;
+    flex: none;
   }
 
   .problems {
@@ -177,7 +182,7 @@
     }
 
     .title {
-      flex-basis: 70%;
+      flex-basis: 60%;
     }
   }
 </style>

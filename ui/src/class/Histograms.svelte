@@ -76,6 +76,7 @@
   ol {
     display: flex;
     flex: 1 1 0;
+    justify-content: center;
     margin: 0.5rem 2rem 2.6rem;
     border-bottom: 0.12rem solid var(--ink);
     list-style: none;
@@ -84,7 +85,7 @@
   li {
     position: relative;
     display: flex;
-    flex: 0 1 10rem;
+    flex: 0 1 20rem;
     flex-direction: column;
     justify-content: end;
     text-align: center;

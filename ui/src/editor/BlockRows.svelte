@@ -68,7 +68,7 @@
   button {
     display: grid;
     flex: 1;
-    grid-template-columns: 6.6rem auto minmax(0, 1fr) auto;
+    grid-template-columns: 5.4rem auto minmax(0, 1fr) auto;
     align-items: center;
     gap: 0.45rem;
     min-width: 0;

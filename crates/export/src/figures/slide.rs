@@ -69,7 +69,7 @@ impl Slide {
         ));
         slide.fill([0.0, 0.0, 1920.0, 1080.0], PAPER);
         let heading = Type { size: 46.0, ..BOLD };
-        let room = RIGHT - LEFT - PLAIN.width_of(corner) - 40.0;
+        let room = RIGHT - LEFT - PLAIN.width_of(corner) - 120.0;
         slide.clipped((LEFT, 95.0), room, heading, title);
         slide.text((RIGHT, 95.0), PLAIN.right(), corner);
         slide.text(

@@ -1,6 +1,5 @@
 //! What the lenses, the panels and the comparing views ask about an open session.
 
-use ctxview_core::count::Counts;
 use ctxview_core::model::{BlockId, Thread};
 use ctxview_core::text::opening;
 use ctxview_explain::Subject;
@@ -10,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Viewer;
-use crate::{AgentFamily, Error, LogLines, Session, ThreadRef};
+use crate::family::Relative;
+use crate::{AgentFamily, Error, LogLines, ThreadRef};
 
 const LONGEST_OPENING: usize = 400;
 
@@ -77,19 +77,13 @@ pub enum Answer {
 
 /// The other side of the last comparison, kept because reading and counting it takes a while.
 pub(super) struct Compared {
-    session: Session,
-    counts: Counts,
+    other: Relative,
     twin: Option<Thread>,
 }
 
 impl Compared {
     fn subject(&self) -> Subject<'_> {
-        let thread = self.session.thread();
-        Subject {
-            thread,
-            shown: self.twin.as_ref().unwrap_or(thread),
-            counts: &self.counts,
-        }
+        self.other.subject(self.twin.as_ref())
     }
 }
 
@@ -162,13 +156,12 @@ impl Viewer {
         } else if self
             .compared
             .as_ref()
-            .is_none_or(|compared| *compared.session.reference() != reference)
+            .is_none_or(|compared| compared.other.reference != reference.to_string())
         {
-            let session = Session::open(reference)?;
+            let thread = self.session.copy_of(&reference)?;
             self.compared = Some(Compared {
-                counts: Counts::of(session.thread()),
-                twin: self.veil.twin_of(session.thread()),
-                session,
+                twin: self.veil.twin_of(&thread),
+                other: Relative::of(&reference, thread),
             });
         }
         let right = self
