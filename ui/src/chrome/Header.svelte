@@ -65,7 +65,9 @@
     </button>
   {/if}
   {#if privacy === 'full' && desktop}
-    <span class="tools"><Picker label="Tools" value={null} choices={TOOLS} onchoose={(tool) => (app.tool = tool)} /></span>
+    <span class="tools">
+      <Picker label="Tools" value={null} choices={TOOLS} onchoose={(tool) => (app.tool = tool)} />
+    </span>
   {:else if desktop}
     <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
   {/if}
