@@ -43,7 +43,7 @@ pub fn decoded<'a>(file: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
     Ok(content)
 }
 
-/// The lines of a file beside a log, decoded and within the limits. Nothing if it cannot be read.
+/// The lines of a file beside a log, decoded, up to the first that is past a limit or cannot be read.
 pub fn side_file_lines(path: &Path) -> impl Iterator<Item = Vec<u8>> + use<> {
     let file = path
         .is_file()
@@ -54,9 +54,28 @@ pub fn side_file_lines(path: &Path) -> impl Iterator<Item = Vec<u8>> + use<> {
         let mut line = Vec::new();
         let length = content
             .as_mut()?
-            .take(LONGEST_LINE)
+            .take(LONGEST_LINE + 1)
             .read_until(b'\n', &mut line)
             .ok()?;
-        (length > 0).then(|| crate::framing::without_byte_order_mark(&line).to_vec())
+        (1..=LONGEST_LINE)
+            .contains(&(length as u64))
+            .then(|| crate::framing::without_byte_order_mark(&line).to_vec())
     })
+    .fuse()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_side_file_ends_before_a_line_that_is_too_long() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "first\n").unwrap();
+        file.as_file().set_len(LONGEST_LINE + 100).unwrap();
+        let lengths: Vec<_> = side_file_lines(file.path())
+            .map(|line| line.len())
+            .collect();
+        assert_eq!(lengths, [6]);
+    }
 }

@@ -31,11 +31,17 @@ fn without_lone_surrogates(json: &str) -> String {
 
 /// Python's `json.dumps` writes these, though JSON has no such numbers.
 fn without_python_numbers(json: &str) -> String {
+    const WORDS: [&str; 3] = ["NaN", "Infinity", "-Infinity"];
+    // Most damaged lines have none, and the walk below is slow on a long one.
+    let occurs = |word: &&str| memmem::find(json.as_bytes(), word.as_bytes()).is_some();
+    if !WORDS.iter().any(occurs) {
+        return json.to_owned();
+    }
     let mut mended = String::with_capacity(json.len());
     let (mut in_string, mut is_escaped) = (false, false);
     let mut rest = json;
     while let Some(next) = rest.chars().next() {
-        let word = ["NaN", "Infinity", "-Infinity"]
+        let word = WORDS
             .into_iter()
             .find(|word| !in_string && rest.starts_with(word));
         let length = word.map_or(next.len_utf8(), str::len);
