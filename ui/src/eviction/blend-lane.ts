@@ -22,6 +22,6 @@ export function blendLane(from: LanePicture, to: LanePicture): (phases: Phases) 
         ? [{ ...segment, tokens: mix(earlier?.tokens ?? 0, later?.tokens ?? 0, progress) }]
         : [];
     });
-    return { ...(evict < 0.5 ? from : to), history, packed };
+    return { ...(evict < 0.5 ? from : to), history, steady: null, packed };
   };
 }

@@ -6,7 +6,7 @@ import type { Box, Surface } from '../draw/surface';
 import { segmentAt, type Segment } from '../session/segments';
 import type { LanePicture, LaneSegment } from './lanes';
 
-export interface LaneDrawing extends Pick<LanePicture, 'substitute' | 'fits'> {
+export interface LaneDrawing extends Pick<LanePicture, 'substitute' | 'fits' | 'steady'> {
   history: LaneSegment[];
   packed: Segment[];
   /** The tokens that fill the width. */
@@ -53,7 +53,7 @@ function ghostRuns(history: LaneSegment[]): LaneSegment[] {
 export function drawLane(surface: Surface, lane: LaneDrawing): void {
   const { top, bottom } = bars(surface);
   const { rem } = surface;
-  drawStrip(surface, lane.history, top, lane.scale);
+  drawHistory(surface, lane, top);
   layOut(ghostRuns(lane.history), top, lane.scale, ({ gone }, place) => {
     if (gone === 0) return;
     surface.veil(tones.card, 0.8 * gone, place);
@@ -72,6 +72,27 @@ export function drawLane(surface: Surface, lane: LaneDrawing): void {
     if (lane.needed.includes(block)) markNeeded(surface, place);
   });
   drawSent(surface, lane, bottom);
+}
+
+interface DrawnHistory {
+  steady: Segment[];
+  scale: number;
+  /** The theme's colour between blocks. */
+  seam: string;
+  pixels: ImageData;
+}
+
+const drawnHistories = new WeakMap<Surface, DrawnHistory>();
+
+/** Its blocks are most of a lane's drawing and stay as the slider moves, so their pixels are kept. */
+function drawHistory(surface: Surface, { history, steady, scale }: LaneDrawing, top: Box): void {
+  const drawn = drawnHistories.get(surface);
+  if (drawn?.steady === steady && drawn.scale === scale && drawn.seam === tones.card)
+    return surface.pen.putImageData(drawn.pixels, 0, 0);
+  drawStrip(surface, history, top, scale);
+  if (!steady || top.height < 1) return;
+  const pixels = surface.pen.getImageData(0, 0, surface.width, Math.round(top.height));
+  drawnHistories.set(surface, { steady, scale, seam: tones.card, pixels });
 }
 
 /** A name that does not fit inside stands beside it, where the ghosts leave room. */

@@ -26,6 +26,8 @@ export interface LanePicture {
   fits: boolean;
   story: string;
   history: LaneSegment[];
+  /** The history without ghosts: one list for every budget. Null during a step. */
+  steady: Segment[] | null;
   /** What is sent, in order, with any digest or summary. */
   packed: Segment[];
   /** What stands in for the ghosts. */
@@ -91,6 +93,7 @@ export function realLane(
     brief: '',
     story,
     history: marked,
+    steady: history,
     packed: [...unlogged, ...blocks],
     substitute: summary
       ? { ...summary, label: 'summary', after: marked.findLast((segment) => segment.gone)?.key }
@@ -187,6 +190,7 @@ export function simulatedLane(
     sent: estimate(call.tokens),
     fits: call.fits,
     history: marked,
+    steady: history,
   };
 }
 
