@@ -95,6 +95,13 @@ test('the window lab reveals each size only after its prediction', async (t) => 
     [384, 98, 90],
   );
   assert.deepEqual(rows[1], ['user', 'retrieved text', '', '', 20, words(20)]);
+
+  const path = () => app.run(() => document.querySelector('.save input').value);
+  const typed = await path();
+  await app.fill('.answer', 'Which orchard I meant.');
+  await app.click('details summary');
+  await app.shows('details .preview', /Which orchard I meant/);
+  assert.equal(await path(), typed, 'a later answer leaves the typed path alone');
 });
 
 test('the redesign lab counts a moved section only in the calls that need it', async (t) => {

@@ -18,10 +18,15 @@
   let outcome = $state.raw({ text: '', failed: false });
   let isSaving = $state(false);
 
+  // Only another name may replace a typed path, not every change to what the name is made from.
+  const offered = $derived(name);
+
   $effect(() => {
-    void files.suggest(name).then((suggested) => {
-      path = suggested;
-      outcome = { text: '', failed: false };
+    const asked = offered;
+    path = '';
+    outcome = { text: '', failed: false };
+    void files.suggest(asked).then((suggested) => {
+      if (asked === offered) path ||= suggested;
     });
   });
 
