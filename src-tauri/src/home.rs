@@ -1,21 +1,19 @@
 //! The start screen's commands: lessons, folders and the session list.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ctxview_store::lessons::{self, Course};
-use ctxview_store::{
-    Library, Listing, Preferences, Settings, ThreadRef, Watch, model_table, usual_places,
-};
+use ctxview_store::{Listing, Preferences, Settings, ThreadRef, model_table, usual_places};
 use serde::Serialize;
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, State};
 use tauri_plugin_dialog::DialogExt;
 use tokio::sync::watch;
-use tokio::task::block_in_place;
 use ts_rs::TS;
 
+use crate::listing::keep_listing;
 use crate::menu::MenuCommand;
 
 #[derive(Clone, Serialize, TS)]
@@ -27,6 +25,8 @@ pub enum HomeEvent {
     },
     Listing {
         listing: Listing,
+        /// How many files are still to be read. A fuller listing follows.
+        unread: usize,
     },
     /// Show this thread, or the session list if null.
     Show {
@@ -48,6 +48,7 @@ pub enum HomeEvent {
 }
 
 pub struct Home {
+    /// What to open once the page has started.
     first_path: Mutex<Option<String>>,
     /// The remembered folders, and the files that were opened since the start.
     places: watch::Sender<Vec<PathBuf>>,
@@ -67,7 +68,7 @@ impl Home {
     }
 
     pub fn tell(&self, event: HomeEvent) {
-        if let Some((channel, _)) = &*self.listener.lock().unwrap_or_else(PoisonError::into_inner) {
+        if let Some((channel, _)) = &*locked(&self.listener) {
             // It fails only when the window has gone.
             let _ = channel.send(event);
         }
@@ -75,6 +76,10 @@ impl Home {
 
     /// Shows a file, or watches a folder from now on.
     pub fn open(&self, path: &str) {
+        if locked(&self.listener).is_none() {
+            *locked(&self.first_path) = Some(path.to_owned());
+            return;
+        }
         let reference = ThreadRef::parse(path).absolute();
         if reference.path.is_dir() {
             self.remember(&reference.path.components().collect::<PathBuf>());
@@ -107,6 +112,10 @@ impl Home {
     }
 }
 
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 fn add_once(places: &mut Vec<PathBuf>, place: &Path) -> bool {
     let is_new = !places.iter().any(|known| known == place);
     places.extend(is_new.then(|| place.to_owned()));
@@ -116,11 +125,7 @@ fn add_once(places: &mut Vec<PathBuf>, place: &Path) -> bool {
 #[tauri::command]
 pub fn start(home: State<Home>, events: Channel<HomeEvent>) -> Vec<Course> {
     let task = spawn(keep_listing(home.places.subscribe(), events.clone()));
-    let earlier = home
-        .listener
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .replace((events, task));
+    let earlier = locked(&home.listener).replace((events, task));
     earlier.iter().for_each(|(_, task)| task.abort());
 
     for error in Settings::load().err().into_iter().chain(model_table().1) {
@@ -128,44 +133,9 @@ pub fn start(home: State<Home>, events: Channel<HomeEvent>) -> Vec<Course> {
             message: error.to_string(),
         });
     }
-    let first_path = home
-        .first_path
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .take();
+    let first_path = locked(&home.first_path).take();
     first_path.iter().for_each(|path| home.open(path));
     lessons::courses()
-}
-
-async fn keep_listing(mut places: watch::Receiver<Vec<PathBuf>>, events: Channel<HomeEvent>) {
-    let mut library = Library::default();
-    loop {
-        let roots = places.borrow_and_update().clone();
-        let names = roots
-            .iter()
-            .map(|root| root.display().to_string())
-            .collect();
-        let _ = events.send(HomeEvent::Places { places: names });
-        let mut watch = block_in_place(|| Watch::folders(&roots));
-        let (mut changed, mut sent) = (None::<Vec<PathBuf>>, None);
-        loop {
-            let listing = block_in_place(|| {
-                match &changed {
-                    Some(paths) => library.rescan(paths),
-                    None => library.scan(&roots),
-                }
-                library.listing()
-            });
-            if sent.as_ref() != Some(&listing) {
-                sent = Some(listing.clone());
-                let _ = events.send(HomeEvent::Listing { listing });
-            }
-            tokio::select! {
-                paths = watch.changed() => changed = paths,
-                Ok(()) = places.changed() => break,
-            }
-        }
-    }
 }
 
 #[tauri::command]

@@ -6,20 +6,31 @@
 mod bindings;
 mod evicting;
 mod home;
+mod listing;
 mod menu;
 mod presenting;
 mod tools;
 mod viewing;
 
 use clap::Parser;
-use tauri::{DragDropEvent, Manager, Window, WindowEvent};
+use tauri::{AppHandle, DragDropEvent, Manager, RunEvent, Window, WindowEvent};
 use tauri_plugin_window_state::StateFlags;
 
 use crate::home::{Home, HomeEvent};
 
+/// Records are parsed on one thread and freed on another, which the system's allocator does slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const EXAMPLES: &str = "\
+Examples:
+  ctxview-app
+  ctxview-app lesson:fix-the-bug
+  ctxview-app ~/.claude/projects";
+
 /// Watches coding-agent sessions and animates what the model receives.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = EXAMPLES)]
 struct Arguments {
     /// A session file or FILE#ID to open, or a folder to watch
     path: Option<String>,
@@ -109,8 +120,23 @@ fn main() -> tauri::Result<()> {
             tools::labs::redesign_effect,
             tools::labs::window_report,
         ])
-        .run(tauri::generate_context!())
+        .build(tauri::generate_context!())?
+        .run(open_from_finder);
+    Ok(())
 }
+
+/// macOS names a double-clicked file in an event, where other systems pass an argument.
+#[cfg(target_os = "macos")]
+fn open_from_finder(app: &AppHandle, event: RunEvent) {
+    if let RunEvent::Opened { urls } = event {
+        for path in urls.iter().filter_map(|url| url.to_file_path().ok()) {
+            app.state::<Home>().open(&path.to_string_lossy());
+        }
+    }
+}
+
+#[cfg(not(target_os = "macos"))]
+fn open_from_finder(_: &AppHandle, _: RunEvent) {}
 
 fn take_drop(window: &Window, event: &DragDropEvent) {
     let home = window.state::<Home>();

@@ -53,13 +53,21 @@ impl Home {
         self.run_with(arguments, &[])
     }
 
-    /// The same, with environment variables that name paths in the home folder.
-    pub fn run_with(&self, arguments: &str, variables: &[(&str, &str)]) -> Run {
-        let output = Command::new(env!("CARGO_BIN_EXE_ctxview"))
+    /// The program, not yet started.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ctxview"));
+        command
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
             .env_clear()
-            .env("HOME", self.0.path())
+            .env("HOME", self.0.path());
+        command
+    }
+
+    /// Runs it with environment variables that name paths in the home folder.
+    pub fn run_with(&self, arguments: &str, variables: &[(&str, &str)]) -> Run {
+        let output = self
+            .command(arguments)
             .envs(
                 variables
                     .iter()

@@ -31,6 +31,7 @@ mod opencode2;
 mod pi;
 mod project_context;
 mod raw_bodies;
+mod shell;
 mod simulate;
 mod sub_agents;
 mod tables;

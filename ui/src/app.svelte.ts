@@ -11,6 +11,8 @@ export class AppState {
   places = $state.raw<string[]>([]);
   /** Null while the places are being read. */
   listing = $state.raw<Listing | null>(null);
+  /** How many files have yet to be read for the listing. */
+  unread = $state(0);
   stage = $state.raw<Stage | null>(null);
   sheet = $state<'keys' | 'problems' | 'appearance' | null>(null);
   /** What the start screen lists. Null until the user chooses. */
@@ -78,6 +80,7 @@ export class AppState {
         break;
       case 'listing':
         this.listing = event.listing;
+        this.unread = event.unread;
         break;
       case 'show':
         // Only the lecturer's keys change what is on the wall.

@@ -5,23 +5,9 @@ use clap::{Args, Parser, Subcommand};
 use ctxview_core::evict::{Fact, Options, StrategyName};
 use ctxview_core::model::{BlockId, Category, Tokens};
 
-const EXAMPLES: &str = "\
-A REF is a session file, FILE#ID where a file holds several threads, or lesson:fix-the-bug.
-
-Examples:
-  ctxview list
-  ctxview report lesson:fix-the-bug
-  ctxview show lesson:fix-the-bug --call 3
-  ctxview find lesson:fix-the-bug standard library
-  ctxview simulate lesson:fix-the-bug --strategy keep-recent --budget 8000
-  ctxview steps lesson:fix-the-bug
-  ctxview export lesson:fix-the-bug --format html -o lesson.html
-  ctxview budget . --limit instructions=2000
-  ctxview collect hand-ins --csv class.csv";
-
 /// Shows what a coding agent's model received, call by call.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES)]
+#[command(version)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -79,6 +65,8 @@ pub enum Command {
         #[arg(value_name = "REF")]
         reference: String,
     },
+    /// Print the script that makes a shell complete ctxview's commands
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]

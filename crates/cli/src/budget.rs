@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use ctxview_core::model::Tokens;
+use ctxview_core::text::estimate;
 use ctxview_labs::budget::{FolderCheck, FolderQuery, MeasuredFolder, Policy, harnesses};
 use serde_json::json;
 
 use crate::Failure;
-use crate::output::{Output, estimate, warn};
+use crate::output::{Output, warn};
 
 #[derive(clap::Args)]
 pub struct Arguments {

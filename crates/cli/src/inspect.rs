@@ -1,10 +1,11 @@
 use ctxview_core::model::Tokens;
+use ctxview_core::text::estimate;
 use ctxview_core::view::{ByteCategory, ByteView};
 use ctxview_store::Session;
 use serde::Serialize;
 
 use crate::Failure;
-use crate::output::{Output, estimate};
+use crate::output::Output;
 
 #[derive(Serialize)]
 struct InspectionJson {

@@ -5,8 +5,10 @@ mod budget;
 mod collect;
 mod export;
 mod find;
+mod help;
 mod inspect;
 mod list;
+mod opened;
 mod output;
 mod report;
 mod show;
@@ -16,14 +18,13 @@ mod steps;
 use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
-use ctxview_core::count::Counts;
-use ctxview_core::model::{Problem, Tokens};
-use ctxview_core::model_table::ModelTable;
-use ctxview_store::{Session, Settings, Source, ThreadRef, model_table};
-
 use crate::arguments::{Arguments, Command};
+use crate::opened::Opened;
 use crate::output::Output;
+
+/// Records are parsed on one thread and freed on another, which the system's allocator does slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 enum Failure {
     /// Nothing could be read.
@@ -38,74 +39,6 @@ enum Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
-    }
-}
-
-/// A session that has been read and counted whole.
-struct Opened {
-    session: Session,
-    counts: Counts,
-    problems: Vec<Problem>,
-    table: ModelTable,
-    /// The window that the user declared for it.
-    window: Option<Tokens>,
-}
-
-impl Opened {
-    fn source(&self) -> Source<'_> {
-        Source {
-            session: &self.session,
-            counts: &self.counts,
-            table: &self.table,
-            window: self.window,
-        }
-    }
-
-    /// The call that was asked for, or else the last, from 1.
-    fn call_number(&self, asked: Option<usize>) -> Result<usize, Failure> {
-        let (calls, reference) = (
-            self.session.thread().calls().len(),
-            self.session.reference(),
-        );
-        match asked.unwrap_or(calls) {
-            _ if calls == 0 => Err(Failure::Input(format!(
-                "{reference} has no calls yet. Try again once the model has replied."
-            ))),
-            number if (1..=calls).contains(&number) => Ok(number),
-            number => Err(Failure::Usage(format!(
-                "{reference} has no call {number}. Give --call from 1 to {calls}."
-            ))),
-        }
-    }
-
-    fn open(reference: &str) -> Result<Self, Failure> {
-        let session = Session::open(ThreadRef::parse(reference))
-            .map_err(|error| Failure::Input(error.to_string()))?;
-        let problems: Vec<_> = session
-            .problems()
-            .into_iter()
-            .chain(session.unfinished_line())
-            .collect();
-        for problem in &problems {
-            let line = problem
-                .line
-                .map(|line| format!(", line {line}"))
-                .unwrap_or_default();
-            output::warn(&format!("{reference}{line}: {}", problem.message));
-        }
-        let ((table, table_error), settings) = (model_table(), Settings::load());
-        for error in table_error.iter().chain(settings.as_ref().err()) {
-            output::warn(&error.to_string());
-        }
-        Ok(Self {
-            table,
-            window: settings
-                .ok()
-                .and_then(|settings| settings.window_of(session.reference())),
-            counts: Counts::of(session.thread()),
-            session,
-            problems,
-        })
     }
 }
 
@@ -146,13 +79,14 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Command::Budget(arguments) => budget::run(&arguments, &mut output),
         Command::Collect(arguments) => collect::run(&arguments, &mut output),
         Command::Steps { reference } => steps::run(&Opened::open(&reference)?, &mut output),
+        Command::Completions { shell } => help::completions(shell, &mut output),
     };
     let written = output.finish();
     outcome.and(written.map_err(Failure::Output))
 }
 
 fn main() -> ExitCode {
-    let (message, status) = match run(Arguments::parse()) {
+    let (message, status) = match run(help::parse_arguments()) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
             return ExitCode::SUCCESS;

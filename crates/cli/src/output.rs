@@ -76,20 +76,6 @@ pub fn warn(message: &str) {
     let _ = writeln!(io::stderr(), "ctxview: {}", inert(message));
 }
 
-/// Our own count.
-pub fn estimate(tokens: Tokens) -> String {
-    format!("≈{tokens}")
-}
-
-/// A call's total, which is exact when the provider reported it.
-pub fn total(tokens: Tokens, reported: bool) -> String {
-    if reported {
-        tokens.to_string()
-    } else {
-        estimate(tokens)
-    }
-}
-
 pub fn signed_estimate(tokens: i64) -> String {
     format!(
         "≈{}{}",

@@ -1,10 +1,11 @@
 use ctxview_core::account::Account;
 use ctxview_core::model::{Call, CallKind, Thread, Tokens};
+use ctxview_core::text::{estimate, total};
 use ctxview_core::view::{RemainderView, Tenant};
 use ctxview_export::tables::call_json;
 use serde_json::json;
 
-use crate::output::{Output, estimate, signed_estimate, total};
+use crate::output::{Output, signed_estimate};
 use crate::{Failure, Opened};
 
 pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {

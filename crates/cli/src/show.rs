@@ -1,10 +1,10 @@
 use ctxview_core::account::accounts;
 use ctxview_core::model::BlockId;
-use ctxview_core::text::excerpt;
+use ctxview_core::text::{estimate, excerpt, total};
 use ctxview_core::view::{BlockView, RemainderView};
 use serde_json::json;
 
-use crate::output::{Output, estimate, signed_estimate, total};
+use crate::output::{Output, signed_estimate};
 use crate::{Failure, Opened};
 
 pub fn run(

@@ -10,6 +10,7 @@ pub mod mask;
 pub mod model;
 pub mod model_table;
 pub mod text;
+pub mod version;
 pub mod view;
 
 #[cfg(any(test, feature = "sketch"))]

@@ -1,4 +1,6 @@
-//! Small helpers for showing log text to people.
+//! Small helpers for showing log text and figures to people.
+
+use crate::model::Tokens;
 
 /// The start of `text` on one line, without control characters, ending in `…` where it was cut.
 pub fn excerpt(text: &str, max_chars: usize) -> String {
@@ -41,6 +43,27 @@ pub fn join_with_and(items: &[&str]) -> String {
         [] => String::new(),
         [only] => (*only).to_owned(),
         [most @ .., last] => format!("{} and {last}", most.join(", ")),
+    }
+}
+
+/// One of our own counts.
+pub fn estimate(tokens: Tokens) -> String {
+    format!("≈{tokens}")
+}
+
+/// A call's total, which is exact when the provider reported it.
+pub fn total(tokens: Tokens, reported: bool) -> String {
+    if reported {
+        tokens.to_string()
+    } else {
+        estimate(tokens)
+    }
+}
+
+pub fn share(part: Tokens, whole: Tokens) -> String {
+    match 100.0 * part.0 as f64 / whole.0.max(1) as f64 {
+        percent if percent > 0.0 && percent < 0.05 => "<0.1%".into(),
+        percent => format!("{percent:.1}%"),
     }
 }
 

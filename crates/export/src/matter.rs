@@ -5,10 +5,10 @@ use ctxview_core::evict::{Scorecard, StrategyName};
 use ctxview_core::limits::Limit;
 use ctxview_core::mask::Twin;
 use ctxview_core::model::{Call, Thread, Tokens};
+use ctxview_core::text::total;
 use ctxview_core::view::{BlockView, ByteView, EvictionLab, EvictionQuery, EvictionView, Tenant};
 use ctxview_store::Source;
 
-use crate::markup::total;
 use crate::{Error, ExportRequest};
 
 pub struct Matter<'a> {

@@ -3,6 +3,7 @@
 use ctxview_core::count::Family;
 use ctxview_core::mask::{Mask, Privacy};
 use ctxview_core::model::Tokens;
+use ctxview_core::version::refuse_newer;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -186,11 +187,7 @@ impl HandIn {
         };
         let value: Value =
             serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
-        if let Some(version) = value[MARK].as_u64().filter(|version| *version > VERSION) {
-            return Err(format!(
-                "a newer ctxview wrote it, as version {version}. Update ctxview"
-            ));
-        }
+        refuse_newer(&value, MARK, VERSION)?;
         serde_path_to_error::deserialize(value).map_err(|error| damaged(error.to_string()))
     }
 }

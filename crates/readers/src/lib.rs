@@ -21,6 +21,7 @@ mod paths;
 mod pi;
 mod project_context;
 mod raw_bodies;
+mod record;
 mod stored;
 mod wire;
 mod workshop;
@@ -30,8 +31,8 @@ use std::path::{Path, PathBuf};
 use ctxview_core::model::{Problem, Thread};
 use serde_json::Value;
 
-pub use json::parse_record;
 pub use outline::{Outline, Skimmer};
+pub use record::{parse_record, parse_record_without};
 pub use wire::form::form_of;
 
 /// In the order in which they are tried.
@@ -98,6 +99,11 @@ pub struct Places<'a> {
 pub trait Reader: Send {
     /// An error costs this record only, and is shown to the user with the line's number.
     fn read(&mut self, record: Value, line: u32) -> Result<(), String>;
+
+    /// Fields of a record that it never looks at, so that they need not be parsed.
+    fn unused_fields(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// Called when the records at hand are used up, to work out what is not yet sent.
     fn pause(&mut self) {}

@@ -117,7 +117,10 @@ pub fn files_under(root: &Path) -> impl Iterator<Item = Result<PathBuf, (PathBuf
         .into_iter()
         .filter_entry(is_wanted)
         .filter_map(move |entry| match entry {
-            Ok(entry) => entry.path().is_file().then(|| Ok(entry.into_path())),
+            Ok(entry) => {
+                let is_file = entry.file_type().is_file() || entry.path().is_file();
+                is_file.then(|| Ok(entry.into_path()))
+            }
             Err(error) => {
                 let path = error.path().unwrap_or(root).to_owned();
                 Some(Err((path.clone(), Error::reading(&path, error.into()))))

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Error;
+use crate::own_files::read_versioned;
 use crate::saving::write_atomically;
-use crate::settings::read_if_present;
 
 const VERSION: u64 = 1;
 
@@ -29,26 +29,8 @@ pub fn keep(name: &str, work: Value) -> Result<(), Error> {
 }
 
 fn load_from(path: &Path) -> Result<Value, Error> {
-    let invalid = |cause| Error::BadSettings {
-        path: path.to_owned(),
-        cause,
-    };
-    let Some(text) = read_if_present(path)? else {
-        return Ok(Value::Null);
-    };
-    match serde_json::from_str(&text).map_err(|error| invalid(error.to_string()))? {
-        DraftFile {
-            ctxview_draft: ..=VERSION,
-            work,
-            ..
-        } => Ok(work),
-        DraftFile {
-            ctxview_draft: version,
-            ..
-        } => Err(invalid(format!(
-            "a newer ctxview wrote it, as version {version}"
-        ))),
-    }
+    let file: Option<DraftFile> = read_versioned(path, "ctxview_draft", VERSION)?;
+    Ok(file.map_or(Value::Null, |file| file.work))
 }
 
 fn keep_at(path: &Path, name: &str, work: Value) -> Result<(), Error> {
@@ -86,8 +68,8 @@ mod tests {
         keep_at(&path, "a", json!([2])).unwrap();
         assert_eq!(load_from(&path).unwrap(), json!([2]));
 
-        std::fs::write(&path, r#"{"ctxview_draft": 2, "name": "a", "work": [1]}"#).unwrap();
+        std::fs::write(&path, r#"{"ctxview_draft": 2, "pages": []}"#).unwrap();
         let error = keep_at(&path, "a", json!([3])).unwrap_err();
-        assert!(error.to_string().contains("newer ctxview"));
+        assert!(error.to_string().contains("update ctxview"));
     }
 }

@@ -51,6 +51,7 @@ struct Progress<S> {
     companions: Vec<(PathBuf, Option<Stamp>)>,
     /// None for a database.
     lines: Option<Lines>,
+    can_read_on: bool,
 }
 
 impl<S: Sink> Follower<S> {
@@ -64,6 +65,15 @@ impl<S: Sink> Follower<S> {
 
     pub fn sink(&self) -> Option<(&S, &'static Format)> {
         self.state.as_ref().map(|state| (&state.sink, state.format))
+    }
+
+    /// Puts another sink in place of the one that the file was read into.
+    pub fn replace_sink(&mut self, replace: impl FnOnce(&S) -> S) {
+        if let Some(state) = &mut self.state {
+            state.sink = replace(&state.sink);
+            // The new one has seen no records, so a change has the file read from its start.
+            state.can_read_on = false;
+        }
     }
 
     /// The number of a half-written last line, which waits for its end.
@@ -107,6 +117,7 @@ impl<S: Sink> Follower<S> {
         }
         let mut file = File::open(&self.path).map_err(failed)?;
         if let Some(state) = &mut current
+            && state.can_read_on
             && stamp.may_extend(state.stamp)
             && state
                 .lines
@@ -140,6 +151,7 @@ impl<S: Sink> Follower<S> {
             stamp,
             companions: Vec::new(),
             lines,
+            can_read_on: true,
         };
         state.read_on(file, stamp).map_err(failed)?;
         Ok(state)
@@ -163,16 +175,19 @@ impl<S: Sink> Follower<S> {
             stamp,
             companions,
             lines: None,
+            can_read_on: false,
         })
     }
 }
 
 impl<S: Sink> Progress<S> {
     fn read_on(&mut self, file: &mut File, stamp: Stamp) -> std::io::Result<()> {
-        if let Some(lines) = &mut self.lines {
-            lines.read_on(file, stamp.length, &mut |record| self.sink.take(record))?;
-        }
+        let outcome = self.lines.as_mut().map_or(Ok(()), |lines| {
+            lines.read_on(file, stamp.length, &mut |record| self.sink.take(record))
+        });
+        // The records before an error count too.
         self.companions = stamped(self.sink.pause());
+        outcome?;
         self.stamp = stamp;
         Ok(())
     }

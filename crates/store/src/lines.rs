@@ -9,6 +9,7 @@ use ctxview_readers::framing::{self, Layout, Record};
 
 /// How much of the start and of the end of what was read is compared, to notice a rewritten file.
 const WITNESS_BYTES: u64 = 512;
+const BUFFER_BYTES: usize = 64 * 1024;
 
 pub struct Lines {
     layout: Layout,
@@ -74,7 +75,7 @@ impl Lines {
                 outcome => outcome,
             };
         }
-        self.read_from(BufReader::with_capacity(256 * 1024, rest), take)?;
+        self.read_from(BufReader::with_capacity(BUFFER_BYTES, rest), take)?;
         self.witnesses = witnesses(file, self.offset)?;
         Ok(())
     }
@@ -97,11 +98,7 @@ impl Lines {
             return Ok(());
         }
         self.has_unfinished_line = false;
-        while (&mut input)
-            .take(LONGEST_LINE + 1)
-            .read_until(b'\n', &mut bytes)?
-            > 0
-        {
+        while read_line(&mut input, &mut bytes)? {
             if bytes.len() as u64 > LONGEST_LINE {
                 return Err(long_line(self.line));
             }
@@ -123,6 +120,21 @@ impl Lines {
         }
         Ok(())
     }
+}
+
+/// Stops just past the longest line allowed. False at the end of the input.
+fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
+    // `read_until` would look for the line's end without vector instructions.
+    while line.last() != Some(&b'\n') && line.len() as u64 <= LONGEST_LINE {
+        let buffer = input.fill_buf()?;
+        let length = memchr::memchr(b'\n', buffer).map_or(buffer.len(), |end| end + 1);
+        if length == 0 {
+            break;
+        }
+        line.extend_from_slice(&buffer[..length]);
+        input.consume(length);
+    }
+    Ok(!line.is_empty())
 }
 
 /// The length of the content, as far as it can be decoded and up to just past the limit.

@@ -1,110 +1,19 @@
 //! One open thread, kept up to date with its file.
 
 use std::cell::{RefCell, RefMut};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use ctxview_core::model::{Problem, Thread};
 use ctxview_core::view::ByteView;
-use ctxview_readers::database::{self, Database};
-use ctxview_readers::decode::LONGEST_LINE;
-use ctxview_readers::framing::{self, Record};
-use ctxview_readers::{Format, Reader, form_of, parse_record};
+use ctxview_readers::{Format, form_of, framing};
 
 use crate::follower::{Change, Follower, Sink};
 use crate::log_lines::LineIndex;
+use crate::reading::Reading;
 use crate::{Error, ThreadRef, lessons};
 
-/// A file of nothing but damage would otherwise yield a problem for every line.
-const MOST_PROBLEMS: usize = 1000;
-
 static NO_THREAD: LazyLock<Thread> = LazyLock::new(Thread::default);
-
-struct Reading {
-    reader: Box<dyn Reader>,
-    problems: Vec<Problem>,
-    problems_left_out: usize,
-}
-
-impl Sink for Reading {
-    const LARGEST_SAMPLE: u64 = LONGEST_LINE + 1;
-
-    fn start(format: &'static Format, path: &Path) -> Self {
-        Self {
-            reader: format.reader(path),
-            problems: Vec::new(),
-            problems_left_out: 0,
-        }
-    }
-
-    fn take(&mut self, record: Result<Record, Problem>) {
-        let read = |Record { line, bytes }| {
-            let value = parse_record(bytes).map_err(|error| framing::damaged(line, &error))?;
-            self.reader.read(value, line).map_err(|message| Problem {
-                line: Some(line),
-                message,
-            })
-        };
-        match record.and_then(read) {
-            Err(problem) if self.problems.len() < MOST_PROBLEMS => self.problems.push(problem),
-            Err(_) => self.problems_left_out += 1,
-            Ok(()) => {}
-        }
-    }
-
-    fn pause(&mut self) -> Vec<PathBuf> {
-        self.reader.pause();
-        self.reader.side_files()
-    }
-
-    /// Without an id, the thread is the newest that is no sub-agent.
-    fn from_database(database: &Database, id: Option<&str>) -> database::Result<Self> {
-        let id = match id {
-            Some(id) => Some(id.to_owned()),
-            None => {
-                let outlines = database.outlines()?.into_iter();
-                let newest =
-                    outlines.max_by_key(|outline| (outline.parent_key.is_none(), outline.updated));
-                newest.and_then(|outline| outline.id)
-            }
-        };
-        let (thread, problems) = id
-            .as_ref()
-            .map_or(Ok(None), |id| database.thread(id))?
-            .unzip();
-        Ok(Self {
-            reader: Box::new(Stored(id.zip(thread))),
-            problems: problems.unwrap_or_default(),
-            problems_left_out: 0,
-        })
-    }
-}
-
-/// A thread that was read whole from a database, with its id.
-struct Stored(Option<(String, Thread)>);
-
-impl Reader for Stored {
-    fn read(&mut self, _: serde_json::Value, _: u32) -> Result<(), String> {
-        Err("a database has no records".into())
-    }
-
-    fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
-        self.0
-            .iter()
-            .map(|(id, thread)| (Some(id.as_str()), thread))
-            .collect()
-    }
-}
-
-impl Reading {
-    fn thread(&self, id: Option<&str>) -> Option<&Thread> {
-        self.reader
-            .threads()
-            .into_iter()
-            .find(|(other, _)| id.is_none() || *other == id)
-            .map(|(_, thread)| thread)
-    }
-}
 
 enum Source {
     File(Follower<Reading>),
@@ -134,6 +43,7 @@ impl Session {
             .ok_or_else(|| Error::UnknownFormat(reference.path.clone()))?;
         let mut reading = Reading::start(format, &reference.path);
         framing::document_records(text.as_bytes()).for_each(|record| reading.take(record));
+        reading.catch_up();
         Self::start(reference, Source::Bundled(reading, format))
     }
 
@@ -158,7 +68,7 @@ impl Session {
         // A database's newest thread stays the one on screen when a newer one starts.
         let first = follower
             .sink()
-            .and_then(|(reading, _)| Some(reading.reader.threads().first()?.0?.to_owned()));
+            .and_then(|(reading, _)| Some(reading.threads().first()?.0?.to_owned()));
         follower.id = follower.id.take().or(first);
         Ok(match change {
             Change::None => None,
@@ -171,6 +81,13 @@ impl Session {
                 Some(old.map_or(0, |old| self.thread().blocks_shared_with(old)))
             }
         })
+    }
+
+    /// Frees what is kept only to read appended lines quickly, which is about half of its memory.
+    pub fn shrink(&mut self) {
+        if let Source::File(follower) = &mut self.source {
+            follower.replace_sink(Reading::outcome);
+        }
     }
 
     /// Fails if the file no longer holds the thread.
@@ -228,7 +145,7 @@ impl Session {
     /// Every thread that was read with this one, by id. The first has none, unless it is a database's.
     pub fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
         self.reading()
-            .map_or_else(Vec::new, |(reading, _)| reading.reader.threads())
+            .map_or_else(Vec::new, |(reading, _)| reading.threads())
     }
 
     /// A copy of any thread. One that was read with this session is not read again.
@@ -267,20 +184,8 @@ impl Session {
     }
 
     pub fn problems(&self) -> Vec<Problem> {
-        let Some((reading, _)) = self.reading() else {
-            return Vec::new();
-        };
-        let left_out = (reading.problems_left_out > 0).then(|| Problem {
-            line: None,
-            message: format!(
-                "{} more records could not be read",
-                reading.problems_left_out
-            ),
-        });
-        let mut problems = [reading.problems.clone(), reading.reader.problems()].concat();
-        problems.sort_by_key(|problem| problem.line);
-        problems.extend(left_out);
-        problems
+        self.reading()
+            .map_or_else(Vec::new, |(reading, _)| reading.problems())
     }
 
     /// A half-written last line. It is a problem only for someone who will not wait for the rest.

@@ -1,14 +1,13 @@
-//! The user's own files: `settings.json`, which ctxview writes, and `models.json`, which they do.
+//! `settings.json`: what ctxview remembers from one visit to the next.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use ctxview_core::model::Tokens;
-use ctxview_core::model_table::ModelTable;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::own_files::{config_file, read_versioned};
 use crate::saving::write_atomically;
 use crate::{Error, ThreadRef};
 
@@ -112,22 +111,7 @@ impl Settings {
     }
 
     fn load_from(path: &Path) -> Result<Self, Error> {
-        let invalid = |cause| Error::BadSettings {
-            path: path.to_owned(),
-            cause,
-        };
-        let Some(text) = read_if_present(path)? else {
-            return Ok(Self::default());
-        };
-        let settings: Self =
-            serde_json::from_str(&text).map_err(|error| invalid(error.to_string()))?;
-        if settings.version > VERSION {
-            return Err(invalid(format!(
-                "a newer ctxview wrote it, as version {}",
-                settings.version
-            )));
-        }
-        Ok(settings)
+        Ok(read_versioned(path, "version", VERSION)?.unwrap_or_default())
     }
 
     fn change_at(path: &Path, edit: impl FnOnce(&mut Self)) -> Result<(), Error> {
@@ -138,34 +122,6 @@ impl Settings {
             source: error.into(),
         })?;
         write_atomically(path, &json)
-    }
-}
-
-/// The bundled table with the user's laid over it, and what was wrong with theirs, if anything.
-pub fn model_table() -> (ModelTable, Option<Error>) {
-    let path = config_file("models.json");
-    let mut table = ModelTable::bundled();
-    let invalid = |error: serde_json::Error| Error::BadSettings {
-        path: path.clone(),
-        cause: error.to_string(),
-    };
-    let outcome = read_if_present(&path)
-        .and_then(|own| own.map_or(Ok(()), |own| table.override_with(&own).map_err(invalid)));
-    (table, outcome.err())
-}
-
-fn config_file(name: &str) -> PathBuf {
-    dirs::config_dir()
-        .unwrap_or_default()
-        .join("ctxview")
-        .join(name)
-}
-
-pub(crate) fn read_if_present(path: &Path) -> Result<Option<String>, Error> {
-    match std::fs::read_to_string(path) {
-        Ok(text) => Ok(Some(text.trim_start_matches('\u{feff}').to_owned())),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(Error::reading(path, error)),
     }
 }
 
@@ -205,7 +161,7 @@ mod tests {
         let path = folder.path().join("settings.json");
         for (text, cause) in [
             ("{\"folders\": [", "line 1"),
-            ("{\"version\": 2}", "newer ctxview"),
+            (r#"{"version": 2, "folders": {}}"#, "update ctxview"),
         ] {
             std::fs::write(&path, text).unwrap();
             let error = Settings::change_at(&path, |_| {}).unwrap_err();

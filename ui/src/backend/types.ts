@@ -1028,7 +1028,7 @@ export type SessionUpdate = { title: string | null, tenants: Array<TenantView>,
 /**
  * A block's index is its id.
  */
-blocks: Tail<BlockView>, calls: Tail<CallView>, 
+blocks: Tail<BlockView>, recounted: Array<[BlockId, Tokens]>, calls: Tail<CallView>, 
 /**
  * The next call's new blocks. Their ids, for now, follow those of `blocks`.
  */

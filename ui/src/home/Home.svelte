@@ -85,8 +85,12 @@
           ctxview only reads your logs, and nothing leaves this computer unless you send it.
         </p>
       </div>
-    {:else if app.listing}
-      <SessionList listing={app.listing} onopen={(reference) => app.open(reference)} />
+    {:else if app.listing && (app.listing.sessions.length > 0 || app.unread === 0)}
+      <SessionList
+        listing={app.listing}
+        unread={app.unread}
+        onopen={(reference) => app.open(reference)}
+      />
     {:else}
       <p class="quiet">Looking for sessions…</p>
     {/if}

@@ -6,11 +6,19 @@
   const PAGE = 150;
   const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
-  const { listing, onopen }: { listing: Listing; onopen: (reference: string) => void } = $props();
+  interface Props {
+    listing: Listing;
+    /** How many files have yet to be read. */
+    unread: number;
+    onopen: (reference: string) => void;
+  }
+
+  const { listing, unread, onopen }: Props = $props();
   let search = $state('');
   let limit = $state(PAGE);
   let list = $state<HTMLElement>();
 
+  const progress = $derived(unread > 0 ? ` (${count(unread, 'file')} to go)` : '');
   const projects = $derived(projectsOf(listing.sessions, search));
   // Rows are added as the list scrolls, so that thousands of sessions cost nothing at first.
   const shown = $derived.by(() => {
@@ -49,7 +57,7 @@
 <input
   type="search"
   aria-label="Search the sessions"
-  placeholder="Search {count(listing.sessions.length, 'session')}"
+  placeholder="Search {count(listing.sessions.length, 'session')}{progress}"
   bind:value={search}
   {@attach (input) => input.focus()}
 />

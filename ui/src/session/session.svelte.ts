@@ -21,8 +21,9 @@ export class Session {
   }
 
   apply(update: ViewerUpdate): void {
-    this.blocks = withTail(this.blocks, update.session.blocks);
-    this.calls = withTail(this.calls, update.session.calls);
+    const { blocks, recounted, calls } = update.session;
+    this.blocks = withTail(withCounts(this.blocks, recounted), blocks);
+    this.calls = withTail(this.calls, calls);
     this.latest = update;
   }
 
@@ -35,6 +36,15 @@ export class Session {
     if (!block) throw new Error(`the session has no block ${id}`);
     return block;
   };
+}
+
+function withCounts(blocks: BlockView[], counts: [BlockId, number][]): BlockView[] {
+  const changed = counts.length > 0 ? blocks.slice() : blocks;
+  for (const [id, tokens] of counts) {
+    const block = changed[id];
+    if (block) changed[id] = { ...block, tokens };
+  }
+  return changed;
 }
 
 function withTail<T>(list: T[], tail: Tail<T>): T[] {

@@ -1,13 +1,32 @@
 use std::io;
 
 use ctxview_core::evict::{Scorecard, Simulation};
-use ctxview_core::model::{Missing, Tokens};
-use ctxview_core::text::excerpt;
+use ctxview_core::model::{Missing, Thread, Tokens};
+use ctxview_core::text::{estimate, excerpt};
 use ctxview_core::view::BlockView;
 
 use super::Outcome;
 use crate::Opened;
-use crate::output::{Output, estimate};
+use crate::output::Output;
+
+const CALL_HEADINGS: [&str; 6] = [
+    ">Call",
+    ">As it happened",
+    ">Simulated",
+    "Fits",
+    ">Lost so far",
+    "What goes",
+];
+const SCORE_HEADINGS: [&str; 8] = [
+    "",
+    ">Peak",
+    ">Sent in all",
+    ">Misses",
+    ">Summary calls",
+    ">Cached",
+    ">Cost",
+    ">With caching",
+];
 
 pub fn print(opened: &Opened, outcome: &Outcome, output: &mut Output) -> io::Result<()> {
     let (thread, counts) = (opened.session.thread(), &opened.counts);
@@ -23,94 +42,88 @@ pub fn print(opened: &Opened, outcome: &Outcome, output: &mut Output) -> io::Res
         "{} ({}), with a budget of {} tokens",
         info.title, info.rule, run.budget
     ))?;
-    info.details
-        .as_deref()
-        .into_iter()
-        .chain(info.source)
-        .chain([""])
-        .try_for_each(|line| output.line(line))?;
-
-    let real = simulator.as_it_happened(thread, counts, run.budget, None);
-    let rows = simulation.calls.iter().enumerate().map(|(index, call)| {
-        if thread.is_beside(index) {
-            let note = "a request beside the conversation, not replayed";
-            return [&(index + 1).to_string(), "", "", "", "", note]
-                .map(str::to_owned)
-                .into();
-        }
-        vec![
-            (index + 1).to_string(),
-            estimate(real.calls[index].tokens),
-            estimate(call.tokens),
-            if call.fits { "yes" } else { "NO" }.into(),
-            estimate(call.lost),
-            what_goes(opened, simulation, index),
-        ]
-    });
-    output.table(
-        &[
-            ">Call",
-            ">As it happened",
-            ">Simulated",
-            "Fits",
-            ">Lost so far",
-            "What goes",
-        ],
-        rows,
-    )?;
+    for line in info.details.as_deref().into_iter().chain(info.source) {
+        output.line(line)?;
+    }
 
     output.line("")?;
-    let rows = [
-        (
-            "As it happened",
-            &Scorecard::of(&real, thread, counts, *rates),
-        ),
-        (info.title, score),
-    ]
-    .map(score_row);
-    output.table(
-        &[
-            "",
-            ">Peak",
-            ">Sent in all",
-            ">Misses",
-            ">Summary calls",
-            ">Cached",
-            ">Cost",
-            ">With caching",
-        ],
-        rows,
-    )?;
+    let real = simulator.as_it_happened(thread, counts, run.budget, None);
+    let rows = (0..simulation.calls.len()).map(|index| call_row(opened, &real, simulation, index));
+    output.table(&CALL_HEADINGS, rows)?;
 
-    let losses: Vec<_> = score
-        .lost
+    output.line("")?;
+    let real_score = Scorecard::of(&real, thread, counts, *rates);
+    let scores = [("As it happened", &real_score), (info.title, score)];
+    output.table(&SCORE_HEADINGS, scores.map(score_row))?;
+
+    output.line("")?;
+    for miss in &simulation.misses {
+        output.line(&format!("Miss: {}", miss.sentence))?;
+    }
+    notes(thread, outcome)
         .iter()
-        .map(|loss| format!("{} {}", loss.category.key(), estimate(loss.tokens)))
-        .collect();
-    let hides_instructions = thread
-        .calls()
-        .first()
-        .is_some_and(|call| call.missing.contains(&Missing::InstructionFiles));
-    let notes = [
- (score.sent == Tokens::ZERO).then(|| "This log holds none of the text of these requests, so there is nothing to evict.".into()),
-        (!losses.is_empty()).then(|| format!("Lost: {}.", losses.join(", "))),
-        simulation.fate.as_ref().map(|fate| fate.sentence.clone()),
-        (score.calls_over_budget > 0).then(|| "NO: what this rule keeps is larger than the budget.".into()),
-        rates.nominal.then(|| "No price is known for this model, so costs are at a nominal $3 for a million tokens.".into()),
-        hides_instructions.then(|| {
-            let unlogged = estimate(simulator.unlogged());
-            format!("The instruction files are among {unlogged} tokens that this log lacks, so their eviction cannot be shown.")
-        }),
-    ];
-    let misses = simulation
-        .misses
-        .iter()
-        .map(|miss| format!("Miss: {}", miss.sentence));
-    [String::new()]
-        .into_iter()
-        .chain(misses)
-        .chain(notes.into_iter().flatten())
-        .try_for_each(|line| output.line(&line))
+        .try_for_each(|note| output.line(note))
+}
+
+fn call_row(
+    opened: &Opened,
+    real: &Simulation,
+    simulation: &Simulation,
+    index: usize,
+) -> Vec<String> {
+    let (number, call) = ((index + 1).to_string(), &simulation.calls[index]);
+    if opened.session.thread().is_beside(index) {
+        let note = "a request beside the conversation, not replayed";
+        return [&number, "", "", "", "", note].map(str::to_owned).into();
+    }
+    vec![
+        number,
+        estimate(real.calls[index].tokens),
+        estimate(call.tokens),
+        if call.fits { "yes" } else { "NO" }.into(),
+        estimate(call.lost),
+        what_goes(opened, simulation, index),
+    ]
+}
+
+fn notes(thread: &Thread, outcome: &Outcome) -> Vec<String> {
+    let Outcome { score, rates, .. } = outcome;
+    let mut notes = Vec::new();
+    if score.sent == Tokens::ZERO {
+        let note =
+            "This log holds none of the text of these requests, so there is nothing to evict.";
+        notes.push(note.into());
+    }
+    if !score.lost.is_empty() {
+        let losses = score.lost.iter();
+        let losses =
+            losses.map(|loss| format!("{} {}", loss.category.key(), estimate(loss.tokens)));
+        notes.push(format!("Lost: {}.", losses.collect::<Vec<_>>().join(", ")));
+    }
+    notes.extend(
+        outcome
+            .simulation
+            .fate
+            .iter()
+            .map(|fate| fate.sentence.clone()),
+    );
+    if score.calls_over_budget > 0 {
+        notes.push("NO: what this rule keeps is larger than the budget.".into());
+    }
+    if rates.nominal {
+        notes.push(format!(
+            "No price is known for this model, so costs are at a nominal ${} for a million tokens.",
+            rates.input
+        ));
+    }
+    let first = thread.calls().first();
+    if first.is_some_and(|call| call.missing.contains(&Missing::InstructionFiles)) {
+        notes.push(format!(
+            "The instruction files are among {} tokens that this log lacks, so their eviction cannot be shown.",
+            estimate(outcome.simulator.unlogged())
+        ));
+    }
+    notes
 }
 
 fn score_row((title, score): (&str, &Scorecard)) -> Vec<String> {

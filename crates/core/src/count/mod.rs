@@ -3,6 +3,7 @@
 mod family;
 mod image;
 mod tokenizer;
+mod words;
 
 use rayon::prelude::*;
 use serde_json::Value;
@@ -60,6 +61,10 @@ impl Counts {
     pub fn get(&self, thread: &Thread, id: BlockId) -> Tokens {
         let counted = self.counted.get(id.index()).copied().flatten();
         counted.unwrap_or_else(|| guess_block(thread.block(id), thread.family_of(id)))
+    }
+
+    pub fn has(&self, id: BlockId) -> bool {
+        self.counted.get(id.index()).is_some_and(Option::is_some)
     }
 
     /// How many of the thread's blocks wait to be counted.

@@ -1,13 +1,20 @@
 //! The public tokenizers, made safe for any text.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use tiktoken_rs::CoreBPE;
 
+use super::words::WordCounts;
 use crate::model::Tokens;
 
 /// tiktoken-rs panics on a run of a million spaces, so it never gets more than this at once.
 const LONGEST_CHUNK: usize = 256 * 1024;
+
+thread_local! {
+    /// One for each encoding. Threads keep their own, so that none waits for another.
+    static WORD_COUNTS: RefCell<[WordCounts; 2]> = RefCell::default();
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -35,8 +42,11 @@ impl Encoding {
     }
 
     pub fn count(self, text: &str) -> Tokens {
-        let counts = chunks(text).map(|chunk| self.vocabulary().count_ordinary(chunk));
-        Tokens(counts.sum::<usize>() as u64)
+        let tokenizer = |word: &str| self.vocabulary().count_ordinary(word);
+        WORD_COUNTS.with_borrow_mut(|caches| {
+            let counts = chunks(text).map(|chunk| caches[self as usize].count(chunk, tokenizer));
+            Tokens(counts.sum::<usize>() as u64)
+        })
     }
 
     pub fn tokens(self, text: &str) -> impl Iterator<Item = Token> {
@@ -78,7 +88,48 @@ fn chunks(mut rest: &str) -> impl Iterator<Item = &str> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    /// One of each kind of character that the patterns tell apart.
+    const KINDS: [char; 20] = [
+        'a', 's', 'L', '7', ' ', '\t', '\n', '\r', '\x0b', '\x1f', '\'', '/', '.', 'é', '数', '²',
+        '\u{301}', '\u{a0}', '\u{85}', '→',
+    ];
+
+    fn assert_counted_as_by_the_reference(text: &str) {
+        for encoding in [Encoding::O200k, Encoding::Cl100k] {
+            let reference = encoding.vocabulary().count_ordinary(text) as u64;
+            assert_eq!(encoding.count(text).0, reference, "{encoding:?} {text:?}");
+        }
+    }
+
+    #[test]
+    fn every_run_of_four_kinds_of_character_is_counted_as_by_the_reference() {
+        for number in 0..KINDS.len().pow(4) {
+            let kind = |place| KINDS[number / KINDS.len().pow(place) % KINDS.len()];
+            assert_counted_as_by_the_reference(&(0..4).map(kind).collect::<String>());
+        }
+    }
+
+    #[test]
+    fn code_and_prose_are_counted_as_by_the_reference() {
+        assert_counted_as_by_the_reference(include_str!("../account.rs"));
+        assert_counted_as_by_the_reference(include_str!("../../data/models.json"));
+        assert_counted_as_by_the_reference(include_str!("../../../../docs/counting.md"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(2000))]
+
+        #[test]
+        fn any_text_is_counted_as_by_the_reference(
+            text in r"([ -~]|\s|.| {1,9}|\n{1,3}|[0-9]{1,7}|'(s|LL|re)|the|The|//){0,60}"
+        ) {
+            assert_counted_as_by_the_reference(&text);
+        }
+    }
 
     #[test]
     fn a_megabyte_of_spaces_is_counted() {

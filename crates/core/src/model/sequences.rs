@@ -30,6 +30,13 @@ impl Splice {
     fn between(old: &[BlockId], new: &[BlockId]) -> Vec<Self> {
         let shared = old.iter().zip(new).take_while(|(a, b)| a == b).count();
         let (old, new) = (&old[shared..], &new[shared..]);
+        if old.is_empty() && !new.is_empty() {
+            return vec![Self {
+                at: shared,
+                remove: Vec::new(),
+                insert: new.to_vec(),
+            }];
+        }
         capture_diff_slices(Algorithm::Patience, old, new)
             .into_iter()
             .map(|operation| operation.as_tag_tuple())

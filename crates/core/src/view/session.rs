@@ -13,6 +13,8 @@ use crate::model_table::ModelTable;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SessionView {
     blocks: Vec<BlockView>,
+    /// How many of them, from the first, still have the right words.
+    worded_blocks: usize,
     calls: Vec<CallView>,
     unsent: Vec<BlockView>,
     /// How many blocks still show a rough figure.
@@ -27,6 +29,26 @@ pub struct Tail<T> {
 }
 
 impl<T: Clone + PartialEq> Tail<T> {
+    fn after(list: &[T]) -> Self {
+        Self {
+            from: list.len(),
+            items: Vec::new(),
+        }
+    }
+
+    /// Puts `new` after the first `kept` of `list`, and returns the end that this changed.
+    fn onto(list: &mut Vec<T>, kept: usize, new: impl Iterator<Item = T>) -> Self {
+        let mut new = new.peekable();
+        let mut from = kept;
+        while new.next_if(|item| list.get(from) == Some(item)).is_some() {
+            from += 1;
+        }
+        let items: Vec<T> = new.collect();
+        list.truncate(from);
+        list.extend_from_slice(&items);
+        Self { from, items }
+    }
+
     fn between(old: &[T], new: &[T]) -> Self {
         let from = old
             .iter()
@@ -46,6 +68,8 @@ pub struct SessionUpdate {
     pub tenants: Vec<TenantView>,
     /// A block's index is its id.
     pub blocks: Tail<BlockView>,
+    /// The new counts of blocks before that tail.
+    pub recounted: Vec<(BlockId, Tokens)>,
     pub calls: Tail<CallView>,
     /// The next call's new blocks. Their ids, for now, follow those of `blocks`.
     pub unsent: Vec<BlockView>,
@@ -63,24 +87,83 @@ impl SessionView {
         table: &ModelTable,
         declared: Option<Tokens>,
     ) -> Self {
+        let mut view = Self::default();
+        view.catch_up(thread, thread, counts, table, declared);
+        view
+    }
+
+    /// Has the next [`catch_up`](Self::catch_up) word all later blocks afresh.
+    pub fn keep_first(&mut self, unchanged_blocks: usize) {
+        self.worded_blocks = self.worded_blocks.min(unchanged_blocks);
+    }
+
+    /// Takes the figures of `thread` and the words of `shown`, which is the same or its masked twin.
+    /// Returns what someone who held the view as it was needs, but for the problems.
+    pub fn catch_up(
+        &mut self,
+        thread: &Thread,
+        shown: &Thread,
+        counts: &Counts,
+        table: &ModelTable,
+        declared: Option<Tokens>,
+    ) -> SessionUpdate {
+        let (blocks, recounted) = self.catch_up_blocks(shown, |id| counts.get(thread, id));
+
         let accounts = accounts(thread, counts);
         let limits = limits(thread, &accounts, table, declared);
-
-        let block_view =
-            |(index, block)| BlockView::of(block, counts.get(thread, BlockId::at(index)));
-        let call_view = |index| CallView::of(thread, index, &accounts[index], limits[index]);
-        let uncounted = counts.waiting(thread);
-        let count = if uncounted > 0 {
-            guess_block
-        } else {
-            count_block
+        let call_view = |index: usize| CallView {
+            model: shown.calls()[index].model.clone(),
+            ..CallView::of(thread, index, &accounts[index], limits[index])
         };
-        let unsent_view = |block| BlockView::of(block, count(block, thread.latest_family()));
-        Self {
-            blocks: thread.blocks().iter().enumerate().map(block_view).collect(),
-            calls: (0..accounts.len()).map(call_view).collect(),
-            unsent: thread.unsent().iter().map(unsent_view).collect(),
+        let calls = Tail::onto(&mut self.calls, 0, (0..accounts.len()).map(call_view));
+
+        self.uncounted = counts.waiting(thread);
+        let count = match self.uncounted {
+            0 => count_block,
+            _ => guess_block,
+        };
+        let unsent = thread.unsent().iter().zip(shown.unsent());
+        self.unsent = unsent
+            .map(|(own, shown)| BlockView::of(shown, count(own, thread.latest_family())))
+            .collect();
+        SessionUpdate {
+            blocks,
+            recounted,
+            calls,
+            ..self.progress(shown, self.uncounted)
+        }
+    }
+
+    fn catch_up_blocks(
+        &mut self,
+        shown: &Thread,
+        count: impl Fn(BlockId) -> Tokens,
+    ) -> (Tail<BlockView>, Vec<(BlockId, Tokens)>) {
+        let kept = self.worded_blocks.min(shown.blocks().len());
+        let mut recounted = Vec::new();
+        for (id, view) in (0..).map(BlockId).zip(&mut self.blocks[..kept]) {
+            if std::mem::replace(&mut view.tokens, count(id)) != view.tokens {
+                recounted.push((id, view.tokens));
+            }
+        }
+        let later = (kept..shown.blocks().len()).map(BlockId::at);
+        let views = later.map(|id| BlockView::of(shown.block(id), count(id)));
+        self.worded_blocks = shown.blocks().len();
+        (Tail::onto(&mut self.blocks, kept, views), recounted)
+    }
+
+    /// An update that tells how far counting has come, and changes no figure.
+    pub fn progress(&self, shown: &Thread, uncounted: usize) -> SessionUpdate {
+        SessionUpdate {
+            title: shown.title.clone(),
+            tenants: TenantView::all(),
+            blocks: Tail::after(&self.blocks),
+            recounted: Vec::new(),
+            calls: Tail::after(&self.calls),
+            unsent: self.unsent.clone(),
             uncounted,
+            problems: Vec::new(),
+            steps: shown.lesson.as_ref().map(|lesson| lesson.steps.clone()),
         }
     }
 
@@ -104,14 +187,10 @@ impl SessionView {
         problems: Vec<Problem>,
     ) -> SessionUpdate {
         SessionUpdate {
-            title: thread.title.clone(),
-            tenants: TenantView::all(),
             blocks: Tail::between(&earlier.blocks, &self.blocks),
             calls: Tail::between(&earlier.calls, &self.calls),
-            unsent: self.unsent.clone(),
-            uncounted: self.uncounted,
             problems,
-            steps: thread.lesson.as_ref().map(|lesson| lesson.steps.clone()),
+            ..self.progress(thread, self.uncounted)
         }
     }
 }
@@ -119,7 +198,24 @@ impl SessionView {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::count::Family;
+    use crate::model::{Block, Category, Role};
     use crate::sketch::Sketch;
+
+    #[test]
+    fn counting_sends_the_new_counts_and_not_the_blocks_again() {
+        let (mut thread, table) = (Thread::default(), ModelTable::bundled());
+        for text in [" extraordinary".repeat(10), " cat".repeat(10)] {
+            thread.add_block(Block::new(Role::User, Category::User, text), Family::Gpt);
+        }
+        let counts = Counts::of(&thread);
+        let mut view = SessionView::of(&thread, &Counts::default(), &table, None);
+        let update = view.catch_up(&thread, &thread, &counts, &table, None);
+
+        assert_eq!((update.blocks.from, update.blocks.items.len()), (2, 0));
+        assert_eq!(update.recounted, [(BlockId(0), Tokens(10))]);
+        assert_eq!(view, SessionView::of(&thread, &counts, &table, None));
+    }
 
     #[test]
     fn an_appended_call_sends_only_itself_and_its_blocks() {

@@ -1,10 +1,10 @@
 //! The byte inspector's capacity bar and rows.
 
 use ctxview_core::model::{Category, FormClass, Tokens};
+use ctxview_core::text::{estimate, share};
 
 use super::paint::{self, INK};
 use super::slide::{HUGE, LEFT, PLAIN, RIGHT, SMALL, Slide};
-use crate::markup::{estimate, share};
 use crate::matter::Matter;
 
 fn paint_of(class: FormClass) -> &'static str {

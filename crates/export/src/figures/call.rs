@@ -1,13 +1,13 @@
 //! One call: the gauge, the sequence and the tenant table.
 
 use ctxview_core::model::{Category, Role, Tokens};
+use ctxview_core::text::{estimate, share};
 use ctxview_core::view::{BlockView, RemainderView};
 use ctxview_explain::Subject;
 use ctxview_explain::between::CallBar;
 
 use super::paint::{self, HATCH, INK, PAPER};
 use super::slide::{BOLD, BOTTOM, HUGE, LEFT, PLAIN, RIGHT, SMALL, Slide, Type};
-use crate::markup::{estimate, share};
 use crate::matter::Matter;
 
 const TOP: f64 = 375.0;

@@ -2,11 +2,11 @@
 
 use ctxview_core::evict::Rates;
 use ctxview_core::model::Tokens;
+use ctxview_core::text::estimate;
 
 use super::paint::{ALERT, LINE};
 use super::slide::{BOLD, BOTTOM, LEFT, PLAIN, RIGHT, SMALL, Slide, Type};
 use super::timeline::columns;
-use crate::markup::estimate;
 use crate::matter::{Matter, Outcome};
 
 const TOP: f64 = 205.0;

@@ -3,11 +3,12 @@
 mod questions;
 
 use ctxview_core::model::Tokens;
+use ctxview_core::text::estimate;
 use ctxview_core::view::RemainderView;
 
 use self::questions::{Question, listed_calls};
 use crate::Error;
-use crate::markup::{escaped, estimate};
+use crate::markup::escaped;
 use crate::matter::Matter;
 
 const STYLE: &str = include_str!("print.css");

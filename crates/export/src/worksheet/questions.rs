@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use ctxview_core::mask::Privacy;
 use ctxview_core::model::{Category, Tokens};
+use ctxview_core::text::{estimate, share, total};
 use ctxview_store::lessons;
 
 use crate::Error;
-use crate::markup::{estimate, share, total};
 use crate::matter::Matter;
 
 const MOST_CALLS: usize = 12;

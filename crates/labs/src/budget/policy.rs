@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use ctxview_core::model::Tokens;
+use ctxview_core::version::refuse_newer;
 use ctxview_core::view::Tenant;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -59,11 +60,7 @@ impl Policy {
         };
         let value: Value =
             serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
-        if let Some(version) = value["ctxview_policy"].as_u64().filter(|it| *it > VERSION) {
-            return Err(format!(
-                "a newer ctxview wrote it, as version {version}; update ctxview"
-            ));
-        }
+        refuse_newer(&value, "ctxview_policy", VERSION)?;
         let policy: Self =
             serde_path_to_error::deserialize(value).map_err(|error| damaged(error.to_string()))?;
         policy

@@ -1,4 +1,4 @@
-//! Which files each harness loads, and when. `docs/labs.md` gives the sources.
+//! Which files each harness loads, and when. `docs/labs.md` lists them.
 
 use ctxview_core::count::Family;
 

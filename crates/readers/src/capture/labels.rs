@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ctxview_core::model::{Block, Category, Evidence, Origin, Role};
 
+use crate::opencode::common::SUMMARY_QUESTION;
 use crate::{claude_code, codex, gemini};
 
 /// Each knows one harness's markers, and returns any other block as it is.
@@ -23,8 +24,6 @@ const SUMMARY_OPENINGS: [&str; 6] = [
     "The conversation history before this point was compacted",
     "Some of the conversation history has been summarized",
 ];
-/// OpenCode opens a compacted history with this, and gives the summary as the answer.
-const SUMMARY_QUESTION: &str = "What did we do so far?";
 /// What harnesses say next, in the model's name or the person's.
 const AFTER_SUMMARY: [&str; 2] = [
     "Got it. Thanks for the additional context!",

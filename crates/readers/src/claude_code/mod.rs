@@ -5,6 +5,7 @@
 
 mod agent;
 mod assemble;
+mod attachment_labels;
 mod attachments;
 mod carve;
 mod dialogue;
@@ -127,6 +128,16 @@ impl Reader for ClaudeCode {
                 self.main.read(record, line, &self.journal, inherited)
             }
         }
+    }
+
+    /// `toolUseResult` repeats a result's text, which makes it about half of a log.
+    fn unused_fields(&self) -> &'static [&'static str] {
+        &[
+            "toolUseResult",
+            "sourceToolAssistantUUID",
+            "userType",
+            "gitBranch",
+        ]
     }
 
     fn pause(&mut self) {

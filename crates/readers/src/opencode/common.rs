@@ -3,11 +3,14 @@
 use ctxview_core::model::{Block, Category, Problem, Role, Tokens};
 use serde_json::{Value, json};
 
+use crate::database::{self, Database};
 use crate::json::{Fields, as_text};
 use crate::outline::title_from;
 use crate::wire::{image_block, opaque_block, tokens_in, tools};
 use crate::{Outline, parse_record};
 
+/// OpenCode opens a compacted history with this, and gives the summary as the answer.
+pub const SUMMARY_QUESTION: &str = "What did we do so far?";
 pub const INSTRUCTIONS_FROM: &str = "Instructions from: ";
 
 /// A session's row, in the shape of an export's `info`.
@@ -119,4 +122,10 @@ pub fn attachment(role: Role, file: &Value) -> Block {
     }
     let name = file.text("filename").or(file.text("name"));
     opaque_block(role, Category::User, name.unwrap_or("File"))
+}
+
+/// Of every session in `table`.
+pub fn outlines(database: &Database, table: &str) -> database::Result<Vec<Outline>> {
+    let rows = database.rows(&format!("select * from {table} where id is not null"), [])?;
+    Ok(rows.iter().map(|row| outline(&session_info(row))).collect())
 }

@@ -27,7 +27,7 @@ pub const FORMAT: Format = Format {
                 .iter()
                 .all(|name| database.has_table(name))
         },
-        outlines,
+        outlines: |database| common::outlines(database, "session"),
         thread,
         side_files: |_| Vec::new(),
     }),
@@ -42,14 +42,6 @@ fn outline(record: &Value) -> Option<Outline> {
     let has_parts =
         messages.is_empty() || messages.iter().any(|message| message["parts"].is_array());
     (has_parts && common::is_session(&record["info"])).then(|| common::outline(&record["info"]))
-}
-
-fn outlines(database: &Database) -> database::Result<Vec<Outline>> {
-    let rows = database.rows("select * from session where id is not null", [])?;
-    Ok(rows
-        .iter()
-        .map(|row| common::outline(&common::session_info(row)))
-        .collect())
 }
 
 fn thread(database: &Database, id: &str) -> database::Result<Option<ThreadReading>> {

@@ -3,7 +3,7 @@
 use ctxview_core::model::{Block, Category, Origin, Role};
 use serde_json::Value;
 
-use super::common::{self, INSTRUCTIONS_FROM};
+use super::common::{self, INSTRUCTIONS_FROM, SUMMARY_QUESTION};
 use crate::json::{Fields, as_text};
 use crate::paths;
 use crate::stored::pieces::{caused_by, cut_before, marked, named_after};
@@ -11,7 +11,6 @@ use crate::wire::{text_block, tools};
 
 pub const CLEARED: &str = "[Old tool result content cleared]";
 const INTERRUPTED: &str = "[Tool execution was interrupted]";
-const SUMMARY_QUESTION: &str = "What did we do so far?";
 const RUN_BY_USER: &str = "The following tool was executed by the user";
 const CONTINUE: &str = "Continue if you have next steps";
 const NESTED_INSTRUCTIONS: &str = "\n\n<system-reminder>\nInstructions from: ";

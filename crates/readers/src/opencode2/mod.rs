@@ -25,7 +25,7 @@ pub const FORMAT: Format = Format {
     skimmer: Some(|_| Box::new(Contents::new(outline))),
     tables: Some(Tables {
         recognises: |database| database.has_table("session_v2"),
-        outlines,
+        outlines: |database| common::outlines(database, "session_v2"),
         thread,
         side_files: |_| Vec::new(),
     }),
@@ -39,14 +39,6 @@ fn outline(record: &Value) -> Option<Outline> {
             .iter()
             .any(|message| message.text("type").is_some());
     (is_version_2 && common::is_session(info)).then(|| common::outline(info))
-}
-
-fn outlines(database: &Database) -> database::Result<Vec<Outline>> {
-    let rows = database.rows("select * from session_v2 where id is not null", [])?;
-    Ok(rows
-        .iter()
-        .map(|row| common::outline(&common::session_info(row)))
-        .collect())
 }
 
 fn thread(database: &Database, id: &str) -> database::Result<Option<ThreadReading>> {

@@ -2,8 +2,10 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use ctxview_core::model::{Block, Category, Content, Role};
+use ctxview_core::model::{Block, Category, Content, Role, Tokens};
 
+/// OpenAI's flat price of an image that is sent at low detail.
+pub const LOW_DETAIL_IMAGE: Tokens = Tokens(85);
 /// Enough to reach the size in a JPEG that starts with a thumbnail and a colour profile.
 const HEADER_BASE64_BYTES: usize = 256 * 1024;
 

@@ -3,6 +3,7 @@
 use ctxview_core::model::{Block, Category, Role, Tokens};
 use serde_json::Value;
 
+use super::media::LOW_DETAIL_IMAGE;
 use super::{anthropic, image_block, opaque_block, role_named, text_block, tokens_in, tools};
 use crate::json::Fields;
 
@@ -77,9 +78,6 @@ fn part_blocks(role: Role, part: &Value) -> Vec<Block> {
     };
     vec![block]
 }
-
-/// The flat price of an image that is sent at low detail.
-const LOW_DETAIL_IMAGE: Tokens = Tokens(85);
 
 /// The size of the input. Cached tokens are already part of it.
 pub fn input_tokens(usage: &Value) -> Option<Tokens> {

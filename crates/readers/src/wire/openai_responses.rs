@@ -3,12 +3,10 @@
 use ctxview_core::model::{Block, Category, Content, Role, Tokens};
 use serde_json::Value;
 
+use super::media::LOW_DETAIL_IMAGE;
 use super::{image_block, opaque_block, role_named, text_block, tokens_in, tools, unknown_block};
 use crate::json::{Fields, as_text};
 use crate::outline::title_from;
-
-/// The flat price of an image that is sent at low detail.
-const LOW_DETAIL_IMAGE: Tokens = Tokens(85);
 
 /// A whole request: instructions, tools, then the input.
 pub fn request_blocks(request: &Value) -> Vec<Block> {

@@ -1,29 +1,28 @@
 //! An open session as the window uses it: parsed first, counted in batches, sent as changes.
 
 mod questions;
+mod simulations;
 mod veil;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use ctxview_core::count::Counts;
-use ctxview_core::evict::{CompactionView, Digest, Options, Run};
 use ctxview_core::mask::Privacy;
 use ctxview_core::model::{BlockId, Problem, Step, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
-use ctxview_core::view::{
-    BlockDetail, EvictionLab, EvictionQuery, EvictionView, IsCancelled, ReplayView, SessionUpdate,
-    SessionView, Sweep, TokenPage,
-};
+use ctxview_core::view::{BlockDetail, EvictionLab, SessionUpdate, SessionView, TokenPage};
 use serde::Serialize;
 use ts_rs::TS;
 
 use self::questions::Compared;
 pub use self::questions::{Answer, OtherSide, Question};
+pub use self::simulations::EvictionReply;
 use self::veil::Veil;
 use crate::{AgentFamily, Error, Session, Source, lessons};
 
-/// About a tenth of a second of counting, so that the window's questions do not wait long.
-const BATCH_BYTES: usize = 768 * 1024;
+/// A few hundredths of a second of counting, so that the window's questions do not wait long.
+const BATCH_BYTES: usize = 3 << 20;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct ViewerUpdate {
@@ -49,14 +48,6 @@ pub struct LessonSession {
     pub name: String,
 }
 
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct EvictionReply {
-    pub revision: u32,
-    /// Null if the asker has this revision's already.
-    pub replay: Option<ReplayView>,
-    pub view: EvictionView,
-}
-
 pub struct Viewer {
     session: Session,
     table: Arc<ModelTable>,
@@ -68,6 +59,8 @@ pub struct Viewer {
     sent: SessionView,
     revision: u32,
     has_news: bool,
+    /// Blocks were counted that are not on screen. Their figures wait for the end of counting.
+    has_progress: bool,
     lab: Option<EvictionLab>,
     veil: Veil,
     /// A lesson's steps with their figures filled in, or why that failed.
@@ -92,6 +85,7 @@ impl Viewer {
             sent: SessionView::default(),
             revision: 0,
             has_news: true,
+            has_progress: false,
             lab: None,
         }
     }
@@ -122,6 +116,7 @@ impl Viewer {
         if privacy != self.veil.mask.privacy() {
             self.veil = Veil::new(privacy, self.session.thread());
             self.veil.cover(self.session.thread(), 0);
+            self.sent.keep_first(0);
             self.compared = None;
             self.has_news = true;
         }
@@ -140,6 +135,7 @@ impl Viewer {
     /// Drops what was worked out from the thread as it was.
     fn forget_after(&mut self, unchanged_blocks: usize) {
         self.counts.keep_first(unchanged_blocks);
+        self.sent.keep_first(unchanged_blocks);
         self.veil.cover(self.session.thread(), unchanged_blocks);
         self.lab = None;
         self.family = None;
@@ -157,8 +153,18 @@ impl Viewer {
 
     /// Reads what is new in the file.
     pub fn refresh(&mut self) {
+        let extent = |thread: &Thread| {
+            let (blocks, unsent) = (thread.blocks().len(), thread.unsent().len());
+            (blocks, unsent, thread.calls().len())
+        };
+        let before = extent(self.session.thread());
         let outcome = self.session.refresh();
-        if let Ok(Some(unchanged_blocks)) = outcome {
+        let unchanged_blocks = match outcome {
+            Ok(unchanged_blocks) => unchanged_blocks,
+            // Lines may have been read before the error.
+            Err(_) => (extent(self.session.thread()) != before).then_some(before.0),
+        };
+        if let Some(unchanged_blocks) = unchanged_blocks {
             self.forget_after(unchanged_blocks);
             self.steps = lessons::steps(&self.session, &self.table);
         }
@@ -193,39 +199,44 @@ impl Viewer {
             Some(call) => thread.sequences().at(call),
             None => thread.sequences().last().to_vec(),
         };
-        let is_visible: std::collections::HashSet<_> = visible.iter().copied().collect();
+        let changes_the_picture = !visible.iter().all(|id| self.counts.has(*id));
+        let is_visible: HashSet<_> = visible.iter().copied().collect();
         let others = (0..thread.blocks().len())
             .map(BlockId::at)
             .filter(|id| !is_visible.contains(id));
         self.counts
             .count(thread, visible.into_iter().chain(others), BATCH_BYTES);
         self.lab = None;
-        self.has_news = true;
+        self.has_news |= changes_the_picture || !self.is_counting();
+        self.has_progress = true;
     }
 
     /// What has changed since the last update, if anything.
     pub fn take_update(&mut self) -> Option<ViewerUpdate> {
-        self.has_news.then(|| self.update())
+        (self.has_news || self.has_progress).then(|| self.update())
     }
 
     /// For someone who holds nothing yet.
     pub fn whole_update(&mut self) -> ViewerUpdate {
         self.sent = SessionView::default();
+        self.has_news = true;
         self.update()
     }
 
     fn update(&mut self) -> ViewerUpdate {
-        self.has_news = false;
-        let thread = self.session.thread();
-        let mut view = SessionView::of(thread, &self.counts, &self.table, self.declared_window);
-        if self.veil.is_down() {
-            view = view.worded_by(self.shown());
-        }
-        let mut session = view.update_from(&self.sent, self.shown(), self.problems());
+        let (thread, counts) = (self.session.thread(), &self.counts);
+        let (shown, window) = (self.veil.shown(thread), self.declared_window);
+        let mut session = match self.has_news {
+            true => self
+                .sent
+                .catch_up(thread, shown, counts, &self.table, window),
+            false => self.sent.progress(shown, counts.waiting(thread)),
+        };
+        (self.has_news, self.has_progress) = (false, false);
+        session.problems = self.problems();
         if let (Some(shown), Ok(steps)) = (&mut session.steps, &self.steps) {
             *shown = steps.iter().map(|step| self.veil.mask.step(step)).collect();
         }
-        self.sent = view;
         self.revision += 1;
         ViewerUpdate {
             revision: self.revision,
@@ -279,59 +290,5 @@ impl Viewer {
 
     pub fn block_tokens(&self, block: BlockId, call: usize, from: usize) -> Option<TokenPage> {
         TokenPage::of(self.shown(), block, call, from)
-    }
-
-    /// `known` is the revision whose replay the asker has. None if it was cancelled.
-    pub fn simulate(
-        &mut self,
-        query: &EvictionQuery,
-        known: Option<u32>,
-        is_cancelled: IsCancelled,
-    ) -> Option<EvictionReply> {
-        let (thread, counts) = (self.session.thread(), &self.counts);
-        let lab = self
-            .lab
-            .get_or_insert_with(|| EvictionLab::new(thread, counts, &self.table));
-        // Unsent news will be the next revision.
-        let revision = self.revision + u32::from(self.has_news);
-        let mut view = lab.view(thread, counts, query, is_cancelled)?;
-        self.veil.retell_misses(&mut view);
-        Some(EvictionReply {
-            revision,
-            view,
-            replay: (known != Some(revision)).then(|| lab.replay.clone()),
-        })
-    }
-
-    /// None if it was cancelled, or if the session has changed since the last simulation.
-    pub fn sweep(&self, options: &Options, is_cancelled: IsCancelled) -> Option<Sweep> {
-        self.lab
-            .as_ref()?
-            .sweep(self.session.thread(), &self.counts, options, is_cancelled)
-    }
-
-    /// The digests of one run, if the session has not changed since the last simulation.
-    pub fn digests(&self, run: Run) -> Option<Vec<Digest>> {
-        Some(
-            self.lab
-                .as_ref()?
-                .simulator
-                .run(self.session.thread(), run)
-                .digests,
-        )
-    }
-
-    /// The text of a digest of the last simulation, which is too large to send with each one.
-    pub fn digest_text(&self, run: Run, digest: usize) -> Option<String> {
-        Some(
-            self.veil
-                .mask
-                .prose(&self.digests(run)?.get(digest)?.block.text)
-                .into(),
-        )
-    }
-
-    pub fn compaction(&self, call: usize) -> Option<CompactionView> {
-        CompactionView::of(self.session.thread(), &self.counts, call)
     }
 }

@@ -141,3 +141,16 @@ fn an_append_does_not_read_the_start_again() {
     assert_eq!(texts(&session)[1], "Before");
     assert_eq!(texts(&session)[4..], ["More", "Yes"]);
 }
+
+#[test]
+fn a_shrunk_session_keeps_its_thread_and_problems_and_still_follows() {
+    let file = LogFile::with(dialogue(&["One", "Two"]) + "{damaged}\n");
+    let (mut shrunk, mut whole) = (file.open().unwrap(), file.open().unwrap());
+    shrunk.shrink();
+    assert_eq!(shrunk.thread(), whole.thread());
+    assert_eq!(shrunk.problems(), whole.problems());
+
+    file.append(dialogue(&["Three", "Four"]));
+    assert_eq!(shrunk.refresh().unwrap(), whole.refresh().unwrap());
+    assert_eq!(texts(&shrunk), ["One", "Two", "Three", "Four"]);
+}

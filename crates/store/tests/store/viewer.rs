@@ -1,8 +1,11 @@
 //! What the window is told when its file grows, shrinks, is replaced or goes.
 
+use std::fs::OpenOptions;
 use std::sync::Arc;
 
+use ctxview_core::mask::Privacy;
 use ctxview_core::model_table::ModelTable;
+use ctxview_readers::decode::LONGEST_LINE;
 use ctxview_store::{Viewer, ViewerUpdate};
 
 use crate::claude_log::Log;
@@ -117,4 +120,19 @@ fn a_deleted_or_emptied_file_keeps_its_last_state_until_it_is_back() {
     file.overwrite(&dialogue(&["Another", "Start"]));
     assert_eq!(next_update(&mut viewer).unwrap().trouble, None);
     assert_eq!(texts(viewer.session()), ["Another", "Start"]);
+}
+
+#[test]
+fn lines_before_an_overlong_one_are_shown_with_the_trouble_even_while_masked() {
+    let file = LogFile::with(dialogue(&["One", "Two"]));
+    let mut viewer = view(&file);
+    viewer.set_privacy(Privacy::Masked);
+    next_update(&mut viewer).unwrap();
+
+    file.append(dialogue(&["Three", "Four"]));
+    let log = OpenOptions::new().append(true).open(&file.path).unwrap();
+    log.set_len(2 * LONGEST_LINE).unwrap();
+    let update = next_update(&mut viewer).unwrap();
+    assert!(update.trouble.unwrap().contains("limit"));
+    assert_eq!(update.session.calls.items.len(), 1);
 }

@@ -127,3 +127,30 @@ async fn a_database_is_followed_through_its_write_ahead_log() {
     library.rescan(&changed.unwrap());
     assert_eq!(titles(&library).len(), sample.store().refs().len());
 }
+
+#[test]
+fn a_scan_in_batches_lists_the_newest_files_first_and_ends_as_a_whole_scan_does() {
+    let root = tempfile::tempdir().unwrap();
+    for age in 0..300 {
+        let path = root.path().join(format!("{}.jsonl", age * 7 % 300));
+        std::fs::write(&path, dialogue(&[&format!("Age {age}"), "Yes"])).unwrap();
+        let written = std::time::SystemTime::now() - Duration::from_secs(60 * age);
+        let file = std::fs::File::options().write(true).open(path).unwrap();
+        file.set_modified(written).unwrap();
+    }
+    let roots = [root.path().to_owned()];
+    let (mut whole, mut batched) = (Library::default(), Library::default());
+    whole.scan(&roots);
+
+    batched.begin_scan(&roots);
+    batched.scan_on();
+    let first = batched.listing().sessions;
+    assert!(batched.unread() > 0);
+    assert_eq!(first.len() + batched.unread(), 300);
+    assert_eq!(first, whole.listing().sessions[..first.len()]);
+
+    while batched.unread() > 0 {
+        batched.scan_on();
+    }
+    assert_eq!(batched.listing(), whole.listing());
+}

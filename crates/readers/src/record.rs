@@ -1,0 +1,119 @@
+//! Parses a record, and mends the faults that other programs' JSON often has.
+
+use memchr::memmem;
+use serde::Deserializer;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde_json::{Map, Value};
+
+const USUAL_FIELDS: usize = 14;
+
+/// Parses one record. Invalid UTF-8 and halves of surrogate pairs become U+FFFD, and NaN null.
+pub fn parse_record(bytes: &[u8]) -> serde_json::Result<Value> {
+    serde_json::from_slice(bytes).or_else(|_| {
+        let text = without_lone_surrogates(&String::from_utf8_lossy(bytes));
+        serde_json::from_str(&without_python_numbers(&text))
+    })
+}
+
+/// The same, but these fields of the record are passed over, which is much quicker than keeping them.
+pub fn parse_record_without(bytes: &[u8], unused: &[&str]) -> serde_json::Result<Value> {
+    let mut parser = serde_json::Deserializer::from_slice(bytes);
+    let record = parser.deserialize_map(Without(unused));
+    let whole = record.and_then(|record| parser.end().map(|()| record));
+    whole.or_else(|_| parse_record(bytes))
+}
+
+struct Without<'a>(&'a [&'a str]);
+
+impl<'de> Visitor<'de> for Without<'_> {
+    type Value = Value;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Value, A::Error> {
+        let mut record = Map::with_capacity(USUAL_FIELDS);
+        while let Some(key) = fields.next_key::<&str>()? {
+            if self.0.contains(&key) {
+                fields.next_value::<IgnoredAny>()?;
+            } else {
+                record.insert(key.to_owned(), fields.next_value()?);
+            }
+        }
+        Ok(Value::Object(record))
+    }
+}
+
+fn without_lone_surrogates(json: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let mut mended = String::with_capacity(json.len());
+    let mut rest = json;
+    while let Some(backslash) = rest.find('\\') {
+        mended.push_str(&rest[..backslash]);
+        rest = &rest[backslash..];
+        let (length, replacement) = match (unit(rest), rest.get(6..).and_then(unit)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (12, None),
+            (Some(0xD800..=0xDFFF), _) => (6, Some("\\uFFFD")),
+            _ => (rest.ceil_char_boundary(2), None),
+        };
+        mended.push_str(replacement.unwrap_or(&rest[..length]));
+        rest = &rest[length..];
+    }
+    mended + rest
+}
+
+/// Python's `json.dumps` writes these, though JSON has no such numbers.
+fn without_python_numbers(json: &str) -> String {
+    const WORDS: [&str; 3] = ["NaN", "Infinity", "-Infinity"];
+    // Most damaged lines have none, and the walk below is slow on a long one.
+    let occurs = |word: &&str| memmem::find(json.as_bytes(), word.as_bytes()).is_some();
+    if !WORDS.iter().any(occurs) {
+        return json.to_owned();
+    }
+    let mut mended = String::with_capacity(json.len());
+    let (mut in_string, mut is_escaped) = (false, false);
+    let mut rest = json;
+    while let Some(next) = rest.chars().next() {
+        let word = WORDS
+            .into_iter()
+            .find(|word| !in_string && rest.starts_with(word));
+        let length = word.map_or(next.len_utf8(), str::len);
+        mended.push_str(word.map_or(&rest[..length], |_| "null"));
+        rest = &rest[length..];
+        in_string ^= next == '"' && !is_escaped;
+        is_escaped = next == '\\' && !is_escaped;
+    }
+    mended
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_an_emoji_keeps_its_record() {
+        let record =
+            parse_record(br#"["cut \ud83e", "\ud83e\udd80", "\\ud83e", "\udd80"]"#).unwrap();
+        assert_eq!(
+            record,
+            serde_json::json!(["cut \u{fffd}", "🦀", "\\ud83e", "\u{fffd}"])
+        );
+    }
+
+    #[test]
+    fn passing_over_a_field_changes_nothing_else() {
+        let without = |json: &str| parse_record_without(json.as_bytes(), &["copy"]).ok();
+        let kept = serde_json::json!({"a": {"copy": 1}});
+        assert_eq!(without(r#"{"copy": ["x"], "a": {"copy": 1}}"#), Some(kept));
+        for json in ["[1]", r#"{"\u0061": NaN}"#, "{} x", r#"{"copy": [}"#] {
+            assert_eq!(without(json), parse_record(json.as_bytes()).ok(), "{json}");
+        }
+    }
+
+    #[test]
+    fn pythons_nan_keeps_its_record() {
+        let record = parse_record(br#"[NaN, -Infinity, "a \" NaN"]"#).unwrap();
+        assert_eq!(record, serde_json::json!([null, null, "a \" NaN"]));
+    }
+}

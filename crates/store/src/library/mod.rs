@@ -1,0 +1,176 @@
+//! The threads under a set of folders.
+
+mod known_file;
+mod listing;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use self::known_file::KnownFile;
+pub use self::listing::{FileProblem, Listing, SessionEntry};
+use self::listing::{entry, link_parents, problem};
+use crate::Error;
+use crate::discovery::{files_under, is_named_like_a_log, is_skipped};
+use crate::stamp::Stamp;
+
+/// The first batch of a scan, which fills a screen. Each later one is four times the one before.
+const FIRST_BATCH_BYTES: u64 = 8 << 20;
+/// What opening a file costs, in bytes that could be read in that time.
+const BYTES_PER_FILE: u64 = 64 << 10;
+
+#[derive(Default)]
+pub struct Library {
+    roots: Vec<PathBuf>,
+    files: BTreeMap<PathBuf, KnownFile>,
+    folder_problems: Vec<FileProblem>,
+    /// What a scan has found and not yet read, the newest last.
+    unread: Vec<(PathBuf, Option<Stamp>)>,
+    batch_bytes: u64,
+}
+
+impl Library {
+    /// Lists these folders and files from now on. Files that are known already are not read again.
+    pub fn scan(&mut self, roots: &[PathBuf]) {
+        self.begin_scan(roots);
+        self.batch_bytes = u64::MAX;
+        self.scan_on();
+    }
+
+    /// Finds the files of a scan, and leaves the new ones for [`scan_on`](Self::scan_on) to read.
+    pub fn begin_scan(&mut self, roots: &[PathBuf]) {
+        self.roots = roots.to_vec();
+        self.folder_problems.clear();
+        let mut found = BTreeSet::new();
+        for file in roots.iter().flat_map(|root| files_under(root)) {
+            match file {
+                Ok(path) => _ = found.insert(path),
+                Err((path, error)) => self.folder_problems.push(problem(&path, &error)),
+            }
+        }
+        self.files.retain(|path, _| found.contains(path));
+        let new = found.extract_if(.., |path| !self.files.contains_key(path));
+        self.unread = new.map(|path| (path.clone(), Stamp::at(&path))).collect();
+        self.unread
+            .sort_by_key(|(_, stamp)| stamp.map(|stamp| stamp.modified));
+        self.batch_bytes = FIRST_BATCH_BYTES;
+        self.refresh_files(&found);
+    }
+
+    /// Reads a batch of the newest files that are left.
+    pub fn scan_on(&mut self) {
+        let (mut batch, mut bytes) = (BTreeSet::new(), 0);
+        while bytes < self.batch_bytes
+            && let Some((path, stamp)) = self.unread.pop()
+        {
+            bytes += BYTES_PER_FILE + stamp.map_or(0, |stamp| stamp.length);
+            batch.insert(path);
+        }
+        self.batch_bytes = self.batch_bytes.saturating_mul(4);
+        self.refresh_files(&batch);
+    }
+
+    /// How many files a scan has yet to read.
+    pub fn unread(&self) -> usize {
+        self.unread.len()
+    }
+
+    /// Looks again at some files or folders under the roots.
+    pub fn rescan(&mut self, changed: &[PathBuf]) {
+        let is_affected = |path: &Path| changed.iter().any(|changed| path.starts_with(changed));
+        self.files
+            .retain(|path, _| !is_affected(path) || path.exists());
+        let is_listed = |path: &&PathBuf| {
+            self.roots.iter().any(|root| {
+                path.strip_prefix(root)
+                    .is_ok_and(|below| !is_skipped(below))
+            })
+        };
+        let mut found: BTreeSet<_> = changed
+            .iter()
+            .filter(is_listed)
+            .flat_map(|path| files_under(path))
+            .flatten()
+            .collect();
+        // A database changes through its write-ahead log.
+        let accompanied = self
+            .files
+            .iter()
+            .filter(|(_, file)| file.follower.companions().any(is_affected));
+        found.extend(accompanied.map(|(path, _)| path.clone()));
+        self.refresh_files(&found);
+    }
+
+    fn refresh_files(&mut self, paths: &BTreeSet<PathBuf>) {
+        for path in paths {
+            let new = || KnownFile::new(path);
+            self.files.entry(path.clone()).or_insert_with(new);
+        }
+        let wanted = self
+            .files
+            .par_iter_mut()
+            .filter(|(path, _)| paths.contains(*path));
+        wanted.for_each(|(path, file)| file.refresh(path, self.roots.contains(path)));
+    }
+
+    /// Whether a newer or handier form of the same log lies beside it: `a.jsonl` for `a.json` or `a.jsonl.zst`.
+    fn has_twin(&self, path: &Path) -> bool {
+        let twin = match path.extension().and_then(|extension| extension.to_str()) {
+            Some("zst" | "gz") => path.with_extension(""),
+            Some("json") => path.with_extension("jsonl"),
+            _ => return false,
+        };
+        let key_of = |path: &Path| {
+            self.files
+                .get(path)?
+                .follower
+                .sink()?
+                .0
+                .outlines()
+                .into_iter()
+                .next()?
+                .key
+        };
+        key_of(&twin).is_some_and(|key| Some(key) == key_of(path))
+    }
+
+    pub fn listing(&self) -> Listing {
+        let mut listing = Listing {
+            sessions: Vec::new(),
+            problems: self.folder_problems.clone(),
+        };
+        let mut outlines = Vec::new();
+        for (path, file) in &self.files {
+            match (&file.error, file.follower.sink()) {
+                (Some(error), _) if self.is_worth_reporting(path, error) => {
+                    listing.problems.push(problem(path, error))
+                }
+                (None, Some((skimmer, format))) if !self.has_twin(path) => {
+                    for outline in skimmer.outlines() {
+                        listing
+                            .sessions
+                            .push(entry(path, file.stamp, format, &outline));
+                        outlines.push((format.name, outline));
+                    }
+                }
+                _ => {}
+            }
+        }
+        link_parents(&mut listing.sessions, &outlines);
+        listing
+            .sessions
+            .sort_by_key(|session| std::cmp::Reverse(session.updated));
+        listing
+    }
+
+    /// A folder is full of files that never were sessions, and a new log is empty at first.
+    fn is_worth_reporting(&self, path: &Path, error: &Error) -> bool {
+        self.roots.iter().any(|root| root == path)
+            || match error {
+                Error::Empty(_) | Error::NotFound(_) => false,
+                Error::UnknownFormat(_) | Error::Damaged { .. } => is_named_like_a_log(path),
+                _ => true,
+            }
+    }
+}

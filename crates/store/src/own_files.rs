@@ -1,0 +1,55 @@
+//! Reads the files that ctxview keeps for its user: settings, drafts and their table of models.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use ctxview_core::model::Problem;
+use ctxview_core::version::refuse_newer;
+use serde::de::DeserializeOwned;
+
+use crate::Error;
+
+pub fn config_file(name: &str) -> PathBuf {
+    dirs::config_dir()
+        .unwrap_or_default()
+        .join("ctxview")
+        .join(name)
+}
+
+pub fn read_if_present(path: &Path) -> Result<Option<String>, Error> {
+    match std::fs::read_to_string(path) {
+        Ok(text) => Ok(Some(text.trim_start_matches('\u{feff}').to_owned())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Error::reading(path, error)),
+    }
+}
+
+/// A JSON file whose version stands in `field`. None if there is no file.
+pub fn read_versioned<T: DeserializeOwned>(
+    path: &Path,
+    field: &str,
+    known: u64,
+) -> Result<Option<T>, Error> {
+    let Some(text) = read_if_present(path)? else {
+        return Ok(None);
+    };
+    let untyped = serde_json::from_str(&text).map_err(|error| invalid(path, error))?;
+    refuse_newer(&untyped, field, known).map_err(|message| Error::Damaged {
+        path: path.to_owned(),
+        problem: Problem {
+            line: None,
+            message,
+        },
+    })?;
+    // From the text again, so that an error names its line.
+    serde_json::from_str(&text)
+        .map(Some)
+        .map_err(|error| invalid(path, error))
+}
+
+pub fn invalid(path: &Path, error: serde_json::Error) -> Error {
+    Error::BadSettings {
+        path: path.to_owned(),
+        cause: error.to_string(),
+    }
+}
