@@ -1,7 +1,7 @@
 // The growth chart that is also the scrubber.
 import type { CallView, TenantView } from '../backend';
 import { tones } from '../draw/tones.svelte';
-import type { Box, Surface } from '../draw/surface';
+import type { Box, Fill, Surface } from '../draw/surface';
 import { clamp, count, total } from '../format';
 
 const WIDEST_BAR_REM = 9;
@@ -29,11 +29,16 @@ export function callAt(x: number, calls: number, width: number, rem: number): nu
   return clamp(Math.floor(x / pitchOf(calls, width, rem)), 0, calls - 1);
 }
 
+function eventAt(call: CallView | undefined): string {
+  if (call?.compacted) return 'compacted';
+  return call?.rewound ? 'rewound' : '';
+}
+
 /** A long session is sampled, but for its compactions and rewinds. */
 export function tableOfCalls(calls: readonly CallView[]): (string | number)[][] {
   const stride = Math.ceil(calls.length / MOST_TABLE_ROWS);
   const rows = calls.flatMap((call, at) => {
-    const event = call.compacted ? 'compacted' : call.rewound ? 'rewound' : '';
+    const event = eventAt(call);
     return at % stride === 0 || event
       ? [[at + 1, call.prompt, total(call.tokens, call.reported), event]]
       : [];
@@ -56,21 +61,25 @@ function geometry(
 
 /** What changes only with the session. */
 export function drawBars(surface: Surface, { calls, tenants, peak }: Chart): void {
-  const { height, rem } = surface;
+  const { width, height, rem } = surface;
   const { pitch, floor, perToken } = geometry(surface, calls.length, peak);
   const gap = pitch < 4 ? 0 : Math.max(1, Math.min(0.4 * rem, pitch * 0.14));
   // Where calls share a pixel, the largest stands for them.
   const stride = Math.max(1, Math.ceil(1.5 / pitch));
+  const bars: { call: CallView; foot: Box }[] = [];
   for (let first = 0; first < calls.length; first += stride) {
     const sharing = calls.slice(first, first + stride);
     const call = sharing.reduce((largest, each) => (each.tokens > largest.tokens ? each : largest));
-    const bar = {
-      x: first * pitch + gap / 2,
-      y: floor,
-      width: sharing.length * pitch - gap,
-      height: 0,
-    };
-    drawBar(surface, call, tenants, bar, perToken);
+    const foot = { x: first * pitch + gap / 2, y: floor, width: sharing.length * pitch - gap };
+    bars.push({ call, foot: { ...foot, height: 0 } });
+  }
+  surface.fillAll(bars.length * tenants.length, { x: 0, y: 0, width, height: floor }, (fill) =>
+    bars.forEach(({ call, foot }) => drawBar(fill, call, tenants, foot, perToken)),
+  );
+  // Where our estimates run high, a line marks the provider's total.
+  for (const { call, foot } of bars) {
+    const line = { ...foot, y: floor - call.tokens * perToken, height: 0.08 * rem };
+    if ((call.counted - call.tokens) * perToken > line.height) surface.wash(tones.ink, line);
   }
   drawPrompts(surface, calls, pitch, height - LABELS_REM * rem + 0.15 * rem);
 }
@@ -95,7 +104,7 @@ export function drawMarks(surface: Surface, { calls, peak, index, budget, misses
 }
 
 function drawBar(
-  surface: Surface,
+  fill: Fill,
   call: CallView,
   tenants: readonly TenantView[],
   bar: Box,
@@ -114,11 +123,13 @@ function drawBar(
     ? [remainder, ...parts]
     : [...parts, remainder]) {
     stacked += tokens;
-    surface.fill(paint, { ...bar, y: bar.y - stacked * perToken, height: tokens * perToken });
+    fill(paint, {
+      x: bar.x,
+      y: bar.y - stacked * perToken,
+      width: bar.width,
+      height: tokens * perToken,
+    });
   }
-  // Where our estimates run high, a line marks the provider's total.
-  const line = { ...bar, y: bar.y - call.tokens * perToken, height: 0.08 * surface.rem };
-  if ((call.counted - call.tokens) * perToken > line.height) surface.wash(tones.ink, line);
 }
 
 /** A red triangle points down at a compaction, and a dark one points back at a rewind. */
@@ -168,7 +179,7 @@ function drawPrompts(surface: Surface, calls: readonly CallView[], pitch: number
       height: Math.max(1, 0.06 * rem),
     };
     const name = `prompt ${call.prompt}`;
-    const event = calls[first]?.compacted ? 'compacted' : calls[first]?.rewound ? 'rewound' : '';
+    const event = eventAt(calls[first]);
     const detail = `${name}: ${event || count(length, 'call')}`;
     surface.wash(tones.quiet, box);
     if (box.width > rem)

@@ -1,5 +1,6 @@
 // The palette. Kinds that share a hue differ by pattern, so colour is never the only signal.
 import type { Category } from '../backend';
+import type { Tile } from './mosaic';
 import { tones } from './tones.svelte';
 
 export type Paint = Category | 'role_labels' | 'remainder';
@@ -62,6 +63,15 @@ export function tileOf(paint: Paint, size: number): HTMLCanvasElement | null {
   drawTexture(pen, texture, side);
   tiles.set(key, tile);
   return tile;
+}
+
+/** The paint's tile as pixels in memory. */
+export function pixelsOf(paint: Paint, size: number): Tile {
+  const tile = tileOf(paint, size);
+  const image = tile?.getContext('2d')?.getImageData(0, 0, tile.width, tile.height);
+  const channel = (at: number): number => parseInt(colourOf(paint).slice(at, at + 2), 16);
+  const bytes = image?.data ?? Uint8ClampedArray.of(channel(1), channel(3), channel(5), 255);
+  return { side: image?.width ?? 1, pixels: new Uint32Array(bytes.buffer) };
 }
 
 function drawTexture(pen: CanvasRenderingContext2D, texture: Texture, side: number): void {

@@ -25,13 +25,16 @@ export function drawStrip(
   box: Box,
   scale: number,
 ): void {
-  layOut(segments, box, scale, (segment, place) => {
-    if (Math.round(place.x) === Math.round(place.x + place.width)) return;
-    surface.fill(segment.paint, place);
-    const hasRoomForSeam = place.width > surface.rem / 3 && segment.paint !== 'tool_definitions';
-    if (hasRoomForSeam)
-      surface.wash(tones.card, { ...place, x: place.x + place.width - 1, width: 1 });
-  });
+  const seams: Box[] = [];
+  surface.fillAll(segments.length, { ...box, width: surface.width }, (fill) =>
+    layOut(segments, box, scale, (segment, place) => {
+      if (Math.round(place.x) === Math.round(place.x + place.width)) return;
+      fill(segment.paint, place);
+      const hasRoomForSeam = place.width > surface.rem / 3 && segment.paint !== 'tool_definitions';
+      if (hasRoomForSeam) seams.push({ ...place, x: place.x + place.width - 1, width: 1 });
+    }),
+  );
+  seams.forEach((seam) => surface.wash(tones.card, seam));
 }
 
 export function highlightIn(
@@ -41,6 +44,7 @@ export function highlightIn(
   scale: number,
   selected: BlockId | null,
 ): void {
+  if (selected === null) return;
   layOut(segments, box, scale, (segment, place) => {
     if (segment.block === selected) surface.highlight(place);
   });
@@ -54,6 +58,7 @@ export function pointAt(
   scale: number,
   lit: readonly BlockId[],
 ): void {
+  if (lit.length === 0) return;
   layOut(segments, box, scale, ({ block }, place) => {
     if (block === undefined || !lit.includes(block)) return;
     const x = place.x + place.width / 2;

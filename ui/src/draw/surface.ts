@@ -1,4 +1,5 @@
-import { colourOf, tileOf, type Paint } from './paints';
+import { Mosaic, type Tile } from './mosaic';
+import { colourOf, pixelsOf, tileOf, type Paint } from './paints';
 import { tones } from './tones.svelte';
 
 export interface Box {
@@ -8,9 +9,16 @@ export interface Box {
   height: number;
 }
 
+export type Fill = (paint: Paint, box: Box) => void;
+
+/** Beyond this, painting boxes in memory is quicker than with the pen. */
+const MOST_BOXES_BY_PEN = 300;
+let spare: CanvasRenderingContext2D | null = null;
+
 /** A canvas to draw on, in device pixels. */
 export class Surface {
   readonly #patterns = new Map<Paint, CanvasPattern | string>();
+  readonly #tiles = new Map<Paint, Tile>();
 
   constructor(
     readonly pen: CanvasRenderingContext2D,
@@ -22,10 +30,36 @@ export class Surface {
     readonly least: number,
   ) {}
 
+  get #tileSize(): number {
+    return Math.max(5, Math.round(this.rem / 3));
+  }
+
+  /** Fills about `count` boxes, which `fillEach` hands over one by one. They lie within `area`. */
+  fillAll(count: number, area: Box, fillEach: (fill: Fill) => void): void {
+    spare ??= document.createElement('canvas').getContext('2d', { willReadFrequently: true });
+    if (count <= MOST_BOXES_BY_PEN || !spare)
+      return fillEach((paint, box) => this.fill(paint, box));
+
+    const width = Math.min(this.width, Math.ceil(area.x + area.width));
+    const height = Math.min(this.height, Math.ceil(area.y + area.height));
+    if (!(width > 0 && height > 0)) return;
+    const mosaic = new Mosaic(width, height);
+    fillEach((paint, box) => {
+      let tile = this.#tiles.get(paint);
+      if (!tile) this.#tiles.set(paint, (tile = pixelsOf(paint, this.#tileSize)));
+      mosaic.fill(tile, box);
+    });
+    // Unlike putImageData, drawImage keeps to the clip and spares what lies under empty pixels.
+    if (spare.canvas.width < width) spare.canvas.width = width;
+    if (spare.canvas.height < height) spare.canvas.height = height;
+    spare.putImageData(new ImageData(new Uint8ClampedArray(mosaic.pixels.buffer), width), 0, 0);
+    this.pen.drawImage(spare.canvas, 0, 0, width, height, 0, 0, width, height);
+  }
+
   fill(paint: Paint, box: Box): void {
     let style = this.#patterns.get(paint);
     if (!style) {
-      const tile = tileOf(paint, Math.max(5, Math.round(this.rem / 3)));
+      const tile = tileOf(paint, this.#tileSize);
       style = (tile && this.pen.createPattern(tile, 'repeat')) ?? colourOf(paint);
       this.#patterns.set(paint, style);
     }

@@ -12,7 +12,7 @@
   import Charts from './Charts.svelte';
   import Compactions from './Compactions.svelte';
   import DigestPanel from './DigestPanel.svelte';
-  import { PANELS } from './eviction.svelte';
+  import { TABS } from './eviction.svelte';
   import Lanes from './Lanes.svelte';
   import Outcomes from './Outcomes.svelte';
   import Scorecard from './Scorecard.svelte';
@@ -35,7 +35,7 @@
   const digestLane = $derived(
     view?.lanes.find((lane) => lane.strategy.name === eviction.openDigest),
   );
-  const hasRoomBeside = $derived(eviction.panel === 'lanes' || eviction.panel === 'compactions');
+  const hasRoomBeside = $derived(eviction.tab === 'lanes' || eviction.tab === 'compactions');
   const pins = $derived(options.pinned_blocks.length + options.pinned_categories.length);
 
   async function showPresets(): Promise<void> {
@@ -58,14 +58,14 @@
     <BudgetSlider {eviction} {replay} call={playhead.index} />
   {/if}
   <div class="tools" hidden={type.presenting}>
-    {#each PANELS as panel (panel)}
+    {#each TABS as tab (tab)}
       <button
         class="tab"
-        data-panel={panel}
-        aria-current={eviction.panel === panel}
-        onclick={() => (eviction.panel = panel)}
+        data-panel={tab}
+        aria-current={eviction.tab === tab}
+        onclick={() => (eviction.tab = tab)}
       >
-        {panel}
+        {tab}
       </button>
     {/each}
     <input
@@ -76,7 +76,7 @@
       placeholder={desktop ? 'Follow a phrase, or select a block' : 'Select a block to mark it'}
       autocomplete="off"
       bind:value={eviction.phrase}
-      oninput={() => (eviction.panel = 'lanes')}
+      oninput={() => (eviction.tab = 'lanes')}
     />
     <button class="button" data-test="strategies" onclick={() => (isPicking = true)}>
       Strategies{pins > 0 ? ` · ${pins} pinned` : '…'}
@@ -86,13 +86,13 @@
   <div
     class={['columns', { inspecting: hasRoomBeside && (stage.selected !== null || digestLane) }]}
   >
-    {#if eviction.panel === 'lanes'}
+    {#if eviction.tab === 'lanes'}
       <Lanes {stage} motion={playhead.motion} {replay} {view} onsource={showPresets} />
-    {:else if eviction.panel === 'scorecard' && type.presenting}
+    {:else if eviction.tab === 'scorecard' && type.presenting}
       <Outcomes {stage} {view} />
-    {:else if eviction.panel === 'scorecard'}
+    {:else if eviction.tab === 'scorecard'}
       <Scorecard {stage} {view} />
-    {:else if eviction.panel === 'chart'}
+    {:else if eviction.tab === 'chart'}
       <Charts {stage} {view} />
     {:else}
       <Compactions {stage} />

@@ -11,7 +11,7 @@ import {
 import { clamp, nearest } from '../format';
 import { marksOf } from './miss-marks';
 
-export const PANELS = ['lanes', 'scorecard', 'chart', 'compactions'] as const;
+export const TABS = ['lanes', 'scorecard', 'chart', 'compactions'] as const;
 
 const BASIC_STRATEGIES: StrategyName[] = ['sliding-window', 'keep-recent', 'summarise'];
 const USUAL_OPTIONS: Options = {
@@ -43,7 +43,7 @@ export class Eviction {
   strategies = $state.raw(BASIC_STRATEGIES);
   options = $state.raw(USUAL_OPTIONS);
   phrase = $state('');
-  panel = $state<(typeof PANELS)[number]>('lanes');
+  tab = $state<(typeof TABS)[number]>('lanes');
   /** The strategy whose digest is open for reading. */
   openDigest = $state<StrategyName | null>(null);
 
@@ -64,7 +64,7 @@ export class Eviction {
 
   show({ budget, tab, find, view }: Step): void {
     this.wantedBudget = budget;
-    this.panel = tab;
+    this.tab = tab;
     this.phrase = (view === 'eviction' && find[0]) || '';
     this.strategies = BASIC_STRATEGIES;
     this.options = USUAL_OPTIONS;
@@ -88,8 +88,8 @@ export class Eviction {
     this.setOptions({ pinned_blocks: toggled(this.options.pinned_blocks, block) });
   }
 
-  nextPanel(): void {
-    this.panel = PANELS[PANELS.indexOf(this.panel) + 1] ?? 'lanes';
+  nextTab(): void {
+    this.tab = TABS[TABS.indexOf(this.tab) + 1] ?? 'lanes';
   }
 
   nudge(direction: 1 | -1): void {
@@ -104,12 +104,8 @@ export class Eviction {
   query(selected: BlockId | null): EvictionQuery {
     const { wantedBudget: budget, strategies, options } = this;
     const phrase = this.phrase.trim();
-    return {
-      budget,
-      strategies,
-      options,
-      fact: phrase ? { phrase } : selected === null ? null : { block: selected },
-    };
+    const block = selected === null ? null : { block: selected };
+    return { budget, strategies, options, fact: phrase ? { phrase } : block };
   }
 
   async ask(query: EvictionQuery): Promise<void> {

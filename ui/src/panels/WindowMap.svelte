@@ -7,7 +7,7 @@
   import { type } from '../draw/type.svelte';
   import { count } from '../format';
   import type { Motion } from '../session/motion';
-  import { blendSegments, segmentAt, segmentsOf } from '../session/segments';
+  import { segmentAt } from '../session/segments';
   import type { Stage } from '../session/stage.svelte';
   import { boxesOf, gridFor, tokenAt } from './grid';
 
@@ -20,8 +20,7 @@
 
   const leave = $derived(playhead.phases.leave);
   const grow = $derived((playhead.phases.join + 3 * playhead.phases.arrive) / 4);
-  const blend = $derived(blendSegments(motion, session.block));
-  const segments = $derived(blend(leave, grow));
+  const segments = $derived(playhead.blend(leave, grow));
   const limit = $derived(playhead.frame?.call.limit ?? null);
   const scale = $derived(Math.max(session.peak, stage.fitted ? 1 : (limit?.window ?? 1)));
   const ratio = $derived(type.pixelRatio);
@@ -55,23 +54,25 @@
 
     const freshRuns: [number, number][] = [];
     const selected: Box[] = [];
-    let start = 0;
-    for (const { paint, tokens, block, fresh } of segments) {
-      const boxes = boxesOf(grid, start, start + tokens);
-      boxes.forEach((box) => surface.fill(paint, box));
-      if (block !== undefined && (block === stage.selected || stage.lit.includes(block)))
-        selected.push(...boxes);
-      const run = freshRuns.at(-1);
-      if (fresh && run?.[1] === start) run[1] += tokens;
-      else if (fresh) freshRuns.push([start, start + tokens]);
-      start += tokens;
-    }
-    surface.wash(surface.pen.createPattern(gutter, 'repeat') ?? tones.page, {
-      x: 0,
-      y: 0,
-      width: surface.width,
-      height: surface.height,
+    const whole = { x: 0, y: 0, width: surface.width, height: surface.height };
+    // Read once, and not for each of thousands of segments.
+    const [cells, marked] = [
+      grid,
+      new Set<number | null | undefined>([stage.selected, ...stage.lit]),
+    ];
+    surface.fillAll(segments.length, whole, (fill) => {
+      let start = 0;
+      for (const { paint, tokens, block, fresh } of segments) {
+        const boxes = boxesOf(cells, start, start + tokens);
+        for (const box of boxes) fill(paint, box);
+        if (marked.has(block)) selected.push(...boxes);
+        const run = fresh ? freshRuns.at(-1) : undefined;
+        if (run?.[1] === start) run[1] += tokens;
+        else if (fresh) freshRuns.push([start, start + tokens]);
+        start += tokens;
+      }
     });
+    surface.wash(surface.pen.createPattern(gutter, 'repeat') ?? tones.page, whole);
 
     if (motion.later.index > 0 && selected.length === 0) {
       const boxes = freshRuns.flatMap(([from, to]) => boxesOf(grid, from, to));
@@ -91,7 +92,7 @@
   <div class="map" bind:clientWidth={width} bind:clientHeight={height}>
     <Canvas
       label="The sequence at true scale"
-      table={tableOfStrip(segmentsOf(motion.later, session.block))}
+      table={tableOfStrip(playhead.segmentsOf(motion.later))}
       {draw}
       onpick={pick}
     />

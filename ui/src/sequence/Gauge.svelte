@@ -11,7 +11,7 @@
   import { ALL_LAYERS, layerOf } from '../lenses/layers';
   import type { Frame } from '../session/frame';
   import { mix, type Motion } from '../session/motion';
-  import { blendSegments, segmentAt, segmentsOf } from '../session/segments';
+  import { segmentAt } from '../session/segments';
   import type { Stage } from '../session/stage.svelte';
   import WindowLimit from './WindowLimit.svelte';
 
@@ -23,10 +23,12 @@
   const shown = $derived(playhead.counted ?? later);
   const call = $derived(shown.call);
 
-  const blend = $derived(blendSegments(motion, session.block));
+  const blended = $derived(playhead.blend(leave, rise));
   const layers = $derived(layersSeen(stage));
   const isWhole = $derived(layers === ALL_LAYERS);
-  const segments = $derived(blend(leave, rise).filter(({ paint }) => layerOf(paint) <= layers));
+  const segments = $derived(
+    isWhole ? blended : blended.filter(({ paint }) => layerOf(paint) <= layers),
+  );
   const drawn = $derived(segments.reduce((sum, segment) => sum + segment.tokens, 0));
   const overshootOf = ({ call }: Frame): number =>
     isWhole ? Math.max(0, call.counted - call.tokens) : 0;
@@ -146,7 +148,7 @@
   <div class="bar">
     <Canvas
       label="{figure(call.tokens)} tokens, by kind and in order"
-      table={tableOfStrip(segmentsOf(shown, session.block))}
+      table={tableOfStrip(playhead.segmentsOf(shown))}
       {draw}
       onpick={pick}
     />

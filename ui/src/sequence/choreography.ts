@@ -80,5 +80,7 @@ export function choreograph(
 }
 
 function placesOf(rows: Row[]): Map<BlockId, number> {
-  return new Map(rows.flatMap((row, place) => row.blocks.map((id) => [id, place] as const)));
+  const places = new Map<BlockId, number>();
+  rows.forEach((row, place) => row.blocks.forEach((id) => places.set(id, place)));
+  return places;
 }

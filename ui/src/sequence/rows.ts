@@ -31,8 +31,8 @@ const FILE_NOUNS: Partial<Record<Paint, string>> = {
 function blockRow(id: BlockId, block: BlockView, fresh: boolean): Row {
   const { role, category: paint, mark, label, note, tokens } = block;
   const latecomer = block.origin === 'injected' && (paint === 'instructions' || paint === 'memory');
-  const row = { role, paint, mark, label, note, tokens, fresh, latecomer };
-  return { ...row, key: `${id}`, kind: 'block', blocks: [id] };
+  const [key, kind, blocks] = [`${id}`, 'block' as const, [id]];
+  return { key, kind, role, paint, mark, label, note, tokens, blocks, fresh, latecomer };
 }
 
 /** One row for each block. */
@@ -120,16 +120,22 @@ function foldMiddle(rows: Row[], capacity: number): Row[] {
 }
 
 function group(rows: Row[], kindOf: (row: Row) => string | null): Row[] {
-  const runs: [Row, ...Row[]][] = [];
+  const grouped: Row[] = [];
+  let run: [Row, ...Row[]] | undefined;
   for (const row of rows) {
-    const run = runs.at(-1);
     const kind = kindOf(row);
     const isAlike = kind !== null && run && kind === kindOf(run[0]) && row.role === run[0].role;
     // A tool that is loaded late changes its group, and is no group of its own.
-    if (isAlike && (row.fresh === run[0].fresh || kind === 'tool_definitions')) run.push(row);
-    else runs.push([row]);
+    if (run && isAlike && (row.fresh === run[0].fresh || kind === 'tool_definitions')) {
+      run.push(row);
+      continue;
+    }
+    if (run) grouped.push(groupRow(run));
+    run = kind === null ? undefined : [row];
+    if (!run) grouped.push(row);
   }
-  return runs.map(groupRow);
+  if (run) grouped.push(groupRow(run));
+  return grouped;
 }
 
 function groupRow(run: [Row, ...Row[]]): Row {
@@ -167,8 +173,11 @@ function fold(rows: Row[]): Row {
 }
 
 function merge(rows: Row[]): Pick<Row, 'blocks' | 'tokens' | 'fresh'> {
+  // Over thousands of rows, flatMap takes several times as long.
+  const blocks: BlockId[] = [];
+  for (const row of rows) for (const id of row.blocks) blocks.push(id);
   return {
-    blocks: rows.flatMap((row) => row.blocks),
+    blocks,
     tokens: rows.reduce((sum, row) => sum + (row.tokens ?? 0), 0),
     fresh: rows.some((row) => row.fresh),
   };

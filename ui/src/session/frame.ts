@@ -14,12 +14,10 @@ export type BlockLookup = (id: BlockId) => BlockView;
 /** The sequence after the changes of the calls up to `index`. */
 export function sequenceAt(changes: readonly Splice[][], index: number): BlockId[] {
   let sequence: BlockId[] = [];
-  for (const splice of changes.slice(0, index + 1).flat()) {
-    if (splice.at === sequence.length) {
-      for (const id of splice.insert) sequence.push(id);
-    } else {
-      const after = sequence.slice(splice.at + splice.remove.length);
-      sequence = sequence.slice(0, splice.at).concat(splice.insert, after);
+  for (const splices of changes.slice(0, index + 1)) {
+    for (const { at, remove, insert } of splices) {
+      if (at === sequence.length) for (const id of insert) sequence.push(id);
+      else sequence = sequence.slice(0, at).concat(insert, sequence.slice(at + remove.length));
     }
   }
   return sequence;
@@ -55,14 +53,20 @@ export function copyAmong(
   });
 }
 
+export interface Pair<T> {
+  key: string;
+  earlier?: T;
+  later?: T;
+}
+
 /** Pairs up the items of two states by key, in an order that suits both. */
 export function pairUp<T extends { key: string }>(
   earlier: readonly T[],
   later: readonly T[],
-): { key: string; earlier?: T; later?: T }[] {
+): Pair<T>[] {
   const staying = new Set(later.map((item) => item.key));
   const before = new Map(earlier.map((item, index) => [item.key, index]));
-  const pairs: { key: string; earlier?: T; later?: T }[] = [];
+  const pairs: Pair<T>[] = [];
   let passed = 0;
   const addLeavers = (until: number): void => {
     for (; passed < until; passed++) {

@@ -28,6 +28,7 @@ const STEP_MILLISECONDS = 1300;
 const REMOVAL_SHARE = 0.42;
 
 export function removes({ earlier, later }: Motion): boolean {
+  if (earlier.sequence.every((id, at) => later.sequence[at] === id)) return false;
   const staying = new Set(later.sequence);
   return earlier.sequence.some((id) => !staying.has(id));
 }
@@ -66,8 +67,10 @@ export function narration(
   { compacted, rewound }: CallView,
 ): string {
   if (phases.write >= 1) return '';
-  if (hasRemoval && phases.leave < 1)
-    return `${compacted ? 'compaction' : rewound ? 'a rewind' : 'the harness'} removes`;
+  if (hasRemoval && phases.leave < 1) {
+    if (compacted) return 'compaction removes';
+    return rewound ? 'a rewind removes' : 'the harness removes';
+  }
   if (phases.send > 0) return 'all of it is sent again';
   if (compacted) return 'a summary takes their place';
   return phases.join < 1 ? 'the reply joins the sequence' : 'new blocks arrive';

@@ -1,7 +1,8 @@
 import { appearance } from '../appearance/appearance.svelte';
 import { clamp } from '../format';
-import { frameAt } from './frame';
+import { frameAt, type Frame } from './frame';
 import { duration, phasesAt, removes, type Motion } from './motion';
+import { blendSegments, segmentsOf, type Segment } from './segments';
 import type { Session } from './session.svelte';
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
@@ -45,6 +46,11 @@ export class Playhead {
   /** The call whose figures are on screen. They change together, while the gauge rises. */
   readonly counted = $derived(this.phases.rise < 0.5 ? this.motion?.earlier : this.motion?.later);
   readonly moving = $derived(this.#origin !== null);
+
+  readonly #later = $derived(this.#layOut(this.motion?.later));
+  readonly #earlier = $derived(this.moving ? this.#layOut(this.motion?.earlier) : this.#later);
+  /** The step at true scale. The gauge and the map share it, since a call may have thousands of blocks. */
+  readonly blend = $derived(blendSegments(this.#earlier, this.#later));
 
   constructor(session: Session) {
     this.#session = session;
@@ -100,6 +106,15 @@ export class Playhead {
   stop(): void {
     this.playing = false;
     this.#settle();
+  }
+
+  /** Of either end of the step. */
+  segmentsOf(frame: Frame): Segment[] {
+    return frame === this.motion?.later ? this.#later : this.#earlier;
+  }
+
+  #layOut(frame: Frame | undefined): Segment[] {
+    return frame ? segmentsOf(frame, this.#session.block) : [];
   }
 
   #moveTo(index: number): void {

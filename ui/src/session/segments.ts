@@ -1,8 +1,8 @@
 // A call laid out at true scale, as the gauge and the map draw it.
 import type { BlockId } from '../backend';
 import type { Paint } from '../draw/paints';
-import { pairUp, startsMessage, type BlockLookup, type Frame } from './frame';
-import { mix, type Motion } from './motion';
+import { pairUp, startsMessage, type BlockLookup, type Frame, type Pair } from './frame';
+import { mix } from './motion';
 
 export interface Segment {
   key: string;
@@ -37,20 +37,30 @@ export function segmentsOf(frame: Frame, lookUp: BlockLookup): Segment[] {
   return segments;
 }
 
-/** Prepares a step, and returns its segments for any progress of leaving and of growing. */
-export function blendSegments(
-  motion: Motion,
-  lookUp: BlockLookup,
-): (leave: number, grow: number) => Segment[] {
-  const later = segmentsOf(motion.later, lookUp);
-  if (motion.earlier === motion.later) return () => later;
-  const pairs = pairUp(segmentsOf(motion.earlier, lookUp), later);
-  return (leave, grow) =>
+/** The segments for any progress of leaving and of growing. */
+export type Blend = (leave: number, grow: number) => Segment[];
+
+/** Prepares a step between two calls. */
+export function blendSegments(earlier: Segment[], later: Segment[]): Blend {
+  if (earlier === later) return () => later;
+  const moving = (leave: number, grow: number, pairs: Pair<Segment>[]): Segment[] =>
     pairs.flatMap(({ earlier, later }) => {
       const segment = later ?? earlier;
       const tokens = mix(earlier?.tokens ?? 0, later?.tokens ?? 0, later ? grow : leave);
       return segment ? [{ ...segment, tokens, fresh: later?.fresh }] : [];
     });
+  // After the first, which may be the remainder, nearly all of a long call stays as it is.
+  const first = earlier[0]?.key === later[0]?.key ? 1 : 0;
+  let end = first;
+  while (end < later.length && isSame(earlier[end], later[end])) end++;
+  const head = pairUp(earlier.slice(0, first), later.slice(0, first));
+  const staying = later.slice(first, end);
+  const tail = pairUp(earlier.slice(end), later.slice(end));
+  return (leave, grow) => moving(leave, grow, head).concat(staying, moving(leave, grow, tail));
+}
+
+function isSame(one: Segment | undefined, other: Segment | undefined): boolean {
+  return one?.key === other?.key && one?.tokens === other?.tokens;
 }
 
 export function segmentAt<T extends Segment>(segments: readonly T[], token: number): T | undefined {

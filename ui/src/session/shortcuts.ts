@@ -137,7 +137,7 @@ const EVICTING: Shortcut[] = [
   {
     keys: ['v'],
     help: ['V', 'Lanes, scorecard, chart, compactions'],
-    run: ({ eviction }) => eviction.nextPanel(),
+    run: ({ eviction }) => eviction.nextTab(),
   },
   { keys: ['m'], help: ['M', 'The next miss'], run: (stage) => stage.goToNextMiss() },
   {

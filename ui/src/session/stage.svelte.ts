@@ -104,7 +104,8 @@ export class Stage {
   /** The picture on screen, as a step without words. */
   get picture(): Step {
     const { view, lens, template, panel, eviction, against, playhead } = this;
-    const phrases = view === 'eviction' ? [eviction.phrase] : panel === 'find' ? this.phrases : [];
+    const sought = panel === 'find' ? this.phrases : [];
+    const phrases = view === 'eviction' ? [eviction.phrase] : sought;
     return {
       session: null,
       call: playhead.index + 1,
@@ -116,7 +117,7 @@ export class Stage {
       loop: this.loopStage,
       find: phrases.filter((phrase) => phrase.trim() !== ''),
       budget: (view === 'eviction' && eviction.budget) || null,
-      tab: view === 'eviction' ? eviction.panel : 'lanes',
+      tab: view === 'eviction' ? eviction.tab : 'lanes',
       against: view === 'compare' ? { session: null, call: (against?.call ?? 0) + 1 } : null,
       highlight: [],
       select: this.selected,
@@ -179,7 +180,7 @@ export class Stage {
 
   /** Shows the call that misses, with the block that it needs selected. */
   showMiss(miss: Miss): void {
-    this.eviction.panel = 'lanes';
+    this.eviction.tab = 'lanes';
     this.playhead.jumpTo(miss.call);
     this.select(miss.block);
   }

@@ -23,7 +23,7 @@
   }
 </script>
 
-<form class="path" onsubmit={submit}>
+<form class="path path-row" onsubmit={submit}>
   <input
     class="field"
     type="text"
@@ -35,16 +35,3 @@
   <button class="button" type="button" onclick={browse}>Browse…</button>
   <button class="button" disabled={path.trim() === ''}>{action}</button>
 </form>
-
-<style>
-  form {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 0.4rem;
-    font-size: var(--modest);
-  }
-
-  input {
-    flex: 1 1 14rem;
-  }
-</style>

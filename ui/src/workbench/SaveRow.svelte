@@ -11,11 +11,13 @@
     onsave: (path: string) => Promise<unknown>;
   }
 
+  const SILENT = { text: '', failed: false };
+
   const { name, action = 'Save', disabled = false, onsave }: Props = $props();
   let path = $state('');
   /** The path that the user has been warned of. */
   let confirmed = $state('');
-  let outcome = $state.raw({ text: '', failed: false });
+  let outcome = $state.raw(SILENT);
   let isSaving = $state(false);
 
   // Only another name may replace a typed path, not every change to what the name is made from.
@@ -24,7 +26,7 @@
   $effect(() => {
     const asked = offered;
     path = '';
-    outcome = { text: '', failed: false };
+    outcome = SILENT;
     void files.suggest(asked).then((suggested) => {
       if (asked === offered) path ||= suggested;
     });
@@ -57,7 +59,10 @@
   }
 </script>
 
-<form class="save" onsubmit={save}>
+<!-- Once the work is changed again, "Saved" would mislead. -->
+<svelte:document oninput={() => outcome.failed || (outcome = SILENT)} />
+
+<form class="save path-row" onsubmit={save}>
   <input
     class="field"
     type="text"
@@ -73,17 +78,6 @@
 </form>
 
 <style>
-  form {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 0.4rem;
-    font-size: var(--modest);
-  }
-
-  input {
-    flex: 1 1 14rem;
-  }
-
   p {
     flex-basis: 100%;
     overflow-wrap: anywhere;

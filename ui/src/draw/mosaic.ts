@@ -1,0 +1,35 @@
+// Paints boxes straight into memory. For thousands of small ones, that is far quicker than the pen.
+import type { Box } from './surface';
+
+/** A square that repeats from the picture's corner. A plain colour is one pixel wide. */
+export interface Tile {
+  side: number;
+  pixels: Uint32Array;
+}
+
+export class Mosaic {
+  readonly pixels: Uint32Array<ArrayBuffer>;
+
+  constructor(
+    readonly width: number,
+    readonly height: number,
+  ) {
+    this.pixels = new Uint32Array(width * height);
+  }
+
+  /** Rounds the box as `Surface.wash` does. */
+  fill({ side, pixels: tile }: Tile, box: Box): void {
+    const { pixels, width, height } = this;
+    const left = Math.max(0, Math.round(box.x));
+    const right = Math.min(width, Math.round(box.x + box.width));
+    const bottom = Math.min(height, Math.round(box.y + box.height));
+    if (left >= right) return;
+    for (let y = Math.max(0, Math.round(box.y)); y < bottom; y++) {
+      const [line, tileLine] = [y * width, (y % side) * side];
+      for (let x = left, across = left % side; x < right; x++) {
+        pixels[line + x] = tile[tileLine + across] ?? 0;
+        if (++across === side) across = 0;
+      }
+    }
+  }
+}
