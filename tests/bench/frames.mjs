@@ -1,0 +1,65 @@
+// The time from one frame to the next, near the end of a session.
+import { KEY } from '../window/app.mjs';
+import { driven } from './driving.mjs';
+import { median, percentile, print } from './figures.mjs';
+
+const FRAMES = 300;
+const TIMELINE = '[role=slider]';
+
+/** The pauses between two steps cost nothing, and are left out. */
+async function framesWhileMoving(wanted) {
+  const intervals = [];
+  const isMoving = () => document.querySelector('[data-moving=true]');
+  for (let before = performance.now(); intervals.length < wanted; before = performance.now()) {
+    await new Promise(requestAnimationFrame);
+    if (isMoving()) intervals.push(performance.now() - before);
+  }
+  return intervals;
+}
+
+/** Moves the held pointer once a frame, to and fro over the timeline's last tenth. */
+async function framesWhileScrubbing(selector, wanted) {
+  const timeline = document.querySelector(selector);
+  const { right, width } = timeline.getBoundingClientRect();
+  const intervals = [];
+  for (let before = performance.now(); intervals.length < wanted; before = performance.now()) {
+    const clientX = right - (width / 10) * (Math.abs((intervals.length % 60) - 30) / 30);
+    const move = { clientX, buttons: 1, pointerId: window.heldPointer, bubbles: true };
+    const call = timeline.ariaValueNow;
+    timeline.dispatchEvent(new PointerEvent('pointermove', move));
+    await new Promise(requestAnimationFrame);
+    if (timeline.ariaValueNow === call) throw new Error('the playhead did not follow the pointer');
+    intervals.push(performance.now() - before);
+  }
+  return intervals;
+}
+
+async function holdTimeline(app) {
+  await app.run(() =>
+    addEventListener('pointerdown', (down) => (window.heldPointer = down.pointerId)),
+  );
+  const { x, y, width, height } = await app.command(`${await app.find(TIMELINE)}/rect`);
+  const actions = [
+    { type: 'pointerMove', x: Math.round(x + width / 2), y: Math.round(y + height / 2) },
+    { type: 'pointerDown', button: 0 },
+  ];
+  await app.command('/actions', { actions: [{ type: 'pointer', id: 'mouse', actions }] });
+}
+
+function printFrames(what, intervals, most) {
+  print(`${what}: median frame`, median(intervals), 'ms', most);
+  print(`${what}: 95th percentile`, percentile(intervals, 0.95), 'ms');
+  print(`${what}: longest`, Math.max(...intervals), 'ms');
+}
+
+export function frames(log) {
+  return driven(log, async (app) => {
+    await app.rests();
+    await app.press(...Array(20).fill(KEY.left));
+    await app.rests();
+    await app.press(' ');
+    printFrames('playing', await app.run(framesWhileMoving, FRAMES), 20);
+    await holdTimeline(app);
+    printFrames('scrubbing', await app.run(framesWhileScrubbing, TIMELINE, FRAMES), 33);
+  });
+}
