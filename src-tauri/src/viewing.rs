@@ -1,6 +1,7 @@
 //! The open session's commands.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use ctxview_core::mask::Privacy;
 use ctxview_core::model::{BlockId, Tokens};
@@ -11,8 +12,12 @@ use ctxview_store::{
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::Channel;
 use tauri::{AppHandle, State};
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, Notify};
 use tokio::task::block_in_place;
+use tokio::time::timeout;
+
+/// The longest that counting waits for the first picture.
+const FIRST_PICTURE: Duration = Duration::from_secs(1);
 
 /// Both locks are fair, so a question waits for at most one batch of counting.
 #[derive(Default)]
@@ -22,6 +27,7 @@ struct Open {
     viewer: Arc<Mutex<Viewer>>,
     updates: Channel<ViewerUpdate>,
     following: JoinHandle<()>,
+    is_drawn: Arc<Notify>,
 }
 
 impl Drop for Open {
@@ -59,7 +65,12 @@ async fn follow(
     viewer: Arc<Mutex<Viewer>>,
     updates: Channel<ViewerUpdate>,
     mut watch: Option<Watch>,
+    is_drawn: Arc<Notify>,
 ) {
+    // Counting takes every core, which the window needs first.
+    if viewer.lock().await.is_counting() {
+        let _ = timeout(FIRST_PICTURE, is_drawn.notified()).await;
+    }
     loop {
         let catch_up = |viewer: &mut Viewer| {
             viewer.refresh();
@@ -93,13 +104,24 @@ pub async fn open_session(
     let recent = session.is_live().then(|| session.reference().clone());
     let viewer = block_in_place(|| Viewer::new(session, Arc::new(model_table().0), window));
     let viewer = Arc::new(Mutex::new(viewer));
-    // The first update goes out before anything is counted.
-    work(&viewer, &updates, |viewer| viewer.set_privacy(privacy)).await;
-    let following = spawn(follow(viewer.clone(), updates.clone(), watch));
+    // The first update waits for one batch of counting, which spares it a correction of every call.
+    let prepare = |viewer: &mut Viewer| {
+        viewer.set_privacy(privacy);
+        viewer.count_some();
+    };
+    work(&viewer, &updates, prepare).await;
+    let is_drawn = Arc::new(Notify::new());
+    let following = spawn(follow(
+        viewer.clone(),
+        updates.clone(),
+        watch,
+        is_drawn.clone(),
+    ));
     *open = Some(Open {
         viewer,
         updates,
         following,
+        is_drawn,
     });
     drop(open);
     // The session is open, whether or not the list of recent files can be kept.
@@ -134,7 +156,11 @@ pub async fn close_session(viewing: State<'_, Viewing>) -> Result<(), String> {
 
 #[tauri::command]
 pub async fn look_at(viewing: State<'_, Viewing>, call: usize) -> Result<(), String> {
-    viewing.ask(|viewer| viewer.look_at(call)).await
+    viewing.ask(|viewer| viewer.look_at(call)).await?;
+    if let Some(open) = &*viewing.0.lock().await {
+        open.is_drawn.notify_one();
+    }
+    Ok(())
 }
 
 #[tauri::command]

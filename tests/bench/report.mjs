@@ -10,7 +10,13 @@ import { COMMAND_LINE, cost } from './processes.mjs';
 
 const PEER_RUNS = 3;
 const PEERS = [
-  { name: 'agentsview', words: () => ['sync'], mostRatio: 0.5 },
+  // Otherwise it leaves the work to a server, whose time would not be counted.
+  {
+    name: 'agentsview',
+    settings: ['AGENTSVIEW_NO_DAEMON=1'],
+    words: () => ['sync'],
+    mostRatio: 0.5,
+  },
   { name: 'ccusage', words: () => ['session', '--offline', '--json'] },
   { name: 'claude-replay', words: (log) => [log.path, '-o', 'replay.html'] },
 ];
@@ -20,10 +26,10 @@ function ours(log, runs) {
 }
 
 /** A peer keeps an index in its home, so each run gets a new one. */
-function peerCost({ name, words }, log) {
+function peerCost({ name, settings = [], words }, log) {
   const home = scratch();
   cpSync(join(log.home, '.claude'), join(home, '.claude'), { recursive: true });
-  return cost([name, ...words(log)], home);
+  return cost(['env', ...settings, name, ...words(log)], home);
 }
 
 export async function report(log) {

@@ -1,12 +1,30 @@
 use ctxview_core::account::Account;
-use ctxview_core::model::{Call, CallKind, Thread, Tokens};
+use ctxview_core::model::{Call, CallKind, Problem, Thread, Tokens};
 use ctxview_core::text::{estimate, total};
 use ctxview_core::view::{RemainderView, Tenant};
 use ctxview_export::tables::call_json;
-use serde_json::json;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
 
 use crate::output::{Output, signed_estimate};
 use crate::{Failure, Opened};
+
+#[derive(Serialize)]
+struct Report<'a, Calls: Iterator<Item = Value> + Clone> {
+    format: &'a str,
+    title: Option<&'a str>,
+    #[serde(serialize_with = "one_by_one")]
+    calls: Calls,
+    problems: &'a [Problem],
+}
+
+/// Thousands of calls, held as JSON all at once, would take a sixth of the program's memory.
+fn one_by_one<S: Serializer>(
+    calls: &(impl Iterator<Item = Value> + Clone),
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    out.collect_seq(calls.clone())
+}
 
 pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
     let thread = opened.session.thread();
@@ -17,12 +35,12 @@ pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
     if output.wants_json {
         let calls = calls()
             .map(|(number, (call, account))| call_json(number, call, account, limits[number - 1]));
-        return Ok(output.json(json!({
-            "format": opened.session.format(),
-            "title": thread.title,
-            "calls": calls.collect::<Vec<_>>(),
-            "problems": opened.problems,
-        }))?);
+        return Ok(output.json(Report {
+            format: opened.session.format(),
+            title: thread.title.as_deref(),
+            calls,
+            problems: &opened.problems,
+        })?);
     }
 
     let title = thread.title.as_deref().unwrap_or("Untitled");

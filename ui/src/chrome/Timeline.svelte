@@ -11,8 +11,7 @@
   const { session, playhead } = $derived(stage);
 
   function bars(surface: Surface): void {
-    const { calls, peak } = session;
-    drawBars(surface, { calls, peak, tenants: session.latest.session.tenants });
+    drawBars(surface, session);
   }
 
   function marks(surface: Surface): void {

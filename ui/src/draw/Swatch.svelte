@@ -20,13 +20,14 @@
     flex: none;
     width: 1.12em;
     height: 1.12em;
-    overflow: hidden;
     border-radius: 0.22em;
-    box-shadow: inset 0 0 0 1px var(--edge);
+    outline: 1px solid var(--edge);
+    outline-offset: -1px;
   }
 
   .mark {
     flex: 1;
+    border-radius: inherit;
     clip-path: polygon(100% 0, 100% 100%, 0 100%);
   }
 </style>

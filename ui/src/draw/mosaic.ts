@@ -23,12 +23,12 @@ export class Mosaic {
     const left = Math.max(0, Math.round(box.x));
     const right = Math.min(width, Math.round(box.x + box.width));
     const bottom = Math.min(height, Math.round(box.y + box.height));
-    if (left >= right) return;
-    for (let y = Math.max(0, Math.round(box.y)); y < bottom; y++) {
-      const [line, tileLine] = [y * width, (y % side) * side];
-      for (let x = left, across = left % side; x < right; x++) {
-        pixels[line + x] = tile[tileLine + across] ?? 0;
-        if (++across === side) across = 0;
+    const top = Math.max(0, Math.round(box.y));
+    for (let x = left; x < right; x++) {
+      const across = x % side;
+      for (let y = top, down = top % side; y < bottom; y++) {
+        pixels[y * width + x] = tile[down * side + across] ?? 0;
+        if (++down === side) down = 0;
       }
     }
   }

@@ -19,6 +19,7 @@ let spare: CanvasRenderingContext2D | null = null;
 export class Surface {
   readonly #patterns = new Map<Paint, CanvasPattern | string>();
   readonly #tiles = new Map<Paint, Tile>();
+  #mosaic: Mosaic | undefined;
 
   constructor(
     readonly pen: CanvasRenderingContext2D,
@@ -43,7 +44,11 @@ export class Surface {
     const width = Math.min(this.width, Math.ceil(area.x + area.width));
     const height = Math.min(this.height, Math.ceil(area.y + area.height));
     if (!(width > 0 && height > 0)) return;
-    const mosaic = new Mosaic(width, height);
+    // New memory for each picture would cost more than painting it.
+    if (this.#mosaic?.width !== width || this.#mosaic.height !== height)
+      this.#mosaic = new Mosaic(width, height);
+    const mosaic = this.#mosaic;
+    mosaic.pixels.fill(0);
     fillEach((paint, box) => {
       let tile = this.#tiles.get(paint);
       if (!tile) this.#tiles.set(paint, (tile = pixelsOf(paint, this.#tileSize)));
@@ -76,6 +81,18 @@ export class Surface {
     this.pen.globalAlpha = opacity;
     this.wash(colour, box);
     this.pen.globalAlpha = 1;
+  }
+
+  /** Cuts off what was drawn in the corners. Drawing within a round clip takes far longer. */
+  roundCorners(radius: number): void {
+    const { pen, width, height, rem } = this;
+    pen.beginPath();
+    pen.rect(0, 0, width, height);
+    pen.roundRect(0, 0, width, height, radius * rem);
+    pen.globalCompositeOperation = 'destination-out';
+    pen.fillStyle = 'black';
+    pen.fill('evenodd');
+    pen.globalCompositeOperation = 'source-over';
   }
 
   /** Draws just inside the box. `weight` is in rem. */

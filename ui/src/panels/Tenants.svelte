@@ -13,7 +13,7 @@
 
   // A tenant that appears anywhere keeps its line, so that the table stands still.
   const tenants = $derived(
-    session.latest.session.tenants
+    session.tenants
       .map((tenant, index) => ({
         ...tenant,
         paint: tenant.swatch ?? ('role_labels' as const),

@@ -18,15 +18,18 @@
   let width = $state(0);
   let height = $state(0);
 
-  const leave = $derived(playhead.phases.leave);
-  const grow = $derived((playhead.phases.join + 3 * playhead.phases.arrive) / 4);
-  const segments = $derived(playhead.blend(leave, grow));
   const limit = $derived(playhead.frame?.call.limit ?? null);
   const scale = $derived(Math.max(session.peak, stage.fitted ? 1 : (limit?.window ?? 1)));
   const ratio = $derived(type.pixelRatio);
   const grid = $derived(
     gridFor(scale, width * ratio, height * ratio, SMALLEST_CELL_REM * type.rem * ratio),
   );
+
+  const snap = (progress: number): number =>
+    playhead.blend.snap(progress, grid.pitch / grid.tokensPerCell);
+  const leave = $derived(snap(playhead.phases.leave));
+  const grow = $derived(snap((playhead.phases.join + 3 * playhead.phases.arrive) / 4));
+  const segments = $derived(playhead.blend.at(leave, grow));
 
   /** The page's colour with a rounded hole for one cell. */
   const gutter = $derived.by(() => {

@@ -13,7 +13,7 @@ export const NO_NOTES: SpeakerNotes = {
 };
 
 export function notesOf({ session, playhead, tour }: Stage): SpeakerNotes {
-  const title = session.latest.session.title ?? '';
+  const title = session.title ?? '';
   const { beat, beats, position } = tour;
   if (beat) {
     const [now, next] = [beat, beats[position + 1]].map((each) =>

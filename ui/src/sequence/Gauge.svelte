@@ -11,30 +11,43 @@
   import { ALL_LAYERS, layerOf } from '../lenses/layers';
   import type { Frame } from '../session/frame';
   import { mix, type Motion } from '../session/motion';
-  import { segmentAt } from '../session/segments';
+  import { segmentAt, type Segment } from '../session/segments';
   import type { Stage } from '../session/stage.svelte';
   import WindowLimit from './WindowLimit.svelte';
 
   const { stage, motion }: { stage: Stage; motion: Motion } = $props();
   const { session, playhead } = $derived(stage);
   const { earlier, later } = $derived(motion);
-  const leave = $derived(playhead.phases.leave);
-  const rise = $derived(playhead.phases.rise);
   const shown = $derived(playhead.counted ?? later);
   const call = $derived(shown.call);
 
-  const blended = $derived(playhead.blend(leave, rise));
   const layers = $derived(layersSeen(stage));
   const isWhole = $derived(layers === ALL_LAYERS);
-  const segments = $derived(
-    isWhole ? blended : blended.filter(({ paint }) => layerOf(paint) <= layers),
-  );
-  const drawn = $derived(segments.reduce((sum, segment) => sum + segment.tokens, 0));
   const overshootOf = ({ call }: Frame): number =>
     isWhole ? Math.max(0, call.counted - call.tokens) : 0;
-  const tokens = $derived(
-    Math.max(0, Math.round(drawn - mix(overshootOf(earlier), overshootOf(later), rise))),
+
+  /** `drawn` is the sum of the segments, and `tokens` the total to show. */
+  function measure(
+    leave: number,
+    rise: number,
+  ): { segments: Segment[]; drawn: number; tokens: number } {
+    const all = playhead.blend.at(leave, rise);
+    const segments = isWhole ? all : all.filter(({ paint }) => layerOf(paint) <= layers);
+    const drawn = segments.reduce((sum, segment) => sum + segment.tokens, 0);
+    const overshoot = mix(overshootOf(earlier), overshootOf(later), rise);
+    return { segments, drawn, tokens: Math.max(0, Math.round(drawn - overshoot)) };
+  }
+
+  let barWidth = $state(0);
+  const pixelsPerToken = $derived(
+    (barWidth * type.pixelRatio) / Math.max(call.limit?.window ?? session.peak, 1),
   );
+  const leave = $derived(playhead.phases.leave);
+  const rise = $derived(playhead.phases.rise);
+  const counter = $derived(measure(leave, rise).tokens);
+  const drawnLeave = $derived(playhead.blend.snap(leave, pixelsPerToken));
+  const drawnRise = $derived(playhead.blend.snap(rise, pixelsPerToken));
+  const { segments, drawn, tokens } = $derived(measure(drawnLeave, drawnRise));
   const scale = $derived(
     call.limit ? Math.max(call.limit.window, drawn) : Math.max(session.peak, 1),
   );
@@ -53,7 +66,7 @@
   });
 
   function draw(surface: Surface): void {
-    const { pen, width, height, rem } = surface;
+    const { width, height, rem } = surface;
     const whole = { x: 0, y: 0, width, height };
     const span = (from: number, to: number): Box => ({
       ...whole,
@@ -61,9 +74,6 @@
       width: ((to - from) / scale) * width,
     });
     const limit = call.limit;
-    pen.beginPath();
-    pen.roundRect(0, 0, width, height, 0.35 * rem);
-    pen.clip();
 
     if (limit) {
       const allowance = limit.window - limit.reserve;
@@ -96,6 +106,7 @@
     }
     highlightIn(surface, segments, whole, scale, stage.selected);
     if (!playhead.moving) pointAt(surface, segments, whole, scale, stage.lit);
+    surface.roundCorners(0.35);
     if (limit) surface.outline(tones.line, whole, 0.04, 0.35);
   }
 
@@ -125,7 +136,7 @@
 
 <section aria-label="The budget gauge">
   <p>
-    <strong class="total" data-test="total">{total(tokens, call.reported && isWhole)}</strong>
+    <strong class="total" data-test="total">{total(counter, call.reported && isWhole)}</strong>
     <span class="source quiet">
       {#if !isWhole}
         tokens in view
@@ -145,7 +156,7 @@
       <span class="growth"><span class="call">Call {shown.index + 1}:</span> {growth}</span>
     {/if}
   </p>
-  <div class="bar">
+  <div class="bar" bind:clientWidth={barWidth}>
     <Canvas
       label="{figure(call.tokens)} tokens, by kind and in order"
       table={tableOfStrip(playhead.segmentsOf(shown))}

@@ -112,16 +112,20 @@
     padding: 0 0.55rem 0 0.3rem;
     border-radius: 0.35rem;
     background: var(--card);
-    box-shadow: inset 0 0 0 1px var(--line);
     font-size: var(--text);
+    /* Without a GPU, an inset shadow takes far longer to paint. */
+    outline: var(--ring, 1px) solid var(--ring-colour, var(--line));
+    outline-offset: calc(-1 * var(--ring, 1px));
   }
 
   .fresh:where(:not(.aside)) {
-    box-shadow: inset 0 0 0 0.11rem var(--ink);
+    --ring: 0.11rem;
+    --ring-colour: var(--ink);
   }
 
   :where(:global([data-presenting])) [data-lit='true'] {
-    box-shadow: inset 0 0 0 0.17rem var(--ink);
+    --ring: 0.17rem;
+    --ring-colour: var(--ink);
   }
 
   .cached {
@@ -142,15 +146,16 @@
 
   .selected {
     background: var(--chosen);
-    box-shadow: inset 0 0 0 0.16rem var(--accent);
+    --ring: 0.16rem;
+    --ring-colour: var(--accent);
   }
 
   .unsent:not(.selected),
   .unlogged {
     background: none;
-    box-shadow: none;
-    outline: 1px dashed var(--quiet);
-    outline-offset: -1px;
+    --ring: 1px;
+    --ring-colour: var(--quiet);
+    outline-style: dashed;
   }
 
   .unlogged {
@@ -159,7 +164,12 @@
 
   .fold:not(.selected) {
     background: var(--well);
-    box-shadow: none;
+    --ring: 0px;
+  }
+
+  button.row:focus-visible {
+    outline: 0.14rem solid var(--accent);
+    outline-offset: 0.08rem;
   }
 
   .message {
@@ -206,7 +216,8 @@
     min-width: 2px;
     height: 0.5rem;
     border-radius: 0.1rem;
-    box-shadow: inset 0 0 0 1px var(--edge);
+    outline: 1px solid var(--edge);
+    outline-offset: -1px;
   }
 
   .dots {

@@ -37,12 +37,16 @@ export function segmentsOf(frame: Frame, lookUp: BlockLookup): Segment[] {
   return segments;
 }
 
-/** The segments for any progress of leaving and of growing. */
-export type Blend = (leave: number, grow: number) => Segment[];
+export interface Blend {
+  /** The segments for any progress of leaving and of growing. */
+  at: (leave: number, grow: number) => Segment[];
+  /** Rounds a progress to whole pixels of movement, so that the same picture is not drawn again. */
+  snap: (progress: number, pixelsPerToken: number) => number;
+}
 
 /** Prepares a step between two calls. */
 export function blendSegments(earlier: Segment[], later: Segment[]): Blend {
-  if (earlier === later) return () => later;
+  if (earlier === later) return { at: () => later, snap: () => 1 };
   const moving = (leave: number, grow: number, pairs: Pair<Segment>[]): Segment[] =>
     pairs.flatMap(({ earlier, later }) => {
       const segment = later ?? earlier;
@@ -56,7 +60,17 @@ export function blendSegments(earlier: Segment[], later: Segment[]): Blend {
   const head = pairUp(earlier.slice(0, first), later.slice(0, first));
   const staying = later.slice(first, end);
   const tail = pairUp(earlier.slice(end), later.slice(end));
-  return (leave, grow) => moving(leave, grow, head).concat(staying, moving(leave, grow, tail));
+  const travel = [...head, ...tail].reduce(
+    (sum, { earlier, later }) => sum + Math.abs((later?.tokens ?? 0) - (earlier?.tokens ?? 0)),
+    0,
+  );
+  return {
+    at: (leave, grow) => moving(leave, grow, head).concat(staying, moving(leave, grow, tail)),
+    snap(progress, pixelsPerToken) {
+      const pixels = Math.max(1, Math.ceil(travel * pixelsPerToken));
+      return Math.round(progress * pixels) / pixels;
+    },
+  };
 }
 
 function isSame(one: Segment | undefined, other: Segment | undefined): boolean {

@@ -78,7 +78,7 @@ export class Stage {
 
   /** Whether part of the picture still waits for the backend. */
   get isBusy(): boolean {
-    return this.#waits > 0 || this.tour.isTurning || this.session.latest.session.uncounted > 0;
+    return this.#waits > 0 || this.tour.isTurning || this.session.isCounting;
   }
 
   waitFor(work: Promise<unknown>): void {
@@ -195,9 +195,10 @@ export class Stage {
     this.#fitted = !this.fitted;
   }
 
-  /** Tells the backend which call to count first. */
+  /** Tells the backend which call to count first, once that is on screen. */
   prioritise(): void {
-    if (this.session.latest.session.uncounted > 0)
-      desktop?.lookAt(this.playhead.index).catch(() => undefined);
+    if (!this.session.isCounting) return;
+    const call = this.playhead.index;
+    requestAnimationFrame(() => setTimeout(() => desktop?.lookAt(call).catch(() => undefined)));
   }
 }

@@ -88,7 +88,7 @@ impl Agent {
         let row = self.rows.add(&mut record, line);
         match &self.rows.all[row].kind {
             Kind::Reply { reply, .. } => self.read_reply(*reply, &record, journal, inherited),
-            Kind::User(user) => self.head.note_loaded_tools(&user.content),
+            Kind::User(user) => self.head.note_loaded_tools(user.content.loaded_tools()),
             Kind::Attachment(_) => self.read_attachment(row),
             _ => {}
         }

@@ -4,7 +4,6 @@ use ctxview_core::model::{Block, Category, Content, Evidence, Role};
 
 use super::markers::{self, CLOSE, OPEN};
 use super::rows::{Kind, Row, Rows, UserRow};
-use crate::wire::anthropic;
 
 /// `calls` are the tool calls of the reply before this row.
 pub fn blocks(row: &Row, user: &UserRow, rows: &Rows, calls: &[&Block]) -> Vec<Block> {
@@ -41,10 +40,7 @@ pub fn blocks(row: &Row, user: &UserRow, rows: &Rows, calls: &[&Block]) -> Vec<B
         }
         _ => markers::split_user_text(block),
     };
-    anthropic::content_blocks(Role::User, &user.content, None)
-        .into_iter()
-        .flat_map(label)
-        .collect()
+    user.content.blocks().into_iter().flat_map(label).collect()
 }
 
 /// Whether the person asked something here. Their local commands lead to no call, and do not count.
@@ -55,7 +51,7 @@ pub fn is_prompt(user: &UserRow) -> bool {
 /// What the person typed in this row, commands included.
 pub fn prompt_blocks(user: &UserRow) -> impl Iterator<Item = Block> {
     let is_typed = !(user.is_meta || user.is_summary || user.is_result);
-    let blocks = is_typed.then(|| anthropic::content_blocks(Role::User, &user.content, None));
+    let blocks = is_typed.then(|| user.content.blocks());
     blocks
         .into_iter()
         .flatten()

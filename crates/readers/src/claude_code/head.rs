@@ -67,8 +67,8 @@ impl Head {
         self.current = None;
     }
 
-    pub fn note_loaded_tools(&mut self, content: &Value) {
-        for name in anthropic::loaded_tools(content) {
+    pub fn note_loaded_tools<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
+        for name in names {
             self.loaded_tools.insert(name.to_owned());
             self.current = None;
         }

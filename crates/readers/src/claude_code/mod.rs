@@ -22,6 +22,7 @@ mod rows;
 mod skim;
 mod spelling;
 mod titles;
+mod user_content;
 mod windows;
 
 use std::path::{Path, PathBuf};

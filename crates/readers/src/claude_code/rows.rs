@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use ctxview_core::model::Role;
 use serde_json::Value;
 
+use super::user_content::UserContent;
 use crate::json::Fields;
 
 /// A row's place in file order. A parent's is always lower, so the tree has no cycles.
@@ -45,7 +46,7 @@ pub enum Kind {
 
 #[derive(Default)]
 pub struct UserRow {
-    pub content: Value,
+    pub content: UserContent,
     /// Written by the harness, not by the person.
     pub is_meta: bool,
     pub is_summary: bool,
@@ -181,7 +182,7 @@ impl Rows {
                     .flatten()
                     .any(|part| part.text("type") == Some("tool_result"));
                 Kind::User(UserRow {
-                    content,
+                    content: UserContent::new(content),
                     is_result,
                     is_meta: record.flag("isMeta"),
                     is_summary: record.flag("isCompactSummary"),
@@ -196,7 +197,7 @@ impl Rows {
             "system" => match record.text("subtype") {
                 Some("compact_boundary") => Kind::Boundary(self.boundary(record)),
                 Some("local_command") if !record.flag("isDisplayOnly") => Kind::User(UserRow {
-                    content: record.take_field("content"),
+                    content: UserContent::new(record.take_field("content")),
                     ..UserRow::default()
                 }),
                 _ => Kind::Inert,

@@ -1,5 +1,7 @@
 //! Finds the rows that spell out a message which the journal knows only by its hash.
 
+use std::borrow::Cow;
+
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -51,10 +53,10 @@ pub fn rows_that_spell(hash: &str, candidates: &[RowId], rows: &Rows) -> Option<
     None
 }
 
-fn spoken_in(kind: &Kind) -> Option<(&'static str, &Value)> {
+fn spoken_in(kind: &Kind) -> Option<(&'static str, Cow<'_, Value>)> {
     match kind {
-        Kind::Reply { content, .. } => Some(("assistant", content)),
-        Kind::User(user) => Some(("user", &user.content)),
+        Kind::Reply { content, .. } => Some(("assistant", Cow::Borrowed(content))),
+        Kind::User(user) => Some(("user", user.content.json())),
         _ => None,
     }
 }

@@ -2,6 +2,7 @@ use serde_json::Value;
 
 use super::dialogue;
 use super::rows::UserRow;
+use super::user_content::UserContent;
 use crate::json::Fields;
 use crate::outline::title_from;
 
@@ -21,7 +22,7 @@ impl Titles {
             Some("ai-title") => self.generated = record.text("aiTitle").and_then(title_from),
             Some("user") if !self.has_prompt() => {
                 let user = UserRow {
-                    content: record["message"]["content"].clone(),
+                    content: UserContent::new(record["message"]["content"].clone()),
                     is_meta: record.flag("isMeta"),
                     ..UserRow::default()
                 };

@@ -20,7 +20,7 @@ pub fn content_blocks(role: Role, content: &Value, project: Option<&str>) -> Vec
     }
 }
 
-fn part_blocks(role: Role, part: &Value, project: Option<&str>) -> Vec<Block> {
+pub fn part_blocks(role: Role, part: &Value, project: Option<&str>) -> Vec<Block> {
     let block = match part.text("type").unwrap_or_default() {
         "" if part.is_string() => text_block(role, part.as_str().unwrap_or_default()),
         "text" => text_block(role, part.text("text").unwrap_or_default()),
