@@ -30,6 +30,7 @@
   $effect(() => appearance.apply(presenter.on));
 
   $effect(() => {
+    if (stage?.playhead.scrubbing) return;
     void desktop?.publishNotes({ ...(stage ? notesOf(stage) : NO_NOTES), blank: presenter.blank });
   });
 

@@ -44,6 +44,8 @@
     aria-valuetext="Call {playhead.index + 1}"
     onpointerdown={scrub}
     onpointermove={scrub}
+    ongotpointercapture={() => (playhead.scrubbing = true)}
+    onlostpointercapture={() => (playhead.scrubbing = false)}
   >
     <Canvas label="The size of each call" table={null} draw={bars} />
     <Canvas label="The playhead" table={null} draw={marks} />

@@ -70,8 +70,9 @@ export function drawBars(surface: Surface, { calls, tenants, peak }: Chart): voi
   for (let first = 0; first < calls.length; first += stride) {
     const sharing = calls.slice(first, first + stride);
     const call = sharing.reduce((largest, each) => (each.tokens > largest.tokens ? each : largest));
-    const foot = { x: first * pitch + gap / 2, y: floor, width: sharing.length * pitch - gap };
-    bars.push({ call, foot: { ...foot, height: 0 } });
+    const x = Math.round(first * pitch + gap / 2);
+    const end = Math.round((first + sharing.length) * pitch - gap / 2);
+    bars.push({ call, foot: { x, y: floor, width: end - x, height: 0 } });
   }
   surface.fillAll(bars.length * tenants.length, { x: 0, y: 0, width, height: floor }, (fill) =>
     bars.forEach(({ call, foot }) => drawBar(fill, call, tenants, foot, perToken)),

@@ -26,14 +26,19 @@ export function drawStrip(
   scale: number,
 ): void {
   const seams: Box[] = [];
-  surface.fillAll(segments.length, { ...box, width: surface.width }, (fill) =>
-    layOut(segments, box, scale, (segment, place) => {
-      if (Math.round(place.x) === Math.round(place.x + place.width)) return;
-      fill(segment.paint, place);
-      const hasRoomForSeam = place.width > surface.rem / 3 && segment.paint !== 'tool_definitions';
-      if (hasRoomForSeam) seams.push({ ...place, x: place.x + place.width - 1, width: 1 });
-    }),
-  );
+  const { y, height } = box;
+  surface.fillAll(segments.length, { ...box, width: surface.width }, (fill) => {
+    let end = box.x;
+    for (const { paint, tokens } of segments) {
+      const x = end;
+      const width = (tokens / scale) * box.width;
+      end += width;
+      if (!(Math.round(x) < Math.round(end))) continue;
+      fill(paint, { x, y, width, height });
+      const hasRoomForSeam = width > surface.rem / 3 && paint !== 'tool_definitions';
+      if (hasRoomForSeam) seams.push({ x: end - 1, y, width: 1, height });
+    }
+  });
   seams.forEach((seam) => surface.wash(tones.card, seam));
 }
 

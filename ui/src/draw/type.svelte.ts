@@ -10,6 +10,8 @@ export function measureType(): void {
 export function watchType(): () => void {
   measureType();
   document.fonts.load('500 1rem Inter').finally(() => (type.loaded = true));
+  // So that a session's first picture is not laid out twice.
+  document.fonts.load('600 1rem "JetBrains Mono Variable"').catch(() => undefined);
   const observer = new ResizeObserver(measureType);
   observer.observe(document.documentElement);
   return () => observer.disconnect();

@@ -9,7 +9,7 @@
   import type { Motion } from '../session/motion';
   import { segmentAt } from '../session/segments';
   import type { Stage } from '../session/stage.svelte';
-  import { boxesOf, gridFor, tokenAt } from './grid';
+  import { boxesOf, gridFor, isBetweenPixels, tokenAt } from './grid';
 
   const SMALLEST_CELL_REM = 0.55;
 
@@ -66,9 +66,9 @@
     surface.fillAll(segments.length, whole, (fill) => {
       let start = 0;
       for (const { paint, tokens, block, fresh } of segments) {
-        const boxes = boxesOf(cells, start, start + tokens);
-        for (const box of boxes) fill(paint, box);
-        if (marked.has(block)) selected.push(...boxes);
+        if (!isBetweenPixels(cells, start, start + tokens))
+          for (const box of boxesOf(cells, start, start + tokens)) fill(paint, box);
+        if (marked.has(block)) selected.push(...boxesOf(cells, start, start + tokens));
         const run = fresh ? freshRuns.at(-1) : undefined;
         if (run?.[1] === start) run[1] += tokens;
         else if (fresh) freshRuns.push([start, start + tokens]);
@@ -95,7 +95,7 @@
   <div class="map" bind:clientWidth={width} bind:clientHeight={height}>
     <Canvas
       label="The sequence at true scale"
-      table={tableOfStrip(playhead.segmentsOf(motion.later))}
+      table={playhead.scrubbing ? null : tableOfStrip(playhead.segmentsOf(motion.later))}
       {draw}
       onpick={pick}
     />

@@ -43,6 +43,15 @@ export function boxesOf(grid: Grid, start: number, end: number): Box[] {
   return boxes;
 }
 
+/** Whether the tokens from `start` to `end` are too few to colour a pixel. */
+export function isBetweenPixels(
+  { pitch, tokensPerCell }: Grid,
+  start: number,
+  end: number,
+): boolean {
+  return Math.round((start * pitch) / tokensPerCell) === Math.round((end * pitch) / tokensPerCell);
+}
+
 export function tokenAt(grid: Grid, x: number, y: number): number {
   return (
     (Math.floor(y / grid.pitch) * grid.columns + Math.min(x / grid.pitch, grid.columns)) *

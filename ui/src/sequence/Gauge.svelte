@@ -153,13 +153,13 @@
     {#if type.presenting}
       <Counter {stage} />
     {:else}
-      <span class="growth"><span class="call">Call {shown.index + 1}:</span> {growth}</span>
+      <span class="growth"><span class="call">Call {figure(shown.index + 1)}:</span> {growth}</span>
     {/if}
   </p>
   <div class="bar" bind:clientWidth={barWidth}>
     <Canvas
       label="{figure(call.tokens)} tokens, by kind and in order"
-      table={tableOfStrip(playhead.segmentsOf(shown))}
+      table={playhead.scrubbing ? null : tableOfStrip(playhead.segmentsOf(shown))}
       {draw}
       onpick={pick}
     />

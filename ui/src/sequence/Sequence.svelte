@@ -109,7 +109,8 @@
   onscroll={(event) => (scrolled = event.currentTarget.scrollTop)}
 >
   <div class="rows" style:height="{(unsentTop + (showsUnsent ? unsentRoom : 0)) * pitch}px">
-    {#each visible as { row, place, shift, opacity, struck } (row.key)}
+    <!-- Scrubbing replaces most rows in every frame, and refilling them is quicker than making new ones. -->
+    {#each visible as { row, place, shift, opacity, struck }, slot (playhead.scrubbing ? slot : row.key)}
       <div class="slot sent" style:transform="{at(place)} translateX({100 * shift}%)" style:opacity>
         <SequenceRow
           {stage}

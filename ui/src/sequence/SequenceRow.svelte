@@ -11,6 +11,7 @@
   import { estimate, withShortPath } from '../format';
   import { layersSeen } from '../lenses/choices';
   import { layerOf } from '../lenses/layers';
+  import { segmentOfBlock } from '../session/segments';
   import type { Stage } from '../session/stage.svelte';
   import RoleLabel from './RoleLabel.svelte';
   import type { Row } from './rows';
@@ -42,9 +43,7 @@
   const isAside = $derived(type.presenting && stage.lit.length > 0 && !isLit);
   const isWithheld = $derived(row.kind !== 'fold' && layerOf(row.paint) > layersSeen(stage));
   const folded = $derived(
-    (row.kind === 'fold' ? row.blocks : [])
-      .map(stage.session.block)
-      .map(({ category, tokens }) => ({ key: '', paint: category, tokens })),
+    row.kind === 'fold' ? row.blocks.map(segmentOfBlock(stage.session.block)) : [],
   );
 
   function choose(): void {
@@ -99,7 +98,10 @@
     {#if cached}<span class="tag">cached</span>{/if}
     <span class="tokens number">{row.tokens === null ? 'unknown' : estimate(row.tokens)}</span>
   </button>
-  {#if folded.length > 0}<DataTable caption="The folded blocks" table={tableOfStrip(folded)} />{/if}
+  {#if folded.length > 0 && !stage.playhead.scrubbing}<DataTable
+      caption="The folded blocks"
+      table={tableOfStrip(folded)}
+    />{/if}
 {/if}
 
 <style>
@@ -218,6 +220,10 @@
     border-radius: 0.1rem;
     outline: 1px solid var(--edge);
     outline-offset: -1px;
+  }
+
+  .fold .label {
+    font-variant-numeric: tabular-nums;
   }
 
   .dots {

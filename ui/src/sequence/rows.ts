@@ -1,8 +1,9 @@
 // Which rows stand for a sequence, when there is room for only so many.
-import type { BlockId, BlockView, Category, Role } from '../backend';
+import type { BlockId, Category, Role } from '../backend';
 import type { Paint } from '../draw/paints';
 import { count } from '../format';
 import type { BlockLookup, Frame } from '../session/frame';
+import { perBlock } from '../session/per-block';
 
 export interface Row {
   key: string;
@@ -21,25 +22,29 @@ export interface Row {
   latecomer?: boolean;
 }
 
-const NOTES: Paint[] = ['environment', 'reminders', 'other'];
-const FILE_NOUNS: Partial<Record<Paint, string>> = {
-  instructions: 'Instruction files',
-  memory: 'Memory files',
-  skills: 'Skills',
-};
+const NOTES = new Set<Paint>(['environment', 'reminders', 'other']);
+const FILE_NOUNS = new Map<Paint, string>([
+  ['instructions', 'Instruction files'],
+  ['memory', 'Memory files'],
+  ['skills', 'Skills'],
+]);
 
-function blockRow(id: BlockId, block: BlockView, fresh: boolean): Row {
+const rowOfBlock = perBlock((id, lookUp): Row => {
+  const block = lookUp(id);
   const { role, category: paint, mark, label, note, tokens } = block;
   const latecomer = block.origin === 'injected' && (paint === 'instructions' || paint === 'memory');
-  const [key, kind, blocks] = [`${id}`, 'block' as const, [id]];
-  return { key, kind, role, paint, mark, label, note, tokens, blocks, fresh, latecomer };
-}
+  const row = { role, paint, mark, label, note, tokens, fresh: false, latecomer };
+  return { ...row, key: `${id}`, kind: 'block', blocks: [id] };
+});
 
 /** One row for each block. */
 export function allRows(frame: Frame, lookUp: BlockLookup): Row[] {
   // On the first call everything is new, and marking all of it says nothing.
   const isFresh = (id: BlockId): boolean => frame.index > 0 && frame.fresh.has(id);
-  const rows = frame.sequence.map((id) => blockRow(id, lookUp(id), isFresh(id)));
+  const rowOf = rowOfBlock(lookUp);
+  const rows = frame.sequence.map((id) =>
+    isFresh(id) ? { ...rowOf(id), fresh: true } : rowOf(id),
+  );
   const remainder = frame.call.remainder;
   if (!remainder?.unlogged) return rows;
   const { note, tokens } = remainder;
@@ -52,7 +57,8 @@ export function allRows(frame: Frame, lookUp: BlockLookup): Row[] {
     note,
     tokens,
   };
-  return [{ ...unlogged, kind: 'unlogged', paint: 'remainder', label: 'Not in this log' }, ...rows];
+  rows.unshift({ ...unlogged, kind: 'unlogged', paint: 'remainder', label: 'Not in this log' });
+  return rows;
 }
 
 /** At most `capacity` rows. Runs are grouped and older rows folded, so the head, the new and the lit blocks stay. */
@@ -62,14 +68,14 @@ export function foldedRows(
   capacity: number,
   lit: readonly BlockId[] = [],
 ): Row[] {
-  const isLit = (row: Row): boolean => row.blocks.some((id) => lit.includes(id));
+  const isLit = (row: Row): boolean => lit.length > 0 && row.blocks.some((id) => lit.includes(id));
   let rows = group(allRows(frame, lookUp), (row) => {
     if (row.paint === 'system' || row.paint === 'tool_definitions') return row.paint;
-    return NOTES.includes(row.paint) && !isLit(row) ? 'notes' : null;
+    return NOTES.has(row.paint) && !isLit(row) ? 'notes' : null;
   });
   if (rows.length > capacity)
     rows = group(rows, (row) =>
-      row.paint in FILE_NOUNS && !row.fresh && !row.latecomer && !isLit(row) ? row.paint : null,
+      FILE_NOUNS.has(row.paint) && !row.fresh && !row.latecomer && !isLit(row) ? row.paint : null,
     );
   if (rows.length <= capacity) return rows;
   const usual = foldMiddle(rows, capacity);
@@ -153,7 +159,7 @@ function groupRow(run: [Row, ...Row[]]): Row {
   if (isTools)
     return { ...merged, label: `Tool definitions · ${count(run.length, 'tool')}`, note: '' };
   if (first.paint === 'system') return { ...merged, note: count(run.length, 'part') };
-  const noun = FILE_NOUNS[first.paint] ?? 'Harness notes';
+  const noun = FILE_NOUNS.get(first.paint) ?? 'Harness notes';
   return { ...merged, label: `${noun} · ${run.length}`, note: names };
 }
 
@@ -185,7 +191,7 @@ function merge(rows: Row[]): Pick<Row, 'blocks' | 'tokens' | 'fresh'> {
 
 /** The rows of the blocks that no call has carried yet, folded to at most `capacity`. */
 export function unsentRows(ids: BlockId[], lookUp: BlockLookup, capacity: number): Row[] {
-  const rows = ids.map((id) => blockRow(id, lookUp(id), false));
+  const rows = ids.map(rowOfBlock(lookUp));
   if (rows.length <= capacity) return rows;
   const rest = fold(rows.slice(capacity - 1));
   return [

@@ -20,6 +20,8 @@ export class Playhead {
 
   playing = $state(false);
   speed = $state(1);
+  /** Whether the pointer holds the timeline. What is not on screen waits for its release. */
+  scrubbing = $state(false);
   /** Whether new calls move the playhead. */
   following = $state(false);
 

@@ -3,6 +3,7 @@ import type { BlockId } from '../backend';
 import type { Paint } from '../draw/paints';
 import { pairUp, startsMessage, type BlockLookup, type Frame, type Pair } from './frame';
 import { mix } from './motion';
+import { perBlock } from './per-block';
 
 export interface Segment {
   key: string;
@@ -12,21 +13,30 @@ export interface Segment {
   fresh?: boolean;
 }
 
+export const segmentOfBlock = perBlock((id, lookUp): Segment => {
+  const { category, tokens } = lookUp(id);
+  return { key: `${id}`, paint: category, tokens, block: id, fresh: false };
+});
+
+const labelKeys = perBlock((id) => `label ${id}`);
+
 export function segmentsOf(frame: Frame, lookUp: BlockLookup): Segment[] {
+  const [segmentOf, labelKeyOf] = [segmentOfBlock(lookUp), labelKeys(lookUp)];
+  const label = frame.call.label_tokens;
   const segments: Segment[] = [];
   let previous;
   for (const id of frame.sequence) {
     const block = lookUp(id);
     const fresh = frame.fresh.has(id);
-    if (startsMessage(block, previous)) {
+    if (startsMessage(block, previous))
       segments.push({
-        key: `label ${id}`,
+        key: labelKeyOf(id),
         paint: 'role_labels',
-        tokens: frame.call.label_tokens,
+        tokens: label,
+        block: undefined,
         fresh,
       });
-    }
-    segments.push({ key: `${id}`, paint: block.category, tokens: block.tokens, block: id, fresh });
+    segments.push(fresh ? { ...segmentOf(id), fresh } : segmentOf(id));
     previous = block;
   }
   // What a log leaves out is mostly the head of the request.
