@@ -6,6 +6,7 @@ import { frames } from './frames.mjs';
 import { copyOf, folderOfSessions, MB, millionTokenCall, ofSize } from './logs.mjs';
 import { launch, list, open } from './opening.mjs';
 import { report, scale } from './report.mjs';
+import { slider } from './slider.mjs';
 import { append, idle, memory } from './watching.mjs';
 
 const { values, positionals } = parseArgs({
@@ -28,6 +29,7 @@ const fileOr = (file, size) => () => (file ? copyOf(file) : ofSize(size));
 const log = once('the log', fileOr(values.log, 100 * MB));
 const larger = once('the larger log', fileOr(values.larger, 1000 * MB));
 const million = once('the log of a million tokens', millionTokenCall);
+const long = once('a long session', () => ofSize(7 * MB));
 const folder = once('the folder', folderOfSessions);
 
 const PARTS = {
@@ -36,6 +38,7 @@ const PARTS = {
   launch,
   open: () => open(log()),
   frames: () => frames(million()),
+  slider: () => slider(long()),
   append: () => append(log()),
   list: () => list(folder()),
   idle: () => idle({ 'the log': log().path, 'the folder': folder().folder }),

@@ -566,7 +566,11 @@ first_call: number | null, };
  */
 export type Histogram = { bins: Array<Bin>, median: number, count: number, };
 
-export type HomeEvent = { "type": "places", places: Array<string>, } | { "type": "listing", listing: Listing, } | { "type": "show", reference: string | null, } | { "type": "notice", message: string, } | { "type": "dragging", over: boolean, } | { "type": "command", command: MenuCommand, } | { "type": "key", key: string, };
+export type HomeEvent = { "type": "places", places: Array<string>, } | { "type": "listing", listing: Listing, 
+/**
+ * How many files are still to be read. A fuller listing follows.
+ */
+unread: number, } | { "type": "show", reference: string | null, } | { "type": "notice", message: string, } | { "type": "dragging", over: boolean, } | { "type": "command", command: MenuCommand, } | { "type": "key", key: string, };
 
 export type Lab = "budget" | "buried" | "redesign" | "window";
 
@@ -1028,7 +1032,11 @@ export type SessionUpdate = { title: string | null, tenants: Array<TenantView>,
 /**
  * A block's index is its id.
  */
-blocks: Tail<BlockView>, recounted: Array<[BlockId, Tokens]>, calls: Tail<CallView>, 
+blocks: Tail<BlockView>, 
+/**
+ * The new counts of blocks before that tail.
+ */
+recounted: Array<[BlockId, Tokens]>, calls: Tail<CallView>, 
 /**
  * The next call's new blocks. Their ids, for now, follow those of `blocks`.
  */

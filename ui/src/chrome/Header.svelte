@@ -48,7 +48,7 @@
 <header>
   {#if desktop}<button class="back quiet" onclick={() => app.close()}>‹ Start</button>{/if}
   <div class="title">
-    <h1 class="clipped">{content.title ?? 'Untitled session'}</h1>
+    <h1 class="clipped" title={content.title}>{content.title ?? 'Untitled session'}</h1>
     <span class="facts quiet clipped" data-test="facts" title={call?.model}>{facts}</span>
   </div>
   {#if sessions.length > 0}

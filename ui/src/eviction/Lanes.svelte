@@ -68,7 +68,7 @@
 </script>
 
 <div class="panel">
-  <div class={['lanes', { compact }]}>
+  <div class={['lanes', { compact }]} data-budget={view.budget}>
     {#each [null, ...view.lanes.map((lane) => lane.strategy.name)] as strategy (strategy)}
       <LaneCard
         {stage}

@@ -46,8 +46,13 @@
       <h2 class="heading">Watching</h2>
       <ul>
         {#each app.places as place (place)}
+          {const cut = $derived(Math.max(0, place.search(/[\\/][^\\/]+[\\/]?$/)))}
           <li>
-            <span class="place clipped" title={place}><bdi>{place}</bdi></span>
+            <span class="place" title={place}>
+              <span class="above clipped">{place.slice(0, cut)}</span><span class="clipped">
+                {place.slice(cut)}
+              </span>
+            </span>
             <button class="link" aria-label="Forget {place}" onclick={() => desktop?.forget(place)}>
               Forget
             </button>
@@ -174,9 +179,14 @@
     font-size: var(--small);
   }
 
-  /* The end of a path says most, so it is the start that is cut. */
   .place {
-    direction: rtl;
+    display: flex;
+    min-width: 0;
+  }
+
+  /* The end of a path says most, so it is cut last. */
+  .above {
+    flex-shrink: 1000;
   }
 
   .sessions {
