@@ -8,7 +8,8 @@ import { MB, ofSize } from './logs.mjs';
 import { usageOf } from './processes.mjs';
 
 const TIMED_LINES = 20;
-const SETTLING_SECONDS = 10;
+/** WebKit hands freed memory back to the system over about this long. */
+const SETTLING_SECONDS = 30;
 /** Long enough to hold two of the session list's slow polls. */
 const IDLE_SECONDS = 60;
 const APPENDS = 10_000;

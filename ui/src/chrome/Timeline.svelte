@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { onDestroy } from 'svelte';
+
   import Canvas from '../draw/Canvas.svelte';
   import DataTable from '../draw/DataTable.svelte';
   import type { Surface } from '../draw/surface';
@@ -9,6 +11,9 @@
 
   const { stage }: { stage: Stage } = $props();
   const { session, playhead } = $derived(stage);
+
+  // Presenting may take the timeline away from under the pointer.
+  onDestroy(() => (playhead.scrubbing = false));
 
   function bars(surface: Surface): void {
     drawBars(surface, session);
@@ -26,6 +31,7 @@
     if (event.buttons !== 1) return;
     if (event.type === 'pointerdown') event.currentTarget.setPointerCapture(event.pointerId);
     else if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
+    else playhead.scrubbing = true;
     const { left, width } = event.currentTarget.getBoundingClientRect();
     playhead.jumpTo(callAt(event.clientX - left, session.calls.length, width, type.rem));
   }
@@ -44,13 +50,15 @@
     aria-valuetext="Call {playhead.index + 1}"
     onpointerdown={scrub}
     onpointermove={scrub}
-    ongotpointercapture={() => (playhead.scrubbing = true)}
     onlostpointercapture={() => (playhead.scrubbing = false)}
   >
     <Canvas label="The size of each call" table={null} draw={bars} />
     <Canvas label="The playhead" table={null} draw={marks} />
   </div>
-  <DataTable caption="The size of each call" table={tableOfCalls(session.calls)} />
+  {#if !session.isCounting}<DataTable
+      caption="The size of each call"
+      table={tableOfCalls(session.calls)}
+    />{/if}
 </footer>
 
 <style>

@@ -17,6 +17,7 @@
   let search = $state('');
   let limit = $state(PAGE);
   let list = $state<HTMLElement>();
+  let field = $state<HTMLElement>();
 
   const progress = $derived(unread > 0 ? ` (${count(unread, 'file')} to go)` : '');
   const projects = $derived(projectsOf(listing.sessions, search));
@@ -38,7 +39,9 @@
   function onkeydown(event: KeyboardEvent): void {
     const rows = [...(list?.querySelectorAll('button') ?? [])];
     const at = rows.findIndex((row) => row === document.activeElement);
-    const isSearching = event.target instanceof HTMLInputElement;
+    const isSearching = event.target === field || event.target === document.body;
+    // The field takes the focus only now, since a blinking caret costs over 1% of a core.
+    if (/^[^\s?]$/u.test(event.key) && !event.ctrlKey && !event.metaKey) field?.focus();
     if (event.key === 'ArrowDown') rows[at + 1]?.focus();
     else if (event.key === 'ArrowUp') rows[at - 1]?.focus();
     else if (event.key === 'Enter' && isSearching) rows[0]?.click();
@@ -59,7 +62,7 @@
   aria-label="Search the sessions"
   placeholder="Search {count(listing.sessions.length, 'session')}{progress}"
   bind:value={search}
-  {@attach (input) => input.focus()}
+  bind:this={field}
 />
 
 <div class="list" bind:this={list} {onscroll}>

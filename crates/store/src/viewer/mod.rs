@@ -23,6 +23,8 @@ use crate::{AgentFamily, Error, Session, Source, lessons};
 
 /// A few hundredths of a second of counting, so that the window's questions do not wait long.
 const BATCH_BYTES: usize = 3 << 20;
+/// The first picture waits for this much. It holds a call of 200,000 tokens.
+const FIRST_BATCH_BYTES: usize = 800 << 10;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct ViewerUpdate {
@@ -204,8 +206,12 @@ impl Viewer {
         let others = (0..thread.blocks().len())
             .map(BlockId::at)
             .filter(|id| !is_visible.contains(id));
+        let bytes = match self.revision {
+            0 => FIRST_BATCH_BYTES,
+            _ => BATCH_BYTES,
+        };
         self.counts
-            .count(thread, visible.into_iter().chain(others), BATCH_BYTES);
+            .count(thread, visible.into_iter().chain(others), bytes);
         self.lab = None;
         self.has_news |= changes_the_picture || !self.is_counting();
         self.has_progress = true;
