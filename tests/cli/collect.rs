@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
 
+use crate::claude_log::Log;
 use crate::home::{Home, assert_says, column, items, strings};
 
 const HAND_IN: &str = include_str!("../fixtures/saved/hand-in.v1.json");
@@ -94,4 +95,21 @@ fn a_folder_with_nothing_to_read_says_so() {
         assert_eq!(run.status, 1);
         assert_says(&run.stderr, words);
     }
+}
+
+#[test]
+fn what_a_log_leaves_out_is_not_counted_as_zero() {
+    let home = Home::empty();
+    home.write(
+        "class/log.jsonl",
+        Log::new().user("Hello").reply(9000, "Hi").to_string(),
+    );
+    let group = &home.json("collect class")["groups"][0];
+    let keys = strings(&group["columns"], "key");
+    let value = |key| Some(&group["rows"][0]["values"][keys.iter().position(|it| it == key)?]);
+
+    assert_eq!((value("system"), value("instructions")), (None, None));
+    assert_eq!(value("results"), Some(&json!(0.0)));
+    let remainder = home.json("report class/log.jsonl")["calls"][0]["remainder"].as_f64();
+    assert_eq!(value("unlogged").unwrap().as_f64(), remainder);
 }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{BlockId, Form, Tokens};
+use super::{BlockId, Category, Form, Tokens};
 
 /// One request to the model. Its blocks are in the thread's [`Sequences`](super::Sequences).
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -77,6 +77,18 @@ pub enum Missing {
 }
 
 impl Missing {
+    pub fn category(self) -> Category {
+        match self {
+            Self::SystemPrompt => Category::System,
+            Self::ToolDefinitions => Category::ToolDefinitions,
+            Self::InstructionFiles => Category::Instructions,
+            Self::Memory => Category::Memory,
+            Self::SkillList => Category::Skills,
+            Self::Environment => Category::Environment,
+            Self::Reminders => Category::Reminders,
+        }
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::SystemPrompt => "system prompt",

@@ -2,6 +2,7 @@
 
 mod folder;
 mod loader;
+mod numbers;
 mod policy;
 mod rules;
 
@@ -13,6 +14,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::folder::{FolderCheck, FolderQuery, MeasuredFile, MeasuredFolder, harnesses};
+use self::numbers::largest_call;
+pub use self::numbers::session_numbers;
 pub use self::policy::{Policy, TOTAL};
 use crate::hand_in::{LabNumber, LabResult, LabTable, how_counted};
 
@@ -140,34 +143,4 @@ impl BudgetSheet {
             method,
         }
     }
-}
-
-fn largest_call(accounts: &[Account]) -> Option<usize> {
-    (0..accounts.len()).max_by_key(|call| accounts[*call].tokens)
-}
-
-/// What a class compares its sessions by.
-pub fn session_numbers(source: Source) -> Vec<LabNumber> {
-    let accounts = source.accounts();
-    let Some(peak) = largest_call(&accounts).map(|call| &accounts[call]) else {
-        return Vec::new();
-    };
-    let whole = [
-        LabNumber::tokens("peak", "Largest call", peak.tokens),
-        LabNumber::tokens("first", "First call", accounts[0].tokens),
-        LabNumber::new("calls", "Calls", accounts.len() as f64),
-        LabNumber::tokens(
-            "sent",
-            "Sent in all",
-            accounts.iter().map(|it| it.tokens).sum(),
-        ),
-    ];
-    let tenant = |tenant: Tenant| {
-        LabNumber::tokens(
-            tenant.key(),
-            format!("{} in the largest call", tenant.name),
-            tenant.tokens(&peak.tally),
-        )
-    };
-    whole.into_iter().chain(Tenant::ALL.map(tenant)).collect()
 }

@@ -1,0 +1,54 @@
+//! What a class compares its sessions by.
+
+use ctxview_core::account::Account;
+use ctxview_core::model::{Missing, Tokens};
+use ctxview_core::view::{RemainderView, Tenant};
+use ctxview_store::Source;
+
+use crate::hand_in::LabNumber;
+
+pub fn largest_call(accounts: &[Account]) -> Option<usize> {
+    (0..accounts.len()).max_by_key(|call| accounts[*call].tokens)
+}
+
+pub fn session_numbers(source: Source) -> Vec<LabNumber> {
+    let accounts = source.accounts();
+    let Some(largest) = largest_call(&accounts) else {
+        return Vec::new();
+    };
+    let (call, peak) = (&source.thread().calls()[largest], &accounts[largest]);
+    let whole = [
+        LabNumber::tokens("peak", "Largest call", peak.tokens),
+        LabNumber::tokens("first", "First call", accounts[0].tokens),
+        LabNumber::new("calls", "Calls", accounts.len() as f64),
+        LabNumber::tokens(
+            "sent",
+            "Sent in all",
+            accounts.iter().map(|it| it.tokens).sum(),
+        ),
+    ];
+    let tenant = |tenant: Tenant| {
+        LabNumber::tokens(
+            tenant.key(),
+            format!("{} in the largest call", tenant.name),
+            tenant.tokens(&peak.tally),
+        )
+    };
+    // A tenant that the log leaves out has no number, since 0 would be untrue.
+    let is_known = |tenant: &Tenant| {
+        let is_own = |part: &Missing| tenant.categories.contains(&part.category());
+        tenant.tokens(&peak.tally) > Tokens::ZERO || !call.missing.iter().any(is_own)
+    };
+    let tenants = Tenant::ALL.into_iter().filter(is_known).map(tenant);
+    let remainder = RemainderView::of(call, peak).filter(|remainder| remainder.unlogged);
+    let unlogged = remainder
+        .and_then(|remainder| remainder.tokens)
+        .map(|tokens| {
+            LabNumber::new(
+                "unlogged",
+                "Not in the log, in the largest call",
+                tokens as f64,
+            )
+        });
+    whole.into_iter().chain(tenants).chain(unlogged).collect()
+}
