@@ -1,5 +1,6 @@
 //! File paths as they appear in logs, which may come from any operating system.
 
+use ctxview_core::evict::access::from_home;
 use ctxview_core::model::Category;
 
 const INSTRUCTION_FILES: [&str; 6] = [
@@ -25,15 +26,7 @@ pub fn shorten(path: &str, project: Option<&str>) -> String {
     if let Some(relative) = in_project.or(in_memory.map(|at| &path[at + 1..])) {
         return relative.to_owned();
     }
-    let without_drive = path.split_once(":/").filter(|(drive, _)| drive.len() == 1);
-    let from_root = without_drive.map_or_else(|| path.strip_prefix('/'), |(_, rest)| Some(rest));
-    match from_root
-        .map(|path| path.splitn(3, '/').collect::<Vec<_>>())
-        .as_deref()
-    {
-        Some(["home" | "Users", _, rest]) => format!("~/{rest}"),
-        _ => path,
-    }
+    from_home(&path)
 }
 
 /// Whether a path is that of an instruction, memory or skill file.

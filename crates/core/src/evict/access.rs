@@ -97,6 +97,18 @@ pub fn relative(file: &str, project: Option<&str>) -> String {
     inside.unwrap_or(&file).trim_start_matches("./").to_owned()
 }
 
+/// With `~` for a home folder, whichever system the path is from.
+pub fn from_home(path: &str) -> String {
+    let path = path.replace('\\', "/");
+    let folders: Vec<_> = path.splitn(4, '/').collect();
+    match folders[..] {
+        [root, "home" | "Users", _, ref rest @ ..] if root.is_empty() || root.ends_with(':') => {
+            [&["~"], rest].concat().join("/")
+        }
+        _ => path,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::Action::{Edit, Look, Read, Write};

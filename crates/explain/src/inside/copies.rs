@@ -229,3 +229,23 @@ fn without_memory_folder(path: String, category: Category) -> String {
         _ => path,
     }
 }
+
+/// Blocks that arrive together under one title are different files.
+pub(crate) fn by_file(copies: Vec<FileCopy>) -> Vec<Vec<FileCopy>> {
+    let mut files: Vec<Vec<FileCopy>> = Vec::new();
+    let (mut places, mut arrivals) = (HashMap::new(), HashMap::new());
+    for copy in copies {
+        let namesakes = arrivals
+            .entry((copy.key.clone(), copy.first_call))
+            .or_insert(0);
+        *namesakes += usize::from(!copy.has_path());
+        let place = *places
+            .entry((copy.key.clone(), *namesakes))
+            .or_insert_with(|| {
+                files.push(Vec::new());
+                files.len() - 1
+            });
+        files[place].push(copy);
+    }
+    files
+}

@@ -1,7 +1,6 @@
 //! Where instructions came from.
 
-use std::collections::HashMap;
-
+use ctxview_core::evict::access::from_home;
 use ctxview_core::model::{Category, Missing, Tokens};
 use ctxview_core::text::excerpt;
 use serde::Serialize;
@@ -9,9 +8,8 @@ use ts_rs::TS;
 
 use super::LoadedFile;
 use super::blocks::{cap, size};
-use super::copies::{Copies, FileCopy, LONGEST_NAME};
+use super::copies::{Copies, FileCopy, LONGEST_NAME, by_file};
 use super::presence::Standing;
-use super::reads::from_home;
 use crate::Subject;
 
 const MOST_FILES: usize = 200;
@@ -139,33 +137,14 @@ impl TreeFile {
     }
 }
 
-/// Blocks that arrive together under one title are different files.
-fn by_file(copies: Vec<FileCopy>) -> Vec<Vec<FileCopy>> {
-    let mut files: Vec<Vec<FileCopy>> = Vec::new();
-    let (mut places, mut arrivals) = (HashMap::new(), HashMap::new());
-    for copy in copies {
-        let namesakes = arrivals
-            .entry((copy.key.clone(), copy.first_call))
-            .or_insert(0);
-        *namesakes += usize::from(!copy.has_path());
-        let place = *places
-            .entry((copy.key.clone(), *namesakes))
-            .or_insert_with(|| {
-                files.push(Vec::new());
-                files.len() - 1
-            });
-        files[place].push(copy);
-    }
-    files
-}
-
 /// From the home folder where it lies there, which stand-in names no longer tell.
 fn project_folder(subject: Subject) -> Option<String> {
     let own = from_home(subject.thread.project.as_deref()?);
     let mut shown = subject.shown.project.as_deref()?.replace('\\', "/");
     if own.starts_with('~') {
         let parts: Vec<_> = shown.split('/').collect();
-        let below_home = &parts[parts.len().saturating_sub(own.matches('/').count())..];
+        let depth = own.matches('/').count();
+        let below_home = &parts[parts.len().saturating_sub(depth)..];
         shown = [&["~"], below_home].concat().join("/");
     }
     Some(excerpt(&shown, LONGEST_NAME))

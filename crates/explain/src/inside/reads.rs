@@ -1,6 +1,6 @@
 //! Which file a tool call reads, and how much of it.
 
-use ctxview_core::evict::access::{Action, access_of, relative};
+use ctxview_core::evict::access::{Action, access_of, from_home, relative};
 use ctxview_core::model::Block;
 use serde_json::Value;
 
@@ -19,17 +19,6 @@ pub(crate) fn file_read_by(call: &Block, project: Option<&str>) -> Option<String
 pub(crate) fn short_path(path: &str, project: Option<&str>) -> String {
     let path = from_home(&relative(path, project));
     relative(&path, project.map(from_home).as_deref())
-}
-
-pub(crate) fn from_home(path: &str) -> String {
-    let path = path.replace('\\', "/");
-    let folders: Vec<_> = path.splitn(4, '/').collect();
-    match folders[..] {
-        [root, "home" | "Users", _, ref rest @ ..] if root.is_empty() || root.ends_with(':') => {
-            [&["~"], rest].concat().join("/")
-        }
-        _ => path,
-    }
 }
 
 /// Whether `result` is all of the file. Asking for the first 200 lines of 50 gets all of it too.

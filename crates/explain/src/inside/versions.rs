@@ -1,7 +1,5 @@
 //! Nothing is overwritten: versions of one file stand side by side in a call.
 
-use std::collections::HashMap;
-
 use ctxview_core::account::accounts;
 use ctxview_core::model::{BlockId, Category, Tokens};
 use serde::Serialize;
@@ -9,7 +7,7 @@ use ts_rs::TS;
 
 use super::LineDiff;
 use super::blocks::{cap, position, size};
-use super::copies::{Copies, FileCopy};
+use super::copies::{Copies, FileCopy, by_file};
 use super::file_text::FileText;
 use crate::Subject;
 
@@ -54,7 +52,7 @@ impl Versions {
         let copies = Copies::of(subject);
         let sequence = subject.thread.sequences().at(call);
         let carried = sequence.into_iter().filter_map(|id| copies.in_block(id));
-        let mut files = by_path(carried.filter(FileCopy::has_path));
+        let mut files = by_file(carried.filter(FileCopy::has_path).collect());
         files.retain_mut(|file| {
             drop_repeats(subject, file);
             file.len() > 1
@@ -72,19 +70,6 @@ impl Versions {
             call_tokens: accounts(subject.thread, subject.counts)[call].tokens,
         })
     }
-}
-
-fn by_path(copies: impl Iterator<Item = FileCopy>) -> Vec<Vec<FileCopy>> {
-    let mut files: Vec<Vec<FileCopy>> = Vec::new();
-    let mut places = HashMap::new();
-    for copy in copies {
-        let place = *places.entry(copy.key.clone()).or_insert_with(|| {
-            files.push(Vec::new());
-            files.len() - 1
-        });
-        files[place].push(copy);
-    }
-    files
 }
 
 /// A copy that says what the one before it says is no new version.
