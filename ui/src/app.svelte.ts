@@ -20,6 +20,8 @@ export class AppState {
   tool = $state<Tool | null>(null);
   /** The open session's ref. */
   reference = '';
+  /** The refs of the sessions through which this sub-agent was reached, the nearest last. */
+  parents = $state.raw<string[]>([]);
   opening = $state(false);
   notice = $state('');
   dragging = $state(false);
@@ -50,6 +52,18 @@ export class AppState {
     }
   }
 
+  openSubAgent(reference: string): void {
+    const parents = [...this.parents, this.reference];
+    void this.open(reference);
+    this.parents = parents;
+  }
+
+  returnToParent(): void {
+    const parents = [...this.parents];
+    void this.open(parents.pop() ?? this.reference);
+    this.parents = parents;
+  }
+
   leaveTool(): void {
     this.tool = null;
   }
@@ -68,6 +82,7 @@ export class AppState {
   #leave(): number {
     this.stage?.playhead.stop();
     this.stage = this.tool = null;
+    this.parents = [];
     this.opening = false;
     return ++this.#visit;
   }

@@ -42,7 +42,9 @@
     <h2>Make a lesson</h2>
     <button class="link" onclick={() => app.leaveTool()}>Close</button>
   </header>
-  {#if draft.isLoaded}
+  {#if calls === 0}
+    <p class="form quiet">A lesson needs a call. The first one appears when the model replies.</p>
+  {:else if draft.isLoaded}
     <div class="form">
       {#if draft.isRestored}
         <p class="quiet">

@@ -41,12 +41,16 @@
       call.rewound && 'after a rewind',
     ];
     const size = [count(session.prompts, 'prompt'), count(session.calls.length, 'call')];
-    return [...branch.filter(Boolean), FIDELITY[call.fidelity], ...size].join(' · ');
+    return [FIDELITY[call.fidelity], ...branch.filter(Boolean), ...size].join(' · ');
   });
 </script>
 
-<header>
-  {#if desktop}<button class="back quiet" onclick={() => app.close()}>‹ Start</button>{/if}
+<header class="top-bar">
+  {#if app.parents.length > 0}
+    <button class="back quiet" onclick={() => app.returnToParent()}>‹ Parent</button>
+  {:else if desktop}
+    <button class="back quiet" onclick={() => app.close()}>‹ Start</button>
+  {/if}
   <div class="title">
     <h1 class="clipped" title={content.title}>{content.title ?? 'Untitled session'}</h1>
     <span class="facts quiet clipped" data-test="facts" title={call?.model}>{facts}</span>
@@ -85,27 +89,22 @@
       {#if playhead.following}Live{:else}Go live <kbd>L</kbd>{/if}
     </button>
   {/if}
-  <button class="button primary" data-test="present" onclick={() => app.presenter.start(stage)}>
-    Present
-  </button>
-  <button class="quiet" aria-label="Appearance" onclick={() => (app.sheet = 'appearance')}>
-    Aa
-  </button>
-  <button class="quiet" aria-label="Keys" onclick={() => (app.sheet = 'keys')}><kbd>?</kbd></button>
+  <span class="end">
+    <button class="button primary" data-test="present" onclick={() => app.presenter.start(stage)}>
+      Present
+    </button>
+    <button class="quiet" aria-label="Appearance" onclick={() => (app.sheet = 'appearance')}>
+      Aa
+    </button>
+    <button class="quiet" aria-label="Keys" onclick={() => (app.sheet = 'keys')}>
+      <kbd>?</kbd>
+    </button>
+  </span>
 </header>
 
 <style>
   header {
-    display: flex;
-    flex: none;
-    align-items: center;
     gap: 0 0.7rem;
-    min-height: 2.6rem;
-    padding: 0 var(--margin);
-    border-bottom: 1px solid var(--line);
-    background: var(--card);
-    font-size: var(--text);
-    white-space: nowrap;
   }
 
   .title {
@@ -126,6 +125,13 @@
   .tools {
     display: flex;
     flex: none;
+  }
+
+  .end {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: inherit;
   }
 
   .problems {
@@ -175,6 +181,31 @@
 
   .primary {
     padding: 0.25em 0.7em;
+  }
+
+  /* The title needs the room more. */
+  @container screen (width < 68rem) {
+    header {
+      gap: 0 0.5rem;
+    }
+
+    nav,
+    .live,
+    .end {
+      font-size: var(--modest);
+    }
+
+    nav {
+      gap: 0;
+    }
+
+    .live {
+      width: 4.2rem;
+    }
+
+    .live kbd {
+      display: none;
+    }
   }
 
   @container screen (width < 50rem) {

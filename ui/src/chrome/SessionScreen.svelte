@@ -36,7 +36,7 @@
     {:else if stage.view === 'compare'}
       <CompareView {stage} sessions={privacy === 'full' ? (app.listing?.sessions ?? []) : []} />
     {:else if stage.view === 'agents'}
-      <AgentsView {stage} onopen={(reference) => app.open(reference)} />
+      <AgentsView {stage} onopen={(reference) => app.openSubAgent(reference)} />
     {:else}
       <BytesView {stage} />
     {/if}

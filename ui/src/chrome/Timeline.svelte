@@ -62,7 +62,10 @@
 </footer>
 
 <style>
+  /* It stays in view where the page scrolls. */
   footer {
+    position: sticky;
+    bottom: 0;
     display: flex;
     flex: none;
     gap: 1.4rem;

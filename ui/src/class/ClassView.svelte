@@ -49,15 +49,13 @@
 
 <ToolScreen title="The class" onback={() => app.leaveTool()}>
   {#snippet controls()}
-    {#if found}
-      {#if group}
-        <Picker
-          label="Lab"
-          value={chosen}
-          choices={found.groups.map((each, at) => [at, nameOf(each)])}
-          onchoose={(at) => (chosen = at)}
-        />
-      {/if}
+    {#if found && group}
+      <Picker
+        label="Lab"
+        value={chosen}
+        choices={found.groups.map((each, at) => [at, nameOf(each)])}
+        onchoose={(at) => (chosen = at)}
+      />
       <nav aria-label="What is shown">
         {#each tabs as [each, name] (each)}
           <button data-tab={each} aria-current={tab === each} onclick={() => (tab = each)}>
@@ -88,11 +86,11 @@
         Choose the folder into which you saved the students’ files. Its subfolders are read too.
       </p>
     {:else if tab === 'unread' || !group}
-      {#if !group}<p class="alert">It holds no hand-in and no session that can be read.</p>{/if}
+      {#if !group}<p class="alert">
+          It holds no hand-in and no session that can be read.
+        </p>{:else if found.problems.length === 0}<p class="quiet">Every file was read.</p>{/if}
       <ul>
-        {#each found.problems as { message }, at (at)}<li class="unread">{message}</li>{:else}<li>
-            No file was left unread.
-          </li>{/each}
+        {#each found.problems as { message }, at (at)}<li class="unread">{message}</li>{/each}
       </ul>
     {:else if tab === 'table'}
       {#key group}<ClassTable {group} />{/key}

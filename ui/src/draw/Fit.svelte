@@ -69,7 +69,10 @@
   }
 </script>
 
-<div class={['fit', { scrolls }]} bind:clientHeight={height}>
+<div
+  class={['fit', { scrolls, 'cut-above': before + cut.above > 0 && after + cut.below === 0 }]}
+  bind:clientHeight={height}
+>
   <div class="rows" {@attach fit}>{@render children()}</div>
   {#if cut.above + cut.below > 0}
     <button class="link note" onclick={() => (scrolls = true)}>{note}</button>
@@ -80,6 +83,8 @@
 
 <style>
   .fit {
+    display: flex;
+    flex-direction: column;
     flex: 1 1 0;
     min-height: 0;
     margin-left: -1rem;
@@ -92,13 +97,20 @@
   }
 
   .rows {
+    flex: none;
     position: relative;
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: var(--gap, 0.15rem);
   }
 
+  .cut-above .note {
+    order: -1;
+  }
+
   .note {
+    flex: none;
+    align-self: start;
     display: block;
     font-size: var(--small);
     line-height: 1.5rem;

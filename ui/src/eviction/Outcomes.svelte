@@ -1,18 +1,27 @@
 <!-- The scorecard for a projector: three figures, and the misses. -->
 <script lang="ts">
-  import type { EvictionView, Scorecard } from '../backend';
+  import type { EvictionView, Miss, Scorecard } from '../backend';
   import Fit from '../draw/Fit.svelte';
   import { dollars, estimate } from '../format';
   import type { Stage } from '../session/stage.svelte';
   import { lostBy, scoresOf } from './scores';
 
+  const MOST_MISSES = 12;
+
   const { stage, view }: { stage: Stage; view: EvictionView } = $props();
   const dearest = $derived(Math.max(...scoresOf(view).map(([, score]) => score.cost_with_cache)));
-  const misses = $derived(
-    view.lanes.flatMap(({ strategy, simulation }) =>
-      simulation.misses.slice(0, 2).map((miss) => ({ miss, strategy })),
-    ),
-  );
+  /** Each miss once, in the order of the calls, with the strategies that have it. */
+  const misses = $derived.by(() => {
+    const all = view.lanes.flatMap(({ strategy, simulation }) =>
+      simulation.misses.map((miss) => ({ miss, title: strategy.title })),
+    );
+    const bySentence: Record<string, { miss: Miss; titles: string[] }> = {};
+    for (const { miss, title } of all.sort((a, b) => a.miss.call - b.miss.call)) {
+      const { titles } = (bySentence[miss.sentence] ??= { miss, titles: [] });
+      if (!titles.includes(title)) titles.push(title);
+    }
+    return Object.values(bySentence);
+  });
 </script>
 
 {#snippet line(title: string, score: Scorecard)}
@@ -31,11 +40,11 @@
     <span class="number">Misses</span>
     <span class="number">Cost, cached</span>
   </p>
-  <Fit --gap="0.35rem">
+  <Fit after={Math.max(0, misses.length - MOST_MISSES)} --gap="0.35rem">
     {#each scoresOf(view) as [title, score] (title)}{@render line(title, score)}{/each}
-    {#each misses as { miss, strategy }, at (at)}
+    {#each misses.slice(0, MOST_MISSES) as { miss, titles }, at (at)}
       <button class={{ first: at === 0 }} onclick={() => stage.showMiss(miss)}>
-        <span class="quiet">{strategy.title}:</span>
+        <span class="quiet">{titles.join(', ')}:</span>
         {miss.sentence}
       </button>
     {/each}

@@ -76,8 +76,13 @@
     {:else if isMasked}
       <div class="drop">
         <strong>Hidden since you presented</strong>
+        <p class="quiet">
+          {tab === 'labs'
+            ? 'Labs show your drafts and paths unmasked.'
+            : 'Titles and paths may be private.'}
+        </p>
         <button class="button" data-test="unmask" onclick={() => app.presenter.unmask()}>
-          Stop masking
+          Unmask
         </button>
       </div>
     {:else if tab === 'labs'}

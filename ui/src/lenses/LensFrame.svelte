@@ -33,7 +33,9 @@
 <section aria-label="The sequence" data-lens={stage.lens}>
   {#if frame && !type.presenting}
     <header class="panel-head">
-      <h2 class="heading clipped">What the model receives</h2>
+      <h2 class={['heading clipped', { spare: stage.lens === 'layers' }]}>
+        {stage.lens === 'chat' ? 'What the person saw' : 'What the model receives'}
+      </h2>
       <Picker
         label="Lens"
         value={stage.lens}
@@ -82,5 +84,12 @@
 
   .link {
     margin-left: auto;
+  }
+
+  /* Two pickers need its room. */
+  @container screen (width < 68rem) {
+    .spare {
+      display: none;
+    }
   }
 </style>

@@ -62,8 +62,8 @@
     {#if call.limit}
       {@render line(
         null,
-        'What is left',
-        'the reply',
+        'Free + reply',
+        '',
         total(Math.max(0, call.limit.window - call.tokens), call.reported),
         '',
       )}

@@ -15,7 +15,7 @@
 </script>
 
 <div class="tool">
-  <header>
+  <header class="top-bar">
     <button class="back quiet" onclick={onback}>‹ Back</button>
     <h1>{title}</h1>
     <span class="quiet clipped">{subtitle}</span>
@@ -36,17 +36,8 @@
   }
 
   header {
-    display: flex;
-    flex: none;
     flex-wrap: wrap;
-    align-items: center;
     gap: 0 0.9rem;
-    min-height: 2.6rem;
-    padding: 0 var(--margin);
-    border-bottom: 1px solid var(--line);
-    background: var(--card);
-    font-size: var(--text);
-    white-space: nowrap;
   }
 
   h1 {

@@ -136,6 +136,8 @@
       {#if unexplained > 0}<p class="alert">
           To hand in, give a reason for {count(unexplained, 'more change')}.
         </p>{/if}
+    {:else if !redesign}
+      <p class="quiet">It shows here once you have taken a copy.</p>
     {/if}
   </Task>
 </LabSheet>
