@@ -81,5 +81,7 @@ export function memory() {
     print(`memory after ${APPENDS} appends`, last.memory, 'MB');
     print('growth of the log in between', (last.bytes - warm.bytes) / MB, 'MB');
     print('growth of the memory', 100 * (last.memory / warm.memory - 1), '%', 10);
+    const { memory } = await memoryAfter(2 * APPENDS);
+    print(`memory after ${2 * APPENDS} appends`, memory, 'MB');
   });
 }
