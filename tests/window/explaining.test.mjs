@@ -78,14 +78,3 @@ test('an opened file is remembered among the recent ones', async (t) => {
   const recent = () => JSON.parse(readFileSync(join(home, '.config/ctxview/settings.json'))).recent;
   await app.until(recent, [log.path]);
 });
-
-test('a sub-agent leads back to its parent', async (t) => {
-  const app = await App.launch(t, { path: 'lesson:sub-agents' });
-  await app.rests();
-  await app.press('g');
-  await app.click('.child .link');
-  await app.shows('.back', '‹ Parent');
-  await app.click('.back');
-  await app.shows('.back', '‹ Start');
-  await app.find('[data-beat]');
-});

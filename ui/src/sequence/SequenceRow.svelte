@@ -255,6 +255,13 @@
     display: none;
   }
 
+  /* Figures of up to five digits leave the small bars in line. */
+  @container screen (width >= 68rem) {
+    :global(:root:not([data-presenting])) .tokens {
+      min-width: 4.2rem;
+    }
+  }
+
   @container screen (width < 68rem) {
     .size {
       display: none;
