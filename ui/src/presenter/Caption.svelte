@@ -15,11 +15,13 @@
   const [caption, detail] = $derived.by(() => {
     if (beat) return beat.asks ? [beat.step.question, ''] : [beat.step.caption, beat.step.detail];
     if (!playhead.frame) return ['No call yet.', ''];
-    if (stage.view === 'eviction')
-      return ['The same session under a budget, by each strategy.', ''];
     const isHidden = session.latest.privacy === 'structure' && playhead.index === opening;
     const hint = 'Only the structure is shown. R reveals the text, with secrets masked.';
-    return [captionOf(playhead.frame), isHidden ? hint : detailOf(playhead.frame, session.block)];
+    const [line, more] =
+      stage.view === 'eviction'
+        ? ['The same session under a budget, by each strategy.', '']
+        : [captionOf(playhead.frame), detailOf(playhead.frame, session.block)];
+    return [line, isHidden ? hint : more];
   });
 </script>
 
