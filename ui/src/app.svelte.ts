@@ -32,10 +32,11 @@ export class AppState {
     this.courses = await backend.start((event) => this.#receive(event));
   }
 
-  async open(reference: string, tool: Tool | null = null): Promise<void> {
+  async open(reference: string, tool: Tool | null = null, parents: string[] = []): Promise<void> {
     const visit = this.#leave();
     this.reference = reference;
     this.tool = tool;
+    this.parents = parents;
     this.opening = true;
     this.notice = '';
     try {
@@ -53,15 +54,11 @@ export class AppState {
   }
 
   openSubAgent(reference: string): void {
-    const parents = [...this.parents, this.reference];
-    void this.open(reference);
-    this.parents = parents;
+    void this.open(reference, null, [...this.parents, this.reference]);
   }
 
   returnToParent(): void {
-    const parents = [...this.parents];
-    void this.open(parents.pop() ?? this.reference);
-    this.parents = parents;
+    void this.open(this.parents.at(-1) ?? this.reference, null, this.parents.slice(0, -1));
   }
 
   leaveTool(): void {
@@ -82,7 +79,6 @@ export class AppState {
   #leave(): number {
     this.stage?.playhead.stop();
     this.stage = this.tool = null;
-    this.parents = [];
     this.opening = false;
     return ++this.#visit;
   }

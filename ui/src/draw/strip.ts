@@ -28,6 +28,7 @@ export function drawStrip(
   const seams: Box[] = [];
   const { y, height } = box;
   surface.fillAll(segments.length, { ...box, width: surface.width }, (fill) => {
+    // Unlike `layOut`, this makes no box for the thousands of segments that colour no pixel.
     let end = box.x;
     for (const { paint, tokens } of segments) {
       const x = end;
