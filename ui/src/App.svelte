@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
 
-  import { AppState } from './app.svelte';
+  import { AppState } from './app-state.svelte';
   import { appearance } from './appearance/appearance.svelte';
   import { desktop } from './backend';
   import SessionScreen from './chrome/SessionScreen.svelte';

@@ -1,6 +1,6 @@
 <!-- Turns the session on screen into a lesson. Each step is a picture that the author sets up beside it. -->
 <script lang="ts">
-  import type { AppState } from '../app.svelte';
+  import type { AppState } from '../app-state.svelte';
   import type { Plan, Privacy, Step } from '../backend';
   import { exporting } from '../backend/tools';
   import Sheet from '../chrome/Sheet.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { AppState } from '../app.svelte';
+  import type { AppState } from '../app-state.svelte';
   import { backend, desktop, type Fidelity, type StepView } from '../backend';
   import Picker from './Picker.svelte';
   import { count } from '../format';

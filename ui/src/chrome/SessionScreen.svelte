@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { AppState } from '../app.svelte';
+  import type { AppState } from '../app-state.svelte';
   import AgentsView from '../between/AgentsView.svelte';
   import CompareView from '../between/CompareView.svelte';
   import BytesView from '../bytes/BytesView.svelte';

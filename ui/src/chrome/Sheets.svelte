@@ -1,6 +1,6 @@
 <!-- The dialogs that belong to no view. -->
 <script lang="ts">
-  import type { AppState } from '../app.svelte';
+  import type { AppState } from '../app-state.svelte';
   import AppearanceForm from '../appearance/AppearanceForm.svelte';
   import { SHORTCUTS } from '../session/shortcuts';
   import type { Stage } from '../session/stage.svelte';

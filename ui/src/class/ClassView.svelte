@@ -1,6 +1,6 @@
 <!-- A folder of hand-ins or sessions. It opens on the histograms, which are fit for the projector. -->
 <script lang="ts">
-  import type { AppState } from '../app.svelte';
+  import type { AppState } from '../app-state.svelte';
   import type { Class, ClassGroup } from '../backend';
   import { classes } from '../backend/tools';
   import Picker from '../chrome/Picker.svelte';

@@ -1,6 +1,6 @@
 <!-- The editor as a screen: on a copy of the call on screen or, with no session open, from scratch. -->
 <script lang="ts">
-  import type { AppState } from '../app.svelte';
+  import type { AppState } from '../app-state.svelte';
   import type { WrittenWindow } from '../backend';
   import { editing } from '../backend/tools';
   import type { Stage } from '../session/stage.svelte';

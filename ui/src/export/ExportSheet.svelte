@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { AppState } from '../app.svelte';
+  import type { AppState } from '../app-state.svelte';
   import type { ExportFormat, ExportRequest, ExportView, Privacy } from '../backend';
   import { exporting } from '../backend/tools';
   import Picker from '../chrome/Picker.svelte';

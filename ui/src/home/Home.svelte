@@ -1,6 +1,6 @@
 <script lang="ts">
   import icon from '../../../src-tauri/icons/icon.svg';
-  import type { AppState } from '../app.svelte';
+  import type { AppState } from '../app-state.svelte';
   import { desktop } from '../backend';
   import SessionList from './SessionList.svelte';
   import Shelves from './Shelves.svelte';

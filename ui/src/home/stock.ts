@@ -1,4 +1,4 @@
-import type { AppState } from '../app.svelte';
+import type { AppState } from '../app-state.svelte';
 import { LABS, type Tool } from '../workbench/tools';
 import type { Shelf } from './Shelves.svelte';
 

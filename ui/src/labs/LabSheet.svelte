@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  import type { AppState } from '../app.svelte';
+  import type { AppState } from '../app-state.svelte';
   import type { Lab, LabResult } from '../backend';
   import { draftOf } from '../workbench/draft.svelte';
   import { LABS } from '../workbench/tools';

@@ -1,5 +1,5 @@
 // Which key does what, and when a focused control keeps a key for itself.
-import type { AppState } from '../app.svelte';
+import type { AppState } from '../app-state.svelte';
 import { appearance } from '../appearance/appearance.svelte';
 import type { MenuCommand } from '../backend';
 import { isBesidePicture } from '../workbench/tools';

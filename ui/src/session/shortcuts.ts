@@ -1,4 +1,4 @@
-import type { AppState } from '../app.svelte';
+import type { AppState } from '../app-state.svelte';
 import { desktop, type StepView } from '../backend';
 import { after, LENSES, PANELS, varyLens } from '../lenses/choices';
 import type { Stage } from './stage.svelte';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Component, Snippet } from 'svelte';
 
-  import type { AppState } from '../app.svelte';
+  import type { AppState } from '../app-state.svelte';
   import AuthorDrawer from '../author/AuthorDrawer.svelte';
   import type { Lab } from '../backend';
   import ClassView from '../class/ClassView.svelte';

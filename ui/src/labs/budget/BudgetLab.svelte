@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { AppState } from '../../app.svelte';
+  import type { AppState } from '../../app-state.svelte';
   import type { MeasuredFolder, Policy } from '../../backend';
   import { labs } from '../../backend/tools';
   import type { Stage } from '../../session/stage.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { AppState } from '../../app.svelte';
+  import type { AppState } from '../../app-state.svelte';
   import type { Experiment, Trial } from '../../backend';
   import { labs } from '../../backend/tools';
   import { draftOf } from '../../workbench/draft.svelte';

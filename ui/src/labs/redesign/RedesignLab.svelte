@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { AppState } from '../../app.svelte';
+  import type { AppState } from '../../app-state.svelte';
   import type { Redesign } from '../../backend';
   import { labs } from '../../backend/tools';
   import Meter from '../../draw/Meter.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { AppState } from '../../app.svelte';
+  import type { AppState } from '../../app-state.svelte';
   import type { Predictions } from '../../backend';
   import { editing, labs } from '../../backend/tools';
   import { emptyWindow, forCounting } from '../../editor/blocks';
