@@ -8,7 +8,7 @@ const SHORTEST_NAME: usize = 4;
 /// This user's and the session's own, which a prompt or a listing spells outside any path.
 /// A lesson has none: its author chose what it shows.
 pub fn account_names(thread: &Thread) -> Vec<String> {
-    let home = dirs::home_dir().map(|home| home.to_string_lossy().into_owned());
+    let home = crate::user_folders::home().map(|home| home.to_string_lossy().into_owned());
     let paths = home.iter().chain(&thread.project);
     paths
         .filter(|_| thread.lesson.is_none())

@@ -38,7 +38,7 @@ pub fn usual_places() -> Vec<PathBuf> {
             .filter(|value| !value.is_empty())
             .map(PathBuf::from)
     };
-    let mut places = dirs::home_dir()
+    let mut places = crate::user_folders::home()
         .map(|home| places_in(&home, &variable))
         .unwrap_or_default();
     // This system's variables say nothing about a Linux system inside it.

@@ -48,7 +48,9 @@ fn path_of(name: &str) -> PathBuf {
     let hash = name.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });
-    let folder = dirs::data_dir().unwrap_or_default().join("ctxview/drafts");
+    let folder = crate::user_folders::data()
+        .unwrap_or_default()
+        .join("ctxview/drafts");
     folder.join(format!("{hash:016x}.json"))
 }
 

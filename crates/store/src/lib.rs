@@ -21,6 +21,7 @@ mod session;
 mod settings;
 mod source;
 mod stamp;
+pub mod user_folders;
 mod viewer;
 mod watch;
 

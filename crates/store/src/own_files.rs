@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use crate::Error;
 
 pub fn config_file(name: &str) -> PathBuf {
-    dirs::config_dir()
+    crate::user_folders::config()
         .unwrap_or_default()
         .join("ctxview")
         .join(name)

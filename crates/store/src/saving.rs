@@ -7,8 +7,10 @@ use crate::{Error, Session, ThreadRef};
 
 /// Where a file is offered to be saved.
 pub fn usual_folder() -> PathBuf {
-    let documents = dirs::document_dir().filter(|folder| folder.is_dir());
-    documents.or_else(dirs::home_dir).unwrap_or_default()
+    let documents = crate::user_folders::documents().filter(|folder| folder.is_dir());
+    documents
+        .or_else(crate::user_folders::home)
+        .unwrap_or_default()
 }
 
 /// Replaces any file at `path` but a log.

@@ -77,7 +77,7 @@ impl FolderQuery {
             None => rules.signs.iter().any(|name| project.join(name).exists()),
         };
         let rules = rules::ALL.iter().find(is_meant).unwrap_or(&rules::ALL[0]);
-        let home = dirs::home_dir()
+        let home = ctxview_store::user_folders::home()
             .filter(|_| self.personal)
             .map(|home| home.canonicalize().unwrap_or(home));
         let mut loader = Loader {
