@@ -25,8 +25,6 @@ jobs:
       run:
         shell: bash
     steps:
-      # The scripts and the embedded lessons keep their line ends on Windows.
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
