@@ -1,6 +1,6 @@
 //! File paths as they appear in logs, which may come from any operating system.
 
-use ctxview_core::evict::access::from_home;
+use ctxview_core::evict::access::{from_home, inside_project};
 use ctxview_core::model::Category;
 
 const INSTRUCTION_FILES: [&str; 6] = [
@@ -15,11 +15,7 @@ const INSTRUCTION_FILES: [&str; 6] = [
 /// A path made short: relative to the project, or else to the home folder.
 pub fn shorten(path: &str, project: Option<&str>) -> String {
     let path = path.replace('\\', "/");
-    let project = project.map(|project| project.replace('\\', "/"));
-    let in_project = project.and_then(|project| {
-        path.strip_prefix(project.trim_end_matches('/'))?
-            .strip_prefix('/')
-    });
+    let in_project = project.and_then(|project| inside_project(&path, project));
     let in_memory = path
         .rfind("/memory/")
         .filter(|_| path.contains("/.claude/projects/"));
@@ -75,6 +71,8 @@ mod tests {
             shorten("/home/me/.claude/projects/-lab/memory/MEMORY.md", None),
             "memory/MEMORY.md"
         );
+        assert_eq!(shorten(r"C:\lab\b.py", Some("c:/Lab/")), "b.py");
+        assert_eq!(shorten("/lab/b.py", Some("/Lab")), "/lab/b.py");
         assert_eq!(shorten("/etc/hosts", None), "/etc/hosts");
     }
 }

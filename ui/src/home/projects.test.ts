@@ -32,3 +32,26 @@ test('sessions that name each other as parents are still listed', () => {
   const sessions = [entry('a', '/lab', 'b'), entry('b', '/lab', 'a')];
   expect(outline(projectsOf(sessions, ''))).toEqual([['lab', '0 a', '1 b']]);
 });
+
+const projectPaths = (...folders) =>
+  projectsOf(
+    folders.map((folder) => entry(`in ${folder}`, folder)),
+    '',
+  ).map(({ path }) => path);
+
+test.each([
+  ['C:\\Users\\me\\pond', 'c:\\Users\\me\\pond', 'C:/users/me/Pond/', '\\\\?\\C:\\Users\\me\\pond'],
+  ['\\\\files\\class\\pond', '//Files/class/pond', '\\\\?\\UNC\\files\\class\\pond'],
+  ['\\\\wsl$\\Ubuntu\\srv\\pond', '\\\\wsl.localhost\\ubuntu\\srv\\pond'],
+  ['/srv/pond', '/srv/pond/'],
+])('every spelling of %s is one project, named as its newest session does', (...spellings) => {
+  expect(projectPaths(...spellings)).toEqual([spellings[0]]);
+});
+
+test.each([
+  ['C:\\pond', 'D:\\pond'],
+  ['/srv/pond', '/srv/Pond'],
+  ['\\\\wsl$\\Ubuntu\\srv\\pond', '\\\\wsl$\\Ubuntu\\srv\\Pond'],
+])('%s and %s are two projects', (...folders) => {
+  expect(projectPaths(...folders)).toEqual(folders);
+});

@@ -47,11 +47,26 @@ export function projectsOf(sessions: readonly SessionEntry[], search: string): P
     const listed = family(session, 0, false);
     if (listed.length === 0) continue;
     const path = session.project;
-    const project = projects.get(path) ?? { path, name: lastPart(path), sessions: [] };
+    const key = folderKey(path);
+    const project = projects.get(key) ?? { path, name: lastPart(path), sessions: [] };
     project.sessions.push(...listed);
-    projects.set(path, project);
+    projects.set(key, project);
   }
   return [...projects.values()];
+}
+
+/** One spelling for a folder. The path's form tells its system, since a log may come from any. */
+function folderKey(path: string): string {
+  const isWindows = /^([a-z]:|\\\\|\/\/)/i.test(path);
+  if (!isWindows) return path.replace(/(.)\/+$/, '$1');
+  const plain = path
+    .replaceAll('\\', '/')
+    .replace(/^\/\/\?\/UNC\//i, '//')
+    .replace(/^\/\/\?\//, '')
+    .replace(/\/+$/, '');
+  // Inside a WSL distribution, case matters.
+  const [, distribution, inside] = /^\/\/wsl(?:\$|\.localhost)\/([^/]+)(.*)/i.exec(plain) ?? [];
+  return distribution ? `//wsl$/${distribution.toLowerCase()}${inside}` : plain.toLowerCase();
 }
 
 function lastPart(path: string): string {

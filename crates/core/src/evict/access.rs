@@ -91,10 +91,18 @@ fn printed_file(command: &str) -> Option<&str> {
 /// One spelling for a file, whether a call names it from the root or from the project.
 pub fn relative(file: &str, project: Option<&str>) -> String {
     let file = file.replace("\\\\", "/").replace('\\', "/");
-    let project =
-        project.map(|project| format!("{}/", project.replace('\\', "/").trim_end_matches('/')));
-    let inside = project.and_then(|project| file.strip_prefix(&project));
+    let inside = project.and_then(|project| inside_project(&file, project));
     inside.unwrap_or(&file).trim_start_matches("./").to_owned()
+}
+
+/// The rest of a path with forward slashes, below a project. After a drive letter, case is ignored.
+pub fn inside_project<'a>(file: &'a str, project: &str) -> Option<&'a str> {
+    let project = project.replace('\\', "/");
+    let project = project.trim_end_matches('/');
+    let (start, rest) = file.split_at_checked(project.len())?;
+    let has_drive = project.get(1..2) == Some(":");
+    let is_same = start == project || (has_drive && start.eq_ignore_ascii_case(project));
+    rest.strip_prefix('/').filter(|_| is_same)
 }
 
 /// With `~` for a home folder, whichever system the path is from.
