@@ -72,6 +72,7 @@ pub async fn toggle_notes(app: AppHandle) -> Result<(), String> {
         )
         .title("ctxview: speaker notes")
         .inner_size(640.0, 480.0)
+        .browser_accelerator_keys(false)
         .build()
         .map(drop),
     };

@@ -67,8 +67,7 @@ export function handleKey(event: KeyboardEvent, app: AppState): void {
     return;
   }
   const isShifted = event.shiftKey && /^(arrow|[dw]$)/.test(name);
-  // Left to itself, the web view would reload on F5.
-  if (runKey(app, isShifted ? `shift+${name}` : name) || name === 'f5') event.preventDefault();
+  if (runKey(app, isShifted ? `shift+${name}` : name)) event.preventDefault();
 }
 
 function keepsKey(focused: HTMLElement, name: string): boolean {
