@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ctxview_store::lessons::{self, Course};
-use ctxview_store::{Listing, Preferences, Settings, ThreadRef, model_table, usual_places};
+use ctxview_store::{
+    Listing, Preferences, Settings, ThreadRef, WslSearch, model_table, share_of, usual_places,
+};
 use serde::Serialize;
-use tauri::async_runtime::{JoinHandle, spawn};
+use tauri::async_runtime::{JoinHandle, spawn, spawn_blocking};
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, State};
 use tauri_plugin_dialog::DialogExt;
@@ -123,7 +125,7 @@ fn add_once(places: &mut Vec<PathBuf>, place: &Path) -> bool {
 }
 
 #[tauri::command]
-pub fn start(home: State<Home>, events: Channel<HomeEvent>) -> Vec<Course> {
+pub fn start(app: AppHandle, home: State<Home>, events: Channel<HomeEvent>) -> Vec<Course> {
     let task = spawn(keep_listing(home.places.subscribe(), events.clone()));
     let earlier = locked(&home.listener).replace((events, task));
     earlier.iter().for_each(|(_, task)| task.abort());
@@ -134,7 +136,10 @@ pub fn start(home: State<Home>, events: Channel<HomeEvent>) -> Vec<Course> {
         });
     }
     let first_path = locked(&home.first_path).take();
-    first_path.iter().for_each(|path| home.open(path));
+    match first_path {
+        Some(path) if share_of(path.as_ref()).is_some() => open_in_background(&app, path),
+        path => path.iter().for_each(|path| home.open(path)),
+    }
     lessons::courses()
 }
 
@@ -170,15 +175,26 @@ pub fn choose(app: AppHandle, folder: bool) {
 
 /// Looks in the harnesses' usual places, which happens only when the user asks.
 #[tauri::command]
-pub fn find_sessions(home: State<Home>) {
-    let places = usual_places();
-    places.iter().for_each(|place| home.remember(place));
-    if places.is_empty() {
-        let message = "No agent keeps sessions in its usual place on this computer. Open the folder that holds yours.";
-        home.tell(HomeEvent::Notice {
-            message: message.into(),
-        });
-    }
+pub fn find_sessions(app: AppHandle) {
+    // WSL may be slow, so the window does not wait, and this system's own places come first.
+    spawn_blocking(move || {
+        let home = app.state::<Home>();
+        let places = usual_places();
+        places.iter().for_each(|place| home.remember(place));
+        let wsl = WslSearch::run();
+        wsl.places.iter().for_each(|place| home.remember(place));
+        let none = "No agent keeps sessions in its usual place on this computer. Open the folder that holds yours.";
+        let is_empty = places.is_empty() && wsl.places.is_empty();
+        if let Some(message) = wsl.warning().or(is_empty.then(|| none.into())) {
+            home.tell(HomeEvent::Notice { message });
+        }
+    });
+}
+
+/// Opens a path without holding up the window, as one in WSL or on a share may not answer.
+pub fn open_in_background(app: &AppHandle, path: String) {
+    let app = app.clone();
+    spawn_blocking(move || app.state::<Home>().open(&path));
 }
 
 #[tauri::command]

@@ -36,6 +36,7 @@ fn claude_codes_files_are_found_in_the_order_in_which_it_loads_them() {
         .parent()
         .unwrap()
         .to_string_lossy()
+        .trim_start_matches(r"\\?\")
         .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     home.write(
         format!(".claude/projects/{slug}/memory/MEMORY.md"),

@@ -6,7 +6,7 @@ use std::io::Write;
 use serde_json::json;
 
 use crate::claude_log::{Log, text};
-use crate::home::{Home, assert_says, column};
+use crate::home::{Home, assert_says, column, native};
 
 fn one_call() -> Log {
     let mut log = Log::new();
@@ -40,10 +40,13 @@ fn an_oversized_line_or_file_is_refused_by_name_and_the_list_goes_on() {
     assert_refused(&home, "file.jsonl", "more than 2 GB");
 
     let list = home.json("list .");
-    assert_eq!(column(&list["sessions"], "ref"), json!(["./log.jsonl"]));
+    assert_eq!(
+        column(&list["sessions"], "ref"),
+        json!([native("./log.jsonl")])
+    );
     assert_eq!(
         column(&list["problems"], "path"),
-        json!(["./file.jsonl", "./line.jsonl"])
+        json!([native("./file.jsonl"), native("./line.jsonl")])
     );
 }
 
@@ -119,7 +122,7 @@ fn a_loop_of_links_and_a_pipe_do_not_hold_up_the_list() {
     );
     assert_eq!(
         column(&home.json("list .")["sessions"], "ref"),
-        json!(["./log.jsonl"])
+        json!([native("./log.jsonl")])
     );
     assert_refused(&home, "pipe.jsonl", "not a session file");
 }

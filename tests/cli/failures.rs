@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::claude_log::Log;
-use crate::home::{Home, assert_says, column};
+use crate::home::{Home, assert_says, column, native};
 
 fn two_calls() -> Log {
     let mut log = Log::new();
@@ -165,6 +165,12 @@ fn one_bad_file_does_not_stop_the_list() {
     home.write("new.jsonl", "");
 
     let listing = home.json("list .");
-    assert_eq!(column(&listing["sessions"], "ref"), json!(["./log.jsonl"]));
-    assert_eq!(column(&listing["problems"], "path"), json!(["./bad.jsonl"]));
+    assert_eq!(
+        column(&listing["sessions"], "ref"),
+        json!([native("./log.jsonl")])
+    );
+    assert_eq!(
+        column(&listing["problems"], "path"),
+        json!([native("./bad.jsonl")])
+    );
 }

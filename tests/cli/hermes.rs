@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::home::{Home, assert_says, column, items, strings};
+use crate::home::{Home, assert_says, column, items, native, strings};
 
 const STORE: &str = include_str!("../fixtures/samples/hermes.sql");
 const EXPORT: &str = include_str!("../fixtures/samples/hermes.jsonl");
@@ -171,8 +171,8 @@ fn an_export_has_the_calls_since_the_compaction_and_says_so() {
 #[test]
 fn sub_agents_are_listed_under_their_parent() {
     for (home, parent) in [
-        (store(""), "./log.jsonl#main"),
-        (Home::with(EXPORT), "./log.jsonl"),
+        (store(""), native("./log.jsonl#main")),
+        (Home::with(EXPORT), native("./log.jsonl")),
     ] {
         let sessions = &home.json("list .")["sessions"];
         let child = items(sessions)

@@ -60,7 +60,10 @@ impl Home {
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
             .env_clear()
-            .env("HOME", self.0.path());
+            .env("HOME", self.0.path())
+            .env("USERPROFILE", self.0.path())
+            // Windows's own libraries need it.
+            .envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
         command
     }
 
@@ -127,6 +130,11 @@ impl Home {
         );
         self.json(&arguments)["calls"].take()
     }
+}
+
+/// A path with this system's separator, as the program prints it.
+pub fn native(path: &str) -> String {
+    path.replace('/', std::path::MAIN_SEPARATOR_STR)
 }
 
 pub fn items(list: &Value) -> &[Value] {

@@ -7,6 +7,8 @@ use crate::home::{Home, assert_says};
 
 const OWN_TABLE: &str = if cfg!(target_os = "macos") {
     "Library/Application Support/ctxview/models.json"
+} else if cfg!(windows) {
+    "AppData/Roaming/ctxview/models.json"
 } else {
     ".config/ctxview/models.json"
 };

@@ -28,6 +28,7 @@ mod lessons;
 mod limits;
 mod opencode;
 mod opencode2;
+mod paths;
 mod pi;
 mod project_context;
 mod raw_bodies;

@@ -27,7 +27,7 @@ fn every_command_has_examples_and_they_run() {
             .lines()
             .filter_map(|line| line.strip_prefix("  ctxview "))
         {
-            let run = home.run(&example.replace('~', "."));
+            let run = home.run(example);
             assert_eq!(run.status, 0, "{example}: {}", run.stderr);
         }
     }

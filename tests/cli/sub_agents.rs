@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::claude_log::Log;
-use crate::home::{Home, column, items, strings};
+use crate::home::{Home, column, items, native, strings};
 
 fn parent() -> Log {
     let mut log = Log::new();
@@ -43,7 +43,7 @@ fn inline_sub_agents_are_threads_of_their_own() {
     for (task, tokens) in [("Search", 40), ("Review", 50)] {
         let thread = titled(sessions, task);
         let reference = thread["ref"].as_str().unwrap();
-        assert_eq!(thread["parent"], "./log.jsonl");
+        assert_eq!(thread["parent"], native("./log.jsonl"));
         let calls = &home.json(&format!("report {reference}"))["calls"];
         assert_eq!(column(calls, "reported_tokens"), json!([tokens]));
         assert_eq!(
@@ -57,7 +57,7 @@ fn inline_sub_agents_are_threads_of_their_own() {
 fn a_sub_agents_file_is_listed_under_its_parent_wherever_it_is_kept() {
     for folder in [".", "./main/subagents", "./main/subagents/workflows/w1"] {
         let home = Home::with(parent());
-        let path = format!("{folder}/agent-a1.jsonl");
+        let path = native(&format!("{folder}/agent-a1.jsonl"));
         home.write(&path, agent("a1", "Search"));
         home.write(
             format!("{folder}/agent-a1.meta.json"),
@@ -70,7 +70,7 @@ fn a_sub_agents_file_is_listed_under_its_parent_wherever_it_is_kept() {
         let thread = titled(&listing["sessions"], "Search");
         assert_eq!(
             (&thread["ref"], &thread["parent"]),
-            (&json!(path), &json!("./log.jsonl"))
+            (&json!(path), &json!(native("./log.jsonl")))
         );
         let calls = &home.json(&format!("report {path}"))["calls"];
         assert_eq!(column(calls, "reported_tokens"), json!([40]));
@@ -94,7 +94,7 @@ fn a_nested_sub_agent_is_listed_under_the_one_that_started_it() {
         titled(sessions, "Dig deeper")["parent"],
         titled(sessions, "Search")["ref"]
     );
-    assert_eq!(titled(sessions, "Search")["parent"], "./log.jsonl");
+    assert_eq!(titled(sessions, "Search")["parent"], native("./log.jsonl"));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use clap_complete::Shell;
 use crate::Failure;
 use crate::arguments::Arguments;
 use crate::output::Output;
+use crate::paths::with_expansion;
 
 const ABOUT_REFS: &str =
     "A REF is a session file, FILE#ID where a file holds several threads, or lesson:fix-the-bug.";
@@ -48,7 +49,7 @@ fn command() -> clap::Command {
     let help = help_with(first_examples.collect());
     command.after_help(help).mut_subcommands(|each| {
         let help = help_with(examples_of(each.get_name()).collect());
-        each.after_help(help)
+        each.after_help(help).mut_args(with_expansion)
     })
 }
 

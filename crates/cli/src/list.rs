@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use ctxview_core::text::excerpt;
-use ctxview_store::{Library, SessionEntry, usual_places};
+use ctxview_store::{Library, SessionEntry, WslSearch, usual_places, wildcards};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
@@ -11,9 +11,13 @@ use crate::output::{Output, warn};
 
 pub fn run(folders: Vec<PathBuf>, output: &mut Output) -> Result<(), Failure> {
     let roots = if folders.is_empty() {
-        usual_places()
+        let wsl = WslSearch::run();
+        wsl.warning().iter().for_each(|warning| warn(warning));
+        [usual_places(), wsl.places].concat()
     } else {
-        folders
+        // Joining the parts again gives each ref one kind of separator.
+        let matches = folders.iter().flat_map(|path| wildcards::expand(path));
+        matches.map(|path| path.components().collect()).collect()
     };
     let mut library = Library::default();
     library.scan(&roots);

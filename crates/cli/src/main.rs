@@ -10,6 +10,7 @@ mod inspect;
 mod list;
 mod opened;
 mod output;
+mod paths;
 mod report;
 mod show;
 mod simulate;

@@ -4,11 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use ctxview_core::model::{Problem, Thread};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Params};
 use serde_json::{Map, Value};
+use tempfile::TempDir;
 
+use crate::shares::share_of;
 use crate::{FORMATS, Format, Outline};
 
 pub use rusqlite::{Error, Result};
@@ -35,27 +38,17 @@ pub type ThreadReading = (Thread, Vec<Problem>);
 pub struct Database {
     connection: Connection,
     pub path: PathBuf,
-    _copy: Option<tempfile::TempDir>,
+    _copy: Option<TempDir>,
 }
 
 impl Database {
     pub fn open(path: &Path) -> Result<Self> {
-        let has_log = write_ahead_log(path).exists();
-        let in_place = match uses_write_ahead_log(path) && !has_log {
-            // Nobody has it open, and a plain open would leave side files behind.
-            true => connect(&format!("{}?immutable=1", uri(path))),
-            false => connect(&uri(path)),
-        };
-        let (connection, copy) = match in_place {
-            Ok(connection) => (connection, None),
-            // Reading the log takes an index beside it, which a read-only folder cannot be given.
-            Err(error) => {
-                let copy = has_log
-                    .then(|| copy_with_log(path).ok())
-                    .flatten()
-                    .ok_or(error)?;
-                (connect(&uri(&copy.path().join(COPY)))?, Some(copy))
-            }
+        // On Windows this reveals the share behind a drive letter, and lifts the limit on length.
+        let file = path.canonicalize().or_else(|_| std::path::absolute(path));
+        let file = file.unwrap_or_else(|_| path.to_owned());
+        let (connection, copy) = match share_of(&file) {
+            Some(_) => connect_without_locks(&file)?,
+            None => connect_locally(&file)?,
         };
         Ok(Self {
             connection,
@@ -143,6 +136,32 @@ fn json_of(value: ValueRef) -> Value {
     }
 }
 
+fn connect_locally(file: &Path) -> Result<(Connection, Option<TempDir>)> {
+    let has_log = write_ahead_log(file).exists();
+    // Nobody has it open, and a plain open would leave side files behind.
+    if uses_write_ahead_log(file) && !has_log {
+        return connect_without_locks(file);
+    }
+    match connect(&uri(file)) {
+        // Reading the log takes an index beside it, which a read-only folder cannot be given.
+        Err(_) if has_log => connect_without_locks(file),
+        in_place => Ok((in_place?, None)),
+    }
+}
+
+/// WSL's shares have no locks, and no share can map the index of a write-ahead log together with a
+/// writer on the other machine. A read that a write tears is repeated, since the file has changed.
+fn connect_without_locks(file: &Path) -> Result<(Connection, Option<TempDir>)> {
+    if !write_ahead_log(file).exists() {
+        return Ok((connect(&format!("{}?immutable=1", uri(file)))?, None));
+    }
+    let copy = copy_with_log(file).map_err(|error| {
+        let code = rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_CANTOPEN);
+        Error::SqliteFailure(code, Some(error.to_string()))
+    })?;
+    Ok((connect(&uri(&copy.path().join(COPY)))?, Some(copy)))
+}
+
 fn connect(uri: &str) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     let mut connection = Connection::open_with_flags(uri, flags)?;
@@ -164,21 +183,11 @@ fn is_login_data(table: &str) -> bool {
         .any(|word| table.to_ascii_lowercase().contains(word))
 }
 
+/// SQLite decodes the path after it has looked for a host and a query. With every separator
+/// escaped, it finds neither, and gives the system the path exactly as it was spelt.
 fn uri(path: &Path) -> String {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let path = path
-        .to_string_lossy()
-        .replace('%', "%25")
-        .replace('?', "%3f")
-        .replace('#', "%23");
-    format!(
-        "file:{}",
-        if cfg!(windows) {
-            format!("///{}", path.replace('\\', "/"))
-        } else {
-            format!("//{path}")
-        }
-    )
+    let bytes = path.as_os_str().as_encoded_bytes();
+    format!("file:{}", percent_encode(bytes, NON_ALPHANUMERIC))
 }
 
 fn write_ahead_log(path: &Path) -> PathBuf {
@@ -197,7 +206,7 @@ fn uses_write_ahead_log(path: &Path) -> bool {
 
 const COPY: &str = "copy.db";
 
-fn copy_with_log(path: &Path) -> std::io::Result<tempfile::TempDir> {
+fn copy_with_log(path: &Path) -> std::io::Result<TempDir> {
     let folder = tempfile::tempdir()?;
     let copy = folder.path().join(COPY);
     std::fs::copy(path, &copy)?;
@@ -210,7 +219,11 @@ mod tests {
     use super::*;
 
     fn store(folder: &Path) -> (PathBuf, Connection) {
-        let path = folder.join("a #1?.db");
+        let path = folder.join(if cfg!(windows) {
+            "ä #1%20.db"
+        } else {
+            "ä #1%20?.db"
+        });
         let writer = Connection::open(&path).unwrap();
         let tables = "create table note (text); create table credential (key); create view keys as select * from credential;";
         writer.pragma_update(None, "journal_mode", "wal").unwrap();
@@ -237,6 +250,41 @@ mod tests {
                 .len(),
             2
         );
+    }
+
+    #[test]
+    fn a_uri_holds_any_windows_path_unchanged_and_no_host_or_query() {
+        for path in [
+            r"C:\logs\a #1%20.db",
+            r"\\?\C:\logs\a.db",
+            r"\\?\UNC\files\class\a.db",
+            r"\\wsl$\Ubuntu\a.db",
+            r"\\wsl.localhost\Ubuntu\a.db",
+            "//files/class/a.db",
+        ] {
+            let uri = uri(Path::new(path));
+            let escaped = uri.strip_prefix("file:").unwrap();
+            assert!(!escaped.contains(['/', '?', '#']), "{uri}");
+            let decoded = percent_encoding::percent_decode_str(escaped);
+            assert_eq!(decoded.decode_utf8_lossy(), path);
+        }
+    }
+
+    #[test]
+    fn a_store_on_a_share_is_read_whole_although_no_lock_can_be_had() {
+        for mode in ["wal", "delete"] {
+            let folder = tempfile::tempdir().unwrap();
+            let (path, writer) = store(folder.path());
+            writer.pragma_update(None, "journal_mode", mode).unwrap();
+            let hold_lock = "pragma locking_mode = exclusive; insert into note values ('second')";
+            writer.execute_batch(hold_lock).unwrap();
+            let files = || std::fs::read_dir(folder.path()).unwrap().count();
+            let files_before = files();
+
+            let (reader, _copy) = connect_without_locks(&path).unwrap();
+            let count = reader.query_row("select count(*) from note", [], |row| row.get(0));
+            assert_eq!((count, files()), (Ok(2), files_before), "{mode}");
+        }
     }
 
     #[test]

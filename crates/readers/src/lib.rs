@@ -22,6 +22,7 @@ mod pi;
 mod project_context;
 mod raw_bodies;
 mod record;
+pub mod shares;
 mod stored;
 mod wire;
 mod workshop;

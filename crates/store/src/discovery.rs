@@ -1,5 +1,6 @@
 //! Where session files may be. What a file is, its content decides.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use ctxview_readers::{FORMATS, Places, database, decode, framing};
 use walkdir::WalkDir;
 
-use crate::Error;
+use crate::{Error, user_folders};
 
 /// Folders that are large and never hold sessions.
 const SKIPPED_FOLDERS: [&str; 6] = [
@@ -31,72 +32,25 @@ const LOGIN_FILES: [&str; 5] = [
 /// They lie among the logs and are none, which is no problem.
 const BOOKKEEPING_FILES: [&str; 3] = ["journal.jsonl", "history.jsonl", "session_index.jsonl"];
 
-/// The folders in which the harnesses keep their logs, as far as they exist.
+/// The folders in which the harnesses keep their logs, as far as they exist. For those inside WSL,
+/// see [`WslSearch`](crate::WslSearch).
 pub fn usual_places() -> Vec<PathBuf> {
-    let variable = |name: &str| {
-        std::env::var_os(name)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
-    };
-    let mut places = crate::user_folders::home()
-        .map(|home| places_in(&home, &variable))
-        .unwrap_or_default();
-    // This system's variables say nothing about a Linux system inside it.
-    places.extend(
-        homes_in(&wsl_roots())
-            .iter()
-            .flat_map(|home| places_in(home, &|_| None)),
-    );
-    places.sort();
-    places.dedup();
-    places
+    user_folders::home()
+        .map(|home| places_in(&home, &user_folders::from_variable))
+        .unwrap_or_default()
 }
 
-fn places_in(home: &Path, variable: &dyn Fn(&str) -> Option<PathBuf>) -> Vec<PathBuf> {
+pub fn places_in(home: &Path, variable: &dyn Fn(&str) -> Option<PathBuf>) -> Vec<PathBuf> {
     let places = Places { home, variable };
     let folders = FORMATS
         .iter()
         .flat_map(|format| (format.usual_places)(&places));
-    folders.filter(|folder| folder.exists()).collect()
-}
-
-/// The root folder of each WSL distribution.
-fn wsl_roots() -> Vec<PathBuf> {
-    if !cfg!(windows) {
-        return Vec::new();
-    }
-    let listing = std::process::Command::new("wsl.exe")
-        .args(["--list", "--quiet"])
-        .output();
-    listing
-        .ok()
-        .filter(|output| output.status.success())
-        .map(|output| wsl_roots_in(&output.stdout))
-        .unwrap_or_default()
-}
-
-/// `wsl.exe` prints UTF-16 unless it is told otherwise. A distribution's name is ASCII.
-fn wsl_roots_in(listing: &[u8]) -> Vec<PathBuf> {
-    let names: String = listing
-        .iter()
-        .filter(|byte| byte.is_ascii() && **byte != 0)
-        .map(|byte| char::from(*byte))
+    // Joining the parts again turns a reader's `/` into this system's separator.
+    let existing: BTreeSet<PathBuf> = folders
+        .map(|folder| folder.components().collect::<PathBuf>())
+        .filter(|folder| folder.exists())
         .collect();
-    names
-        .split_whitespace()
-        .map(|name| format!(r"\\wsl$\{name}").into())
-        .collect()
-}
-
-fn homes_in(roots: &[PathBuf]) -> Vec<PathBuf> {
-    let homes_of = |root: &PathBuf| {
-        let users = std::fs::read_dir(root.join("home"))
-            .into_iter()
-            .flatten()
-            .flatten();
-        users.map(|user| user.path()).chain([root.join("root")])
-    };
-    roots.iter().flat_map(homes_of).collect()
+    existing.into_iter().collect()
 }
 
 /// Whether a path below a listed folder is left alone.
@@ -160,26 +114,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn sessions_are_found_in_wsl_homes() {
-        let listing: Vec<u8> = "\u{feff}Ubuntu-24.04\r\nDebian\r\n"
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect();
-        assert_eq!(
-            wsl_roots_in(&listing),
-            [r"\\wsl$\Ubuntu-24.04", r"\\wsl$\Debian"].map(PathBuf::from)
-        );
-
-        let root = tempfile::tempdir().unwrap();
-        let projects = root.path().join("home/student/.claude/projects");
-        std::fs::create_dir_all(&projects).unwrap();
-        let homes = homes_in(&[root.path().to_owned()]);
-        assert_eq!(
-            homes
-                .iter()
-                .flat_map(|home| places_in(home, &|_| None))
-                .collect::<Vec<_>>(),
-            [projects]
-        );
+    fn a_place_is_spelt_with_this_systems_separator_alone() {
+        let home = tempfile::tempdir().unwrap();
+        let mut expected = home.path().to_owned();
+        expected.extend(["data", "opencode", "storage", "session"]);
+        std::fs::create_dir_all(&expected).unwrap();
+        let variable = |name: &str| (name == "XDG_DATA_HOME").then(|| home.path().join("data//"));
+        let places = places_in(home.path(), &variable);
+        let spellings: Vec<_> = places.iter().map(|place| place.as_os_str()).collect();
+        assert_eq!(spellings, [expected.as_os_str()]);
     }
 }

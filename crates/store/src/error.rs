@@ -48,7 +48,10 @@ pub enum Error {
 impl Error {
     pub(crate) fn reading(path: &Path, source: io::Error) -> Self {
         match source.kind() {
-            io::ErrorKind::NotFound => Self::NotFound(path.to_owned()),
+            // Windows gives the second for a wildcard.
+            io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename => {
+                Self::NotFound(path.to_owned())
+            }
             io::ErrorKind::FileTooLarge => Self::TooLarge {
                 path: path.to_owned(),
                 limit: source.to_string(),

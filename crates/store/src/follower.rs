@@ -105,7 +105,7 @@ impl<S: Sink> Follower<S> {
         if !metadata.is_file() {
             return Err(Error::NotAFile(self.path.clone()));
         }
-        let stamp = Stamp::of(&metadata);
+        let stamp = Stamp::of(&self.path, &metadata);
         let mut current = self.state.as_mut().filter(|state| {
             state
                 .companions

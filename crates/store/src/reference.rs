@@ -2,6 +2,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::lessons;
+use crate::user_folders::expand;
 
 /// Names one thread: a path or a bundled lesson, with `#id` where that holds several.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,19 +12,20 @@ pub struct ThreadRef {
 }
 
 impl ThreadRef {
-    /// A `#` that is part of an existing file's name is not a separator.
+    /// A `#` that is part of an existing file's name is not a separator. `~` is the home folder.
     pub fn parse(text: &str) -> Self {
+        let path_of = |text: &str| expand(Path::new(text));
         let splits = text
             .rmatch_indices('#')
             .map(|(at, _)| (&text[..at], &text[at + 1..]));
-        let mut splits = splits.filter(|_| !Path::new(text).exists());
-        match splits.find(|(path, _)| Path::new(path).is_file() || lessons::find(path).is_some()) {
+        let mut splits = splits.filter(|_| !path_of(text).exists());
+        match splits.find(|(path, _)| path_of(path).is_file() || lessons::find(path).is_some()) {
             Some((path, id)) => Self {
-                path: path.into(),
+                path: path_of(path),
                 id: Some(id.to_owned()),
             },
             None => Self {
-                path: text.into(),
+                path: path_of(text),
                 id: None,
             },
         }

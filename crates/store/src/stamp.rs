@@ -7,13 +7,14 @@ use std::time::SystemTime;
 pub struct Stamp {
     pub length: u64,
     pub modified: Option<SystemTime>,
-    identity: Identity,
+    /// Tells a file from another that was renamed over it, however alike their contents are.
+    identity: Option<u64>,
 }
 
 impl Stamp {
     /// None for a file that is not there.
     pub fn at(path: &Path) -> Option<Self> {
-        path.metadata().ok().map(|file| Self::of(&file))
+        path.metadata().ok().map(|file| Self::of(path, &file))
     }
 
     /// Whether this can be `earlier` with something added to its end.
@@ -21,27 +22,25 @@ impl Stamp {
         self.identity == earlier.identity && self.length > earlier.length
     }
 
-    pub fn of(file: &Metadata) -> Self {
+    pub fn of(path: &Path, file: &Metadata) -> Self {
         Self {
             length: file.len(),
             modified: file.modified().ok(),
-            identity: identity(file),
+            identity: identity(path, file),
         }
     }
 }
 
-/// Tells a file from another that was renamed over it, however alike their contents are.
 #[cfg(unix)]
-type Identity = u64;
-#[cfg(not(unix))]
-type Identity = Option<SystemTime>;
-
-#[cfg(unix)]
-fn identity(file: &Metadata) -> Identity {
-    std::os::unix::fs::MetadataExt::ino(file)
+fn identity(_: &Path, file: &Metadata) -> Option<u64> {
+    Some(std::os::unix::fs::MetadataExt::ino(file))
 }
 
-#[cfg(not(unix))]
-fn identity(file: &Metadata) -> Identity {
-    file.created().ok()
+/// The time of creation would not do: Windows hands it on to a file that takes over a name.
+#[cfg(windows)]
+fn identity(path: &Path, _: &Metadata) -> Option<u64> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let file = std::fs::File::options().access_mode(0).open(path).ok()?;
+    Some(winapi_util::file::information(&file).ok()?.file_index())
 }

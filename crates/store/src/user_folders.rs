@@ -22,6 +22,17 @@ pub fn documents() -> Option<PathBuf> {
     in_redirected_home(&["Documents"]).or_else(dirs::document_dir)
 }
 
+/// The path that an environment variable holds. A test program gets none, as it would be the user's.
+pub(crate) fn from_variable(name: &str) -> Option<PathBuf> {
+    let value = std::env::var_os(name).filter(|_| !runs_in_test_program())?;
+    (!value.is_empty()).then(|| value.into())
+}
+
+/// Whether the folders are not those of the account's real profile.
+pub(crate) fn is_redirected() -> bool {
+    redirected_home().is_some()
+}
+
 /// Replaces a leading `~` by the home folder, which neither `cmd` nor a text field does.
 pub fn expand(path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), home()) {
@@ -43,7 +54,10 @@ fn redirected_home() -> Option<PathBuf> {
         return Some(std::env::temp_dir().join(name));
     }
     // On Windows `dirs` asks the system and ignores `USERPROFILE`, which the harnesses follow.
-    std::env::home_dir().filter(|home| cfg!(windows) && Some(home) != dirs::home_dir().as_ref())
+    let is_profile = |home: &Path| {
+        dirs::home_dir().is_some_and(|profile| profile.as_os_str().eq_ignore_ascii_case(home))
+    };
+    std::env::home_dir().filter(|home| cfg!(windows) && !is_profile(home))
 }
 
 /// `cfg!(test)` would miss the tests of other crates, and those under `tests`.
@@ -72,6 +86,8 @@ mod tests {
         for folder in [config(), data(), documents()] {
             assert!(folder.unwrap().starts_with(&scratch));
         }
+        assert_eq!(from_variable("PATH"), None);
+        assert_eq!(crate::WslSearch::run(), Default::default());
     }
 
     #[test]

@@ -38,6 +38,13 @@ pub struct Listing {
     pub problems: Vec<FileProblem>,
 }
 
+impl Listing {
+    pub(super) fn sort(&mut self) {
+        self.sessions
+            .sort_by_key(|session| std::cmp::Reverse(session.updated));
+    }
+}
+
 pub fn problem(path: &Path, error: &Error) -> FileProblem {
     FileProblem {
         path: path.display().to_string(),

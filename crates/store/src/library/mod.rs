@@ -2,15 +2,18 @@
 
 mod known_file;
 mod listing;
+mod live;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::known_file::KnownFile;
 pub use self::listing::{FileProblem, Listing, SessionEntry};
 use self::listing::{entry, link_parents, problem};
+pub use self::live::{ListingUpdate, keep_listing};
 use crate::Error;
 use crate::discovery::{files_under, is_named_like_a_log, is_skipped};
 use crate::stamp::Stamp;
@@ -28,9 +31,18 @@ pub struct Library {
     /// What a scan has found and not yet read, the newest last.
     unread: Vec<(PathBuf, Option<Stamp>)>,
     batch_bytes: u64,
+    own_threads: Option<ThreadPool>,
 }
 
 impl Library {
+    /// For files whose reading may hang, which would stall everything else on the shared threads.
+    fn with_own_threads() -> Self {
+        Self {
+            own_threads: ThreadPoolBuilder::new().build().ok(),
+            ..Self::default()
+        }
+    }
+
     /// Lists these folders and files from now on. Files that are known already are not read again.
     pub fn scan(&mut self, roots: &[PathBuf]) {
         self.begin_scan(roots);
@@ -111,7 +123,12 @@ impl Library {
             .files
             .par_iter_mut()
             .filter(|(path, _)| paths.contains(*path));
-        wanted.for_each(|(path, file)| file.refresh(path, self.roots.contains(path)));
+        let refresh =
+            || wanted.for_each(|(path, file)| file.refresh(path, self.roots.contains(path)));
+        match &self.own_threads {
+            Some(threads) => threads.install(refresh),
+            None => refresh(),
+        }
     }
 
     /// Whether a newer or handier form of the same log lies beside it: `a.jsonl` for `a.json` or `a.jsonl.zst`.
@@ -158,9 +175,7 @@ impl Library {
             }
         }
         link_parents(&mut listing.sessions, &outlines);
-        listing
-            .sessions
-            .sort_by_key(|session| std::cmp::Reverse(session.updated));
+        listing.sort();
         listing
     }
 
