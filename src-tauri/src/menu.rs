@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ctxview_store::Settings;
 use serde::Serialize;
-use tauri::menu::{Menu, MenuItem, Submenu, SubmenuBuilder};
+use tauri::menu::{HELP_SUBMENU_ID, Menu, MenuItem, Submenu, SubmenuBuilder, WINDOW_SUBMENU_ID};
 use tauri::{AppHandle, Manager, Wry};
 use ts_rs::TS;
 
@@ -47,38 +47,124 @@ const COMMANDS: [(&str, &str, MenuCommand); 13] = [
     ("Help", "Keys (?)", MenuCommand::Keys),
 ];
 
+/// The items from `About` on are the system's own, which GTK mostly lacks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Item {
+    /// The text of one of the [`COMMANDS`].
+    Command(&'static str),
+    OpenFile,
+    OpenFolder,
+    OpenRecent,
+    Quit(&'static str),
+    Separator,
+    About,
+    Services,
+    Hide,
+    HideOthers,
+    ShowAll,
+    Close,
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    Paste,
+    SelectAll,
+    FullScreen,
+    Minimise,
+    Zoom,
+}
+
+/// Each menu's title and items. On macOS, keys such as Cmd+V and Cmd+W work only through an item.
+fn layout(is_macos: bool) -> Vec<(&'static str, Vec<Item>)> {
+    use Item::*;
+    let menu = |title: &'static str, more: &[Item]| {
+        let own = COMMANDS.iter().filter(|(menu, ..)| *menu == title);
+        let commands = own.map(|(_, text, _)| Command(text));
+        (title, commands.chain(more.iter().copied()).collect())
+    };
+    let file = |last| menu("File", &[OpenFile, OpenFolder, OpenRecent, Separator, last]);
+    let (present, help) = (menu("Present", &[]), menu("Help", &[]));
+    if !is_macos {
+        return vec![file(Quit("Quit")), menu("View", &[]), present, help];
+    }
+    let program = [
+        About,
+        Separator,
+        Services,
+        Separator,
+        Hide,
+        HideOthers,
+        ShowAll,
+        Separator,
+        Quit("Quit ctxview"),
+    ];
+    vec![
+        menu("ctxview", &program),
+        file(Close),
+        menu(
+            "Edit",
+            &[Undo, Redo, Separator, Cut, Copy, Paste, SelectAll],
+        ),
+        menu("View", &[Separator, FullScreen]),
+        present,
+        menu("Window", &[Minimise, Zoom]),
+        help,
+    ]
+}
+
+fn submenu(
+    app: &AppHandle,
+    title: &str,
+    items: &[Item],
+    recent: &Submenu<Wry>,
+) -> tauri::Result<Submenu<Wry>> {
+    let with_key = |id, text, key| MenuItem::with_id(app, id, text, true, Some(key));
+    // By these ids Tauri finds the menus to which macOS adds its own items.
+    let mut menu = match title {
+        "Window" => SubmenuBuilder::with_id(app, WINDOW_SUBMENU_ID, title),
+        "Help" => SubmenuBuilder::with_id(app, HELP_SUBMENU_ID, title),
+        _ => SubmenuBuilder::new(app, title),
+    };
+    for item in items {
+        menu = match *item {
+            Item::Command(text) => menu.text(text, text),
+            Item::OpenFile => menu.item(&with_key("file", "Open a File…", "CmdOrCtrl+O")?),
+            Item::OpenFolder => {
+                menu.item(&with_key("folder", "Open a Folder…", "CmdOrCtrl+Shift+O")?)
+            }
+            Item::OpenRecent => menu.item(recent),
+            Item::Quit(text) => menu.item(&with_key("quit", text, "CmdOrCtrl+Q")?),
+            Item::Separator => menu.separator(),
+            Item::About => menu.about(None),
+            Item::Services => menu.services(),
+            Item::Hide => menu.hide(),
+            Item::HideOthers => menu.hide_others(),
+            Item::ShowAll => menu.show_all(),
+            Item::Close => menu.close_window(),
+            Item::Undo => menu.undo(),
+            Item::Redo => menu.redo(),
+            Item::Cut => menu.cut(),
+            Item::Copy => menu.copy(),
+            Item::Paste => menu.paste(),
+            Item::SelectAll => menu.select_all(),
+            Item::FullScreen => menu.fullscreen(),
+            Item::Minimise => menu.minimize(),
+            Item::Zoom => menu.maximize(),
+        };
+    }
+    menu.build()
+}
+
 pub struct RecentFiles(Submenu<Wry>);
 
 pub fn install(app: &AppHandle) -> tauri::Result<()> {
-    let item = |id, text, key| MenuItem::with_id(app, id, text, true, Some(key));
-    let commands = |title: &str| {
-        let own = COMMANDS.iter().filter(|(menu, ..)| *menu == title);
-        own.fold(SubmenuBuilder::new(app, title), |menu, (_, text, _)| {
-            menu.text(*text, text)
-        })
-    };
+    let is_macos = cfg!(target_os = "macos");
     let recent = Submenu::new(app, "Open Recent", true)?;
-    let file = commands("File")
-        .item(&item("file", "Open a File…", "CmdOrCtrl+O")?)
-        .item(&item("folder", "Open a Folder…", "CmdOrCtrl+Shift+O")?)
-        .item(&recent)
-        .separator()
-        .item(&item("quit", "Quit", "CmdOrCtrl+Q")?)
-        .build()?;
-    let menu = Menu::with_items(app, &[&file])?;
-    for title in ["View", "Present", "Help"] {
-        menu.append(&commands(title).build()?)?;
+    let menu = Menu::new(app)?;
+    for (title, items) in layout(is_macos) {
+        menu.append(&submenu(app, title, &items, &recent)?)?;
     }
-    if cfg!(target_os = "macos") {
-        // There, the first menu is the program's own, and text fields need an Edit menu to paste.
-        let edit = SubmenuBuilder::new(app, "Edit")
-            .undo()
-            .cut()
-            .copy()
-            .paste()
-            .select_all();
-        menu.insert(&edit.build()?, 1)?;
-        menu.prepend(&SubmenuBuilder::new(app, "ctxview").hide().quit().build()?)?;
+    if is_macos {
         app.set_menu(menu)?;
     } else if let Some(window) = app.get_webview_window("main") {
         window.set_menu(menu)?;
@@ -113,10 +199,46 @@ fn choose(app: &AppHandle, id: &str) {
     }
     match id.split_once(' ').unwrap_or((id, "")) {
         ("quit", _) => app.exit(0),
-        (RECENT, reference) => home.open(reference),
+        (RECENT, reference) => home::open_in_background(app, reference.to_owned()),
         // A file dialog would put the lecturer's folders on the wall.
         _ if app.state::<crate::presenting::Presenting>().is_on() => {}
         (kind @ ("file" | "folder"), _) => home::choose(app.clone(), kind == "folder"),
         _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn macos_has_its_usual_items_in_their_usual_menus() {
+        let menus = layout(true);
+        assert_eq!(menus[0].0, "ctxview");
+        for (title, item) in [
+            ("File", Item::Close),
+            ("Edit", Item::Redo),
+            ("Edit", Item::Paste),
+            ("View", Item::FullScreen),
+            ("Window", Item::Minimise),
+        ] {
+            let (_, items) = menus.iter().find(|(each, _)| *each == title).unwrap();
+            assert!(items.contains(&item), "{title} lacks {item:?}");
+        }
+    }
+
+    #[test]
+    fn every_system_has_each_command_and_one_way_to_quit() {
+        for is_macos in [true, false] {
+            let items: Vec<_> = layout(is_macos)
+                .into_iter()
+                .flat_map(|menu| menu.1)
+                .collect();
+            for (_, text, _) in COMMANDS {
+                assert!(items.contains(&Item::Command(text)), "{text}");
+            }
+            let quits = items.iter().filter(|item| matches!(item, Item::Quit(_)));
+            assert_eq!(quits.count(), 1);
+        }
     }
 }
