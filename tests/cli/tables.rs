@@ -19,7 +19,9 @@ fn escape_codes_in_a_log_never_reach_the_terminal() {
         .user("More")
         .reply(99, "Yes");
     let home = Home::with(log);
-    home.write("bad\u{1b}[2J.jsonl", "nonsense\n");
+    // Windows allows no ESC in a name, but does allow its one-character equivalent.
+    let escape = if cfg!(windows) { "\u{9b}" } else { "\u{1b}[" };
+    home.write(format!("bad{escape}2J.jsonl"), "nonsense\n");
 
     let simulate = "simulate log.jsonl --strategy sliding-window --budget 1";
     for arguments in [

@@ -156,8 +156,8 @@ mod tests {
         let projects = root.path().join("home/student/.claude/projects");
         std::fs::create_dir_all(&projects).unwrap();
         let search = |root: &Path| {
-            while root == "stuck" {
-                std::thread::park();
+            if root == "stuck" {
+                std::thread::sleep(Duration::MAX);
             }
             places_under(root)
         };

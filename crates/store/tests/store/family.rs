@@ -1,7 +1,7 @@
 //! Finding a session's parent and sub-agents.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ctxview_store::{AgentFamily, Library, Session, ThreadRef};
 use serde_json::json;
@@ -22,7 +22,7 @@ fn children(family: &AgentFamily) -> Vec<&str> {
 }
 
 fn write(folder: &Path, path: &str, text: impl ToString) -> String {
-    let path = folder.join(path);
+    let path: PathBuf = folder.join(path).components().collect();
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(&path, text.to_string()).unwrap();
     path.display().to_string()
