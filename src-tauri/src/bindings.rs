@@ -5,14 +5,18 @@ use std::collections::{BTreeMap, HashSet};
 
 use ctxview_core::evict::CompactionView;
 use ctxview_core::view::{BlockDetail, ByteView, EvictionQuery, Sweep, TokenPage};
-use ctxview_export::freeze::Plan;
-use ctxview_export::{ExportRequest, PageContent, PageViews, Preview};
+use ctxview_export::freeze::LessonStart;
+use ctxview_export::review::{ReviewPage, ReviewSummary};
+use ctxview_export::{PageContent, PageViews};
 use ctxview_labs::class::Class;
 use ctxview_labs::digests::DigestRequest;
-use ctxview_labs::hand_in::LabWork;
+use ctxview_labs::document::Document;
 use ctxview_labs::{budget, buried, redesign, window};
+use ctxview_store::drafts::{DraftChange, StoredDraft};
 use ctxview_store::lessons::Course;
-use ctxview_store::{Answer, Endpoint, EvictionReply, Preferences, Question, ViewerUpdate};
+use ctxview_store::{
+    Answer, Endpoint, EvictionReply, Preference, Preferences, Question, ViewerUpdate,
+};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::home::HomeEvent;
@@ -52,8 +56,9 @@ fn the_uis_types_are_current() {
     declarations.visit::<(BlockDetail, ByteView, TokenPage)>();
     declarations.visit::<(EvictionQuery, Sweep, CompactionView)>();
     declarations.visit::<(Question, Answer, Preferences, SpeakerNotes)>();
-    declarations.visit::<(ExportRequest, Plan, Preview, PageContent, PageViews)>();
-    declarations.visit::<(LabWork, Class, Endpoint, DigestRequest)>();
+    declarations.visit::<(Document, ReviewSummary, ReviewPage, PageContent, PageViews)>();
+    declarations.visit::<(LessonStart, StoredDraft, DraftChange, Preference)>();
+    declarations.visit::<(Class, Endpoint, DigestRequest)>();
     declarations.visit::<(budget::BudgetWork, budget::BudgetSheet, budget::FolderQuery)>();
     declarations.visit::<(
         buried::Experiment,

@@ -5,7 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ctxview_store::lessons::{self, Course};
 use ctxview_store::{
-    Listing, Preferences, Settings, ThreadRef, WslSearch, model_table, share_of, usual_places,
+    Listing, Preference, Preferences, Settings, ThreadRef, WslSearch, model_table, share_of,
+    usual_places,
 };
 use serde::Serialize;
 use tauri::async_runtime::{JoinHandle, spawn, spawn_blocking};
@@ -151,8 +152,8 @@ pub fn preferences() -> Preferences {
 }
 
 #[tauri::command]
-pub fn prefer(home: State<Home>, preferences: Preferences) {
-    home.save(|settings| settings.preferences = preferences);
+pub fn prefer(home: State<Home>, preference: Preference) {
+    home.save(|settings| settings.preferences.set(preference));
 }
 
 #[tauri::command]

@@ -38,7 +38,12 @@ struct Arguments {
 
 fn main() -> tauri::Result<()> {
     let arguments = Arguments::parse();
-    std::thread::spawn(|| ctxview_core::count::Encoding::O200k.load());
+    std::thread::spawn(|| {
+        ctxview_core::count::Encoding::O200k.load();
+        // The first picture needs the cores more.
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        ctxview_core::mask::Mask::load();
+    });
     tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(
@@ -51,6 +56,7 @@ fn main() -> tauri::Result<()> {
         .manage(viewing::Viewing::default())
         .manage(evicting::Newest::default())
         .manage(tools::endpoint::Cancellations::default())
+        .manage(tools::documents::OpenReview::default())
         .setup(|app| Ok(menu::install(app.handle())?))
         .on_window_event(|window, event| match event {
             WindowEvent::DragDrop(event) => take_drop(window, event),
@@ -86,32 +92,29 @@ fn main() -> tauri::Result<()> {
             evicting::sweep,
             evicting::digest_text,
             evicting::compaction,
-            tools::class::class_preview,
-            tools::class::class_hand_in,
             tools::class::class_collect,
-            tools::class::class_csv,
+            tools::parse_number,
+            tools::documents::document_save,
+            tools::documents::document_text,
+            tools::documents::review_open,
+            tools::documents::review_page,
+            tools::documents::phrases_change,
+            tools::documents::lesson_start,
             tools::editor::editor_copy,
             tools::editor::editor_count,
-            tools::editor::editor_save,
             tools::endpoint::endpoint,
             tools::endpoint::endpoint_set,
             tools::endpoint::endpoint_ask,
             tools::endpoint::endpoint_cancel,
             tools::endpoint::digest_request,
-            tools::export::export_preview,
-            tools::export::export_save,
-            tools::export::lesson_preview,
-            tools::export::lesson_save,
             tools::files::files_suggest,
-            tools::files::files_exists,
             tools::files::files_pick,
             tools::files::files_pick_target,
             tools::files::files_load_draft,
-            tools::files::files_keep_draft,
+            tools::files::files_change_draft,
             tools::labs::budget_sheet,
             tools::labs::budget_harnesses,
             tools::labs::budget_measure,
-            tools::labs::budget_save,
             tools::labs::buried_filler,
             tools::labs::buried_variants,
             tools::labs::buried_score,

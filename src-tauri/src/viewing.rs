@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ctxview_core::mask::Privacy;
+use ctxview_core::mask::{Mask, Privacy};
 use ctxview_core::model::{BlockId, Tokens};
 use ctxview_core::view::{BlockDetail, ByteView, TokenPage};
 use ctxview_store::{
@@ -41,6 +41,28 @@ impl Viewing {
         let open = self.0.lock().await;
         let open = open.as_ref().ok_or("no session is open")?;
         Ok(work(&open.viewer, &open.updates, question).await)
+    }
+
+    /// For work that can do without a session.
+    pub async fn ask_if_open<T>(&self, question: impl FnOnce(Option<&mut Viewer>) -> T) -> T {
+        match &*self.0.lock().await {
+            Some(open) => work(&open.viewer, &open.updates, |viewer| question(Some(viewer))).await,
+            None => block_in_place(|| question(None)),
+        }
+    }
+
+    /// For work whose words may leave the machine.
+    pub async fn ask_masked<T>(
+        &self,
+        question: impl FnOnce(&mut Viewer, &Mask) -> T,
+    ) -> Result<T, String> {
+        let with_mask = |viewer: &mut Viewer| {
+            let mask = viewer.session().mask(Privacy::Masked);
+            mask.map(|mask| question(viewer, &mask))
+        };
+        self.ask(with_mask)
+            .await?
+            .map_err(|error| error.to_string())
     }
 }
 

@@ -150,3 +150,34 @@ fn a_bad_policy_or_folder_is_named_with_its_remedy() {
         assert_says(&run.stderr, words);
     }
 }
+
+fn assert_does_not_pass(home: &Home, file: &str) {
+    let run = home.run("budget project --harness claude-code --project-only");
+    assert_eq!(run.status, 1, "{file}");
+    assert_says(&run.stderr, file);
+}
+
+#[test]
+fn a_file_that_is_too_large_to_read_never_passes() {
+    let home = Home::empty();
+    home.write(
+        "project/CLAUDE.md",
+        "Always run the tests.\n".repeat(800_000),
+    );
+    assert_does_not_pass(&home, "CLAUDE.md");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_broken_link_never_passes() {
+    for file in [
+        "CLAUDE.md",
+        ".claude/rules/style.md",
+        ".claude/skills/release",
+        "ctxview-policy.json",
+    ] {
+        let home = Home::empty();
+        std::os::unix::fs::symlink("gone", home.path(format!("project/{file}"))).unwrap();
+        assert_does_not_pass(&home, file);
+    }
+}

@@ -1,4 +1,5 @@
 use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::read::GzDecoder;
@@ -70,7 +71,7 @@ fn export(home: &Home, arguments: &str) -> String {
 fn no_format_holds_a_secret_and_hostile_text_is_inert() {
     let home = planted();
     for format in TEXT_EXPORTS {
-        let text = export(&home, &format!("log.jsonl --format {format}"));
+        let text = export(&home, &format!("log.jsonl --format {format} --text masked"));
         assert!(!text.contains(MARK) && !text.contains('\u{1b}'), "{format}");
         if format.starts_with("csv") {
             assert!(!text.contains(",=") && !text.contains(",\"="), "{text}");
@@ -85,10 +86,10 @@ fn no_format_holds_a_secret_and_hostile_text_is_inert() {
 }
 
 #[test]
-fn without_text_no_word_of_the_log_is_left() {
+fn unasked_no_word_of_the_log_is_left() {
     let home = planted();
     for format in TEXT_EXPORTS {
-        let text = export(&home, &format!("log.jsonl --format {format} --text none"));
+        let text = export(&home, &format!("log.jsonl --format {format}"));
         for word in [MARK, PROSE, "onerror=alert", "log.jsonl"] {
             assert!(!text.contains(word), "{word} in {format}");
         }
@@ -96,10 +97,110 @@ fn without_text_no_word_of_the_log_is_left() {
 }
 
 #[test]
-fn further_phrases_are_masked_on_request() {
+fn a_masked_phrase_holds_in_every_later_export_of_that_session() {
     let home = planted();
-    assert_says(&export(&home, "log.jsonl --format lesson"), PROSE);
-    assert!(!export(&home, "log.jsonl --format lesson --mask QUINCE").contains(PROSE));
+    std::fs::copy(home.path("log.jsonl"), home.path("other/log.jsonl")).unwrap();
+    export(&home, "log.jsonl --format csv --mask QUINCE");
+    for format in TEXT_EXPORTS {
+        for text in ["masked", "full"] {
+            let arguments = format!("other/../log.jsonl --format {format} --text {text}");
+            assert!(!export(&home, &arguments).contains(PROSE), "{arguments}");
+        }
+    }
+    assert_says(
+        &export(&home, "other/log.jsonl --format lesson --text masked"),
+        PROSE,
+    );
+    assert_says(
+        &export(
+            &home,
+            "log.jsonl --format lesson --text masked --unmask quince",
+        ),
+        PROSE,
+    );
+
+    let stored = walk(&home.path("."))
+        .into_iter()
+        .find(|path| path.ends_with("phrases.json"));
+    std::fs::write(stored.unwrap(), "{").unwrap();
+    let run = home.run("export log.jsonl --format html --text masked -o out");
+    assert_eq!(run.status, 1);
+    assert_says(&run.stderr, "phrases.json");
+}
+
+fn walk(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries
+        .flat_map(|entry| [walk(&entry.path()), vec![entry.path()]].concat())
+        .collect()
+}
+
+#[test]
+fn a_session_and_its_sub_agents_share_their_secrets_and_phrases() {
+    let (mut parent, mut agent) = (Log::new(), Log::new());
+    parent
+        .user("Find the login")
+        .reply(1000, "It is swordfish, for the quince.");
+    agent.user("Find the login").read(900, "a", ".env");
+    agent
+        .result("a", "DB_PASS=swordfish")
+        .reply(1000, "For the quince.");
+    agent.set_on_all(json!({"isSidechain": true, "agentId": "a"}));
+    let home = Home::empty();
+    home.write("main.jsonl", parent);
+    home.write("main/subagents/agent-a.jsonl", agent);
+
+    let text = export(
+        &home,
+        "main.jsonl --format lesson --text masked --mask quince",
+    );
+    assert_says(&text, "It is [secret], for the [hidden].");
+    let text = export(
+        &home,
+        "main/subagents/agent-a.jsonl --format lesson --text masked",
+    );
+    assert_says(&text, "For the [hidden].");
+}
+
+#[test]
+fn a_review_has_the_text_what_was_hidden_and_the_suspects() {
+    let mut log = Log::new();
+    log.user("Ask Mary Jones whether DB_PW=swordfish")
+        .reply(1000, "I cannot.");
+    let home = Home::with(log);
+    let review = &home.json("export log.jsonl --format html --text masked --review")["review"];
+    assert_eq!(column(&review["hidden"], "text"), json!(["swordfish"]));
+    assert_eq!(column(&review["suspects"], "text"), json!(["Mary Jones"]));
+    assert_says(
+        &review["passages"].to_string(),
+        "Ask Mary Jones whether DB_PW=[secret]",
+    );
+
+    let review = &home.json("export log.jsonl --format html --text full --review")["review"];
+    assert_eq!(
+        column(&review["suspects"], "text"),
+        json!(["swordfish", "Mary Jones"])
+    );
+    let run = home.run("export log.jsonl --format html --text masked -o out");
+    assert_says(&run.stderr, "Texts hidden: 1. Suspects left readable: 1.");
+    assert!(!run.stderr.contains("swordfish"));
+}
+
+#[test]
+fn a_page_has_no_notes_and_a_lesson_keeps_them() {
+    let lesson = json!({
+        "ctxview_lesson": 1, "title": "Tea",
+        "blocks": [{"id": "ask", "role": "user", "category": "user", "text": "Green tea?"}],
+        "calls": [{"add": ["ask"]}],
+        "steps": [{"call": 1, "caption": "It sends {tokens}.", "notes": "Mind the quince."}],
+    });
+    let home = Home::with(lesson);
+    for text in ["", "--text full"] {
+        let page = export(&home, &format!("log.jsonl --format html {text}"));
+        assert!(page.contains("Green tea?") && !page.contains(PROSE));
+    }
+    let copy = export(&home, "log.jsonl --format lesson");
+    assert!(copy.contains(PROSE) && copy.contains("It sends {tokens}."));
 }
 
 #[test]
@@ -112,7 +213,7 @@ fn the_tables_have_the_figures_of_report_and_simulate() {
         ))
         .unwrap()
     };
-    assert_eq!(table("")["calls"], home.report()["calls"]);
+    assert_eq!(table("--text masked")["calls"], home.report()["calls"]);
     assert_eq!(
         column(&table("--call 2")["blocks"], "tokens"),
         column(&home.blocks(2), "tokens")
@@ -181,12 +282,8 @@ fn a_wrong_call_is_refused_and_the_log_is_never_replaced() {
     for (arguments, status, words) in [
         ("--format svg --call 9 -o out", 2, "from 1 to 3"),
         ("--format pdf -o out", 2, "html, svg, png"),
-        (
-            "--format svg --text full --mask x -o out",
-            2,
-            "masks nothing",
-        ),
-        ("--format lesson -o log.jsonl", 1, "never changes"),
+        ("--format svg --call 1.5 -o out", 2, "whole number"),
+        ("--format lesson -o log.jsonl --force", 1, "never replaces"),
     ] {
         let run = home.run(&format!("export log.jsonl {arguments}"));
         assert_eq!(run.status, status);

@@ -20,6 +20,7 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const BINARY = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/ctxview-app');
 const COMMAND_LINE = resolve(BINARY, '../ctxview');
 const PATIENCE = 20_000;
+const SAVE_ROW = '.save:not(details *)';
 const TALLEST_MENU_BAR = 60;
 
 export const KEY = {
@@ -152,14 +153,17 @@ export class App {
 
   /** Ends the app at once, when a draft holds `text`. */
   async crashOnceKept(home, text) {
+    await this.keeps(home, text);
+    this.quit();
+  }
+
+  /** Waits until a draft holds `text`, as it stands in JSON without spaces between fields. */
+  async keeps(home, text) {
     const folder = join(home, '.local/share/ctxview/drafts');
     const drafts = () =>
       (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith('.json'));
-    await this.until(
-      () => drafts().some((name) => readFileSync(join(folder, name), 'utf8').includes(text)),
-      true,
-    );
-    this.quit();
+    const read = (name) => JSON.stringify(JSON.parse(readFileSync(join(folder, name), 'utf8')));
+    await this.until(() => drafts().some((name) => read(name).includes(text)), true);
   }
 
   async command(path, body) {
@@ -212,12 +216,29 @@ export class App {
     await this.until(() => this.run(paste, selector, text), true);
   }
 
-  /** Saves through a tool's save row. */
-  async saveAs(path, row = '.save:not(details *)') {
+  /** Waits until the matching fields hold these texts. */
+  holds(selector, expected) {
+    const read = (selector) => [...document.querySelectorAll(selector)].map(({ value }) => value);
+    return this.until(() => this.run(read, selector), [expected].flat());
+  }
+
+  /** Masks a phrase in the review that is open. */
+  async mask(phrase) {
+    await this.fill('[aria-label="Another phrase to mask"]', phrase);
+    await this.click('.lists form button:enabled');
+    await this.shows('[data-test=phrases]', new RegExp(phrase));
+  }
+
+  /** Presses the button of a tool's save row, with this path in it. */
+  async trySaving(path, row = SAVE_ROW) {
     const hasPath = (row) => Boolean(document.querySelector(`${row} input`)?.value);
     await this.until(() => this.run(hasPath, row), true);
     await this.fill(`${row} input`, path);
     await this.click(`${row} .primary:enabled`);
+  }
+
+  async saveAs(path, row = SAVE_ROW) {
+    await this.trySaving(path, row);
     await this.shows(`${row} [role=status]`, `Saved as ${path}`);
   }
 

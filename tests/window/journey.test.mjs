@@ -31,18 +31,18 @@ test('a real log becomes a lesson, a lab, a hand-in and a row of the class table
     await app.click('[data-test=add-step]');
     await app.fill('[aria-label="The caption"].field', 'It has grown to {tokens}.');
     await app.fill('[aria-label="A question to ask first"]', 'How large is it now?');
-    await app.fill('[data-test=phrases]', 'quince');
-    await app.crashOnceKept(home, 'quince');
+    await app.crashOnceKept(home, 'How large');
 
     app = await App.launch(t, { path: log.path, home });
     await app.choose('Tools', 'Make a lesson');
     await app.shows('.step', '1. Call 3 It has grown to {tokens}.');
     await app.click('[data-test=preview]');
-    await app.find('.preview[aria-busy=false]');
-    const preview = await app.run(() => document.querySelector('.preview').textContent);
+    await app.click('input[value=masked]');
+    await app.mask('quince');
+    await app.shows('[data-test=review-text]', /Prune the \[hidden] with \[key]/);
     await app.saveAs(lesson);
-    assert.equal(readFileSync(lesson, 'utf8').trim(), preview);
-    assert.doesNotMatch(preview, /quince|Zq7Xw9|afterwards/);
+    assert.match(readFileSync(lesson, 'utf8'), /Prune the \[hidden] with \[key]/);
+    assert.doesNotMatch(readFileSync(lesson, 'utf8'), /quince|Zq7Xw9|afterwards/);
     assert.equal(readFileSync(log.path, 'utf8'), original);
     const counts = (file) =>
       ctxview(folder, 'report', file).calls.map((call) => [call.tokens, call.categories]);

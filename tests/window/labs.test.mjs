@@ -100,7 +100,7 @@ test('the window lab reveals each size only after its prediction', async (t) => 
   const typed = await path();
   await app.fill('.answer', 'Which orchard I meant.');
   await app.click('details summary');
-  await app.shows('details .preview', /Which orchard I meant/);
+  await app.shows('[data-test=review-text]', /Which orchard I meant/);
   assert.equal(await path(), typed, 'a later answer leaves the typed path alone');
 });
 

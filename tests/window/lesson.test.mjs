@@ -93,7 +93,7 @@ test('the user declares a window', async (t) => {
   const app = await App.launch(t, { path: LESSON });
   await app.click('[data-test=limit]');
   await app.press(...'lots', KEY.enter);
-  await app.shows('form small', /not a size/);
+  await app.shows('form small', /“lots” is not a whole number/);
   await app.press(...Array(4).fill(KEY.backspace), ...'2k', KEY.enter);
   await app.shows('.limit', /^of a declared 2,000 [\d,]+ over$/);
 });

@@ -64,7 +64,7 @@ test('a page of a real log shows hostile text as text, and evicts at each of its
   const log = new Log(join(scratch(), 'main.jsonl')).prompt(hostile);
   for (const file of ['a', 'b', 'c']) log.read(file, `${hostile} ${'word '.repeat(800)}`);
   log.answer('Done.');
-  const page = await App.inBrowser(t, pageOf(log.path));
+  const page = await App.inBrowser(t, pageOf(log.path, '--text', 'masked'));
   await page.restsAt(1, 4);
   await page.press(KEY.down);
   await page.shows('aside pre', hostile);

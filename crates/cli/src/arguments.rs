@@ -4,6 +4,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use ctxview_core::evict::{Fact, Options, StrategyName};
 use ctxview_core::model::{BlockId, Category, Tokens};
+use ctxview_core::number;
 
 /// Shows what a coding agent's model received, call by call.
 #[derive(Parser)]
@@ -33,7 +34,7 @@ pub enum Command {
         #[arg(value_name = "REF")]
         reference: String,
         /// The call, from 1 [default: the last]
-        #[arg(long, value_name = "N")]
+        #[arg(long, value_name = "N", value_parser = parse_count)]
         call: Option<usize>,
         /// Print each block's whole text in place of the table
         #[arg(long)]
@@ -44,7 +45,7 @@ pub enum Command {
         #[arg(value_name = "REF")]
         reference: String,
         /// The call, from 1 [default: the last]
-        #[arg(long, value_name = "N")]
+        #[arg(long, value_name = "N", value_parser = parse_count)]
         call: Option<usize>,
         /// List each category's messages and parts
         #[arg(long)]
@@ -80,13 +81,13 @@ pub struct Simulate {
     #[arg(long, value_name = "N", value_parser = parse_tokens, allow_negative_numbers = true)]
     pub budget: Tokens,
     /// For keep-recent: how many finished turns stay beside the current one
-    #[arg(long, value_name = "N", default_value_t = Options::default().keep_turns)]
+    #[arg(long, value_name = "N", value_parser = parse_count, default_value_t = Options::default().keep_turns)]
     keep_turns: usize,
     /// For summarise: the largest digest [default: a tenth of the budget, at most 2000]
     #[arg(long, value_name = "N", value_parser = parse_tokens)]
     digest_tokens: Option<Tokens>,
     /// For clear-tool-results and anthropic-context-editing: how many of the newest results stay
-    #[arg(long, value_name = "N", default_value_t = Options::default().keep_results)]
+    #[arg(long, value_name = "N", value_parser = parse_count, default_value_t = Options::default().keep_results)]
     keep_results: usize,
     /// For presets: keep the source's fixed sizes even at a budget below 200000
     #[arg(long)]
@@ -163,9 +164,11 @@ fn parse_fact(text: &str) -> Result<Fact, &'static str> {
         .ok_or("give a block's id, such as b12, or some words")
 }
 
-pub fn parse_tokens(text: &str) -> Result<Tokens, &'static str> {
-    let tokens = text.parse().ok().filter(|tokens| *tokens > 0);
-    tokens
-        .map(Tokens)
-        .ok_or("give a whole number of tokens, 1 or more, such as 8000")
+pub fn parse_tokens(text: &str) -> Result<Tokens, String> {
+    number::parse_within(text, 1, None).map(Tokens)
+}
+
+pub fn parse_count(text: &str) -> Result<usize, String> {
+    let number = number::parse(text)?;
+    usize::try_from(number).map_err(|error| error.to_string())
 }

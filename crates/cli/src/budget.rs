@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use ctxview_core::model::Tokens;
+use ctxview_core::number;
 use ctxview_core::text::estimate;
 use ctxview_labs::budget::{FolderCheck, FolderQuery, MeasuredFolder, Policy, harnesses};
 use serde_json::json;
@@ -30,12 +31,12 @@ pub struct Arguments {
     project_only: bool,
 }
 
-fn parse_limit(text: &str) -> Result<(String, Tokens), &'static str> {
-    let (tenant, number) = text.split_once('=').unwrap_or_default();
-    let is_measured = ["instructions", "memory", "skills", "total"].contains(&tenant);
-    let tokens = number.parse().ok().filter(|_| is_measured).map(Tokens);
-    let limit = tokens.map(|tokens| (tenant.to_owned(), tokens));
-    limit.ok_or("give instructions, memory, skills or total, and a whole number of tokens, such as instructions=2000")
+fn parse_limit(text: &str) -> Result<(String, Tokens), String> {
+    let (tenant, tokens) = text.split_once('=').unwrap_or_default();
+    if !["instructions", "memory", "skills", "total"].contains(&tenant.trim()) {
+        return Err("give instructions, memory, skills or total, and a whole number of tokens, such as instructions=2000".into());
+    }
+    Ok((tenant.trim().to_owned(), Tokens(number::parse(tokens)?)))
 }
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
@@ -46,7 +47,8 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
         personal: !arguments.project_only,
     };
     let measured = query.measure().map_err(Failure::Input)?;
-    let usual = Some(arguments.folder.join(Policy::FILE_NAME)).filter(|path| path.exists());
+    let usual = Some(arguments.folder.join(Policy::FILE_NAME))
+        .filter(|path| path.symlink_metadata().is_ok());
     let policy = arguments
         .policy
         .clone()
@@ -76,7 +78,10 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
         ))
     };
     match &checks.iter().filter_map(excess).collect::<Vec<_>>()[..] {
-        [] => Ok(()),
+        [] if measured.problems.is_empty() => Ok(()),
+        [] => Err(Failure::Input(
+            "the totals leave out what could not be read, so the folder does not pass. Mend or remove the files named above.".into(),
+        )),
         over => Err(Failure::Exceeded(format!(
             "the policy is exceeded: {}. Shorten the files, move parts to a skill or a subfolder, or raise the limit.",
             over.join("; ")

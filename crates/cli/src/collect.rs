@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
 use ctxview_core::text::excerpt;
+use ctxview_export::saving::Inputs;
 use ctxview_labs::class::{Class, ClassGroup};
-use ctxview_store::{model_table, saving};
+use ctxview_store::model_table;
 
-use crate::Failure;
 use crate::output::{Output, warn};
+use crate::{Failure, saving};
 
 const LONGEST_NAME: usize = 40;
 
@@ -16,12 +17,13 @@ pub struct Arguments {
     /// Also write every number and answer to this CSV file
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Replace that file even if it is a lesson with steps, a hand-in or a policy outside DIR
+    #[arg(long, requires = "csv")]
+    force: bool,
 }
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
-    let failed = |error: &dyn std::error::Error| Failure::Input(error.to_string());
-    let class =
-        Class::collect(&arguments.folder, &model_table().0).map_err(|error| failed(&error))?;
+    let class = Class::collect(&arguments.folder, &model_table().0).map_err(Failure::input)?;
     class
         .problems
         .iter()
@@ -33,8 +35,13 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
         )));
     }
     if let Some(path) = &arguments.csv {
-        let csv = class.csv().map_err(|error| failed(&error))?;
-        saving::save(path, &csv).map_err(|error| failed(&error))?;
+        let csv = class.csv().map_err(Failure::input)?;
+        saving::save(
+            path,
+            &csv,
+            &Inputs::of_folder(&arguments.folder),
+            arguments.force,
+        )?;
     }
     if output.wants_json {
         return Ok(output.json(&class)?);

@@ -4,13 +4,15 @@ use clap::ValueEnum;
 use ctxview_core::evict::{Options, StrategyName};
 use ctxview_core::mask::Privacy;
 use ctxview_core::model::Tokens;
-use ctxview_export::{Error, ExportFormat, ExportRequest, ExportView, export};
-use ctxview_store::saving;
+use ctxview_export::review::Review;
+use ctxview_export::saving::Inputs;
+use ctxview_export::{Export, ExportFormat, ExportRequest, ExportView, default_privacy};
+use ctxview_store::phrases;
 use serde_json::json;
 
-use crate::arguments::{parse_tokens, strategy_parser};
-use crate::output::Output;
-use crate::{Failure, Opened};
+use crate::arguments::{parse_count, parse_tokens, strategy_parser};
+use crate::output::{Output, warn};
+use crate::{Failure, Opened, review, saving};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,19 +21,28 @@ pub struct Arguments {
     #[arg(long)]
     format: Format,
     /// The file to write
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
-    /// How much of the session's text leaves with it
-    #[arg(long, default_value = "masked")]
-    text: Text,
-    /// Mask this phrase too; may be repeated
+    #[arg(short, long, value_name = "FILE", required_unless_present = "review")]
+    output: Option<PathBuf>,
+    /// Replace the file even if it is a lesson with steps, a hand-in or a policy
+    #[arg(long)]
+    force: bool,
+    /// How much of the session's text leaves with it [default: none, or masked for a lesson]
+    #[arg(long)]
+    text: Option<Text>,
+    /// Print the text as it will appear, what is hidden, and the suspects that are not
+    #[arg(long)]
+    review: bool,
+    /// Mask this phrase in this session, now and in every later export; may be repeated
     #[arg(long, value_name = "PHRASE")]
     mask: Vec<String>,
+    /// Stop masking a phrase in this session; may be repeated
+    #[arg(long, value_name = "PHRASE")]
+    unmask: Vec<String>,
     /// What a figure or a table shows [default: call for a figure; timeline for a table, or call with --call]
     #[arg(long)]
     view: Option<View>,
     /// The call of a figure, a table or a worksheet, from 1 [default: the last]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     call: Option<usize>,
     /// For eviction [default: one at which the basic strategies differ]
     #[arg(long, value_name = "N", value_parser = parse_tokens, allow_negative_numbers = true)]
@@ -63,12 +74,12 @@ enum Format {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Text {
-    /// Without keys, passwords, e-mail addresses and home folder names
-    Masked,
-    /// All of it
-    Full,
     /// Only structure and numbers
     None,
+    /// Without secrets and personal details
+    Masked,
+    /// All of it, but for the phrases that you mask
+    Full,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -80,7 +91,7 @@ enum View {
 }
 
 impl Arguments {
-    fn request(&self) -> ExportRequest {
+    fn request(&self, usual: Privacy) -> ExportRequest {
         let is_table = matches!(self.format, Format::Csv | Format::Json);
         ExportRequest {
             format: match self.format {
@@ -101,11 +112,11 @@ impl Arguments {
                 Some(View::Call) | None => ExportView::Call,
             },
             privacy: match self.text {
-                Text::Masked => Privacy::Masked,
-                Text::Full => Privacy::Full,
-                Text::None => Privacy::Structure,
+                Some(Text::None) => Privacy::Structure,
+                Some(Text::Masked) => Privacy::Masked,
+                Some(Text::Full) => Privacy::Full,
+                None => usual,
             },
-            phrases: self.mask.clone(),
             call: self.call,
             budget: self.budget,
             strategies: self.strategy.clone(),
@@ -115,18 +126,46 @@ impl Arguments {
 }
 
 pub fn run(opened: &Opened, arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
-    if matches!(arguments.text, Text::Full) && !arguments.mask.is_empty() {
-        return Err(Failure::Usage(
-            "--text full masks nothing. Leave it out, or leave out --mask.".into(),
+    let (source, session) = (opened.source(), &opened.session);
+    opened.call_number(arguments.call)?;
+    if !arguments.mask.is_empty() || !arguments.unmask.is_empty() {
+        let all = phrases::change(session, &arguments.mask, &arguments.unmask);
+        let count = all.map_err(Failure::input)?.len();
+        warn(&format!(
+            "phrases masked in this session from now on: {count}. --unmask removes one."
         ));
     }
-    opened.call_number(arguments.call)?;
-    let save = |bytes: Vec<u8>| Ok(saving::save(&arguments.output, &bytes).map(|()| bytes.len())?);
-    let bytes = export(opened.source(), &arguments.request())
-        .and_then(save)
-        .map_err(|error: Error| Failure::Input(error.to_string()))?;
+
+    let request = arguments.request(default_privacy(source));
+    let export = Export::of(source, &request).map_err(Failure::input)?;
+    let has_private_words =
+        request.privacy != Privacy::Structure && source.thread().lesson.is_none();
+    let review = (has_private_words || arguments.review)
+        .then(|| Review::of(export.words()?, session, request.privacy));
+    let review = review.transpose().map_err(Failure::input)?;
+
+    let mut body = json!({});
+    if let Some(path) = &arguments.output {
+        let bytes = export.into_bytes().map_err(Failure::input)?;
+        saving::save(path, &bytes, &Inputs::of_session(session), arguments.force)?;
+        body["path"] = json!(path.to_string_lossy());
+        body["bytes"] = json!(bytes.len());
+    }
+    match &review {
+        Some(review) if arguments.review && output.wants_json => {
+            body["review"] = review::to_json(review)
+        }
+        Some(review) if arguments.review => review::print(review, output)?,
+        Some(review) => review::summarise(&review.summary),
+        None if arguments.text.is_none() && request.privacy == Privacy::Structure => {
+            warn(
+                "the file holds structure and numbers only. --text masked adds the session's words.",
+            );
+        }
+        None => {}
+    }
     if output.wants_json {
-        output.json(json!({"path": arguments.output.to_string_lossy(), "bytes": bytes}))?;
+        output.json(body)?;
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use ctxview_explain::Subject;
 use ctxview_explain::inside::{FindAnswer, Finding, FoundBlock};
 use serde_json::{Value, json};
 
+use crate::arguments::parse_count;
 use crate::output::Output;
 use crate::{Failure, Opened};
 
@@ -17,7 +18,7 @@ pub struct Arguments {
     #[arg(value_name = "PHRASE", required = true)]
     phrase: Vec<String>,
     /// The call, from 1 [default: the last]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     call: Option<usize>,
 }
 

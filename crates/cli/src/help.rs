@@ -24,6 +24,7 @@ const EXAMPLES: &[&str] = &[
     "simulate lesson:fix-the-bug --strategy summarise --budget 8000 --pin memory",
     "export lesson:fix-the-bug --format html -o lesson.html",
     "export lesson:fix-the-bug --format png --call 3 -o call.png",
+    "export lesson:fix-the-bug --format html --text masked --review",
     "budget . --limit instructions=2000",
     "collect hand-ins --csv class.csv",
     "steps lesson:fix-the-bug",

@@ -12,6 +12,8 @@ mod opened;
 mod output;
 mod paths;
 mod report;
+mod review;
+mod saving;
 mod show;
 mod simulate;
 mod steps;
@@ -35,6 +37,12 @@ enum Failure {
     Output(io::Error),
     /// There is a result, and it breaks a policy.
     Exceeded(String),
+}
+
+impl Failure {
+    fn input(cause: impl ToString) -> Self {
+        Self::Input(cause.to_string())
+    }
 }
 
 impl From<io::Error> for Failure {

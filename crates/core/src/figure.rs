@@ -159,10 +159,9 @@ impl<'a> Quantity<'a> {
 }
 
 fn parse_tokens(text: &str) -> Result<Tokens, String> {
-    let number = text.replace(',', "").parse();
-    number
+    crate::number::parse(text)
         .map(Tokens)
-        .map_err(|_| "has no number of tokens; write one such as 8000".into())
+        .map_err(|_| "has no clear number of tokens; write one such as 8000".into())
 }
 
 fn parse_strategy(key: &str) -> Result<StrategyName, String> {

@@ -9,6 +9,7 @@ pub mod limits;
 pub mod mask;
 pub mod model;
 pub mod model_table;
+pub mod number;
 pub mod text;
 pub mod version;
 pub mod view;

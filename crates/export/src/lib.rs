@@ -6,7 +6,8 @@ pub mod freeze;
 mod markup;
 mod matter;
 mod page;
-mod preview;
+pub mod review;
+pub mod saving;
 pub mod spreadsheet;
 pub mod tables;
 mod worksheet;
@@ -19,10 +20,10 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 pub use self::error::Error;
-use self::freeze::{Plan, freeze};
+use self::freeze::{Frozen, Plan, freeze};
 use self::matter::Matter;
 pub use self::page::{PageContent, PageViews};
-pub use self::preview::Preview;
+use self::review::Words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -52,8 +53,6 @@ pub struct ExportRequest {
     pub format: ExportFormat,
     pub view: ExportView,
     pub privacy: Privacy,
-    /// Further text to mask.
-    pub phrases: Vec<String>,
     /// From 1. Null for the last.
     pub call: Option<usize>,
     /// Null for the one at which the eviction view opens.
@@ -63,24 +62,68 @@ pub struct ExportRequest {
     pub options: Options,
 }
 
-pub fn export(source: Source, request: &ExportRequest) -> Result<Vec<u8>, Error> {
-    let matter = || Matter::of(source, request);
-    let frozen = || {
-        let plan = Plan {
-            privacy: request.privacy,
-            phrases: request.phrases.clone(),
-            ..Plan::default()
+/// A lesson's words were written to be shared. A real session's leave only on request.
+pub fn default_privacy(source: Source) -> Privacy {
+    match source.thread().lesson {
+        Some(_) => Privacy::Masked,
+        None => Privacy::Structure,
+    }
+}
+
+/// An export whose words are masked, and which is yet to be drawn.
+pub struct Export<'a> {
+    source: Source<'a>,
+    request: &'a ExportRequest,
+    content: Content<'a>,
+}
+
+enum Content<'a> {
+    Frozen(Box<Frozen>),
+    Matter(Box<Matter<'a>>),
+}
+
+impl<'a> Export<'a> {
+    pub fn of(source: Source<'a>, request: &'a ExportRequest) -> Result<Self, Error> {
+        let content = match request.format {
+            ExportFormat::Lesson | ExportFormat::Html => {
+                let plan = Plan {
+                    drops_notes: request.format == ExportFormat::Html,
+                    ..Plan::whole(request.privacy)
+                };
+                Content::Frozen(freeze(source, &plan)?.into())
+            }
+            _ => Content::Matter(Matter::of(source, request)?.into()),
         };
-        freeze(source, &plan)
-    };
-    Ok(match request.format {
-        ExportFormat::Lesson => frozen()?.text.into(),
-        ExportFormat::Html => page::render(frozen()?.session, source, request.budget)?.into(),
-        ExportFormat::Svg => figures::svg(&matter()?).into(),
-        ExportFormat::Png => figures::png(&figures::svg(&matter()?))?,
-        ExportFormat::Csv => tables::csv(&matter()?)?,
-        ExportFormat::Json => tables::json(&matter()?).into(),
-        ExportFormat::Worksheet => worksheet::sheet(&matter()?)?.into(),
-        ExportFormat::Answers => worksheet::key(&matter()?)?.into(),
-    })
+        Ok(Self {
+            source,
+            request,
+            content,
+        })
+    }
+
+    /// All the words of the session that the file will hold.
+    pub fn words(&self) -> Result<Words, Error> {
+        match &self.content {
+            Content::Frozen(frozen) => frozen.words(self.source.table),
+            Content::Matter(matter) => matter.words(),
+        }
+    }
+
+    pub fn into_bytes(self) -> Result<Vec<u8>, Error> {
+        let format = self.request.format;
+        Ok(match self.content {
+            Content::Frozen(frozen) if format == ExportFormat::Html => {
+                page::render(frozen.session, self.source, self.request.budget)?.into()
+            }
+            Content::Frozen(frozen) => frozen.text.into(),
+            Content::Matter(matter) => match format {
+                ExportFormat::Png => figures::png(&figures::svg(&matter))?,
+                ExportFormat::Csv => tables::csv(&matter)?,
+                ExportFormat::Json => tables::json(&matter).into(),
+                ExportFormat::Worksheet => worksheet::sheet(&matter)?.into(),
+                ExportFormat::Answers => worksheet::key(&matter)?.into(),
+                _ => figures::svg(&matter).into(),
+            },
+        })
+    }
 }

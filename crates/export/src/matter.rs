@@ -3,13 +3,14 @@
 use ctxview_core::account::Account;
 use ctxview_core::evict::{Scorecard, StrategyName};
 use ctxview_core::limits::Limit;
-use ctxview_core::mask::Twin;
-use ctxview_core::model::{Call, Thread, Tokens};
+use ctxview_core::mask::{Mask, Privacy, Twin};
+use ctxview_core::model::{Call, Step, Thread, Tokens};
 use ctxview_core::text::total;
 use ctxview_core::view::{BlockView, ByteView, EvictionLab, EvictionQuery, EvictionView, Tenant};
-use ctxview_store::Source;
+use ctxview_store::{Source, lessons};
 
-use crate::{Error, ExportRequest};
+use crate::review::Words;
+use crate::{Error, ExportFormat, ExportRequest, ExportView};
 
 pub struct Matter<'a> {
     pub source: Source<'a>,
@@ -18,6 +19,7 @@ pub struct Matter<'a> {
     pub limits: Vec<Option<Limit>>,
     /// The index of the call that was asked for.
     pub call: usize,
+    mask: Mask,
     twin: Twin,
 }
 
@@ -41,8 +43,10 @@ impl<'a> Matter<'a> {
             call if (1..=count).contains(&call) => call - 1,
             call => return Err(Error::NoSuchCall { call, count }),
         };
+        let mask = source.session.mask(request.privacy)?;
         Ok(Self {
-            twin: source.twin(request.privacy, &request.phrases),
+            twin: Twin::of(source.thread(), &mask),
+            mask,
             limits: source.limits(&accounts),
             source,
             request,
@@ -58,6 +62,40 @@ impl<'a> Matter<'a> {
 
     pub fn title(&self) -> &str {
         self.shown().title.as_deref().unwrap_or("Untitled session")
+    }
+
+    /// A lesson's steps, filled in and masked.
+    pub fn steps(&self) -> Result<Vec<Step>, Error> {
+        if self.request.privacy == Privacy::Structure {
+            return Ok(Vec::new());
+        }
+        let steps = lessons::steps(self.source.session, self.source.table)?;
+        Ok(steps.iter().map(|step| self.mask.step(step)).collect())
+    }
+
+    /// The title, and the labels or the questions that the format shows.
+    pub fn words(&self) -> Result<Words, Error> {
+        let mut words = Words::default();
+        let original = self.source.thread();
+        words.add("Title", self.title());
+        words.add_original(original.title.as_deref().unwrap_or_default());
+        words.add_models(self.shown());
+        if matches!(
+            self.request.format,
+            ExportFormat::Worksheet | ExportFormat::Answers
+        ) {
+            for (number, mut step) in (1..).zip(self.steps()?) {
+                step.notes = None;
+                words.add_step(number, &step);
+            }
+        } else if self.request.view == ExportView::Call {
+            let labels: Vec<_> = self.blocks().into_iter().map(|it| it.label).collect();
+            words.add("The blocks’ labels", &labels.join("\n"));
+            for id in original.sequences().at(self.call) {
+                words.add_original(&BlockView::of(original.block(id), Tokens::ZERO).label);
+            }
+        }
+        Ok(words)
     }
 
     pub fn chosen(&self) -> (&Call, &Account) {

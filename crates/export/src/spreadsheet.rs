@@ -11,11 +11,21 @@ impl Cell {
         match self {
             Self::Number(number) => number.to_string(),
             Self::Text(text) => {
+                // Where a spreadsheet splits on semicolons, each part starts a cell of its own.
                 let text = text.replace(char::is_control, " ");
-                let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-                if is_formula { format!("'{text}") } else { text }
+                let parts: Vec<_> = text.split(';').map(without_formula).collect();
+                parts.join(";")
             }
         }
+    }
+}
+
+/// A spreadsheet may drop the spaces and quotes before a formula.
+fn without_formula(text: &str) -> String {
+    let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+    match start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+        true => format!("'{text}"),
+        false => text.to_owned(),
     }
 }
 
@@ -44,5 +54,11 @@ mod tests {
             text("a\u{1b}b"),
         ];
         assert_eq!(csv([row]).unwrap(), b"'=1+1,\"' @x,y\",-3,a b\n");
+    }
+
+    #[test]
+    fn no_part_after_a_semicolon_starts_a_formula() {
+        let row = vec![Cell::Text("ok;=1+1; \"@x;y".into())];
+        assert_eq!(csv([row]).unwrap(), b"\"ok;'=1+1;' \"\"@x;y\"\n");
     }
 }

@@ -1,7 +1,7 @@
 //! What a model is asked, so that it writes a digest for `summarise`.
 
 use ctxview_core::evict::Digest;
-use ctxview_core::mask::Privacy;
+use ctxview_core::mask::Mask;
 use ctxview_core::model::BlockId;
 use ctxview_core::text::excerpt;
 use ctxview_store::Source;
@@ -22,9 +22,8 @@ pub struct DigestRequest {
 
 impl DigestRequest {
     /// For the last of `digests`, which takes in the one before it.
-    pub fn of(source: Source, digests: &[Digest]) -> Option<Self> {
+    pub fn of(source: Source, digests: &[Digest], mask: &Mask) -> Option<Self> {
         let (digest, earlier) = digests.split_last()?;
-        let mask = source.mask(Privacy::Masked, &[]);
         let mut prompt =
             String::from("This is the earlier part of a session with a coding agent.\n\n");
         if let Some(earlier) = earlier.last() {

@@ -1,9 +1,10 @@
 //! What a student hands in: numbers, answers and method. `docs/file-formats.md` describes the file.
 
 use ctxview_core::count::Family;
-use ctxview_core::mask::{Mask, Privacy};
+use ctxview_core::mask::Mask;
 use ctxview_core::model::Tokens;
 use ctxview_core::version::refuse_newer;
+use ctxview_export::review::Words;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -151,21 +152,56 @@ pub fn how_counted(family: Family) -> String {
     )
 }
 
-impl HandIn {
-    /// Masks what the student wrote or pasted, but for their name, which may be an e-mail address.
-    pub fn new(mut work: LabWork, transcript: Option<Value>) -> Self {
-        let mask = Mask::new(Privacy::Masked, &[]);
-        let rows = work
-            .result
-            .tables
-            .iter_mut()
-            .flat_map(|table| &mut table.rows);
-        let cells = rows.flatten().filter_map(|cell| match cell {
+impl LabWork {
+    /// All that the student wrote or pasted, but for their name, which may be an e-mail address.
+    fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        let tables = self.result.tables.iter_mut();
+        let cells = tables.flat_map(|table| &mut table.rows).flatten();
+        let cells = cells.filter_map(|cell| match cell {
             LabCell::Text(text) => Some(text),
             LabCell::Number(_) => None,
         });
-        let answers = work.answers.iter_mut().map(|each| &mut each.answer);
-        for text in cells.chain(answers).chain(&mut work.result.method) {
+        let answers = self.answers.iter_mut().map(|each| &mut each.answer);
+        cells.chain(answers).chain(&mut self.result.method)
+    }
+
+    /// The hand-in as a person reads it, once `mask` has been applied.
+    pub fn words(mut self, mask: &Mask) -> Words {
+        let mut words = Words::default();
+        self.texts().for_each(|text| words.add_original(text));
+        let Self {
+            student,
+            result,
+            answers,
+            ..
+        } = HandIn::new(self, None, mask).work;
+        words.add("Your name or number", &student);
+        for LabAnswer { question, answer } in &answers {
+            words.add(question, answer);
+        }
+        let numbers = result.numbers.iter();
+        let numbers: Vec<_> = numbers
+            .map(|it| format!("{}: {}", it.label, it.value))
+            .collect();
+        words.add("Numbers", &numbers.join("\n"));
+        for table in &result.tables {
+            let cell = |cell: &LabCell| match cell {
+                LabCell::Number(number) => number.to_string(),
+                LabCell::Text(text) => text.clone(),
+            };
+            let rows = table.rows.iter().map(|row| row.iter().map(cell).collect());
+            let rows = std::iter::once(table.headings.clone()).chain(rows);
+            let lines: Vec<_> = rows.map(|row| row.join(" · ")).collect();
+            words.add(&table.title, &lines.join("\n"));
+        }
+        words.add("Method", &result.method.join("\n"));
+        words
+    }
+}
+
+impl HandIn {
+    pub fn new(mut work: LabWork, transcript: Option<Value>, mask: &Mask) -> Self {
+        for text in work.texts() {
             *text = mask.text(text).into_owned();
         }
         Self {
@@ -194,6 +230,8 @@ impl HandIn {
 
 #[cfg(test)]
 mod tests {
+    use ctxview_core::mask::Privacy;
+
     use super::*;
 
     #[test]
@@ -210,7 +248,7 @@ mod tests {
                 answer: "See /home/seat12/notes".into(),
             }],
         };
-        let hand_in = HandIn::new(work, None);
+        let hand_in = HandIn::new(work, None, &Mask::new(Privacy::Masked, &[]));
         assert_eq!(hand_in.work.answers[0].answer, "See /home/[user]/notes");
         assert_eq!(hand_in.work.student, "seat12@example.org");
         assert_eq!(HandIn::parse(&hand_in.to_json().unwrap()), Ok(hand_in));

@@ -4,6 +4,7 @@ pub mod budget;
 pub mod buried;
 pub mod class;
 pub mod digests;
+pub mod document;
 pub mod endpoint;
 pub mod hand_in;
 mod markdown;

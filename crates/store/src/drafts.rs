@@ -1,46 +1,120 @@
-//! Unsaved work, kept as it is typed so that it survives a crash.
+//! Unsaved work, kept as it is typed so that it survives a crash, a rash click and a second copy of the app.
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 use crate::Error;
-use crate::own_files::read_versioned;
-use crate::saving::write_atomically;
+use crate::merging::merge;
+use crate::own_files::{data_file, lock, read_versioned, write_json};
 
 const VERSION: u64 = 1;
+const MOST_SET_ASIDE: usize = 20;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct DraftFile {
     ctxview_draft: u64,
     name: String,
     work: Value,
+    /// Earlier versions that can be brought back, newest last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    set_aside: Vec<Value>,
 }
 
-/// Null if there is none. `name` is any text, such as a tool and a ref.
-pub fn load(name: &str) -> Result<Value, Error> {
-    load_from(&path_of(name))
+#[derive(Debug, PartialEq, Serialize, TS)]
+pub struct StoredDraft {
+    /// Null if there is none.
+    #[ts(type = "unknown")]
+    pub work: Value,
+    /// How many earlier versions can be brought back.
+    pub set_aside: usize,
 }
 
-/// Null discards it. A draft that cannot be understood is left as it is.
-pub fn keep(name: &str, work: Value) -> Result<(), Error> {
-    keep_at(&path_of(name), name, work)
+#[derive(Debug, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum DraftChange {
+    /// `base` is the stored version that `work` was made from. What another copy of the app has
+    /// changed since is merged in; if some of that cannot be, its version is set aside.
+    Edit {
+        #[ts(type = "unknown")]
+        base: Value,
+        #[ts(type = "unknown")]
+        work: Value,
+    },
+    /// Sets the stored work aside, and stores this in its place.
+    Replace {
+        #[ts(type = "unknown")]
+        work: Value,
+    },
+    /// Brings back the newest version that was set aside.
+    BringBack {
+        /// Whether the stored work is worth setting aside in turn.
+        keeps_current: bool,
+    },
 }
 
-fn load_from(path: &Path) -> Result<Value, Error> {
-    let file: Option<DraftFile> = read_versioned(path, "ctxview_draft", VERSION)?;
-    Ok(file.map_or(Value::Null, |file| file.work))
+/// `name` is any text, such as a tool and a session's key.
+pub fn load(name: &str) -> Result<StoredDraft, Error> {
+    Ok(read(&path_of(name))?.into())
 }
 
-fn keep_at(path: &Path, name: &str, work: Value) -> Result<(), Error> {
-    load_from(path)?;
-    let file = DraftFile {
+/// A draft that cannot be understood is left as it is.
+pub fn change(name: &str, change: DraftChange) -> Result<StoredDraft, Error> {
+    change_at(&path_of(name), name, change)
+}
+
+fn read(path: &Path) -> Result<DraftFile, Error> {
+    Ok(read_versioned(path, "ctxview_draft", VERSION)?.unwrap_or_default())
+}
+
+fn change_at(path: &Path, name: &str, change: DraftChange) -> Result<StoredDraft, Error> {
+    let _lock = lock(path)?;
+    let mut file = DraftFile {
         ctxview_draft: VERSION,
         name: name.to_owned(),
-        work,
+        ..read(path)?
     };
-    write_atomically(path, serde_json::json!(file).to_string().as_bytes())
+    file.apply(change);
+    write_json(path, &file)?;
+    Ok(file.into())
+}
+
+impl DraftFile {
+    fn apply(&mut self, change: DraftChange) {
+        match change {
+            DraftChange::Edit { work, .. } if self.work.is_null() => self.work = work,
+            DraftChange::Edit { base, work } => {
+                let merged = merge(&base, &work, &self.work);
+                let other = std::mem::replace(&mut self.work, merged.work);
+                self.set_aside.extend(merged.has_conflict.then_some(other));
+            }
+            DraftChange::Replace { work } => {
+                let earlier = std::mem::replace(&mut self.work, work);
+                let is_worth_keeping = !earlier.is_null() && earlier != self.work;
+                self.set_aside.extend(is_worth_keeping.then_some(earlier));
+            }
+            DraftChange::BringBack { keeps_current } => {
+                if let Some(earlier) = self.set_aside.pop() {
+                    // It goes to the far end, so that repeating this reaches every version.
+                    let current = std::mem::replace(&mut self.work, earlier);
+                    self.set_aside.splice(..0, keeps_current.then_some(current));
+                }
+            }
+        }
+        let excess = self.set_aside.len().saturating_sub(MOST_SET_ASIDE);
+        self.set_aside.drain(..excess);
+    }
+}
+
+impl From<DraftFile> for StoredDraft {
+    fn from(file: DraftFile) -> Self {
+        Self {
+            work: file.work,
+            set_aside: file.set_aside.len(),
+        }
+    }
 }
 
 /// The hash is FNV-1a, which no new version of Rust can change.
@@ -48,10 +122,7 @@ fn path_of(name: &str) -> PathBuf {
     let hash = name.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });
-    let folder = crate::user_folders::data()
-        .unwrap_or_default()
-        .join("ctxview/drafts");
-    folder.join(format!("{hash:016x}.json"))
+    data_file("drafts").join(format!("{hash:016x}.json"))
 }
 
 #[cfg(test)]
@@ -60,18 +131,37 @@ mod tests {
 
     use super::*;
 
+    fn edit(base: Value, work: Value) -> DraftChange {
+        DraftChange::Edit { base, work }
+    }
+
     #[test]
     fn version_one_opens_and_a_newer_draft_is_never_overwritten() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("draft.json");
-        assert_eq!(load_from(&path).unwrap(), Value::Null);
+        assert_eq!(read(&path).unwrap().work, Value::Null);
         std::fs::write(&path, r#"{"ctxview_draft": 1, "name": "a", "work": [1]}"#).unwrap();
-        assert_eq!(load_from(&path).unwrap(), json!([1]));
-        keep_at(&path, "a", json!([2])).unwrap();
-        assert_eq!(load_from(&path).unwrap(), json!([2]));
+        assert_eq!(read(&path).unwrap().work, json!([1]));
+        change_at(&path, "a", edit(json!([1]), json!([2]))).unwrap();
+        assert_eq!(read(&path).unwrap().work, json!([2]));
 
         std::fs::write(&path, r#"{"ctxview_draft": 2, "pages": []}"#).unwrap();
-        let error = keep_at(&path, "a", json!([3])).unwrap_err();
+        let error = change_at(&path, "a", edit(json!([2]), json!([3]))).unwrap_err();
         assert!(error.to_string().contains("update ctxview"));
+    }
+
+    #[test]
+    fn what_is_replaced_or_loses_a_conflict_can_be_brought_back() {
+        let mut file = DraftFile::default();
+        file.apply(edit(json!(""), json!("first copy")));
+        file.apply(edit(json!(""), json!("second copy")));
+        file.apply(DraftChange::Replace { work: json!("") });
+        let mut bring_back = |keeps_current| {
+            file.apply(DraftChange::BringBack { keeps_current });
+            file.work.clone()
+        };
+        assert_eq!(bring_back(false), "second copy");
+        assert_eq!(bring_back(true), "first copy");
+        assert_eq!(bring_back(true), "second copy");
     }
 }

@@ -41,11 +41,20 @@ pub enum Error {
         "{path} cannot be written ({source}). Check its folder's permissions and the free space."
     )]
     Unwritable { path: PathBuf, source: io::Error },
-    #[error("{0} is a log, which ctxview never changes. Choose another name.")]
-    WouldReplaceLog(PathBuf),
+    #[error(
+        "A session can have {most} masked phrases of up to {longest} characters each. Remove some, or mask a shorter part."
+    )]
+    TooManyPhrases { most: usize, longest: usize },
 }
 
 impl Error {
+    pub(crate) fn writing(path: &Path, source: io::Error) -> Self {
+        Self::Unwritable {
+            path: path.to_owned(),
+            source,
+        }
+    }
+
     pub(crate) fn reading(path: &Path, source: io::Error) -> Self {
         match source.kind() {
             // Windows gives the second for a wildcard.

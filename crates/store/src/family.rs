@@ -135,20 +135,57 @@ fn kin_in_lesson(session: &Session) -> Kin {
     )
 }
 
-fn kin_on_disk(session: &Session) -> Kin {
-    let own = session.reference().absolute();
+/// The session's main agent. A lesson's sessions all count as one.
+pub(crate) fn root_of(session: &Session) -> ThreadRef {
+    let own = session.key();
+    if session.thread().lesson.is_some() {
+        return ThreadRef { id: None, ..own };
+    }
+    ThreadRef::parse(root_among(&entries_beside(session), &own.to_string()))
+}
+
+/// The other threads under the session's main agent, or in its lesson.
+pub(crate) fn relatives_of(session: &Session) -> Vec<ThreadRef> {
+    let own = session.key();
+    let mut relatives: Vec<_> = if session.thread().lesson.is_some() {
+        let reference = |(id, _): (Option<&str>, _)| ThreadRef {
+            path: own.path.clone(),
+            id: id.map(str::to_owned),
+        };
+        session.threads().into_iter().map(reference).collect()
+    } else {
+        let (entries, own) = (entries_beside(session), own.to_string());
+        let root = root_among(&entries, &own);
+        let references = entries.iter().map(|entry| entry.reference.as_str());
+        let related = references.filter(|reference| root_among(&entries, reference) == root);
+        related.map(ThreadRef::parse).collect()
+    };
+    relatives.retain(|relative| *relative != own);
+    relatives
+}
+
+fn root_among<'a>(entries: &'a [SessionEntry], reference: &'a str) -> &'a str {
+    // A damaged log could name itself as its parent.
+    const DEEPEST: usize = 8;
+    let parent_of = |child: &&str| {
+        let entry = entries.iter().find(|entry| entry.reference == *child);
+        entry?.parent.as_deref()
+    };
+    let line = std::iter::successors(Some(reference), parent_of);
+    line.take(DEEPEST).last().unwrap_or(reference)
+}
+
+/// The threads among which the session's parent and sub-agents are, oldest first.
+fn entries_beside(session: &Session) -> Vec<SessionEntry> {
     let mut library = Library::default();
-    library.scan(&files_beside(&own.path, session.format()));
+    library.scan(&files_beside(&session.key().path, session.format()));
     let mut entries = library.listing().sessions;
     entries.sort_by_key(|entry| entry.updated);
+    entries
+}
 
-    // A database's thread has an id even where the ref leaves it out.
-    let first_id = || Some(session.threads().first()?.0?.to_owned());
-    let own = ThreadRef {
-        id: own.id.clone().or_else(first_id),
-        ..own
-    };
-    let own = own.to_string();
+fn kin_on_disk(session: &Session) -> Kin {
+    let (entries, own) = (entries_beside(session), session.key().to_string());
     let children_of = |parent: &str| {
         let is_child = |entry: &&SessionEntry| entry.parent.as_deref() == Some(parent);
         let children = entries.iter().filter(is_child);

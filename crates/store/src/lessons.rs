@@ -1,9 +1,15 @@
 //! The lessons that are built into the programs, and any lesson's steps.
 //! The refs are `lesson:NAME`, and `lesson:NAME#id` for a further session.
 
+use std::fs::File;
+use std::io::Read;
+
 use ctxview_core::model::{Problem, Step};
 use ctxview_core::model_table::ModelTable;
 use ctxview_explain::captions;
+use ctxview_readers::decode::decoded;
+use ctxview_readers::framing;
+use ctxview_readers::lesson::file::LessonFile;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -92,6 +98,24 @@ fn entry(reference: &str) -> Option<LessonEntry> {
         title: thread.title.clone()?,
         description: thread.lesson.as_ref()?.description.clone()?,
         calls: thread.calls().len(),
+    })
+}
+
+/// The file that an open lesson was read from, as its author wrote it.
+pub fn file_of(session: &Session) -> Result<LessonFile, Error> {
+    let path = &session.reference().path;
+    let mut bytes = Vec::new();
+    match path.to_str().and_then(find) {
+        Some(text) => bytes.extend(text.as_bytes()),
+        None => {
+            let read = File::open(path).and_then(|file| decoded(file)?.read_to_end(&mut bytes));
+            read.map_err(|error| Error::reading(path, error))?;
+        }
+    }
+    let file = serde_json::from_slice(framing::without_byte_order_mark(&bytes));
+    file.map_err(|error| Error::Damaged {
+        path: path.clone(),
+        problem: framing::damaged(1, &error),
     })
 }
 

@@ -1,7 +1,6 @@
 //! Everything that touches the disk: finding, opening, following and watching session files, and the
 //! user's settings. Logs are only ever opened read-only.
 
-mod accounts;
 mod discovery;
 pub mod drafts;
 mod error;
@@ -11,12 +10,14 @@ pub mod lessons;
 mod library;
 mod lines;
 mod log_lines;
+mod masking;
+mod merging;
 mod models;
 mod neighbours;
 mod own_files;
+pub mod phrases;
 mod reading;
 mod reference;
-pub mod saving;
 mod session;
 mod settings;
 mod source;
@@ -25,9 +26,9 @@ pub mod user_folders;
 mod viewer;
 mod watch;
 pub mod wildcards;
+pub mod writing;
 mod wsl;
 
-pub use accounts::account_names;
 pub use ctxview_readers::shares::share_of;
 pub use discovery::{files_under, usual_places};
 pub use error::Error;
@@ -37,7 +38,7 @@ pub use log_lines::{LineReach, LogLine, LogLines};
 pub use models::model_table;
 pub use reference::ThreadRef;
 pub use session::Session;
-pub use settings::{Endpoint, Preferences, Settings, Theme};
+pub use settings::{Endpoint, Preference, Preferences, Settings, Theme};
 pub use source::Source;
 pub use viewer::{Answer, EvictionReply, OtherSide, Question, Viewer, ViewerUpdate};
 pub use watch::Watch;

@@ -1,19 +1,46 @@
-//! Reads the files that ctxview keeps for its user: settings, drafts and their table of models.
+//! The files that ctxview keeps for its user: settings, drafts, masked phrases and their table of models.
 
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use ctxview_core::model::Problem;
 use ctxview_core::version::refuse_newer;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Error;
+use crate::writing::{Readers, write_atomically};
 
 pub fn config_file(name: &str) -> PathBuf {
     crate::user_folders::config()
         .unwrap_or_default()
         .join("ctxview")
         .join(name)
+}
+
+pub fn data_file(name: &str) -> PathBuf {
+    crate::user_folders::data()
+        .unwrap_or_default()
+        .join("ctxview")
+        .join(name)
+}
+
+/// Makes other running copies wait before they change a file in this one's folder, until it is dropped.
+pub fn lock(path: &Path) -> Result<File, Error> {
+    let acquire = || {
+        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let file = File::create(path.with_file_name(".lock"))?;
+        file.lock().map(|()| file)
+    };
+    acquire().map_err(|source| Error::writing(path, source))
+}
+
+/// These files quote the user's sessions, so nobody else may read them.
+pub fn write_json(path: &Path, content: &impl Serialize) -> Result<(), Error> {
+    let json = serde_json::to_vec_pretty(content);
+    let json = json.map_err(|error| Error::writing(path, error.into()))?;
+    write_atomically(path, &json, Readers::OwnerOnly)
 }
 
 pub fn read_if_present(path: &Path) -> Result<Option<String>, Error> {

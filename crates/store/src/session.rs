@@ -10,6 +10,7 @@ use ctxview_readers::{Format, form_of, framing};
 
 use crate::follower::{Change, Follower, Sink};
 use crate::log_lines::LineIndex;
+use crate::masking::Learning;
 use crate::reading::Reading;
 use crate::{Error, ThreadRef, lessons};
 
@@ -24,6 +25,7 @@ pub struct Session {
     reference: ThreadRef,
     source: Source,
     line_index: RefCell<LineIndex>,
+    learning: RefCell<Learning>,
 }
 
 impl Session {
@@ -52,6 +54,7 @@ impl Session {
             reference,
             source,
             line_index: RefCell::default(),
+            learning: RefCell::default(),
         };
         session.refresh()?;
         session.check()?;
@@ -78,7 +81,9 @@ impl Session {
                 let old = old
                     .as_ref()
                     .and_then(|old| old.thread(self.reference.id.as_deref()));
-                Some(old.map_or(0, |old| self.thread().blocks_shared_with(old)))
+                let unchanged = old.map_or(0, |old| self.thread().blocks_shared_with(old));
+                self.learning().keep_first(unchanged);
+                Some(unchanged)
             }
         })
     }
@@ -116,6 +121,16 @@ impl Session {
 
     pub fn reference(&self) -> &ThreadRef {
         &self.reference
+    }
+
+    /// Names the thread for good. A bare database's ref does not, as it means the newest thread.
+    pub fn key(&self) -> ThreadRef {
+        let own = self.reference.absolute();
+        let first_id = || Some(self.threads().first()?.0?.to_owned());
+        ThreadRef {
+            id: own.id.clone().or_else(first_id),
+            ..own
+        }
     }
 
     /// The files to watch.
@@ -161,6 +176,7 @@ impl Session {
     /// Turns to another of its [`threads`](Self::threads).
     pub fn turn_to(&mut self, id: Option<String>) {
         self.reference.id = id;
+        self.learning().keep_first(0);
     }
 
     /// The call at `index`, measured in bytes.
@@ -207,6 +223,10 @@ impl Session {
             return None;
         };
         Some((self.line_index.borrow_mut(), follower.plain_length()?))
+    }
+
+    pub(crate) fn learning(&self) -> RefMut<'_, Learning> {
+        self.learning.borrow_mut()
     }
 
     fn reading(&self) -> Option<(&Reading, &'static Format)> {

@@ -7,8 +7,7 @@ use ctxview_core::model::Tokens;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::own_files::{config_file, read_versioned};
-use crate::saving::write_atomically;
+use crate::own_files::{config_file, lock, read_versioned, write_json};
 use crate::{Error, ThreadRef};
 
 const VERSION: u64 = 1;
@@ -40,6 +39,25 @@ impl Default for Preferences {
             theme: Theme::System,
             text_size: 100,
             reduced_motion: false,
+        }
+    }
+}
+
+/// One choice. The others stay as they are on the disk, where another running copy may have changed them.
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Preference {
+    Theme(Theme),
+    TextSize(u16),
+    ReducedMotion(bool),
+}
+
+impl Preferences {
+    pub fn set(&mut self, preference: Preference) {
+        match preference {
+            Preference::Theme(theme) => self.theme = theme,
+            Preference::TextSize(size) => self.text_size = size,
+            Preference::ReducedMotion(is_reduced) => self.reduced_motion = is_reduced,
         }
     }
 }
@@ -115,13 +133,10 @@ impl Settings {
     }
 
     fn change_at(path: &Path, edit: impl FnOnce(&mut Self)) -> Result<(), Error> {
+        let _lock = lock(path)?;
         let mut settings = Self::load_from(path)?;
         edit(&mut settings);
-        let json = serde_json::to_vec_pretty(&settings).map_err(|error| Error::Unwritable {
-            path: path.to_owned(),
-            source: error.into(),
-        })?;
-        write_atomically(path, &json)
+        write_json(path, &settings)
     }
 }
 
@@ -144,6 +159,21 @@ mod tests {
         assert_eq!(settings.folders, [Path::new("/logs"), Path::new("/more")]);
         assert_eq!(settings.windows["a.jsonl"], Tokens(8000));
         assert_eq!(settings.preferences, Preferences::default());
+    }
+
+    #[test]
+    fn no_change_is_lost_among_many_at_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = &folder.path().join("settings.json");
+        std::thread::scope(|scope| {
+            for number in 0..16 {
+                let add = move |settings: &mut Settings| {
+                    settings.folders.push(format!("/{number}").into())
+                };
+                scope.spawn(move || Settings::change_at(path, add).unwrap());
+            }
+        });
+        assert_eq!(Settings::load_from(path).unwrap().folders.len(), 16);
     }
 
     #[test]

@@ -1,11 +1,10 @@
 use ctxview_core::account::{Account, accounts};
 use ctxview_core::count::Counts;
 use ctxview_core::limits::{Limit, limits};
-use ctxview_core::mask::{Mask, Privacy, Twin};
 use ctxview_core::model::{Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
 
-use crate::{Session, account_names};
+use crate::Session;
 
 /// A session that is counted whole, as exports and labs take it from either program.
 #[derive(Clone, Copy)]
@@ -29,17 +28,5 @@ impl<'a> Source<'a> {
     /// One for each call.
     pub fn limits(&self, accounts: &[Account]) -> Vec<Option<Limit>> {
         limits(self.thread(), accounts, self.table, self.window)
-    }
-
-    /// The thread with the words that may leave the machine.
-    pub fn twin(&self, privacy: Privacy, phrases: &[String]) -> Twin {
-        let mut twin = Twin::default();
-        twin.update(self.thread(), &self.mask(privacy, phrases));
-        twin
-    }
-
-    /// `phrases` are hidden beside what the patterns find.
-    pub fn mask(&self, privacy: Privacy, phrases: &[String]) -> Mask {
-        Mask::new(privacy, &[phrases, &account_names(self.thread())].concat())
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use ctxview_core::evict::{Options, Run, StrategyName};
+use ctxview_core::mask::Mask;
 use ctxview_core::model::Tokens;
 use ctxview_labs::digests::DigestRequest;
 use ctxview_labs::endpoint::Client;
@@ -62,9 +63,9 @@ pub async fn digest_request(
         options: &options,
         fact: None,
     };
-    let request = |viewer: &mut Viewer| {
+    let request = |viewer: &mut Viewer, mask: &Mask| {
         let digests = viewer.digests(run)?;
-        DigestRequest::of(viewer.source(), digests.get(..=digest)?)
+        DigestRequest::of(viewer.source(), digests.get(..=digest)?, mask)
     };
-    viewing.ask(request).await
+    viewing.ask_masked(request).await
 }

@@ -2,20 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use ctxview_store::{drafts, saving};
-use serde_json::Value;
+use ctxview_export::saving;
+use ctxview_store::drafts::{self, DraftChange, StoredDraft};
 use tauri::AppHandle;
 use tauri_plugin_dialog::DialogExt;
 use tokio::task::block_in_place;
 
-#[tauri::command]
-pub fn files_suggest(name: String) -> PathBuf {
-    saving::usual_folder().join(name)
-}
+use super::message;
 
 #[tauri::command]
-pub fn files_exists(path: PathBuf) -> bool {
-    path.exists()
+pub fn files_suggest(title: String, extension: String) -> PathBuf {
+    saving::suggest(&saving::file_name_for(&title, &extension))
 }
 
 /// Null if the user gives up.
@@ -40,11 +37,11 @@ pub async fn files_pick_target(app: AppHandle, near: PathBuf) -> Option<String> 
 }
 
 #[tauri::command]
-pub async fn files_load_draft(name: String) -> Result<Value, String> {
-    block_in_place(|| drafts::load(&name)).map_err(|error| error.to_string())
+pub async fn files_load_draft(name: String) -> Result<StoredDraft, String> {
+    block_in_place(|| drafts::load(&name)).map_err(message)
 }
 
 #[tauri::command]
-pub async fn files_keep_draft(name: String, work: Value) -> Result<(), String> {
-    block_in_place(|| drafts::keep(&name, work)).map_err(|error| error.to_string())
+pub async fn files_change_draft(name: String, change: DraftChange) -> Result<StoredDraft, String> {
+    block_in_place(|| drafts::change(&name, change)).map_err(message)
 }

@@ -3,18 +3,15 @@
 use std::path::PathBuf;
 
 use ctxview_core::model::Tokens;
-use ctxview_labs::budget::{
-    BudgetSheet, BudgetWork, FolderQuery, MeasuredFolder, Policy, harnesses,
-};
+use ctxview_labs::budget::{BudgetSheet, BudgetWork, FolderQuery, MeasuredFolder, harnesses};
 use ctxview_labs::buried::{Experiment, Trial, TrialScores, Variant, filler_from};
 use ctxview_labs::read_text;
 use ctxview_labs::redesign::{Redesign, RedesignEffect};
 use ctxview_labs::window::{Predictions, WindowReport, WrittenWindow};
-use ctxview_store::saving;
+use ctxview_store::user_folders::expand;
 use tauri::State;
 use tokio::task::block_in_place;
 
-use super::message;
 use crate::viewing::Viewing;
 
 #[tauri::command]
@@ -38,14 +35,9 @@ pub async fn budget_measure(query: FolderQuery) -> Result<MeasuredFolder, String
 }
 
 #[tauri::command]
-pub async fn budget_save(policy: Policy, path: PathBuf) -> Result<(), String> {
-    block_in_place(|| saving::save(&path, policy.to_json().as_bytes())).map_err(message)
-}
-
-#[tauri::command]
 pub async fn buried_filler(viewing: State<'_, Viewing>, size: Tokens) -> Result<String, String> {
     viewing
-        .ask(|viewer| filler_from(viewer.source(), size))
+        .ask_masked(|viewer, mask| filler_from(viewer.source(), size, mask))
         .await
 }
 
@@ -68,7 +60,7 @@ pub async fn redesign_files(viewing: State<'_, Viewing>) -> Result<Vec<Redesign>
 
 #[tauri::command]
 pub async fn redesign_read(path: PathBuf) -> Result<Redesign, String> {
-    let text = block_in_place(|| read_text(&path))?;
+    let text = block_in_place(|| read_text(&expand(&path)))?;
     Ok(Redesign::of(
         &path.file_name().unwrap_or_default().to_string_lossy(),
         &text,

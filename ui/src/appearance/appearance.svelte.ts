@@ -1,6 +1,6 @@
 import { MediaQuery } from 'svelte/reactivity';
 
-import { backend, desktop, type Preferences, type Theme } from '../backend';
+import { backend, desktop, type Preference, type Preferences, type Theme } from '../backend';
 import { readTones } from '../draw/tones.svelte';
 import { measureType } from '../draw/type.svelte';
 import { clamp } from '../format';
@@ -31,9 +31,9 @@ class Appearance {
     this.preferences = await backend.preferences();
   }
 
-  change(some: Partial<Preferences>): void {
-    this.preferences = { ...this.preferences, ...some };
-    void desktop?.prefer(this.preferences);
+  change(preference: Preference): void {
+    this.preferences = { ...this.preferences, ...preference };
+    void desktop?.prefer(preference);
   }
 
   resizeText(direction: 1 | -1): void {

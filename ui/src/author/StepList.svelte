@@ -1,5 +1,7 @@
 <script lang="ts">
-  import type { Step } from '../backend';
+  import { untrack } from 'svelte';
+
+  import { backend, type Step } from '../backend';
   import type { Stage } from '../session/stage.svelte';
   import { moved } from '../workbench/moved';
 
@@ -9,28 +11,50 @@
     ['notes', 'Notes for the lecturer'],
   ] as const;
 
-  let { stage, steps = $bindable() }: { stage: Stage; steps: Step[] } = $props();
-  let open = $state<number | null>(null);
+  interface Props {
+    stage: Stage;
+    steps: Step[];
+    onremove: (at: number) => void;
+  }
 
-  /** A lesson holds this one thread, and no other. */
+  let { stage, steps = $bindable(), onremove }: Props = $props();
+  let open = $state<number | null>(null);
+  /** The step that waits for the window to turn to its session. */
+  let awaited = $state.raw<Step | null>(null);
+  const { isLesson, latest } = $derived(stage.session);
+
+  /** A lesson that is made from a log holds that one thread, and no lesson holds another file. */
   const showsOthers = $derived.by(() => {
     const side = stage.against?.side;
-    const isOther = side && !('thread' in side && side.thread === stage.session.latest.thread);
-    return stage.view === 'agents' || (stage.view === 'compare' && Boolean(isOther));
+    const isOwn = !side || ('thread' in side && (isLesson || side.thread === latest.thread));
+    return (stage.view === 'agents' && !isLesson) || (stage.view === 'compare' && !isOwn);
+  });
+
+  $effect(() => {
+    if (awaited?.session !== latest.thread) return;
+    untrack(() => awaited && stage.show(awaited, false));
+    awaited = null;
   });
 
   function add(): void {
-    open =
-      steps.push({
-        ...stage.picture,
-        caption: `Call ${stage.playhead.index + 1} sends {tokens} tokens.`,
-      }) - 1;
+    const caption = `Call ${stage.playhead.index + 1} sends {tokens} tokens.`;
+    const at = open === null ? steps.length : open + 1;
+    steps.splice(at, 0, { ...stage.picture, caption });
+    open = at;
   }
 
-  function show(step: Step, at: number): void {
+  function show(at: number): void {
     open = at;
-    const against = step.against && { ...step.against, session: stage.session.latest.thread };
-    stage.show({ ...$state.snapshot(step), against }, true);
+    const step = $state.snapshot(steps[at]);
+    if (!step) return;
+    if (!isLesson) {
+      const against = step.against && { ...step.against, session: latest.thread };
+      stage.show({ ...step, against }, true);
+    } else if (step.session === latest.thread) stage.show(step, true);
+    else {
+      awaited = step;
+      void backend.turnTo(step.session);
+    }
   }
 
   function retake({ caption, detail, question, notes }: Step, at: number): void {
@@ -49,9 +73,9 @@
   }
 </script>
 
-{#each steps as step, at (step)}
+{#each steps as step, at (at)}
   <section class="step">
-    <button class="summary clipped" aria-expanded={open === at} onclick={() => show(step, at)}>
+    <button class="summary clipped" aria-expanded={open === at} onclick={() => show(at)}>
       <strong>{at + 1}. Call {step.call}</strong>
       {open === at ? step.view : step.caption}
     </button>
@@ -95,7 +119,7 @@
         >
           ↓
         </button>
-        <button class="link" onclick={() => (steps.splice(at, 1), (open = null))}>Remove</button>
+        <button class="link" onclick={() => (onremove(at), (open = null))}>Remove</button>
       </div>
     {/if}
   </section>

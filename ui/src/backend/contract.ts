@@ -9,6 +9,7 @@ import type {
   EvictionReply,
   HomeEvent,
   Options,
+  Preference,
   Preferences,
   Privacy,
   Question,
@@ -59,7 +60,7 @@ export interface Desktop {
   choose(kind: 'file' | 'folder'): Promise<void>;
   findSessions(): Promise<void>;
   forget(place: string): Promise<void>;
-  prefer(preferences: Preferences): Promise<void>;
+  prefer(preference: Preference): Promise<void>;
   pickFile(): Promise<string | null>;
 
   toggleNotes(): Promise<void>;

@@ -15,7 +15,7 @@ const desktop: Desktop = {
   choose: (kind) => invoke('choose', { folder: kind === 'folder' }),
   findSessions: () => invoke('find_sessions'),
   forget: (place) => invoke('forget', { place }),
-  prefer: (preferences) => invoke('prefer', { preferences }),
+  prefer: (preference) => invoke('prefer', { preference }),
   pickFile: () => invoke('files_pick', { folder: false }),
 
   toggleNotes: () => invoke('toggle_notes'),

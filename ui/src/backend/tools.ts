@@ -6,19 +6,18 @@ import type {
   BudgetWork,
   Class,
   DigestRequest,
+  Document,
   Endpoint,
   Experiment,
-  ExportRequest,
+  ReviewSummary,
   FolderQuery,
-  LabWork,
+  LessonStart,
   MeasuredFolder,
   Options,
-  Plan,
-  Policy,
   Predictions,
-  Preview,
   Redesign,
   RedesignEffect,
+  ReviewPage,
   Trial,
   TrialScores,
   Variant,
@@ -27,29 +26,34 @@ import type {
   WrittenWindow,
 } from './types';
 
-export const exporting = {
-  preview: (request: ExportRequest, phrase: string, page: number): Promise<Preview> =>
-    invoke('export_preview', { request, phrase, page }),
-  save: (request: ExportRequest, path: string): Promise<void> =>
-    invoke('export_save', { request, path }),
-  previewLesson: (plan: Plan, phrase: string, page: number): Promise<Preview> =>
-    invoke('lesson_preview', { plan, phrase, page }),
-  saveLesson: (plan: Plan, path: string): Promise<void> => invoke('lesson_save', { plan, path }),
+export const documents = {
+  /** Null once it is saved, or else what the file is that the user must agree to replace. */
+  save: (document: Document, path: string, isAgreed: boolean): Promise<string | null> =>
+    invoke('document_save', { document, path, isAgreed }),
+  text: (document: Document): Promise<string> => invoke('document_text', { document }),
+  review: (document: Document): Promise<ReviewSummary> => invoke('review_open', { document }),
+  /** Of the last review. */
+  reviewPage: (search: string, page: number): Promise<ReviewPage | null> =>
+    invoke('review_page', { search, page }),
+  changePhrases: (add: string[], remove: string[]): Promise<string[]> =>
+    invoke('phrases_change', { add, remove }),
+  lessonStart: (): Promise<LessonStart | null> => invoke('lesson_start'),
 };
+
+/** Rejects with a message for the user. */
+export function parseNumber(text: string, least: number, most: number | null): Promise<number> {
+  return invoke('parse_number', { text, least, most });
+}
 
 export const editing = {
   copy: (call: number): Promise<WrittenWindow | null> => invoke('editor_copy', { call }),
   count: (written: WrittenWindow): Promise<WindowCount> => invoke('editor_count', { written }),
-  save: (written: WrittenWindow, path: string): Promise<void> =>
-    invoke('editor_save', { written, path }),
 };
 
 export const labs = {
   budget: (work: BudgetWork): Promise<BudgetSheet | null> => invoke('budget_sheet', { work }),
   harnesses: (): Promise<string[]> => invoke('budget_harnesses'),
   measure: (query: FolderQuery): Promise<MeasuredFolder> => invoke('budget_measure', { query }),
-  savePolicy: (policy: Policy, path: string): Promise<void> =>
-    invoke('budget_save', { policy, path }),
 
   filler: (size: number): Promise<string> => invoke('buried_filler', { size }),
   variants: (experiment: Experiment): Promise<Variant[]> =>
@@ -78,11 +82,5 @@ export const model = {
 };
 
 export const classes = {
-  /** The hand-in's text, exactly as it would be saved. */
-  preview: (work: LabWork, withTranscript: boolean): Promise<string> =>
-    invoke('class_preview', { work, withTranscript }),
-  handIn: (work: LabWork, withTranscript: boolean, path: string): Promise<void> =>
-    invoke('class_hand_in', { work, withTranscript, path }),
   collect: (folder: string): Promise<Class> => invoke('class_collect', { folder }),
-  saveCsv: (folder: string, path: string): Promise<void> => invoke('class_csv', { folder, path }),
 };

@@ -329,6 +329,14 @@ export type DigestRequest = { call: number, replaced: Array<BlockId>,
  */
 prompt: string, };
 
+export type Document = { "kind": "export", request: ExportRequest, } | { "kind": "lesson", plan: Plan, } | { "kind": "written", written: WrittenWindow, privacy: Privacy, } | { "kind": "hand_in", work: LabWork, with_transcript: boolean, } | { "kind": "policy", policy: Policy, } | { "kind": "class_table", folder: string, };
+
+export type DraftChange = { "kind": "edit", base: unknown, work: unknown, } | { "kind": "replace", work: unknown, } | { "kind": "bring_back", 
+/**
+ * Whether the stored work is worth setting aside in turn.
+ */
+keeps_current: boolean, };
+
 /**
  * An OpenAI-compatible server that the user set up. Its key is never stored.
  */
@@ -375,10 +383,6 @@ word: string, filler: string, question: string, };
 export type ExportFormat = "html" | "svg" | "png" | "csv" | "json" | "lesson" | "worksheet" | "answers";
 
 export type ExportRequest = { format: ExportFormat, view: ExportView, privacy: Privacy, 
-/**
- * Further text to mask.
- */
-phrases: Array<string>, 
 /**
  * From 1. Null for the last.
  */
@@ -562,6 +566,11 @@ export type Handover = { block: BlockId, tokens: Tokens, excerpt: string,
 first_call: number | null, };
 
 /**
+ * What a hidden text is taken for.
+ */
+export type HiddenKind = "phrase" | "secret" | "key" | "token" | "private_key" | "person" | "account" | "machine" | "email" | "address" | "phone" | "number" | "random" | "image";
+
+/**
  * How one number is spread over a class. It says nothing of who has which.
  */
 export type Histogram = { bins: Array<Bin>, median: number, count: number, };
@@ -623,6 +632,19 @@ export type LessonEntry = { ref: string, title: string, description: string, cal
 
 export type LessonSession = { thread: string | null, name: string, };
 
+/**
+ * What the author of an open lesson goes on from.
+ */
+export type LessonStart = { title: string, 
+/**
+ * Their figures are still in braces.
+ */
+steps: Array<Step>, 
+/**
+ * The lesson's file. Null for a bundled one.
+ */
+path: string | null, };
+
 export type Limit = { window: Tokens, source: LimitSource, 
 /**
  * Room kept for the reply. It shrinks when the call itself reaches into it.
@@ -649,6 +671,16 @@ more: number, };
  * When a line's content reaches the model. Where several hold, it is the first.
  */
 export type LineReach = "this_call" | "reply" | "other_call" | "not_yet" | "other_thread" | "never";
+
+export type ListedText<Kind> = { text: string, kind: Kind, 
+/**
+ * A hidden text's stand-in, or what a suspect may be.
+ */
+label: string, 
+/**
+ * How often it stands in the file.
+ */
+places: number, };
 
 export type Listing = { 
 /**
@@ -709,6 +741,10 @@ note: string | null, flags: ToolFlags, };
 export type LoopStage = "intercept" | "permit" | "execute" | "append";
 
 export type Loss = { category: Category, tokens: Tokens, };
+
+export type MarkedPassage = { heading: string, pieces: Array<MarkedText>, };
+
+export type MarkedText = { text: string, mark: TextMark | null, };
 
 export type MeasuredFile = { path: string, category: Category, 
 /**
@@ -823,10 +859,6 @@ export type Part = { blocks: Array<BlockId>, tokens: Tokens, };
  */
 export type Plan = { privacy: Privacy, 
 /**
- * Further text to mask.
- */
-phrases: Array<string>, 
-/**
  * Null for the session's own.
  */
 title: string | null, 
@@ -835,7 +867,7 @@ title: string | null,
  */
 calls: [number, number] | null, 
 /**
- * With the source's calls and blocks. Null keeps a lesson's own steps and further sessions.
+ * With the source's sessions, calls and blocks. Null keeps a lesson's own steps.
  */
 steps: Array<Step> | null, };
 
@@ -860,6 +892,11 @@ tokens_before: Tokens, tokens_to_frontier: Tokens, };
  */
 export type Predictions = { without_history: Tokens | null, without_either: Tokens | null, };
 
+/**
+ * One choice. The others stay as they are on the disk, where another running copy may have changed them.
+ */
+export type Preference = { "theme": Theme } | { "text_size": number } | { "reduced_motion": boolean };
+
 export type Preferences = { theme: Theme, 
 /**
  * In percent.
@@ -869,19 +906,6 @@ text_size: number,
  * Even where the system does not ask for it.
  */
 reduced_motion: boolean, };
-
-/**
- * A page of the text of a file that is about to leave the machine.
- */
-export type Preview = { 
-/**
- * Of the whole file.
- */
-bytes: number, 
-/**
- * How many lines hold the phrase, or how many there are.
- */
-lines: number, pages: number, text: string, };
 
 export type Privacy = "full" | "masked" | "structure";
 
@@ -968,6 +992,18 @@ hides_instructions: boolean, smallest_budget: Tokens, largest_budget: Tokens, bu
 opening_budget: Tokens, };
 
 export type ReplyTest = "contains" | "lacks" | "starts_with" | "ends_with";
+
+export type ReviewPage = { pages: number, passages: Array<MarkedPassage>, };
+
+export type ReviewSummary = { 
+/**
+ * The session's, which are masked at every level.
+ */
+phrases: Array<string>, hidden: Array<ListedText<HiddenKind>>, suspects: Array<ListedText<Suspicion>>, 
+/**
+ * How many different texts there are of each, listed or not.
+ */
+hidden_count: number, suspect_count: number, };
 
 /**
  * The label that a block travels under.
@@ -1125,6 +1161,16 @@ call: number, view: StepView, lens: Lens, layer: number | null, template: Templa
 
 export type StepView = "sequence" | "eviction" | "compare" | "agents" | "bytes";
 
+export type StoredDraft = { 
+/**
+ * Null if there is none.
+ */
+work: unknown, 
+/**
+ * How many earlier versions can be brought back.
+ */
+set_aside: number, };
+
 export type StrategyInfo = { name: StrategyName, title: string, 
 /**
  * In a few words.
@@ -1152,6 +1198,11 @@ reference: string, agent: AgentSummary,
 started_at: number | null, went_in: Handover | null, came_back: Handover | null, };
 
 /**
+ * Why a text is suspected, from the likeliest to be private.
+ */
+export type Suspicion = "unmasked" | "person" | "password" | "folder" | "site" | "number" | "random";
+
+/**
  * Misses and cost against budget, for every strategy.
  */
 export type Sweep = { budgets: Array<Tokens>, curves: Array<Curve>, };
@@ -1164,6 +1215,8 @@ export type Tail<T> = { from: number, items: Array<T>, };
 export type Template = "harmony" | "chatml" | "llama3";
 
 export type TenantView = { name: string, controller: string, swatch: Category | null, };
+
+export type TextMark = "stand_in" | "suspect";
 
 export type Theme = "system" | "light" | "dark" | "contrast";
 
@@ -1329,6 +1382,10 @@ trouble: string | null,
  * What all words in this update, and in answers from now on, are masked for.
  */
 privacy: Privacy, 
+/**
+ * Names the session in drafts. It is never drawn.
+ */
+key: string, 
 /**
  * The thread's id, where its file holds several.
  */

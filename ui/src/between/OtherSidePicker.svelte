@@ -2,6 +2,7 @@
   import { desktop, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
   import Picker from '../chrome/Picker.svelte';
   import type { Stage } from '../session/stage.svelte';
+  import NumberField from '../workbench/NumberField.svelte';
 
   const MOST_LISTED = 40;
 
@@ -48,19 +49,16 @@
     {choices}
     onchoose={(chosen) => compareWith(JSON.parse(chosen) as OtherSide)}
   />
-  <label>
-    call
-    <input
-      class="field"
-      type="number"
-      min="1"
-      max={shown?.calls}
-      value={(shown?.bar.call ?? 0) + 1}
-      oninput={({ currentTarget: { valueAsNumber: call } }) => {
-        if (Number.isSafeInteger(call) && call >= 1) stage.against = { side, call: call - 1 };
-      }}
-    />
-  </label>
+  call
+  <NumberField
+    label="The other side’s call"
+    value={(shown?.bar.call ?? 0) + 1}
+    least={1}
+    most={shown?.calls ?? null}
+    onchange={(call) => {
+      if (call !== null) stage.against = { side, call: call - 1 };
+    }}
+  />
   <button class="link" onclick={pickFile}>Another file…</button>
 </div>
 
@@ -72,10 +70,5 @@
     gap: 0.7rem;
     font-size: var(--modest);
     white-space: nowrap;
-  }
-
-  input {
-    width: 5rem;
-    padding-block: 0;
   }
 </style>

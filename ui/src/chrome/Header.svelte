@@ -12,14 +12,6 @@
     authored: 'authored lesson',
   };
 
-  const TOOLS: [Tool | null, string][] = [
-    [null, 'Tools'],
-    ['export', 'Export…'],
-    ['author', 'Make a lesson'],
-    ['editor', 'Edit a copy of this call'],
-    ...LABS.map(({ lab, title }): [Tool, string] => [lab, `Lab: ${title}`]),
-  ];
-
   const VIEWS: [StepView, string][] = [
     ['sequence', 'Sequence'],
     ['eviction', 'Eviction'],
@@ -31,6 +23,14 @@
   const { app, stage }: { app: AppState; stage: Stage } = $props();
   const { session, playhead } = $derived(stage);
   const { live, trouble, sessions, thread, privacy, session: content } = $derived(session.latest);
+  const tools: [Tool | null, string][] = $derived([
+    [null, 'Tools'],
+    ['export', 'Export…'],
+    ['masking', 'What masking hides…'],
+    ['author', session.isLesson ? 'Edit this lesson' : 'Make a lesson'],
+    ['editor', 'Edit a copy of this call'],
+    ...LABS.map(({ lab, title }): [Tool, string] => [lab, `Lab: ${title}`]),
+  ]);
   const call = $derived(playhead.frame?.call);
   const facts = $derived.by(() => {
     if (content.uncounted > 0) return `counting, ${count(content.uncounted, 'block')} to go`;
@@ -70,7 +70,7 @@
   {/if}
   {#if privacy === 'full' && desktop}
     <span class="tools">
-      <Picker label="Tools" value={null} choices={TOOLS} onchoose={(tool) => (app.tool = tool)} />
+      <Picker label="Tools" value={null} choices={tools} onchoose={(tool) => (app.tool = tool)} />
     </span>
   {:else if desktop}
     <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>

@@ -95,9 +95,10 @@
     {:else if tab === 'table'}
       {#key group}<ClassTable {group} />{/key}
       <SaveRow
-        name="class.csv"
+        document={{ kind: 'class_table', folder }}
+        title="class"
+        extension="csv"
         action="Save as CSV"
-        onsave={(path) => classes.saveCsv(folder, path)}
       />
     {:else}
       {#key group}<Histograms {group} />{/key}

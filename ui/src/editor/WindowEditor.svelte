@@ -1,11 +1,12 @@
 <!-- The editor as a screen: on a copy of the call on screen or, with no session open, from scratch. -->
 <script lang="ts">
   import type { AppState } from '../app-state.svelte';
-  import type { WrittenWindow } from '../backend';
+  import type { Privacy, WrittenWindow } from '../backend';
   import { editing } from '../backend/tools';
+  import SaveSheet from '../review/SaveSheet.svelte';
   import type { Stage } from '../session/stage.svelte';
-  import { draftOf } from '../workbench/draft.svelte';
-  import Fault from '../workbench/Fault.svelte';
+  import { Draft } from '../workbench/draft.svelte';
+  import DraftNotice from '../workbench/DraftNotice.svelte';
   import SaveRow from '../workbench/SaveRow.svelte';
   import ToolScreen from '../workbench/ToolScreen.svelte';
   import { emptyWindow } from './blocks';
@@ -14,10 +15,19 @@
   const { app, stage }: { app: AppState; stage: Stage | null } = $props();
   // svelte-ignore state_referenced_locally
   const call = stage?.playhead.frame?.index;
+  const nameIn = (session?: string): string =>
+    call === undefined ? 'editor' : `editor ${session} ${call}`;
   // svelte-ignore state_referenced_locally
-  const draft = draftOf(call === undefined ? 'editor' : `editor ${app.reference} ${call}`, () => ({
-    written: null as WrittenWindow | null,
-  }));
+  const draft = new Draft(
+    nameIn(stage?.session.latest.key),
+    () => ({ written: null as WrittenWindow | null }),
+    {
+      earlierName: nameIn(app.reference),
+    },
+  );
+  // svelte-ignore state_referenced_locally
+  let privacy = $state<Privacy>(stage?.session.isLesson ? 'masked' : 'structure');
+  let isSaving = $state(false);
   let editor = $state<Editor>();
 
   async function fresh(): Promise<WrittenWindow> {
@@ -26,8 +36,15 @@
 
   $effect(() => {
     if (draft.isLoaded && !draft.work.written)
-      void fresh().then((written) => (draft.work.written = written));
+      fresh().then(
+        (written) => (draft.work.written = written),
+        (cause) => (draft.error = String(cause)),
+      );
   });
+
+  async function startAfresh(): Promise<void> {
+    draft.replace('You have started afresh.', { written: await fresh() });
+  }
 </script>
 
 <ToolScreen
@@ -38,10 +55,10 @@
   onback={() => app.leaveTool()}
 >
   {#snippet controls()}
-    <button class="link" onclick={async () => editor?.change(await fresh())}>Start afresh</button>
+    <button class="link" data-test="afresh" onclick={startAfresh}>Start afresh</button>
   {/snippet}
   <div class="desk">
-    <Fault message={draft.error} />
+    <DraftNotice {draft} />
     {#if draft.work.written}
       {const written = $derived(draft.work.written)}
       <Editor bind:this={editor} bind:written={draft.work.written} />
@@ -63,12 +80,27 @@
             bind:value={() => written.model, (model) => editor?.change({ model }, 'model')}
           />
         </label>
+        {#if call !== undefined}
+          <button class="button primary" data-test="preview" onclick={() => (isSaving = true)}>
+            Review and save…
+          </button>
+        {/if}
       </div>
-      <SaveRow
-        name="written.ctxlesson"
-        action="Save as a lesson"
-        onsave={(path) => editing.save(written, path)}
-      />
+      {#if call === undefined}
+        <SaveRow
+          document={{ kind: 'written', written, privacy: 'full' }}
+          title={written.title.trim() || 'lesson'}
+          extension="ctxlesson"
+          action="Save as a lesson"
+        />
+      {:else if isSaving}
+        <SaveSheet
+          document={{ kind: 'written', written, privacy }}
+          title={written.title}
+          bind:privacy
+          onclose={() => (isSaving = false)}
+        />
+      {/if}
     {/if}
   </div>
 </ToolScreen>

@@ -58,13 +58,15 @@
       Wait
       <NumberField
         label="Seconds to wait for a reply"
-        value={form.timeout_seconds}
+        value={form.timeout_seconds || null}
         least={1}
         most={3600}
-        onchange={(seconds) => (filled.timeout_seconds = seconds ?? filled.timeout_seconds)}
+        onchange={(seconds) => (filled.timeout_seconds = seconds ?? 0)}
       />
       seconds
-      <button class="button primary" data-test="use-endpoint">Use it</button>
+      <button class="button primary" data-test="use-endpoint" disabled={form.timeout_seconds === 0}>
+        Use it
+      </button>
       <button class="link" type="button" onclick={() => ([form, error] = [null, ''])}>
         Cancel
       </button>

@@ -4,6 +4,7 @@
   import { NAMES } from '../draw/names';
   import Swatch from '../draw/Swatch.svelte';
   import type { Stage } from '../session/stage.svelte';
+  import NumberField from '../workbench/NumberField.svelte';
   import { toggled } from './eviction.svelte';
 
   /** The fixed cost, and the real summaries that a replay leaves out. */
@@ -18,52 +19,43 @@
     ),
   );
 
-  /** Null for an empty field, and for anything but a whole number. */
-  function numberIn({ currentTarget: input }: { currentTarget: HTMLInputElement }): number | null {
-    return input.value !== '' && input.checkValidity() ? input.valueAsNumber : null;
-  }
-
   function togglePinned(category: Category): void {
     eviction.setOptions({ pinned_categories: toggled(options.pinned_categories, category) });
   }
 </script>
 
 <h3 class="heading">Options</h3>
-<label>
+<div>
   Keep recent keeps
-  <input
-    type="number"
-    min="0"
-    max="999"
+  <NumberField
+    label="Finished turns to keep"
     value={options.keep_turns}
-    oninput={(event) => eviction.setOptions({ keep_turns: numberIn(event) ?? options.keep_turns })}
+    most={999}
+    onchange={(turns) => eviction.setOptions({ keep_turns: turns ?? options.keep_turns })}
   />
   finished turns. A turn is a prompt and its calls.
-</label>
-<label>
+</div>
+<div>
   Summarise writes at most
-  <input
-    type="number"
-    min="1"
-    max="999999"
-    placeholder="auto"
+  <NumberField
+    label="The largest digest"
     value={options.digest_tokens}
-    oninput={(event) => eviction.setOptions({ digest_tokens: numberIn(event) })}
+    least={1}
+    placeholder="auto"
+    onchange={(tokens) => eviction.setOptions({ digest_tokens: tokens })}
   />
   tokens. Auto is a tenth of the budget.
-</label>
-<label>
+</div>
+<div>
   Clearing spares the newest
-  <input
-    type="number"
-    min="0"
-    max="999"
+  <NumberField
+    label="Results to keep"
     value={options.keep_results}
-    oninput={(event) =>
-      eviction.setOptions({ keep_results: numberIn(event) ?? options.keep_results })}
+    most={999}
+    onchange={(results) => eviction.setOptions({ keep_results: results ?? options.keep_results })}
   />
   results.
-</label>
+</div>
 
 <h3 class="heading">Never remove</h3>
 <div class="pins">
@@ -93,15 +85,5 @@
     display: flex;
     flex-wrap: wrap;
     gap: 0.3rem 1rem;
-  }
-
-  [type='number'] {
-    width: 4.6rem;
-    border: 1px solid var(--line);
-    border-radius: 0.25rem;
-  }
-
-  :invalid {
-    color: var(--alert);
   }
 </style>

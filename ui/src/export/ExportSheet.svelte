@@ -1,15 +1,14 @@
 <script lang="ts">
   import type { AppState } from '../app-state.svelte';
   import type { ExportFormat, ExportRequest, ExportView, Privacy } from '../backend';
-  import { exporting } from '../backend/tools';
+  import { documents } from '../backend/tools';
   import Picker from '../chrome/Picker.svelte';
   import Sheet from '../chrome/Sheet.svelte';
   import { figure } from '../format';
+  import Review from '../review/Review.svelte';
   import type { Stage } from '../session/stage.svelte';
   import Fault from '../workbench/Fault.svelte';
-  import FilePreview from '../workbench/FilePreview.svelte';
   import { latest } from '../workbench/latest.svelte';
-  import { phrasesIn } from '../workbench/phrases';
   import SaveRow from '../workbench/SaveRow.svelte';
   import TextChoice from '../workbench/TextChoice.svelte';
 
@@ -23,11 +22,12 @@
     ['answers', 'Its answer key'],
     ['lesson', 'A frozen lesson'],
   ];
-  const NAMES: Partial<Record<ExportFormat, string>> = {
-    html: 'session.html',
-    worksheet: 'worksheet.html',
-    answers: 'answers.html',
-    lesson: 'session.ctxlesson',
+  /** The files that do not show one view. Each has its name and extension. */
+  const WHOLE: Partial<Record<ExportFormat, [string, string]>> = {
+    html: ['session', 'html'],
+    worksheet: ['worksheet', 'html'],
+    answers: ['answers', 'html'],
+    lesson: ['session', 'ctxlesson'],
   };
 
   const { app, stage }: { app: AppState; stage: Stage } = $props();
@@ -36,8 +36,10 @@
   let view: ExportView = $derived(
     stage.view === 'eviction' || stage.view === 'bytes' ? stage.view : 'call',
   );
-  let privacy = $state<Privacy>('masked');
-  let phrases = $state('');
+  // svelte-ignore state_referenced_locally
+  let privacy = $state<Privacy>(stage.session.isLesson ? 'masked' : 'structure');
+  /** Rises with each change to the session's phrases. */
+  let maskings = $state(0);
 
   const views: [ExportView, string][] = $derived([
     ['call', `Call ${playhead.index + 1}`],
@@ -49,29 +51,30 @@
     format,
     view,
     privacy,
-    phrases: phrasesIn(phrases),
     call: playhead.index + 1,
     budget: eviction.budget || null,
     strategies: eviction.strategies,
     options: eviction.options,
   });
   const isFigure = $derived(format === 'png' || format === 'svg');
+  const hasWords = $derived(privacy !== 'structure');
+  const [title, extension] = $derived(WHOLE[format] ?? [view, format]);
   const drawing = latest(
-    () => (isFigure ? request : null),
-    (asked) => exporting.preview({ ...asked, format: 'svg' }, '', 0),
+    () => (isFigure ? { request, maskings } : null),
+    (asked) => documents.text({ kind: 'export', request: { ...asked.request, format: 'svg' } }),
   );
 </script>
 
 <Sheet title="Export" wide onclose={() => app.leaveTool()}>
-  <div class="export">
-    <div class="choices">
+  <div class="stack">
+    <div class="controls-row">
       <Picker
         label="Format"
         value={format}
         choices={FORMATS}
         onchoose={(chosen) => (format = chosen)}
       />
-      {#if !NAMES[format]}
+      {#if !WHOLE[format]}
         <Picker
           label="What it shows"
           value={view}
@@ -79,53 +82,40 @@
           onchoose={(chosen) => (view = chosen)}
         />
       {/if}
-      <TextChoice bind:privacy bind:phrases />
     </div>
-    <div>
-      <h3 class="heading">
-        {format === 'html' ? 'The page is made from this alone' : 'What will leave the machine'}
-      </h3>
-      {#if !isFigure}
-        <FilePreview
-          request={{ ...request, format: format === 'html' ? 'lesson' : format }}
-          ask={exporting.preview}
-        />
-      {:else if drawing.value}
-        <img alt="The figure" src="data:image/svg+xml,{encodeURIComponent(drawing.value.text)}" />
+    <TextChoice bind:privacy />
+    <div class="content">
+      {#if isFigure && drawing.value}
+        <img alt="The figure" src="data:image/svg+xml,{encodeURIComponent(drawing.value)}" />
       {/if}
-      <Fault message={drawing.error} />
+      {#if hasWords || !isFigure}
+        <Review document={{ kind: 'export', request }} {hasWords} onmask={() => maskings++} />
+      {/if}
     </div>
+    <Fault message={drawing.error} />
+    <SaveRow document={{ kind: 'export', request }} {title} {extension} action="Export" />
   </div>
-  <SaveRow
-    name={NAMES[format] ?? `${view}.${format}`}
-    action="Export"
-    onsave={(path) => exporting.save(request, path)}
-  />
 </Sheet>
 
 <style>
-  .export {
+  .content {
+    --review-height: 44vh;
     display: grid;
-    grid-template-columns: minmax(0, 1fr) minmax(0, 2.1fr);
-    gap: 1.2rem;
-    min-height: 23rem;
-    margin-bottom: 0.8rem;
-    font-size: var(--modest);
-  }
-
-  .choices {
-    display: grid;
-    align-content: start;
-    justify-items: stretch;
+    grid-template-columns: minmax(0, 1fr);
     gap: 0.6rem;
-  }
-
-  h3 {
-    margin-bottom: 0.4rem;
+    height: var(--review-height);
+    overflow-y: auto;
   }
 
   img {
-    width: 100%;
+    justify-self: center;
+    max-width: 100%;
+    max-height: calc(var(--review-height) - 2px);
     border: 1px solid var(--line);
+  }
+
+  /* The review below must show, or nobody would scroll to it. */
+  img:not(:last-child) {
+    max-height: calc(0.5 * var(--review-height));
   }
 </style>

@@ -1,41 +1,32 @@
 <script lang="ts">
-  import type { LabWork } from '../backend';
-  import { classes } from '../backend/tools';
+  import type { Document, LabWork } from '../backend';
+  import Review from '../review/Review.svelte';
   import SaveRow from '../workbench/SaveRow.svelte';
-
-  const LONGEST_PREVIEW = 200_000;
 
   const { work }: { work: LabWork | null } = $props();
   let withTranscript = $state(false);
-  let isOpen = $state(false);
-  const preview = $derived(isOpen && work ? classes.preview(work, withTranscript) : null);
+  let isOpen = $derived(withTranscript);
+  const document: Document | null = $derived(
+    work && { kind: 'hand_in', work, with_transcript: withTranscript },
+  );
 </script>
 
-{#if work}
+{#if work && document}
   <label>
     <input type="checkbox" data-test="transcript" bind:checked={withTranscript} />
-    Add the session’s text, with secrets masked. Without it, the file holds only numbers, answers and
-    method.
+    Add the session’s text, masked. Without it, the file holds only numbers, answers and method.
   </label>
   <details bind:open={isOpen}>
-    <summary>See exactly what the file holds</summary>
-    {#await preview then text}
-      <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-      <pre class="preview" tabindex="0">{text?.slice(0, LONGEST_PREVIEW)}</pre>
-      {#if text && text.length > LONGEST_PREVIEW}
-        <p class="quiet">
-          The rest is the session’s text. Read it in the saved file before you send that.
-        </p>
-      {/if}
-    {:catch cause}
-      <p class="alert" role="alert">{cause}</p>
-    {/await}
+    <summary>Read what the file holds</summary>
+    {#if isOpen}<div class="stack"><Review {document} hasWords /></div>{/if}
   </details>
-  <SaveRow
-    name="{work.lab}-lab.handin.json"
-    action="Save the hand-in"
-    onsave={(path) => classes.handIn(work, withTranscript, path)}
-  />
+  <SaveRow {document} title="{work.lab} lab" extension="handin.json" action="Save the hand-in" />
 {:else}
   <p class="quiet">There is nothing to hand in until the tasks above have a result.</p>
 {/if}
+
+<style>
+  .stack {
+    margin-top: 0.4rem;
+  }
+</style>

@@ -4,14 +4,17 @@
 
   import type { AppState } from '../app-state.svelte';
   import type { Lab, LabResult } from '../backend';
-  import { draftOf } from '../workbench/draft.svelte';
+  import type { Stage } from '../session/stage.svelte';
+  import DraftNotice from '../workbench/DraftNotice.svelte';
   import { LABS } from '../workbench/tools';
   import ToolScreen from '../workbench/ToolScreen.svelte';
   import HandIn from './HandIn.svelte';
+  import { labDraft } from './lab-draft';
   import Task from './Task.svelte';
 
   interface Props {
     app: AppState;
+    stage: Stage;
     lab: Lab;
     /** Null until there is something to hand in. */
     result: LabResult | null;
@@ -20,11 +23,11 @@
     children: Snippet;
   }
 
-  const { app, lab, result, questions, children }: Props = $props();
+  const { app, stage, lab, result, questions, children }: Props = $props();
   const entry = $derived(LABS.find((each) => each.lab === lab));
-  const title = $derived(app.stage?.session.latest.session.title);
+  const title = $derived(stage.session.title);
   // svelte-ignore state_referenced_locally
-  const draft = draftOf(`answers ${lab}`, () => ({
+  const draft = labDraft(`answers ${lab}`, stage, `answers ${lab}`, () => ({
     student: '',
     answers: {} as Record<string, string>,
   }));
@@ -49,10 +52,13 @@
             class="field answer"
             rows="2"
             disabled={!draft.isLoaded}
-            bind:value={draft.work.answers[question]}></textarea>
+            bind:value={
+              () => draft.work.answers[question] ?? '',
+              (text) => (draft.work.answers[question] = text)
+            }></textarea>
         </label>
       {/each}
-      {#if draft.error}<p class="alert" role="alert">{draft.error}</p>{/if}
+      <DraftNotice {draft} />
     </Task>
     <Task title="Hand it in">
       <label>

@@ -10,7 +10,7 @@ export class Presenter {
 
   start(stage: Stage): void {
     if (this.on) return;
-    const isLesson = stage.session.latest.session.steps !== null;
+    const { isLesson } = stage.session;
     // What the lecturer searched for, or compared with, may be private itself.
     if (!isLesson || !stage.tour.current) {
       stage.phrases = [];

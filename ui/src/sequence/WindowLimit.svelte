@@ -1,8 +1,8 @@
 <!-- The gauge's limit and where it comes from. A click lets the user declare it. -->
 <script lang="ts">
   import { desktop, type Limit } from '../backend';
+  import { parseNumber } from '../backend/tools';
   import { figure } from '../format';
-  import { parseTokens } from './parse-tokens';
 
   const { limit }: { limit: Limit | null } = $props();
   let editing = $state(false);
@@ -17,12 +17,8 @@
 
   async function declare(event: SubmitEvent): Promise<void> {
     event.preventDefault();
-    const window = parseTokens(text);
-    if (window === null && text.trim() !== '') {
-      error = `“${text}” is not a size. Give a number of tokens, such as 200,000 or 200K.`;
-      return;
-    }
     try {
+      const window = text.trim() === '' ? null : await parseNumber(text, 1, null);
       await desktop?.declareWindow(window);
       editing = false;
     } catch (cause) {

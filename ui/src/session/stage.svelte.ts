@@ -106,8 +106,12 @@ export class Stage {
     const { view, lens, template, panel, eviction, against, playhead } = this;
     const sought = panel === 'find' ? this.phrases : [];
     const phrases = view === 'eviction' ? [eviction.phrase] : sought;
+    // Only a lesson has further sessions that a step can name.
+    const named = (thread: string | null): string | null => (this.session.isLesson ? thread : null);
+    const session = named(this.session.latest.thread);
+    const other = against && 'thread' in against.side ? named(against.side.thread) : session;
     return {
-      session: null,
+      session,
       call: playhead.index + 1,
       view,
       lens,
@@ -118,7 +122,7 @@ export class Stage {
       find: phrases.filter((phrase) => phrase.trim() !== ''),
       budget: (view === 'eviction' && eviction.budget) || null,
       tab: view === 'eviction' ? eviction.tab : 'lanes',
-      against: view === 'compare' ? { session: null, call: (against?.call ?? 0) + 1 } : null,
+      against: view === 'compare' ? { session: other, call: (against?.call ?? 0) + 1 } : null,
       highlight: [],
       select: this.selected,
       caption: '',

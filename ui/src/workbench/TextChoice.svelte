@@ -1,37 +1,32 @@
 <!-- How much of a session's text leaves the machine. -->
 <script lang="ts">
   import type { Privacy } from '../backend';
-  import Picker from '../chrome/Picker.svelte';
 
   const CHOICES: [Privacy, string][] = [
-    ['masked', 'Masked'],
     ['structure', 'None'],
+    ['masked', 'Masked'],
     ['full', 'In full'],
   ];
   const MEANINGS: Record<Privacy, string> = {
-    masked: 'Keys, passwords, addresses and home folder names are hidden. Private prose is not.',
-    structure: 'Only structure and numbers: no text, paths or private names.',
-    full: 'Everything leaves the machine, secrets too.',
+    structure: 'Only structure and numbers leave: no text, paths or private names.',
+    masked: 'Secrets and personal details are hidden. Private prose is not, so read it first.',
+    full: 'Everything leaves, secrets too, but for the phrases that you mask.',
   };
 
-  let { privacy = $bindable(), phrases = $bindable() }: { privacy: Privacy; phrases: string } =
-    $props();
+  let { privacy = $bindable() }: { privacy: Privacy } = $props();
+  const name = $props.id();
 </script>
 
-<div class="controls-row">
-  The session’s text
-  <Picker
-    label="The session’s text"
-    value={privacy}
-    choices={CHOICES}
-    onchoose={(chosen) => (privacy = chosen)}
-  />
+<div class="controls-row" role="radiogroup" aria-label="The session’s text">
+  <strong>The session’s text</strong>
+  {#each CHOICES as [value, label] (value)}
+    <label><input type="radio" {name} {value} bind:group={privacy} /> {label}</label>
+  {/each}
+  <span class={privacy === 'full' ? 'alert' : 'quiet'}>{MEANINGS[privacy]}</span>
 </div>
-<p class={privacy === 'full' ? 'alert' : 'quiet'}>{MEANINGS[privacy]}</p>
-{#if privacy === 'masked'}
-  <label class="labelled">
-    Also mask these, one to a line
-    <textarea class="field" data-test="phrases" rows="2" spellcheck="false" bind:value={phrases}
-    ></textarea>
-  </label>
-{/if}
+
+<style>
+  label {
+    white-space: nowrap;
+  }
+</style>

@@ -12,6 +12,7 @@
   import BuriedLab from '../labs/buried/BuriedLab.svelte';
   import RedesignLab from '../labs/redesign/RedesignLab.svelte';
   import WindowLab from '../labs/window/WindowLab.svelte';
+  import MaskingSheet from '../review/MaskingSheet.svelte';
   import type { Stage } from '../session/stage.svelte';
 
   const SHEETS: Record<Lab, Component<{ app: AppState; stage: Stage }>> = {
@@ -31,7 +32,7 @@
   <ClassView {app} />
 {:else if tool === 'editor'}
   <WindowEditor {app} {stage} />
-{:else if tool && tool !== 'author' && tool !== 'export' && stage}
+{:else if tool && tool !== 'author' && tool !== 'export' && tool !== 'masking' && stage}
   {const Sheet = $derived(SHEETS[tool])}
   {#key stage}<Sheet {app} {stage} />{/key}
 {:else}
@@ -40,6 +41,7 @@
     {#if tool === 'author' && stage}{#key stage}<AuthorDrawer {app} {stage} />{/key}{/if}
   </div>
   {#if tool === 'export' && stage}<ExportSheet {app} {stage} />{/if}
+  {#if tool === 'masking' && stage}<MaskingSheet {app} />{/if}
 {/if}
 
 <style>

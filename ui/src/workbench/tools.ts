@@ -1,6 +1,6 @@
 import type { Lab } from '../backend';
 
-export type Tool = Lab | 'author' | 'export' | 'editor' | 'class';
+export type Tool = Lab | 'author' | 'export' | 'masking' | 'editor' | 'class';
 
 export interface LabEntry {
   lab: Lab;
@@ -42,5 +42,5 @@ export const LABS: LabEntry[] = [
 
 /** These leave the picture on screen, and its keys working. */
 export function isBesidePicture(tool: Tool | null): boolean {
-  return tool === null || tool === 'author' || tool === 'export';
+  return tool === null || tool === 'author' || tool === 'export' || tool === 'masking';
 }

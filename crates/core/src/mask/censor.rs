@@ -173,7 +173,7 @@ impl Censor {
 
     /// Two ids never become one, so calls and results still pair up.
     fn id(&mut self, noun: &'static str, id: &str) -> String {
-        if self.mask.prose(id) == id {
+        if self.mask.allows_id(id) {
             id.to_owned()
         } else {
             self.stand_ins.numbered(noun, id)

@@ -1,43 +1,42 @@
 //! Hides what is private before anything is drawn.
 
-mod assignments;
 mod censor;
-mod patterns;
+mod find;
+mod layers;
+mod learned;
 mod phrases;
-mod private_keys;
 mod span;
 mod stand_ins;
+pub mod suspects;
 mod twin;
-mod value;
+mod words;
 
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub(crate) use censor::Censor;
+pub use learned::Learned;
+pub use span::{HiddenKind, Span};
 pub use twin::Twin;
 
 use self::phrases::Phrases;
-use self::span::Span;
 use crate::model::{Problem, Step};
-
-/// From this length on, the searches through one text are worth spreading over the cores.
-const LONG_TEXT_BYTES: usize = 256 * 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Privacy {
-    /// Everything is shown.
+    /// Everything is shown but the user's phrases.
     #[default]
     Full,
-    /// Keys, passwords, e-mail addresses and home folder names are hidden.
+    /// Secrets and personal details are hidden too.
     Masked,
-    /// No word of the log is shown, as patterns cannot catch private prose.
+    /// No word of the log is shown, as no search can catch private prose.
     Structure,
 }
 
@@ -45,39 +44,76 @@ pub enum Privacy {
 pub struct Mask {
     privacy: Privacy,
     phrases: Phrases,
+    learned: Arc<Learned>,
 }
 
 impl Mask {
-    /// `extra` are further phrases to hide, wherever they stand and whatever their case.
-    pub fn new(privacy: Privacy, extra: &[String]) -> Self {
+    /// `phrases` are hidden at every level of privacy, whatever their case.
+    pub fn new(privacy: Privacy, phrases: &[String]) -> Self {
         Self {
             privacy,
-            phrases: Phrases::new(extra),
+            phrases: Phrases::new(phrases),
+            learned: Arc::default(),
         }
+    }
+
+    /// Compiles the searches, which otherwise delays the first masking.
+    pub fn load() {
+        find::likely_names("");
+        find::all("user: a\npassword = a");
     }
 
     pub fn privacy(&self) -> Privacy {
         self.privacy
     }
 
-    /// Masks by pattern alone, even under `Structure`, so it suits our own sentences. Lines are kept.
-    pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        if self.privacy == Privacy::Full {
-            return Cow::Borrowed(text);
+    pub fn phrases(&self) -> &[String] {
+        self.phrases.list()
+    }
+
+    /// The same mask, which also hides the `learned` values wherever they recur.
+    pub fn knowing(&self, learned: Arc<Learned>) -> Self {
+        Self {
+            learned,
+            ..self.clone()
         }
-        // Where two find the same place, the earlier one names it.
-        let searches: [&(dyn Fn() -> Vec<Span> + Sync); 4] = [
-            &|| private_keys::find(text),
-            &|| patterns::find(text),
-            &|| assignments::find(text),
-            &|| self.phrases.find(text),
-        ];
-        let spans = if text.len() < LONG_TEXT_BYTES {
-            searches.iter().flat_map(|search| search()).collect()
-        } else {
-            searches.par_iter().flat_map(|search| search()).collect()
+    }
+
+    /// The same mask at another level.
+    pub fn at(&self, privacy: Privacy) -> Self {
+        Self {
+            privacy,
+            ..self.clone()
+        }
+    }
+
+    /// The places that [`text`](Self::text) hides, in order.
+    pub fn spans(&self, text: &str) -> Vec<Span> {
+        let spans = match self.privacy {
+            Privacy::Full if self.phrases().is_empty() => Vec::new(),
+            Privacy::Full => layers::search_all(text, &|plain| self.phrases.find(plain)),
+            Privacy::Masked | Privacy::Structure => {
+                let known =
+                    |plain: &str| [self.learned.find(plain), self.phrases.find(plain)].concat();
+                [
+                    self.learned.private_places(text),
+                    layers::search_all(text, &known),
+                ]
+                .concat()
+            }
         };
-        span::cover(text, spans)
+        span::merge(spans)
+    }
+
+    /// Leaves the other words even under `Structure`, so it suits our own sentences. Lines are kept.
+    pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        span::cover(text, &self.spans(text))
+    }
+
+    /// A provider's ids look random, and are not secret.
+    fn allows_id(&self, id: &str) -> bool {
+        let is_random = |span: &Span| span.kind == HiddenKind::Random;
+        self.privacy != Privacy::Structure && self.spans(id).iter().all(is_random)
     }
 
     /// For free text from a log, of which `Structure` leaves nothing.
@@ -100,7 +136,7 @@ impl Mask {
         }
     }
 
-    /// A step's words were written for the room, so they are only masked by pattern.
+    /// A step's words were written for the room, so `Structure` leaves them.
     pub fn step(&self, step: &Step) -> Step {
         let Step {
             find,
@@ -137,6 +173,8 @@ impl Mask {
 
 impl PartialEq for Mask {
     fn eq(&self, other: &Self) -> bool {
-        self.privacy == other.privacy && self.phrases.list() == other.phrases.list()
+        self.privacy == other.privacy
+            && self.phrases() == other.phrases()
+            && self.learned == other.learned
     }
 }

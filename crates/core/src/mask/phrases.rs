@@ -1,11 +1,16 @@
 //! The phrases that the user asked to hide.
 
+use std::ops::Range;
+
 use regex::{Regex, RegexBuilder};
 
-use super::span::{CUT, Span};
+use super::span::{CUT, HiddenKind, Span};
+use super::words::{is_ordinary, is_whole_word, segments};
 
 /// Fewer letters than this before a cut give nothing away.
 const SHORTEST_REMNANT: usize = 3;
+/// How far a word is followed to each side of a match.
+const LONGEST_WORD: usize = 40;
 
 #[derive(Clone, Debug, Default)]
 pub struct Phrases {
@@ -15,16 +20,14 @@ pub struct Phrases {
 
 impl Phrases {
     pub fn new(phrases: &[String]) -> Self {
-        let list: Vec<_> = phrases
+        let mut list: Vec<_> = phrases
             .iter()
             .map(|phrase| phrase.trim().to_owned())
             .filter(|phrase| !phrase.is_empty())
             .collect();
-        let mut spellings: Vec<_> = list.iter().flat_map(|phrase| spellings(phrase)).collect();
         // The first alternative that matches wins, so no phrase may come before a longer one.
-        spellings.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
-        spellings.dedup();
-        let alternatives: Vec<_> = spellings.iter().map(|text| alternative(text)).collect();
+        list.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
+        let alternatives: Vec<_> = list.iter().map(|phrase| alternative(phrase)).collect();
         let pattern = (!list.is_empty()).then(|| {
             RegexBuilder::new(&alternatives.join("|"))
                 .case_insensitive(true)
@@ -41,46 +44,47 @@ impl Phrases {
 
     pub fn find(&self, text: &str) -> Vec<Span> {
         let whole = self.pattern.iter().flat_map(|it| it.find_iter(text));
-        let starts_of_remnants = text.strip_suffix(CUT).into_iter().flat_map(|kept| {
-            self.list
-                .iter()
-                .filter_map(move |phrase| Some(remnant_start(kept, phrase)?..kept.len()))
-        });
+        let remnants = self.list.iter().filter_map(|phrase| remnant(text, phrase));
         whole
             .map(|found| found.range())
-            .chain(starts_of_remnants)
-            .map(|range| Span {
-                range,
-                stand_in: "[hidden]",
-            })
+            .filter(|range| !is_inside_another_word(text, range))
+            .chain(remnants)
+            .map(|range| HiddenKind::Phrase.at(range))
             .collect()
     }
 }
 
-/// As it is, and as JSON writes it, with and without escapes for what is not ASCII.
-fn spellings(phrase: &str) -> [String; 3] {
-    let quoted = serde_json::Value::from(phrase).to_string();
-    let escaped = &quoted[1..quoted.len() - 1];
-    let in_ascii = escaped.encode_utf16().map(|unit| match u8::try_from(unit) {
-        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
-        _ => format!("\\u{unit:04x}"),
-    });
-    [phrase.to_owned(), escaped.to_owned(), in_ascii.collect()]
+/// A line may break between two words, and a file name joins them with a sign.
+fn alternative(phrase: &str) -> String {
+    let words: Vec<_> = phrase.split_whitespace().map(regex::escape).collect();
+    words.join(r"(?:\s+|[_.-]|%20)")
 }
 
-/// A line may break between two words.
-fn alternative(spelling: &str) -> String {
-    let words: Vec<_> = spelling.split_whitespace().map(regex::escape).collect();
-    words.join(r"(?:\s|\\[nrt])+")
+/// `test` in `pytest` is; `acme` in `acmecorp` or `AcmeClient` is not.
+fn is_inside_another_word(text: &str, range: &Range<usize>) -> bool {
+    if is_whole_word(text, range) {
+        return false;
+    }
+    let length_of = |letters: &mut dyn Iterator<Item = char>| -> usize {
+        let letters = letters.take(LONGEST_WORD).take_while(|c| c.is_alphabetic());
+        letters.map(char::len_utf8).sum()
+    };
+    let start = range.start - length_of(&mut text[..range.start].chars().rev());
+    let end = range.end + length_of(&mut text[range.end..].chars());
+    let (found, word) = (&text[range.clone()], &text[start..end]);
+    !segments(word).any(|segment| segment == found)
+        && (found.chars().count() < 4 || is_ordinary(found) || is_ordinary(word))
 }
 
-/// Where `kept` ends in the first letters of `phrase`.
-fn remnant_start(kept: &str, phrase: &str) -> Option<usize> {
+/// The place where a cut text ends in the first letters of `phrase`.
+pub fn remnant(text: &str, phrase: &str) -> Option<Range<usize>> {
+    let kept = text.strip_suffix(CUT)?;
     let phrase = phrase.to_lowercase();
     let starts = kept.char_indices().rev().take(phrase.chars().count());
     starts
         .skip(SHORTEST_REMNANT - 1)
-        .map(|(at, _)| at)
-        .filter(|at| phrase.starts_with(&kept[*at..].to_lowercase()))
+        .map(|(at, _)| at..kept.len())
+        .filter(|range| phrase.starts_with(&kept[range.clone()].to_lowercase()))
+        .filter(|range| is_whole_word(text, range))
         .last()
 }

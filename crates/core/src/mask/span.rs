@@ -1,83 +1,107 @@
-//! The places to hide in a text, and what the searches for them share.
+//! The places to hide in a text, and what stands in for them.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use regex::Regex;
+use serde::Serialize;
+use ts_rs::TS;
 
 /// Where a reader cut a name or a title. What stands before it may be too short for its pattern.
 pub const CUT: char = '…';
 
-pub struct Span {
-    pub range: Range<usize>,
-    pub stand_in: &'static str,
+/// What a hidden text is taken for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum HiddenKind {
+    Phrase,
+    Secret,
+    Key,
+    Token,
+    PrivateKey,
+    Person,
+    Account,
+    Machine,
+    Email,
+    Address,
+    Phone,
+    Number,
+    Random,
+    Image,
 }
 
-/// Replaces each span with its stand-in and its line ends. Spans that overlap become one.
-pub fn cover(text: &str, mut spans: Vec<Span>) -> Cow<'_, str> {
+impl HiddenKind {
+    pub const ALL: [Self; 14] = [
+        Self::Phrase,
+        Self::Secret,
+        Self::Key,
+        Self::Token,
+        Self::PrivateKey,
+        Self::Person,
+        Self::Account,
+        Self::Machine,
+        Self::Email,
+        Self::Address,
+        Self::Phone,
+        Self::Number,
+        Self::Random,
+        Self::Image,
+    ];
+
+    pub fn stand_in(self) -> &'static str {
+        match self {
+            Self::Phrase => "[hidden]",
+            Self::Secret => "[secret]",
+            Self::Key => "[key]",
+            Self::Token => "[token]",
+            Self::PrivateKey => "[private key]",
+            Self::Person => "[name]",
+            Self::Account => "[user]",
+            Self::Machine => "[machine]",
+            Self::Email => "[e-mail]",
+            Self::Address => "[address]",
+            Self::Phone => "[phone]",
+            Self::Number => "[number]",
+            Self::Random => "[random]",
+            Self::Image => "[image]",
+        }
+    }
+
+    pub fn at(self, range: Range<usize>) -> Span {
+        Span { range, kind: self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub range: Range<usize>,
+    pub kind: HiddenKind,
+}
+
+/// Sorts the spans and joins those that overlap. The one that was listed first names a tie.
+pub fn merge(mut spans: Vec<Span>) -> Vec<Span> {
     spans.retain(|span| !span.range.is_empty());
+    spans.sort_by_key(|span| span.range.start);
+    spans.dedup_by(|later, earlier| {
+        let overlaps = later.range.start < earlier.range.end;
+        if overlaps {
+            earlier.range.end = earlier.range.end.max(later.range.end);
+        }
+        overlaps
+    });
+    spans
+}
+
+/// Replaces each of the merged spans with its stand-in and its line ends.
+pub fn cover<'a>(text: &'a str, spans: &[Span]) -> Cow<'a, str> {
     if spans.is_empty() {
         return Cow::Borrowed(text);
     }
-    spans.sort_by_key(|span| span.range.start);
     let mut covered = String::with_capacity(text.len());
     let mut done = 0;
-    for Span { range, stand_in } in spans {
-        if range.start >= done {
-            covered.extend([&text[done..range.start], stand_in]);
-            done = range.start;
-        }
-        if range.end > done {
-            covered.extend(text[done..range.end].matches('\n'));
-            done = range.end;
-        }
+    for Span { range, kind } in spans {
+        covered.extend([&text[done..range.start], kind.stand_in()]);
+        covered.extend(text[range.clone()].matches('\n'));
+        done = range.end;
     }
     Cow::Owned(covered + &text[done..])
-}
-
-pub fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a built-in pattern is valid")
-}
-
-/// Whether a word starts at `at`. An escape such as `\n`, `\u003e`, `%20` or a colour code ends the one before.
-pub fn starts_word(text: &str, at: usize) -> bool {
-    match &text.as_bytes()[..at] {
-        [.., b'\\', b'n' | b'r' | b't'] | [.., b'\\', b'u', _, _, _, _] | [.., b'%', _, _] => true,
-        [.., b'0'..=b'9' | b'[', b'm'] | [] => true,
-        [.., last] => !last.is_ascii_alphanumeric(),
-    }
-}
-
-/// Leaves out the end of an escape that a match began in, so that JSON stays valid.
-pub fn after_escape(text: &str, range: Range<usize>) -> Range<usize> {
-    let is_escaped = text[..range.start].ends_with('\\');
-    let skipped = match &text.as_bytes()[range.clone()] {
-        [b'n' | b'r' | b't', ..] if is_escaped => 1,
-        [b'u', b'0', b'0', b'0'..=b'7', last, ..] if is_escaped && last.is_ascii() => 5,
-        _ => 0,
-    };
-    range.start + skipped..range.end
-}
-
-pub fn has_digit(text: &str) -> bool {
-    text.bytes().any(|byte| byte.is_ascii_digit())
-}
-
-pub fn mixes_letters_and_digits(text: &str) -> bool {
-    has_digit(text) && text.bytes().any(|byte| byte.is_ascii_alphabetic())
-}
-
-/// `$TOKEN`, `${{ secrets.X }}`, `{key}`, `<your key>` or `%s`: the place for a secret, and not one.
-pub fn is_placeholder(value: &str) -> bool {
-    let is_variable = |name: &str| {
-        name.starts_with(['{', '('])
-            || !name.contains(|c: char| !c.is_ascii_uppercase() && c != '_')
-            || !name.contains(|c: char| !c.is_ascii_lowercase() && c != '_')
-    };
-    value.strip_prefix('$').is_some_and(is_variable)
-        || (value.starts_with('{') && value.ends_with('}'))
-        || (value.starts_with('<') && value.ends_with('>'))
-        || (value.starts_with('[') && value.ends_with(']'))
-        || value == "%s"
-        || !value.contains(char::is_alphanumeric)
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::span::compile;
+use super::words::compile;
 
 /// The built-in tools of the harnesses that ctxview reads, in lower case and without underscores.
 const KNOWN_TOOLS: &str = "agent applypatch askuser askuserquestion bash bashoutput clarify closeagent \

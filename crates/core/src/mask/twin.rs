@@ -12,6 +12,12 @@ pub struct Twin {
 }
 
 impl Twin {
+    pub fn of(thread: &Thread, mask: &Mask) -> Self {
+        let mut twin = Self::default();
+        twin.update(thread, mask);
+        twin
+    }
+
     /// Catches up with `thread`. Only new blocks are masked, unless the mask has changed.
     pub fn update(&mut self, thread: &Thread, mask: &Mask) {
         if self.censor.mask != *mask {

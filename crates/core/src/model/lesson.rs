@@ -49,6 +49,19 @@ pub struct Step {
     pub notes: Option<String>,
 }
 
+impl Step {
+    /// What the step says, in the order in which the room gets it, and last the notes.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let texts = [
+            self.question.as_ref(),
+            Some(&self.caption),
+            self.detail.as_ref(),
+            self.notes.as_ref(),
+        ];
+        texts.into_iter().flatten().map(String::as_str)
+    }
+}
+
 /// The other side of a comparison.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Against {

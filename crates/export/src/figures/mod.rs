@@ -42,5 +42,18 @@ pub fn png(svg: &str) -> Result<Vec<u8>, Error> {
     let mut pixels = Pixmap::new(size.width(), size.height())
         .ok_or_else(|| Error::encoding("it has no size"))?;
     resvg::render(&tree, Transform::identity(), &mut pixels.as_mut());
-    pixels.encode_png().map_err(Error::encoding)
+    encoded(&pixels).map_err(Error::encoding)
+}
+
+/// The slide is opaque, so its premultiplied pixels are also its plain ones.
+fn encoded(pixels: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
+    encoder.set_color(png::ColorType::Rgba);
+    // By this, a later export knows that it may replace the file.
+    encoder.add_text_chunk("Software".into(), "ctxview".into())?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels.data())?;
+    writer.finish()?;
+    Ok(bytes)
 }

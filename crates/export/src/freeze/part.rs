@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use ctxview_core::count::{Counts, Family};
 use ctxview_core::evict::keys_of;
@@ -102,6 +103,16 @@ impl Part {
 
     pub fn names(&self, ids: &[BlockId]) -> Vec<String> {
         ids.iter().filter_map(|id| self.name(*id)).collect()
+    }
+
+    /// The title and the kept blocks' texts, as they are before masking.
+    pub fn originals(&self, thread: &Thread) -> Vec<Arc<str>> {
+        let blocks = thread.blocks().iter().zip(&self.is_kept);
+        let kept = blocks.filter(|(_, is_kept)| **is_kept);
+        let title = thread.title.as_deref().map(Arc::from);
+        kept.map(|(block, _)| block.text.clone())
+            .chain(title)
+            .collect()
     }
 
     fn add_blocks(&mut self, original: Original) {

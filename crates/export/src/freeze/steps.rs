@@ -1,13 +1,34 @@
 //! A step, renumbered for the lesson that it goes into.
 
-use ctxview_core::model::Step;
+use ctxview_core::figure::{self, Piece};
+use ctxview_core::model::{BlockId, Step};
+use ctxview_core::model_table::ModelTable;
 use ctxview_readers::lesson::file::{AgainstEntry, StepEntry};
+use ctxview_store::{Session, lessons};
 
 use super::part::Part;
 use crate::Error;
 
-/// For a step whose figures are filled in already.
-pub fn with_plain_braces(mut step: Step) -> Step {
+/// A lesson's steps as they can go into a frozen copy. Its blocks and sessions get new names there,
+/// so a step whose figures name any has them filled in.
+pub fn portable(lesson: &Session, table: &ModelTable) -> Result<Vec<Step>, Error> {
+    let names_something = |text: &str| {
+        let pieces = figure::parse(text).unwrap_or_default();
+        let has_arguments = |piece: &Piece| matches!(piece, Piece::Figure(it) if it.source.contains([' ', '@', ':']));
+        pieces.iter().any(has_arguments)
+    };
+    let written = lesson.thread().lesson.iter().flat_map(|it| &it.steps);
+    let choose = |(written, filled): (&Step, Step)| match written.texts().any(names_something) {
+        true => with_plain_braces(filled),
+        false => written.clone(),
+    };
+    Ok(written
+        .zip(lessons::steps(lesson, table)?)
+        .map(choose)
+        .collect())
+}
+
+fn with_plain_braces(mut step: Step) -> Step {
     let optional = [&mut step.detail, &mut step.question, &mut step.notes];
     for text in optional.into_iter().flatten().chain([&mut step.caption]) {
         *text = text.replace('{', "{{").replace('}', "}}");
@@ -32,6 +53,16 @@ pub fn entry(number: usize, step: &Step, parts: &[Part]) -> Result<StepEntry, Er
     Ok(StepEntry {
         session: part.key.clone(),
         call,
+        against: against.transpose()?,
+        ..entry_in_place(step, |id| part.name(id))
+    })
+}
+
+/// With the sessions and calls that it has. `name` gives a block's name in the file.
+pub fn entry_in_place(step: &Step, name: impl Fn(BlockId) -> Option<String>) -> StepEntry {
+    StepEntry {
+        session: step.session.clone(),
+        call: step.call,
         view: step.view,
         lens: step.lens,
         layer: step.layer,
@@ -41,12 +72,15 @@ pub fn entry(number: usize, step: &Step, parts: &[Part]) -> Result<StepEntry, Er
         find: step.find.clone(),
         budget: step.budget,
         tab: step.tab,
-        against: against.transpose()?,
-        highlight: part.names(&step.highlight),
-        select: step.select.and_then(|id| part.name(id)),
+        against: step.against.as_ref().map(|other| AgainstEntry {
+            session: other.session.clone(),
+            call: other.call,
+        }),
+        highlight: step.highlight.iter().filter_map(|id| name(*id)).collect(),
+        select: step.select.and_then(name),
         question: step.question.clone(),
         caption: step.caption.clone(),
         detail: step.detail.clone(),
         notes: step.notes.clone(),
-    })
+    }
 }

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use ctxview_core::mask::Privacy;
-use ctxview_core::model::{Category, Tokens};
+use ctxview_core::model::{Category, Step, Tokens};
 use ctxview_core::text::{estimate, share, total};
-use ctxview_store::lessons;
 
 use crate::Error;
 use crate::matter::Matter;
@@ -153,19 +151,11 @@ fn result_role(matter: &Matter) -> Option<Question> {
 
 /// A lesson's own questions, each with the caption that reveals it.
 fn of_lesson(matter: &Matter) -> Result<Vec<Question>, Error> {
-    if matter.request.privacy == Privacy::Structure {
-        return Ok(Vec::new());
-    }
-    let mask = matter
-        .source
-        .mask(matter.request.privacy, &matter.request.phrases);
-    let steps = lessons::steps(matter.source.session, matter.source.table)?;
-    let question = |(number, step): (usize, _)| {
-        let step = mask.step(step);
+    let question = |(number, step): (usize, Step)| {
         Some(Question {
             asks: format!("From step {number} of the lesson: {}", step.question?),
             answer: format!("{} {}", step.caption, step.detail.unwrap_or_default()),
         })
     };
-    Ok((1..).zip(&steps).filter_map(question).collect())
+    Ok((1..).zip(matter.steps()?).filter_map(question).collect())
 }

@@ -61,8 +61,7 @@ pub fn harnesses() -> Vec<&'static str> {
 
 impl FolderQuery {
     pub fn measure(&self) -> Result<MeasuredFolder, String> {
-        let project = self
-            .folder
+        let project = ctxview_store::user_folders::expand(&self.folder)
             .canonicalize()
             .ok()
             .filter(|folder| folder.is_dir());

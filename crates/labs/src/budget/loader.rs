@@ -110,7 +110,7 @@ impl Loader<'_> {
                 Some(in_home) => self.home.map(|home| home.join(in_home)),
                 None => path.parent().map(|folder| folder.join(import)),
             };
-            if let Some(target) = target.filter(|target| target.is_file()) {
+            if let Some(target) = target.filter(|target| should_be_read(target)) {
                 self.instructions(&target, waits_for, hops + 1);
             }
         }
@@ -129,12 +129,9 @@ impl Loader<'_> {
     }
 
     fn rule_folder(&mut self, parent: &Path) {
-        for path in self
-            .rules
-            .rule_folder
-            .iter()
-            .flat_map(|name| markdown_under(&parent.join(name)))
-        {
+        let folders = self.rules.rule_folder.iter().map(|name| parent.join(name));
+        let paths: Vec<_> = folders.flat_map(|it| self.markdown_under(&it)).collect();
+        for path in paths {
             let text = read_text(&path).unwrap_or_default();
             let names_paths =
                 markdown::field(markdown::split_front_matter(&text).0, "paths").is_some();
@@ -158,8 +155,8 @@ impl Loader<'_> {
             .sort_by_file_name()
             .into_iter()
             .filter_entry(is_own_folder);
-        for folder in folders.flatten().take(MOST_ENTRIES) {
-            for path in first_of_each(folder.path(), self.rules.in_each_folder) {
+        for folder in self.walk(self.project, folders) {
+            for path in first_of_each(&folder, self.rules.in_each_folder) {
                 let when = match self.rules.loads_nested {
                     true => "when a file in its folder is read",
                     false => "only if the agent starts in its folder",
@@ -175,7 +172,7 @@ impl Loader<'_> {
                 names
                     .iter()
                     .map(|name| home.join(name))
-                    .filter(|it| it.is_file())
+                    .filter(|it| should_be_read(it))
                     .collect(),
                 usize::MAX,
             ),
@@ -186,7 +183,7 @@ impl Loader<'_> {
                     .trim_start_matches(r"\\?\")
                     .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
                 (
-                    markdown_under(&home.join(".claude/projects").join(slug).join("memory")),
+                    self.markdown_under(&home.join(".claude/projects").join(slug).join("memory")),
                     MEMORY_INDEX_LINES,
                 )
             }
@@ -211,7 +208,8 @@ impl Loader<'_> {
     }
 
     fn skills(&mut self, folder: &Path) {
-        for path in markdown_under(folder)
+        for path in self
+            .markdown_under(folder)
             .iter()
             .filter(|path| path.ends_with("SKILL.md"))
         {
@@ -239,6 +237,44 @@ impl Loader<'_> {
             .insert(path.canonicalize().unwrap_or_else(|_| path.into()));
         let text = is_new.then(|| read_text(path))?;
         text.map_err(|problem| self.problems.push(problem)).ok()
+    }
+
+    fn markdown_under(&mut self, folder: &Path) -> Vec<PathBuf> {
+        if is_absent(folder) {
+            return Vec::new();
+        }
+        let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+        let mut paths = self.walk(folder, entries.into_iter());
+        paths.retain(|path| path.extension().is_some_and(|it| it == "md") && !path.is_dir());
+        paths
+    }
+
+    /// The paths that could be reached. The others are problems.
+    fn walk(
+        &mut self,
+        root: &Path,
+        mut entries: impl Iterator<Item = Result<DirEntry, walkdir::Error>>,
+    ) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for entry in entries.by_ref().take(MOST_ENTRIES) {
+            match entry {
+                Ok(entry) => paths.push(entry.into_path()),
+                // A link to a folder above leads to nothing new.
+                Err(error) if error.loop_ancestor().is_some() => {}
+                Err(error) => self.problems.push(format!(
+                    "{} cannot be read ({}). Check its permissions and, if it is a link, its target.",
+                    error.path().unwrap_or(root).display(),
+                    error.io_error().map(ToString::to_string).unwrap_or_default()
+                )),
+            }
+        }
+        if entries.next().is_some() {
+            self.problems.push(format!(
+                "{} has more than {MOST_ENTRIES} entries, and the rest were not read. Name a smaller folder.",
+                root.display()
+            ));
+        }
+        paths
     }
 
     fn add(
@@ -285,18 +321,17 @@ fn first_of_each<'a>(folder: &'a Path, lists: &'a [&[&str]]) -> impl Iterator<It
         names
             .iter()
             .map(|name| folder.join(name))
-            .find(|path| path.is_file())
+            .find(|path| should_be_read(path))
     })
 }
 
-fn markdown_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .flatten();
-    let paths = entries.take(MOST_ENTRIES).map(DirEntry::into_path);
-    paths
-        .filter(|path| path.extension().is_some_and(|it| it == "md") && path.is_file())
-        .collect()
+/// A broken link, or a file in a folder that cannot be entered, is not absent.
+fn is_absent(path: &Path) -> bool {
+    use std::io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
+    let found = path.symlink_metadata();
+    found.is_err_and(|error| matches!(error.kind(), NotFound | NotADirectory | InvalidFilename))
+}
+
+fn should_be_read(path: &Path) -> bool {
+    !is_absent(path) && !path.is_dir()
 }

@@ -80,6 +80,8 @@ impl BudgetSheet {
             checks: work
                 .folder
                 .iter()
+                // Totals that leave out an unread file would be wrong.
+                .filter(|folder| folder.problems.is_empty())
                 .flat_map(|folder| folder.checks(&work.policy))
                 .collect(),
             result: LabResult::default(),

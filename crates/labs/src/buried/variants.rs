@@ -1,7 +1,7 @@
 //! One rule at the start, the middle and the end of the same filler.
 
 use ctxview_core::count::{Family, count_text};
-use ctxview_core::mask::Privacy;
+use ctxview_core::mask::Mask;
 use ctxview_core::model::{Category, Tokens};
 use ctxview_store::Source;
 use serde::{Deserialize, Serialize};
@@ -41,8 +41,7 @@ pub struct Variant {
 }
 
 /// Lines of the session's tool results and replies, masked, up to about `size`.
-pub fn filler_from(source: Source, size: Tokens) -> String {
-    let mask = source.mask(Privacy::Masked, &[]);
+pub fn filler_from(source: Source, size: Tokens, mask: &Mask) -> String {
     let is_filler = |category| {
         matches!(
             category,

@@ -5,7 +5,7 @@ mod lesson;
 
 use ctxview_core::account::{Account, accounts};
 use ctxview_core::count::{Counts, Family};
-use ctxview_core::mask::Privacy;
+use ctxview_core::mask::{Mask, Twin};
 use ctxview_core::model::{Block, BlockId, Call, Category, Owner, Role, Thread, Tokens};
 use ctxview_core::view::{BlockView, Tenant};
 use ctxview_store::Source;
@@ -59,8 +59,8 @@ pub struct WindowCount {
 
 impl WrittenWindow {
     /// The call at `index`, with masked text and the original's counts.
-    pub fn copy_of(source: Source, index: usize) -> Option<Self> {
-        let (thread, twin) = (source.thread(), source.twin(Privacy::Masked, &[]));
+    pub fn copy_of(source: Source, index: usize, mask: &Mask) -> Option<Self> {
+        let (thread, twin) = (source.thread(), Twin::of(source.thread(), mask));
         let (shown, account) = (twin.thread(), source.accounts().into_iter().nth(index)?);
         let call = &shown.calls()[index];
         let block = |id| {
@@ -84,12 +84,10 @@ impl WrittenWindow {
                 }),
             }
         };
+        // A real session's title is its first prompt, which must not leave unasked.
+        let title = shown.title.as_deref().filter(|_| thread.lesson.is_some());
         Some(Self {
-            title: format!(
-                "Call {} of {}",
-                index + 1,
-                shown.title.as_deref().unwrap_or("a session")
-            ),
+            title: format!("Call {} of {}", index + 1, title.unwrap_or("a session")),
             model: call.model.clone().unwrap_or_default(),
             unlogged: if call.missing.is_empty() {
                 Tokens::ZERO
@@ -103,6 +101,26 @@ impl WrittenWindow {
                 .map(block)
                 .collect(),
         })
+    }
+
+    /// With the copied blocks masked, and their counts kept. What the user wrote stays.
+    pub fn masked(&self, mask: &Mask) -> Self {
+        let (thread, counts, _) = self.accounts([&|_| true]);
+        let twin = Twin::of(&thread, mask);
+        let mut masked = self.clone();
+        for (at, block) in masked.blocks.iter_mut().enumerate() {
+            let Some(copied) = &mut block.copied else {
+                continue;
+            };
+            let shown = twin.thread().block(BlockId::at(at));
+            if *shown.text != block.text {
+                copied.tokens = Some(counts.get(&thread, BlockId::at(at)));
+            }
+            copied.tool_call_id.clone_from(&shown.tool_call_id);
+            block.name = shown.name.clone().unwrap_or_default();
+            block.text = shown.text.to_string();
+        }
+        masked
     }
 
     pub fn count(&self) -> WindowCount {
@@ -138,6 +156,7 @@ impl WrittenWindow {
             let copied = written.copied.as_ref();
             let block = Block {
                 name: Some(written.name.clone()).filter(|name| !name.is_empty()),
+                tool_call_id: copied.and_then(|it| it.tool_call_id.clone()),
                 stored_tokens: copied.and_then(|it| it.tokens),
                 opens_message: copied.is_some_and(|it| it.opens_message),
                 ..Block::new(written.role, written.category, written.text.as_str())

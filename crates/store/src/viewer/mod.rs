@@ -1,8 +1,8 @@
 //! An open session as the window uses it: parsed first, counted in batches, sent as changes.
 
+mod masking;
 mod questions;
 mod simulations;
-mod veil;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -15,10 +15,10 @@ use ctxview_core::view::{BlockDetail, EvictionLab, SessionUpdate, SessionView, T
 use serde::Serialize;
 use ts_rs::TS;
 
+use self::masking::Masking;
 use self::questions::Compared;
 pub use self::questions::{Answer, OtherSide, Question};
 pub use self::simulations::EvictionReply;
-use self::veil::Veil;
 use crate::{AgentFamily, Error, Session, Source, lessons};
 
 /// A few hundredths of a second of counting, so that the window's questions do not wait long.
@@ -37,6 +37,8 @@ pub struct ViewerUpdate {
     pub trouble: Option<String>,
     /// What all words in this update, and in answers from now on, are masked for.
     pub privacy: Privacy,
+    /// Names the session in drafts. It is never drawn.
+    pub key: String,
     /// The thread's id, where its file holds several.
     pub thread: Option<String>,
     /// A lesson's sessions, if it has several.
@@ -64,7 +66,7 @@ pub struct Viewer {
     /// Blocks were counted that are not on screen. Their figures wait for the end of counting.
     has_progress: bool,
     lab: Option<EvictionLab>,
-    veil: Veil,
+    masking: Masking,
     /// A lesson's steps with their figures filled in, or why that failed.
     steps: Result<Vec<Step>, Error>,
     compared: Option<Compared>,
@@ -75,7 +77,7 @@ impl Viewer {
     pub fn new(session: Session, table: Arc<ModelTable>, declared_window: Option<Tokens>) -> Self {
         Self {
             steps: lessons::steps(&session, &table),
-            veil: Veil::new(Privacy::Full, session.thread()),
+            masking: Masking::default(),
             compared: None,
             family: None,
             session,
@@ -115,9 +117,8 @@ impl Viewer {
     }
 
     pub fn set_privacy(&mut self, privacy: Privacy) {
-        if privacy != self.veil.mask.privacy() {
-            self.veil = Veil::new(privacy, self.session.thread());
-            self.veil.cover(self.session.thread(), 0);
+        if privacy != self.masking.privacy {
+            self.masking = Masking::new(privacy, &self.session);
             self.sent.keep_first(0);
             self.compared = None;
             self.has_news = true;
@@ -137,8 +138,8 @@ impl Viewer {
     /// Drops what was worked out from the thread as it was.
     fn forget_after(&mut self, unchanged_blocks: usize) {
         self.counts.keep_first(unchanged_blocks);
-        self.sent.keep_first(unchanged_blocks);
-        self.veil.cover(self.session.thread(), unchanged_blocks);
+        let shown_alike = self.masking.catch_up(&self.session, unchanged_blocks);
+        self.sent.keep_first(shown_alike);
         self.lab = None;
         self.family = None;
         self.has_news = true;
@@ -146,7 +147,7 @@ impl Viewer {
 
     /// The only thread whose words may leave the viewer.
     fn shown(&self) -> &Thread {
-        self.veil.shown(self.session.thread())
+        self.masking.shown(self.session.thread())
     }
 
     pub fn look_at(&mut self, call: usize) {
@@ -231,7 +232,7 @@ impl Viewer {
 
     fn update(&mut self) -> ViewerUpdate {
         let (thread, counts) = (self.session.thread(), &self.counts);
-        let (shown, window) = (self.veil.shown(thread), self.declared_window);
+        let (shown, window) = (self.masking.shown(thread), self.declared_window);
         let mut session = match self.has_news {
             true => self
                 .sent
@@ -241,7 +242,10 @@ impl Viewer {
         (self.has_news, self.has_progress) = (false, false);
         session.problems = self.problems();
         if let (Some(shown), Ok(steps)) = (&mut session.steps, &self.steps) {
-            *shown = steps.iter().map(|step| self.veil.mask.step(step)).collect();
+            *shown = steps
+                .iter()
+                .map(|step| self.masking.mask.step(step))
+                .collect();
         }
         self.revision += 1;
         ViewerUpdate {
@@ -251,8 +255,10 @@ impl Viewer {
             trouble: self
                 .trouble
                 .as_deref()
-                .map(|trouble| self.veil.complaint(trouble)),
-            privacy: self.veil.mask.privacy(),
+                .map(|trouble| self.masking.mask_error(trouble))
+                .or(self.masking.error.clone()),
+            privacy: self.masking.privacy,
+            key: self.session.key().to_string(),
             thread: self.session.reference().id.clone(),
             sessions: self.lesson_sessions(),
             session,
@@ -264,7 +270,11 @@ impl Viewer {
             let name = thread.lesson.as_ref()?.name.as_deref();
             Some(LessonSession {
                 thread: id.map(str::to_owned),
-                name: self.veil.mask.text(name.unwrap_or("First session")).into(),
+                name: self
+                    .masking
+                    .mask
+                    .text(name.unwrap_or("First session"))
+                    .into(),
             })
         };
         let threads = self.session.threads();
@@ -282,7 +292,7 @@ impl Viewer {
             message: error.to_string(),
         });
         let all = self.session.problems().into_iter().chain(of_steps);
-        all.map(|problem| self.veil.mask.problem(&problem))
+        all.map(|problem| self.masking.mask.problem(&problem))
             .collect()
     }
 

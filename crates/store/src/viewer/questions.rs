@@ -101,9 +101,12 @@ impl Viewer {
             Question::Tools { call } => Answer::Tools(ToolList::of(subject, call)),
             Question::Skills { call } => Answer::Skills(SkillCosts::of(subject, call)),
             Question::Sizes => Answer::Sizes(WindowSizes::of(subject)),
-            Question::Log { call } => {
-                Answer::Log(LogLines::of(&self.session, subject, call, &self.veil.mask))
-            }
+            Question::Log { call } => Answer::Log(LogLines::of(
+                &self.session,
+                subject,
+                call,
+                &self.masking.mask,
+            )),
             Question::Agents => Answer::Agents(self.agents()),
             Question::Compare {
                 call,
@@ -112,7 +115,7 @@ impl Viewer {
             } => {
                 let comparison = self.compare(call, other, other_call);
                 Answer::Compare(
-                    comparison.map_err(|error| self.veil.complaint(&error.to_string()))?,
+                    comparison.map_err(|error| self.masking.mask_error(&error.to_string()))?,
                 )
             }
         })
@@ -137,7 +140,7 @@ impl Viewer {
         let family = self
             .family
             .get_or_insert_with(|| AgentFamily::of(&self.session));
-        family.agents(|thread| self.veil.twin_of(thread))
+        family.agents(|thread| self.masking.twin_of(thread))
     }
 
     fn compare(
@@ -160,7 +163,7 @@ impl Viewer {
         {
             let thread = self.session.copy_of(&reference)?;
             self.compared = Some(Compared {
-                twin: self.veil.twin_of(&thread),
+                twin: self.masking.twin_of_other(&reference)?,
                 other: Relative::of(&reference, thread),
             });
         }

@@ -32,7 +32,7 @@ impl Viewer {
         // Unsent news will be the next revision.
         let revision = self.revision + u32::from(self.has_news || self.has_progress);
         let mut view = lab.view(thread, counts, query, is_cancelled)?;
-        self.veil.retell_misses(&mut view);
+        self.masking.retell_misses(&mut view);
         Some(EvictionReply {
             revision,
             view,
@@ -61,7 +61,7 @@ impl Viewer {
     /// The text of a digest of the last simulation, which is too large to send with each one.
     pub fn digest_text(&self, run: Run, digest: usize) -> Option<String> {
         Some(
-            self.veil
+            self.masking
                 .mask
                 .prose(&self.digests(run)?.get(digest)?.block.text)
                 .into(),

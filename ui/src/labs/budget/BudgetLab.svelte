@@ -3,11 +3,12 @@
   import type { MeasuredFolder, Policy } from '../../backend';
   import { labs } from '../../backend/tools';
   import type { Stage } from '../../session/stage.svelte';
-  import { draftOf } from '../../workbench/draft.svelte';
+  import DraftNotice from '../../workbench/DraftNotice.svelte';
   import Fault from '../../workbench/Fault.svelte';
   import { latest } from '../../workbench/latest.svelte';
   import NumberField from '../../workbench/NumberField.svelte';
   import SaveRow from '../../workbench/SaveRow.svelte';
+  import { labDraft } from '../lab-draft';
   import LabSheet from '../LabSheet.svelte';
   import Task from '../Task.svelte';
   import FolderTask from './FolderTask.svelte';
@@ -21,7 +22,7 @@
 
   const { app, stage }: { app: AppState; stage: Stage } = $props();
   // svelte-ignore state_referenced_locally
-  const draft = draftOf(`lab budget ${app.reference}`, () => ({
+  const draft = labDraft('lab budget', stage, `lab budget ${app.reference}`, () => ({
     call: null as number | null,
     guesses: {} as Record<string, number | null>,
     isFilled: false,
@@ -50,11 +51,13 @@
 
 <LabSheet
   {app}
+  {stage}
   lab="budget"
   questions={QUESTIONS}
   result={sheet && hasLimits ? sheet.result : null}
 >
-  <Fault message={draft.error || asked.error} />
+  <DraftNotice {draft} />
+  <Fault message={asked.error} />
   {#if sheet && draft.isLoaded}
     <Task
       title="Fill in the tenant table"
@@ -96,14 +99,15 @@
         <details>
           <summary>Check a project against this policy in CI</summary>
           <p>
-            Save it in the project’s folder. <code>ctxview budget .</code> then fails when the files exceed
-            it.
+            Save it in the project’s folder as <code>ctxview-policy.json</code>.
+            <code>ctxview budget .</code> then fails when the files exceed it.
           </p>
           <SaveRow
-            name="ctxview-policy.json"
+            document={{ kind: 'policy', policy: work.policy }}
+            title="ctxview-policy"
+            extension="json"
             action="Save the policy"
             disabled={!hasLimits}
-            onsave={(path) => labs.savePolicy(work.policy, path)}
           />
         </details>
       {:else}

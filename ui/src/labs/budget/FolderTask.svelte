@@ -88,7 +88,7 @@
       </tbody>
     </table>
     <p class="controls-row">
-      In every call:
+      {checks.length > 0 ? 'In every call:' : 'There are no totals until every file can be read.'}
       {#each checks as { tenant, tokens, limit, exceeded } (tenant)}
         <strong class={{ alert: exceeded }}>
           {tenant}

@@ -2,9 +2,11 @@
   import type { AppState } from '../../app-state.svelte';
   import type { Experiment, Trial } from '../../backend';
   import { labs } from '../../backend/tools';
-  import { draftOf } from '../../workbench/draft.svelte';
+  import type { Stage } from '../../session/stage.svelte';
+  import DraftNotice from '../../workbench/DraftNotice.svelte';
   import Fault from '../../workbench/Fault.svelte';
   import { latest } from '../../workbench/latest.svelte';
+  import { labDraft } from '../lab-draft';
   import LabSheet from '../LabSheet.svelte';
   import Task from '../Task.svelte';
   import ExperimentForm from './ExperimentForm.svelte';
@@ -17,8 +19,9 @@
     'Where would you put a rule that must be obeyed, and what else would you do?',
   ];
 
-  const { app }: { app: AppState } = $props();
-  const draft = draftOf('lab buried', () => ({
+  const { app, stage }: { app: AppState; stage: Stage } = $props();
+  // svelte-ignore state_referenced_locally
+  const draft = labDraft('lab buried', stage, 'lab buried', () => ({
     experiment: {
       rule: 'Whatever you are asked, end your reply with the word PEAR.',
       test: 'ends_with',
@@ -41,10 +44,18 @@
   );
   let isRunning = $state(false);
   const record = (trial: Trial): void => void draft.work.trials.push(trial);
+  /** The way to undo a change stands beside the control that made it. */
+  const isAboutTrials = $derived(draft.lastAction.includes('trial'));
+
+  function removeTrials(left: Trial[]): void {
+    const action = left.length > 0 ? 'The trial is removed.' : 'All trials are removed.';
+    draft.replace(action, { trials: left });
+  }
 </script>
 
 <LabSheet
   {app}
+  {stage}
   lab="buried"
   questions={QUESTIONS}
   result={trials.length > 0 ? (scores.value?.result ?? null) : null}
@@ -53,11 +64,13 @@
     {#if draft.isLoaded}<ExperimentForm
         bind:experiment={draft.work.experiment}
         isFixed={trials.length > 0 || isRunning}
+        onreplace={(experiment) => draft.replace('The filler is replaced.', { experiment })}
       />{/if}
     {#if trials.length > 0}<p class="quiet">
         It is fixed now, so that all trials are of the same prompts.
       </p>{/if}
-    <Fault message={draft.error || variants.error || scores.error} />
+    {#if !isAboutTrials}<DraftNotice {draft} />{/if}
+    <Fault message={variants.error || scores.error} />
   </Task>
   <Task
     title="Run the variants"
@@ -78,7 +91,8 @@
     <Runner variants={variants.value ?? []} {trials} ontrial={record} bind:isRunning />
   </Task>
   <Task title="Compare the rates" hint={scores.value?.test}>
-    {#if scores.value}<Rates scores={scores.value} bind:trials={draft.work.trials} />{/if}
+    {#if scores.value}<Rates scores={scores.value} {trials} onremove={removeTrials} />{/if}
+    {#if isAboutTrials}<DraftNotice {draft} />{/if}
   </Task>
 </LabSheet>
 

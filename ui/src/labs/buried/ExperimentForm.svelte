@@ -4,6 +4,7 @@
   import type { Experiment, ReplyTest } from '../../backend';
   import { labs } from '../../backend/tools';
   import Picker from '../../chrome/Picker.svelte';
+  import Fault from '../../workbench/Fault.svelte';
   import NumberField from '../../workbench/NumberField.svelte';
 
   const TESTS: [ReplyTest, string][] = [
@@ -13,13 +14,27 @@
     ['lacks', 'does not contain'],
   ];
 
-  let { experiment = $bindable(), isFixed }: { experiment: Experiment; isFixed: boolean } =
-    $props();
-  let size = $state(2000);
+  interface Props {
+    experiment: Experiment;
+    isFixed: boolean;
+    /** Gets the experiment with another filler in place of one that it had. */
+    onreplace: (experiment: Experiment) => void;
+  }
+
+  let { experiment = $bindable(), isFixed, onreplace }: Props = $props();
+  let size = $state<number | null>(2000);
+  let error = $state('');
 
   async function takeFiller(): Promise<void> {
-    const filler = await labs.filler(size);
-    experiment.filler = filler;
+    if (size === null) return;
+    try {
+      const filler = await labs.filler(size);
+      if (experiment.filler === '') experiment.filler = filler;
+      else onreplace({ ...experiment, filler });
+      error = '';
+    } catch (cause) {
+      error = String(cause);
+    }
   }
 
   onMount(() => {
@@ -58,17 +73,20 @@
     <textarea class="field" rows="3" spellcheck="false" bind:value={experiment.filler}></textarea>
   </label>
   <div class="controls-row">
-    <button class="button" onclick={takeFiller}>Take from this session</button>
+    <button class="button" disabled={size === null} onclick={takeFiller}>
+      Take from this session
+    </button>
     up to about
     <NumberField
       label="The filler’s size"
       value={size}
       least={50}
       most={200_000}
-      onchange={(tokens) => (size = tokens ?? size)}
+      onchange={(tokens) => (size = tokens)}
     />
     tokens
   </div>
+  <Fault message={error} />
 </fieldset>
 
 <style>

@@ -3,7 +3,14 @@
   import Meter from '../../draw/Meter.svelte';
   import { count } from '../../format';
 
-  let { scores, trials = $bindable() }: { scores: TrialScores; trials: Trial[] } = $props();
+  interface Props {
+    scores: TrialScores;
+    trials: Trial[];
+    /** Gets the trials that are left. */
+    onremove: (left: Trial[]) => void;
+  }
+
+  const { scores, trials, onremove }: Props = $props();
 </script>
 
 <table class="data rates">
@@ -41,13 +48,13 @@
         <button
           class="link"
           aria-label="Remove trial {at + 1}"
-          onclick={() => trials.splice(at, 1)}
+          onclick={() => onremove(trials.toSpliced(at, 1))}
         >
           Remove
         </button>
       </div>
     {/each}
-    <button class="link" onclick={() => (trials = [])}>Remove all, and start again</button>
+    <button class="link" onclick={() => onremove([])}>Remove all, and start again</button>
   </details>
 {/if}
 

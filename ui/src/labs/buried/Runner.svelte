@@ -75,10 +75,10 @@
   <div class="controls-row">
     <NumberField
       label="Trials of each variant"
-      value={each}
+      value={each || null}
       least={1}
       most={100}
-      onchange={(trials) => (each = trials ?? each)}
+      onchange={(trials) => (each = trials ?? 0)}
     />
     trials of each
     {#if isRunning}
@@ -88,7 +88,7 @@
         {done > 0 && next ? 'Go on' : 'Run'}
       </button>
     {/if}
-    <span class="meter"><Meter share={done / wanted} /></span>
+    <span class="meter"><Meter share={done / Math.max(wanted, 1)} /></span>
     <span role="status" data-test="progress">{done} of {wanted} done</span>
   </div>
   <Fault message={error} />

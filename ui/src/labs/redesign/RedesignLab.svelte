@@ -5,10 +5,11 @@
   import Meter from '../../draw/Meter.svelte';
   import { count, estimate, share } from '../../format';
   import type { Stage } from '../../session/stage.svelte';
-  import { draftOf } from '../../workbench/draft.svelte';
+  import DraftNotice from '../../workbench/DraftNotice.svelte';
   import Fault from '../../workbench/Fault.svelte';
   import { latest } from '../../workbench/latest.svelte';
   import PathField from '../../workbench/PathField.svelte';
+  import { labDraft } from '../lab-draft';
   import LabSheet from '../LabSheet.svelte';
   import Task from '../Task.svelte';
   import SectionCard from './SectionCard.svelte';
@@ -19,7 +20,7 @@
 
   const { app, stage }: { app: AppState; stage: Stage } = $props();
   // svelte-ignore state_referenced_locally
-  const draft = draftOf(`lab redesign ${app.reference}`, () => ({
+  const draft = labDraft('lab redesign', stage, `lab redesign ${app.reference}`, () => ({
     redesign: null as Redesign | null,
   }));
   const redesign = $derived(draft.work.redesign);
@@ -58,6 +59,7 @@
 
 <LabSheet
   {app}
+  {stage}
   lab="redesign"
   questions={QUESTIONS}
   result={changed.length > 0 && unexplained === 0 ? (effect.value?.result ?? null) : null}
@@ -69,7 +71,13 @@
     {#if redesign}
       <p>
         You are redesigning <strong>{redesign.name}</strong>.
-        <button class="link" onclick={draft.discard}>Discard the changes, and take another</button>
+        <button
+          class="link"
+          data-test="afresh"
+          onclick={() => draft.replace('The changes are discarded.', { redesign: null })}
+        >
+          Discard the changes, and take another
+        </button>
       </p>
     {:else if draft.isLoaded && files.value}
       <div class="controls-row">
@@ -88,7 +96,8 @@
         onchoose={read}
       />
     {/if}
-    <Fault message={error || draft.error || effect.error} />
+    <DraftNotice {draft} />
+    <Fault message={error || effect.error} />
   </Task>
   <Task
     title="Decide where each section belongs"

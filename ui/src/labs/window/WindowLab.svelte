@@ -6,10 +6,11 @@
   import Editor from '../../editor/Editor.svelte';
   import { estimate } from '../../format';
   import type { Stage } from '../../session/stage.svelte';
-  import { draftOf } from '../../workbench/draft.svelte';
+  import DraftNotice from '../../workbench/DraftNotice.svelte';
   import Fault from '../../workbench/Fault.svelte';
   import { latest } from '../../workbench/latest.svelte';
   import NumberField from '../../workbench/NumberField.svelte';
+  import { labDraft } from '../lab-draft';
   import LabSheet from '../LabSheet.svelte';
   import Task from '../Task.svelte';
 
@@ -24,7 +25,8 @@
   ] as const;
 
   const { app, stage }: { app: AppState; stage: Stage } = $props();
-  const draft = draftOf('lab window', () => ({
+  // svelte-ignore state_referenced_locally
+  const draft = labDraft('lab window', stage, 'lab window', () => ({
     written: emptyWindow([
       'system',
       'retrieval',
@@ -56,12 +58,18 @@
   }
 
   async function copyLastCall(): Promise<void> {
-    editor?.change((await editing.copy(stage.playhead.last)) ?? {});
+    try {
+      const written = await editing.copy(stage.playhead.last);
+      if (written) draft.replace('Your window is replaced by the copy.', { written });
+    } catch (cause) {
+      draft.error = String(cause);
+    }
   }
 </script>
 
 <LabSheet
   {app}
+  {stage}
   lab="window"
   questions={QUESTIONS}
   result={work.revealed === STAGES.length ? (report.value?.result ?? null) : null}
@@ -79,7 +87,8 @@
     <p>
       <button class="link" onclick={copyLastCall}>Or start from this session’s last call</button>
     </p>
-    <Fault message={draft.error || report.error} />
+    <DraftNotice {draft} />
+    <Fault message={report.error} />
   </Task>
   <Task
     title="Predict, then switch off"

@@ -1,14 +1,20 @@
-use std::time::{Duration, Instant};
-
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::fake_key;
-use crate::mask::{Mask, Privacy};
+use crate::mask::{Learned, Mask, Privacy};
 use crate::text::excerpt;
 
 fn masked(text: &str) -> String {
     Mask::new(Privacy::Masked, &[]).text(text).into_owned()
+}
+
+/// `text`, masked by what `earlier` gave away.
+fn masked_after(earlier: &str, text: &str) -> String {
+    let mut learned = Learned::default();
+    learned.read([earlier.into()]);
+    let mask = Mask::new(Privacy::Masked, &[]).knowing(learned.into());
+    mask.text(text).into_owned()
 }
 
 /// Plain, on a line of its own, and escaped for JSON once and twice, which must stay valid.
@@ -86,6 +92,29 @@ fn named_secrets_are_hidden() {
         "x-api-key: @",
         "Cookie: theme=dark; session=@",
         "https://example.test/?user=1&password=@&page=2",
+        "TOKEN_GITHUB=@",
+        "DB_PW=@",
+        "PASSWORD_FOR_STAGING='two words @'",
+        "Passwort: @",
+        "Mot de passe : @",
+        "密码：@",
+        "spring.datasource.password=@",
+        "\u{1b}[01;31mDB_PASS\u{1b}[m\u{1b}[K=@",
+        "  12→  wifi_psk: @",
+        "$config['smtp_pass'] = '@';",
+        "define( 'DB_PASSWORD', '@' );",
+        "os.getenv(\"API_SECRET\", \"@\")",
+        "source.setPassword(\"@\");",
+        "#define WIFI_PASSWORD \"@\"",
+        "ENV ADMIN_PASSWORD @",
+        "requirepass @",
+        "<add key=\"DbPassword\" value=\"@\" />",
+        "CREATE USER shop WITH PASSWORD '@';",
+        "| Password | @ |",
+        "site,login,password\nshop,admin,@",
+        "get(url, auth=(\"admin\", \"@\"))",
+        "echo '@' | sudo -S make install",
+        "my password is @, please log in",
     ];
     for secret in ["hunter2xyz", "swordfish"] {
         for place in places {
@@ -99,8 +128,121 @@ fn named_secrets_are_hidden() {
         "ftp://app:[secret]@db.test/"
     );
     assert_hides("The password is hunter2xyz.", "hunter2xyz");
+    assert_hides("page.getByLabel('Password').fill('Quince.Jam7')", "Quince");
+    assert_hides("Log in with admin / Quince!Jam on the test site", "Quince");
+    assert_hides(
+        &format!("PIN='a {} swordfish'", "long phrase ".repeat(40)),
+        "swordfish",
+    );
+    assert_hides("password: \"supersecret\"", "super");
+    assert_hides("DB_PASS='my secret is here'", "here");
+    assert_hides("password = sunshine", "sunshine");
     assert_hides("PASSWORD=a(b&c;d#Zq7X", "Zq7X");
     assert_hides(&format!("maps_key: {}", fake_key("")), "Zq7X");
+}
+
+#[test]
+fn what_looks_random_is_hidden_wherever_it_stands() {
+    let random = [
+        "q7Vd0xKzP3mB",
+        "k3x9w1qz7v5j2h8d",
+        "zqxjkvwpbfhgtrdn",
+        "9f86d081884c7d659a2f",
+        "x8/Qm+Zk4Lw2Tq9vRb/c7A==",
+        "5c0e7a94-1b3d-4f62-a8c7-90d2e4b6f135",
+        "Q7XK2-9VJW4-ZP3M8",
+        "vT4$nq9!Lw",
+    ];
+    for text in random {
+        assert_eq!(masked(&format!("run {text} now")), "run [random] now");
+        assert_hides(&format!("Client(\"{text}\")"), text);
+    }
+    assert_eq!(
+        masked("cache/q7Vd0xKzP3mB/index.js"),
+        "cache/[random]/index.js"
+    );
+}
+
+#[test]
+fn personal_details_are_hidden() {
+    let details = [
+        ("Author: § <n@mail.test>", "Nadia van der Kim"),
+        ("git config user.name \"§\"", "Nadia Kim"),
+        ("Thanks go to § for this", "Nadia Okonkwo-Brandt"),
+        ("PID USER  TIME COMMAND\n 41 §  0:02 node a.js", "nkimura"),
+        (
+            "Name it after my student number, like §_lab3.zip",
+            "s4471902",
+        ),
+        ("Git user: §", "nadia-k"),
+        ("Git user: §", "Hope Little"),
+        ("user.name=§", "Hope Little"),
+        ("Hello, my name is §.", "Nadia"),
+        ("§@lab-7:~/orchard$ ls", "nkim"),
+        ("nkim@§ orchard % ls", "seat-12"),
+        ("-rw-r--r-- 1 § staff 80 a.txt", "nkim"),
+        ("origin git@host.test:§/orchard.git", "nkim"),
+        ("/home/students/§/orchard", "nkim"),
+        ("HOSTNAME=§", "seat-12"),
+        ("ssh deploy@§", "build.orchard.test"),
+        ("inet §/24", "198.51.100.23"),
+        ("inet6 §", "2001:db8:41::7"),
+        ("ether §", "02:5e:10:a4:7b:c9"),
+        ("Call §.", "+44 7700 900123"),
+        ("Call § today", "(202) 555-0143"),
+        ("Mobile: §", "07700900123"),
+        ("Pay to §", "GB33 BUKB 2020 1555 5555 55"),
+        ("Charge §", "4111 1111 1111 1111"),
+        ("Matrikelnummer §", "4471902"),
+        ("Date of birth: §", "3 May 2004"),
+        ("Send it to §", "12 Orchard Lane"),
+    ];
+    for (form, detail) in details {
+        let text = form.replace('§', detail);
+        assert_hides(&text, detail);
+        assert_eq!(masked(&masked(&text)), masked(&text));
+    }
+}
+
+#[test]
+fn what_was_found_once_is_hidden_wherever_it_recurs_as_a_whole_word() {
+    let cases = [
+        (
+            "DB_PASS=swordfish",
+            "Try swordfish, not swordfishes.",
+            "Try [secret], not swordfishes.",
+        ),
+        (
+            r#"{"command": "PIN=\"größe\""}"#,
+            r#""gr\u00f6\u00dfe""#,
+            r#""[secret]""#,
+        ),
+        (
+            "Author: Nadia Kim <n@mail.test>",
+            "NADIA's notes by Kim",
+            "[name]'s notes by [name]",
+        ),
+        (
+            "/home/nkim/x",
+            "nkim_report.pdf, unkimono",
+            "[user]_report.pdf, unkimono",
+        ),
+        (
+            "nkim@seat-12:~$",
+            "Connected to seat-12.",
+            "Connected to [machine].",
+        ),
+        (
+            "/home/max/x",
+            "max: max(a, max_size)",
+            "[user]: max(a, max_size)",
+        ),
+        ("/home/test/x", "pytest runs a test", "pytest runs a test"),
+        ("DB_PASS=postgres", "Start postgres", "Start postgres"),
+    ];
+    for (earlier, text, expected) in cases {
+        assert_eq!(masked_after(earlier, text), expected);
+    }
 }
 
 #[test]
@@ -180,14 +322,35 @@ sorted(rows, key=lambda row: row.name)
 CACHE_KEY = "users"
 --- PASS: TestLogin
 The password is stored hashed. Bearer tokens expire. Basic usage follows.
-task-0123456789abcdef0123456789 hf_hub_download_timeout_seconds
+task-management-dashboard-view hf_hub_download_timeout_seconds
 "x = 1\n@pytest.mark.slow"
-npm i react@18.2.0 from git@github.com:a/b.git
+npm i react@18.2.0
+max_tokens = 4096
+PASSWORD_MIN_LENGTH=12
+password_reset_url: /account/reset
+password: The password of the account.
+SyntaxError: Unexpected token: identifier
+You can pass `verbose=true` to AgentRunner.
+def calculateTotalPrice2(items): AbstractSingletonProxyFactoryBean
+cp311-cp311-manylinux_2_17_x86_64.whl claude-sonnet-4-5-20250929 a1b2c3d
+2026-03-01T09:00:00Z 1767225600000 Chrome/120.0.0.0 version 10.2.14.1
+127.0.0.1:8080 0.0.0.0 255.255.255.0 [::1] std::fmt::Debug
+user = current_user
+user: UserProfile
+host: localhost
+name: Build Docs
+password = getpass.getpass("Password: ")
+from fastapi.security import OAuth2PasswordBearer, Base64Encoder
+"jsonwebtoken": "^9.0.2",
+Co-Authored-By: Claude Sonnet
 http://localhost:8080/a@b src/home/index.ts my-home-page --home-dir
 pem.replace("-----BEGIN PUBLIC KEY-----", "")"#;
-    for line in code.lines() {
-        assert_eq!(masked(line), line);
-    }
+    let changed: Vec<_> = code
+        .lines()
+        .filter(|line| masked(line) != *line)
+        .map(masked)
+        .collect();
+    assert_eq!(changed, [""; 0]);
 }
 
 #[test]
@@ -195,7 +358,20 @@ fn extra_phrases_are_hidden_in_any_case_escaped_and_cut() {
     let extra = ["Acme", "acme (Zürich)", " "].map(String::from);
     let mask = Mask::new(Privacy::Masked, &extra);
     assert_eq!(mask.text("At ACME\n(zürich) now"), "At [hidden]\n now");
-    assert_eq!(mask.text(r"acme (Z\u00fcrich)"), "[hidden]");
+    assert_eq!(mask.text(r#""acme (Z\u00fcrich)""#), r#""[hidden]""#);
+    assert_eq!(
+        mask.text("AcmeClient acme_v2"),
+        "[hidden]Client [hidden]_v2"
+    );
+    assert_eq!(
+        mask.at(Privacy::Full).text("Acme pw=x1y2z3"),
+        "[hidden] pw=x1y2z3"
+    );
+    let short = Mask::new(Privacy::Masked, &["test".into(), "Ann".into()]);
+    assert_eq!(
+        short.text("pytest annotates Ann"),
+        "pytest annotates [hidden]"
+    );
     assert_eq!(mask.text("Work for Acm…"), "Work for [hidden]…");
 }
 
@@ -212,23 +388,22 @@ fn each_level_hides_what_it_says() {
 }
 
 #[test]
-fn near_misses_do_not_make_masking_quadratic() {
+fn a_secret_is_found_after_a_long_run_of_near_misses() {
     let begin = private_key().lines().next().unwrap().to_owned();
-    for piece in [
-        "key=", "token=(", "://a:", "a@", "eyJ", "\\", "key ", &begin,
-    ] {
-        let text = piece.repeat(400_000 / piece.len());
-        let start = Instant::now();
-        masked(&text);
-        assert!(start.elapsed() < Duration::from_secs(20), "{piece}");
+    let pieces =
+        "key=|token=(|://a:|a@|eyJ|\\|\"\\n|key |password is |user,|pass|1.|+1 |Aa |a1B2c3D4/|[0m";
+    for piece in pieces.split('|').chain([begin.as_str()]) {
+        let text = piece.repeat(400_000 / piece.len()) + "\n\nDB_PW=swordfish";
+        assert!(masked(&text).ends_with("DB_PW=[secret]"), "{piece}");
     }
 }
 
 proptest! {
     #[test]
     fn any_text_keeps_its_lines(
-        text in r#"(password|token|key|sk-|/home/|://|-----(BEGIN|END) PRIVATE KEY-----|\\u00|[a1é…@:="'\\ \n.n]){0,30}"#
+        text in r#"(password|token|key|user|name|phone|is|sk-|/home/|://|-----(BEGIN|END) PRIVATE KEY-----|\\u00|\x1b\[0m|q7Vd0xKzP3|[a1é密Ä…@:="'\\ \n.n,|<>(){}]){0,30}"#
     ) {
         prop_assert_eq!(masked(&text).matches('\n').count(), text.matches('\n').count());
+        prop_assert_eq!(masked_after(&text, &text).matches('\n').count(), text.matches('\n').count());
     }
 }

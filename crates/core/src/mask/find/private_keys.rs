@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::span::{Span, after_escape, compile};
+use crate::mask::span::{HiddenKind, Span};
+use crate::mask::words::compile;
 
 /// More than the largest keys take, with a line number before each line.
 const LONGEST_KEY_BYTES: usize = 16 * 1024;
@@ -13,7 +14,7 @@ const LONGEST_KEY_BYTES: usize = 16 * 1024;
 static MARKER: LazyLock<Regex> =
     LazyLock::new(|| compile(r"-----(?:BEGIN|END) [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"));
 static KEY_LINE: LazyLock<Regex> =
-    LazyLock::new(|| compile(r"[A-Za-z0-9+/]{40,}=*|[A-Za-z0-9+/]+(?:=+(?:\\|\n|\z)|…)"));
+    LazyLock::new(|| compile(r"[A-Za-z0-9+/]{40,}=*|[A-Za-z0-9+/]+(?:=+(?:\r?\n|\z)|…)"));
 static KEY_DATA: LazyLock<Regex> = LazyLock::new(|| compile(r"[A-Za-z0-9+/]{16}"));
 
 pub fn find(text: &str) -> Vec<Span> {
@@ -39,10 +40,7 @@ pub fn find(text: &str) -> Vec<Span> {
             ranges.extend(key_lines(text, start.max(limit)..marker.start()));
         }
     }
-    let span = |range| Span {
-        range,
-        stand_in: "[private key]",
-    };
+    let span = |range| HiddenKind::PrivateKey.at(range);
     ranges.into_iter().map(span).collect()
 }
 
@@ -53,7 +51,7 @@ fn holds_key(body: &str) -> bool {
 fn key_lines(text: &str, within: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     KEY_LINE.find_iter(&text[within.clone()]).map(move |line| {
         let start = within.start + line.start();
-        let data = line.as_str().trim_end_matches(['\\', '\n', '…']);
-        after_escape(text, start..start + data.len())
+        let data = line.as_str().trim_end_matches(['\r', '\n', '…']);
+        start..start + data.len()
     })
 }

@@ -1,0 +1,120 @@
+//! The words that a file holds, under headings.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use ctxview_core::model::{Block, Step, Thread};
+use ctxview_store::Session;
+use serde_json::Value;
+
+#[derive(Default)]
+pub struct Words {
+    pub passages: Vec<Passage>,
+    /// The texts that the passages were made from, before masking.
+    pub originals: Vec<Arc<str>>,
+}
+
+pub struct Passage {
+    /// Our own words. All that comes from the session is in `text`.
+    pub heading: String,
+    pub text: String,
+}
+
+impl Words {
+    /// `steps` are the lesson's, with their figures filled in.
+    pub fn of_lesson(lesson: &Session, steps: &[Step], originals: &[Arc<str>]) -> Self {
+        let mut words = Self {
+            passages: Vec::new(),
+            originals: originals.to_vec(),
+        };
+        words.add(
+            "Title",
+            lesson.thread().title.as_deref().unwrap_or_default(),
+        );
+        for (number, step) in (1..).zip(steps) {
+            words.add_step(number, step);
+        }
+        // A lesson's sessions share their blocks, and a text may stand in many.
+        let mut seen = HashSet::new();
+        for (_, thread) in lesson.threads() {
+            for block in thread.blocks() {
+                let text = text_of(block);
+                if seen.insert(text.clone()) {
+                    let heading = format!("{}: {}", block.role.key(), block.category.noun());
+                    words.add(&heading, &text);
+                }
+            }
+            words.add_models(thread);
+            if let Some(own) = &thread.lesson {
+                let about = [&own.name, &own.description].into_iter().flatten();
+                let lines = about.chain(&own.unsent_files).chain(&own.log);
+                words.add(
+                    "About the lesson",
+                    &Vec::from_iter(lines.cloned()).join("\n"),
+                );
+            }
+        }
+        words
+    }
+
+    pub fn add(&mut self, heading: &str, text: &str) {
+        if !text.trim().is_empty() {
+            self.passages.push(Passage {
+                heading: heading.to_owned(),
+                text: text.trim_end().to_owned(),
+            });
+        }
+    }
+
+    pub fn add_original(&mut self, text: &str) {
+        self.originals.push(text.into());
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.passages.extend(other.passages);
+        self.originals.extend(other.originals);
+    }
+
+    pub fn add_step(&mut self, number: usize, step: &Step) {
+        let lines: Vec<_> = step
+            .texts()
+            .chain(step.find.iter().map(String::as_str))
+            .collect();
+        self.add(&format!("Step {number}"), &lines.join("\n"));
+    }
+
+    pub fn add_models(&mut self, thread: &Thread) {
+        let models = thread.calls().iter().filter_map(|it| it.model.as_deref());
+        let models = Vec::from_iter(BTreeSet::from_iter(models));
+        self.add("Models", &models.join("\n"));
+    }
+}
+
+/// A line with its name and what it is about, and then its text.
+fn text_of(block: &Block) -> String {
+    let source = block.provenance.as_ref().and_then(|it| it.source.as_ref());
+    let labels = [
+        block.name.as_ref(),
+        block.subject.as_ref(),
+        block.cause.as_ref(),
+        source,
+    ];
+    let labels: Vec<_> = labels.into_iter().flatten().map(String::as_str).collect();
+    let text = arguments_of(&block.text).unwrap_or_else(|| block.text.to_string());
+    [labels.join(" · "), text]
+        .join("\n")
+        .trim_start_matches('\n')
+        .to_owned()
+}
+
+/// A tool's arguments, one to a line and without JSON's escapes.
+fn arguments_of(text: &str) -> Option<String> {
+    let Value::Object(arguments) = serde_json::from_str(text).ok()? else {
+        return None;
+    };
+    let line = |(name, value): (String, Value)| match value {
+        Value::String(text) => format!("{name}: {text}"),
+        other => format!("{name}: {other}"),
+    };
+    Some(Vec::from_iter(arguments.into_iter().map(line)).join("\n"))
+}

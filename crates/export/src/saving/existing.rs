@@ -1,0 +1,116 @@
+//! What the file is that a save would replace.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use ctxview_readers::decode::decoded;
+use ctxview_store::{Error, Session, ThreadRef, user_folders};
+
+const HEAD_BYTES: u64 = 256 * 1024;
+
+/// Each field marks a file of the user's work, even a damaged one.
+const WORK: [(&str, &str); 4] = [
+    ("\"ctxview_hand_in\"", "a hand-in"),
+    ("\"ctxview_policy\"", "a policy"),
+    ("\"limits\"", "a policy"),
+    ("\"ctxview_lesson\"", "a lesson that does not open"),
+];
+/// How our figures, tables, pages and worksheets start.
+const EXPORT_STARTS: [&str; 7] = [
+    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1920\" height=\"1080\" viewBox=\"0 0 1920 1080\" font-family=\"Inter",
+    "{\n  \"schema\": 1,\n  \"title\"",
+    "call,prompt,kind,",
+    "position,role,category,",
+    "strategy,budget,peak,",
+    "category,bytes,",
+    "student,file,lab",
+];
+const EXPORT_MARKS: [&str; 2] = [
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; s",
+    "tEXtSoftware\0ctxview",
+];
+/// How far into an export its mark stands.
+const MARK_BYTES: usize = 400;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Existing {
+    /// Nothing, an earlier export, or the very bytes that are to be written.
+    Replaceable,
+    /// A session that was exported as a lesson, to which nobody has added a step.
+    FrozenCopy,
+    Work(&'static str),
+    Log(&'static str),
+    Other,
+}
+
+impl Existing {
+    /// `path` has no links in it.
+    pub fn at(path: &Path, new: &[u8]) -> Self {
+        let Ok(length) = path.metadata().map(|found| found.len()) else {
+            return Self::Replaceable;
+        };
+        if length == new.len() as u64 && std::fs::read(path).is_ok_and(|old| old == new) {
+            return Self::Replaceable;
+        }
+        let Ok(head) = head_of(path) else {
+            return Self::Work("a file that cannot be read");
+        };
+        let opening = &head[..head.floor_char_boundary(MARK_BYTES)];
+        if EXPORT_STARTS.iter().any(|start| head.starts_with(start))
+            || EXPORT_MARKS.iter().any(|mark| opening.contains(mark))
+        {
+            return Self::Replaceable;
+        }
+        let marked = WORK.iter().find(|(mark, _)| head.contains(mark));
+        let opened = Session::open(ThreadRef {
+            path: path.to_owned(),
+            id: None,
+        });
+        match (opened, marked) {
+            (Ok(session), _) => Self::of_session(&session),
+            _ if is_side_file(path) => Self::Log("a file that belongs to a log"),
+            (_, Some((_, what))) => Self::Work(what),
+            _ if is_own_file(path) => Self::Work("one of ctxview’s own files"),
+            (Err(Error::Damaged { .. } | Error::Database { .. } | Error::TooLarge { .. }), _) => {
+                Self::Log("a log")
+            }
+            _ if length == 0 => Self::Replaceable,
+            _ => Self::Other,
+        }
+    }
+
+    fn of_session(session: &Session) -> Self {
+        let thread = session.thread();
+        match &thread.lesson {
+            None => Self::Log("a log"),
+            Some(lesson) if !lesson.steps.is_empty() => Self::Work("a lesson with steps"),
+            // Only freezing gives a block its keys.
+            Some(_) if thread.blocks().iter().all(|it| it.keys.is_some()) => Self::FrozenCopy,
+            Some(_) => Self::Work("a lesson that someone wrote"),
+        }
+    }
+}
+
+fn head_of(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    let mut head = decoded(File::open(path)?)?.take(HEAD_BYTES);
+    head.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Harnesses keep a session's large results and its sub-agents in a folder with the log's name.
+fn is_side_file(path: &Path) -> bool {
+    let mut folders = path.ancestors().skip(1).take(4);
+    folders.any(|folder| {
+        folder.file_name().is_some() && folder.with_added_extension("jsonl").is_file()
+    })
+}
+
+fn is_own_file(path: &Path) -> bool {
+    let folders = [user_folders::config(), user_folders::data()]
+        .into_iter()
+        .flatten();
+    let mut own = folders.filter_map(|folder| folder.join("ctxview").canonicalize().ok());
+    own.any(|folder| path.starts_with(folder))
+}

@@ -1,0 +1,117 @@
+//! Writes the user's files, and never over their inputs or their other work.
+
+mod existing;
+mod paths;
+
+use std::path::{Path, PathBuf};
+
+use ctxview_store::Session;
+use ctxview_store::writing::{Readers, write_atomically};
+
+use self::existing::Existing;
+pub use self::paths::{file_name_for, suggest};
+use self::paths::{is_database_companion, resolved};
+
+/// What the new file is made from.
+#[derive(Default)]
+pub struct Inputs {
+    files: Vec<PathBuf>,
+    /// Folders whose files are read, or belong to a log.
+    folders: Vec<PathBuf>,
+    /// The lesson that is being edited, which may be saved in its place.
+    edited: Option<PathBuf>,
+}
+
+/// How much may be replaced. An earlier export always may, and an input never.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Replacing {
+    Exports,
+    /// Also files that are not ctxview's, as is usual for a file that a command line names.
+    OtherFiles,
+    /// Also lessons, hand-ins and policies, once the user has agreed.
+    Work,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("{path} is {what}, which ctxview never replaces. Choose another name.")]
+    Protected { path: PathBuf, what: &'static str },
+    /// The caller adds how to agree.
+    #[error("{path} is {what}.")]
+    NeedsConsent { path: PathBuf, what: &'static str },
+    #[error(transparent)]
+    Store(#[from] ctxview_store::Error),
+}
+
+impl Inputs {
+    pub fn of_session(session: &Session) -> Self {
+        let (folders, files) = session.files().into_iter().partition(|it| it.is_dir());
+        let mut inputs = Self {
+            files,
+            folders,
+            edited: None,
+        };
+        // opencode's older store has its messages and parts in folders beside that of its sessions.
+        let own = session.key().path;
+        let store = own.ancestors().find(|it| it.ends_with("storage"));
+        let store = store.filter(|_| !inputs.folders.is_empty());
+        inputs.folders.extend(store.map(Path::to_owned));
+        inputs
+    }
+
+    pub fn of_edited(session: &Session) -> Self {
+        let is_lesson_file = session.is_live() && session.thread().lesson.is_some();
+        Self {
+            edited: is_lesson_file.then(|| session.key().path),
+            ..Self::of_session(session)
+        }
+    }
+
+    pub fn of_folder(folder: &Path) -> Self {
+        Self {
+            folders: vec![folder.to_owned()],
+            ..Self::default()
+        }
+    }
+}
+
+pub fn save(
+    path: &Path,
+    bytes: &[u8],
+    inputs: &Inputs,
+    replacing: Replacing,
+) -> Result<(), SaveError> {
+    let target = resolved(path);
+    let is_target = |other: &PathBuf| same_file::is_same_file(other, &target).unwrap_or(false);
+    // Comparing would open a pipe, and wait for a writer.
+    let is_special = target.metadata().is_ok_and(|found| !found.is_file());
+    if !is_special && !inputs.edited.iter().any(is_target) {
+        let path = path.to_owned();
+        let existing = Existing::at(&target, bytes);
+        let is_read = inputs.files.iter().any(is_target)
+            || (existing != Existing::Replaceable
+                && inputs
+                    .folders
+                    .iter()
+                    .any(|it| target.starts_with(resolved(it))));
+        let (what, needed) = match existing {
+            _ if is_database_companion(&target) => ("a part of a database", None),
+            Existing::Log(what) => (what, None),
+            _ if is_read => ("one of the files that this is made from", None),
+            Existing::Work(what) => (what, Some(Replacing::Work)),
+            Existing::Other => (
+                "a file that ctxview did not export",
+                Some(Replacing::OtherFiles),
+            ),
+            Existing::Replaceable | Existing::FrozenCopy => ("", Some(Replacing::Exports)),
+        };
+        match needed {
+            None => return Err(SaveError::Protected { path, what }),
+            Some(needed) if needed > replacing => {
+                return Err(SaveError::NeedsConsent { path, what });
+            }
+            Some(_) => {}
+        }
+    }
+    Ok(write_atomically(&target, bytes, Readers::Usual)?)
+}

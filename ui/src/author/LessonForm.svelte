@@ -1,0 +1,129 @@
+<!-- A lesson's title, calls and steps. Each step is a picture that the author sets up beside it. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+
+  import type { AppState } from '../app-state.svelte';
+  import type { LessonStart, Plan } from '../backend';
+  import SaveSheet from '../review/SaveSheet.svelte';
+  import type { Stage } from '../session/stage.svelte';
+  import { Draft } from '../workbench/draft.svelte';
+  import DraftNotice from '../workbench/DraftNotice.svelte';
+  import NumberField from '../workbench/NumberField.svelte';
+  import { freshWork, hasUnsavedChanges, migrated } from './lesson-work';
+  import StepList from './StepList.svelte';
+
+  const { app, stage, lesson }: { app: AppState; stage: Stage; lesson: LessonStart | null } =
+    $props();
+  const draft = untrack(
+    () =>
+      new Draft(
+        `lesson ${lesson ? (lesson.path ?? app.reference) : stage.session.latest.key}`,
+        () => freshWork(lesson),
+        {
+          earlierName: `lesson ${app.reference}`,
+          convert: (stored) => migrated(stored, lesson),
+        },
+      ),
+  );
+  const work = $derived(draft.work);
+  const calls = $derived(stage.session.calls.length);
+  const hasRange = $derived(stage.session.latest.sessions.length === 0);
+  const origin = $derived(freshWork(lesson).origin);
+  let isSaving = $state(false);
+
+  const plan: Plan = $derived({
+    privacy: work.privacy,
+    title: work.title,
+    calls:
+      hasRange && (work.first ?? work.last) !== null ? [work.first ?? 1, work.last ?? calls] : null,
+    steps: work.steps,
+  });
+
+  // The file has changed since this work began, so its steps may name other calls and blocks.
+  $effect(() => {
+    void origin;
+    if (!draft.isLoaded) return;
+    untrack(() => {
+      if (work.origin === origin) return;
+      if (hasUnsavedChanges(work, lesson))
+        draft.replace('The file has changed, so your changes are set aside.', freshWork(lesson));
+      else draft.work = { ...work, ...freshWork(lesson) };
+    });
+  });
+
+  function removeStep(at: number): void {
+    draft.replace(`Step ${at + 1} is removed.`, { steps: work.steps.toSpliced(at, 1) });
+  }
+</script>
+
+{#if draft.isLoaded}
+  <DraftNotice {draft} />
+  <div class="form">
+    {#if draft.isRestored && (!lesson || hasUnsavedChanges(work, lesson))}
+      <p class="quiet">
+        Your work from last time is back.
+        <button class="link" data-test="afresh" onclick={() => draft.startAfresh()}>
+          Start afresh
+        </button>
+      </p>
+    {/if}
+    <input
+      class="field"
+      type="text"
+      aria-label="The lesson’s title"
+      placeholder="The lesson’s title"
+      bind:value={draft.work.title}
+    />
+    {#if hasRange}
+      <div class="controls-row">
+        Calls
+        <NumberField
+          label="The first call"
+          value={work.first}
+          least={1}
+          most={calls}
+          placeholder="1"
+          onchange={(call) => (work.first = call)}
+        />
+        to
+        <NumberField
+          label="The last call"
+          value={work.last}
+          least={1}
+          most={calls}
+          placeholder={String(calls)}
+          onchange={(call) => (work.last = call)}
+        />
+      </div>
+      <p class="quiet">A call brings along all the earlier text that it sent.</p>
+    {/if}
+    <StepList {stage} bind:steps={draft.work.steps} onremove={removeStep} />
+  </div>
+  <button class="button primary" data-test="preview" onclick={() => (isSaving = true)}>
+    Review and save…
+  </button>
+{/if}
+
+{#if isSaving}
+  <SaveSheet
+    document={{ kind: 'lesson', plan }}
+    title={work.title}
+    bind:privacy={draft.work.privacy}
+    usualPath={lesson?.path ?? work.savedAs}
+    onsaved={(path) => (work.savedAs = path)}
+    onclose={() => (isSaving = false)}
+  />
+{/if}
+
+<style>
+  .form {
+    display: grid;
+    flex: 1 1 0;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+    gap: 0.5rem;
+    margin: 0 -0.9rem;
+    padding: 0.25rem 0.9rem;
+    overflow-y: auto;
+  }
+</style>

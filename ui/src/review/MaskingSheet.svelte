@@ -1,0 +1,25 @@
+<!-- The session's words as the presenter will show them, for a lecturer to check beforehand. -->
+<script lang="ts">
+  import type { AppState } from '../app-state.svelte';
+  import Sheet from '../chrome/Sheet.svelte';
+  import Review from './Review.svelte';
+
+  const { app }: { app: AppState } = $props();
+</script>
+
+<Sheet title="What masking hides" wide onclose={() => app.leaveTool()}>
+  <div class="stack">
+    <p class="quiet">
+      This is the text that the presenter reveals. What you mask here is also masked in every export
+      and hand-in of this session.
+    </p>
+    <Review
+      document={{
+        kind: 'lesson',
+        plan: { privacy: 'masked', title: null, calls: null, steps: null },
+      }}
+      hasWords
+      --review-height="60vh"
+    />
+  </div>
+</Sheet>

@@ -1,0 +1,41 @@
+<!-- The last step before a lesson is saved: how much text it holds, the review of that, and where it goes. -->
+<script lang="ts">
+  import type { Document, Privacy } from '../backend';
+  import Sheet from '../chrome/Sheet.svelte';
+  import SaveRow from '../workbench/SaveRow.svelte';
+  import TextChoice from '../workbench/TextChoice.svelte';
+  import Review from './Review.svelte';
+
+  interface Props {
+    document: Document;
+    title: string;
+    privacy: Privacy;
+    usualPath?: string | null;
+    onsaved?: (path: string) => void;
+    onclose: () => void;
+  }
+
+  let {
+    document,
+    title,
+    privacy = $bindable(),
+    usualPath = null,
+    onsaved = () => undefined,
+    onclose,
+  }: Props = $props();
+</script>
+
+<Sheet title="Review and save the lesson" wide {onclose}>
+  <div class="stack">
+    <TextChoice bind:privacy />
+    <Review {document} hasWords={privacy !== 'structure'} --review-height="46vh" />
+    <SaveRow
+      {document}
+      title={title.trim() || 'lesson'}
+      extension="ctxlesson"
+      {usualPath}
+      action="Save the lesson"
+      {onsaved}
+    />
+  </div>
+</Sheet>
