@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { frames } from './frames.mjs';
 import { copyOf, folderOfSessions, MB, millionTokenCall, ofSize } from './logs.mjs';
 import { launch, list, open } from './opening.mjs';
-import { report, scale } from './report.mjs';
+import { masking, report, scale } from './report.mjs';
 import { slider } from './slider.mjs';
 import { append, idle, memory } from './watching.mjs';
 
@@ -35,6 +35,7 @@ const folder = once('the folder', folderOfSessions);
 const PARTS = {
   report: () => report(log()),
   scale: () => scale(log(), larger()),
+  masking: () => masking(log()),
   launch,
   open: () => open(log()),
   frames: () => frames(million()),

@@ -32,6 +32,15 @@ function peerCost({ name, settings = [], words }, log) {
   return cost(['env', ...settings, name, ...words(log)], home);
 }
 
+/** Masking reads every block, whatever the export shows of them. */
+export async function masking(log) {
+  const words = ['export', log.path, '--format', 'csv', '--text', 'masked', '-o', 'masked.csv'];
+  const { cpu, wall, memory } = await medians(() => cost([COMMAND_LINE, ...words], log.home), 3);
+  print('CPU time', cpu, 's');
+  print('wall time', wall, 's');
+  print('peak memory', memory, 'MB');
+}
+
 export async function report(log) {
   const { cpu, wall, memory } = await ours(log);
   print('CPU time', cpu, 's');

@@ -282,6 +282,7 @@ fn a_wrong_call_is_refused_and_the_log_is_never_replaced() {
     for (arguments, status, words) in [
         ("--format svg --call 9 -o out", 2, "from 1 to 3"),
         ("--format pdf -o out", 2, "html, svg, png"),
+        ("--format svg -o new/", 1, "is a folder"),
         ("--format svg --call 1.5 -o out", 2, "whole number"),
         ("--format lesson -o log.jsonl --force", 1, "never replaces"),
     ] {

@@ -12,6 +12,8 @@
   import { freshWork, hasUnsavedChanges, migrated } from './lesson-work';
   import StepList from './StepList.svelte';
 
+  const FILE_CHANGED = 'The file has changed, so your changes are set aside.';
+
   const { app, stage, lesson }: { app: AppState; stage: Stage; lesson: LessonStart | null } =
     $props();
   const draft = untrack(
@@ -46,7 +48,7 @@
     untrack(() => {
       if (work.origin === origin) return;
       if (hasUnsavedChanges(work, lesson))
-        draft.replace('The file has changed, so your changes are set aside.', freshWork(lesson));
+        draft.replace(isSaving ? '' : FILE_CHANGED, freshWork(lesson));
       else draft.work = { ...work, ...freshWork(lesson) };
     });
   });

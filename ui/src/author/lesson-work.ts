@@ -7,14 +7,16 @@ export interface LessonWork {
   last: number | null;
   steps: Step[];
   privacy: Privacy;
-  /** The open lesson's title and steps when this work began, as JSON. */
+  /** The open lesson's title, steps and number of calls when this work began, as JSON. */
   origin: string;
   /** Where it was last saved. */
   savedAs: string | null;
 }
 
-function originOf(lesson: { title: string; steps: Step[] } | null): string {
-  return JSON.stringify(lesson && [lesson.title, lesson.steps]);
+function originOf(lesson: LessonStart | null): string {
+  return JSON.stringify(
+    lesson && { title: lesson.title, steps: lesson.steps, calls: lesson.calls },
+  );
 }
 
 /** A lesson keeps its words. A real session's leave only on request. */
@@ -47,5 +49,8 @@ export function migrated(
 
 /** Whether the work holds changes that are neither in the lesson that it began from nor in the one that is open. */
 export function hasUnsavedChanges(work: LessonWork, lesson: LessonStart | null): boolean {
-  return ![work.origin, originOf(lesson)].includes(originOf(work));
+  const began = JSON.parse(work.origin) as LessonStart | null;
+  const words = (each: LessonWork | LessonStart | null): string =>
+    JSON.stringify([each?.title, each?.steps]);
+  return ![words(began), words(lesson)].includes(words(work));
 }

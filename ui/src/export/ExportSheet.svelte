@@ -99,7 +99,7 @@
 
 <style>
   .content {
-    --review-height: 44vh;
+    --review-height: 52vh;
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 0.6rem;

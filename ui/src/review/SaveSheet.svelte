@@ -28,7 +28,7 @@
 <Sheet title="Review and save the lesson" wide {onclose}>
   <div class="stack">
     <TextChoice bind:privacy />
-    <Review {document} hasWords={privacy !== 'structure'} --review-height="46vh" />
+    <Review {document} hasWords={privacy !== 'structure'} --review-height="56vh" />
     <SaveRow
       {document}
       title={title.trim() || 'lesson'}

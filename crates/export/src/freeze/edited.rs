@@ -16,6 +16,8 @@ pub struct LessonStart {
     pub title: String,
     /// Their figures are still in braces.
     pub steps: Vec<Step>,
+    /// How many its first session has.
+    pub calls: usize,
     /// The lesson's file. Null for a bundled one.
     pub path: Option<String>,
 }
@@ -28,6 +30,7 @@ impl LessonStart {
         Some(Self {
             title: first.title.clone().unwrap_or_default(),
             steps: first.lesson.as_ref()?.steps.clone(),
+            calls: first.calls().len(),
             path: path.map(|path| path.display().to_string()),
         })
     }

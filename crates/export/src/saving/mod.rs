@@ -36,6 +36,8 @@ pub enum Replacing {
 pub enum SaveError {
     #[error("{path} is {what}, which ctxview never replaces. Choose another name.")]
     Protected { path: PathBuf, what: &'static str },
+    #[error("{0} is a folder. Add a name for the file.")]
+    Folder(PathBuf),
     /// The caller adds how to agree.
     #[error("{path} is {what}.")]
     NeedsConsent { path: PathBuf, what: &'static str },
@@ -82,6 +84,9 @@ pub fn save(
     replacing: Replacing,
 ) -> Result<(), SaveError> {
     let target = resolved(path);
+    if target.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(SaveError::Folder(path.to_owned()));
+    }
     let is_target = |other: &PathBuf| same_file::is_same_file(other, &target).unwrap_or(false);
     // Comparing would open a pipe, and wait for a writer.
     let is_special = target.metadata().is_ok_and(|found| !found.is_file());

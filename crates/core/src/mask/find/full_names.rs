@@ -21,10 +21,7 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
 pub fn find(text: &str) -> Vec<Span> {
     let is_likely = |range: &Range<usize>| {
         let words: Vec<_> = capitalised(&text[range.clone()]).collect();
-        let is_no_name = |word: &&str| {
-            is_ordinary(word) || (word.len() > 2 && !word.contains(char::is_lowercase))
-        };
-        !words.iter().any(is_no_name) && words.iter().any(|word| is_rare(word))
+        !words.iter().any(|word| is_ordinary(word)) && words.iter().any(|word| is_rare(word))
     };
     let likely = names_in(text).filter(is_likely);
     likely.map(|range| HiddenKind::Person.at(range)).collect()
@@ -42,7 +39,13 @@ pub fn names_in(text: &str) -> impl Iterator<Item = Range<usize>> {
         }
         let end = found.start() + found.as_str().trim_end_matches(['-', '\'', '’']).len();
         let range = end - name.len()..end;
-        let is_name = capitalised(name).count() >= 2 && is_persons_name(name);
+        let is_heading = |word: &str| {
+            let is_acronym = word.len() > 2 && !word.contains(char::is_lowercase);
+            is_acronym || (word.len() > 7 && word.ends_with("ing"))
+        };
+        let is_name = capitalised(name).count() >= 2
+            && !capitalised(name).any(is_heading)
+            && is_persons_name(name);
         (is_name && is_whole_word(text, &range)).then_some(range)
     })
 }
