@@ -99,7 +99,11 @@ fn unasked_no_word_of_the_log_is_left() {
 #[test]
 fn a_masked_phrase_holds_in_every_later_export_of_that_session() {
     let home = planted();
-    std::fs::copy(home.path("log.jsonl"), home.path("other/log.jsonl")).unwrap();
+    std::fs::copy(home.path("log.jsonl"), home.path("other/copy.jsonl")).unwrap();
+    home.write(
+        "other/log.jsonl",
+        Log::new().user("Prune the quince").reply(900, "Done."),
+    );
     export(&home, "log.jsonl --format csv --mask QUINCE");
     for format in TEXT_EXPORTS {
         for text in ["masked", "full"] {
@@ -107,6 +111,7 @@ fn a_masked_phrase_holds_in_every_later_export_of_that_session() {
             assert!(!export(&home, &arguments).contains(PROSE), "{arguments}");
         }
     }
+    assert!(!export(&home, "other/copy.jsonl --format lesson --text masked").contains(PROSE));
     assert_says(
         &export(&home, "other/log.jsonl --format lesson --text masked"),
         PROSE,

@@ -226,7 +226,8 @@ export class App {
   async mask(phrase) {
     await this.fill('[aria-label="Another phrase to mask"]', phrase);
     await this.click('.lists form button:enabled');
-    await this.shows('[data-test=phrases]', new RegExp(phrase));
+    await this.click('[data-test=phrases]');
+    await this.shows('.phrases strong', new RegExp(phrase));
   }
 
   /** Presses the button of a tool's save row, with this path in it. */

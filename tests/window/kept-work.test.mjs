@@ -47,6 +47,11 @@ test('a saved lesson comes back whole, and is saved in its place', async (t) => 
   ];
   assert.deepEqual(written(json(file)), written(before.file));
   assert.deepEqual(await app.texts('[data-test=bring-back]'), []);
+
+  await app.click('input[value=structure]');
+  await app.trySaving(file);
+  await app.shows(STATUS, /would be gone for good. Replace it\?/);
+  assert.deepEqual(written(json(file)), written(before.file));
 });
 
 test('starting afresh and removing a step are undone, even after a crash', async (t) => {

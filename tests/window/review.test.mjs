@@ -75,6 +75,25 @@ test('a suspect is masked at one click, in every export, the presenter and the h
   await app.shows('.row .label', /Ask \[hidden] about the quince/);
 });
 
+test('a selection is masked around its stand-ins, and a mistyped phrase is pointed out', async (t) => {
+  const { app } = await launch(t);
+  await app.choose('Tools', 'What masking hides…');
+  await app.shows(TEXT, /The quince takes \[secret]/);
+  await app.run((root) => {
+    const reply = [...document.querySelectorAll(`${root} p`)].find((p) =>
+      /takes/.test(p.textContent),
+    );
+    const words = [...reply.childNodes].find((node) => /quince/.test(node.textContent));
+    getSelection().setBaseAndExtent(words, 6, reply, reply.childNodes.length);
+  }, TEXT);
+  await app.click('[data-test=mask-selection]');
+  await app.shows(TEXT, /The \[hidden] \[secret]/);
+  await app.mask('quinze');
+  await app.shows('dialog [role=alert]', /“quinze” stands nowhere/);
+  await app.click('[aria-label="Unmask quince takes"]');
+  await app.shows(TEXT, /The quince takes/);
+});
+
 test('a secret that a live session gives away later is hidden in the earlier blocks too', async (t) => {
   const { app, log } = await launch(t);
   await app.present([1280, 800]);

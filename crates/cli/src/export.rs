@@ -129,8 +129,13 @@ pub fn run(opened: &Opened, arguments: &Arguments, output: &mut Output) -> Resul
     let (source, session) = (opened.source(), &opened.session);
     opened.call_number(arguments.call)?;
     if !arguments.mask.is_empty() || !arguments.unmask.is_empty() {
-        let all = phrases::change(session, &arguments.mask, &arguments.unmask);
-        let count = all.map_err(Failure::input)?.len();
+        let absent = phrases::change(session, &arguments.mask, &arguments.unmask);
+        for phrase in absent.map_err(Failure::input)? {
+            warn(&format!(
+                "“{phrase}” stands nowhere in this session. Check its spelling."
+            ));
+        }
+        let count = phrases::of(session).map_err(Failure::input)?.len();
         warn(&format!(
             "phrases masked in this session from now on: {count}. --unmask removes one."
         ));
@@ -161,6 +166,9 @@ pub fn run(opened: &Opened, arguments: &Arguments, output: &mut Output) -> Resul
             warn(
                 "the file holds structure and numbers only. --text masked adds the session's words.",
             );
+        }
+        None if request.privacy == Privacy::Structure && source.thread().lesson.is_some() => {
+            warn("the lesson's steps are words too, and are left out.");
         }
         None => {}
     }

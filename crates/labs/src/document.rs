@@ -9,7 +9,7 @@ use ctxview_export::review::Review;
 use ctxview_export::saving::Inputs;
 use ctxview_export::{Export, ExportRequest};
 use ctxview_store::user_folders::expand;
-use ctxview_store::{Source, model_table};
+use ctxview_store::{Source, model_table, phrases};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -85,7 +85,12 @@ impl Document {
     pub fn inputs(&self, source: Option<Source>) -> Inputs {
         match (self, source) {
             (Self::ClassTable { folder }, _) => Inputs::of_folder(folder),
-            (Self::Lesson { .. }, Some(source)) => Inputs::of_edited(source.session),
+            (Self::Lesson { plan }, Some(source)) => {
+                let masks_nothing = phrases::of(source.session).is_ok_and(|it| it.is_empty());
+                let is_whole =
+                    plan.privacy == Privacy::Full && plan.calls.is_none() && masks_nothing;
+                Inputs::of_edited(source.session, !is_whole)
+            }
             (_, Some(source)) => Inputs::of_session(source.session),
             (_, None) => Inputs::default(),
         }

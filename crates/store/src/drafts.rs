@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use crate::Error;
 use crate::merging::merge;
-use crate::own_files::{data_file, lock, read_versioned, write_json};
+use crate::own_files::{data_file, lock, read_versioned, stable_hash, write_json};
 
 const VERSION: u64 = 1;
 const MOST_SET_ASIDE: usize = 20;
@@ -117,12 +117,8 @@ impl From<DraftFile> for StoredDraft {
     }
 }
 
-/// The hash is FNV-1a, which no new version of Rust can change.
 fn path_of(name: &str) -> PathBuf {
-    let hash = name.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
-    data_file("drafts").join(format!("{hash:016x}.json"))
+    data_file("drafts").join(format!("{}.json", stable_hash(name)))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! A session's parent and sub-agents, wherever their harness keeps them.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use ctxview_core::count::Counts;
@@ -141,7 +142,8 @@ pub(crate) fn root_of(session: &Session) -> ThreadRef {
     if session.thread().lesson.is_some() {
         return ThreadRef { id: None, ..own };
     }
-    ThreadRef::parse(root_among(&entries_beside(session), &own.to_string()))
+    let entries = entries_beside(session);
+    ThreadRef::parse(root_among(&parents_in(&entries), &own.to_string()))
 }
 
 /// The other threads under the session's main agent, or in its lesson.
@@ -155,22 +157,27 @@ pub(crate) fn relatives_of(session: &Session) -> Vec<ThreadRef> {
         session.threads().into_iter().map(reference).collect()
     } else {
         let (entries, own) = (entries_beside(session), own.to_string());
-        let root = root_among(&entries, &own);
+        let parents = parents_in(&entries);
+        let root = root_among(&parents, &own);
         let references = entries.iter().map(|entry| entry.reference.as_str());
-        let related = references.filter(|reference| root_among(&entries, reference) == root);
+        let related = references.filter(|reference| root_among(&parents, reference) == root);
         related.map(ThreadRef::parse).collect()
     };
     relatives.retain(|relative| *relative != own);
     relatives
 }
 
-fn root_among<'a>(entries: &'a [SessionEntry], reference: &'a str) -> &'a str {
+fn parents_in(entries: &[SessionEntry]) -> HashMap<&str, &str> {
+    let links = entries.iter();
+    links
+        .filter_map(|it| Some((it.reference.as_str(), it.parent.as_deref()?)))
+        .collect()
+}
+
+fn root_among<'a>(parents: &HashMap<&str, &'a str>, reference: &'a str) -> &'a str {
     // A damaged log could name itself as its parent.
     const DEEPEST: usize = 8;
-    let parent_of = |child: &&str| {
-        let entry = entries.iter().find(|entry| entry.reference == *child);
-        entry?.parent.as_deref()
-    };
+    let parent_of = |child: &&str| parents.get(child).copied();
     let line = std::iter::successors(Some(reference), parent_of);
     line.take(DEEPEST).last().unwrap_or(reference)
 }

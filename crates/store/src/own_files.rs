@@ -26,6 +26,14 @@ pub fn data_file(name: &str) -> PathBuf {
         .join(name)
 }
 
+/// FNV-1a, which no new version of Rust can change.
+pub fn stable_hash(text: &str) -> String {
+    let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    format!("{hash:016x}")
+}
+
 /// Makes other running copies wait before they change a file in this one's folder, until it is dropped.
 pub fn lock(path: &Path) -> Result<File, Error> {
     let acquire = || {

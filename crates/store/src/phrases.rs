@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use ctxview_core::mask::{HiddenKind, Mask, Privacy};
+use ctxview_core::model::{Category, Step, Thread};
 use serde::{Deserialize, Serialize};
 
-use crate::own_files::{data_file, lock, read_versioned, write_json};
+use crate::own_files::{data_file, lock, read_versioned, stable_hash, write_json};
 use crate::{Error, Session, ThreadRef, drafts, family};
 
 const VERSION: u64 = 1;
@@ -18,40 +20,101 @@ struct PhraseFile {
     sessions: BTreeMap<String, Vec<String>>,
 }
 
+impl PhraseFile {
+    /// None if nothing was ever stored under these keys.
+    fn phrases(&self, keys: &[String]) -> Option<Vec<String>> {
+        let lists = keys.iter().filter_map(|key| self.sessions.get(key));
+        lists.cloned().reduce(|mut all, more| {
+            more.iter().for_each(|phrase| add_once(&mut all, phrase));
+            all
+        })
+    }
+}
+
 pub fn of(session: &Session) -> Result<Vec<String>, Error> {
-    let mut file = read()?;
+    let file = read()?;
     // Finding a session's parent means listing its folder, which most users can be spared.
     let stored = match file.sessions.is_empty() {
         true => None,
-        false => file.sessions.remove(&key_of(session)),
+        false => file.phrases(&keys_of(session)),
     };
     Ok(stored.unwrap_or_else(|| in_lesson_draft(session)))
 }
 
-/// Returns the session's phrases as they are afterwards.
+/// Returns those of the added phrases that the session does not hold, which may be mistyped.
 pub fn change(session: &Session, add: &[String], remove: &[String]) -> Result<Vec<String>, Error> {
-    let path = path();
-    let _lock = lock(&path)?;
+    let (path, keys) = (path(), keys_of(session));
+    let added: Vec<_> = add
+        .iter()
+        .flat_map(|text| between_stand_ins(text))
+        .collect();
+    let lock = lock(&path)?;
     let mut file = read()?;
-    let stored = file.sessions.entry(key_of(session));
-    let phrases = stored.or_insert_with(|| in_lesson_draft(session));
-    let is_same = |a: &str, b: &str| a.trim().to_lowercase() == b.trim().to_lowercase();
+    let mut phrases = file
+        .phrases(&keys)
+        .unwrap_or_else(|| in_lesson_draft(session));
     phrases.retain(|phrase| !remove.iter().any(|other| is_same(phrase, other)));
-    for phrase in add.iter().map(|phrase| phrase.trim()) {
-        if phrases.len() == MOST_PHRASES || phrase.chars().count() > LONGEST_PHRASE {
-            return Err(Error::TooManyPhrases {
-                most: MOST_PHRASES,
-                longest: LONGEST_PHRASE,
-            });
-        }
-        if !phrase.is_empty() && !phrases.iter().any(|known| is_same(known, phrase)) {
-            phrases.push(phrase.to_owned());
-        }
+    added
+        .iter()
+        .for_each(|phrase| add_once(&mut phrases, phrase));
+    let is_too_long = |phrase: &String| phrase.chars().count() > LONGEST_PHRASE;
+    if phrases.len() > MOST_PHRASES || phrases.iter().any(is_too_long) {
+        return Err(Error::TooManyPhrases {
+            most: MOST_PHRASES,
+            longest: LONGEST_PHRASE,
+        });
     }
-    let phrases = phrases.clone();
     file.ctxview_phrases = VERSION;
+    file.sessions
+        .extend(keys.into_iter().map(|key| (key, phrases.clone())));
     write_json(&path, &file)?;
-    Ok(phrases)
+    drop(lock);
+    Ok(added
+        .into_iter()
+        .filter(|phrase| !holds(session, phrase))
+        .collect())
+}
+
+fn is_same(a: &str, b: &str) -> bool {
+    a.trim().to_lowercase() == b.trim().to_lowercase()
+}
+
+fn add_once(phrases: &mut Vec<String>, phrase: &str) {
+    if !phrases.iter().any(|known| is_same(known, phrase)) {
+        phrases.push(phrase.to_owned());
+    }
+}
+
+/// Text that was copied from a review may hold stand-ins, which the log does not.
+fn between_stand_ins(text: &str) -> Vec<String> {
+    let stand_ins = HiddenKind::ALL.map(HiddenKind::stand_in);
+    let marked = stand_ins
+        .iter()
+        .fold(text.to_owned(), |text, it| text.replace(it, "\0"));
+    let is_divided = marked.contains('\0');
+    let is_edge = |c: char| c.is_whitespace() || (is_divided && c.is_ascii_punctuation());
+    let parts = marked.split('\0').map(|part| part.trim_matches(is_edge));
+    // What is left between two stand-ins may be no more than "and".
+    let shortest = if is_divided { 4 } else { 1 };
+    parts
+        .filter(|part| part.len() >= shortest)
+        .map(str::to_owned)
+        .collect()
+}
+
+fn holds(session: &Session, phrase: &str) -> bool {
+    let mask = Mask::new(Privacy::Full, &[phrase.to_owned()]);
+    let has_it = |text: &str| !mask.spans(text).is_empty();
+    session.threads().iter().any(|(_, thread)| {
+        let blocks = thread.blocks().iter();
+        let texts = blocks.flat_map(|it| [Some(&*it.text), it.name.as_deref()]);
+        let steps = thread.lesson.iter().flat_map(|lesson| &lesson.steps);
+        let mut all = texts
+            .chain([thread.title.as_deref()])
+            .flatten()
+            .chain(steps.flat_map(Step::texts));
+        all.any(has_it)
+    })
 }
 
 fn path() -> PathBuf {
@@ -62,11 +125,29 @@ fn read() -> Result<PhraseFile, Error> {
     Ok(read_versioned(&path(), "ctxview_phrases", VERSION)?.unwrap_or_default())
 }
 
-/// The same for every spelling of the session's path, and for all of its agents.
-fn key_of(session: &Session) -> String {
-    let ThreadRef { path, id } = family::root_of(session);
-    let path = path.canonicalize().unwrap_or(path);
-    ThreadRef { path, id }.to_string()
+/// The main agent's path in any spelling, and how it starts, which a moved or copied log still does.
+fn keys_of(session: &Session) -> Vec<String> {
+    let root = family::root_of(session);
+    let start = match root == session.key() {
+        true => start_of(session.thread()),
+        false => session.copy_of(&root).ok().as_ref().and_then(start_of),
+    };
+    let path = root.path.canonicalize().unwrap_or(root.path);
+    let place = ThreadRef { path, id: root.id }.to_string();
+    [place].into_iter().chain(start).collect()
+}
+
+/// The provider's id of the first reply tells one session from all others.
+fn start_of(thread: &Thread) -> Option<String> {
+    let reply = thread.calls().first()?.response_id.as_ref()?;
+    let prompt = thread
+        .blocks()
+        .iter()
+        .find(|it| it.category == Category::User)?;
+    Some(format!(
+        "start {}",
+        stable_hash(&format!("{reply} {}", prompt.text))
+    ))
 }
 
 /// Release 0.1 kept phrases in the draft of a lesson, one to a line.

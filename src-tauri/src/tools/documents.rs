@@ -80,6 +80,7 @@ pub async fn review_page(
     Ok(block_in_place(|| Some(open.as_ref()?.page(&search, page))))
 }
 
+/// Returns the added phrases that the session does not hold.
 #[tauri::command]
 pub async fn phrases_change(
     viewing: State<'_, Viewing>,

@@ -111,6 +111,7 @@
     document={{ kind: 'lesson', plan }}
     title={work.title}
     bind:privacy={draft.work.privacy}
+    isLesson={lesson !== null}
     usualPath={lesson?.path ?? work.savedAs}
     onsaved={(path) => (work.savedAs = path)}
     onclose={() => (isSaving = false)}

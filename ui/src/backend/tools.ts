@@ -35,6 +35,7 @@ export const documents = {
   /** Of the last review. */
   reviewPage: (search: string, page: number): Promise<ReviewPage | null> =>
     invoke('review_page', { search, page }),
+  /** Gives the added phrases that the session does not hold. */
   changePhrases: (add: string[], remove: string[]): Promise<string[]> =>
     invoke('phrases_change', { add, remove }),
   lessonStart: (): Promise<LessonStart | null> => invoke('lesson_start'),

@@ -641,6 +641,10 @@ export type LessonStart = { title: string,
  */
 steps: Array<Step>, 
 /**
+ * How many its first session has.
+ */
+calls: number, 
+/**
  * The lesson's file. Null for a bundled one.
  */
 path: string | null, };

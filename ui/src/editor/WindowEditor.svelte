@@ -98,6 +98,7 @@
           document={{ kind: 'written', written, privacy }}
           title={written.title}
           bind:privacy
+          isLesson={stage?.session.isLesson ?? false}
           onclose={() => (isSaving = false)}
         />
       {/if}

@@ -83,7 +83,7 @@
         />
       {/if}
     </div>
-    <TextChoice bind:privacy />
+    <TextChoice bind:privacy isLesson={stage.session.isLesson} />
     <div class="content">
       {#if isFigure && drawing.value}
         <img alt="The figure" src="data:image/svg+xml,{encodeURIComponent(drawing.value)}" />

@@ -27,9 +27,10 @@
 
   async function changePhrases(add: string[], remove: string[]): Promise<void> {
     try {
-      await documents.changePhrases(add, remove);
+      const [absent] = await documents.changePhrases(add, remove);
       if (add.includes(search)) search = '';
-      [maskings, error] = [maskings + 1, ''];
+      maskings++;
+      error = absent ? `“${absent}” stands nowhere in this session. Check its spelling.` : '';
       onmask?.();
     } catch (cause) {
       error = String(cause);
@@ -40,8 +41,9 @@
 <div class={['review', { divided: hasWords }]} aria-busy={!summary.isCurrent}>
   <ReviewText
     summary={summary.value}
+    hasFailed={summary.error !== ''}
     bind:search
-    onmask={hasWords ? (phrase) => changePhrases([phrase], []) : null}
+    onmask={hasWords ? (phrases) => changePhrases(phrases, []) : null}
   />
   {#if hasWords && summary.value}
     <ReviewLists

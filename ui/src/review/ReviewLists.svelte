@@ -11,12 +11,15 @@
 
   const { summary, onfind, onchange }: Props = $props();
   const { suspects, hidden, phrases } = $derived(summary);
-  let list = $state<'suspects' | 'hidden'>('suspects');
+  let list = $state<'suspects' | 'hidden' | 'phrases'>('suspects');
   let typed = $state('');
+  const tabs = $derived([
+    { key: 'suspects', name: 'Suspects', count: summary.suspect_count, listed: suspects.length },
+    { key: 'hidden', name: 'Hidden', count: summary.hidden_count, listed: hidden.length },
+    { key: 'phrases', name: 'Yours', count: phrases.length, listed: phrases.length },
+  ] as const);
   const unlisted = $derived(
-    list === 'hidden'
-      ? summary.hidden_count - hidden.length
-      : summary.suspect_count - suspects.length,
+    tabs.filter(({ key }) => key === list).map((tab) => tab.count - tab.listed)[0] ?? 0,
   );
 
   function maskTyped(event: SubmitEvent): void {
@@ -28,16 +31,11 @@
 
 <div class="lists">
   <div class="tabs">
-    <button
-      aria-current={list === 'suspects'}
-      data-test="suspects"
-      onclick={() => (list = 'suspects')}
-    >
-      Suspects: {figure(summary.suspect_count)}
-    </button>
-    <button aria-current={list === 'hidden'} data-test="hidden" onclick={() => (list = 'hidden')}>
-      Hidden: {figure(summary.hidden_count)}
-    </button>
+    {#each tabs as { key, name, count } (key)}
+      <button aria-current={list === key} data-test={key} onclick={() => (list = key)}>
+        {name}: {figure(count)}
+      </button>
+    {/each}
   </div>
   <ul class={list}>
     {#if list === 'suspects'}
@@ -53,9 +51,26 @@
         </li>
       {:else}
         <li class="quiet">
-          Nothing else looks private. Read the text, and select anything that is.
+          No suspects are left, but ctxview cannot judge prose. Read the text, and select what is
+          private.
         </li>
       {/each}
+    {:else if list === 'phrases'}
+      {#each phrases as phrase (phrase)}
+        <li>
+          <span class="found"><strong class="clipped" title={phrase}>{phrase}</strong></span>
+          <button
+            class="button"
+            aria-label="Unmask {phrase}"
+            onclick={() => onchange([], [phrase])}
+          >
+            Unmask
+          </button>
+        </li>
+      {/each}
+      <li class="quiet">
+        What you mask stays masked in this session’s exports, hand-ins and presenting.
+      </li>
     {:else}
       {#each hidden as { text, label, places } (text)}
         <li>
@@ -81,21 +96,6 @@
     />
     <button class="button" disabled={typed.trim() === ''}>Mask</button>
   </form>
-  {#if phrases.length > 0}
-    <p class="phrases" data-test="phrases">
-      <span class="quiet">Always masked in this session:</span>
-      {#each phrases as phrase (phrase)}
-        <button
-          class="phrase"
-          aria-label="Stop masking {phrase}"
-          title="Stop masking it"
-          onclick={() => onchange([], [phrase])}
-        >
-          <span class="clipped">{phrase}</span> ✕
-        </button>
-      {/each}
-    </p>
-  {/if}
 </div>
 
 <style>
@@ -108,7 +108,8 @@
 
   .tabs {
     display: flex;
-    gap: 0.8rem;
+    flex-wrap: wrap;
+    gap: 0 0.6rem;
   }
 
   .tabs button {
@@ -150,30 +151,12 @@
     text-align: left;
   }
 
-  .found span,
-  .phrases {
+  .found span {
     font-size: var(--small);
   }
 
   input {
     flex: 1 1 4rem;
     min-width: 0;
-  }
-
-  .phrases {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 0.2rem 0.3rem;
-    max-height: 4.4rem;
-    overflow-y: auto;
-  }
-
-  .phrase {
-    display: flex;
-    gap: 0.3rem;
-    max-width: 100%;
-    padding: 0 0.4rem;
-    border-radius: 0.3rem;
-    background: var(--chosen);
   }
 </style>

@@ -4,18 +4,20 @@
   import { documents } from '../backend/tools';
   import { figure } from '../format';
   import { latest } from '../workbench/latest.svelte';
+  import { phrasesIn } from './selection';
 
   interface Props {
     /** Each new one stands for a new review. */
     summary: ReviewSummary | null;
+    hasFailed: boolean;
     search: string;
     /** Null where there is nothing to mask. */
-    onmask: ((phrase: string) => void) | null;
+    onmask: ((phrases: string[]) => void) | null;
   }
 
-  let { summary, search = $bindable(), onmask }: Props = $props();
+  let { summary, hasFailed, search = $bindable(), onmask }: Props = $props();
   let number = $derived((void search, 0));
-  let selected = $state('');
+  let selected = $state.raw<string[]>([]);
   let text = $state<HTMLElement>();
   const page = latest(
     () => summary && { search, number },
@@ -25,7 +27,8 @@
 
   function noteSelection(): void {
     const selection = getSelection();
-    selected = selection && text?.contains(selection.anchorNode) ? selection.toString().trim() : '';
+    const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
+    selected = range && text && !range.collapsed ? phrasesIn(range, text) : [];
   }
 </script>
 
@@ -40,7 +43,7 @@
       placeholder="Look for a word in the text"
       bind:value={search}
     />
-    {#if onmask && selected}
+    {#if onmask && selected.length > 0}
       <button
         class="button primary"
         data-test="mask-selection"
@@ -80,7 +83,9 @@
               </mark>{:else}{piece.text}{/if}{/each}
         </p>
       {:else}
-        <span class="quiet">{page.value ? 'The file does not hold that.' : 'Reading…'}</span>
+        {#if !hasFailed}<span class="quiet">
+            {page.value ? 'The file does not hold that.' : 'Reading…'}
+          </span>{/if}
       {/each}
     </div>
   {/key}

@@ -10,6 +10,8 @@
     document: Document;
     title: string;
     privacy: Privacy;
+    /** Whether the words come from a lesson, and not from a real session. */
+    isLesson: boolean;
     usualPath?: string | null;
     onsaved?: (path: string) => void;
     onclose: () => void;
@@ -19,6 +21,7 @@
     document,
     title,
     privacy = $bindable(),
+    isLesson,
     usualPath = null,
     onsaved = () => undefined,
     onclose,
@@ -27,7 +30,7 @@
 
 <Sheet title="Review and save the lesson" wide {onclose}>
   <div class="stack">
-    <TextChoice bind:privacy />
+    <TextChoice bind:privacy {isLesson} />
     <Review {document} hasWords={privacy !== 'structure'} --review-height="56vh" />
     <SaveRow
       {document}

@@ -13,7 +13,7 @@
     full: 'Everything leaves, secrets too, but for the phrases that you mask.',
   };
 
-  let { privacy = $bindable() }: { privacy: Privacy } = $props();
+  let { privacy = $bindable(), isLesson }: { privacy: Privacy; isLesson: boolean } = $props();
   const name = $props.id();
 </script>
 
@@ -22,7 +22,11 @@
   {#each CHOICES as [value, label] (value)}
     <label><input type="radio" {name} {value} bind:group={privacy} /> {label}</label>
   {/each}
-  <span class={privacy === 'full' ? 'alert' : 'quiet'}>{MEANINGS[privacy]}</span>
+  {#if privacy === 'full' && isLesson}
+    <span class="quiet">The lesson’s text stays as it is, but for the phrases that you mask.</span>
+  {:else}
+    <span class={privacy === 'full' ? 'alert' : 'quiet'}>{MEANINGS[privacy]}</span>
+  {/if}
 </div>
 
 <style>

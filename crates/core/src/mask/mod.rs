@@ -159,9 +159,11 @@ impl Mask {
             highlight: _,
             select: _,
         } = step;
+        // A phrase to find is a quote from the log.
+        let keeps_quotes = |_: &&String| self.privacy != Privacy::Structure;
         let masked = |text: &String| self.text(text).into_owned();
         Step {
-            find: find.iter().map(masked).collect(),
+            find: find.iter().filter(keeps_quotes).map(masked).collect(),
             caption: masked(caption),
             detail: detail.as_ref().map(masked),
             question: question.as_ref().map(masked),

@@ -1,9 +1,11 @@
 //! The phrases that the user asked to hide.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use regex::{Regex, RegexBuilder};
 
+use super::find::names_a_product;
 use super::span::{CUT, HiddenKind, Span};
 use super::words::{is_ordinary, is_whole_word, segments};
 
@@ -25,9 +27,12 @@ impl Phrases {
             .map(|phrase| phrase.trim().to_owned())
             .filter(|phrase| !phrase.is_empty())
             .collect();
+        list.sort();
+        let parts = list.iter().flat_map(|phrase| distinct_words(phrase));
+        let mut all: Vec<_> = list.iter().map(String::as_str).chain(parts).collect();
         // The first alternative that matches wins, so no phrase may come before a longer one.
-        list.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
-        let alternatives: Vec<_> = list.iter().map(|phrase| alternative(phrase)).collect();
+        all.sort_by_key(|phrase| Reverse(phrase.len()));
+        let alternatives: Vec<_> = all.into_iter().map(alternative).collect();
         let pattern = (!list.is_empty()).then(|| {
             RegexBuilder::new(&alternatives.join("|"))
                 .case_insensitive(true)
@@ -52,6 +57,20 @@ impl Phrases {
             .map(|range| HiddenKind::Phrase.at(range))
             .collect()
     }
+}
+
+/// The words of a name that give it away alone, as a surname does.
+fn distinct_words(phrase: &str) -> impl Iterator<Item = &str> {
+    let is_name = phrase.split_whitespace().count() <= 4;
+    phrase.split_whitespace().filter(move |word| {
+        let is_proper =
+            word.starts_with(char::is_uppercase) && word.chars().all(char::is_alphabetic);
+        is_name
+            && is_proper
+            && word.chars().count() >= 4
+            && !is_ordinary(word)
+            && !names_a_product(word)
+    })
 }
 
 /// A line may break between two words, and a file name joins them with a sign.

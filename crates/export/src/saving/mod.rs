@@ -20,6 +20,8 @@ pub struct Inputs {
     folders: Vec<PathBuf>,
     /// The lesson that is being edited, which may be saved in its place.
     edited: Option<PathBuf>,
+    /// Whether the new file lacks words or calls of that lesson.
+    loses_content: bool,
 }
 
 /// How much may be replaced. An earlier export always may, and an input never.
@@ -51,7 +53,7 @@ impl Inputs {
         let mut inputs = Self {
             files,
             folders,
-            edited: None,
+            ..Self::default()
         };
         // opencode's older store has its messages and parts in folders beside that of its sessions.
         let own = session.key().path;
@@ -61,10 +63,11 @@ impl Inputs {
         inputs
     }
 
-    pub fn of_edited(session: &Session) -> Self {
+    pub fn of_edited(session: &Session, loses_content: bool) -> Self {
         let is_lesson_file = session.is_live() && session.thread().lesson.is_some();
         Self {
             edited: is_lesson_file.then(|| session.key().path),
+            loses_content,
             ..Self::of_session(session)
         }
     }
@@ -90,7 +93,16 @@ pub fn save(
     let is_target = |other: &PathBuf| same_file::is_same_file(other, &target).unwrap_or(false);
     // Comparing would open a pipe, and wait for a writer.
     let is_special = target.metadata().is_ok_and(|found| !found.is_file());
-    if !is_special && !inputs.edited.iter().any(is_target) {
+    let is_edited = !is_special && inputs.edited.iter().any(is_target);
+    if is_edited && inputs.loses_content && replacing < Replacing::Work {
+        let what =
+            "the lesson that you are editing, and what you hide or cut would be gone for good";
+        return Err(SaveError::NeedsConsent {
+            path: path.to_owned(),
+            what,
+        });
+    }
+    if !is_special && !is_edited {
         let path = path.to_owned();
         let existing = Existing::at(&target, bytes);
         let is_read = inputs.files.iter().any(is_target)

@@ -15,7 +15,7 @@ mod rule;
 mod tables;
 mod value;
 
-pub use self::full_names::{find as likely_names, names_in};
+pub use self::full_names::{find as likely_names, names_a_product, names_in};
 pub use self::people::is_own_host;
 use super::span::Span;
 

@@ -367,6 +367,11 @@ fn extra_phrases_are_hidden_in_any_case_escaped_and_cut() {
         mask.at(Privacy::Full).text("Acme pw=x1y2z3"),
         "[hidden] pw=x1y2z3"
     );
+    let name = Mask::new(Privacy::Masked, &["Brightwater Dental".into()]);
+    assert_eq!(
+        name.text("mcp__brightwater__dental"),
+        "mcp__[hidden]__dental"
+    );
     let short = Mask::new(Privacy::Masked, &["test".into(), "Ann".into()]);
     assert_eq!(
         short.text("pytest annotates Ann"),

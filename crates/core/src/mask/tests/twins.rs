@@ -128,6 +128,7 @@ fn images_go_and_a_steps_words_stay() {
     thread.lesson = Some(Lesson {
         steps: vec![Step {
             caption: "Ask nadia@example.org".into(),
+            find: vec!["the merger".into()],
             ..Step::default()
         }],
         ..Lesson::default()
@@ -135,7 +136,9 @@ fn images_go_and_a_steps_words_stay() {
     for privacy in [Privacy::Masked, Privacy::Structure] {
         let twin = twin_of(&thread, privacy);
         assert_eq!(&*twin.blocks()[0].text, "");
-        assert_eq!(twin.lesson.unwrap().steps[0].caption, "Ask [e-mail]");
+        let step = &twin.lesson.unwrap().steps[0];
+        assert_eq!(step.caption, "Ask [e-mail]");
+        assert_eq!(step.find.is_empty(), privacy == Privacy::Structure);
     }
 }
 
