@@ -273,7 +273,7 @@ fn a_damaged_step_is_refused_with_its_place_and_the_remedy() {
         (caption("{tokens@child:3}"), "is at call 3 of `child`"),
         (caption("{size}"), "put an id after `size`"),
         (caption("{size x}"), "`{size x}` names `x`"),
-        (caption("{overflow 8K}"), "such as 8000"),
+        (caption("{overflow 1.500k}"), "such as 8000"),
         (caption("{misses luck}"), "use one of sliding-window"),
         (caption("{goes summarise}"), "give one in `find`"),
     ];
