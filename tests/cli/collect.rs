@@ -113,3 +113,45 @@ fn what_a_log_leaves_out_is_not_counted_as_zero() {
     let remainder = home.json("report class/log.jsonl")["calls"][0]["remainder"].as_f64();
     assert_eq!(value("unlogged").unwrap().as_f64(), remainder);
 }
+
+#[test]
+fn a_huge_hand_in_is_left_out_but_a_huge_transcript_is_not() {
+    let home = Home::empty();
+    let rows = "[1],".repeat(1_100_000);
+    let start = r#"{"ctxview_hand_in": 1, "lab": "budget""#;
+    home.write(
+        "class/a.json",
+        format!(r#"{start}, "transcript": [{rows}[1]]}}"#),
+    );
+    home.write(
+        "class/b.json",
+        format!(r#"{start}, "tables": [{rows}[1]]}}"#),
+    );
+    let class = home.json("collect class");
+    assert_eq!(
+        column(&class["groups"][0]["rows"], "file"),
+        json!(["a.json"])
+    );
+    assert_says(&class["problems"].to_string(), "larger than 4 MB");
+}
+
+#[test]
+fn each_conversation_of_a_capture_has_its_own_row() {
+    let home = Home::empty();
+    let request = |words: usize| {
+        let message =
+            json!({"role": "user", "content": format!("{words}{}", " word".repeat(words))});
+        json!({"model": "gpt-5", "messages": [message]}).to_string() + "\n"
+    };
+    home.write("class/a.jsonl", [10, 200, 30].map(request).concat());
+    let class = home.json("collect class");
+    let rows = items(&class["groups"][0]["rows"]);
+    assert_eq!(rows.len(), 3);
+    for row in rows {
+        let report = home.json(&format!("report class/{}", row["file"].as_str().unwrap()));
+        assert_eq!(
+            row["values"][0].as_f64(),
+            report["calls"][0]["tokens"].as_f64()
+        );
+    }
+}

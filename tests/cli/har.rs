@@ -184,3 +184,17 @@ fn an_archive_without_model_requests_says_so_and_is_not_listed() {
     );
     assert_eq!(home.json("list .")["sessions"], json!([]));
 }
+
+#[test]
+fn an_archive_of_many_megabytes_is_listed() {
+    let body = json!({"model": "gpt-5", "messages": [{"role": "user", "content": "Prune it"}]});
+    let request = json!({"method": "POST", "url": "https://api.test/v1/chat/completions", "postData": {"text": body.to_string()}});
+    let entry = json!({"request": request, "response": {"status": 200, "content": {"text": "{}"}}});
+    let padding = " ".repeat(70 << 20);
+    let home = Home::empty();
+    home.write(
+        "logs/a.har",
+        format!("{{\n\"log\": {{\"entries\": [{entry}]{padding}}}}}"),
+    );
+    assert_eq!(home.json("list logs")["sessions"][0]["title"], "Prune it");
+}

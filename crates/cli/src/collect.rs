@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use ctxview_core::text::excerpt;
 use ctxview_export::saving::Inputs;
 use ctxview_labs::class::{Class, ClassGroup};
-use ctxview_store::model_table;
 
 use crate::output::{Output, warn};
 use crate::{Failure, saving};
@@ -23,7 +22,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
-    let class = Class::collect(&arguments.folder, &model_table().0).map_err(Failure::input)?;
+    let class = Class::collect(&arguments.folder).map_err(Failure::input)?;
     class
         .problems
         .iter()

@@ -14,5 +14,6 @@ pub mod text;
 pub mod version;
 pub mod view;
 
-#[cfg(any(test, feature = "sketch"))]
+// For tests. Behind a feature, it would make every crate build twice: for the tests, and to run.
+#[doc(hidden)]
 pub mod sketch;

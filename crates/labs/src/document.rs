@@ -9,7 +9,7 @@ use ctxview_export::review::Review;
 use ctxview_export::saving::Inputs;
 use ctxview_export::{Export, ExportRequest};
 use ctxview_store::user_folders::expand;
-use ctxview_store::{Source, model_table, phrases};
+use ctxview_store::{Source, phrases};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -76,9 +76,7 @@ impl Document {
                 HandIn::new(work.clone(), lesson, &mask).to_json()?.into()
             }
             Self::Policy { policy } => policy.to_json().into(),
-            Self::ClassTable { folder } => {
-                Class::collect(&expand(folder), &model_table().0)?.csv()?
-            }
+            Self::ClassTable { folder } => Class::collect(&expand(folder))?.csv()?,
         })
     }
 

@@ -1,5 +1,8 @@
 //! What a student hands in: numbers, answers and method. `docs/file-formats.md` describes the file.
 
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
 use ctxview_core::count::Family;
 use ctxview_core::mask::Mask;
 use ctxview_core::model::Tokens;
@@ -7,9 +10,12 @@ use ctxview_core::version::refuse_newer;
 use ctxview_export::review::Words;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use ts_rs::TS;
 
 const VERSION: u64 = 1;
+/// Of all but the transcript.
+const LARGEST_WORK: usize = 4 << 20;
 /// The field by which a hand-in is known.
 pub const MARK: &str = "ctxview_hand_in";
 
@@ -216,15 +222,24 @@ impl HandIn {
         Ok(serde_json::to_string_pretty(self)? + "\n")
     }
 
-    /// A failure gives the cause and the remedy.
+    /// The transcript is skipped, as the class view does not show it. A failure gives the cause and the remedy.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let damaged = |cause: String| {
+        let damaged = |cause: &dyn Display| {
             format!("it is a damaged hand-in ({cause}). Ask for it to be saved again")
         };
-        let value: Value =
-            serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+        // Parsed JSON takes up to forty times the room of its text, so the size is checked first.
+        let mut fields: BTreeMap<String, &RawValue> =
+            serde_json::from_str(text).map_err(|error| damaged(&error))?;
+        fields.remove("transcript");
+        if fields.values().map(|it| it.get().len()).sum::<usize>() > LARGEST_WORK {
+            return Err(format!(
+                "its answers and tables are larger than {} MB, which no lab produces. Ask for it to be saved again",
+                LARGEST_WORK >> 20
+            ));
+        }
+        let value = serde_json::to_value(fields).map_err(|error| damaged(&error))?;
         refuse_newer(&value, MARK, VERSION)?;
-        serde_path_to_error::deserialize(value).map_err(|error| damaged(error.to_string()))
+        serde_path_to_error::deserialize(value).map_err(|error| damaged(&error))
     }
 }
 

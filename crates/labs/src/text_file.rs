@@ -33,7 +33,10 @@ pub(crate) fn start_of(path: &Path, most_bytes: u64) -> io::Result<String> {
     decoded(File::open(path)?)?
         .take(most_bytes)
         .read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes)
-        .trim_start_matches('\u{feff}')
-        .to_owned())
+    let mut text = String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
+    if text.starts_with('\u{feff}') {
+        text.remove(0);
+    }
+    Ok(text)
 }

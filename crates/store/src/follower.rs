@@ -11,16 +11,15 @@ use ctxview_readers::decode::{self, LONGEST_LINE};
 use ctxview_readers::framing::{self, Layout, Record};
 
 use crate::Error;
-use crate::lines::{Lines, long_line};
+use crate::lines::{Lines, long_document, long_line};
 use crate::stamp::Stamp;
 
 const FIRST_SAMPLE_BYTES: u64 = 16 * 1024;
+/// A JSON document tells its format only once it is read whole.
+const LARGEST_SAMPLE_BYTES: u64 = LONGEST_LINE + 1;
 
 /// What a file is read into.
 pub trait Sink: Sized {
-    /// How much of a file may be read to find out its format.
-    const LARGEST_SAMPLE: u64;
-
     fn start(format: &'static Format, path: &Path) -> Self;
     fn take(&mut self, record: Result<Record, Problem>);
     /// Called when the records at hand are used up. Returns the other files that were read.
@@ -143,7 +142,7 @@ impl<S: Sink> Follower<S> {
         if start == database::MAGIC {
             return self.read_database(stamp);
         }
-        let (format, layout) = detect(&self.path, file, S::LARGEST_SAMPLE)?;
+        let (format, layout) = detect(&self.path, file)?;
         let lines = Some(Lines::new(layout, decode::is_encoded(&start)));
         let mut state = Progress {
             sink: S::start(format, &self.path),
@@ -200,11 +199,7 @@ fn stamped(paths: Vec<PathBuf>) -> Vec<(PathBuf, Option<Stamp>)> {
         .collect()
 }
 
-fn detect(
-    path: &Path,
-    file: &mut File,
-    largest_sample: u64,
-) -> Result<(&'static Format, Layout), Error> {
+fn detect(path: &Path, file: &mut File) -> Result<(&'static Format, Layout), Error> {
     let failed = |error| Error::reading(path, error);
     file.rewind().map_err(failed)?;
     let mut content = decode::decoded(file).map_err(failed)?;
@@ -219,16 +214,21 @@ fn detect(
         }
         read.map_err(failed)?;
         let is_whole = (sample.len() as u64) < wanted;
-        if is_whole || wanted >= largest_sample || framing::is_enough(&sample) {
+        if is_whole || wanted >= LARGEST_SAMPLE_BYTES || framing::is_enough(&sample) {
             return Err(why_unknown(path, &sample, is_whole));
         }
-        wanted = largest_sample.min(wanted * 8);
+        wanted = LARGEST_SAMPLE_BYTES.min(wanted * 8);
     }
 }
 
 fn why_unknown(path: &Path, sample: &[u8], is_whole: bool) -> Error {
-    if sample.len() as u64 > LONGEST_LINE && !sample.contains(&b'\n') {
-        return Error::reading(path, long_line(1));
+    if sample.len() as u64 > LONGEST_LINE {
+        if !sample.contains(&b'\n') {
+            return Error::reading(path, long_line(1));
+        }
+        if framing::layout(sample) == Layout::Document {
+            return Error::reading(path, long_document());
+        }
     }
     let path = path.to_owned();
     match framing::first_damage(sample).filter(|_| is_whole) {

@@ -89,10 +89,7 @@ impl Lines {
         if self.layout == Layout::Document {
             let length = input.take(LONGEST_LINE + 1).read_to_end(&mut bytes)?;
             if length as u64 > LONGEST_LINE {
-                return Err(too_large(format!(
-                    "a JSON document of more than {} MB",
-                    LONGEST_LINE >> 20
-                )));
+                return Err(long_document());
             }
             framing::document_records(&bytes).for_each(take);
             return Ok(());
@@ -158,6 +155,13 @@ fn check_size(length: u64) -> io::Result<()> {
 pub fn long_line(line: u32) -> io::Error {
     too_large(format!(
         "more than {} MB on line {line}",
+        LONGEST_LINE >> 20
+    ))
+}
+
+pub fn long_document() -> io::Error {
+    too_large(format!(
+        "a JSON document of more than {} MB",
         LONGEST_LINE >> 20
     ))
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use ctxview_core::model::{Problem, Thread};
 use ctxview_readers::database::{self, Database};
-use ctxview_readers::decode::LONGEST_LINE;
 use ctxview_readers::framing::{self, Record};
 use ctxview_readers::{Format, Reader, parse_record_without};
 use rayon::prelude::*;
@@ -33,8 +32,6 @@ pub struct Reading {
 }
 
 impl Sink for Reading {
-    const LARGEST_SAMPLE: u64 = LONGEST_LINE + 1;
-
     fn start(format: &'static Format, path: &Path) -> Self {
         Self::new(format.reader(path), Vec::new())
     }

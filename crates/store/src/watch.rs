@@ -1,5 +1,6 @@
 //! Tells when files may have changed.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,12 +10,16 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 pub struct Watch {
-    _watcher: Option<RecommendedWatcher>,
+    watcher: Option<RecommendedWatcher>,
+    paths: Vec<(PathBuf, RecursiveMode)>,
+    /// The indexes of the paths that have no watch, such as a folder that was deleted.
+    unwatched: Vec<usize>,
     /// Also keeps the channel open when there is no watcher.
     sender: UnboundedSender<notify::Result<Event>>,
     events: UnboundedReceiver<notify::Result<Event>>,
     pace: Duration,
-    polling: Duration,
+    /// While all paths are watched, and while one is not.
+    polling: [Duration; 2],
     last_report: Instant,
     last_poll: Instant,
 }
@@ -49,32 +54,51 @@ impl Watch {
     }
 
     /// Polls rarely beside a watcher, for file systems that send no events, and often without one.
-    fn start(
-        paths: &[(PathBuf, RecursiveMode)],
-        pace: Duration,
-        [rarely, often]: [Duration; 2],
-    ) -> Self {
+    fn start(paths: &[(PathBuf, RecursiveMode)], pace: Duration, polling: [Duration; 2]) -> Self {
         let (sender, events) = unbounded_channel();
         // By default our own reads would fire events.
         let config = Config::default()
             .with_event_kinds(EventKindMask::CORE)
             .with_follow_symlinks(false);
-        let mut watcher = RecommendedWatcher::new(sender.clone(), config).ok();
-        let is_unwatched = |(path, mode): &&(PathBuf, RecursiveMode)| {
-            watcher
-                .as_mut()
-                .is_none_or(|watcher| watcher.watch(path, *mode).is_err())
-        };
-        let unwatched = paths.iter().filter(is_unwatched).count();
-        Self {
-            _watcher: watcher,
+        let mut watch = Self {
+            watcher: RecommendedWatcher::new(sender.clone(), config).ok(),
+            paths: paths.to_vec(),
+            unwatched: (0..paths.len()).collect(),
             sender,
             events,
             pace,
-            polling: if unwatched == 0 { rarely } else { often },
+            polling,
             last_report: Instant::now() - pace,
             last_poll: Instant::now(),
+        };
+        watch.watch_the_rest();
+        watch
+    }
+
+    fn watch_the_rest(&mut self) {
+        if let Some(watcher) = &mut self.watcher {
+            self.unwatched.retain(|index| {
+                let (path, mode) = &self.paths[*index];
+                watcher.watch(path, *mode).is_err()
+            });
         }
+    }
+
+    /// A watch ends with its folder, and does not pass to a new one of the same name.
+    fn note_lost_watches(&mut self, events: &[notify::Result<Event>]) -> bool {
+        let removals = events.iter().flatten().filter(|event| {
+            matches!(
+                event.kind,
+                EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
+            )
+        });
+        let removed: HashSet<_> = removals.flat_map(|event| &event.paths).collect();
+        let is_lost = |index: &usize| {
+            removed.contains(&self.paths[*index].0) && !self.unwatched.contains(index)
+        };
+        let lost: Vec<_> = (0..self.paths.len()).filter(is_lost).collect();
+        self.unwatched.extend(&lost);
+        !lost.is_empty()
     }
 
     /// Waits for changes and returns their paths, or None when anything may have changed.
@@ -83,7 +107,8 @@ impl Watch {
     /// silent for as long as an agent kept writing.
     pub async fn changed(&mut self) -> Option<Vec<PathBuf>> {
         sleep_until(self.last_report + self.pace).await;
-        let first = timeout_at(self.last_poll + self.polling, self.events.recv())
+        let polling = self.polling[usize::from(!self.unwatched.is_empty())];
+        let first = timeout_at(self.last_poll + polling, self.events.recv())
             .await
             .ok()
             .flatten();
@@ -93,13 +118,15 @@ impl Watch {
             .chain(std::iter::from_fn(|| self.events.try_recv().ok()))
             .collect();
         self.repeat_new_folders(&events);
-        let is_poll = events.is_empty() || self.last_poll.elapsed() >= self.polling;
-        if is_poll
+        let is_poll = events.is_empty() || self.last_poll.elapsed() >= polling;
+        if self.note_lost_watches(&events)
+            || is_poll
             || events
                 .iter()
                 .any(|event| event.as_ref().map_or(true, Event::need_rescan))
         {
             self.last_poll = Instant::now();
+            self.watch_the_rest();
             return None;
         }
         let mut paths: Vec<_> = events
@@ -150,5 +177,21 @@ mod tests {
                 assert_eq!(watch.changed().await, Some(vec![folder.clone()]));
             }
         });
+    }
+
+    #[tokio::test]
+    async fn a_folder_that_is_deleted_and_made_again_is_watched_again() {
+        let root = tempfile::tempdir().unwrap();
+        let folder = root.path().canonicalize().unwrap().join("pond");
+        std::fs::create_dir(&folder).unwrap();
+        let mut watch = Watch::folders(std::slice::from_ref(&folder));
+        std::fs::remove_dir(&folder).unwrap();
+        while watch.changed().await.is_some() {}
+        std::fs::create_dir(&folder).unwrap();
+        while watch.changed().await.is_some() {}
+
+        let file = folder.join("frog.jsonl");
+        std::fs::write(&file, "{}").unwrap();
+        assert!(watch.changed().await.unwrap().contains(&file));
     }
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use ctxview_labs::class::Class;
-use ctxview_store::model_table;
 use ctxview_store::user_folders::expand;
 use tokio::task::block_in_place;
 
@@ -11,5 +10,5 @@ use super::message;
 
 #[tauri::command]
 pub async fn class_collect(folder: PathBuf) -> Result<Class, String> {
-    block_in_place(|| Class::collect(&expand(&folder), &model_table().0)).map_err(message)
+    block_in_place(|| Class::collect(&expand(&folder))).map_err(message)
 }

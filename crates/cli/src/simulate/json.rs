@@ -1,15 +1,16 @@
-use ctxview_core::evict::{Item, Rates, Scorecard, Window};
-use ctxview_core::model::{Category, Tokens};
-use serde::Serialize;
+use ctxview_core::evict::{Item, Rates, Run, Scorecard, Simulator, Window};
+use ctxview_core::model::{Category, Thread, Tokens};
+use serde::ser::SerializeSeq;
+use serde::{Serialize, Serializer};
 
 use super::Outcome;
 
 #[derive(Serialize)]
-pub struct SimulationJson {
+pub struct SimulationJson<'a> {
     strategy: &'static str,
     budget: Tokens,
     unlogged_tokens: Tokens,
-    calls: Vec<CallJson>,
+    calls: Calls<'a>,
     digests: Vec<DigestJson>,
     misses: Vec<MissJson>,
     scorecard: Scorecard,
@@ -17,8 +18,29 @@ pub struct SimulationJson {
     fact: Option<FateJson>,
 }
 
+/// Every call lists all of its blocks, which is too much to hold. So the run is repeated while it is printed.
+struct Calls<'a> {
+    thread: &'a Thread,
+    simulator: &'a Simulator,
+    run: Run<'a>,
+}
+
+impl Serialize for Calls<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut calls = serializer.serialize_seq(None)?;
+        let (mut index, mut outcome) = (0, Ok(()));
+        self.simulator
+            .run_and_watch(self.thread, self.run, |window| {
+                let call = CallJson::of(index + 1, !self.thread.is_beside(index), window);
+                (index, outcome) = (index + 1, calls.serialize_element(&call));
+                outcome.is_ok()
+            });
+        outcome.and_then(|()| calls.end())
+    }
+}
+
 #[derive(Serialize)]
-pub struct CallJson {
+struct CallJson {
     call: usize,
     tokens: Tokens,
     fits: bool,
@@ -65,7 +87,7 @@ fn id_of(item: Item) -> String {
 }
 
 impl CallJson {
-    pub fn of(call: usize, replayed: bool, window: &Window) -> Self {
+    fn of(call: usize, replayed: bool, window: &Window) -> Self {
         let block = |(item, tokens)| BlockJson {
             id: id_of(item),
             category: window.block_of(item).category,
@@ -83,8 +105,8 @@ impl CallJson {
     }
 }
 
-impl SimulationJson {
-    pub fn of(outcome: Outcome, calls: Vec<CallJson>) -> Self {
+impl<'a> SimulationJson<'a> {
+    pub fn of(outcome: Outcome<'a>, thread: &'a Thread) -> Self {
         let Outcome {
             run,
             simulator,
@@ -115,7 +137,11 @@ impl SimulationJson {
             strategy: run.strategy.key(),
             budget: run.budget,
             unlogged_tokens: simulator.unlogged(),
-            calls,
+            calls: Calls {
+                thread,
+                simulator,
+                run,
+            },
             digests: digests.collect(),
             misses: misses.collect(),
             scorecard: score,

@@ -1,9 +1,9 @@
 mod json;
 mod tables;
 
-use ctxview_core::evict::{Fact, Rates, Run, Scorecard, Simulation, Simulator, Window};
+use ctxview_core::evict::{Fact, Rates, Run, Scorecard, Simulation, Simulator};
 
-use self::json::{CallJson, SimulationJson};
+use self::json::SimulationJson;
 use crate::arguments::Simulate;
 use crate::output::Output;
 use crate::{Failure, Opened};
@@ -48,19 +48,7 @@ pub fn run(opened: &Opened, arguments: &Simulate, output: &mut Output) -> Result
         fact: fact.as_ref(),
     };
     let simulator = &Simulator::new(thread, counts);
-    let mut calls = Vec::new();
-    let keep_call = |window: &Window| {
-        let (number, replayed) = (calls.len() + 1, !thread.is_beside(calls.len()));
-        calls.extend(
-            output
-                .wants_json
-                .then(|| CallJson::of(number, replayed, window)),
-        );
-        true
-    };
-    let simulation = simulator
-        .run_and_watch(thread, run, keep_call)
-        .unwrap_or_default();
+    let simulation = simulator.run(thread, run);
 
     let rates = Rates::of(thread, &opened.table);
     let score = Scorecard::of(&simulation, thread, counts, rates);
@@ -72,7 +60,7 @@ pub fn run(opened: &Opened, arguments: &Simulate, output: &mut Output) -> Result
         rates,
     };
     if output.wants_json {
-        return Ok(output.json(SimulationJson::of(outcome, calls))?);
+        return Ok(output.json(SimulationJson::of(outcome, thread))?);
     }
     Ok(tables::print(opened, &outcome, output)?)
 }

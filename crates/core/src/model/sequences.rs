@@ -85,6 +85,15 @@ impl Sequences {
         self.push_changes(Splice::between(&self.last, sequence));
     }
 
+    pub fn push_appended(&mut self, added: &[BlockId]) {
+        let splice = (!added.is_empty()).then(|| Splice {
+            at: self.last.len(),
+            remove: Vec::new(),
+            insert: added.to_vec(),
+        });
+        self.push_changes(Vec::from_iter(splice));
+    }
+
     pub fn push_changes(&mut self, changes: Vec<Splice>) {
         for splice in &changes {
             splice.apply(&mut self.last);

@@ -113,6 +113,13 @@ impl Thread {
         self.calls.len() - 1
     }
 
+    /// Adds a call that sends the last one's sequence and then `added`, in time proportional to `added`.
+    pub fn add_appending_call(&mut self, call: Call, added: &[BlockId]) -> usize {
+        self.calls.push(call);
+        self.sequences.push_appended(added);
+        self.calls.len() - 1
+    }
+
     /// Corrects the sequences of the calls from `first` on, for logs that tell part of a request late.
     pub fn revise(&mut self, first: usize, edit: impl FnMut(&mut Vec<BlockId>)) {
         self.sequences.revise(first, edit);

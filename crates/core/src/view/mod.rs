@@ -14,7 +14,7 @@ pub use bytes::{ByteCategory, ByteMessage, BytePart, ByteView};
 pub use call::{CallView, RemainderView};
 pub use detail::{BlockDetail, Position};
 pub use eviction::{
-    EvictionLab, EvictionQuery, EvictionView, IsCancelled, Lane, ReplayView, Sweep,
+    Curve, EvictionLab, EvictionQuery, EvictionView, IsCancelled, Lane, ReplayView, Sweep,
 };
 pub use session::{SessionUpdate, SessionView, Tail};
 pub use tenant::{Tenant, TenantView};

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ctxview_core::evict::{CompactionView, Fact, Options, StrategyName};
-use ctxview_core::model::{Step, StepView};
-use ctxview_core::view::{ByteView, EvictionQuery, EvictionView, ReplayView, Sweep};
+use ctxview_core::model::{Step, StepView, Tokens};
+use ctxview_core::view::{ByteView, Curve, EvictionQuery, EvictionView, ReplayView, Sweep};
 use ctxview_store::{Answer, OtherSide, Question, Viewer};
 use serde::Serialize;
 use ts_rs::TS;
@@ -96,7 +96,27 @@ impl PageViews {
                 });
             }
         }
-        self.sweep = viewer.sweep(&Options::default(), &|| false);
+        self.sweep = self.replay.as_ref().map(|replay| self.sweep_of(replay));
+    }
+
+    /// The sweep's budgets are among the page's, so nothing is simulated again.
+    fn sweep_of(&self, replay: &ReplayView) -> Sweep {
+        let budgets = replay.sweep_budgets();
+        let views = || self.evictions.iter().map(|it| &it.view);
+        let curve = |(lane, strategy): (usize, StrategyName)| {
+            let score = |budget: &Tokens| {
+                let view = views().find(|view| view.budget == *budget)?;
+                Some(view.lanes[lane].score.clone())
+            };
+            let scores = budgets.iter().filter_map(score).collect();
+            Curve { strategy, scores }
+        };
+        let curves = StrategyName::ALL
+            .into_iter()
+            .enumerate()
+            .map(curve)
+            .collect();
+        Sweep { budgets, curves }
     }
 }
 

@@ -91,7 +91,7 @@ impl BudgetSheet {
     }
 
     fn result(&self, source: Source, folder: Option<&MeasuredFolder>) -> LabResult {
-        let mut numbers = session_numbers(source);
+        let mut numbers = session_numbers(source.thread(), source.counts);
         let first_break = self.lines.iter().filter_map(|line| line.broken_at).min();
         numbers.extend(
             first_break

@@ -1,11 +1,12 @@
 //! Reads each file of a class's folder as a hand-in or as a session.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use ctxview_core::count::Counts;
-use ctxview_core::model_table::ModelTable;
+use ctxview_core::model::Thread;
 use ctxview_readers::decode::LONGEST_LINE;
-use ctxview_store::{FileProblem, Library, Session, SessionEntry, Source, ThreadRef, files_under};
+use ctxview_store::{FileProblem, Library, Listing, Session, SessionEntry, ThreadRef, files_under};
 use rayon::prelude::*;
 
 use super::Entry;
@@ -16,7 +17,7 @@ use crate::text_file::start_of;
 /// How far into a file a hand-in's mark is looked for.
 const HEAD_BYTES: u64 = 256 * 1024;
 
-pub(super) fn read(folder: &Path, table: &ModelTable) -> (Vec<Entry>, Vec<FileProblem>) {
+pub(super) fn read(folder: &Path) -> (Vec<Entry>, Vec<FileProblem>) {
     let (mut files, mut outcomes) = (Vec::new(), Vec::new());
     for found in files_under(folder) {
         match found {
@@ -34,7 +35,7 @@ pub(super) fn read(folder: &Path, table: &ModelTable) -> (Vec<Entry>, Vec<FilePr
             None => others.push(path),
         }
     }
-    outcomes.extend(sessions(folder, &others, table));
+    outcomes.extend(sessions(folder, &others));
 
     let (mut entries, mut problems) = (Vec::new(), Vec::new());
     for outcome in outcomes {
@@ -73,77 +74,97 @@ fn hand_in(folder: &Path, path: &Path) -> Option<Result<Entry, FileProblem>> {
 }
 
 /// A row for each main thread. Sub-agents belong to their parent's student.
-fn sessions(
-    folder: &Path,
-    files: &[PathBuf],
-    table: &ModelTable,
-) -> Vec<Result<Entry, FileProblem>> {
+fn sessions(folder: &Path, files: &[PathBuf]) -> Vec<Result<Entry, FileProblem>> {
     let mut library = Library::default();
     library.scan(files);
-    let mut listing = library.listing();
-    listing.sessions.retain(|session| session.parent.is_none());
-    listing
-        .sessions
-        .sort_by(|a, b| a.reference.cmp(&b.reference));
+    let Listing {
+        mut sessions,
+        mut problems,
+    } = library.listing();
+    sessions.retain(|session| session.parent.is_none());
+    sessions.sort_by(|a, b| a.reference.cmp(&b.reference));
 
-    let logs: Vec<_> = listing
-        .sessions
-        .iter()
-        .map(|each| ThreadRef::parse(&each.reference).path)
+    let mut by_log = BTreeMap::<_, Vec<_>>::new();
+    for entry in &sessions {
+        let ThreadRef { path, id } = ThreadRef::parse(&entry.reference);
+        by_log.entry(path).or_default().push((id, entry));
+    }
+    let logs: HashSet<_> = by_log
+        .keys()
+        .flat_map(|log| [log.clone(), log.with_extension("")])
         .collect();
-    listing.problems.retain(|problem| {
-        !logs
-            .iter()
-            .any(|log| is_side_file(Path::new(&problem.path), log))
-    });
-    let rows = listing
-        .sessions
+    problems.retain(|problem| !is_side_file(Path::new(&problem.path), &logs));
+    let rows = by_log
         .par_iter()
-        .map(|entry| session(folder, entry, table));
-    rows.chain(listing.problems.into_par_iter().map(Err))
-        .collect()
+        .flat_map_iter(|(path, threads)| rows_of_log(folder, path, threads));
+    rows.chain(problems.into_par_iter().map(Err)).collect()
 }
 
 /// Harnesses keep further files under a log's own name: in a folder, or as a database's journal.
-fn is_side_file(path: &Path, log: &Path) -> bool {
-    let journal = path.to_string_lossy();
-    let suffix = journal.strip_prefix(&*log.to_string_lossy());
-    path.parent()
-        .is_some_and(|folder| folder.starts_with(log.with_extension("")))
-        || suffix.is_some_and(|suffix| suffix.starts_with('-'))
+/// `logs` has each log's path with and without its extension.
+fn is_side_file(path: &Path, logs: &HashSet<PathBuf>) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let database = name
+        .rsplit_once('-')
+        .map(|(start, _)| path.with_file_name(start));
+    let is_journal = database.is_some_and(|it| it.extension().is_some() && logs.contains(&it));
+    is_journal || path.ancestors().skip(1).any(|folder| logs.contains(folder))
 }
 
-fn session(folder: &Path, entry: &SessionEntry, table: &ModelTable) -> Result<Entry, FileProblem> {
-    let reference = ThreadRef::parse(&entry.reference);
-    let path = reference.path.clone();
-    let session = Session::open(reference).map_err(|error| problem(&path, error.to_string()))?;
-    if session.thread().calls().is_empty() {
+/// A file is read once for all of its threads. Only a database is read thread by thread.
+fn rows_of_log(
+    folder: &Path,
+    path: &Path,
+    threads: &[(Option<String>, &SessionEntry)],
+) -> Vec<Result<Entry, FileProblem>> {
+    let open = |id: &Option<String>| {
+        let reference = ThreadRef {
+            path: path.to_owned(),
+            id: id.clone(),
+        };
+        Session::open(reference).map_err(|error| problem(path, error.to_string()))
+    };
+    let first = threads.first().and_then(|(id, _)| open(id).ok());
+    let read: HashMap<_, _> = first.iter().flat_map(Session::threads).collect();
+    let unread_records = first.as_ref().map_or(0, |session| session.problems().len());
+    let row = |(id, entry): &(Option<String>, &SessionEntry)| match read.get(&id.as_deref()) {
+        Some(thread) => row_of(folder, path, entry, thread, unread_records),
+        None => {
+            open(id).and_then(|own| row_of(folder, path, entry, own.thread(), own.problems().len()))
+        }
+    };
+    threads.par_iter().map(row).collect()
+}
+
+fn row_of(
+    folder: &Path,
+    path: &Path,
+    entry: &SessionEntry,
+    thread: &Thread,
+    unread_records: usize,
+) -> Result<Entry, FileProblem> {
+    if thread.calls().is_empty() {
         let message = format!(
             "{} has no calls. Ask for a session in which the model replied.",
             entry.reference
         );
-        return Err(problem(&path, message));
+        return Err(problem(path, message));
     }
-    let source = Source {
-        session: &session,
-        counts: &Counts::of(session.thread()),
-        table,
-        window: None,
-    };
     let mut method = vec![format!(
         "Counted from a log in the format {}.",
         entry.format
     )];
-    match session.problems().len() {
-        0 => {}
-        lines => method.push(format!("Records of it that could not be read: {lines}.")),
+    if unread_records > 0 {
+        method.push(format!(
+            "Records of it that could not be read: {unread_records}."
+        ));
     }
     Ok(Entry {
         lab: None,
         student: String::new(),
         file: name_in(folder, Path::new(&entry.reference)),
         result: LabResult {
-            numbers: session_numbers(source),
+            numbers: session_numbers(thread, &Counts::of(thread)),
             tables: Vec::new(),
             method,
         },

@@ -6,7 +6,6 @@ mod histogram;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use ctxview_core::model_table::ModelTable;
 use ctxview_export::spreadsheet::{self, Cell};
 use ctxview_store::FileProblem;
 use serde::Serialize;
@@ -68,11 +67,11 @@ struct Entry {
 pub struct NoFolder(String);
 
 impl Class {
-    pub fn collect(folder: &Path, table: &ModelTable) -> Result<Self, NoFolder> {
+    pub fn collect(folder: &Path) -> Result<Self, NoFolder> {
         if !folder.is_dir() {
             return Err(NoFolder(folder.display().to_string()));
         }
-        let (entries, problems) = folder::read(folder, table);
+        let (entries, problems) = folder::read(folder);
         let mut by_lab: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for entry in entries {
             by_lab

@@ -12,7 +12,8 @@ use super::rows::{ReplyId, RowId, Rows};
 
 #[derive(Default)]
 pub struct LastRequest {
-    reply: Option<ReplyId>,
+    /// The replies on its branch, oldest first, each with the number of pieces that its request had.
+    branch: Vec<(ReplyId, usize)>,
     /// Whether its model took system messages, which decides where every attachment goes.
     system_messages: bool,
     pieces: Vec<Piece>,
@@ -27,19 +28,33 @@ impl LastRequest {
         &self.pieces
     }
 
-    /// Brings the pieces up to `leaf`, walking only the new rows where it can.
+    /// Brings the pieces up to `leaf`. It walks only the rows since the last reply that both branches share.
     pub fn rebuild_by_rules(&mut self, reply: ReplyId, leaf: Option<RowId>, setting: &Setting) {
-        let same_placement = self.system_messages == setting.system_messages;
-        self.system_messages = setting.system_messages;
-        let extendable = self.reply.replace(reply).filter(|_| same_placement);
-        let (steps, extends) = setting
-            .rows
-            .steps_to(leaf, |reply| Some(reply) == extendable);
-        if !extends {
-            self.pieces.clear();
-            self.ids.clear();
+        if std::mem::replace(&mut self.system_messages, setting.system_messages)
+            != setting.system_messages
+        {
+            self.branch.clear();
         }
+        let place_of = |reply| {
+            self.branch
+                .binary_search_by_key(&reply, |(own, _)| *own)
+                .ok()
+        };
+        let (steps, is_shared) = setting
+            .rows
+            .steps_to(leaf, |reply| place_of(reply).is_some());
+        let shared = steps.first().and_then(|step| place_of(step.reply?));
+        self.branch
+            .truncate(shared.filter(|_| is_shared).map_or(0, |place| place + 1));
+        let kept = self.branch.last().map_or(0, |(_, pieces)| *pieces);
+        self.pieces.truncate(kept);
+        self.ids.truncate(kept);
         self.pieces.extend(setting.pieces(&steps));
+        // A reply whose count comes late may be older than the last, and would spoil the order.
+        if self.branch.last().is_some_and(|(last, _)| *last > reply) {
+            self.branch.clear();
+        }
+        self.branch.push((reply, self.pieces.len()));
     }
 
     /// Takes the exact messages from the journal. None if the log lacks one of them.

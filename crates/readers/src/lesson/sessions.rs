@@ -141,6 +141,9 @@ impl<'a> Script<'a> {
 
     fn add_calls(&self, thread: &mut Thread, ids: &Ids) -> Result<(), Fault> {
         let mut sequence = Vec::new();
+        let mut carried = HashSet::new();
+        // How many blocks, from the first, are known to be as the call before sent them.
+        let mut sent = 0;
         let mut prompts = HashSet::new();
         let mut prompt = 0;
         for (index, entry) in self.calls.iter().enumerate() {
@@ -148,22 +151,27 @@ impl<'a> Script<'a> {
                 Some(id) => format!("call {} of `{id}`", index + 1),
                 None => format!("call {}", index + 1),
             };
-            if let Some(blocks) = &entry.blocks {
-                sequence = ids.all(blocks, &place)?;
+            // Most calls only add, and checking all that they carry would take quadratic time.
+            let only_adds = entry.blocks.is_none() && entry.remove.is_empty();
+            if !only_adds {
+                if let Some(blocks) = &entry.blocks {
+                    sequence = ids.all(blocks, &place)?;
+                }
+                let removed: HashSet<_> = ids.all(&entry.remove, &place)?.into_iter().collect();
+                sequence.retain(|id| !removed.contains(id));
+                (carried, sent) = (HashSet::new(), 0);
             }
-            let removed = ids.all(&entry.remove, &place)?;
-            sequence.retain(|id| !removed.contains(id));
             sequence.extend(ids.all(&entry.add, &place)?);
             let reply = ids.all(&entry.reply, &place)?;
-            let distinct: HashSet<_> = sequence.iter().chain(&reply).collect();
-            if distinct.len() < sequence.len() + reply.len() {
+            let mut unchecked = sequence[carried.len()..].iter().chain(&reply);
+            if !unchecked.all(|id| carried.insert(*id)) {
                 return Err(format!(
                     "{place} holds a block twice; give the second copy an id of its own"
                 ));
             }
             let known_prompts = prompts.len();
             let is_prompt = |id: &BlockId| thread.block(*id).category == Category::User;
-            prompts.extend(sequence.iter().copied().filter(is_prompt));
+            prompts.extend(sequence[sent..].iter().copied().filter(is_prompt));
             prompt += u32::from(prompts.len() > known_prompts);
             let call = Call {
                 prompt: prompt.max(1),
@@ -182,7 +190,11 @@ impl<'a> Script<'a> {
                 Some(frozen) => frozen.thaw(call, index, ids, &place)?,
                 None => call,
             };
-            thread.add_call(call, &sequence);
+            match only_adds {
+                true => thread.add_appending_call(call, &sequence[sent..]),
+                false => thread.add_call(call, &sequence),
+            };
+            sent = sequence.len();
             sequence.extend(reply);
         }
         Ok(())

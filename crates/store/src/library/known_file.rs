@@ -18,8 +18,6 @@ pub enum Skimming {
 }
 
 impl Sink for Skimming {
-    const LARGEST_SAMPLE: u64 = 64 << 20;
-
     fn start(format: &'static Format, path: &Path) -> Self {
         Self::Records(format.skimmer(path))
     }

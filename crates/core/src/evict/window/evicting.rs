@@ -1,7 +1,7 @@
 //! The three things that a strategy can do: remove units, clear results, and write a digest.
 
 use super::{State, Window};
-use crate::evict::entry::{Item, Unit, newest_units, size};
+use crate::evict::entry::{Entry, Item, Unit, newest_units, size};
 use crate::evict::replay::Place;
 use crate::evict::simulator::{Digest, Removal};
 use crate::model::{BlockId, Tokens};
@@ -33,20 +33,15 @@ impl Window<'_> {
         let leaves =
             |unit: u32| (lowest..=highest).contains(&unit) && leaving.binary_search(&unit).is_ok();
 
-        let (mut kept, mut removed) = (Vec::with_capacity(self.entries.len()), Vec::new());
-        let old_gap = self.gap;
-        for (position, entry) in self.entries.iter().enumerate() {
-            let id = entry
-                .block()
-                .filter(|_| leaves(entry.place.unit) && !entry.category.is_fixed());
-            match id {
-                Some(id) => removed.push(id),
-                None => kept.push(*entry),
-            }
-            if id.is_some() || position < old_gap {
-                self.gap = kept.len();
-            }
-        }
+        let goes = |entry: &Entry| {
+            entry.block().is_some() && leaves(entry.place.unit) && !entry.category.is_fixed()
+        };
+        let positions = (0..self.entries.len()).filter(|at| goes(&self.entries[*at]));
+        let positions: Vec<_> = positions.collect();
+        let removed: Vec<_> = positions
+            .iter()
+            .filter_map(|at| self.entries[*at].block())
+            .collect();
         for &id in &removed {
             let removal = match self.states[id.index()] {
                 State::Cleared(removal) => removal,
@@ -55,8 +50,41 @@ impl Window<'_> {
             self.removals[removal].leaves = Some(self.call);
             self.states[id.index()] = State::Gone(removal);
         }
-        self.replace_entries(kept);
+        self.cut_out(&positions);
         removed
+    }
+
+    /// Takes out the entries at these sorted positions, and counts again only around them.
+    fn cut_out(&mut self, positions: &[usize]) {
+        let (Some(&first), Some(&last)) = (positions.first(), positions.last()) else {
+            return;
+        };
+        let mut kept = first;
+        let mut runs = positions.chunk_by(|a, b| a + 1 == *b).peekable();
+        while let Some(run) = runs.next() {
+            let (start, end) = (run[0], run[run.len() - 1] + 1);
+            let (before, after) = (self.entries[..kept].last(), self.entries.get(end));
+            let with_run = size(
+                before,
+                self.entries[start..end].iter().chain(after),
+                self.label,
+            );
+            self.size = self.size + size(before, after, self.label) - with_run;
+            let next = runs.peek().map_or(self.entries.len(), |run| run[0]);
+            self.entries.copy_within(end..next, kept);
+            kept += next - end;
+        }
+        self.entries.truncate(kept);
+        self.unchanged = self.unchanged.min(first);
+        self.gap = self.gap.max(last + 1) - positions.len();
+        self.results
+            .retain_mut(|at| match positions.binary_search(at) {
+                Ok(_) => false,
+                Err(earlier) => {
+                    *at -= earlier;
+                    true
+                }
+            });
     }
 
     /// Removes as few of `units` as it takes to fit, from the first on.

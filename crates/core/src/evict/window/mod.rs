@@ -131,7 +131,11 @@ impl<'a> Window<'a> {
     /// The tokens at the start that are as the previous call sent them, which a cache could serve.
     pub(super) fn unchanged_prefix(&self) -> Tokens {
         let (same, changed) = self.entries.split_at(self.unchanged);
-        self.tokens() - size(same.last(), changed, self.label)
+        // Whichever part is shorter gives the other.
+        match same.len() < changed.len() {
+            true => self.setting.simulator.unlogged() + size(None, same, self.label),
+            false => self.tokens() - size(same.last(), changed, self.label),
+        }
     }
 
     pub(super) fn current_turn(&self) -> u32 {
