@@ -84,6 +84,7 @@ fn main() -> tauri::Result<()> {
             viewing::open_session,
             viewing::close_session,
             viewing::look_at,
+            viewing::note_drawn,
             viewing::declare_window,
             viewing::block_detail,
             viewing::block_tokens,

@@ -12,12 +12,12 @@ use ctxview_store::{
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::Channel;
 use tauri::{AppHandle, State};
-use tokio::sync::{Mutex, Notify};
+use tokio::sync::{Mutex, watch};
 use tokio::task::block_in_place;
 use tokio::time::timeout;
 
-/// The longest that counting waits for the first picture.
-const FIRST_PICTURE: Duration = Duration::from_secs(1);
+/// The longest wait for the window to draw an update. A hidden window draws nothing.
+const LONGEST_DRAWING: Duration = Duration::from_secs(1);
 
 /// Both locks are fair, so a question waits for at most one batch of counting.
 #[derive(Default)]
@@ -27,7 +27,8 @@ struct Open {
     viewer: Arc<Mutex<Viewer>>,
     updates: Channel<ViewerUpdate>,
     following: JoinHandle<()>,
-    is_drawn: Arc<Notify>,
+    /// The revision of the last update that the window has drawn.
+    drawn: watch::Sender<u32>,
 }
 
 impl Drop for Open {
@@ -87,11 +88,11 @@ async fn follow(
     viewer: Arc<Mutex<Viewer>>,
     updates: Channel<ViewerUpdate>,
     mut watch: Option<Watch>,
-    is_drawn: Arc<Notify>,
+    mut drawn: watch::Receiver<u32>,
 ) {
     // Counting takes every core, which the window needs first.
     if viewer.lock().await.is_counting() {
-        let _ = timeout(FIRST_PICTURE, is_drawn.notified()).await;
+        wait_until_drawn(&viewer, &mut drawn).await;
     }
     loop {
         let catch_up = |viewer: &mut Viewer| {
@@ -101,10 +102,19 @@ async fn follow(
         };
         match (work(&viewer, &updates, catch_up).await, &mut watch) {
             (true, _) => tokio::task::yield_now().await,
-            (false, Some(watch)) => _ = watch.changed().await,
+            (false, Some(watch)) => {
+                // In a burst of writes, updates would otherwise queue up faster than they are drawn.
+                wait_until_drawn(&viewer, &mut drawn).await;
+                watch.changed().await;
+            }
             (false, None) => return,
         }
     }
+}
+
+async fn wait_until_drawn(viewer: &Mutex<Viewer>, drawn: &mut watch::Receiver<u32>) {
+    let sent = viewer.lock().await.revision();
+    let _ = timeout(LONGEST_DRAWING, drawn.wait_for(|drawn| *drawn >= sent)).await;
 }
 
 #[tauri::command]
@@ -122,7 +132,7 @@ pub async fn open_session(
         .ok()
         .and_then(|settings| settings.window_of(&reference));
     let session = block_in_place(|| Session::open(reference)).map_err(|error| error.to_string())?;
-    let watch = session.is_live().then(|| Watch::files(&session.files()));
+    let files = session.is_live().then(|| Watch::files(&session.files()));
     let recent = session.is_live().then(|| session.reference().clone());
     let viewer = block_in_place(|| Viewer::new(session, Arc::new(model_table().0), window));
     let viewer = Arc::new(Mutex::new(viewer));
@@ -132,18 +142,18 @@ pub async fn open_session(
         viewer.count_some();
     };
     work(&viewer, &updates, prepare).await;
-    let is_drawn = Arc::new(Notify::new());
+    let drawn = watch::Sender::new(0);
     let following = spawn(follow(
         viewer.clone(),
         updates.clone(),
-        watch,
-        is_drawn.clone(),
+        files,
+        drawn.subscribe(),
     ));
     *open = Some(Open {
         viewer,
         updates,
         following,
-        is_drawn,
+        drawn,
     });
     drop(open);
     // The session is open, whether or not the list of recent files can be kept.
@@ -178,9 +188,13 @@ pub async fn close_session(viewing: State<'_, Viewing>) -> Result<(), String> {
 
 #[tauri::command]
 pub async fn look_at(viewing: State<'_, Viewing>, call: usize) -> Result<(), String> {
-    viewing.ask(|viewer| viewer.look_at(call)).await?;
+    viewing.ask(|viewer| viewer.look_at(call)).await
+}
+
+#[tauri::command]
+pub async fn note_drawn(viewing: State<'_, Viewing>, revision: u32) -> Result<(), String> {
     if let Some(open) = &*viewing.0.lock().await {
-        open.is_drawn.notify_one();
+        open.drawn.send_replace(revision);
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 import { Channel, invoke } from '@tauri-apps/api/core';
 
 import type { Answers, Backend, Desktop, QuestionOf } from './contract';
+import type { ViewerUpdate } from './types';
 
 let lastSwitch: Promise<unknown> = Promise.resolve();
 
@@ -9,6 +10,15 @@ function inTurn(command: () => Promise<void>): Promise<void> {
   const done = lastSwitch.then(command);
   lastSwitch = done.catch(() => undefined);
   return done;
+}
+
+/** Tells the backend when each update has been drawn, so that it sends no faster than that. */
+function acknowledged(listen: (update: ViewerUpdate) => void): Channel<ViewerUpdate> {
+  return new Channel((update) => {
+    listen(update);
+    const { revision } = update;
+    requestAnimationFrame(() => setTimeout(() => void invoke('note_drawn', { revision })));
+  });
 }
 
 const desktop: Desktop = {
@@ -39,7 +49,7 @@ export const tauriBackend: Backend = {
   present: (on) => invoke('present', { on }),
 
   openSession: (reference, privacy, listen) =>
-    inTurn(() => invoke('open_session', { reference, privacy, updates: new Channel(listen) })),
+    inTurn(() => invoke('open_session', { reference, privacy, updates: acknowledged(listen) })),
   turnTo: (thread) => inTurn(() => invoke('turn_to', { thread })),
   explain: async <Kind extends keyof Answers>(question: QuestionOf<Kind>) =>
     (await invoke<{ value: Answers[Kind] }>('explain', { question })).value,

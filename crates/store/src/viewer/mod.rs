@@ -98,6 +98,11 @@ impl Viewer {
         &self.session
     }
 
+    /// Of the last update.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
     /// Counts whatever is not counted yet.
     pub fn source(&mut self) -> Source<'_> {
         while self.is_counting() {
