@@ -48,18 +48,6 @@ impl<T: Clone + PartialEq> Tail<T> {
         list.extend_from_slice(&items);
         Self { from, items }
     }
-
-    fn between(old: &[T], new: &[T]) -> Self {
-        let from = old
-            .iter()
-            .zip(new)
-            .take_while(|(old, new)| old == new)
-            .count();
-        Self {
-            from,
-            items: new[from..].to_vec(),
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -80,25 +68,14 @@ pub struct SessionUpdate {
 }
 
 impl SessionView {
-    /// `declared` is the window that the user set for this thread.
-    pub fn of(
-        thread: &Thread,
-        counts: &Counts,
-        table: &ModelTable,
-        declared: Option<Tokens>,
-    ) -> Self {
-        let mut view = Self::default();
-        view.catch_up(thread, thread, counts, table, declared);
-        view
-    }
-
-    /// Has the next [`catch_up`](Self::catch_up) word all later blocks afresh.
+    /// Invalidates the cached labels from this block on.
     pub fn keep_first(&mut self, unchanged_blocks: usize) {
         self.worded_blocks = self.worded_blocks.min(unchanged_blocks);
     }
 
     /// Takes the figures of `thread` and the words of `shown`, which is the same or its masked twin.
     /// Returns what someone who held the view as it was needs, but for the problems.
+    /// `declared` is the window that the user set for this thread.
     pub fn catch_up(
         &mut self,
         thread: &Thread,
@@ -166,33 +143,6 @@ impl SessionView {
             steps: shown.lesson.as_ref().map(|lesson| lesson.steps.clone()),
         }
     }
-
-    /// The same figures with the words of `shown`, which is the thread or its masked twin.
-    pub fn worded_by(mut self, shown: &Thread) -> Self {
-        let views = self.blocks.iter_mut().chain(&mut self.unsent);
-        for (view, block) in views.zip(shown.blocks().iter().chain(shown.unsent())) {
-            *view = BlockView::of(block, view.tokens);
-        }
-        for (view, call) in self.calls.iter_mut().zip(shown.calls()) {
-            view.model.clone_from(&call.model);
-        }
-        self
-    }
-
-    /// What someone who holds `earlier` needs in order to hold this view.
-    pub fn update_from(
-        &self,
-        earlier: &Self,
-        thread: &Thread,
-        problems: Vec<Problem>,
-    ) -> SessionUpdate {
-        SessionUpdate {
-            blocks: Tail::between(&earlier.blocks, &self.blocks),
-            calls: Tail::between(&earlier.calls, &self.calls),
-            problems,
-            ..self.progress(thread, self.uncounted)
-        }
-    }
 }
 
 #[cfg(test)]
@@ -202,34 +152,34 @@ mod tests {
     use crate::model::{Block, Category, Role};
     use crate::sketch::Sketch;
 
+    fn catch_up(view: &mut SessionView, thread: &Thread, counts: &Counts) -> SessionUpdate {
+        view.catch_up(thread, thread, counts, &ModelTable::bundled(), None)
+    }
+
     #[test]
     fn counting_sends_the_new_counts_and_not_the_blocks_again() {
-        let (mut thread, table) = (Thread::default(), ModelTable::bundled());
+        let mut thread = Thread::default();
         for text in [" extraordinary".repeat(10), " cat".repeat(10)] {
             thread.add_block(Block::new(Role::User, Category::User, text), Family::Gpt);
         }
         let counts = Counts::of(&thread);
-        let mut view = SessionView::of(&thread, &Counts::default(), &table, None);
-        let update = view.catch_up(&thread, &thread, &counts, &table, None);
+        let (mut view, mut fresh) = <(SessionView, SessionView)>::default();
+        catch_up(&mut view, &thread, &Counts::default());
+        let update = catch_up(&mut view, &thread, &counts);
 
         assert_eq!((update.blocks.from, update.blocks.items.len()), (2, 0));
         assert_eq!(update.recounted, [(BlockId(0), Tokens(10))]);
-        assert_eq!(view, SessionView::of(&thread, &counts, &table, None));
+        catch_up(&mut fresh, &thread, &counts);
+        assert_eq!(view, fresh);
     }
 
     #[test]
     fn an_appended_call_sends_only_itself_and_its_blocks() {
-        let view = |sketch: &Sketch| {
-            SessionView::of(
-                &sketch.thread,
-                &sketch.counts(),
-                &ModelTable::bundled(),
-                None,
-            )
-        };
         let before = Sketch::of("system:9 prompt:1 | call:2");
         let after = Sketch::of("system:9 prompt:1 | call:2 result:3 | reply:4");
-        let update = view(&after).update_from(&view(&before), &after.thread, Vec::new());
+        let mut view = SessionView::default();
+        catch_up(&mut view, &before.thread, &before.counts());
+        let update = catch_up(&mut view, &after.thread, &after.counts());
 
         assert_eq!((update.blocks.from, update.blocks.items.len()), (3, 2));
         assert_eq!((update.calls.from, update.calls.items.len()), (1, 1));

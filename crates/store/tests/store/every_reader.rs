@@ -64,9 +64,9 @@ fn assert_follows(sample: &Sample, store: &Store, steps: impl Iterator<Item = bo
                 .as_mut()
                 .is_some_and(|follower| follower.refresh().is_ok());
             if let Some(fresh) = is_at_a_seam.then(|| open(id).ok()).flatten() {
-                match follower.as_ref().filter(|_| is_current) {
+                match follower {
                     Some(follower) => assert!(
-                        follower.thread() == fresh.thread(),
+                        is_current && follower.thread() == fresh.thread(),
                         "{} differs on the way",
                         sample.name
                     ),

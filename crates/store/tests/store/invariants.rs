@@ -60,11 +60,7 @@ pub fn assert_sound(session: &Session, table: &ModelTable) {
         );
     }
 
-    let update = SessionView::of(thread, &counts, table, None).update_from(
-        &SessionView::default(),
-        thread,
-        Vec::new(),
-    );
+    let update = SessionView::default().catch_up(thread, thread, &counts, table, None);
     assert_eq!(update.calls.items.len(), thread.calls().len());
     let query = EvictionQuery {
         budget: None,

@@ -120,7 +120,8 @@ fn damaged_statements(sample: &Sample, rng: &mut Rng) -> Vec<String> {
     statements
 }
 
-fn survives(sample: &Sample, seed: u64, table: &ModelTable) -> bool {
+/// How many threads opened. None if reading one panicked or hung.
+fn read_damaged(sample: &Sample, seed: u64, table: &ModelTable) -> Option<usize> {
     let (mut rng, store) = (Rng::with_seed(seed), Store::empty());
     if sample.is_sql() {
         let writer = store.writer();
@@ -138,9 +139,11 @@ fn survives(sample: &Sample, seed: u64, table: &ModelTable) -> bool {
             id: None,
         }]);
         refs.filter_map(|reference| Session::open(reference).ok())
-            .for_each(|session| assert_sound(&session, table));
+            .inspect(|session| assert_sound(session, table))
+            .count()
     });
-    std::panic::catch_unwind(read).is_ok() && started.elapsed() < LONGEST_READ
+    let opened = std::panic::catch_unwind(read).ok();
+    opened.filter(|_| started.elapsed() < LONGEST_READ)
 }
 
 #[test]
@@ -164,14 +167,18 @@ fn damage_never_breaks_a_reader_or_the_accounting() {
     };
 
     let table = ModelTable::bundled();
-    let (mut tried, mut broken) = (0, Vec::new());
+    let (mut tried, mut opened, mut broken) = (0, 0, Vec::new());
     for seed in (first..).take_while(goes_on) {
-        tried += samples.len();
-        let failing = samples
-            .iter()
-            .filter(|sample| !survives(sample, seed, &table));
-        broken.extend(failing.map(|sample| format!("{} with FUZZ_SEED={seed}", sample.name)));
+        for sample in &samples {
+            tried += 1;
+            match read_damaged(sample, seed, &table) {
+                Some(threads) => opened += threads.min(1),
+                None => broken.push(format!("{} with FUZZ_SEED={seed}", sample.name)),
+            }
+        }
     }
-    println!("{tried} damaged files were read");
+    println!("{tried} damaged files were read, and {opened} of them opened");
     assert_eq!(broken, Vec::<String>::new());
+    // A file that is refused tests neither a reader nor the accounting.
+    assert!(2 * opened > tried);
 }
