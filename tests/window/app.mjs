@@ -222,6 +222,12 @@ export class App {
     return this.until(() => this.run(read, selector), [expected].flat());
   }
 
+  /** A dialog reports its closing a moment later, which would end a tool that was chosen meanwhile. */
+  async closeSheet() {
+    await this.press(KEY.escape);
+    await this.shows('dialog', []);
+  }
+
   /** Masks a phrase in the review that is open. */
   async mask(phrase) {
     await this.fill('[aria-label="Another phrase to mask"]', phrase);

@@ -160,7 +160,7 @@ test('a lesson is named after its title, and other work is replaced only after a
   await app.click('[data-test=replace]');
   await app.shows(STATUS, `Saved as ${taken}`);
   assert.equal(json(taken).title, 'Week 3: Pruning');
-  await app.press(KEY.escape);
+  await app.closeSheet();
 
   await app.choose('Tools', 'Export…');
   await app.saveAs(join(home, 'page.html'));

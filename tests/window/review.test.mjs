@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { App, ctxview, homeWith, KEY, scratch } from './app.mjs';
+import { App, ctxview, homeWith, scratch } from './app.mjs';
 import { Log } from './log.mjs';
 
 const TEXT = '[data-test=review-text]';
@@ -31,13 +31,13 @@ test('an export, a lesson and a copied call hold no words unless asked', async (
   await app.choose('Format', 'A figure, SVG');
   await app.holds('.save input', join(home, 'call.svg'));
   await assertWordless('call.svg');
-  await app.press(KEY.escape);
+  await app.closeSheet();
 
   for (const tool of ['Make a lesson', 'Edit a copy of this call']) {
     await app.choose('Tools', tool);
     await app.click('[data-test=preview]');
     await assertWordless(`${tool}.ctxlesson`);
-    await app.press(KEY.escape);
+    await app.closeSheet();
   }
 });
 
@@ -54,7 +54,7 @@ test('a suspect is masked at one click, in every export, the presenter and the h
   await app.saveAs(join(home, 'page.html'));
   assert.match(read(join(home, 'page.html')), /quince/);
   assert.doesNotMatch(read(join(home, 'page.html')), /Jones|swordfish/);
-  await app.press(KEY.escape);
+  await app.closeSheet();
 
   ctxview(home, 'export', log.path, '--format', 'lesson', '--text', 'full', '-o', 'full.json');
   assert.match(read(join(home, 'full.json')), /Ask \[hidden] about/);

@@ -46,12 +46,12 @@ static SEARCHES: LazyLock<Vec<(Suspicion, Regex, Check)>> = LazyLock::new(|| {
     vec![
         search(
             Suspicion::Password,
-            r#"(?:^|[\s"'`])(\p{L}{4,}[0-9]{2,4}[!?#$%&*]?)(?:$|[\s"'`,]|\.\s)"#,
+            r#"(?:^|[\s"'`])(\p{L}{4,}[0-9]{2,4}[!?#$%&*]?)(?:\.?$|[\s"'`,]|\.\s)"#,
             |word| word.len() >= 8 && segments(word).count() <= 3,
         ),
         search(
             Suspicion::Folder,
-            r"\[user\](?:[\\/]+(?i:desktop|documents|downloads|projects?|code|dev|src|repos|work|workspaces?))*[\\/]+([\p{L}0-9][\p{L}0-9_-]+)[\\/]",
+            r"(?:\[user\]|~)(?:[\\/]+(?i:desktop|documents|downloads|projects?|code|dev|src|repos|work|workspaces?))*[\\/]+([\p{L}0-9][\p{L}0-9_-]+)[\\/]",
             |folder| !is_ordinary(folder) && !is_generic(folder),
         ),
         search(
@@ -61,7 +61,7 @@ static SEARCHES: LazyLock<Vec<(Suspicion, Regex, Check)>> = LazyLock::new(|| {
         ),
         search(
             Suspicion::Number,
-            r#"(?:^|[\s"'#])([1-9][0-9]{6,})(?:$|[\s"',])"#,
+            r#"(?:^|[\s"'#])([1-9][0-9]{6,})(?:\.?$|[\s"',]|\.\s)"#,
             |number| count_digits(number.trim_end_matches('0')) > 4,
         ),
     ]
@@ -80,4 +80,32 @@ pub fn find(text: &str) -> Vec<(Range<usize>, Suspicion)> {
         }
     }
     suspects
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_is_found_and_plain_text_has_none() {
+        let text = "Ask Mary Jones about ~/orchard-merger/a.py, https://wiki.orchard.test, 4471902 and Autumn2024.";
+        let found: Vec<_> = find(text)
+            .into_iter()
+            .map(|(range, _)| &text[range])
+            .collect();
+        assert_eq!(
+            found,
+            [
+                "Mary Jones",
+                "Autumn2024",
+                "orchard-merger",
+                "wiki.orchard.test",
+                "4471902"
+            ]
+        );
+        assert_eq!(
+            find("The Build Steps use 1000000 tokens, https://github.com and ~/.config/a."),
+            []
+        );
+    }
 }
