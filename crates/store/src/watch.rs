@@ -179,6 +179,8 @@ mod tests {
         });
     }
 
+    /// On Windows the watch's own handle may keep the name taken.
+    #[cfg(unix)]
     #[tokio::test]
     async fn a_folder_that_is_deleted_and_made_again_is_watched_again() {
         let root = tempfile::tempdir().unwrap();
