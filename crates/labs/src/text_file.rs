@@ -1,8 +1,7 @@
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
-use ctxview_readers::decode::decoded;
+use ctxview_readers::decode;
 
 /// Far above any instruction file or policy.
 const LARGEST_FILE: u64 = 16 * 1024 * 1024;
@@ -27,14 +26,9 @@ pub fn read_text(path: &Path) -> Result<String, String> {
     }
 }
 
-/// Whatever its encoding.
+/// Without any byte order mark.
 pub(crate) fn start_of(path: &Path, most_bytes: u64) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    decoded(File::open(path)?)?
-        .take(most_bytes)
-        .read_to_end(&mut bytes)?;
-    let mut text = String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
+    let mut text = decode::start_of(path, most_bytes)?;
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }

@@ -43,6 +43,16 @@ pub fn decoded<'a>(file: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
     Ok(content)
 }
 
+/// The start of a file as text, whatever its encoding.
+pub fn start_of(path: &Path, most_bytes: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    decoded(File::open(path)?)?
+        .take(most_bytes)
+        .read_to_end(&mut bytes)?;
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
+}
+
 /// The lines of a file beside a log, decoded, up to the first that is past a limit or cannot be read.
 pub fn side_file_lines(path: &Path) -> impl Iterator<Item = Vec<u8>> + use<> {
     let file = path

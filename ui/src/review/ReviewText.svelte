@@ -77,7 +77,7 @@
     <div class="text" data-test="review-text" tabindex="0" bind:this={text}>
       {#each page.value?.passages ?? [] as { heading, pieces }, at (at)}
         <h4>{heading}</h4>
-        <p>
+        <p class="verbatim">
           {#each pieces as piece, place (place)}{#if piece.mark}<mark class={piece.mark}>
                 {piece.text}
               </mark>{:else}{piece.text}{/if}{/each}
@@ -114,15 +114,6 @@
     margin: 0.5rem 0 0.1rem;
     color: var(--quiet);
     font-size: var(--small);
-  }
-
-  p {
-    font: var(--small) / 1.4 var(--mono);
-    font-variant-ligatures: none;
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
-    -webkit-user-select: text;
-    user-select: text;
   }
 
   mark {

@@ -1,10 +1,8 @@
 //! What the file is that a save would replace.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
-use ctxview_readers::decode::decoded;
+use ctxview_readers::decode::start_of;
 use ctxview_store::{Error, Session, ThreadRef, user_folders};
 
 const HEAD_BYTES: u64 = 256 * 1024;
@@ -53,7 +51,7 @@ impl Existing {
         if length == new.len() as u64 && std::fs::read(path).is_ok_and(|old| old == new) {
             return Self::Replaceable;
         }
-        let Ok(head) = head_of(path) else {
+        let Ok(head) = start_of(path, HEAD_BYTES) else {
             return Self::Work("a file that cannot be read");
         };
         let opening = &head[..head.floor_char_boundary(MARK_BYTES)];
@@ -90,13 +88,6 @@ impl Existing {
             Some(_) => Self::Work("a lesson that someone wrote"),
         }
     }
-}
-
-fn head_of(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    let mut head = decoded(File::open(path)?)?.take(HEAD_BYTES);
-    head.read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Harnesses keep a session's large results and its sub-agents in a folder with the log's name.

@@ -4,7 +4,7 @@ use ctxview_core::mask::{Mask, Privacy, Twin};
 use ctxview_core::model::Thread;
 use ctxview_core::view::EvictionView;
 
-use crate::{Error, Session, ThreadRef};
+use crate::{Error, Session};
 
 #[derive(Default)]
 pub struct Masking {
@@ -75,11 +75,7 @@ impl Masking {
     }
 
     /// The same for another session, which has phrases and secrets of its own.
-    pub fn twin_of_other(&self, reference: &ThreadRef) -> Result<Option<Thread>, Error> {
-        if !self.is_on() {
-            return Ok(None);
-        }
-        let other = Session::open(reference.clone())?;
+    pub fn twin_of_other(&self, other: &Session) -> Result<Option<Thread>, Error> {
         let twin = Twin::of(other.thread(), &other.mask(self.mask.privacy())?);
         Ok(self.twin_of(twin.thread()))
     }

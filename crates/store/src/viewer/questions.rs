@@ -10,7 +10,7 @@ use ts_rs::TS;
 
 use super::Viewer;
 use crate::family::Relative;
-use crate::{AgentFamily, Error, LogLines, ThreadRef};
+use crate::{AgentFamily, Error, LogLines, Session, ThreadRef};
 
 const LONGEST_OPENING: usize = 400;
 
@@ -161,9 +161,14 @@ impl Viewer {
             .as_ref()
             .is_none_or(|compared| compared.other.reference != reference.to_string())
         {
-            let thread = self.session.copy_of(&reference)?;
+            let (thread, twin) = if self.masking.is_on() {
+                let other = Session::open(reference.clone())?;
+                (other.thread().clone(), self.masking.twin_of_other(&other)?)
+            } else {
+                (self.session.copy_of(&reference)?, None)
+            };
             self.compared = Some(Compared {
-                twin: self.masking.twin_of_other(&reference)?,
+                twin,
                 other: Relative::of(&reference, thread),
             });
         }
