@@ -3,8 +3,12 @@
 use std::any::TypeId;
 use std::collections::{BTreeMap, HashSet};
 
-use ctxview_core::evict::CompactionView;
-use ctxview_core::view::{BlockDetail, ByteView, EvictionQuery, Sweep, TokenPage};
+use ctxview_disk::drafts::{DraftChange, StoredDraft};
+use ctxview_disk::lessons::Course;
+use ctxview_disk::{
+    Answer, Endpoint, EvictionReply, Preference, Preferences, Question, ViewerUpdate,
+};
+use ctxview_evict::CompactionView;
 use ctxview_export::freeze::LessonStart;
 use ctxview_export::review::{ReviewPage, ReviewSummary};
 use ctxview_export::{PageContent, PageViews};
@@ -12,11 +16,7 @@ use ctxview_labs::class::Class;
 use ctxview_labs::digests::DigestRequest;
 use ctxview_labs::document::Document;
 use ctxview_labs::{budget, buried, redesign, window};
-use ctxview_store::drafts::{DraftChange, StoredDraft};
-use ctxview_store::lessons::Course;
-use ctxview_store::{
-    Answer, Endpoint, EvictionReply, Preference, Preferences, Question, ViewerUpdate,
-};
+use ctxview_views::{BlockDetail, ByteView, EvictionQuery, Sweep, TokenPage};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::home::HomeEvent;

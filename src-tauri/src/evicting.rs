@@ -2,10 +2,10 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use ctxview_core::evict::{CompactionView, Options, Run, StrategyName};
 use ctxview_core::model::Tokens;
-use ctxview_core::view::{EvictionQuery, Sweep};
-use ctxview_store::EvictionReply;
+use ctxview_disk::EvictionReply;
+use ctxview_evict::{CompactionView, Options, Run, StrategyName};
+use ctxview_views::{EvictionQuery, Sweep};
 use tauri::State;
 
 use crate::viewing::Viewing;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use ctxview_store::lessons::{self, Course};
-use ctxview_store::{
+use ctxview_disk::lessons::{self, Course};
+use ctxview_disk::{
     Listing, Preference, Preferences, Settings, ThreadRef, WslSearch, model_table, share_of,
     usual_places,
 };

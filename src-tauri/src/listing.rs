@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ctxview_store::ListingUpdate;
+use ctxview_disk::ListingUpdate;
 use tauri::ipc::Channel;
 use tokio::sync::watch;
 
@@ -10,7 +10,7 @@ use crate::home::HomeEvent;
 
 pub async fn keep_listing(places: watch::Receiver<Vec<PathBuf>>, events: Channel<HomeEvent>) {
     // Sending fails only when the window has gone.
-    ctxview_store::keep_listing(places, |update| _ = events.send(event_of(update))).await;
+    ctxview_disk::keep_listing(places, |update| _ = events.send(event_of(update))).await;
 }
 
 fn event_of(update: ListingUpdate) -> HomeEvent {

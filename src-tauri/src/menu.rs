@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ctxview_store::Settings;
+use ctxview_disk::Settings;
 use serde::Serialize;
 use tauri::menu::{HELP_SUBMENU_ID, Menu, MenuItem, Submenu, SubmenuBuilder, WINDOW_SUBMENU_ID};
 use tauri::{AppHandle, Manager, Wry};

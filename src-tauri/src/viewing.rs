@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use ctxview_core::mask::{Mask, Privacy};
 use ctxview_core::model::{BlockId, Tokens};
-use ctxview_core::view::{BlockDetail, ByteView, TokenPage};
-use ctxview_store::{
+use ctxview_disk::{
     Answer, Question, Session, Settings, ThreadRef, Viewer, ViewerUpdate, Watch, model_table,
 };
+use ctxview_views::{BlockDetail, ByteView, TokenPage};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::Channel;
 use tauri::{AppHandle, State};

@@ -326,7 +326,7 @@ fn only_a_lesson_has_steps() {
 fn every_bundled_lessons_words_fit_the_smallest_projector() {
     let home = Home::empty();
     let mut too_long = Vec::new();
-    for lesson in ctxview_store::lessons::all() {
+    for lesson in ctxview_disk::lessons::all() {
         let steps = &home.json(&format!("steps {}", lesson.reference))["steps"];
         assert!(!items(steps).is_empty(), "{}", lesson.reference);
         for (field, longest) in [("caption", 60), ("detail", 80)] {

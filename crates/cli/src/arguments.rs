@@ -2,9 +2,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use ctxview_core::evict::{Fact, Options, StrategyName};
 use ctxview_core::model::{BlockId, Category, Tokens};
 use ctxview_core::number;
+use ctxview_evict::{Fact, Options, StrategyName};
 
 /// Shows what a coding agent's model received, call by call.
 #[derive(Parser)]

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use ctxview_core::evict::{Options, StrategyName};
 use ctxview_core::mask::Privacy;
 use ctxview_core::model::Tokens;
+use ctxview_disk::phrases;
+use ctxview_evict::{Options, StrategyName};
 use ctxview_export::review::Review;
 use ctxview_export::saving::Inputs;
 use ctxview_export::{Export, ExportFormat, ExportRequest, ExportView, default_privacy};
-use ctxview_store::phrases;
 use serde_json::json;
 
 use crate::arguments::{parse_count, parse_tokens, strategy_parser};

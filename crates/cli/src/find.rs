@@ -2,8 +2,7 @@
 
 use clap::Args;
 use ctxview_core::text::excerpt;
-use ctxview_explain::Subject;
-use ctxview_explain::inside::{FindAnswer, Finding, FoundBlock};
+use ctxview_views::inside::{FindAnswer, Finding, FoundBlock};
 use serde_json::{Value, json};
 
 use crate::arguments::parse_count;
@@ -24,9 +23,9 @@ pub struct Arguments {
 
 pub fn run(opened: &Opened, arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
     let number = opened.call_number(arguments.call)?;
-    let subject = Subject::unmasked(opened.session.thread(), &opened.counts);
+    let analysis = &opened.analysis;
     let finding =
-        Finding::of(subject, &arguments.phrase.join(" "), number - 1).ok_or_else(|| {
+        Finding::of(analysis, &arguments.phrase.join(" "), number - 1).ok_or_else(|| {
             Failure::Usage("the phrase is empty or too long. Give a few words to look for.".into())
         })?;
 

@@ -1,7 +1,7 @@
 use ctxview_core::model::Tokens;
 use ctxview_core::text::estimate;
-use ctxview_core::view::{ByteCategory, ByteView};
-use ctxview_store::Session;
+use ctxview_disk::Session;
+use ctxview_views::{ByteCategory, ByteView};
 use serde::Serialize;
 
 use crate::Failure;

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use ctxview_core::text::excerpt;
-use ctxview_store::{Library, SessionEntry, WslSearch, usual_places, wildcards};
+use ctxview_disk::{Library, SessionEntry, WslSearch, usual_places, wildcards};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 

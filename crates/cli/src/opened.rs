@@ -1,28 +1,23 @@
 //! A session that has been read and counted whole.
 
+use ctxview_core::Analysis;
 use ctxview_core::count::Counts;
-use ctxview_core::model::{Problem, Tokens};
-use ctxview_core::model_table::ModelTable;
-use ctxview_store::{Session, Settings, Source, ThreadRef, model_table};
+use ctxview_core::model::Problem;
+use ctxview_disk::{Session, Settings, Source, ThreadRef, model_table};
 
 use crate::{Failure, output};
 
 pub struct Opened {
     pub session: Session,
-    pub counts: Counts,
+    pub analysis: Analysis,
     pub problems: Vec<Problem>,
-    pub table: ModelTable,
-    /// The window that the user declared for it.
-    pub window: Option<Tokens>,
 }
 
 impl Opened {
     pub fn source(&self) -> Source<'_> {
         Source {
             session: &self.session,
-            counts: &self.counts,
-            table: &self.table,
-            window: self.window,
+            analysis: &self.analysis,
         }
     }
 
@@ -63,12 +58,12 @@ impl Opened {
         for error in table_error.iter().chain(settings.as_ref().err()) {
             output::warn(&error.to_string());
         }
+        let window = settings
+            .ok()
+            .and_then(|settings| settings.window_of(session.reference()));
+        let counts = Counts::of(session.thread()).into();
         Ok(Self {
-            table,
-            window: settings
-                .ok()
-                .and_then(|settings| settings.window_of(session.reference())),
-            counts: Counts::of(session.thread()),
+            analysis: Analysis::with_counts(session.thread(), &counts, &table.into(), window),
             session,
             problems,
         })

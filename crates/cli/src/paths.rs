@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Arg;
 use clap::builder::{PathBufValueParser, StringValueParser, TypedValueParser};
-use ctxview_store::{user_folders, wildcards};
+use ctxview_disk::{user_folders, wildcards};
 
 /// Gives every path argument its `~`, and a REF its wildcards too.
 pub fn with_expansion(argument: Arg) -> Arg {

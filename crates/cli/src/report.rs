@@ -1,8 +1,8 @@
 use ctxview_core::account::Account;
 use ctxview_core::model::{Call, CallKind, Problem, Thread, Tokens};
 use ctxview_core::text::{estimate, total};
-use ctxview_core::view::{RemainderView, Tenant};
 use ctxview_export::tables::call_json;
+use ctxview_views::{RemainderView, Tenant};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -28,9 +28,9 @@ fn one_by_one<S: Serializer>(
 
 pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
     let thread = opened.session.thread();
-    let accounts = opened.source().accounts();
-    let limits = opened.source().limits(&accounts);
-    let calls = || (1..).zip(thread.calls().iter().zip(&accounts));
+    let accounts = opened.analysis.accounts();
+    let limits = opened.analysis.limits();
+    let calls = || (1..).zip(thread.calls().iter().zip(accounts));
 
     if output.wants_json {
         let calls = calls()

@@ -1,7 +1,6 @@
-use ctxview_core::account::accounts;
 use ctxview_core::model::BlockId;
 use ctxview_core::text::{estimate, excerpt, total};
-use ctxview_core::view::{BlockView, RemainderView};
+use ctxview_views::{BlockView, RemainderView};
 use serde_json::json;
 
 use crate::output::{Output, signed_estimate};
@@ -15,7 +14,7 @@ pub fn run(
 ) -> Result<(), Failure> {
     let Opened {
         session,
-        counts,
+        analysis,
         problems,
         ..
     } = opened;
@@ -31,7 +30,7 @@ pub fn run(
                 "role": block.role,
                 "category": block.category,
                 "name": block.name,
-                "tokens": counts.get(thread, *id),
+                "tokens": analysis.tokens(*id),
                 "tool_call_id": block.tool_call_id,
                 "text": block.text,
                 "origin": block.origin,
@@ -45,7 +44,7 @@ pub fn run(
 
     let (call, account) = (
         &thread.calls()[number - 1],
-        &accounts(thread, counts)[number - 1],
+        &analysis.accounts()[number - 1],
     );
     let tokens = total(account.tokens, call.reported_tokens.is_some());
     output.line(&format!(
@@ -53,7 +52,7 @@ pub fn run(
         call.prompt
     ))?;
     let row = |id: &BlockId| {
-        let view = BlockView::of(thread.block(*id), counts.get(thread, *id));
+        let view = BlockView::of(thread.block(*id), analysis.tokens(*id));
         let role = format!("[{}]", view.role.key());
         vec![
             id.to_string(),

@@ -1,5 +1,5 @@
 use ctxview_core::model::{BlockId, Step};
-use ctxview_store::lessons;
+use ctxview_disk::lessons;
 use serde_json::{Value, json};
 
 use crate::output::Output;
@@ -14,7 +14,7 @@ pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
             session.reference()
         )));
     }
-    let steps = lessons::steps(session, &opened.table)
+    let steps = lessons::steps(session, opened.analysis.models())
         .map_err(|error| Failure::Input(error.to_string()))?;
 
     if output.wants_json {

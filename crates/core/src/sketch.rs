@@ -10,8 +10,10 @@ use std::collections::HashMap;
 
 use serde_json::json;
 
+use crate::Analysis;
 use crate::count::{Counts, Family};
 use crate::model::{Block, BlockId, Call, Category, Compaction, Origin, Role, Thread, Tokens};
+use crate::model_table::ModelTable;
 
 #[derive(Default)]
 pub struct Sketch {
@@ -43,6 +45,10 @@ impl Sketch {
 
     pub fn counts(&self) -> Counts {
         Counts::of(&self.thread)
+    }
+
+    pub fn analysis(&self) -> Analysis {
+        Analysis::of(&self.thread, &ModelTable::bundled().into())
     }
 
     /// Blocks in the notation that made them.

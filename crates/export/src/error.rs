@@ -16,7 +16,7 @@ pub enum Error {
     )]
     StepOutside { step: usize, call: u32 },
     #[error(transparent)]
-    Store(#[from] ctxview_store::Error),
+    Store(#[from] ctxview_disk::Error),
     #[error("The file could not be made ({0}). Try another format.")]
     Encoding(String),
 }

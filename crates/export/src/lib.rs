@@ -12,10 +12,10 @@ pub mod spreadsheet;
 pub mod tables;
 mod worksheet;
 
-use ctxview_core::evict::{Options, StrategyName};
 use ctxview_core::mask::Privacy;
 use ctxview_core::model::Tokens;
-use ctxview_store::Source;
+use ctxview_disk::Source;
+use ctxview_evict::{Options, StrategyName};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -104,7 +104,7 @@ impl<'a> Export<'a> {
     /// All the words of the session that the file will hold.
     pub fn words(&self) -> Result<Words, Error> {
         match &self.content {
-            Content::Frozen(frozen) => frozen.words(self.source.table),
+            Content::Frozen(frozen) => frozen.words(self.source.analysis.models()),
             Content::Matter(matter) => matter.words(),
         }
     }

@@ -1,13 +1,13 @@
 //! What a figure, a table or a worksheet is made from: the original's figures, with masked words.
 
 use ctxview_core::account::Account;
-use ctxview_core::evict::{Scorecard, StrategyName};
 use ctxview_core::limits::Limit;
 use ctxview_core::mask::{Mask, Privacy, Twin};
 use ctxview_core::model::{Call, Step, Thread, Tokens};
 use ctxview_core::text::total;
-use ctxview_core::view::{BlockView, ByteView, EvictionLab, EvictionQuery, EvictionView, Tenant};
-use ctxview_store::{Source, lessons};
+use ctxview_disk::{Source, lessons};
+use ctxview_evict::{Scorecard, StrategyName};
+use ctxview_views::{BlockView, ByteView, EvictionLab, EvictionQuery, EvictionView, Tenant};
 
 use crate::review::Words;
 use crate::{Error, ExportFormat, ExportRequest, ExportView};
@@ -15,8 +15,8 @@ use crate::{Error, ExportFormat, ExportRequest, ExportView};
 pub struct Matter<'a> {
     pub source: Source<'a>,
     pub request: &'a ExportRequest,
-    pub accounts: Vec<Account>,
-    pub limits: Vec<Option<Limit>>,
+    pub accounts: &'a [Account],
+    pub limits: &'a [Option<Limit>],
     /// The index of the call that was asked for.
     pub call: usize,
     mask: Mask,
@@ -36,7 +36,7 @@ pub struct Outcome {
 
 impl<'a> Matter<'a> {
     pub fn of(source: Source<'a>, request: &'a ExportRequest) -> Result<Self, Error> {
-        let accounts = source.accounts();
+        let accounts = source.analysis.accounts();
         let count = accounts.len();
         let call = match request.call.unwrap_or(count) {
             _ if count == 0 => return Err(Error::NoCalls),
@@ -47,7 +47,7 @@ impl<'a> Matter<'a> {
         Ok(Self {
             twin: Twin::of(source.thread(), &mask),
             mask,
-            limits: source.limits(&accounts),
+            limits: source.analysis.limits(),
             source,
             request,
             accounts,
@@ -69,7 +69,7 @@ impl<'a> Matter<'a> {
         if self.request.privacy == Privacy::Structure {
             return Ok(Vec::new());
         }
-        let steps = lessons::steps(self.source.session, self.source.table)?;
+        let steps = lessons::steps(self.source.session, self.source.analysis.models())?;
         Ok(steps.iter().map(|step| self.mask.step(step)).collect())
     }
 
@@ -111,7 +111,7 @@ impl<'a> Matter<'a> {
 
     /// Those of the chosen call, in order.
     pub fn blocks(&self) -> Vec<BlockView> {
-        let (thread, counts) = (self.source.thread(), self.source.counts);
+        let (thread, counts) = (self.source.thread(), self.source.analysis.counts());
         let view = |id| BlockView::of(self.shown().block(id), counts.get(thread, id));
         thread
             .sequences()
@@ -136,7 +136,7 @@ impl<'a> Matter<'a> {
 
     /// The budget, and each outcome at it. The first is what really happened.
     pub fn eviction(&self) -> (Tokens, Vec<Outcome>) {
-        let Source { counts, table, .. } = self.source;
+        let (counts, table) = (self.source.analysis.counts(), self.source.analysis.models());
         let thread = self.source.thread();
         let query = EvictionQuery {
             budget: self.request.budget,

@@ -3,7 +3,7 @@
 use ctxview_core::account::Account;
 use ctxview_core::limits::Limit;
 use ctxview_core::model::{Call, Category, Tokens};
-use ctxview_core::view::BlockView;
+use ctxview_views::BlockView;
 use serde_json::{Map, Value, json};
 
 use crate::matter::{Matter, Outcome};

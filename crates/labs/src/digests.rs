@@ -1,10 +1,10 @@
 //! What a model is asked, so that it writes a digest for `summarise`.
 
-use ctxview_core::evict::Digest;
 use ctxview_core::mask::Mask;
 use ctxview_core::model::BlockId;
 use ctxview_core::text::excerpt;
-use ctxview_store::Source;
+use ctxview_disk::Source;
+use ctxview_evict::Digest;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

@@ -4,12 +4,12 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use ctxview_core::mask::Privacy;
+use ctxview_disk::user_folders::expand;
+use ctxview_disk::{Source, phrases};
 use ctxview_export::freeze::{Frozen, Plan, freeze};
 use ctxview_export::review::Review;
 use ctxview_export::saving::Inputs;
 use ctxview_export::{Export, ExportRequest};
-use ctxview_store::user_folders::expand;
-use ctxview_store::{Source, phrases};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -97,10 +97,14 @@ impl Document {
     pub fn review(&self, source: Source) -> Result<Review, Failure> {
         let (words, privacy) = match self {
             Self::Export { request } => (Export::of(source, request)?.words()?, request.privacy),
-            Self::Lesson { plan } => (freeze(source, plan)?.words(source.table)?, plan.privacy),
+            Self::Lesson { plan } => (
+                freeze(source, plan)?.words(source.analysis.models())?,
+                plan.privacy,
+            ),
             Self::Written { written, privacy } => {
                 let lesson = written.masked(&source.session.mask(*privacy)?).lesson()?;
-                let mut words = Frozen::of(&lesson, source.table)?.words(source.table)?;
+                let mut words = Frozen::of(&lesson, source.analysis.models())?
+                    .words(source.analysis.models())?;
                 let copied = written
                     .blocks
                     .iter()
@@ -114,7 +118,7 @@ impl Document {
             } => {
                 let mut words = work.clone().words(&source.session.mask(Privacy::Masked)?);
                 if let Some(lesson) = transcript(source, *with_transcript)? {
-                    words.append(lesson.words(source.table)?);
+                    words.append(lesson.words(source.analysis.models())?);
                 }
                 (words, Privacy::Masked)
             }

@@ -1,11 +1,10 @@
 //! The redesign lab: an instruction file's sections, each kept or moved, and the effect over a session.
 
 use ctxview_core::count::{Family, count_text};
-use ctxview_core::evict::access::access_of;
 use ctxview_core::model::{Block, BlockId, Category, Thread, Tokens};
 use ctxview_core::text::excerpt;
-use ctxview_explain::inside::Presence;
-use ctxview_store::Source;
+use ctxview_disk::Source;
+use ctxview_evict::access::access_of;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -103,7 +102,7 @@ impl Redesign {
 
     pub fn effect(&self, source: Source) -> RedesignEffect {
         let thread = source.thread();
-        let presence = Presence::of(thread);
+        let presence = source.analysis.presence();
         let calls_with = |calls: &[usize], is_wanted: &dyn Fn(&Block) -> bool| {
             let blocks: Vec<_> = (0..thread.blocks().len())
                 .map(BlockId::at)
@@ -134,7 +133,7 @@ impl Redesign {
             after: sum(|it| it.always),
             paid_before: sum(|it| it.before) * calls.len(),
             paid_after: sum(|it| it.paid),
-            sent: source.accounts().iter().map(|it| it.tokens).sum(),
+            sent: source.analysis.accounts().iter().map(|it| it.tokens).sum(),
             sections,
             result: LabResult::default(),
         };

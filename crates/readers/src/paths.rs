@@ -1,7 +1,7 @@
 //! File paths as they appear in logs, which may come from any operating system.
 
-use ctxview_core::evict::access::{from_home, inside_project};
 use ctxview_core::model::Category;
+use ctxview_evict::access::{from_home, inside_project};
 
 const INSTRUCTION_FILES: [&str; 6] = [
     "CLAUDE.md",

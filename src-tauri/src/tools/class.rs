@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use ctxview_disk::user_folders::expand;
 use ctxview_labs::class::Class;
-use ctxview_store::user_folders::expand;
 use tokio::task::block_in_place;
 
 use super::message;

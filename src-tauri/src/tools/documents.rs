@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use ctxview_disk::{Source, Viewer, phrases};
 use ctxview_export::freeze::LessonStart;
 use ctxview_export::review::{Review, ReviewPage, ReviewSummary};
 use ctxview_export::saving::{self, Replacing, SaveError};
 use ctxview_labs::document::Document;
-use ctxview_store::{Source, Viewer, phrases};
 use tauri::State;
 use tokio::sync::Mutex;
 use tokio::task::block_in_place;

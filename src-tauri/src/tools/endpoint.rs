@@ -2,12 +2,12 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use ctxview_core::evict::{Options, Run, StrategyName};
 use ctxview_core::mask::Mask;
 use ctxview_core::model::Tokens;
+use ctxview_disk::{Endpoint, Settings, Viewer};
+use ctxview_evict::{Options, Run, StrategyName};
 use ctxview_labs::digests::DigestRequest;
 use ctxview_labs::endpoint::Client;
-use ctxview_store::{Endpoint, Settings, Viewer};
 use tauri::State;
 use tokio::task::block_in_place;
 

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use ctxview_disk::drafts::{self, DraftChange, StoredDraft};
 use ctxview_export::saving;
-use ctxview_store::drafts::{self, DraftChange, StoredDraft};
 use tauri::AppHandle;
 use tauri_plugin_dialog::DialogExt;
 use tokio::task::block_in_place;

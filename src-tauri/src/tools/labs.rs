@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use ctxview_core::model::Tokens;
+use ctxview_disk::user_folders::expand;
 use ctxview_labs::budget::{BudgetSheet, BudgetWork, FolderQuery, MeasuredFolder, harnesses};
 use ctxview_labs::buried::{Experiment, Trial, TrialScores, Variant, filler_from};
 use ctxview_labs::read_text;
 use ctxview_labs::redesign::{Redesign, RedesignEffect};
 use ctxview_labs::window::{Predictions, WindowReport, WrittenWindow};
-use ctxview_store::user_folders::expand;
 use tauri::State;
 use tokio::task::block_in_place;
 

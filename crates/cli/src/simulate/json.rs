@@ -1,5 +1,5 @@
-use ctxview_core::evict::{Item, Rates, Run, Scorecard, Simulator, Window};
 use ctxview_core::model::{Category, Thread, Tokens};
+use ctxview_evict::{Item, Rates, Run, Scorecard, Simulator, Window};
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 

@@ -1,7 +1,7 @@
 mod json;
 mod tables;
 
-use ctxview_core::evict::{Fact, Rates, Run, Scorecard, Simulation, Simulator};
+use ctxview_evict::{Fact, Rates, Run, Scorecard, Simulation, Simulator};
 
 use self::json::SimulationJson;
 use crate::arguments::Simulate;
@@ -19,7 +19,7 @@ struct Outcome<'a> {
 pub fn run(opened: &Opened, arguments: &Simulate, output: &mut Output) -> Result<(), Failure> {
     let (thread, counts, options) = (
         opened.session.thread(),
-        &opened.counts,
+        opened.analysis.counts(),
         &arguments.options(),
     );
     let followed = arguments.follow.iter().filter_map(|fact| {
@@ -50,7 +50,7 @@ pub fn run(opened: &Opened, arguments: &Simulate, output: &mut Output) -> Result
     let simulator = &Simulator::new(thread, counts);
     let simulation = simulator.run(thread, run);
 
-    let rates = Rates::of(thread, &opened.table);
+    let rates = Rates::of(thread, opened.analysis.models());
     let score = Scorecard::of(&simulation, thread, counts, rates);
     let outcome = Outcome {
         run,

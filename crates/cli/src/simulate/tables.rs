@@ -1,9 +1,9 @@
 use std::io;
 
-use ctxview_core::evict::{Scorecard, Simulation};
 use ctxview_core::model::{Missing, Thread, Tokens};
 use ctxview_core::text::{estimate, excerpt};
-use ctxview_core::view::BlockView;
+use ctxview_evict::{Scorecard, Simulation};
+use ctxview_views::BlockView;
 
 use super::Outcome;
 use crate::Opened;
@@ -29,7 +29,7 @@ const SCORE_HEADINGS: [&str; 8] = [
 ];
 
 pub fn print(opened: &Opened, outcome: &Outcome, output: &mut Output) -> io::Result<()> {
-    let (thread, counts) = (opened.session.thread(), &opened.counts);
+    let (thread, counts) = (opened.session.thread(), opened.analysis.counts());
     let Outcome {
         run,
         simulator,

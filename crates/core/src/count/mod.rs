@@ -17,7 +17,7 @@ use crate::model::{Block, BlockId, Category, Content, Thread, Tokens};
 const BYTES_PER_TOKEN: u64 = 4;
 
 /// The count of each block of one thread.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Counts {
     counted: Vec<Option<Tokens>>,
 }

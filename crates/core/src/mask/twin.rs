@@ -35,6 +35,10 @@ impl Twin {
         self.current_blocks = self.current_blocks.min(unchanged_blocks);
     }
 
+    pub fn mask(&self) -> &Mask {
+        &self.censor.mask
+    }
+
     pub fn thread(&self) -> &Thread {
         &self.thread
     }

@@ -1,4 +1,5 @@
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -17,6 +18,7 @@ pub struct Problem {
 /// The calls of one agent.
 ///
 /// Blocks are only ever added, so an id means the same block for as long as the thread lives.
+/// A clone is cheap: it shares the blocks and calls until either thread changes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Thread {
     pub title: Option<String>,
@@ -25,11 +27,11 @@ pub struct Thread {
     /// The window of each model for which the log records one.
     pub recorded_windows: BTreeMap<String, Tokens>,
     pub lesson: Option<Lesson>,
-    blocks: Vec<Block>,
-    families: Vec<Family>,
-    calls: Vec<Call>,
-    sequences: Sequences,
-    tool_calls: HashMap<String, BlockId>,
+    blocks: Arc<Vec<Block>>,
+    families: Arc<Vec<Family>>,
+    calls: Arc<Vec<Call>>,
+    sequences: Arc<Sequences>,
+    tool_calls: Arc<HashMap<String, BlockId>>,
     unsent: Vec<Block>,
 }
 
@@ -70,7 +72,7 @@ impl Thread {
     }
 
     pub fn call_mut(&mut self, index: usize) -> &mut Call {
-        &mut self.calls[index]
+        &mut Arc::make_mut(&mut self.calls)[index]
     }
 
     pub fn sequences(&self) -> &Sequences {
@@ -89,8 +91,8 @@ impl Thread {
 
     /// How many blocks, from the first, are the same in both threads and are counted alike.
     pub fn blocks_shared_with(&self, other: &Self) -> usize {
-        let own = self.blocks.iter().zip(&self.families);
-        own.zip(other.blocks.iter().zip(&other.families))
+        let own = self.blocks.iter().zip(&*self.families);
+        own.zip(other.blocks.iter().zip(&*other.families))
             .take_while(|(a, b)| a == b)
             .count()
     }
@@ -99,30 +101,30 @@ impl Thread {
         let id = BlockId::at(self.blocks.len());
         self.describe_result(&mut block);
         if let (Category::ToolCalls, Some(call_id)) = (block.category, &block.tool_call_id) {
-            self.tool_calls.insert(call_id.clone(), id);
+            Arc::make_mut(&mut self.tool_calls).insert(call_id.clone(), id);
         }
-        self.blocks.push(block);
-        self.families.push(family);
+        Arc::make_mut(&mut self.blocks).push(block);
+        Arc::make_mut(&mut self.families).push(family);
         id
     }
 
     /// Adds a call and returns its index.
     pub fn add_call(&mut self, call: Call, sequence: &[BlockId]) -> usize {
-        self.calls.push(call);
-        self.sequences.push(sequence);
+        Arc::make_mut(&mut self.calls).push(call);
+        Arc::make_mut(&mut self.sequences).push(sequence);
         self.calls.len() - 1
     }
 
     /// Adds a call that sends the last one's sequence and then `added`, in time proportional to `added`.
     pub fn add_appending_call(&mut self, call: Call, added: &[BlockId]) -> usize {
-        self.calls.push(call);
-        self.sequences.push_appended(added);
+        Arc::make_mut(&mut self.calls).push(call);
+        Arc::make_mut(&mut self.sequences).push_appended(added);
         self.calls.len() - 1
     }
 
     /// Corrects the sequences of the calls from `first` on, for logs that tell part of a request late.
     pub fn revise(&mut self, first: usize, edit: impl FnMut(&mut Vec<BlockId>)) {
-        self.sequences.revise(first, edit);
+        Arc::make_mut(&mut self.sequences).revise(first, edit);
     }
 
     pub fn set_unsent(&mut self, mut blocks: Vec<Block>) {
@@ -151,17 +153,15 @@ impl Thread {
             tool_calls,
             unsent,
         } = original;
-        self.blocks.truncate(kept);
-        self.blocks.extend(censor.blocks(&blocks[kept..]));
+        Arc::make_mut(&mut self.blocks).truncate(kept);
+        Arc::make_mut(&mut self.blocks).extend(censor.blocks(&blocks[kept..]));
         self.unsent = censor.blocks(unsent);
         self.families.clone_from(families);
         // Earlier calls may have been revised, so all are copied.
-        self.calls = calls.iter().map(|call| censor.call(call)).collect();
+        self.calls = Arc::new(calls.iter().map(|call| censor.call(call)).collect());
         self.sequences.clone_from(sequences);
-        self.tool_calls = tool_calls
-            .values()
-            .filter_map(|id| Some((self.block(*id).tool_call_id.clone()?, *id)))
-            .collect();
+        let masked_id = |id: &BlockId| Some((self.block(*id).tool_call_id.clone()?, *id));
+        self.tool_calls = Arc::new(tool_calls.values().filter_map(masked_id).collect());
         self.title = title.as_deref().map(|title| censor.title(title));
         self.project = project.as_deref().map(|path| censor.folder(path));
         self.recorded_windows = recorded_windows

@@ -2,9 +2,8 @@
 
 use ctxview_core::model::{Category, Role, Tokens};
 use ctxview_core::text::{estimate, share};
-use ctxview_core::view::{BlockView, RemainderView};
-use ctxview_explain::Subject;
-use ctxview_explain::between::CallBar;
+use ctxview_views::between::CallBar;
+use ctxview_views::{BlockView, RemainderView};
 
 use super::paint::{self, HATCH, INK, PAPER};
 use super::slide::{BOLD, BOTTOM, HUGE, LEFT, PLAIN, RIGHT, SMALL, Slide, Type};
@@ -48,8 +47,7 @@ pub fn draw(matter: &Matter) -> Slide {
 }
 
 fn draw_gauge(slide: &mut Slide, matter: &Matter) {
-    let subject = Subject::unmasked(matter.source.thread(), matter.source.counts);
-    let runs = CallBar::of(subject, matter.call, matter.chosen().1).runs;
+    let runs = CallBar::of(matter.source.analysis, matter.call, matter.chosen().1).runs;
     let length: Tokens = runs.iter().map(|run| run.tokens).sum();
     let limit = matter.limits[matter.call];
     slide.text(

@@ -1,8 +1,8 @@
 //! The strategies side by side: each call's size, the misses and the cost.
 
-use ctxview_core::evict::Rates;
 use ctxview_core::model::Tokens;
 use ctxview_core::text::estimate;
+use ctxview_evict::Rates;
 
 use super::paint::{ALERT, LINE};
 use super::slide::{BOLD, BOTTOM, LEFT, PLAIN, RIGHT, SMALL, Slide, Type};
@@ -19,7 +19,7 @@ const ROOM_FOR_TWO_LINES: f64 = 90.0;
 
 pub fn draw(matter: &Matter) -> Slide {
     let (budget, outcomes) = matter.eviction();
-    let prices = match Rates::of(matter.source.thread(), matter.source.table).nominal {
+    let prices = match Rates::of(matter.source.thread(), matter.source.analysis.models()).nominal {
         true => "nominal",
         false => "list",
     };

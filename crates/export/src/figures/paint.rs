@@ -1,7 +1,7 @@
 //! The window's light palette. Kinds that share a hue differ by pattern.
 
 use ctxview_core::model::Category;
-use ctxview_core::view::Tenant;
+use ctxview_views::Tenant;
 
 pub const INK: &str = "#14171f";
 pub const QUIET: &str = "#424859";

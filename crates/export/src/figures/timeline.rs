@@ -1,7 +1,7 @@
 //! Every call's size, by tenant.
 
 use ctxview_core::model::Tokens;
-use ctxview_core::view::Tenant;
+use ctxview_views::Tenant;
 
 use super::paint::{self, HATCH};
 use super::slide::{LEFT, PLAIN, RIGHT, SMALL, Slide};

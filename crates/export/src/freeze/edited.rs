@@ -2,7 +2,7 @@
 
 use ctxview_core::mask::{Mask, Privacy};
 use ctxview_core::model::{BlockId, Step};
-use ctxview_store::{Session, Source, lessons};
+use ctxview_disk::{Session, Source, lessons};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -46,8 +46,8 @@ pub fn with_steps(source: Source, plan: &Plan, steps: &[Step]) -> Result<Frozen,
     if let Some(title) = plan.title.as_ref().filter(|title| !title.trim().is_empty()) {
         file.title = title.trim().to_owned();
     }
-    file.window = source.window.or(file.window);
-    Frozen::of(&file, source.table)
+    file.window = source.analysis.declared_window().or(file.window);
+    Frozen::of(&file, source.analysis.models())
 }
 
 /// Whether masking would change none of its words.

@@ -11,9 +11,9 @@ use ctxview_core::count::Counts;
 use ctxview_core::mask::{Mask, Privacy, Twin};
 use ctxview_core::model::{Step, Thread};
 use ctxview_core::model_table::ModelTable;
+use ctxview_disk::{Session, Source, ThreadRef, lessons};
 use ctxview_readers::lesson::VERSION;
 use ctxview_readers::lesson::file::{LessonFile, SessionEntry};
-use ctxview_store::{Session, Source, ThreadRef, lessons};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -81,7 +81,7 @@ pub fn freeze(source: Source, plan: &Plan) -> Result<Frozen, Error> {
     let mask = source.session.mask(plan.privacy)?;
     if source.thread().lesson.is_none() {
         let steps = plan.steps.clone().unwrap_or_default();
-        let only = (None, source.thread(), source.counts);
+        let only = (None, source.thread(), source.analysis.counts());
         return freeze_threads(source, &[only], &steps, plan, &mask);
     }
     let edited = plan
@@ -98,7 +98,7 @@ pub fn freeze(source: Source, plan: &Plan) -> Result<Frozen, Error> {
     let lesson = edited.as_ref().map_or(source.session, |it| &it.session);
     let steps = match plan.privacy == Privacy::Structure && plan.steps.is_none() {
         true => Vec::new(),
-        false => steps::portable(lesson, source.table)?,
+        false => steps::portable(lesson, source.analysis.models())?,
     };
     let threads = lesson.threads();
     let counts: Vec<_> = threads.iter().map(|(_, it)| Counts::of(it)).collect();
@@ -125,7 +125,7 @@ fn freeze_threads(
             thread,
             shown: twin.thread(),
             counts,
-            table: source.table,
+            table: source.analysis.models(),
             mask,
             shares_blocks: threads.len() > 1,
         };
@@ -148,13 +148,13 @@ fn freeze_threads(
         steps: entries,
         ..assemble(parts)
     };
-    file.window = source.window.or(file.window);
+    file.window = source.analysis.declared_window().or(file.window);
     if let Some(title) = plan.title.as_ref().filter(|title| !title.trim().is_empty()) {
         file.title = mask.text(title.trim()).into_owned();
     }
     Ok(Frozen {
         originals,
-        ..Frozen::of(&file, source.table)?
+        ..Frozen::of(&file, source.analysis.models())?
     })
 }
 

@@ -5,10 +5,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ctxview_core::count::{Counts, Family};
-use ctxview_core::evict::keys_of;
 use ctxview_core::mask::{Mask, Privacy};
 use ctxview_core::model::{BlockId, Keys, Thread};
 use ctxview_core::model_table::ModelTable;
+use ctxview_evict::keys_of;
 use ctxview_readers::lesson::file::{BlockEntry, CallEntry, FrozenBlock, FrozenCall, LessonFile};
 use serde_json::Value;
 

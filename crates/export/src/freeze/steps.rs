@@ -1,10 +1,10 @@
 //! A step, renumbered for the lesson that it goes into.
 
-use ctxview_core::figure::{self, Piece};
 use ctxview_core::model::{BlockId, Step};
 use ctxview_core::model_table::ModelTable;
+use ctxview_disk::{Session, lessons};
+use ctxview_evict::figure::{self, Piece};
 use ctxview_readers::lesson::file::{AgainstEntry, StepEntry};
-use ctxview_store::{Session, lessons};
 
 use super::part::Part;
 use crate::Error;

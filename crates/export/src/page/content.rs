@@ -1,7 +1,7 @@
-use ctxview_core::evict::Options;
 use ctxview_core::model::{BlockId, Step, Tokens};
-use ctxview_core::view::{BlockDetail, EvictionQuery};
-use ctxview_store::{Answer, Question, Viewer, ViewerUpdate};
+use ctxview_disk::{Answer, Question, Viewer, ViewerUpdate};
+use ctxview_evict::Options;
+use ctxview_views::{BlockDetail, EvictionQuery};
 use serde::Serialize;
 use ts_rs::TS;
 

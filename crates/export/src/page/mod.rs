@@ -5,11 +5,10 @@ mod content;
 mod views;
 
 use std::io::Write;
-use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ctxview_core::model::Tokens;
-use ctxview_store::{Session, Source, Viewer};
+use ctxview_disk::{Session, Source, Viewer};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
@@ -27,7 +26,7 @@ pub fn render(frozen: Session, original: Source, budget: Option<Tokens>) -> Resu
         .iter()
         .map(|(id, _)| id.map(str::to_owned))
         .collect();
-    let mut viewer = Viewer::new(frozen, Arc::new(original.table.clone()), None);
+    let mut viewer = Viewer::new(frozen, original.analysis.models().clone(), None);
     let (mut contents, mut views) = (Vec::new(), Vec::new());
     for id in ids {
         viewer.turn_to(id);

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ctxview_core::evict::{CompactionView, Fact, Options, StrategyName};
 use ctxview_core::model::{Step, StepView, Tokens};
-use ctxview_core::view::{ByteView, Curve, EvictionQuery, EvictionView, ReplayView, Sweep};
-use ctxview_store::{Answer, OtherSide, Question, Viewer};
+use ctxview_disk::{Answer, OtherSide, Question, Viewer};
+use ctxview_evict::{CompactionView, Fact, Options, StrategyName};
+use ctxview_views::{ByteView, Curve, EvictionQuery, EvictionView, ReplayView, Sweep};
 use serde::Serialize;
 use ts_rs::TS;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use ctxview_core::model::{Block, Step, Thread};
-use ctxview_store::Session;
+use ctxview_disk::Session;
 use serde_json::Value;
 
 #[derive(Default)]

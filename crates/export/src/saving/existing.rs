@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use ctxview_disk::{Error, Session, ThreadRef, user_folders};
 use ctxview_readers::decode::start_of;
-use ctxview_store::{Error, Session, ThreadRef, user_folders};
 
 const HEAD_BYTES: u64 = 256 * 1024;
 

@@ -5,8 +5,8 @@ mod paths;
 
 use std::path::{Path, PathBuf};
 
-use ctxview_store::Session;
-use ctxview_store::writing::{Readers, write_atomically};
+use ctxview_disk::Session;
+use ctxview_disk::writing::{Readers, write_atomically};
 
 use self::existing::Existing;
 pub use self::paths::{file_name_for, suggest};
@@ -44,7 +44,7 @@ pub enum SaveError {
     #[error("{path} is {what}.")]
     NeedsConsent { path: PathBuf, what: &'static str },
     #[error(transparent)]
-    Store(#[from] ctxview_store::Error),
+    Store(#[from] ctxview_disk::Error),
 }
 
 impl Inputs {

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use ctxview_store::user_folders;
+use ctxview_disk::user_folders;
 
 /// As many links in a row as Linux follows.
 const MOST_LINKS: usize = 40;

@@ -4,7 +4,7 @@ mod questions;
 
 use ctxview_core::model::Tokens;
 use ctxview_core::text::estimate;
-use ctxview_core::view::RemainderView;
+use ctxview_views::RemainderView;
 
 use self::questions::{Question, listed_calls};
 use crate::Error;

@@ -61,7 +61,7 @@ pub fn harnesses() -> Vec<&'static str> {
 
 impl FolderQuery {
     pub fn measure(&self) -> Result<MeasuredFolder, String> {
-        let project = ctxview_store::user_folders::expand(&self.folder)
+        let project = ctxview_disk::user_folders::expand(&self.folder)
             .canonicalize()
             .ok()
             .filter(|folder| folder.is_dir());
@@ -76,7 +76,7 @@ impl FolderQuery {
             None => rules.signs.iter().any(|name| project.join(name).exists()),
         };
         let rules = rules::ALL.iter().find(is_meant).unwrap_or(&rules::ALL[0]);
-        let home = ctxview_store::user_folders::home()
+        let home = ctxview_disk::user_folders::home()
             .filter(|_| self.personal)
             .map(|home| home.canonicalize().unwrap_or(home));
         let mut loader = Loader {

@@ -8,8 +8,8 @@ mod rules;
 
 use ctxview_core::account::Account;
 use ctxview_core::model::Tokens;
-use ctxview_core::view::Tenant;
-use ctxview_store::Source;
+use ctxview_disk::Source;
+use ctxview_views::Tenant;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -53,12 +53,12 @@ pub struct BudgetLine {
 impl BudgetSheet {
     /// None for a session without calls.
     pub fn of(source: Source, work: &BudgetWork) -> Option<Self> {
-        let accounts = source.accounts();
+        let accounts = source.analysis.accounts();
         let asked = work
             .call
             .and_then(|call| call.checked_sub(1))
             .filter(|call| *call < accounts.len());
-        let call = asked.or(largest_call(&accounts))?;
+        let call = asked.or(largest_call(accounts))?;
         let line = |key: String, name, size: &dyn Fn(&Account) -> Tokens| {
             let limit = work.policy.limits.get(&key).copied();
             BudgetLine {
@@ -91,7 +91,7 @@ impl BudgetSheet {
     }
 
     fn result(&self, source: Source, folder: Option<&MeasuredFolder>) -> LabResult {
-        let mut numbers = session_numbers(source.thread(), source.counts);
+        let mut numbers = session_numbers(source.thread(), source.analysis.counts());
         let first_break = self.lines.iter().filter_map(|line| line.broken_at).min();
         numbers.extend(
             first_break

@@ -3,7 +3,7 @@
 use ctxview_core::account::{Account, accounts};
 use ctxview_core::count::Counts;
 use ctxview_core::model::{Missing, Thread, Tokens};
-use ctxview_core::view::{RemainderView, Tenant};
+use ctxview_views::{RemainderView, Tenant};
 
 use crate::hand_in::LabNumber;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use ctxview_core::model::Tokens;
 use ctxview_core::version::refuse_newer;
-use ctxview_core::view::Tenant;
+use ctxview_views::Tenant;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;

@@ -3,7 +3,7 @@
 use ctxview_core::count::{Family, count_text};
 use ctxview_core::mask::Mask;
 use ctxview_core::model::{Category, Tokens};
-use ctxview_store::Source;
+use ctxview_disk::Source;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

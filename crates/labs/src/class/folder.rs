@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use ctxview_core::count::Counts;
 use ctxview_core::model::Thread;
+use ctxview_disk::{FileProblem, Library, Listing, Session, SessionEntry, ThreadRef, files_under};
 use ctxview_readers::decode::LONGEST_LINE;
-use ctxview_store::{FileProblem, Library, Listing, Session, SessionEntry, ThreadRef, files_under};
 use rayon::prelude::*;
 
 use super::Entry;

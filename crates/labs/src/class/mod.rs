@@ -6,8 +6,8 @@ mod histogram;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use ctxview_disk::FileProblem;
 use ctxview_export::spreadsheet::{self, Cell};
-use ctxview_store::FileProblem;
 use serde::Serialize;
 use ts_rs::TS;
 

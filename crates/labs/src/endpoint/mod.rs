@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use ctxview_core::mask::{Mask, Privacy};
 use ctxview_core::text::excerpt;
-use ctxview_store::Endpoint;
+use ctxview_disk::Endpoint;
 use serde_json::{Value, json};
 use ureq::http::Uri;
 use ureq::{Agent, Proxy};

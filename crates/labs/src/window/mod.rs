@@ -7,8 +7,8 @@ use ctxview_core::account::{Account, accounts};
 use ctxview_core::count::{Counts, Family};
 use ctxview_core::mask::{Mask, Twin};
 use ctxview_core::model::{Block, BlockId, Call, Category, Owner, Role, Thread, Tokens};
-use ctxview_core::view::{BlockView, Tenant};
-use ctxview_store::Source;
+use ctxview_disk::Source;
+use ctxview_views::{BlockView, Tenant};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -61,7 +61,7 @@ impl WrittenWindow {
     /// The call at `index`, with masked text and the original's counts.
     pub fn copy_of(source: Source, index: usize, mask: &Mask) -> Option<Self> {
         let (thread, twin) = (source.thread(), Twin::of(source.thread(), mask));
-        let (shown, account) = (twin.thread(), source.accounts().into_iter().nth(index)?);
+        let (shown, account) = (twin.thread(), source.analysis.accounts().get(index)?);
         let call = &shown.calls()[index];
         let block = |id| {
             let block: &Block = shown.block(id);
@@ -78,7 +78,7 @@ impl WrittenWindow {
                 on: true,
                 copied: Some(CopiedBlock {
                     label: BlockView::of(block, Tokens::ZERO).label,
-                    tokens: Some(source.counts.get(thread, id)),
+                    tokens: Some(source.analysis.counts().get(thread, id)),
                     tool_call_id: block.tool_call_id.clone(),
                     opens_message: block.opens_message,
                 }),

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use ctxview_core::count::Family;
-use ctxview_core::figure::FIRST_SESSION;
 use ctxview_core::model::{
     Block, BlockId, Call, Category, Compaction, Content, Evidence, Fidelity, Lesson, Origin,
     Provenance, Step, Thread, Tokens,
 };
+use ctxview_evict::figure::FIRST_SESSION;
 use serde_json::Value;
 
 use super::Fault;

@@ -1,7 +1,7 @@
 //! Reads a lesson's steps, and checks that all that they name exists.
 
-use ctxview_core::figure::{self, Figure, Piece, Quantity};
 use ctxview_core::model::{Against, Category, Step, StepView, Tokens};
+use ctxview_evict::figure::{self, Figure, Piece, Quantity};
 
 use super::Fault;
 use super::file::{LessonFile, StepEntry};

@@ -1,0 +1,132 @@
+//! A thread with all that is worked out from it.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::account::{Account, accounts};
+use crate::count::Counts;
+use crate::limits::{Limit, limits};
+use crate::mask::{Mask, Twin};
+use crate::model::{BlockId, Thread, Tokens};
+use crate::model_table::ModelTable;
+use crate::presence::Presence;
+
+/// One state of a thread, side calls included. A clone is cheap, and shares what was worked out.
+#[derive(Clone)]
+pub struct Analysis {
+    thread: Thread,
+    counts: Arc<Counts>,
+    models: Arc<ModelTable>,
+    declared_window: Option<Tokens>,
+    derived: Arc<Derived>,
+    mask: Mask,
+    shown: Thread,
+}
+
+/// Each part is worked out when it is first needed.
+#[derive(Default)]
+struct Derived {
+    accounts: OnceLock<Vec<Account>>,
+    limits: OnceLock<Vec<Option<Limit>>>,
+    presence: OnceLock<Presence>,
+}
+
+impl Analysis {
+    /// Counts the whole thread. Nothing is masked.
+    pub fn of(thread: &Thread, models: &Arc<ModelTable>) -> Self {
+        Self::with_counts(thread, &Arc::new(Counts::of(thread)), models, None)
+    }
+
+    /// Blocks that `counts` lacks are estimated from their length.
+    pub fn with_counts(
+        thread: &Thread,
+        counts: &Arc<Counts>,
+        models: &Arc<ModelTable>,
+        declared_window: Option<Tokens>,
+    ) -> Self {
+        Self {
+            thread: thread.clone(),
+            counts: counts.clone(),
+            models: models.clone(),
+            declared_window,
+            derived: Arc::default(),
+            mask: Mask::default(),
+            shown: thread.clone(),
+        }
+    }
+
+    /// The same numbers, with the words that `mask` leaves.
+    pub fn masked(&self, mask: &Mask) -> Self {
+        if *mask == self.mask {
+            return self.clone();
+        }
+        self.with_twin(&Twin::of(&self.thread, mask))
+    }
+
+    /// Like [`masked`](Self::masked), for a twin of this thread that the caller keeps current.
+    pub fn with_twin(&self, twin: &Twin) -> Self {
+        Self {
+            mask: twin.mask().clone(),
+            shown: twin.thread().clone(),
+            ..self.clone()
+        }
+    }
+
+    /// For tests that tell the words of a twin from those of the thread.
+    #[doc(hidden)]
+    pub fn with_words_of(&self, shown: &Thread) -> Self {
+        Self {
+            shown: shown.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// The source of every number, match and comparison. None of its words may be handed out.
+    pub fn thread(&self) -> &Thread {
+        &self.thread
+    }
+
+    /// The source of every word: the thread itself, or its masked twin with the same ids and calls.
+    pub fn shown(&self) -> &Thread {
+        &self.shown
+    }
+
+    pub fn mask(&self) -> &Mask {
+        &self.mask
+    }
+
+    pub fn counts(&self) -> &Counts {
+        &self.counts
+    }
+
+    /// The size of one block.
+    pub fn tokens(&self, id: BlockId) -> Tokens {
+        self.counts.get(&self.thread, id)
+    }
+
+    pub fn models(&self) -> &Arc<ModelTable> {
+        &self.models
+    }
+
+    /// The window that the user declared for this thread.
+    pub fn declared_window(&self) -> Option<Tokens> {
+        self.declared_window
+    }
+
+    /// One for each call.
+    pub fn accounts(&self) -> &[Account] {
+        let work_out = || accounts(&self.thread, &self.counts);
+        self.derived.accounts.get_or_init(work_out)
+    }
+
+    /// One for each call.
+    pub fn limits(&self) -> &[Option<Limit>] {
+        let window = self.declared_window;
+        let work_out = || limits(&self.thread, self.accounts(), &self.models, window);
+        self.derived.limits.get_or_init(work_out)
+    }
+
+    pub fn presence(&self) -> &Presence {
+        let work_out = || Presence::of(&self.thread);
+        self.derived.presence.get_or_init(work_out)
+    }
+}

@@ -1,0 +1,206 @@
+//! The lines of a log beside the blocks that were folded from them.
+
+mod gist;
+mod index;
+mod sources;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use ctxview_core::Analysis;
+use ctxview_core::mask::Mask;
+use ctxview_core::model::{Block, BlockId, Thread};
+use ctxview_views::between::ToolFlags;
+use serde::Serialize;
+use ts_rs::TS;
+
+use self::gist::{Gist, preview_of};
+pub(crate) use self::index::LineIndex;
+use self::sources::{Sources, every_block};
+use crate::Session;
+
+const WINDOW: u32 = 60;
+const MOST_BLOCKS: usize = 500;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct LogLines {
+    /// They end just after the call's reply or, for the last call, with the file.
+    pub lines: Vec<LogLine>,
+    /// How many lines or records come before and after them.
+    pub before: usize,
+    pub after: usize,
+    /// Why these are not the lines of a file, if they are not.
+    pub note: Option<String>,
+    pub flags: ToolFlags,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct LogLine {
+    /// From 1.
+    pub number: u32,
+    /// The record's type, as the log names it.
+    pub record: String,
+    /// Empty when only structure is shown.
+    pub preview: String,
+    /// The blocks of this thread that came from it. Those not yet sent have the ids after the thread's own.
+    pub blocks: Vec<BlockId>,
+    pub reach: LineReach,
+}
+
+/// When a line's content reaches the model. Where several hold, it is the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum LineReach {
+    ThisCall,
+    /// It is this call's reply.
+    Reply,
+    OtherCall,
+    /// It has arrived since the last reply, and waits for the next call.
+    NotYet,
+    /// It belongs to another agent in the same log.
+    OtherThread,
+    /// Bookkeeping, or something that was dropped before any call carried it.
+    Never,
+}
+
+impl LogLines {
+    pub fn of(session: &Session, analysis: &Analysis, call: usize, mask: &Mask) -> Option<Self> {
+        let thread = analysis.thread();
+        let flags = ToolFlags::of(analysis, call)?;
+        let sources = Sources::of(analysis, call);
+        let Some(page) = Page::of(session, thread, call) else {
+            return Some(Self::of_records(analysis, call, &sources, flags));
+        };
+        // The sessions of a lesson each have a log of their own.
+        let others = session.threads().into_iter().map(|(_, other)| other);
+        let sources = sources.with_lines(
+            others
+                .filter(|other| other.lesson.is_none() && !std::ptr::eq(*other, session.thread())),
+        );
+        let line = |(number, gist): (u32, Arc<Gist>)| {
+            let (mut blocks, reach) = sources.of_line(number, &gist);
+            blocks.truncate(MOST_BLOCKS);
+            LogLine {
+                number,
+                record: gist.record(mask),
+                preview: gist.preview(mask),
+                blocks,
+                reach,
+            }
+        };
+        Some(Self {
+            before: *page.numbers.start() as usize - 1,
+            after: (page.total - page.numbers.end()) as usize,
+            lines: page.numbers.zip(page.gists).map(line).collect(),
+            note: None,
+            flags,
+        })
+    }
+
+    /// Without lines, a record is a run of blocks that share their role and their evidence.
+    fn of_records(analysis: &Analysis, call: usize, sources: &Sources, flags: ToolFlags) -> Self {
+        let thread = analysis.thread();
+        let blocks: Vec<_> = every_block(analysis.shown()).collect();
+        let is_one_record = |(_, a): &(BlockId, &Block), (_, b): &(BlockId, &Block)| {
+            !b.starts_message_after(Some(a)) && (a.line, a.category) == (b.line, b.category)
+        };
+        let records: Vec<_> = blocks.chunk_by(is_one_record).collect();
+        let mut own = thread.sequences().at(call);
+        own.extend(&thread.calls()[call].reply);
+        let newest = own
+            .into_iter()
+            .max()
+            .filter(|_| call + 1 < thread.calls().len());
+        let end =
+            records.partition_point(|record| newest.is_none_or(|newest| record[0].0 <= newest));
+        let start = end.saturating_sub(WINDOW as usize);
+        let line = |index: usize| {
+            let first = records[index][0].1;
+            let blocks: Vec<_> = records[index]
+                .iter()
+                .take(MOST_BLOCKS)
+                .map(|(id, _)| *id)
+                .collect();
+            LogLine {
+                number: index as u32 + 1,
+                record: first.category.noun().to_owned(),
+                preview: preview_of(&first.text),
+                reach: sources.reach(&blocks),
+                blocks,
+            }
+        };
+        let note = match thread.lesson {
+            Some(_) => {
+                "This lesson has no log, so these are its blocks in the order in which they came."
+            }
+            None => {
+                "This session is not kept as plain lines, so these are the records that its blocks came from, without the bookkeeping."
+            }
+        };
+        Self {
+            lines: (start..end).map(line).collect(),
+            before: start,
+            after: records.len() - end,
+            note: Some(note.into()),
+            flags,
+        }
+    }
+}
+
+/// The lines around one call.
+struct Page {
+    numbers: RangeInclusive<u32>,
+    gists: Vec<Arc<Gist>>,
+    total: u32,
+}
+
+impl Page {
+    /// None for a store without lines, and for a file that can no longer be read.
+    fn of(session: &Session, thread: &Thread, call: usize) -> Option<Self> {
+        if let Some(lesson) = &thread.lesson {
+            let total = u32::try_from(lesson.log.len())
+                .ok()
+                .filter(|total| *total > 0)?;
+            let numbers = window(thread, call, total, true);
+            let gist = |number: u32| Arc::new(Gist::of(lesson.log[number as usize - 1].as_bytes()));
+            let gists = numbers.clone().map(gist).collect();
+            return Some(Self {
+                numbers,
+                gists,
+                total,
+            });
+        }
+        let (mut index, length) = session.line_index().filter(|_| spans_lines(thread))?;
+        let reference = session.reference();
+        let total = index.grow(&reference.path, length).ok()?;
+        let numbers = window(thread, call, total, reference.id.is_none());
+        let gists = index.read(&reference.path, numbers.clone()).ok()?;
+        Some(Self {
+            numbers,
+            gists,
+            total,
+        })
+    }
+}
+
+/// An export may have a whole session on one line.
+fn spans_lines(thread: &Thread) -> bool {
+    let mut lines = thread.blocks().iter().filter_map(|block| block.line);
+    let first = lines.next();
+    first.is_some_and(|first| thread.calls().len() == 1 || lines.any(|line| line != first))
+}
+
+/// The file's end is another thread's business where it is far from a sub-agent's own.
+fn window(thread: &Thread, index: usize, total: u32, owns_file: bool) -> RangeInclusive<u32> {
+    let call = &thread.calls()[index];
+    let last_line =
+        |blocks: &[BlockId]| blocks.iter().filter_map(|id| thread.block(*id).line).max();
+    let own = last_line(&call.reply).max(call.line);
+    let own = own
+        .or_else(|| last_line(&thread.sequences().at(index)))
+        .unwrap_or(1)
+        .min(total);
+    let is_live = index + 1 == thread.calls().len() && (owns_file || total - own < WINDOW / 2);
+    let end = if is_live { total } else { own };
+    end.saturating_sub(WINDOW) + 1..=end
+}

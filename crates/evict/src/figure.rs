@@ -1,0 +1,173 @@
+//! The notation for the figures in a lesson's steps, such as `{size rules@fresh:2}`.
+//! `docs/lessons.md` lists them.
+
+use crate::StrategyName;
+use ctxview_core::model::Tokens;
+
+/// What a lesson's first session is called.
+pub const FIRST_SESSION: &str = "main";
+
+const NAMES: &str = "tokens, new, sent_again, removed, free, sent_so_far, cached, typed, typed_share, \
+    messages, labels, calls, peak, size, share, position, to_frontier, leaves, paid, always_on, overflow, \
+    goes or misses";
+
+#[derive(Debug, PartialEq)]
+pub enum Piece<'a> {
+    Words(&'a str),
+    Figure(Figure<'a>),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Figure<'a> {
+    /// As it was written, with its braces.
+    pub source: &'a str,
+    pub quantity: Quantity<'a>,
+    /// None for the step's own.
+    pub session: Option<&'a str>,
+    /// From 1. None for the step's own or, where a session is named, for its last.
+    pub call: Option<u32>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Quantity<'a> {
+    Tokens,
+    New,
+    SentAgain,
+    Removed,
+    Free,
+    SentSoFar,
+    Cached,
+    Typed,
+    TypedShare,
+    Messages,
+    Labels,
+    Calls,
+    Peak,
+    /// Of blocks or categories.
+    Size(Vec<&'a str>),
+    Share(Vec<&'a str>),
+    Position(&'a str),
+    ToFrontier(&'a str),
+    Leaves(&'a str),
+    Paid(Vec<&'a str>),
+    AlwaysOn(Vec<&'a str>),
+    Overflow(Tokens),
+    Goes(StrategyName),
+    Misses(StrategyName),
+}
+
+/// Splits a step's text. An error gives the fault and then, after a semicolon, the remedy.
+pub fn parse(text: &str) -> Result<Vec<Piece<'_>>, String> {
+    let mut pieces = Vec::new();
+    let mut rest = text;
+    while let Some(at) = rest.find(['{', '}']) {
+        pieces.push(Piece::Words(&rest[..at]));
+        rest = &rest[at..];
+        if rest.starts_with("{{") || rest.starts_with("}}") {
+            pieces.push(Piece::Words(&rest[..1]));
+            rest = &rest[2..];
+            continue;
+        }
+        let end = rest
+            .find('}')
+            .filter(|end| *end > 0 && !rest[1..*end].contains('{'))
+            .ok_or("a brace has no partner; close the figure, or double a plain brace")?;
+        let source = &rest[..=end];
+        let figure = Figure::parse(source).map_err(|fault| format!("`{source}` {fault}"))?;
+        pieces.push(Piece::Figure(figure));
+        rest = &rest[end + 1..];
+    }
+    pieces.push(Piece::Words(rest));
+    Ok(pieces)
+}
+
+impl<'a> Figure<'a> {
+    fn parse(source: &'a str) -> Result<Self, String> {
+        let inside = &source[1..source.len() - 1];
+        let (quantity, place) = match inside.rsplit_once('@') {
+            Some((quantity, place)) => (quantity, Some(place.trim())),
+            None => (inside, None),
+        };
+        let (session, call) = match place {
+            None => (None, None),
+            Some(place) => parse_place(place)
+                .ok_or("has no place after its @; write @call, @session or @session:call")?,
+        };
+        Ok(Self {
+            source,
+            quantity: Quantity::parse(quantity)?,
+            session,
+            call,
+        })
+    }
+}
+
+fn parse_place(place: &str) -> Option<(Option<&str>, Option<u32>)> {
+    match (place.parse(), place.split_once(':')) {
+        (Ok(call), _) => Some((None, Some(call))),
+        (_, Some((session, call))) => Some((Some(session), Some(call.parse().ok()?))),
+        _ => (!place.is_empty()).then_some((Some(place), None)),
+    }
+}
+
+impl<'a> Quantity<'a> {
+    fn parse(text: &'a str) -> Result<Self, String> {
+        let mut words = text.split_whitespace();
+        let name = words.next().unwrap_or_default();
+        let arguments: Vec<_> = words.collect();
+        let bare = |quantity| match arguments[..] {
+            [] => Ok(quantity),
+            _ => Err(format!("takes nothing after its name; write {{{name}}}")),
+        };
+        let one = |what: &str| match arguments[..] {
+            [only] => Ok(only),
+            _ => Err(format!("needs one {what}; put it after `{name}`")),
+        };
+        let several = || match arguments[..] {
+            [] => Err(format!("names no block; put an id after `{name}`")),
+            _ => Ok(arguments.clone()),
+        };
+        match name {
+            "tokens" => bare(Self::Tokens),
+            "new" => bare(Self::New),
+            "sent_again" => bare(Self::SentAgain),
+            "removed" => bare(Self::Removed),
+            "free" => bare(Self::Free),
+            "sent_so_far" => bare(Self::SentSoFar),
+            "cached" => bare(Self::Cached),
+            "typed" => bare(Self::Typed),
+            "typed_share" => bare(Self::TypedShare),
+            "messages" => bare(Self::Messages),
+            "labels" => bare(Self::Labels),
+            "calls" => bare(Self::Calls),
+            "peak" => bare(Self::Peak),
+            "size" => several().map(Self::Size),
+            "share" => several().map(Self::Share),
+            "paid" => several().map(Self::Paid),
+            "always_on" => several().map(Self::AlwaysOn),
+            "position" => one("block's id").map(Self::Position),
+            "to_frontier" => one("block's id").map(Self::ToFrontier),
+            "leaves" => one("block's id").map(Self::Leaves),
+            "overflow" => parse_tokens(one("number")?).map(Self::Overflow),
+            "goes" => parse_strategy(one("strategy")?).map(Self::Goes),
+            "misses" => parse_strategy(one("strategy")?).map(Self::Misses),
+            _ => Err(format!(
+                "is no figure; double a plain brace, or use {NAMES}"
+            )),
+        }
+    }
+}
+
+fn parse_tokens(text: &str) -> Result<Tokens, String> {
+    ctxview_core::number::parse(text)
+        .map(Tokens)
+        .map_err(|_| "has no clear number of tokens; write one such as 8000".into())
+}
+
+fn parse_strategy(key: &str) -> Result<StrategyName, String> {
+    let mut all = StrategyName::ALL.into_iter();
+    all.find(|name| name.key() == key).ok_or_else(|| {
+        let keys = StrategyName::ALL.map(StrategyName::key).join(", ");
+        format!("names no strategy; use one of {keys}")
+    })
+}

@@ -1,0 +1,262 @@
+//! Misses, costs, facts and compactions, on cases that are small enough to work by hand.
+
+use super::StrategyName::*;
+use super::*;
+use ctxview_core::model::CallKind;
+use ctxview_core::model_table::ModelTable;
+
+fn misses(notation: &str, budget: u64) -> Vec<String> {
+    let (simulation, _) = run(
+        &Sketch::of(notation),
+        SlidingWindow,
+        &Options::default(),
+        budget,
+    );
+    simulation
+        .misses
+        .iter()
+        .map(|miss| miss.sentence.to_string())
+        .collect()
+}
+
+#[test]
+fn editing_a_file_that_is_gone_is_a_miss() {
+    let notation = "prompt:1 | read:1=a result:500 | read:1=b result:501 | edit:1=a edit:2=a edit:1=b edit:1=new";
+    assert_eq!(misses(notation, 2000), [""; 0]);
+    assert_eq!(
+        misses(notation, 600),
+        ["Call 3 edits a, which it can no longer see."]
+    );
+
+    let miss = &run(
+        &Sketch::of(notation),
+        ClearToolResults,
+        &Options::default(),
+        600,
+    )
+    .0
+    .misses[0];
+    assert_eq!(
+        (miss.call, miss.block, miss.needed_by),
+        (2, BlockId(2), BlockId(5))
+    );
+}
+
+#[test]
+fn an_edit_is_no_miss_if_a_later_read_is_there_or_the_real_call_lacked_the_file_too() {
+    assert_eq!(
+        misses(
+            "prompt:1 | read:1=a result:500 | read:1=a result:501 | edit:1=a",
+            600
+        ),
+        [""; 0]
+    );
+    let compacted =
+        "prompt:1 | read:1=a result:500 | reply:1 COMPACT summary:9 prompt:501 | edit:1=a";
+    assert_eq!(misses(compacted, 600), [""; 0]);
+}
+
+#[test]
+fn repeating_a_read_is_a_miss_only_if_its_result_was_unchanged() {
+    let repeat = |first, again| {
+        misses(
+            &format!("prompt:1 | {first} result:500 | call:1 result:450 | {first} {again} |"),
+            600,
+        )
+    };
+    assert_eq!(
+        repeat("read:1=a", "result:500"),
+        ["Call 3 reads a again: its unchanged result is gone."]
+    );
+    assert_eq!(repeat("read:1=a", "result:499"), [""; 0]);
+    assert_eq!(repeat("run:1", "result:500"), [""; 0]);
+}
+
+#[test]
+fn the_real_session_misses_too_when_it_reads_again_what_it_compacted() {
+    let sketch = Sketch::of(
+        "prompt:1 | read:1=a result:500 | reply:1 COMPACT summary:9 | read:1=a result:500 |",
+    );
+    let (thread, counts) = (&sketch.thread, &sketch.counts());
+    let real = Simulator::new(thread, counts).as_it_happened(thread, counts, Tokens(9000), None);
+    assert_eq!((real.misses.len(), real.misses[0].call), (1, 2));
+}
+
+#[test]
+fn a_logged_request_for_a_summary_is_not_paid_for_by_a_strategy() {
+    let mut sketch = Sketch::of("prompt:96 | reply:96 prompt:96 | REWIND:1 prompt:96 |");
+    sketch.thread.call_mut(1).kind = CallKind::Compaction;
+    let simulation = run(&sketch, SlidingWindow, &Options::default(), 9000).0;
+    let rates = Rates::of(&sketch.thread, &ModelTable::bundled());
+    assert_eq!(
+        Scorecard::of(&simulation, &sketch.thread, &sketch.counts(), rates).sent,
+        Tokens(100 + 300)
+    );
+}
+
+fn score(notation: &str, strategy: StrategyName, budget: u64) -> Scorecard {
+    let sketch = Sketch::of(notation);
+    let rates = Rates::of(&sketch.thread, &ModelTable::bundled());
+    Scorecard::of(
+        &run(&sketch, strategy, &Options::default(), budget).0,
+        &sketch.thread,
+        &sketch.counts(),
+        rates,
+    )
+}
+
+#[track_caller]
+fn assert_dollars(dollars: f64, millionths: f64) {
+    assert!(
+        (dollars * 1e6 - millionths).abs() < 1e-6,
+        "{} is not {millionths}",
+        dollars * 1e6
+    );
+}
+
+/// With role labels: 2,000 fixed, a prompt of 100, and steps of 1,000.
+fn steps(count: usize) -> String {
+    format!(
+        "system:1996 prompt:96 | {}",
+        "call:92 result:900 | ".repeat(count)
+    )
+}
+
+#[test]
+fn keeping_everything_reads_each_call_from_the_cache() {
+    // 2,100, 3,100 and 4,100 are sent, at $3 a million; or $0.30 when cached and $3.75 when not yet.
+    let score = score(&steps(2), SlidingWindow, 9000);
+    assert_eq!(
+        (score.peak, score.sent, score.lost.len()),
+        (Tokens(4100), Tokens(9300), 0)
+    );
+    assert_eq!(score.cached_share, 5200.0 / 9300.0);
+    assert_dollars(score.cost_without_cache, 9300.0 * 3.0);
+    assert_dollars(score.cost_with_cache, 5200.0 * 0.3 + 4100.0 * 3.75);
+}
+
+#[test]
+fn evicting_on_every_call_sends_less_and_costs_more() {
+    // From the fourth call on, only the fixed 2,000 stay cached, and two steps are written anew.
+    let (sliding, everything) = (
+        score(&steps(5), SlidingWindow, 4100),
+        score(&steps(5), SlidingWindow, 9000),
+    );
+    assert_eq!(
+        (sliding.sent, everything.sent),
+        (Tokens(9300 + 3 * 4000), Tokens(27_600))
+    );
+    assert_dollars(
+        sliding.cost_with_cache,
+        (5200.0 + 6000.0) * 0.3 + (4100.0 + 6000.0) * 3.75,
+    );
+    assert_dollars(everything.cost_with_cache, 20_500.0 * 0.3 + 7100.0 * 3.75);
+    assert!(sliding.cost_with_cache > everything.cost_with_cache);
+
+    let lost: Vec<_> = sliding
+        .lost
+        .iter()
+        .map(|loss| (loss.category, loss.tokens.0))
+        .collect();
+    assert_eq!(
+        lost,
+        [
+            (Category::User, 96),
+            (Category::ToolCalls, 276),
+            (Category::ToolResults, 2700)
+        ]
+    );
+}
+
+#[test]
+fn a_digest_pays_for_what_it_reads_and_writes() {
+    let notation = format!("{} reply:96 prompt:96 |", steps(1));
+    let digest = run(&Sketch::of(&notation), Summarise, &Options::default(), 3200)
+        .0
+        .digests
+        .remove(0);
+    assert_eq!(digest.read, Tokens(100 + 1000 + 100));
+    let (score, written) = (score(&notation, Summarise, 3200), digest.tokens.0 as f64);
+    assert_eq!(score.summary_calls, 1);
+    assert_dollars(
+        score.cost_without_cache,
+        (2100.0 + 3100.0 + 2100.0 + written + 1200.0) * 3.0 + written * 15.0,
+    );
+}
+
+#[test]
+fn a_prefix_below_the_providers_minimum_is_not_cached() {
+    let score = score("prompt:96 | reply:96 prompt:96 |", SlidingWindow, 9000);
+    assert_eq!(score.cached_share, 0.0);
+    assert_dollars(score.cost_with_cache, 400.0 * 3.0);
+}
+
+const COMPACTED: &str = "system:100 rules:50 prompt:1 | call:10 result:900 | reply:11 COMPACT reloaded:50 summary:30 prompt:2 \
+     | call:20 result:800 |";
+
+#[test]
+fn a_fact_is_followed_under_each_strategy_and_as_it_happened() {
+    let sketch = Sketch::of(COMPACTED);
+    let (thread, counts) = (&sketch.thread, &sketch.counts());
+    let simulator = Simulator::new(thread, counts);
+    let fate = |fact: Fact, strategy: Option<StrategyName>| {
+        let (fact, budget) = (Some(&fact.locate(thread)), Tokens(1500));
+        let simulation = match strategy {
+            Some(strategy) => simulator.run(
+                thread,
+                Run {
+                    strategy,
+                    budget,
+                    options: &Options::default(),
+                    fact,
+                },
+            ),
+            None => simulator.as_it_happened(thread, counts, budget, fact),
+        };
+        simulation.fate.unwrap().sentence
+    };
+    let (rules, prompt) = (
+        || Fact::Block(BlockId(1)),
+        || Fact::Phrase(" PROMPT:1".into()),
+    );
+    assert_eq!(
+        fate(rules(), Some(SlidingWindow)),
+        "The block goes at call 4."
+    );
+    assert_eq!(
+        fate(rules(), Some(KeepRecent)),
+        "The block stays to the end."
+    );
+    assert_eq!(fate(rules(), None), "The block stays to the end.");
+    assert_eq!(fate(prompt(), None), "The phrase goes at call 3.");
+    assert_eq!(
+        fate(prompt(), Some(Summarise)),
+        "The phrase stays, though one copy goes at call 4."
+    );
+    assert!(fate(Fact::Phrase("nowhere".into()), None).starts_with("The phrase is in no call"));
+}
+
+#[test]
+fn a_real_compaction_says_what_it_dropped_kept_and_loaded_again() {
+    let sketch = Sketch::of(COMPACTED);
+    let view = CompactionView::of(&sketch.thread, &sketch.counts(), 2).unwrap();
+    let parts = [view.dropped, view.kept, view.reloaded, view.written]
+        .map(|part| sketch.write(part.blocks));
+    assert_eq!(
+        parts,
+        [
+            "prompt:1 call:10 result:900 reply:11",
+            "system:100",
+            "reloaded:50",
+            "summary:30"
+        ]
+    );
+    assert_eq!(
+        (view.before.tokens, view.after.tokens),
+        (Tokens(1072), Tokens(182))
+    );
+    assert_eq!(
+        CompactionView::of(&sketch.thread, &sketch.counts(), 1),
+        None
+    );
+}

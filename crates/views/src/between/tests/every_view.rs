@@ -1,0 +1,132 @@
+//! What holds for all the views: their figures come from the thread, and their words from its twin.
+
+use ctxview_core::mask::{Mask, Privacy};
+use ctxview_core::model::{Block, Category, Lesson, Origin, Role};
+use serde_json::{Value, json};
+
+use crate::between::{Agents, Comparison, ToolFlags};
+use crate::inside::story::Story;
+use crate::inside::{FileTree, Finding, SkillCosts, ToolList, Versions};
+use ctxview_core::Analysis;
+
+/// Has `word` in every place from which a view takes words.
+fn story(word: &str) -> Story {
+    let mut story = Story::default();
+    story.thread.title = Some(word.into());
+    story.thread.project = Some(format!("/srv/{word}"));
+    story.thread.lesson = Some(Lesson {
+        name: Some(word.into()),
+        unsent_files: vec![format!("{word}/AGENTS.md")],
+        ..Lesson::default()
+    });
+    let path = format!("{word}/{word}.md");
+    story.add(
+        Block::new(Role::System, Category::ToolDefinitions, word)
+            .named(format!("mcp__{word}__{word}")),
+    );
+    story.rules(&format!("~/{word}.md"), word);
+    story.rules(&path, &format!("Top\nOld {word} rule"));
+    story.prompt(&format!("Look for {word}"));
+    for _ in 0..2 {
+        story.read(&path, &format!("1\tTop\n2\tNew {word} rule"));
+    }
+    story.run(
+        word,
+        json!({"path": word, "prompt": format!("Look for {word}")}),
+        &format!("Saw {word}"),
+    );
+    story.file(
+        Category::Instructions,
+        Origin::Injected,
+        &format!("{word}/more.md"),
+        word,
+    );
+    story.file(
+        Category::Skills,
+        Origin::Injected,
+        &format!("Skill: {word}"),
+        word,
+    );
+    story.add(Block {
+        cause: Some(format!("a hook of {word}")),
+        ..Block::new(Role::User, Category::Memory, word).named("MEMORY.md")
+    });
+    story.call();
+    story.thread.call_mut(3).model = Some(word.into());
+    story.reply(&format!("Saw {word}"));
+    story
+}
+
+fn views(analysis: &Analysis, call: usize) -> Value {
+    json!([
+        Finding::of(analysis, "zebra", call),
+        Finding::of(analysis, "rule", call),
+        FileTree::of(analysis, call),
+        Versions::of(analysis, call),
+        ToolList::of(analysis, call),
+        SkillCosts::of(analysis, call),
+        ToolFlags::of(analysis, call),
+        Comparison::of(analysis, 0, analysis, call),
+    ])
+}
+
+fn all(analysis: &Analysis) -> Value {
+    json!([
+        views(analysis, 3),
+        Agents::of(analysis, &[("child".into(), analysis.clone())])
+    ])
+}
+
+/// Every number but the depths, as stand-ins may give the tree another shape.
+fn figures(value: &Value) -> Vec<u64> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(figures).collect(),
+        Value::Object(fields) => {
+            let counted = fields
+                .iter()
+                .filter(|(key, _)| !["depth", "more"].contains(&key.as_str()));
+            counted.flat_map(|(_, value)| figures(value)).collect()
+        }
+        other => other.as_u64().into_iter().collect(),
+    }
+}
+
+#[test]
+fn every_word_comes_from_the_twin() {
+    let (own, twin) = (story("zebra"), story("hidden"));
+    let plain = all(&own.analysis());
+    let masked = all(&own.analysis().with_words_of(&twin.thread));
+    let text = masked.to_string();
+    assert!(!text.contains("zebra"), "{text}");
+    assert!(
+        text.contains("New hidden rule") && text.contains("Saw hidden"),
+        "{text}"
+    );
+    assert_eq!(figures(&masked), figures(&plain));
+    let excerpt = json!({"before": "", "matched": "", "after": "Old hidden rule"});
+    assert_eq!(masked[0][0]["matches"][2]["excerpt"], excerpt);
+}
+
+#[test]
+fn structure_alone_keeps_the_figures_and_counts_changed_lines() {
+    let own = story("zebra");
+    let bare = all(&own.analysis().masked(&Mask::new(Privacy::Structure, &[])));
+    let text = bare.to_string();
+    assert!(!text.contains("zebra") && !text.contains("rule"), "{text}");
+    let sorted = |views: &Value| {
+        let mut figures = figures(views);
+        figures.sort();
+        figures
+    };
+    assert_eq!(sorted(&bare), sorted(&all(&own.analysis())));
+    let diff = json!({"added": 1, "removed": 1, "lines": [], "more": 2});
+    assert_eq!(bare[0][3]["files"][0]["versions"][1]["diff"], diff);
+}
+
+#[test]
+fn a_call_out_of_range_has_no_view() {
+    let nothing = json!(vec![Value::Null; 8]);
+    assert_eq!(views(&story("zebra").analysis(), 4), nothing);
+    assert_eq!(views(&story("zebra").analysis(), usize::MAX), nothing);
+    assert_eq!(Agents::of(&Story::default().analysis(), &[]), None);
+}

@@ -1,0 +1,118 @@
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Tenant;
+use ctxview_core::account::{Account, Growth, label_tokens};
+use ctxview_core::count::drops_earlier_thinking;
+use ctxview_core::limits::Limit;
+use ctxview_core::model::{BlockId, Call, CallKind, Category, Fidelity, Splice, Thread, Tokens};
+use ctxview_core::text::join_with_and;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct CallView {
+    pub prompt: u32,
+    pub kind: CallKind,
+    pub model: Option<String>,
+    pub changes: Vec<Splice>,
+    pub reply: Vec<BlockId>,
+    pub tokens: Tokens,
+    /// Whether `tokens` is the provider's own figure.
+    pub reported: bool,
+    /// The sum of our own counts, which is `tokens` less the remainder.
+    pub counted: Tokens,
+    /// In the order of the session's tenants.
+    pub tenants: Vec<Tokens>,
+    /// The cost of one role label.
+    pub label_tokens: Tokens,
+    pub remainder: Option<RemainderView>,
+    pub growth: Growth,
+    /// The prefix that the call before sent too, in blocks and in tokens.
+    pub unchanged_blocks: usize,
+    pub unchanged: Tokens,
+    pub sent_so_far: Tokens,
+    pub typed: Tokens,
+    pub limit: Option<Limit>,
+    pub fidelity: Fidelity,
+    pub compacted: bool,
+    /// It does not continue the call before it.
+    pub rewound: bool,
+    pub inherited: bool,
+}
+
+/// What separates the provider's total from our counts.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct RemainderView {
+    /// Signed. None when the log leaves something out and no total tells how much.
+    pub tokens: Option<i64>,
+    /// True for "not in this log", false for a counting difference.
+    pub unlogged: bool,
+    pub note: String,
+}
+
+impl CallView {
+    pub fn of(thread: &Thread, index: usize, account: &Account, limit: Option<Limit>) -> Self {
+        let call = &thread.calls()[index];
+        Self {
+            prompt: call.prompt,
+            kind: call.kind,
+            model: call.model.clone(),
+            changes: thread.sequences().changes()[index].clone(),
+            reply: call.reply.clone(),
+            tokens: account.tokens,
+            reported: call.reported_tokens.is_some(),
+            counted: account.tally.sum(),
+            tenants: Tenant::ALL
+                .iter()
+                .map(|tenant| tenant.tokens(&account.tally))
+                .collect(),
+            label_tokens: label_tokens(call),
+            remainder: RemainderView::of(call, account),
+            growth: account.growth,
+            unchanged_blocks: account.unchanged_blocks,
+            unchanged: account.unchanged,
+            sent_so_far: account.sent_so_far,
+            typed: account.typed,
+            limit,
+            fidelity: call.fidelity,
+            compacted: call.compaction.is_some(),
+            rewound: thread.is_rewound(index),
+            inherited: call.inherited,
+        }
+    }
+}
+
+impl RemainderView {
+    pub fn of(call: &Call, account: &Account) -> Option<Self> {
+        let tokens = call.reported_tokens.map(|_| account.remainder);
+        if !call.missing.is_empty() && account.remainder >= 0 {
+            let parts: Vec<_> = call.missing.iter().map(|part| part.noun()).collect();
+            return Some(Self {
+                tokens,
+                unlogged: true,
+                note: join_with_and(&parts),
+            });
+        }
+        let holds_thinking = account.tally.of(Category::Thinking) > Tokens::ZERO;
+        let sum = account.tally.sum();
+        let note = match tokens? {
+            ..0 if holds_thinking && call.model.as_deref().is_some_and(drops_earlier_thinking) => {
+                format!("our sum, ≈{sum}, has earlier thinking that this model is not shown")
+            }
+            ..0 => format!("our sum, ≈{sum}, runs high"),
+            _ => format!("our sum, ≈{sum}, runs low"),
+        };
+        Some(Self {
+            tokens,
+            unlogged: false,
+            note,
+        })
+    }
+
+    pub fn name(&self) -> &'static str {
+        if self.unlogged {
+            "Not in this log"
+        } else {
+            "Counting difference"
+        }
+    }
+}

@@ -1,0 +1,335 @@
+//! The eviction view: one replay of the session, and the strategies' lanes at a budget.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use ctxview_core::count::Counts;
+use ctxview_core::model::{BlockId, Call, Missing, Splice, Thread, Tokens};
+use ctxview_core::model_table::ModelTable;
+use ctxview_evict::{
+    Fact, Fate, Located, Miss, Options, Rates, Run, Scorecard, Simulation, Simulator, StrategyInfo,
+    StrategyName,
+};
+
+/// Where the opening budget is tried, as shares of the way from the first call's size to the peak.
+const OPENING_BUDGETS: [f64; 6] = [0.6, 0.7, 0.5, 0.8, 0.35, 0.9];
+const BUDGETS_IN_A_SWEEP: u32 = 13;
+
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+pub struct EvictionQuery {
+    /// Null for the opening budget.
+    pub budget: Option<Tokens>,
+    pub strategies: Vec<StrategyName>,
+    pub options: Options,
+    pub fact: Option<Fact>,
+}
+
+/// What does not depend on the query.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+pub struct ReplayView {
+    /// For each call, the changes to its branch with the harness's compactions undone.
+    pub changes: Vec<Vec<Splice>>,
+    /// For each call, its size with nothing evicted.
+    pub needs: Vec<Tokens>,
+    pub unlogged: Tokens,
+    /// The instruction files are inside the unlogged part, so their eviction cannot be shown.
+    pub hides_instructions: bool,
+    pub smallest_budget: Tokens,
+    pub largest_budget: Tokens,
+    pub budget_step: Tokens,
+    /// A budget at which the basic strategies differ on this session, if there is one.
+    pub opening_budget: Tokens,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Lane {
+    pub strategy: StrategyInfo,
+    pub simulation: Simulation,
+    pub score: Scorecard,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct EvictionView {
+    pub budget: Tokens,
+    pub lanes: Vec<Lane>,
+    /// Every strategy, shown or not.
+    pub catalogue: Vec<StrategyInfo>,
+    pub as_it_happened: Scorecard,
+    pub keeping_everything: Scorecard,
+    pub rates: Rates,
+    /// The blocks that hold the followed fact, and what really became of it.
+    pub fact_blocks: Vec<BlockId>,
+    pub real_fate: Option<Fate>,
+    pub real_misses: Vec<Miss>,
+}
+
+/// Misses and cost against budget, for every strategy.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Sweep {
+    pub budgets: Vec<Tokens>,
+    pub curves: Vec<Curve>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Curve {
+    pub strategy: StrategyName,
+    /// One for each budget.
+    pub scores: Vec<Scorecard>,
+}
+
+/// Answers the eviction view's questions about one state of one thread.
+pub struct EvictionLab {
+    pub simulator: Simulator,
+    pub replay: ReplayView,
+    rates: Rates,
+    everything: Simulation,
+    /// The last fact that was looked for, as a phrase takes a while to find.
+    fact: Option<Located>,
+}
+
+/// Tells that a newer question has made this one pointless.
+pub type IsCancelled<'a> = &'a (dyn Fn() -> bool + Sync);
+
+impl EvictionLab {
+    pub fn new(thread: &Thread, counts: &Counts, table: &ModelTable) -> Self {
+        let simulator = Simulator::new(thread, counts);
+        let options = &Options::default();
+        let unlimited = Run {
+            strategy: StrategyName::SlidingWindow,
+            budget: Tokens(u64::MAX),
+            options,
+            fact: None,
+        };
+        let everything = simulator.run(thread, unlimited);
+        let replay = ReplayView::of(thread, &simulator, &everything);
+        Self {
+            simulator,
+            replay,
+            rates: Rates::of(thread, table),
+            everything,
+            fact: None,
+        }
+    }
+
+    pub fn view(
+        &mut self,
+        thread: &Thread,
+        counts: &Counts,
+        query: &EvictionQuery,
+        is_cancelled: IsCancelled,
+    ) -> Option<EvictionView> {
+        if self.fact.as_ref().map(|located| &located.fact) != query.fact.as_ref() {
+            self.fact = query.fact.clone().map(|fact| fact.locate(thread));
+        }
+        let (options, fact) = (&query.options, self.fact.as_ref());
+        let budget = query.budget.unwrap_or(self.replay.opening_budget);
+        let score = |simulation: &Simulation| Scorecard::of(simulation, thread, counts, self.rates);
+        let lane = |&strategy: &StrategyName| {
+            let simulation = self.simulator.run_and_watch(
+                thread,
+                Run {
+                    strategy,
+                    budget,
+                    options,
+                    fact,
+                },
+                |_| !is_cancelled(),
+            )?;
+            Some(Lane {
+                strategy: strategy.info(budget, options),
+                score: score(&simulation),
+                simulation,
+            })
+        };
+        let (lanes, real) = rayon::join(
+            || query.strategies.par_iter().map(lane).collect::<Option<_>>(),
+            || self.simulator.as_it_happened(thread, counts, budget, fact),
+        );
+        let calls_over_budget = self
+            .replay
+            .needs
+            .iter()
+            .filter(|need| **need > budget)
+            .count();
+        Some(EvictionView {
+            budget,
+            lanes: lanes?,
+            catalogue: StrategyName::ALL
+                .map(|strategy| strategy.info(budget, options))
+                .into(),
+            as_it_happened: score(&real),
+            keeping_everything: Scorecard {
+                calls_over_budget,
+                ..score(&self.everything)
+            },
+            rates: self.rates,
+            fact_blocks: fact.map(|fact| fact.blocks.clone()).unwrap_or_default(),
+            real_fate: real.fate,
+            real_misses: real.misses,
+        })
+    }
+
+    pub fn sweep(
+        &self,
+        thread: &Thread,
+        counts: &Counts,
+        options: &Options,
+        is_cancelled: IsCancelled,
+    ) -> Option<Sweep> {
+        let budgets = self.replay.sweep_budgets();
+        let curve = |strategy| {
+            let score = |&budget: &Tokens| {
+                let run = Run {
+                    strategy,
+                    budget,
+                    options,
+                    fact: None,
+                };
+                let simulation = self
+                    .simulator
+                    .run_and_watch(thread, run, |_| !is_cancelled())?;
+                Some(Scorecard::of(&simulation, thread, counts, self.rates))
+            };
+            Some(Curve {
+                strategy,
+                scores: budgets.iter().map(score).collect::<Option<_>>()?,
+            })
+        };
+        let curves = StrategyName::ALL
+            .into_par_iter()
+            .map(curve)
+            .collect::<Option<_>>()?;
+        Some(Sweep { budgets, curves })
+    }
+}
+
+impl ReplayView {
+    /// Evenly spread over the slider's range, on its steps.
+    pub fn sweep_budgets(&self) -> Vec<Tokens> {
+        let steps = (self.largest_budget - self.smallest_budget).0 / self.budget_step.0.max(1);
+        let budget = |place| {
+            let share = f64::from(place) / f64::from(BUDGETS_IN_A_SWEEP - 1);
+            self.smallest_budget + self.budget_step * Tokens(steps).scaled(share).0 as usize
+        };
+        (0..BUDGETS_IN_A_SWEEP).map(budget).collect()
+    }
+
+    fn of(thread: &Thread, simulator: &Simulator, everything: &Simulation) -> Self {
+        let needs: Vec<_> = everything.calls.iter().map(|call| call.tokens).collect();
+        let first = needs.first().copied().unwrap_or_default();
+        let peak = needs.iter().copied().max().unwrap_or_default();
+        // A session that was compacted often would need budgets that no model has.
+        let largest_sent = thread
+            .calls()
+            .iter()
+            .filter_map(|call| call.reported_tokens)
+            .max();
+        let top = largest_sent.map_or(peak, |largest| peak.min(largest.max(first) * 2));
+
+        let step = 10u64.pow((top - first).0.max(1).ilog10().saturating_sub(2));
+        let rounded = |tokens: Tokens| Tokens(tokens.0.div_ceil(step).max(1).saturating_mul(step));
+        let real_peak = largest_sent
+            .filter(|largest| *largest > first)
+            .map_or(top, |largest| largest.min(top));
+        let candidates = OPENING_BUDGETS.map(|share| first + (real_peak - first).scaled(share));
+        let mut best = ((usize::MAX, 0), top);
+        for budget in
+            candidates.map(|budget| rounded(Tokens(budget.0 - budget.0 % (step * 10)).max(first)))
+        {
+            best = best.min((dullness(thread, simulator, budget), budget));
+            if best.0 == (0, 0) {
+                break;
+            }
+        }
+        let hides = |call: &Call| call.missing.contains(&Missing::InstructionFiles);
+        Self {
+            changes: simulator.replayed().changes().to_vec(),
+            needs,
+            unlogged: simulator.unlogged(),
+            hides_instructions: thread.calls().first().is_some_and(hides),
+            smallest_budget: rounded(first - (top - first).scaled(0.1).min(first.scaled(0.5))),
+            largest_budget: rounded(top + (top - first).scaled(0.1) + Tokens(step)),
+            budget_step: Tokens(step),
+            opening_budget: best.1,
+        }
+    }
+}
+
+/// Lower is better: first the basic strategies that act alike, then the calls that cannot fit.
+fn dullness(thread: &Thread, simulator: &Simulator, budget: Tokens) -> (usize, usize) {
+    let options = &Options::default();
+    let run = |strategy| {
+        simulator
+            .run(
+                thread,
+                Run {
+                    strategy,
+                    budget,
+                    options,
+                    fact: None,
+                },
+            )
+            .calls
+    };
+    let runs: Vec<_> = StrategyName::BASIC.into_par_iter().map(run).collect();
+    let alike = (0..runs.len()).filter(|index| runs[..*index].contains(&runs[*index]));
+    (
+        alike.count(),
+        runs.iter().flatten().filter(|call| !call.fits).count(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ctxview_core::sketch::Sketch;
+
+    fn five_turns() -> Sketch {
+        let turn = "prompt:20 | call:40 result:900 | reply:60 ";
+        Sketch::of(&format!(
+            "system:2000 rules:400 {} prompt:9 |",
+            turn.repeat(5)
+        ))
+    }
+
+    #[test]
+    fn the_view_opens_at_a_budget_where_the_strategies_differ() {
+        let sketch = five_turns();
+        let EvictionLab {
+            simulator, replay, ..
+        } = EvictionLab::new(&sketch.thread, &sketch.counts(), &ModelTable::bundled());
+        assert_eq!(
+            dullness(&sketch.thread, &simulator, replay.opening_budget),
+            (0, 0)
+        );
+        assert!(replay.smallest_budget < replay.opening_budget);
+        assert!(replay.largest_budget > *replay.needs.last().unwrap());
+    }
+
+    #[test]
+    fn a_sweep_agrees_with_the_view_and_both_can_be_cancelled() {
+        let sketch = five_turns();
+        let (thread, counts, options) = (&sketch.thread, &sketch.counts(), Options::default());
+        let mut lab = EvictionLab::new(thread, counts, &ModelTable::bundled());
+        let sweep = lab.sweep(thread, counts, &options, &|| false).unwrap();
+        assert_eq!(lab.sweep(thread, counts, &options, &|| true), None);
+
+        let query = EvictionQuery {
+            budget: Some(sweep.budgets[6]),
+            strategies: StrategyName::ALL.into(),
+            options,
+            fact: None,
+        };
+        for (lane, curve) in lab
+            .view(thread, counts, &query, &|| false)
+            .unwrap()
+            .lanes
+            .iter()
+            .zip(&sweep.curves)
+        {
+            assert_eq!(lane.score, curve.scores[6]);
+        }
+        assert_eq!(lab.view(thread, counts, &query, &|| true), None);
+    }
+}

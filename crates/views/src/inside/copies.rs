@@ -1,0 +1,251 @@
+//! The blocks that hold a file, and how each got into the window.
+
+use std::collections::HashMap;
+
+use ctxview_core::model::{Block, BlockId, Category, Content, Origin, Role, Tokens};
+use ctxview_core::text::excerpt;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::blocks::{answered_calls, label, numbered, size};
+use super::file_text::FileText;
+use super::reads::{file_read_by, is_whole, short_path};
+use ctxview_core::Analysis;
+use ctxview_core::presence::Presence;
+
+pub(crate) const LONGEST_NAME: usize = 200;
+const SKILL_FILE: &str = "SKILL.md";
+
+/// One copy of an instruction, memory or skill file, and how it got into the window.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct LoadedFile {
+    pub block: BlockId,
+    /// Instructions, memory or skills, even where the block is a tool result.
+    pub category: Category,
+    pub role: Role,
+    pub tokens: Tokens,
+    /// The first call that carries it.
+    pub call: usize,
+    pub reason: LoadReason,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum LoadReason {
+    Start,
+    /// A tool call read it, or made the harness attach it. `label` is the tool with its subject.
+    ToolCall {
+        block: BlockId,
+        name: String,
+        label: String,
+    },
+    /// Attached again after a compaction.
+    Reattached,
+    /// Put in along the way for any other reason.
+    Injected {
+        cause: Option<String>,
+    },
+}
+
+#[derive(Clone)]
+pub(crate) struct FileCopy {
+    pub block: BlockId,
+    /// Instructions, memory or skills; tool results for any other file.
+    pub category: Category,
+    /// From the unmasked thread, so for matching only. It may be a title, such as "Skill list".
+    pub key: String,
+    pub first_call: usize,
+}
+
+impl FileCopy {
+    pub fn file_name(&self) -> &str {
+        self.key.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Several different files may go by one title, but not by one path.
+    pub fn has_path(&self) -> bool {
+        self.key.contains(['.', '/'])
+    }
+}
+
+pub(crate) struct Copies<'a> {
+    analysis: &'a Analysis,
+    pub presence: &'a Presence,
+    answered: HashMap<BlockId, BlockId>,
+}
+
+impl<'a> Copies<'a> {
+    pub fn of(analysis: &'a Analysis) -> Self {
+        Self {
+            analysis,
+            presence: analysis.presence(),
+            answered: answered_calls(analysis.thread()),
+        }
+    }
+
+    /// Every instruction, memory and skill file that some call carries, oldest first.
+    pub fn guidance(&self) -> Vec<FileCopy> {
+        let may_hold = |block: &Block| {
+            let names_skill = |analysis: &String| analysis.ends_with(SKILL_FILE);
+            block.category.is_guidance()
+                || block.mark.is_some()
+                || block.subject.as_ref().is_some_and(names_skill)
+        };
+        let blocks = numbered(self.analysis.thread()).filter(|(_, block)| may_hold(block));
+        let mut copies: Vec<_> = blocks.filter_map(|(id, _)| self.in_block(id)).collect();
+        copies.retain(|copy| copy.category.is_guidance());
+        copies.sort_by_key(|copy| copy.first_call);
+        copies
+    }
+
+    /// The whole file that a block holds, if it holds one and is ever sent.
+    pub fn in_block(&self, id: BlockId) -> Option<FileCopy> {
+        let thread = self.analysis.thread();
+        let block = thread.block(id);
+        let (category, key) = match block.category {
+            _ if block.replaces.is_some() || block.content != Content::Text => return None,
+            Category::ToolResults => self.in_result(id)?,
+            category if category.is_guidance() => {
+                let name = block.name.as_deref().unwrap_or(category.noun());
+                (category, short_path(name, thread.project.as_deref()))
+            }
+            _ => return None,
+        };
+        Some(FileCopy {
+            block: id,
+            category,
+            key: without_memory_folder(key, category),
+            first_call: self.presence.first_call(id)?,
+        })
+    }
+
+    fn in_result(&self, id: BlockId) -> Option<(Category, String)> {
+        let thread = self.analysis.thread();
+        let (result, call) = (thread.block(id), thread.block(*self.answered.get(&id)?));
+        let Some(path) = file_read_by(call, thread.project.as_deref()) else {
+            let tool = call.name.as_deref()?;
+            let loads_skill = call.mark == Some(Category::Skills) && is_skill_tool(call);
+            let skill = call.subject.as_deref().unwrap_or(tool);
+            return loads_skill.then(|| (Category::Skills, skill.to_owned()));
+        };
+        let category = call
+            .mark
+            .or(path.ends_with(SKILL_FILE).then_some(Category::Skills));
+        is_whole(call, &FileText::of(result))
+            .then(|| (category.unwrap_or(Category::ToolResults), path))
+    }
+
+    /// The copy's path or title, fit to be shown.
+    pub fn shown_path(&self, copy: &FileCopy) -> String {
+        let shown = self.analysis.shown();
+        let (block, project) = (shown.block(copy.block), shown.project.as_deref());
+        let call = self
+            .answered
+            .get(&copy.block)
+            .map(|call| shown.block(*call));
+        let call = call.filter(|_| block.category == Category::ToolResults);
+        let read = call.and_then(|call| file_read_by(call, project).or(call.subject.clone()));
+        let name = || Some(short_path(block.name.as_deref()?, project));
+        let path = read
+            .or_else(name)
+            .unwrap_or(copy.category.noun().to_owned());
+        excerpt(&without_memory_folder(path, copy.category), LONGEST_NAME)
+    }
+
+    pub fn loaded(&self, copy: &FileCopy) -> LoadedFile {
+        LoadedFile {
+            block: copy.block,
+            category: copy.category,
+            role: self.analysis.thread().block(copy.block).role,
+            tokens: size(self.analysis, copy.block),
+            call: copy.first_call,
+            reason: self.reason(copy),
+        }
+    }
+
+    fn reason(&self, copy: &FileCopy) -> LoadReason {
+        let (thread, shown) = (self.analysis.thread(), self.analysis.shown());
+        let block = thread.block(copy.block);
+        let short = |text: &String| excerpt(text, LONGEST_NAME);
+        match (block.origin, self.causing_call(copy)) {
+            (Origin::Reloaded, _) => LoadReason::Reattached,
+            (Origin::Start, _) => LoadReason::Start,
+            (_, Some(call)) => LoadReason::ToolCall {
+                block: call,
+                name: shown
+                    .block(call)
+                    .name
+                    .as_ref()
+                    .map(short)
+                    .unwrap_or_default(),
+                label: label(self.analysis, call),
+            },
+            _ if copy.first_call == 0 && block.cause.is_none() => LoadReason::Start,
+            _ => {
+                let cause = shown.block(copy.block).cause.as_ref().map(short);
+                LoadReason::Injected {
+                    cause: cause.filter(|cause| !cause.is_empty()),
+                }
+            }
+        }
+    }
+
+    /// Where no id ties the two: the tool call just before it that its cause names, or that worked in its folder.
+    fn causing_call(&self, copy: &FileCopy) -> Option<BlockId> {
+        if let Some(call) = self.answered.get(&copy.block) {
+            return Some(*call);
+        }
+        let thread = self.analysis.thread();
+        let reply = &thread.calls()[thread.calls()[copy.first_call].follows?].reply;
+        let find = |fits: &dyn Fn(&Block) -> bool| {
+            let fits = |block: &Block| block.category == Category::ToolCalls && fits(block);
+            reply.iter().copied().find(|id| fits(thread.block(*id)))
+        };
+        let about =
+            |fits: &dyn Fn(&str) -> bool| find(&|call| call.subject.as_deref().is_some_and(fits));
+        let cause = thread
+            .block(copy.block)
+            .cause
+            .as_deref()
+            .unwrap_or_default();
+        let folder = &copy.key[..copy.key.len() - copy.file_name().len()];
+        about(&|analysis| cause.contains(analysis))
+            .or_else(|| about(&|analysis| !folder.is_empty() && analysis.contains(folder)))
+            .or_else(|| find(&|call| copy.category == Category::Skills && is_skill_tool(call)))
+    }
+}
+
+fn is_skill_tool(call: &Block) -> bool {
+    let name = call.name.as_deref().unwrap_or_default();
+    name.to_ascii_lowercase().contains("skill")
+}
+
+/// Memory lies in a folder of the harness's, which a read spells out and the injected copy does not.
+fn without_memory_folder(path: String, category: Category) -> String {
+    match path.rfind("/memory/") {
+        Some(at) if category == Category::Memory && path.contains("/projects/") => {
+            path[at + 1..].to_owned()
+        }
+        _ => path,
+    }
+}
+
+/// Blocks that arrive together under one title are different files.
+pub(crate) fn by_file(copies: Vec<FileCopy>) -> Vec<Vec<FileCopy>> {
+    let mut files: Vec<Vec<FileCopy>> = Vec::new();
+    let (mut places, mut arrivals) = (HashMap::new(), HashMap::new());
+    for copy in copies {
+        let namesakes = arrivals
+            .entry((copy.key.clone(), copy.first_call))
+            .or_insert(0);
+        *namesakes += usize::from(!copy.has_path());
+        let place = *places
+            .entry((copy.key.clone(), *namesakes))
+            .or_insert_with(|| {
+                files.push(Vec::new());
+                files.len() - 1
+            });
+        files[place].push(copy);
+    }
+    files
+}

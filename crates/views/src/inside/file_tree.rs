@@ -1,0 +1,208 @@
+//! Where instructions came from.
+
+use ctxview_core::model::{Category, Missing, Tokens};
+use ctxview_core::text::excerpt;
+use ctxview_evict::access::from_home;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::LoadedFile;
+use super::blocks::{cap, size};
+use super::copies::{Copies, FileCopy, LONGEST_NAME, by_file};
+use ctxview_core::Analysis;
+use ctxview_core::presence::Standing;
+
+const MOST_FILES: usize = 200;
+
+/// The instruction and memory files of the whole session, as they stand at one call.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct FileTree {
+    pub rows: Vec<FileRow>,
+    /// How many files are not among the rows.
+    pub more: usize,
+    /// The size of those that the call carries.
+    pub tokens: Tokens,
+    /// The log is known to leave instruction files out, so the tree may be incomplete.
+    pub log_lacks_files: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct FileRow {
+    /// From 0.
+    pub depth: usize,
+    /// A folder's ends in a slash, and may span several levels.
+    pub label: String,
+    /// Null for a folder.
+    pub file: Option<TreeFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct TreeFile {
+    pub path: String,
+    pub state: FileState,
+    /// The copy that the call carries; else the last before it, or the next. Null if there never is one.
+    pub loaded: Option<LoadedFile>,
+    /// For a removed file, the first call that lacks it.
+    pub removed_at: Option<usize>,
+    /// How many copies of it the session loads.
+    pub loads: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum FileState {
+    Present,
+    NotYet,
+    Removed,
+    Never,
+}
+
+impl From<Standing> for FileState {
+    fn from(standing: Standing) -> Self {
+        match standing {
+            Standing::Present(_) => Self::Present,
+            Standing::Removed(..) => Self::Removed,
+            Standing::NotYet(..) => Self::NotYet,
+            Standing::Never => Self::Never,
+        }
+    }
+}
+
+impl FileTree {
+    pub fn of(analysis: &Analysis, call: usize) -> Option<Self> {
+        let missing = &analysis.thread().calls().get(call)?.missing;
+        let copies = Copies::of(analysis);
+        let mut all = copies.guidance();
+        all.retain(|copy| copy.category != Category::Skills);
+        let carried = all
+            .iter()
+            .filter(|copy| copies.presence.carries(copy.block, call));
+        let tokens = carried.map(|copy| size(analysis, copy.block)).sum();
+
+        let mut files: Vec<_> = by_file(all)
+            .iter()
+            .filter_map(|file| TreeFile::sent(&copies, file, call))
+            .collect();
+        let unsent = analysis
+            .shown()
+            .lesson
+            .iter()
+            .flat_map(|lesson| &lesson.unsent_files);
+        files.extend(unsent.map(|path| TreeFile::unsent(path)));
+        let more = cap(&mut files, MOST_FILES);
+
+        let mut rows = Vec::new();
+        let placed = placed(files, project_folder(analysis).or(Some("project".into()))).into_iter();
+        let (above, within) =
+            placed.partition(|(path, _)| is_outside(path) || path.starts_with("../"));
+        add_rows(above, 0, &mut rows);
+        add_rows(within, 0, &mut rows);
+        Some(Self {
+            rows,
+            more,
+            tokens,
+            log_lacks_files: missing.contains(&Missing::InstructionFiles),
+        })
+    }
+}
+
+impl TreeFile {
+    fn sent(copies: &Copies, file: &[FileCopy], call: usize) -> Option<Self> {
+        let blocks: Vec<_> = file.iter().map(|copy| copy.block).collect();
+        let standing = copies.presence.standing(&blocks, call);
+        let (block, removed_at) = match standing {
+            Standing::Present(block) | Standing::NotYet(block, _) => (block, None),
+            Standing::Removed(block, call) => (block, Some(call)),
+            Standing::Never => return None,
+        };
+        let copy = file.iter().find(|copy| copy.block == block)?;
+        Some(Self {
+            // The first copy's, so that the row stays in its place from call to call.
+            path: copies.shown_path(file.first()?),
+            state: standing.into(),
+            loaded: Some(copies.loaded(copy)),
+            removed_at,
+            loads: file.len(),
+        })
+    }
+
+    fn unsent(path: &str) -> Self {
+        Self {
+            path: excerpt(path, LONGEST_NAME),
+            state: FileState::Never,
+            loaded: None,
+            removed_at: None,
+            loads: 0,
+        }
+    }
+}
+
+/// From the home folder where it lies there, which stand-in names no longer tell.
+fn project_folder(analysis: &Analysis) -> Option<String> {
+    let own = from_home(analysis.thread().project.as_deref()?);
+    let mut shown = analysis.shown().project.as_deref()?.replace('\\', "/");
+    if own.starts_with('~') {
+        let parts: Vec<_> = shown.split('/').collect();
+        let depth = own.matches('/').count();
+        let below_home = &parts[parts.len().saturating_sub(depth)..];
+        shown = [&["~"], below_home].concat().join("/");
+    }
+    Some(excerpt(&shown, LONGEST_NAME))
+}
+
+fn is_outside(path: &str) -> bool {
+    path.starts_with(['~', '/']) || path.contains(":/")
+}
+
+/// Each file with its place in the tree. Beside files from above the project, the project's go in its folder.
+fn placed(files: Vec<TreeFile>, project: Option<String>) -> Vec<(String, TreeFile)> {
+    let project = project.filter(|_| files.iter().any(|file| is_outside(&file.path)));
+    let place = |file: TreeFile| {
+        let is_memory = file
+            .loaded
+            .as_ref()
+            .is_some_and(|loaded| loaded.category == Category::Memory);
+        let is_title = !file.path.contains(['.', '/']);
+        match &project {
+            Some(project) if !(is_outside(&file.path) || is_memory || is_title) => (
+                format!("{}/{}", project.trim_end_matches('/'), file.path),
+                file,
+            ),
+            _ => (file.path.clone(), file),
+        }
+    };
+    files.into_iter().map(place).collect()
+}
+
+/// A folder's files come before its folders, and both in the order in which they load.
+fn add_rows(files: Vec<(String, TreeFile)>, depth: usize, rows: &mut Vec<FileRow>) {
+    let (mut deeper, here): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|(path, _)| path.contains('/'));
+    rows.extend(here.into_iter().map(|(label, file)| FileRow {
+        depth,
+        label,
+        file: Some(file),
+    }));
+    while let Some((path, _)) = deeper.first() {
+        let path = path.clone();
+        let folders: Vec<_> = path
+            .match_indices('/')
+            .map(|(at, _)| &path[..=at])
+            .collect();
+        let inside: Vec<_> = deeper
+            .extract_if(.., |(other, _)| other.starts_with(folders[0]))
+            .collect();
+        let holds_all =
+            |folder: &&&str| inside.iter().all(|(other, _)| other.starts_with(**folder));
+        let label = *folders.iter().rfind(holds_all).unwrap_or(&folders[0]);
+        rows.push(FileRow {
+            depth,
+            label: label.to_owned(),
+            file: None,
+        });
+        let below = inside
+            .into_iter()
+            .map(|(path, file)| (path[label.len()..].to_owned(), file));
+        add_rows(below.collect(), depth + 1, rows);
+    }
+}

@@ -1,0 +1,307 @@
+//! Was it in the window?
+
+use crate::BlockView;
+use ctxview_core::count::{count_block, count_text};
+use ctxview_core::model::{Block, BlockId, Category, Content, Role, Thread, Tokens};
+use ctxview_core::text::{excerpt, join_with_and};
+use rayon::prelude::*;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::blocks::{missing_parts, position, size};
+use super::phrase::{Hit, Phrase};
+use ctxview_core::Analysis;
+use ctxview_core::presence::{Presence, Standing};
+
+const MOST_MATCHES: usize = 50;
+const CONTEXT_CHARS: usize = 50;
+const LONGEST_MATCH: usize = 200;
+/// Further into a block, a place is judged by its share of the bytes.
+const MOST_COUNTED_BYTES: usize = 64 * 1024;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Finding {
+    pub answer: FindAnswer,
+    /// The answer in words, with calls numbered from 1. It does not repeat the phrase.
+    pub sentence: String,
+    /// The blocks that hold the phrase, oldest first. The answer's block is always among them.
+    pub matches: Vec<FoundBlock>,
+    /// How many more blocks hold it.
+    pub more: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum FindAnswer {
+    /// Of several copies, the one nearest the frontier.
+    Present {
+        block: BlockId,
+        /// The tokens before the phrase, with what the log lacks taken to come first.
+        position: Tokens,
+        /// The tokens after the phrase.
+        to_frontier: Tokens,
+    },
+    /// `call` is the first that lacks it again.
+    Removed {
+        block: BlockId,
+        call: usize,
+        by_compaction: bool,
+        back_at: Option<usize>,
+    },
+    /// It is first sent at `call`, which is after the playhead.
+    NotYet {
+        block: BlockId,
+        call: usize,
+    },
+    NeverSent,
+    /// It is nowhere in the log, which lacks these parts of the call.
+    CannotTell {
+        missing: Vec<String>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct FoundBlock {
+    pub block: BlockId,
+    pub role: Role,
+    pub category: Category,
+    pub label: String,
+    /// Whether the call carries it.
+    pub present: bool,
+    /// Null for a block that was never sent, such as the last reply or a deferred tool.
+    pub first_call: Option<usize>,
+    /// The call from which on it stays out of the conversation.
+    pub removed_at: Option<usize>,
+    pub excerpt: FoundExcerpt,
+}
+
+/// `matched` is empty where the phrase is masked, and all three are when only structure is shown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+pub struct FoundExcerpt {
+    pub before: String,
+    pub matched: String,
+    pub after: String,
+}
+
+impl Finding {
+    /// None for a blank phrase, too.
+    pub fn of(analysis: &Analysis, phrase: &str, call: usize) -> Option<Self> {
+        let thread = analysis.thread();
+        thread.calls().get(call)?;
+        let search = Search {
+            analysis,
+            phrase: Phrase::new(phrase)?,
+            presence: analysis.presence(),
+            call,
+        };
+        let every_block = (0..thread.blocks().len() + thread.unsent().len()).into_par_iter();
+        let mut blocks: Vec<_> = every_block
+            .map(BlockId::at)
+            .filter(|id| search.hit(*id).is_some())
+            .collect();
+        let answer = search.answer(&blocks)?;
+        let sentence = answer.sentence(call, !blocks.is_empty());
+
+        let more = blocks.len().saturating_sub(MOST_MATCHES);
+        let named = answer.block();
+        blocks.sort_by_key(|id| (Some(*id) != named, !search.presence.carries(*id, call)));
+        blocks.truncate(MOST_MATCHES);
+        blocks.sort();
+        Some(Self {
+            answer,
+            sentence,
+            matches: blocks
+                .into_iter()
+                .filter_map(|id| search.found(id))
+                .collect(),
+            more,
+        })
+    }
+}
+
+impl FindAnswer {
+    pub fn block(&self) -> Option<BlockId> {
+        match self {
+            Self::Present { block, .. }
+            | Self::Removed { block, .. }
+            | Self::NotYet { block, .. } => Some(*block),
+            Self::NeverSent | Self::CannotTell { .. } => None,
+        }
+    }
+
+    fn sentence(&self, playhead: usize, is_in_log: bool) -> String {
+        let aside = if is_in_log {
+            " The log has it only in text that no call shows to the model."
+        } else {
+            ""
+        };
+        match self {
+            Self::Present {
+                position,
+                to_frontier,
+                ..
+            } => format!(
+                "Present in call {}, at token ≈{position}, ≈{to_frontier} from the frontier.",
+                playhead + 1
+            ),
+            Self::Removed {
+                call,
+                by_compaction,
+                back_at,
+                ..
+            } => {
+                let how = if *by_compaction {
+                    ", by a compaction"
+                } else {
+                    ""
+                };
+                let back = back_at.map(|call| format!(" It is back at call {}.", call + 1));
+                format!(
+                    "Removed at call {}{how}.{}",
+                    call + 1,
+                    back.unwrap_or_default()
+                )
+            }
+            Self::NotYet { call, .. } => format!("Not yet: first sent at call {}.", call + 1),
+            Self::NeverSent => format!("Never sent.{aside}"),
+            Self::CannotTell { missing } => {
+                let parts: Vec<_> = missing.iter().map(String::as_str).collect();
+                format!(
+                    "This log cannot tell: it lacks the {}.{aside}",
+                    join_with_and(&parts)
+                )
+            }
+        }
+    }
+}
+
+struct Search<'a> {
+    analysis: &'a Analysis,
+    phrase: Phrase,
+    presence: &'a Presence,
+    call: usize,
+}
+
+impl Search<'_> {
+    fn hit(&self, id: BlockId) -> Option<Hit<'_>> {
+        self.phrase
+            .find(stored_or_unsent(self.analysis.thread(), id)?)
+    }
+
+    /// A deferred tool travels in the request, but the model is not shown it.
+    fn is_sent(&self, id: BlockId) -> bool {
+        self.presence.first_call(id).is_some()
+            && self.analysis.thread().block(id).content != Content::Deferred
+    }
+
+    fn answer(&self, blocks: &[BlockId]) -> Option<FindAnswer> {
+        let thread = self.analysis.thread();
+        let sent: Vec<_> = blocks
+            .iter()
+            .copied()
+            .filter(|id| self.is_sent(*id))
+            .collect();
+        Some(match self.presence.standing(&sent, self.call) {
+            Standing::Present(_) => {
+                let sequence = thread.sequences().at(self.call);
+                self.place_in(
+                    sequence
+                        .into_iter()
+                        .rfind(|id| sent.binary_search(id).is_ok())?,
+                )?
+            }
+            Standing::Removed(block, call) => FindAnswer::Removed {
+                block,
+                call,
+                by_compaction: thread.calls()[call].compaction.is_some(),
+                back_at: sent
+                    .iter()
+                    .filter_map(|id| self.presence.next_call(*id, self.call))
+                    .min(),
+            },
+            Standing::NotYet(block, call) => FindAnswer::NotYet { block, call },
+            Standing::Never => match missing_parts(thread, self.call) {
+                missing if missing.is_empty() => FindAnswer::NeverSent,
+                missing => FindAnswer::CannotTell { missing },
+            },
+        })
+    }
+
+    fn place_in(&self, id: BlockId) -> Option<FindAnswer> {
+        let thread = self.analysis.thread();
+        let (hit, whole) = (self.hit(id)?, size(self.analysis, id));
+        let as_written = Block {
+            stored_tokens: None,
+            ..thread.block(id).clone()
+        };
+        let is_abridged = thread
+            .block(id)
+            .stored_tokens
+            .is_some_and(|stored| stored != count_block(&as_written, thread.family_of(id)));
+        let tokens_up_to = |end: usize| {
+            if end > MOST_COUNTED_BYTES || is_abridged {
+                whole.scaled(end as f64 / hit.text.len() as f64)
+            } else {
+                // A space belongs to the token of the word after it.
+                let text = hit.text[..end].trim_end_matches(' ');
+                count_text(text, thread.family_of(id)).min(whole)
+            }
+        };
+        let place = position(self.analysis, id, self.call)?;
+        Some(FindAnswer::Present {
+            block: id,
+            position: place.tokens_before + tokens_up_to(hit.range.start),
+            to_frontier: place.tokens_to_frontier + (whole - tokens_up_to(hit.range.end)),
+        })
+    }
+
+    fn found(&self, id: BlockId) -> Option<FoundBlock> {
+        let shown = stored_or_unsent(self.analysis.shown(), id)?;
+        let is_sent = self.is_sent(id);
+        let excerpt = match self.phrase.find(shown) {
+            Some(hit) => FoundExcerpt::around(&hit),
+            None => FoundExcerpt {
+                after: excerpt(&self.hit(id)?.line_in(shown), 2 * CONTEXT_CHARS),
+                ..FoundExcerpt::default()
+            },
+        };
+        Some(FoundBlock {
+            block: id,
+            role: shown.role,
+            category: shown.category,
+            label: BlockView::of(shown, Tokens::ZERO).label,
+            present: is_sent && self.presence.carries(id, self.call),
+            first_call: self.presence.first_call(id).filter(|_| is_sent),
+            removed_at: self.presence.removed_at(id).filter(|_| is_sent),
+            excerpt,
+        })
+    }
+}
+
+impl FoundExcerpt {
+    fn around(Hit { text, range }: &Hit) -> Self {
+        let (before, after) = (&text[..range.start], &text[range.end..]);
+        let backwards = |text: &str| text.chars().rev().collect::<String>();
+        let near = &before[before.floor_char_boundary(before.len().saturating_sub(1024))..];
+        Self {
+            before: backwards(&context(&backwards(near))),
+            matched: excerpt(&text[range.clone()], LONGEST_MATCH),
+            after: context(after),
+        }
+    }
+}
+
+/// The start of `text`, with the space that parts it from the match.
+fn context(text: &str) -> String {
+    let words = excerpt(text, CONTEXT_CHARS);
+    let is_apart = text.starts_with(char::is_whitespace) && !words.is_empty();
+    if is_apart { format!(" {words}") } else { words }
+}
+
+/// The ids of unsent blocks follow those of the stored ones.
+fn stored_or_unsent(thread: &Thread, id: BlockId) -> Option<&Block> {
+    match id.index().checked_sub(thread.blocks().len()) {
+        Some(index) => thread.unsent().get(index),
+        None => Some(thread.block(id)),
+    }
+}

@@ -1,0 +1,140 @@
+//! Skills load late: what they cost, against keeping them always on.
+
+use ctxview_core::model::{Block, BlockId, Category, Missing, Origin, Thread, Tokens};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::FileState;
+use super::blocks::{cap, size};
+use super::copies::{Copies, FileCopy};
+use super::file_text::FileText;
+use ctxview_core::Analysis;
+
+const MOST_BODIES: usize = 100;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct SkillCosts {
+    /// The blocks of this call that list the skills, and their size.
+    pub listing: Vec<BlockId>,
+    pub listing_tokens: Tokens,
+    /// What the listing costs over the whole session.
+    pub listing_paid: Tokens,
+    /// Every body that the session loads, in that order.
+    pub bodies: Vec<SkillBody>,
+    /// How many more there are. The sums include them.
+    pub more: usize,
+    /// The sums over the bodies.
+    pub paid: Tokens,
+    pub always_on: Tokens,
+    /// The session's number of calls.
+    pub calls: usize,
+    /// The log is known to leave the listing out.
+    pub log_lacks_listing: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct SkillBody {
+    pub block: BlockId,
+    pub name: String,
+    pub tokens: Tokens,
+    /// The first call that carries it.
+    pub loaded_at: usize,
+    pub state: FileState,
+    /// How many calls carry it.
+    pub calls: usize,
+    /// Its size in each call that carries it, over the whole session.
+    pub paid: Tokens,
+    /// Its size in every call of the session.
+    pub always_on: Tokens,
+}
+
+impl SkillCosts {
+    pub fn of(analysis: &Analysis, call: usize) -> Option<Self> {
+        let thread = analysis.thread();
+        let missing = &thread.calls().get(call)?.missing;
+        let copies = Copies::of(analysis);
+        let presence = &copies.presence;
+        let skills = copies.guidance().into_iter();
+        let (listings, bodies): (Vec<_>, Vec<_>) = skills
+            .filter(|copy| copy.category == Category::Skills)
+            .partition(|copy| is_listing(thread.block(copy.block), copy));
+        let paid_for = |copies: &[FileCopy]| {
+            let paid =
+                |copy: &FileCopy| size(analysis, copy.block) * presence.calls_carrying(copy.block);
+            copies.iter().map(paid).sum()
+        };
+        let calls = thread.calls().len();
+        let describe = |skill: &Vec<FileCopy>| {
+            let blocks: Vec<_> = skill.iter().map(|copy| copy.block).collect();
+            let is_carried = |call: &usize| blocks.iter().any(|id| presence.carries(*id, *call));
+            let (first, name) = (&skill[0], copies.shown_path(&skill[0]));
+            let tokens = size(analysis, first.block);
+            SkillBody {
+                block: blocks
+                    .iter()
+                    .copied()
+                    .find(|id| presence.carries(*id, call))
+                    .unwrap_or(first.block),
+                name: skill_name(&name).to_owned(),
+                tokens,
+                loaded_at: first.first_call,
+                state: presence.standing(&blocks, call).into(),
+                calls: (first.first_call..calls).filter(is_carried).count(),
+                paid: paid_for(skill),
+                always_on: tokens * calls,
+            }
+        };
+        let mut bodies: Vec<_> = by_skill(thread, bodies).iter().map(describe).collect();
+        let listing = listings.iter().map(|copy| copy.block);
+        let listing: Vec<_> = listing.filter(|id| presence.carries(*id, call)).collect();
+        Some(Self {
+            listing_tokens: listing.iter().map(|id| size(analysis, *id)).sum(),
+            listing,
+            listing_paid: paid_for(&listings),
+            paid: bodies.iter().map(|body| body.paid).sum(),
+            always_on: bodies.iter().map(|body| body.always_on).sum(),
+            more: cap(&mut bodies, MOST_BODIES),
+            bodies,
+            calls,
+            log_lacks_listing: missing.contains(&Missing::SkillList),
+        })
+    }
+}
+
+/// A listing says so in its name, or is there from the start and names no one skill.
+fn is_listing(block: &Block, copy: &FileCopy) -> bool {
+    let name = copy.key.to_lowercase();
+    let says_so = [" list", " listing", " descriptions"]
+        .iter()
+        .any(|end| name.ends_with(end));
+    let is_from_start =
+        block.origin == Origin::Start || (copy.first_call == 0 && block.cause.is_none());
+    let names_one = skill_name(&copy.key) != copy.key || copy.has_path();
+    block.category == Category::Skills && (says_so || (is_from_start && !names_one))
+}
+
+fn skill_name(name: &str) -> &str {
+    let folder = name
+        .strip_suffix("/SKILL.md")
+        .and_then(|folder| folder.rsplit('/').next());
+    folder.or(name.strip_prefix("Skill: ")).unwrap_or(name)
+}
+
+/// A body that is loaded again is paid for again, but would be always on only once.
+fn by_skill(thread: &Thread, bodies: Vec<FileCopy>) -> Vec<Vec<FileCopy>> {
+    let text = |copy: &FileCopy| FileText::of(thread.block(copy.block));
+    let mut skills: Vec<Vec<FileCopy>> = Vec::new();
+    for body in bodies {
+        // Commands share one title, so a name with spaces in it proves nothing.
+        let name = skill_name(&body.key);
+        let is_same = |other: &FileCopy| {
+            skill_name(&other.key) == name
+                && (!name.contains(' ') || text(other).lines() == text(&body).lines())
+        };
+        match skills.iter().position(|skill| is_same(&skill[0])) {
+            Some(place) => skills[place].push(body),
+            None => skills.push(vec![body]),
+        }
+    }
+    skills
+}
