@@ -4,30 +4,13 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use ctxview_readers::{FORMATS, Places, database, decode, framing};
+use ctxview_readers::{FORMATS, Format, Places, database, decode};
 use walkdir::WalkDir;
 
-use crate::{Error, user_folders};
-
-/// Folders that are large and never hold sessions.
-const SKIPPED_FOLDERS: [&str; 6] = [
-    ".git",
-    "node_modules",
-    "__pycache__",
-    ".venv",
-    "tool-results",
-    "tool-output",
-];
-
-/// The files in which harnesses keep their logins. They are never opened.
-const LOGIN_FILES: [&str; 5] = [
-    "auth.json",
-    ".credentials.json",
-    "oauth_creds.json",
-    "google_accounts.json",
-    ".env",
-];
+use crate::files::{Disk, is_skipped};
+use crate::{ReadError, user_folders};
 
 /// They lie among the logs and are none, which is no problem.
 const BOOKKEEPING_FILES: [&str; 3] = ["journal.jsonl", "history.jsonl", "session_index.jsonl"];
@@ -41,7 +24,11 @@ pub fn usual_places() -> Vec<PathBuf> {
 }
 
 pub fn places_in(home: &Path, variable: &dyn Fn(&str) -> Option<PathBuf>) -> Vec<PathBuf> {
-    let places = Places { home, variable };
+    let places = Places {
+        home,
+        variable,
+        files: &Disk::default(),
+    };
     let folders = FORMATS
         .iter()
         .flat_map(|format| (format.usual_places)(&places));
@@ -53,18 +40,14 @@ pub fn places_in(home: &Path, variable: &dyn Fn(&str) -> Option<PathBuf>) -> Vec
     existing.into_iter().collect()
 }
 
-/// Whether a path below a listed folder is left alone.
-pub fn is_skipped(below_root: &Path) -> bool {
-    below_root.iter().any(|name| {
-        SKIPPED_FOLDERS
-            .iter()
-            .chain(&LOGIN_FILES)
-            .any(|skipped| name == *skipped)
-    })
+/// The logs in which the parent and the sub-agents of the log at `path` may be, itself included.
+pub fn neighbours(path: &Path, format: &Format) -> Vec<PathBuf> {
+    let log = Arc::<Disk>::default().log(path);
+    [(format.neighbours)(&log), vec![log.path]].concat()
 }
 
 /// The files under `root`, or `root` itself. Links to folders are not followed, so they cannot loop.
-pub fn files_under(root: &Path) -> impl Iterator<Item = Result<PathBuf, (PathBuf, Error)>> {
+pub fn files_under(root: &Path) -> impl Iterator<Item = Result<PathBuf, (PathBuf, ReadError)>> {
     let is_wanted =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_skipped(entry.file_name().as_ref());
     WalkDir::new(root)
@@ -77,7 +60,7 @@ pub fn files_under(root: &Path) -> impl Iterator<Item = Result<PathBuf, (PathBuf
             }
             Err(error) => {
                 let path = error.path().unwrap_or(root).to_owned();
-                Some(Err((path.clone(), Error::reading(&path, error.into()))))
+                Some(Err((path.clone(), ReadError::reading(&path, error.into()))))
             }
         })
 }
@@ -98,7 +81,7 @@ pub fn may_be_log(path: &Path) -> bool {
     {
         return is_named_like_a_log(path);
     }
-    let text = framing::without_byte_order_mark(&start).trim_ascii_start();
+    let text = decode::without_byte_order_mark(&start).trim_ascii_start();
     let is_binary_log = decode::is_encoded(&start) || start.starts_with(database::MAGIC);
     matches!(text.first(), Some(b'{' | b'[')) || is_binary_log || is_named_like_a_log(path)
 }

@@ -1,40 +1,13 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctxview_core::model::Problem;
-use ctxview_core::text::join_with_and;
-use ctxview_readers::FORMATS;
+pub use ctxview_readers::Error as ReadError;
 
-/// Why nothing could be read. Each message names the file, the cause and the remedy.
+/// Each message names the file, the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(
-        "{0} does not exist. Check the path; `ctxview list` shows the sessions in the usual places."
-    )]
-    NotFound(PathBuf),
-    #[error("{path} cannot be read ({source}). Check its permissions, or open a copy.")]
-    Unreadable { path: PathBuf, source: io::Error },
-    #[error(
-        "{0} is a folder or a device, not a session file. Name a file; `ctxview list` shows those in a folder."
-    )]
-    NotAFile(PathBuf),
-    #[error("{0} is empty. Open it again once the agent has written to it.")]
-    Empty(PathBuf),
-    #[error("{0} is in no format that ctxview reads. It reads {formats}.", formats = known_formats())]
-    UnknownFormat(PathBuf),
-    #[error("{path}{line}: {message}.", line = at_line(.problem), message = .problem.message)]
-    Damaged { path: PathBuf, problem: Problem },
-    #[error("{path} has {limit}, which is past ctxview's limit. Open a part of it.")]
-    TooLarge { path: PathBuf, limit: String },
-    #[error(
-        "{path} cannot be read as a database ({source}). If it is a copy, copy it again, with its -wal file."
-    )]
-    Database {
-        path: PathBuf,
-        source: ctxview_readers::database::Error,
-    },
-    #[error("{path} has no thread `{id}`. `ctxview list` on its folder shows those that it has.")]
-    NoSuchThread { path: PathBuf, id: String },
+    #[error(transparent)]
+    Read(#[from] ReadError),
     #[error("{path} is not valid ({cause}). Mend it, or delete it to start afresh.")]
     BadSettings { path: PathBuf, cause: String },
     #[error(
@@ -56,35 +29,6 @@ impl Error {
     }
 
     pub(crate) fn reading(path: &Path, source: io::Error) -> Self {
-        match source.kind() {
-            // Windows gives the second for a wildcard.
-            io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename => {
-                Self::NotFound(path.to_owned())
-            }
-            io::ErrorKind::FileTooLarge => Self::TooLarge {
-                path: path.to_owned(),
-                limit: source.to_string(),
-            },
-            _ => Self::Unreadable {
-                path: path.to_owned(),
-                source,
-            },
-        }
+        ReadError::reading(path, source).into()
     }
-}
-
-fn known_formats() -> String {
-    join_with_and(
-        &FORMATS
-            .iter()
-            .map(|format| format.description)
-            .collect::<Vec<_>>(),
-    )
-}
-
-fn at_line(problem: &Problem) -> String {
-    problem
-        .line
-        .map(|line| format!(", line {line}"))
-        .unwrap_or_default()
 }

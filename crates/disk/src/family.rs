@@ -10,7 +10,7 @@ use ctxview_core::model::Thread;
 use ctxview_core::model_table::ModelTable;
 use ctxview_views::between::Agents;
 
-use crate::neighbours::files_beside;
+use crate::discovery::neighbours;
 use crate::stamp::Stamp;
 use crate::{Library, Session, SessionEntry, ThreadRef};
 
@@ -174,7 +174,9 @@ fn root_among<'a>(parents: &HashMap<&str, &'a str>, reference: &'a str) -> &'a s
 /// The threads among which the session's parent and sub-agents are, oldest first.
 fn entries_beside(session: &Session) -> Vec<SessionEntry> {
     let mut library = Library::default();
-    library.scan(&files_beside(&session.key().path, session.format()));
+    if let Some(reading) = session.reading() {
+        library.scan(&neighbours(&session.key().path, reading.format));
+    }
     let mut entries = library.listing().sessions;
     entries.sort_by_key(|entry| entry.updated);
     entries

@@ -6,14 +6,14 @@ use std::io::Read;
 
 use ctxview_core::model::{Problem, Step};
 use ctxview_core::model_table::ModelTable;
-use ctxview_readers::decode::decoded;
+use ctxview_readers::decode::{self, decoded};
 use ctxview_readers::framing;
 use ctxview_readers::lesson::file::LessonFile;
 use ctxview_views::captions;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Error, Session, ThreadRef};
+use crate::{Error, ReadError, Session, ThreadRef};
 
 /// A ref and its file's text.
 type Bundled = (&'static str, &'static str);
@@ -112,22 +112,28 @@ pub fn file_of(session: &Session) -> Result<LessonFile, Error> {
             read.map_err(|error| Error::reading(path, error))?;
         }
     }
-    let file = serde_json::from_slice(framing::without_byte_order_mark(&bytes));
-    file.map_err(|error| Error::Damaged {
-        path: path.clone(),
-        problem: framing::damaged(1, &error),
+    let file = serde_json::from_slice(decode::without_byte_order_mark(&bytes));
+    file.map_err(|error| {
+        ReadError::Damaged {
+            path: path.clone(),
+            problem: framing::damaged(1, &error),
+        }
+        .into()
     })
 }
 
 /// A lesson's steps with their figures filled in, whichever of its sessions is open.
 /// Any other session has none.
 pub fn steps(session: &Session, table: &ModelTable) -> Result<Vec<Step>, Error> {
-    captions::filled_steps(&session.threads(), table).map_err(|fault| Error::Damaged {
-        path: session.reference().path.clone(),
-        problem: Problem {
-            line: None,
-            message: fault,
-        },
+    captions::filled_steps(&session.threads(), table).map_err(|fault| {
+        ReadError::Damaged {
+            path: session.reference().path.clone(),
+            problem: Problem {
+                line: None,
+                message: fault,
+            },
+        }
+        .into()
     })
 }
 

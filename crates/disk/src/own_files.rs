@@ -9,8 +9,8 @@ use ctxview_core::version::refuse_newer;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::Error;
 use crate::writing::{Readers, write_atomically};
+use crate::{Error, ReadError};
 
 pub fn config_file(name: &str) -> PathBuf {
     crate::user_folders::config()
@@ -69,7 +69,7 @@ pub fn read_versioned<T: DeserializeOwned>(
         return Ok(None);
     };
     let untyped = serde_json::from_str(&text).map_err(|error| invalid(path, error))?;
-    refuse_newer(&untyped, field, known).map_err(|message| Error::Damaged {
+    refuse_newer(&untyped, field, known).map_err(|message| ReadError::Damaged {
         path: path.to_owned(),
         problem: Problem {
             line: None,

@@ -5,20 +5,19 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use ctxview_core::model::{Problem, Thread};
-use ctxview_readers::{Format, form_of, framing};
+use ctxview_readers::{FORMATS, LogLocation, Reading, form_of};
 use ctxview_views::ByteView;
 
-use crate::follower::{Change, Follower, Sink};
+use crate::follower::{Change, Follower};
 use crate::log_lines::LineIndex;
 use crate::masking::Learning;
-use crate::reading::Reading;
 use crate::{Error, ThreadRef, lessons};
 
 static NO_THREAD: LazyLock<Thread> = LazyLock::new(Thread::default);
 
 enum Source {
     File(Follower<Reading>),
-    Bundled(Reading, &'static Format),
+    Bundled(Reading),
 }
 
 pub struct Session {
@@ -41,12 +40,9 @@ impl Session {
 
     /// One JSON document, such as a lesson, that is in no file. `reference` names it in messages.
     pub fn of_text(reference: ThreadRef, text: &str) -> Result<Self, Error> {
-        let format = framing::detect(text.as_bytes())
-            .ok_or_else(|| Error::UnknownFormat(reference.path.clone()))?;
-        let mut reading = Reading::start(format, &reference.path);
-        framing::document_records(text.as_bytes()).for_each(|record| reading.take(record));
-        reading.catch_up();
-        Self::start(reference, Source::Bundled(reading, format))
+        let log = LogLocation::in_memory(&reference.path, []);
+        let reading = Reading::of_bytes(FORMATS, &log, text.as_bytes())?;
+        Self::start(reference, Source::Bundled(reading))
     }
 
     fn start(reference: ThreadRef, source: Source) -> Result<Self, Error> {
@@ -71,7 +67,7 @@ impl Session {
         // A database's newest thread stays the one on screen when a newer one starts.
         let first = follower
             .sink()
-            .and_then(|(reading, _)| Some(reading.threads().first()?.0?.to_owned()));
+            .and_then(|reading| Some(reading.threads().first()?.0?.to_owned()));
         follower.id = follower.id.take().or(first);
         Ok(match change {
             Change::None => None,
@@ -90,33 +86,20 @@ impl Session {
 
     /// Frees what is kept only to read appended lines quickly, which is about half of its memory.
     pub fn shrink(&mut self) {
-        if let Source::File(follower) = &mut self.source {
-            follower.replace_sink(Reading::outcome);
+        if let Source::File(follower) = &mut self.source
+            && let Some(reading) = follower.sink_mut()
+        {
+            reading.shrink();
         }
     }
 
     /// Fails if the file no longer holds the thread.
     pub fn check(&self) -> Result<(), Error> {
-        let ThreadRef { path, id } = self.reference.clone();
-        if self
-            .reading()
-            .is_some_and(|(reading, _)| reading.thread(id.as_deref()).is_some())
-        {
-            return Ok(());
+        let ThreadRef { path, id } = &self.reference;
+        if let Some(reading) = self.reading() {
+            reading.require_thread(path, id.as_deref())?;
         }
-        // A file that yields no thread at all is damaged, whichever was asked for.
-        let problem = self.problems().into_iter().next();
-        Err(match (id, problem.filter(|_| self.threads().is_empty())) {
-            (Some(id), None) => Error::NoSuchThread { path, id },
-            (_, Some(problem)) => Error::Damaged {
-                path,
-                problem: Problem {
-                    line: None,
-                    ..problem
-                },
-            },
-            (None, None) => Error::Empty(path),
-        })
+        Ok(())
     }
 
     pub fn reference(&self) -> &ThreadRef {
@@ -138,11 +121,7 @@ impl Session {
         let Source::File(follower) = &self.source else {
             return Vec::new();
         };
-        follower
-            .companions()
-            .chain([self.reference.path.as_path()])
-            .map(PathBuf::from)
-            .collect()
+        [follower.side_files(), vec![self.reference.path.clone()]].concat()
     }
 
     /// Whether it comes from a file that may change.
@@ -153,14 +132,14 @@ impl Session {
     pub fn thread(&self) -> &Thread {
         let thread = self
             .reading()
-            .and_then(|(reading, _)| reading.thread(self.reference.id.as_deref()));
+            .and_then(|reading| reading.thread(self.reference.id.as_deref()));
         thread.unwrap_or(&NO_THREAD)
     }
 
     /// Every thread that was read with this one, by id. The first has none, unless it is a database's.
     pub fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
         self.reading()
-            .map_or_else(Vec::new, |(reading, _)| reading.threads())
+            .map_or_else(Vec::new, |reading| reading.threads())
     }
 
     /// A copy of any thread. One that was read with this session is not read again.
@@ -196,12 +175,12 @@ impl Session {
     }
 
     pub fn format(&self) -> &'static str {
-        self.reading().map_or("", |(_, format)| format.name)
+        self.reading().map_or("", |reading| reading.format.name)
     }
 
     pub fn problems(&self) -> Vec<Problem> {
         self.reading()
-            .map_or_else(Vec::new, |(reading, _)| reading.problems())
+            .map_or_else(Vec::new, |reading| reading.problems())
     }
 
     /// A half-written last line. It is a problem only for someone who will not wait for the rest.
@@ -209,12 +188,7 @@ impl Session {
         let Source::File(follower) = &self.source else {
             return None;
         };
-        follower.unfinished_line().map(|line| Problem {
-            line: Some(line),
-            message:
-                "the last line is unfinished; if the agent is still writing, read the file again"
-                    .into(),
-        })
+        follower.unfinished_line()
     }
 
     /// For a file of plain lines: their index, and the length up to which the file has been read.
@@ -229,10 +203,10 @@ impl Session {
         self.learning.borrow_mut()
     }
 
-    fn reading(&self) -> Option<(&Reading, &'static Format)> {
+    pub(crate) fn reading(&self) -> Option<&Reading> {
         match &self.source {
             Source::File(follower) => follower.sink(),
-            Source::Bundled(reading, format) => Some((reading, format)),
+            Source::Bundled(reading) => Some(reading),
         }
     }
 }

@@ -1,7 +1,7 @@
 use std::io;
 use std::path::Path;
 
-use ctxview_readers::decode;
+use ctxview_disk::start_of;
 
 /// Far above any instruction file or policy.
 const LARGEST_FILE: u64 = 16 * 1024 * 1024;
@@ -24,13 +24,4 @@ pub fn read_text(path: &Path) -> Result<String, String> {
             "cannot be read ({error}). Check its permissions"
         ))),
     }
-}
-
-/// Without any byte order mark.
-pub(crate) fn start_of(path: &Path, most_bytes: u64) -> io::Result<String> {
-    let mut text = decode::start_of(path, most_bytes)?;
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
-    Ok(text)
 }

@@ -3,14 +3,15 @@
 use ctxview_core::model::Problem;
 use serde::de::IgnoredAny;
 
-use crate::{FORMATS, Format, parse_record};
+use crate::decode::without_byte_order_mark;
+use crate::format::{Format, Formats};
+use crate::record::parse_record;
 
 /// How many records may go unrecognised before the file is taken to be something else.
 const RECORDS_TRIED: usize = 200;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub enum Framing {
     /// One record on each line. It can be followed as it grows.
     Lines,
     /// A JSON array of records, or records that span lines. It is read again when it changes.
@@ -22,12 +23,8 @@ pub struct Record<'a> {
     pub bytes: &'a [u8],
 }
 
-pub fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes)
-}
-
-/// The layout of a file that starts with `sample`, which holds at least its first record.
-pub fn layout(sample: &[u8]) -> Layout {
+/// The framing of a file that starts with `sample`, which holds at least its first record.
+pub fn framing(sample: &[u8]) -> Framing {
     let first_line = lines(sample).next().unwrap_or_default().trim_ascii();
     let first_record = || document_records(sample).next().and_then(Result::ok);
     let spans_lines = || first_record().is_some_and(|record| record.bytes.len() > first_line.len());
@@ -39,17 +36,18 @@ pub fn layout(sample: &[u8]) -> Layout {
         .take(3)
         .any(|line| matches!(line.trim_ascii_end(), b"{" | b"["));
     if opens_array || opens_alone || spans_lines() {
-        Layout::Document
+        Framing::Document
     } else {
-        Layout::Lines
+        Framing::Lines
     }
 }
 
 /// The format of a file that starts with `sample`.
-pub fn detect(sample: &[u8]) -> Option<&'static Format> {
-    match layout(sample) {
-        Layout::Lines => recognise(lines(sample)),
-        Layout::Document => recognise(
+pub fn detect(formats: Formats, sample: &[u8]) -> Option<&'static Format> {
+    match framing(sample) {
+        Framing::Lines => recognise(formats, lines(sample)),
+        Framing::Document => recognise(
+            formats,
             document_records(sample)
                 .flatten()
                 .map(|record| record.bytes),
@@ -59,7 +57,7 @@ pub fn detect(sample: &[u8]) -> Option<&'static Format> {
 
 /// Whether a longer sample could not change what [`detect`] says.
 pub fn is_enough(sample: &[u8]) -> bool {
-    layout(sample) == Layout::Lines && lines(sample).nth(RECORDS_TRIED).is_some()
+    framing(sample) == Framing::Lines && lines(sample).nth(RECORDS_TRIED).is_some()
 }
 
 /// Why a file that starts like JSON yields no first record.
@@ -89,12 +87,15 @@ fn lines(sample: &[u8]) -> impl Iterator<Item = &[u8]> {
         .filter(|line| !line.trim_ascii().is_empty())
 }
 
-fn recognise<'a>(records: impl Iterator<Item = &'a [u8]>) -> Option<&'static Format> {
+fn recognise<'a>(
+    formats: Formats,
+    records: impl Iterator<Item = &'a [u8]>,
+) -> Option<&'static Format> {
     let mut values = records
         .take(RECORDS_TRIED)
         .filter_map(|bytes| parse_record(bytes).ok());
     values.find_map(|value| {
-        FORMATS
+        formats
             .iter()
             .copied()
             .find(|format| (format.recognises)(&value))
@@ -106,7 +107,7 @@ pub fn is_whole_record(line: &[u8]) -> bool {
     line.trim_ascii_end().ends_with(b"}") && serde_json::from_slice::<IgnoredAny>(line).is_ok()
 }
 
-/// The records of a [`Layout::Document`]. A damaged record costs that record only.
+/// The records of a [`Framing::Document`]. A damaged record costs that record only.
 pub fn document_records(document: &[u8]) -> impl Iterator<Item = Result<Record<'_>, Problem>> {
     let mut rest = without_byte_order_mark(document);
     let mut line = 1;
@@ -175,28 +176,28 @@ mod tests {
 
     const MESSAGE: &str = r#"{"type": "user_msg", "content": "hi"}"#;
 
-    fn layout(file: &str) -> Option<Layout> {
-        detect(file.as_bytes()).map(|_| super::layout(file.as_bytes()))
+    fn framing(file: &str) -> Option<Framing> {
+        detect(crate::FORMATS, file.as_bytes()).map(|_| super::framing(file.as_bytes()))
     }
 
     #[test]
-    fn the_layout_follows_from_the_content() {
+    fn the_framing_follows_from_the_content() {
         assert_eq!(
-            layout(&format!("\u{feff}\r\n{MESSAGE}\r\n")),
-            Some(Layout::Lines)
+            framing(&format!("\u{feff}\r\n{MESSAGE}\r\n")),
+            Some(Framing::Lines)
         );
         assert_eq!(
-            layout(&format!("{{\"type\": \"us\n{MESSAGE}\n")),
-            Some(Layout::Lines)
+            framing(&format!("{{\"type\": \"us\n{MESSAGE}\n")),
+            Some(Framing::Lines)
         );
-        assert_eq!(layout(&format!("[{MESSAGE}]")), Some(Layout::Document));
+        assert_eq!(framing(&format!("[{MESSAGE}]")), Some(Framing::Document));
         assert_eq!(
-            layout(&MESSAGE.replace(", ", ",\n")),
-            Some(Layout::Document)
+            framing(&MESSAGE.replace(", ", ",\n")),
+            Some(Framing::Document)
         );
         let fenced = format!("```json\n{}\n```", MESSAGE.replace('{', "{\n"));
-        assert_eq!(layout(&fenced), Some(Layout::Document));
-        assert_eq!(layout(r#"{"name": "a package"}"#), None);
+        assert_eq!(framing(&fenced), Some(Framing::Document));
+        assert_eq!(framing(r#"{"name": "a package"}"#), None);
     }
 
     #[test]

@@ -3,8 +3,6 @@
 use ctxview_core::model::{Category, Thread};
 use ctxview_core::text::excerpt;
 
-use crate::{Reader, parse_record};
-
 const LONGEST_TITLE: usize = 80;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,11 +23,6 @@ pub struct Outline {
     pub child_keys: Vec<String>,
 }
 
-pub trait Skimmer: Send {
-    fn skim(&mut self, record: &[u8], line: u32);
-    fn outlines(&self) -> Vec<Outline>;
-}
-
 pub fn title_from(text: &str) -> Option<String> {
     Some(excerpt(text, LONGEST_TITLE)).filter(|title| !title.is_empty())
 }
@@ -42,44 +35,5 @@ pub fn title_by_first_prompt(thread: &mut Thread) {
             .iter()
             .filter(|block| block.category == Category::User);
         thread.title = prompts.find_map(|block| title_from(&block.text));
-    }
-}
-
-/// Lists a file of one thread by reading it until the thread has a title.
-pub struct ReadingSkimmer {
-    reader: Option<Box<dyn Reader>>,
-    outline: Outline,
-}
-
-impl ReadingSkimmer {
-    pub fn new(reader: Box<dyn Reader>) -> Self {
-        Self {
-            reader: Some(reader),
-            outline: Outline::default(),
-        }
-    }
-}
-
-impl Skimmer for ReadingSkimmer {
-    fn skim(&mut self, record: &[u8], line: u32) {
-        let Some(reader) = &mut self.reader else {
-            return;
-        };
-        let Ok(record) = parse_record(record) else {
-            return;
-        };
-        // A file with problems is still listed: opening it reports them.
-        let _ = reader.read(record, line);
-        if let Some((_, thread)) = reader.threads().first() {
-            self.outline.title = thread.title.clone();
-            self.outline.project = thread.project.clone();
-        }
-        if self.outline.title.is_some() {
-            self.reader = None;
-        }
-    }
-
-    fn outlines(&self) -> Vec<Outline> {
-        vec![self.outline.clone()]
     }
 }

@@ -16,9 +16,7 @@ pub const FORMAT: Format = Format {
     description: "a workshop log of user_msg, assistant_msg and tool_result lines",
     recognises,
     reader: |_| Box::<Workshop>::default(),
-    skimmer: None,
-    tables: None,
-    usual_places: |_| Vec::new(),
+    ..Format::DEFAULTS
 };
 
 const TYPE: [&str; 4] = ["type", "event", "kind", "role"];

@@ -1,47 +1,58 @@
 //! One file under a listed folder, skimmed for the outlines of its threads.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use ctxview_core::model::Problem;
-use ctxview_readers::database::{self, Database};
+use ctxview_readers::database::Database;
 use ctxview_readers::framing::Record;
-use ctxview_readers::{Format, Outline, Skimmer};
+use ctxview_readers::{
+    Error, FORMATS, Format, LogLocation, Outline, Skimmer, database_format, database_outlines,
+};
 
-use crate::Error;
 use crate::discovery::may_be_log;
+use crate::files::Disk;
 use crate::follower::{Follower, Sink};
 use crate::stamp::Stamp;
 
-pub enum Skimming {
-    Records(Box<dyn Skimmer>),
-    Database(Vec<Outline>),
+pub struct Skimming {
+    pub format: &'static Format,
+    /// None for a database, whose outlines are read at once.
+    skimmer: Option<Box<dyn Skimmer>>,
+    of_database: Vec<Outline>,
 }
 
 impl Sink for Skimming {
-    fn start(format: &'static Format, path: &Path) -> Self {
-        Self::Records(format.skimmer(path))
+    fn start(format: &'static Format, log: &LogLocation) -> Self {
+        // A listing follows no side files: one log can have thousands.
+        let log = Arc::<Disk>::default().log(&log.path);
+        Self {
+            format,
+            skimmer: Some(format.skimmer(&log)),
+            of_database: Vec::new(),
+        }
     }
 
     fn take(&mut self, record: Result<Record, Problem>) {
-        if let (Self::Records(skimmer), Ok(Record { line, bytes })) = (self, record) {
+        if let (Some(skimmer), Ok(Record { line, bytes })) = (&mut self.skimmer, record) {
             skimmer.skim(bytes, line);
         }
     }
 
-    fn pause(&mut self) -> Vec<PathBuf> {
-        Vec::new()
-    }
-
-    fn from_database(database: &Database, _: Option<&str>) -> database::Result<Self> {
-        database.outlines().map(Self::Database)
+    fn of_database(database: &Database, _: Option<&str>) -> Result<Self, Error> {
+        Ok(Self {
+            format: database_format(FORMATS, database)?,
+            skimmer: None,
+            of_database: database_outlines(FORMATS, database)?,
+        })
     }
 }
 
 impl Skimming {
     pub fn outlines(&self) -> Vec<Outline> {
-        match self {
-            Self::Records(skimmer) => skimmer.outlines(),
-            Self::Database(outlines) => outlines.clone(),
+        match &self.skimmer {
+            Some(skimmer) => skimmer.outlines(),
+            None => self.of_database.clone(),
         }
     }
 }

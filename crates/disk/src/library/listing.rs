@@ -9,7 +9,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::stamp::Stamp;
-use crate::{Error, ThreadRef};
+use crate::{ReadError, ThreadRef};
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct SessionEntry {
@@ -45,7 +45,7 @@ impl Listing {
     }
 }
 
-pub fn problem(path: &Path, error: &Error) -> FileProblem {
+pub fn problem(path: &Path, error: &ReadError) -> FileProblem {
     FileProblem {
         path: path.display().to_string(),
         message: error.to_string(),

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ctxview_readers::shares::share_of;
 use tokio::sync::{Notify, watch};
 use tokio::task::block_in_place;
 use tokio::time::{Instant, sleep_until};
 
 use super::{FileProblem, Library, Listing};
 use crate::Watch;
+use crate::shares::share_of;
 
 /// How long a share may stay silent before the listing says so.
 const PATIENCE: Duration = Duration::from_secs(15);

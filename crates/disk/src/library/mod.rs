@@ -14,8 +14,9 @@ use self::known_file::KnownFile;
 pub use self::listing::{FileProblem, Listing, SessionEntry};
 use self::listing::{entry, link_parents, problem};
 pub use self::live::{ListingUpdate, keep_listing};
-use crate::Error;
-use crate::discovery::{files_under, is_named_like_a_log, is_skipped};
+use crate::ReadError;
+use crate::discovery::{files_under, is_named_like_a_log};
+use crate::files::is_skipped;
 use crate::stamp::Stamp;
 
 /// The first batch of a scan, which fills a screen. Each later one is four times the one before.
@@ -109,7 +110,7 @@ impl Library {
         let accompanied = self
             .files
             .iter()
-            .filter(|(_, file)| file.follower.companions().any(is_affected));
+            .filter(|(_, file)| file.follower.side_files().iter().any(|it| is_affected(it)));
         found.extend(accompanied.map(|(path, _)| path.clone()));
         self.refresh_files(&found);
     }
@@ -143,7 +144,6 @@ impl Library {
                 .get(path)?
                 .follower
                 .sink()?
-                .0
                 .outlines()
                 .into_iter()
                 .next()?
@@ -163,7 +163,8 @@ impl Library {
                 (Some(error), _) if self.is_worth_reporting(path, error) => {
                     listing.problems.push(problem(path, error))
                 }
-                (None, Some((skimmer, format))) if !self.has_twin(path) => {
+                (None, Some(skimmer)) if !self.has_twin(path) => {
+                    let format = skimmer.format;
                     for outline in skimmer.outlines() {
                         listing
                             .sessions
@@ -180,11 +181,13 @@ impl Library {
     }
 
     /// A folder is full of files that never were sessions, and a new log is empty at first.
-    fn is_worth_reporting(&self, path: &Path, error: &Error) -> bool {
+    fn is_worth_reporting(&self, path: &Path, error: &ReadError) -> bool {
         self.roots.iter().any(|root| root == path)
             || match error {
-                Error::Empty(_) | Error::NotFound(_) => false,
-                Error::UnknownFormat(_) | Error::Damaged { .. } => is_named_like_a_log(path),
+                ReadError::Empty(_) | ReadError::NotFound(_) => false,
+                ReadError::UnknownFormat { .. } | ReadError::Damaged { .. } => {
+                    is_named_like_a_log(path)
+                }
                 _ => true,
             }
     }

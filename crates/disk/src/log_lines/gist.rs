@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ctxview_core::mask::{Mask, Privacy};
 use ctxview_core::text::excerpt;
-use ctxview_readers::{framing, parse_record};
+use ctxview_readers::{decode, parse_record};
 use serde_json::Value;
 
 pub const LONGEST_PREVIEW: usize = 200;
@@ -45,7 +45,7 @@ pub struct Gist {
 
 impl Gist {
     pub fn of(line: &[u8]) -> Self {
-        let line = framing::without_byte_order_mark(line).trim_ascii();
+        let line = decode::without_byte_order_mark(line).trim_ascii();
         let mut gist = Self::default();
         match parse_record(line) {
             Ok(record) => {

@@ -20,7 +20,7 @@ use self::masking::Masking;
 pub use self::questions::{Answer, OtherSide, Question};
 pub use self::simulations::EvictionReply;
 use crate::family::Relative;
-use crate::{AgentFamily, Error, Session, Source, lessons};
+use crate::{AgentFamily, Error, ReadError, Session, Source, lessons};
 
 /// A few hundredths of a second of counting, so that the window's questions do not wait long.
 const BATCH_BYTES: usize = 3 << 20;
@@ -194,10 +194,12 @@ impl Viewer {
             .and_then(|_| self.session.check())
             .err()
             .map(|error| match error {
-                Error::NotFound(_) => {
+                Error::Read(ReadError::NotFound(_)) => {
                     "The file was deleted or moved. This is its last state.".into()
                 }
-                Error::Empty(_) => "The file is empty now. This is its last state.".into(),
+                Error::Read(ReadError::Empty(_)) => {
+                    "The file is empty now. This is its last state.".into()
+                }
                 error => error.to_string(),
             });
         self.has_news |= trouble != self.trouble;

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use ctxview_disk::{Error, Session, ThreadRef, user_folders};
-use ctxview_readers::decode::start_of;
+use ctxview_disk::{Error, ReadError, Session, ThreadRef, start_of, user_folders};
 
 const HEAD_BYTES: u64 = 256 * 1024;
 
@@ -70,9 +69,14 @@ impl Existing {
             _ if is_side_file(path) => Self::Log("a file that belongs to a log"),
             (_, Some((_, what))) => Self::Work(what),
             _ if is_own_file(path) => Self::Work("one of ctxview’s own files"),
-            (Err(Error::Damaged { .. } | Error::Database { .. } | Error::TooLarge { .. }), _) => {
-                Self::Log("a log")
-            }
+            (
+                Err(Error::Read(
+                    ReadError::Damaged { .. }
+                    | ReadError::Database { .. }
+                    | ReadError::TooLarge { .. },
+                )),
+                _,
+            ) => Self::Log("a log"),
             _ if length == 0 => Self::Replaceable,
             _ => Self::Other,
         }

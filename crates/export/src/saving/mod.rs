@@ -50,17 +50,11 @@ pub enum SaveError {
 impl Inputs {
     pub fn of_session(session: &Session) -> Self {
         let (folders, files) = session.files().into_iter().partition(|it| it.is_dir());
-        let mut inputs = Self {
+        Self {
             files,
             folders,
             ..Self::default()
-        };
-        // opencode's older store has its messages and parts in folders beside that of its sessions.
-        let own = session.key().path;
-        let store = own.ancestors().find(|it| it.ends_with("storage"));
-        let store = store.filter(|_| !inputs.folders.is_empty());
-        inputs.folders.extend(store.map(Path::to_owned));
-        inputs
+        }
     }
 
     pub fn of_edited(session: &Session, loses_content: bool) -> Self {

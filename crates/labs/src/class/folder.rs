@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use ctxview_core::count::Counts;
 use ctxview_core::model::Thread;
-use ctxview_disk::{FileProblem, Library, Listing, Session, SessionEntry, ThreadRef, files_under};
+use ctxview_disk::{
+    FileProblem, Library, Listing, Session, SessionEntry, ThreadRef, files_under, start_of,
+};
 use ctxview_readers::decode::LONGEST_LINE;
 use rayon::prelude::*;
 
 use super::Entry;
 use crate::budget::session_numbers;
 use crate::hand_in::{HandIn, LabResult, MARK};
-use crate::text_file::start_of;
 
 /// How far into a file a hand-in's mark is looked for.
 const HEAD_BYTES: u64 = 256 * 1024;

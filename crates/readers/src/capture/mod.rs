@@ -14,12 +14,10 @@ mod tasks;
 mod threads;
 mod traits;
 
-use std::path::{Path, PathBuf};
-
 use ctxview_core::model::{Problem, Thread};
 use serde_json::Value;
 
-use crate::{Outline, Reader, Skimmer, parse_record};
+use crate::{LogLocation, Outline, Reader, Skimmer, parse_record};
 use chains::Chains;
 pub use exchange::{Exchange, Hints, seconds_in};
 pub use http::{Traffic, is_model_request, parse_body};
@@ -31,11 +29,10 @@ type Feed = fn(&mut Capture, Value, u32) -> Result<(), String>;
 
 pub struct Capture {
     feed: Feed,
-    path: PathBuf,
+    pub log: LogLocation,
     threads: Threads,
     chains: Chains,
     problems: Vec<Problem>,
-    side_files: Vec<PathBuf>,
     /// Another file stands for this one in a listing.
     is_unlisted: bool,
 }
@@ -44,14 +41,13 @@ impl Capture {
     /// A file of nothing but faults would otherwise yield a problem for each.
     const MOST_PROBLEMS: usize = 1000;
 
-    pub fn new(path: &Path, feed: Feed) -> Box<Self> {
+    pub fn new(log: &LogLocation, feed: Feed) -> Box<Self> {
         Box::new(Self {
             feed,
-            path: path.to_owned(),
+            log: log.clone(),
             threads: Threads::default(),
             chains: Chains::default(),
             problems: Vec::new(),
-            side_files: Vec::new(),
             is_unlisted: false,
         })
     }
@@ -81,13 +77,6 @@ impl Capture {
             self.problems.push(Problem { line, message });
         }
     }
-
-    /// The path of a file in the capture's own folder, which is followed from now on.
-    pub fn file_beside(&mut self, name: &str) -> PathBuf {
-        let path = self.path.with_file_name(name);
-        self.side_files.push(path.clone());
-        path
-    }
 }
 
 impl Reader for Capture {
@@ -99,14 +88,9 @@ impl Reader for Capture {
         self.problems.clone()
     }
 
-    fn side_files(&self) -> Vec<PathBuf> {
-        let mut files = self.side_files.clone();
-        // Side calls stand in for the main thread until a conversation starts. That is no mere
-        // append, so until then the file is read again whenever it changes.
-        if self.threads.has_only_side_calls() {
-            files.push(self.path.clone());
-        }
-        files
+    /// Side calls stand in for the main thread until a conversation starts, which is no mere append.
+    fn can_read_on(&self) -> bool {
+        !self.threads.has_only_side_calls()
     }
 
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {

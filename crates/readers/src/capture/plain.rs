@@ -6,18 +6,17 @@ use serde_json::Value;
 
 use super::http::{claude_session, has_error};
 use super::{Capture, Traffic, is_model_request, parse_body, seconds_in, stream};
-use crate::Format;
 use crate::json::Fields;
 use crate::wire::tokens_in;
+use crate::{Format, LogLocation};
 
 pub const FORMAT: Format = Format {
     name: "capture",
     description: "a capture of Anthropic, OpenAI or Gemini request bodies",
     recognises: |record| is_model_request(&request_in(record), url_in(record)),
-    reader: |path| Capture::new(path, read),
-    skimmer: Some(|path| Capture::new(path, read)),
-    tables: None,
-    usual_places: |_| Vec::new(),
+    reader: |log| Capture::new(log, read),
+    skimmer: Some(|log| Capture::new(log, read)),
+    ..Format::DEFAULTS
 };
 
 /// Proxies often wrap a request or a response as `{"body": …}`, parsed or as text.
@@ -77,8 +76,12 @@ fn read(capture: &mut Capture, record: Value, line: u32) -> Result<(), String> {
     traffic.call.response_id = record.text("response_id").map(str::to_owned);
     traffic.call.reported_tokens = tokens_in(&record["input_tokens"]);
     traffic.hints.time = seconds_in(&record["timestamp"]);
-    capture.is_unlisted =
-        line == 1 && is_dumped_body(&record) && capture.path.with_file_name("index.jsonl").exists();
+    let has_index = |log: &LogLocation| {
+        log.files
+            .metadata(&log.folder().join("index.jsonl"))
+            .is_file
+    };
+    capture.is_unlisted = line == 1 && is_dumped_body(&record) && has_index(&capture.log);
     capture.add_traffic(traffic);
     Ok(())
 }

@@ -34,16 +34,17 @@ use self::agent::Agent;
 use self::forks::Forks;
 use self::journal::Journal;
 use crate::json::Fields;
-use crate::{Format, Places, Reader};
+use crate::{Format, LogLocation, Places, Reader};
 
 pub const FORMAT: Format = Format {
     name: "claude-code",
     description: "a Claude Code session log",
     recognises,
-    reader: |path| Box::new(ClaudeCode::new(path)),
+    reader: |log| Box::new(ClaudeCode::new(log)),
     skimmer: Some(|_| Box::<skim::Skim>::default()),
-    tables: None,
     usual_places,
+    neighbours,
+    ..Format::DEFAULTS
 };
 
 fn recognises(record: &Value) -> bool {
@@ -66,6 +67,23 @@ fn usual_places(places: &Places) -> Vec<PathBuf> {
     roots.map(|root| root.join("projects")).collect()
 }
 
+/// Sub-agents are in `SESSION/subagents` or, in older versions, beside the sessions.
+fn neighbours(log: &LogLocation) -> Vec<PathBuf> {
+    let is_agent = |file: &Path| {
+        let name = file.file_name().unwrap_or_default();
+        name.as_encoded_bytes().starts_with(b"agent-")
+    };
+    let mut above = log.path.ancestors().take(4);
+    if let Some(agents) = above.find(|folder| folder.ends_with("subagents")) {
+        let parent = agents.parent().map(|it| it.with_added_extension("jsonl"));
+        return [log.files.logs_under(agents, 3), Vec::from_iter(parent)].concat();
+    }
+    let agents = log.path.with_extension("").join("subagents");
+    let mut beside = log.files.logs_under(log.folder(), 1);
+    beside.retain(|file| is_agent(&log.path) || is_agent(file));
+    [log.files.logs_under(&agents, 3), beside].concat()
+}
+
 struct ClaudeCode {
     main: Agent,
     /// Early versions write sub-agents into the parent's file. A sub-agent's own file holds just one.
@@ -75,12 +93,12 @@ struct ClaudeCode {
 }
 
 impl ClaudeCode {
-    fn new(path: &Path) -> Self {
+    fn new(log: &LogLocation) -> Self {
         Self {
             main: Agent::default(),
             sidechains: Vec::new(),
             journal: Journal::default(),
-            forks: Forks::new(path),
+            forks: Forks::new(log),
         }
     }
 

@@ -6,24 +6,24 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::FOLDERS;
-use crate::decode::side_file_lines;
+use crate::files::LogLocation;
 use crate::json::Fields;
 use crate::parse_record;
 
 /// Rollouts are filed by year, month and day.
-const FOLDER_DEPTH: usize = 3;
+const ROLLOUT_DEPTH: usize = 4;
 
 /// The start of another rollout.
 pub struct Base {
-    pub path: PathBuf,
+    path: PathBuf,
     /// The first ordinal that is not part of it.
     end: u64,
 }
 
 impl Base {
-    pub fn records(&self) -> impl Iterator<Item = Value> + use<> {
+    pub fn records<'a>(&self, log: &'a LogLocation) -> impl Iterator<Item = Value> + use<'a> {
         let end = self.end;
-        records(&self.path).take_while(move |record| {
+        records(log, &self.path).take_while(move |record| {
             record["ordinal"]
                 .as_u64()
                 .is_none_or(|ordinal| ordinal < end)
@@ -32,14 +32,13 @@ impl Base {
 }
 
 /// The rollouts that `header` builds on, oldest first, and the id of one that was not found.
-pub fn chain(log: &Path, header: &Value) -> (Vec<Base>, Option<String>) {
+pub fn chain(log: &LogLocation, header: &Value) -> (Vec<Base>, Option<String>) {
     let mut pointer = header["history_base"].clone();
     if pointer.is_null() {
         return (Vec::new(), None);
     }
-    let log = std::path::absolute(log).unwrap_or_else(|_| log.to_owned());
-    let files = neighbours(&log);
-    let mut seen = HashSet::from([&log]);
+    let files = candidates(log);
+    let mut seen = HashSet::from([&log.path]);
     let mut bases = Vec::new();
     let mut end = u64::MAX;
     while let Some(id) = pointer.text("thread_id") {
@@ -54,14 +53,16 @@ pub fn chain(log: &Path, header: &Value) -> (Vec<Base>, Option<String>) {
                 end,
             },
         );
-        let mut first = records(path).next().unwrap_or_default();
+        let mut first = records(log, path).next().unwrap_or_default();
         pointer = first.take_field("payload").take_field("history_base");
     }
     (bases, None)
 }
 
-fn records(path: &Path) -> impl Iterator<Item = Value> + use<> {
-    side_file_lines(path).filter_map(|line| parse_record(&line).ok())
+fn records<'a>(log: &'a LogLocation, path: &Path) -> impl Iterator<Item = Value> + use<'a> {
+    log.files
+        .lines(path)
+        .filter_map(|line| parse_record(&line).ok())
 }
 
 /// A rollout's id ends its file's name. A plain file is preferred to its compressed twin.
@@ -78,28 +79,14 @@ fn find<'a>(files: &'a [PathBuf], id: &str) -> Option<&'a PathBuf> {
 }
 
 /// The files beside the log and, if it is in Codex's home, all rollouts there.
-fn neighbours(log: &Path) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    if let Some(folder) = log.parent() {
-        collect_files(folder, 0, &mut files);
-    }
-    let store = log
-        .ancestors()
-        .find(|folder| FOLDERS.iter().any(|name| folder.ends_with(name)));
+fn candidates(log: &LogLocation) -> Vec<PathBuf> {
+    let mut files = log.files.files_under(log.folder(), 1);
+    let mut above = log.path.ancestors();
+    let store = above.find(|folder| FOLDERS.iter().any(|name| folder.ends_with(name)));
     if let Some(home) = store.and_then(Path::parent) {
         for folder in FOLDERS {
-            collect_files(&home.join(folder), FOLDER_DEPTH, &mut files);
+            files.extend(log.files.files_under(&home.join(folder), ROLLOUT_DEPTH));
         }
     }
     files
-}
-
-fn collect_files(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) {
-    for entry in folder.read_dir().into_iter().flatten().flatten() {
-        if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            files.push(entry.path());
-        } else if depth > 0 {
-            collect_files(&entry.path(), depth - 1, files);
-        }
-    }
 }

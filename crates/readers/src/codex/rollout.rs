@@ -1,7 +1,5 @@
 //! Reads a rollout's records, after those of any rollout that it continues.
 
-use std::path::{Path, PathBuf};
-
 use ctxview_core::model::{Block, Category, Problem, Role, Thread, Tokens};
 use serde_json::Value;
 
@@ -9,17 +7,16 @@ use super::calls::Calls;
 use super::header::{self, Copied};
 use super::output::{Budget, patch_result_as_sent};
 use super::{base, items, markers};
-use crate::Reader;
 use crate::json::Fields;
 use crate::wire::{text_block, tokens_in};
+use crate::{LogLocation, Reader};
 
 #[derive(Default)]
 pub struct Rollout {
-    path: PathBuf,
+    log: LogLocation,
     calls: Calls,
     has_header: bool,
     copied: Copied,
-    bases: Vec<PathBuf>,
     lost_base: Option<Problem>,
     in_task: bool,
     budget: Option<Budget>,
@@ -51,19 +48,15 @@ impl Reader for Rollout {
         Vec::from_iter(self.lost_base.clone())
     }
 
-    fn side_files(&self) -> Vec<PathBuf> {
-        self.bases.clone()
-    }
-
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
         vec![(None, &self.calls.history.thread)]
     }
 }
 
 impl Rollout {
-    pub fn new(path: &Path) -> Self {
+    pub fn new(log: &LogLocation) -> Self {
         Self {
-            path: path.to_owned(),
+            log: log.clone(),
             ..Self::default()
         }
     }
@@ -79,15 +72,15 @@ impl Rollout {
                 ..block
             });
 
-        let (bases, lost) = base::chain(&self.path, header);
+        let log = self.log.clone();
+        let (bases, lost) = base::chain(&log, header);
         self.lost_base = lost.map(|id| Problem {
             line: Some(line),
             message: format!("the earlier history is in the rollout whose name ends in {id}.jsonl, which was not found; put that file beside this one and open it again"),
         });
         (self.calls.line, self.calls.inherited) = (None, true);
         for base in bases {
-            base.records().for_each(|record| self.apply(&record));
-            self.bases.push(base.path);
+            base.records(&log).for_each(|record| self.apply(&record));
         }
     }
 

@@ -27,8 +27,8 @@ pub const FORMAT: Format = Format {
     recognises,
     reader: |_| Box::<Copilot>::default(),
     skimmer: Some(|_| Box::<skim::Skim>::default()),
-    tables: None,
     usual_places,
+    ..Format::DEFAULTS
 };
 
 fn recognises(record: &Value) -> bool {

@@ -2,17 +2,15 @@
 //! and delete what it carried.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
 
 use ctxview_core::model::{Block, Call, Missing, Thread, Tokens};
 use serde_json::{Map, Value};
 
 use super::chat::{Chat, Key};
 use super::{markers, message};
-use crate::Reader;
-use crate::decode::side_file_lines;
 use crate::json::Fields;
 use crate::wire::tokens_in;
+use crate::{LogLocation, Reader};
 
 /// The fields of a message that a patch can leave in force.
 const KEPT_FIELDS: [&str; 3] = ["type", "content", "toolCalls"];
@@ -25,7 +23,6 @@ pub struct Journal {
     /// The latest form of each message.
     messages: HashMap<Key, Value>,
     counted: HashSet<Key>,
-    project_file: Option<PathBuf>,
     /// Older versions send the opening context without logging it.
     logs_opening: bool,
     line: u32,
@@ -52,28 +49,20 @@ impl Reader for Journal {
         self.chat.thread.set_unsent(self.chat.unsent());
     }
 
-    fn side_files(&self) -> Vec<PathBuf> {
-        Vec::from_iter(self.project_file.clone())
-    }
-
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
         vec![(None, &self.chat.thread)]
     }
 }
 
 impl Journal {
-    pub fn new(path: &Path) -> Self {
-        let chats = path.ancestors().find(|folder| folder.ends_with("chats"));
-        let project_file = chats
-            .map(|chats| chats.with_file_name(".project_root"))
-            .filter(|file| file.is_file());
-        let root = project_file
-            .as_deref()
-            .and_then(|file| side_file_lines(file).next());
-        let mut journal = Self {
-            project_file,
-            ..Self::default()
-        };
+    pub fn new(log: &LogLocation) -> Self {
+        let chats = log
+            .path
+            .ancestors()
+            .find(|folder| folder.ends_with("chats"));
+        let project_file = chats.map(|chats| chats.with_file_name(".project_root"));
+        let root = project_file.and_then(|file| log.files.lines(&file).next());
+        let mut journal = Self::default();
         journal.chat.thread.project =
             root.map(|root| String::from_utf8_lossy(&root).trim().to_owned());
         journal

@@ -12,16 +12,17 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::json::Fields;
-use crate::{Format, Places};
+use crate::{Format, LogLocation, Places};
 
 pub const FORMAT: Format = Format {
     name: "gemini-cli",
     description: "a Gemini CLI chat",
     recognises,
-    reader: |path| Box::new(journal::Journal::new(path)),
+    reader: |log| Box::new(journal::Journal::new(log)),
     skimmer: Some(|_| Box::<skim::Skim>::default()),
-    tables: None,
     usual_places,
+    neighbours,
+    ..Format::DEFAULTS
 };
 
 fn recognises(record: &Value) -> bool {
@@ -37,4 +38,11 @@ fn usual_places(places: &Places) -> Vec<PathBuf> {
         .chain([places.home.to_owned()]);
     let roots = homes.flat_map(|home| [home.join(".cache"), home]);
     roots.map(|root| root.join(".gemini").join("tmp")).collect()
+}
+
+/// A sub-agent is in a folder of its parent's, inside `chats`.
+fn neighbours(log: &LogLocation) -> Vec<PathBuf> {
+    let mut above = log.path.ancestors().take(3);
+    let chats = above.find(|folder| folder.ends_with("chats"));
+    log.files.logs_under(chats.unwrap_or(log.folder()), 2)
 }

@@ -14,10 +14,9 @@ pub const FORMAT: Format = Format {
     name: "har",
     description: "an HTTP archive (HAR)",
     recognises: |record| record["log"]["entries"].is_array(),
-    reader: |path| Capture::new(path, read),
-    skimmer: Some(|path| Capture::new(path, read)),
-    tables: None,
-    usual_places: |_| Vec::new(),
+    reader: |log| Capture::new(log, read),
+    skimmer: Some(|log| Capture::new(log, read)),
+    ..Format::DEFAULTS
 };
 
 /// How the paths end to which requests for a reply are sent.

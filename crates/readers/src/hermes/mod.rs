@@ -30,9 +30,9 @@ pub const FORMAT: Format = Format {
         recognises,
         outlines,
         thread,
-        side_files: usage::log_files,
     }),
     usual_places,
+    ..Format::DEFAULTS
 };
 
 /// An export's record is a session's row with its messages. A JSON snapshot is nearly the same.
@@ -104,7 +104,7 @@ fn thread(database: &Database, id: &str) -> database::Result<Option<ThreadReadin
         "select * from messages where session_id = ?1 order by id",
         [id],
     )?;
-    let log = usage::Log::read(&database.path, id);
+    let log = usage::Log::read(&database.log, id);
     Ok(Some(session::build(&session, &rows, Some(&log), None)))
 }
 
@@ -114,13 +114,9 @@ fn usual_places(places: &Places) -> Vec<PathBuf> {
         (places.variable)("LOCALAPPDATA").unwrap_or_else(|| places.home.join("AppData/Local"));
     let mut homes = vec![places.home.join(".hermes"), local.join("hermes")];
     homes.extend((places.variable)("HERMES_HOME"));
-    let profiles = homes
+    let profiles: Vec<_> = homes
         .iter()
-        .flat_map(|home| std::fs::read_dir(home.join("profiles")));
-    let profiles: Vec<_> = profiles
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
+        .flat_map(|home| places.files.paths_in(&home.join("profiles")))
         .collect();
     homes
         .iter()

@@ -1,13 +1,11 @@
 //! Each call's usage, which only the text log holds.
 
-use std::path::{Path, PathBuf};
-
 use ctxview_core::model::Tokens;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use memchr::memmem::Finder;
 
-use crate::decode::side_file_lines;
+use crate::LogLocation;
 
 const OLDEST_FIRST: [&str; 4] = ["agent.log.3", "agent.log.2", "agent.log.1", "agent.log"];
 /// A reply's row is written at most this many seconds after its line.
@@ -30,19 +28,15 @@ pub struct Log {
     pub window: Option<Tokens>,
 }
 
-pub fn log_files(database: &Path) -> Vec<PathBuf> {
-    let folder = database.with_file_name("logs");
-    OLDEST_FIRST.iter().map(|name| folder.join(name)).collect()
-}
-
 impl Log {
-    pub fn read(database: &Path, session: &str) -> Self {
+    pub fn read(database: &LogLocation, session: &str) -> Self {
         let tag = format!(" INFO [{session}] ");
         let finder = Finder::new(&tag);
         let mut log = Self::default();
-        let lines = log_files(database)
-            .into_iter()
-            .flat_map(|file| side_file_lines(&file));
+        let folder = database.folder().join("logs");
+        let lines = OLDEST_FIRST
+            .iter()
+            .flat_map(|name| database.files.lines(&folder.join(name)));
         for line in lines.filter(|line| finder.find(line).is_some()) {
             let line = String::from_utf8_lossy(&line);
             let entry = line

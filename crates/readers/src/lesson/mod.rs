@@ -22,8 +22,7 @@ pub const FORMAT: Format = Format {
     recognises: |record| record.get("ctxview_lesson").is_some(),
     reader: |_| Box::<LessonReader>::default(),
     skimmer: Some(|_| Box::<LessonReader>::default()),
-    tables: None,
-    usual_places: |_| Vec::new(),
+    ..Format::DEFAULTS
 };
 
 /// The place of a fault and what it is, and then, after a semicolon, the remedy.

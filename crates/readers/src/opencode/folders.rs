@@ -6,7 +6,7 @@ use ctxview_core::model::{Problem, Thread};
 use serde_json::{Value, json};
 
 use super::{common, session};
-use crate::decode::side_file_lines;
+use crate::files::{LogLocation, has_extension};
 use crate::json::Fields;
 use crate::stored::export::Export;
 use crate::{Reader, parse_record};
@@ -17,44 +17,42 @@ pub fn is_session_file(record: &Value) -> bool {
         && record.text("version").is_some()
 }
 
-pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
-}
-
 /// An export, or a session file that is made into one from the folders beside it.
 pub struct SessionFile {
     export: Export,
     /// The folder that holds `message` and `part`.
     storage: PathBuf,
-    side_files: Vec<PathBuf>,
+    log: LogLocation,
     problems: Vec<Problem>,
 }
 
 impl SessionFile {
-    pub fn new(path: &Path) -> Self {
-        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let mut above = path.ancestors().skip(2).take(2);
-        let storage = above.find(|folder| folder.join("message").is_dir());
+    pub fn new(log: &LogLocation) -> Self {
+        let mut above = log.path.ancestors().skip(2).take(2);
+        let storage = above.find(|folder| log.files.metadata(&folder.join("message")).is_folder);
         Self {
             export: Export::new(super::outline, |record, line| {
                 session::build(&record["info"], record.list("messages"), Some(line))
             }),
-            storage: storage.unwrap_or(&path).to_owned(),
-            side_files: Vec::new(),
+            storage: storage.unwrap_or(&log.path).to_owned(),
+            log: log.clone(),
             problems: Vec::new(),
         }
     }
 
     fn messages(&mut self, session: &str) -> Vec<Value> {
         let folder = self.storage.join("message").join(session);
-        if !folder.is_dir() {
+        let files = self.log.files.clone();
+        files.follow(&folder);
+        // The whole storage belongs to the session, so that no save replaces a file in it.
+        if let Some(root) = self.log.path.ancestors().find(|it| it.ends_with("storage")) {
+            files.follow(root);
+        }
+        if !files.metadata(&folder).is_folder {
             self.report("its messages are in a `message` folder that is not here; run `opencode export` where the session was made".into());
         }
         let oldest_layout = self.storage.join("part").join(session);
-        let part_folders = match oldest_layout.is_dir() {
+        let part_folders = match files.metadata(&oldest_layout).is_folder {
             true => oldest_layout,
             false => self.storage.join("part"),
         };
@@ -68,20 +66,15 @@ impl SessionFile {
             messages.push(json!({"info": info, "parts": parts}));
         }
         // Only the newest message is still being written.
-        self.side_files.push(folder);
-        self.side_files.extend(newest);
+        newest.iter().for_each(|path| files.follow(path));
         messages
     }
 
     fn records_in(&mut self, folder: &Path) -> Vec<(PathBuf, Value)> {
-        let mut files = entries(folder);
-        files.retain(|file| {
-            file.extension()
-                .is_some_and(|extension| extension == "json")
-        });
         let mut records = Vec::new();
-        for file in files {
-            let bytes: Vec<u8> = side_file_lines(&file).flatten().collect();
+        let files = self.log.files.paths_in(folder);
+        for file in files.filter(|file| has_extension(file, &["json"])) {
+            let bytes: Vec<u8> = self.log.files.peek_lines(&file).flatten().collect();
             match parse_record(&bytes) {
                 Ok(record) => records.push((file, record)),
                 Err(_) => self.report(format!("{} is damaged, and is left out", file.display())),
@@ -118,10 +111,6 @@ impl Reader for SessionFile {
 
     fn problems(&self) -> Vec<Problem> {
         [self.problems.clone(), self.export.problems()].concat()
-    }
-
-    fn side_files(&self) -> Vec<PathBuf> {
-        self.side_files.clone()
     }
 
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {

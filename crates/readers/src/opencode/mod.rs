@@ -11,15 +11,16 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::database::{self, Database, Tables, ThreadReading};
+use crate::files::has_extension;
 use crate::json::{Fields, as_text};
 use crate::stored::export::Contents;
-use crate::{Format, Outline, Places};
+use crate::{Format, LogLocation, Outline, Places};
 
 pub const FORMAT: Format = Format {
     name: "opencode",
     description: "an OpenCode 1 database or export",
     recognises: |record| outline(record).is_some(),
-    reader: |path| Box::new(folders::SessionFile::new(path)),
+    reader: |log| Box::new(folders::SessionFile::new(log)),
     skimmer: Some(|_| Box::new(Contents::new(outline))),
     tables: Some(Tables {
         recognises: |database| {
@@ -29,9 +30,9 @@ pub const FORMAT: Format = Format {
         },
         outlines: |database| common::outlines(database, "session"),
         thread,
-        side_files: |_| Vec::new(),
     }),
     usual_places,
+    neighbours,
 };
 
 fn outline(record: &Value) -> Option<Outline> {
@@ -80,21 +81,22 @@ pub fn usual_places(places: &Places) -> Vec<PathBuf> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         name.starts_with("opencode") && name.ends_with(".db")
     };
-    let mut found: Vec<_> = folders::entries(&data)
-        .into_iter()
-        .filter(is_database)
-        .collect();
+    let mut found: Vec<_> = places.files.paths_in(&data).filter(is_database).collect();
     // The move to a database leaves the old files behind, and they would be listed twice.
     if found.is_empty() {
         found.push(data.join("storage/session"));
-        let projects = folders::entries(&data.join("project"));
-        found.extend(
-            projects
-                .iter()
-                .map(|project| project.join("storage/session/info")),
-        );
+        let projects = places.files.paths_in(&data.join("project"));
+        found.extend(projects.map(|project| project.join("storage/session/info")));
     }
     // The variable arrives as it was set, so a relative name lies in the data folder.
     found.extend((places.variable)("OPENCODE_DB").map(|path| data.join(path)));
     found
+}
+
+/// An export, or the storage from before the database, has a file for each session.
+pub fn neighbours(log: &LogLocation) -> Vec<PathBuf> {
+    match has_extension(&log.path, &["json"]) {
+        true => log.files.logs_under(log.folder(), 1),
+        false => Vec::new(),
+    }
 }

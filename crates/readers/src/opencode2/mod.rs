@@ -27,9 +27,9 @@ pub const FORMAT: Format = Format {
         recognises: |database| database.has_table("session_v2"),
         outlines: |database| common::outlines(database, "session_v2"),
         thread,
-        side_files: |_| Vec::new(),
     }),
     usual_places: opencode::usual_places,
+    neighbours: opencode::neighbours,
 };
 
 fn outline(record: &Value) -> Option<Outline> {

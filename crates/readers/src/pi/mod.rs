@@ -22,7 +22,6 @@ use serde_json::Value;
 
 use self::agent::Agent;
 use self::aside::{Delegation, SideRequests};
-use crate::decode::side_file_lines;
 use crate::json::Fields;
 use crate::outline::title_from;
 use crate::{Format, Places, Reader, parse_record};
@@ -33,8 +32,8 @@ pub const FORMAT: Format = Format {
     recognises,
     reader: |_| Box::<Pi>::default(),
     skimmer: Some(|_| Box::<skim::Skim>::default()),
-    tables: None,
     usual_places,
+    ..Format::DEFAULTS
 };
 
 fn recognises(record: &Value) -> bool {
@@ -58,20 +57,22 @@ fn usual_places(places: &Places) -> Vec<PathBuf> {
         .chain([places.home.join(".pi").join("agent")]);
     for root in roots {
         folders.push(root.join("sessions"));
-        folders.extend(session_folder_set_in(&root, places.home));
+        folders.extend(session_folder_set_in(&root, places));
     }
     folders
 }
 
 /// A relative `sessionDir` differs for each project, so it names no one place.
-fn session_folder_set_in(root: &Path, home: &Path) -> Option<PathBuf> {
-    let text: Vec<u8> = side_file_lines(&root.join("settings.json"))
+fn session_folder_set_in(root: &Path, places: &Places) -> Option<PathBuf> {
+    let text: Vec<u8> = places
+        .files
+        .lines(&root.join("settings.json"))
         .flatten()
         .collect();
     let settings = parse_record(&text).ok()?;
     let folder = Path::new(settings.text("sessionDir")?);
     match folder.strip_prefix("~") {
-        Ok(in_home) => Some(home.join(in_home)),
+        Ok(in_home) => Some(places.home.join(in_home)),
         Err(_) => folder.is_absolute().then(|| folder.to_owned()),
     }
 }

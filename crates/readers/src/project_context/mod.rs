@@ -18,10 +18,10 @@ pub const FORMAT: Format = Format {
     name: "project-context",
     description: "a Project Context capture",
     recognises: |record| record["schema"] == SCHEMA,
-    reader: |path| Capture::new(path, read),
-    skimmer: Some(|path| Capture::new(path, read)),
-    tables: None,
+    reader: |log| Capture::new(log, read),
+    skimmer: Some(|log| Capture::new(log, read)),
     usual_places,
+    ..Format::DEFAULTS
 };
 
 fn usual_places(places: &Places) -> Vec<PathBuf> {

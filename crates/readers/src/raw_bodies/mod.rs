@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::capture::{Capture, Traffic, is_model_request, parse_body, seconds_in};
 use crate::json::Fields;
-use crate::{Format, decode};
+use crate::{Format, LogLocation};
 
 pub const FORMAT: Format = Format {
     name: "raw-bodies",
@@ -13,23 +13,22 @@ pub const FORMAT: Format = Format {
     recognises: |record| {
         record.text("request_file").is_some() && record.get("session_id").is_some()
     },
-    reader: |path| Capture::new(path, read),
-    skimmer: Some(|path| Capture::new(path, read)),
-    tables: None,
-    usual_places: |_| Vec::new(),
+    reader: |log| Capture::new(log, read),
+    skimmer: Some(|log| Capture::new(log, read)),
+    ..Format::DEFAULTS
 };
 
 fn read(capture: &mut Capture, entry: Value, line: u32) -> Result<(), String> {
     let name = entry
         .text("request_file")
         .ok_or("no `request_file` here, so this record was skipped")?;
-    let request = body_in(capture, name)?;
+    let request = body_in(&capture.log, name)?;
     if !is_model_request(&request, None) {
         return Err(format!("{name} holds no request, so this call was skipped"));
     }
     let response = match entry
         .text("response_file")
-        .map(|name| body_in(capture, name))
+        .map(|name| body_in(&capture.log, name))
     {
         Some(Ok(response)) => response,
         Some(Err(message)) => {
@@ -60,22 +59,24 @@ fn kind_of(source: &str) -> Option<CallKind> {
 }
 
 /// An index may come from anyone, so it can name only files in its own folder.
-fn body_in(capture: &mut Capture, name: &str) -> Result<Value, String> {
+fn body_in(log: &LogLocation, name: &str) -> Result<Value, String> {
     let is_plain = |sign: char| sign.is_ascii_alphanumeric() || "-_.".contains(sign);
     if name.is_empty() || name.starts_with('.') || !name.chars().all(is_plain) {
         return Err(
             "this record names a file outside the index's folder, which is not read".into(),
         );
     }
-    let path = capture.file_beside(name);
-    if path.is_symlink() {
+    let path = log.folder().join(name);
+    log.files.follow(&path);
+    let metadata = log.files.metadata(&path);
+    if metadata.is_link {
         return Err(format!("{name} is a link, which is not followed"));
     }
-    if !path.is_file() {
+    if !metadata.is_file {
         return Err(format!(
             "{name} is missing; copy the whole folder, not only its index"
         ));
     }
-    let lines: Vec<_> = decode::side_file_lines(&path).collect();
+    let lines: Vec<_> = log.files.lines(&path).collect();
     parse_body(&lines.concat()).ok_or_else(|| format!("{name} is not valid JSON"))
 }

@@ -1,18 +1,25 @@
-//! Reads the records of a text file, from its start or on from where it stopped.
+//! Finds a log's format, and reads its records from the start or on from where the last read stopped.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
 
 use ctxview_core::model::Problem;
-use ctxview_readers::decode::{self, LARGEST_FILE, LONGEST_LINE};
-use ctxview_readers::framing::{self, Layout, Record};
+
+use crate::decode::{self, LARGEST_FILE, LONGEST_LINE};
+use crate::error::Error;
+use crate::format::{Format, Formats};
+use crate::framing::{self, Framing, Record};
 
 /// How much of the start and of the end of what was read is compared, to notice a rewritten file.
 const WITNESS_BYTES: u64 = 512;
 const BUFFER_BYTES: usize = 64 * 1024;
+const FIRST_SAMPLE_BYTES: u64 = 16 * 1024;
+/// A JSON document tells its format only once it is read whole.
+const LARGEST_SAMPLE_BYTES: u64 = LONGEST_LINE + 1;
 
-pub struct Lines {
-    layout: Layout,
+/// How far a log has been read.
+pub struct RecordCursor {
+    framing: Framing,
     is_encoded: bool,
     offset: u64,
     /// The line that `offset` is on.
@@ -21,10 +28,10 @@ pub struct Lines {
     has_unfinished_line: bool,
 }
 
-impl Lines {
-    pub fn new(layout: Layout, is_encoded: bool) -> Self {
+impl RecordCursor {
+    fn new(framing: Framing, is_encoded: bool) -> Self {
         Self {
-            layout,
+            framing,
             is_encoded,
             offset: 0,
             line: 1,
@@ -33,24 +40,30 @@ impl Lines {
         }
     }
 
-    /// The number of a half-written last line, which waits for its end.
-    pub fn unfinished_line(&self) -> Option<u32> {
-        self.has_unfinished_line.then_some(self.line)
+    /// A half-written last line. It is a problem only for someone who will not wait for the rest.
+    pub fn unfinished_line(&self) -> Option<Problem> {
+        let message =
+            "the last line is unfinished; if the agent is still writing, read the file again";
+        self.has_unfinished_line.then(|| Problem {
+            line: Some(self.line),
+            message: message.into(),
+        })
     }
 
+    /// Whether the log's lines can be read from an offset.
     pub fn is_plain(&self) -> bool {
-        self.layout == Layout::Lines && !self.is_encoded
+        self.framing == Framing::Lines && !self.is_encoded
     }
 
     /// Whether what was read is still there, so that reading can go on after it.
-    pub fn can_go_on(&self, file: &mut File) -> bool {
+    pub fn can_read_on(&self, file: &mut (impl Read + Seek)) -> bool {
         self.is_plain() && witnesses(file, self.offset).is_ok_and(|found| found == self.witnesses)
     }
 
     /// Reads up to byte `length` of the file. Past a limit, the error's kind is `FileTooLarge`.
     pub fn read_on(
         &mut self,
-        file: &mut File,
+        file: &mut (impl Read + Seek),
         length: u64,
         take: &mut dyn FnMut(Result<Record, Problem>),
     ) -> io::Result<()> {
@@ -86,7 +99,7 @@ impl Lines {
         take: &mut dyn FnMut(Result<Record, Problem>),
     ) -> io::Result<()> {
         let mut bytes = Vec::new();
-        if self.layout == Layout::Document {
+        if self.framing == Framing::Document {
             let length = input.take(LONGEST_LINE + 1).read_to_end(&mut bytes)?;
             if length as u64 > LONGEST_LINE {
                 return Err(long_document());
@@ -100,7 +113,7 @@ impl Lines {
                 return Err(long_line(self.line));
             }
             let is_ended = bytes.ends_with(b"\n");
-            let record = framing::without_byte_order_mark(&bytes).trim_ascii();
+            let record = decode::without_byte_order_mark(&bytes).trim_ascii();
             if !is_ended && !framing::is_whole_record(record) {
                 self.has_unfinished_line = !record.is_empty();
                 break;
@@ -116,6 +129,60 @@ impl Lines {
             bytes.clear();
         }
         Ok(())
+    }
+}
+
+/// A log's format, and a cursor at its start. `path` names the log in errors.
+pub fn detect_format(
+    formats: Formats,
+    path: &Path,
+    file: &mut (impl Read + Seek),
+) -> Result<(&'static Format, RecordCursor), Error> {
+    let failed = |error| Error::reading(path, error);
+    file.rewind().map_err(failed)?;
+    let mut file = BufReader::new(file);
+    let is_encoded = decode::is_encoded(file.fill_buf().map_err(failed)?);
+    let mut content = decode::decoded(file).map_err(failed)?;
+    let mut sample = Vec::new();
+    let mut wanted = FIRST_SAMPLE_BYTES;
+    loop {
+        let read = (&mut content)
+            .take(wanted - sample.len() as u64)
+            .read_to_end(&mut sample);
+        if let Some(format) = framing::detect(formats, &sample) {
+            return Ok((
+                format,
+                RecordCursor::new(framing::framing(&sample), is_encoded),
+            ));
+        }
+        read.map_err(failed)?;
+        let is_whole = (sample.len() as u64) < wanted;
+        if is_whole || wanted >= LARGEST_SAMPLE_BYTES || framing::is_enough(&sample) {
+            return Err(why_unknown(formats, path, &sample, is_whole));
+        }
+        wanted = LARGEST_SAMPLE_BYTES.min(wanted * 8);
+    }
+}
+
+fn why_unknown(formats: Formats, path: &Path, sample: &[u8], is_whole: bool) -> Error {
+    if sample.len() as u64 > LONGEST_LINE {
+        if !sample.contains(&b'\n') {
+            return Error::reading(path, long_line(1));
+        }
+        if framing::framing(sample) == Framing::Document {
+            return Error::reading(path, long_document());
+        }
+    }
+    let path = path.to_owned();
+    match framing::first_damage(sample).filter(|_| is_whole) {
+        Some(problem) => Error::Damaged { path, problem },
+        None if decode::without_byte_order_mark(sample)
+            .trim_ascii()
+            .is_empty() =>
+        {
+            Error::Empty(path)
+        }
+        None => Error::unknown_format(&path, formats),
     }
 }
 
@@ -152,14 +219,14 @@ fn check_size(length: u64) -> io::Result<()> {
     Ok(())
 }
 
-pub fn long_line(line: u32) -> io::Error {
+fn long_line(line: u32) -> io::Error {
     too_large(format!(
         "more than {} MB on line {line}",
         LONGEST_LINE >> 20
     ))
 }
 
-pub fn long_document() -> io::Error {
+fn long_document() -> io::Error {
     too_large(format!(
         "a JSON document of more than {} MB",
         LONGEST_LINE >> 20
@@ -170,7 +237,7 @@ fn too_large(limit: String) -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, limit)
 }
 
-fn witnesses(file: &mut File, offset: u64) -> io::Result<Vec<u8>> {
+fn witnesses(file: &mut (impl Read + Seek), offset: u64) -> io::Result<Vec<u8>> {
     let length = WITNESS_BYTES.min(offset);
     let mut bytes = Vec::new();
     for start in [0, offset - length] {

@@ -1,0 +1,155 @@
+//! What a format's module provides. Nothing outside that module knows the format by name.
+
+use std::path::{Path, PathBuf};
+
+use ctxview_core::model::{Problem, Thread};
+use serde_json::Value;
+
+use crate::database::Tables;
+use crate::files::{FileSystem, LogLocation};
+use crate::outline::Outline;
+use crate::record::parse_record;
+
+/// The formats to try, in order.
+pub type Formats = &'static [&'static Format];
+
+type MakeReader = fn(&LogLocation) -> Box<dyn Reader>;
+type MakeSkimmer = fn(&LogLocation) -> Box<dyn Skimmer>;
+
+pub struct Format {
+    /// The stable name in JSON output.
+    pub name: &'static str,
+    /// What a file of this format is, for messages.
+    pub description: &'static str,
+    /// Whether a record shows that its file is of this format.
+    pub recognises: fn(&Value) -> bool,
+    pub reader: MakeReader,
+    /// For formats whose files are too large to read whole just to list them.
+    pub skimmer: Option<MakeSkimmer>,
+    /// For harnesses that keep a database. Their records are those of its export.
+    pub tables: Option<Tables>,
+    /// The folders in which the harness keeps its logs.
+    pub usual_places: fn(&Places) -> Vec<PathBuf>,
+    /// The other logs that may hold a log's parent or sub-agents. Listing every log would be slow.
+    pub neighbours: fn(&LogLocation) -> Vec<PathBuf>,
+}
+
+impl Format {
+    /// The optional fields, for `..Format::DEFAULTS`. A format that keeps the others reads nothing.
+    pub const DEFAULTS: Self = Self {
+        name: "",
+        description: "",
+        recognises: |_| false,
+        reader: |_| Box::new(Finished::default()),
+        skimmer: None,
+        tables: None,
+        usual_places: |_| Vec::new(),
+        neighbours: |_| Vec::new(),
+    };
+
+    pub fn skimmer(&self, log: &LogLocation) -> Box<dyn Skimmer> {
+        match self.skimmer {
+            Some(skimmer) => skimmer(log),
+            None => Box::new(ReadingSkimmer {
+                reader: Some((self.reader)(log)),
+                outline: Outline::default(),
+            }),
+        }
+    }
+}
+
+/// What discovery knows about the user's machine.
+pub struct Places<'a> {
+    /// The user's home folder or, on Windows, one of their WSL homes.
+    pub home: &'a Path,
+    /// Looks up an environment variable that holds a path.
+    pub variable: &'a dyn Fn(&str) -> Option<PathBuf>,
+    pub files: &'a (dyn FileSystem + 'static),
+}
+
+/// Builds threads from a file's records, one record at a time.
+///
+/// The threads depend on the records alone, never on how they were batched. So following a file as
+/// it grows gives the same session as reading it whole.
+pub trait Reader: Send {
+    /// An error costs this record only, and is shown to the user with the line's number.
+    fn read(&mut self, record: Value, line: u32) -> Result<(), String>;
+
+    /// Fields of a record that the reader never looks at, so that they need not be parsed.
+    fn unused_fields(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Called when the records at hand are used up, to work out what is not yet sent.
+    fn pause(&mut self) {}
+
+    /// Whether more records would only add to the threads. If not, a change reloads the log.
+    fn can_read_on(&self) -> bool {
+        true
+    }
+
+    /// What is wrong with the records so far taken together, which later ones may yet put right.
+    fn problems(&self) -> Vec<Problem> {
+        Vec::new()
+    }
+
+    /// The main thread first, without an id.
+    fn threads(&self) -> Vec<(Option<&str>, &Thread)>;
+}
+
+/// Lists a file's threads without building them.
+pub trait Skimmer: Send {
+    fn skim(&mut self, record: &[u8], line: u32);
+    fn outlines(&self) -> Vec<Outline>;
+}
+
+/// Threads that were read whole, by id.
+#[derive(Default)]
+pub(crate) struct Finished(pub Vec<(Option<String>, Thread)>);
+
+impl Reader for Finished {
+    fn read(&mut self, _: Value, _: u32) -> Result<(), String> {
+        Err("nothing can be added to a thread that was read whole".into())
+    }
+
+    fn can_read_on(&self) -> bool {
+        false
+    }
+
+    fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
+        let threads = self.0.iter();
+        threads
+            .map(|(id, thread)| (id.as_deref(), thread))
+            .collect()
+    }
+}
+
+/// Lists a file of one thread by reading it until the thread has a title.
+struct ReadingSkimmer {
+    reader: Option<Box<dyn Reader>>,
+    outline: Outline,
+}
+
+impl Skimmer for ReadingSkimmer {
+    fn skim(&mut self, record: &[u8], line: u32) {
+        let Some(reader) = &mut self.reader else {
+            return;
+        };
+        let Ok(record) = parse_record(record) else {
+            return;
+        };
+        // A file with problems is still listed: opening it reports them.
+        let _ = reader.read(record, line);
+        if let Some((_, thread)) = reader.threads().first() {
+            self.outline.title = thread.title.clone();
+            self.outline.project = thread.project.clone();
+        }
+        if self.outline.title.is_some() {
+            self.reader = None;
+        }
+    }
+
+    fn outlines(&self) -> Vec<Outline> {
+        vec![self.outline.clone()]
+    }
+}

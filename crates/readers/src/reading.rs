@@ -1,0 +1,238 @@
+//! Feeds a file's records to its reader. While one batch is read, other cores parse the next.
+
+use std::collections::HashSet;
+use std::io::Cursor;
+use std::mem::take;
+use std::ops::Range;
+use std::path::Path;
+
+use ctxview_core::model::{Problem, Thread};
+use rayon::prelude::*;
+use serde_json::Value;
+
+use crate::cursor::detect_format;
+use crate::database::{Database, Tables};
+use crate::error::Error;
+use crate::files::LogLocation;
+use crate::format::{Finished, Format, Formats, Reader};
+use crate::framing::{self, Record};
+use crate::outline::Outline;
+use crate::record::parse_record_without;
+
+/// A file of nothing but damage would otherwise yield a problem for every line.
+const MOST_PROBLEMS: usize = 1000;
+const BATCH_BYTES: usize = 1 << 20;
+const BATCH_RECORDS: usize = 1000;
+
+/// A line's number and what it holds, or what is wrong with it.
+type Line<T> = Result<(u32, T), Problem>;
+
+/// The threads that were read from one log.
+pub struct Reading {
+    pub format: &'static Format,
+    reader: Box<dyn Reader>,
+    problems: Vec<Problem>,
+    problems_left_out: usize,
+    /// The bytes that `unparsed` points into.
+    bytes: Vec<u8>,
+    unparsed: Vec<Line<Range<usize>>>,
+    unread: Vec<Line<Value>>,
+}
+
+impl Reading {
+    /// Reads a whole log that is in memory, in any encoding.
+    pub fn of_bytes(formats: Formats, log: &LogLocation, bytes: &[u8]) -> Result<Self, Error> {
+        let mut file = Cursor::new(bytes);
+        let (format, mut cursor) = detect_format(formats, &log.path, &mut file)?;
+        let mut reading = Self::start(format, log);
+        cursor
+            .read_on(&mut file, bytes.len() as u64, &mut |it| reading.take(it))
+            .map_err(|error| Error::reading(&log.path, error))?;
+        reading.pause();
+        reading.problems.extend(cursor.unfinished_line());
+        Ok(reading)
+    }
+
+    /// Reads the thread `id`. Without an id, the thread is the newest that is no sub-agent.
+    pub fn of_database(
+        formats: Formats,
+        database: &Database,
+        id: Option<&str>,
+    ) -> Result<Self, Error> {
+        let id = match id {
+            Some(id) => Some(id.to_owned()),
+            None => {
+                let outlines = database_outlines(formats, database)?.into_iter();
+                let newest =
+                    outlines.max_by_key(|outline| (outline.parent_key.is_none(), outline.updated));
+                newest.and_then(|outline| outline.id)
+            }
+        };
+        for (format, tables) in tables_in(formats, database) {
+            let Some(id) = &id else { break };
+            let found = (tables.thread)(database, id);
+            if let Some((thread, problems)) =
+                found.map_err(Error::in_database(&database.log.path))?
+            {
+                let reader = Finished(vec![(Some(id.clone()), thread)]);
+                return Ok(Self::new(format, Box::new(reader), problems));
+            }
+        }
+        let format = database_format(formats, database)?;
+        Ok(Self::new(format, Box::<Finished>::default(), Vec::new()))
+    }
+
+    /// For a log that arrives in parts: [`take`](Self::take) each record, then [`pause`](Self::pause).
+    pub fn start(format: &'static Format, log: &LogLocation) -> Self {
+        Self::new(format, (format.reader)(log), Vec::new())
+    }
+
+    fn new(format: &'static Format, reader: Box<dyn Reader>, problems: Vec<Problem>) -> Self {
+        Self {
+            format,
+            reader,
+            problems,
+            problems_left_out: 0,
+            bytes: Vec::new(),
+            unparsed: Vec::new(),
+            unread: Vec::new(),
+        }
+    }
+
+    pub fn take(&mut self, record: Result<Record, Problem>) {
+        self.unparsed.push(record.map(|Record { line, bytes }| {
+            let start = self.bytes.len();
+            self.bytes.extend_from_slice(bytes);
+            (line, start..self.bytes.len())
+        }));
+        if self.bytes.len() >= BATCH_BYTES || self.unparsed.len() >= BATCH_RECORDS {
+            self.advance();
+        }
+    }
+
+    /// Brings the threads up to date with every record taken so far.
+    pub fn pause(&mut self) {
+        self.advance();
+        self.advance();
+        self.bytes = Vec::new();
+        self.reader.pause();
+    }
+
+    /// Whether appended records can be taken. If not, a changed log is read from its start.
+    pub fn can_read_on(&self) -> bool {
+        self.reader.can_read_on()
+    }
+
+    /// Frees what the reader keeps only in order to read on, which is about half of its memory.
+    pub fn shrink(&mut self) {
+        self.problems.extend(self.reader.problems());
+        let threads = self.threads().into_iter();
+        let copies = threads.map(|(id, thread)| (id.map(str::to_owned), thread.clone()));
+        self.reader = Box::new(Finished(copies.collect()));
+    }
+
+    pub fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
+        self.reader.threads()
+    }
+
+    /// Without an id, the first.
+    pub fn thread(&self, id: Option<&str>) -> Option<&Thread> {
+        let mut threads = self.threads().into_iter();
+        let found = threads.find(|(other, _)| id.is_none() || *other == id);
+        found.map(|(_, thread)| thread)
+    }
+
+    /// Like [`thread`](Self::thread), but tells why the log at `path` does not hold it.
+    pub fn require_thread(&self, path: &Path, id: Option<&str>) -> Result<&Thread, Error> {
+        if let Some(thread) = self.thread(id) {
+            return Ok(thread);
+        }
+        let path = path.to_owned();
+        // A log that yields no thread at all is damaged, whichever was asked for.
+        let first_problem = self.problems().into_iter().next();
+        Err(
+            match (id, first_problem.filter(|_| self.threads().is_empty())) {
+                (_, Some(mut problem)) => {
+                    problem.line = None;
+                    Error::Damaged { path, problem }
+                }
+                (Some(id), None) => Error::NoSuchThread {
+                    path,
+                    id: id.to_owned(),
+                },
+                (None, None) => Error::Empty(path),
+            },
+        )
+    }
+
+    pub fn problems(&self) -> Vec<Problem> {
+        let mut problems = [self.problems.clone(), self.reader.problems()].concat();
+        problems.sort_by_key(|problem| problem.line);
+        problems.extend((self.problems_left_out > 0).then(|| Problem {
+            line: None,
+            message: format!("{} more records could not be read", self.problems_left_out),
+        }));
+        problems
+    }
+
+    /// Reads the parsed batch and parses the other.
+    fn advance(&mut self) {
+        let unused = self.reader.unused_fields();
+        let (mut bytes, unparsed) = (take(&mut self.bytes), take(&mut self.unparsed));
+        let parse = |record: Line<Range<usize>>| {
+            let (line, range) = record?;
+            let value = parse_record_without(&bytes[range], unused);
+            Ok((line, value.map_err(|error| framing::damaged(line, &error))?))
+        };
+        let unread = take(&mut self.unread);
+        ((), self.unread) = rayon::join(
+            || unread.into_iter().for_each(|record| self.read(record)),
+            || unparsed.into_par_iter().map(parse).collect(),
+        );
+        bytes.clear();
+        self.bytes = bytes;
+    }
+
+    fn read(&mut self, record: Line<Value>) {
+        let read = |(line, value)| {
+            self.reader.read(value, line).map_err(|message| Problem {
+                line: Some(line),
+                message,
+            })
+        };
+        match record.and_then(read) {
+            Err(problem) if self.problems.len() < MOST_PROBLEMS => self.problems.push(problem),
+            Err(_) => self.problems_left_out += 1,
+            Ok(()) => {}
+        }
+    }
+}
+
+/// The formats whose tables a database has. An upgraded database can hold those of two.
+fn tables_in(formats: Formats, database: &Database) -> Vec<(&'static Format, &'static Tables)> {
+    let all = formats.iter();
+    all.filter_map(|format| Some((*format, format.tables.as_ref()?)))
+        .filter(|(_, tables)| (tables.recognises)(database))
+        .collect()
+}
+
+/// The newest of a database's formats.
+pub fn database_format(formats: Formats, database: &Database) -> Result<&'static Format, Error> {
+    let newest = tables_in(formats, database).first().map(|found| found.0);
+    newest.ok_or_else(|| Error::unknown_format(&database.log.path, formats))
+}
+
+/// A thread that is in the tables of two formats is listed once.
+pub fn database_outlines(formats: Formats, database: &Database) -> Result<Vec<Outline>, Error> {
+    let mut all: Vec<Outline> = Vec::new();
+    for (format, tables) in tables_in(formats, database) {
+        let known: HashSet<_> = all.iter().map(|outline| outline.id.clone()).collect();
+        let own = (tables.outlines)(database).map_err(Error::in_database(&database.log.path))?;
+        let new = own.into_iter().filter(|it| !known.contains(&it.id));
+        all.extend(new.map(|outline| Outline {
+            format: Some(format.name),
+            ..outline
+        }));
+    }
+    Ok(all)
+}
