@@ -38,12 +38,8 @@ async function holdTimeline(app) {
   await app.run(() =>
     addEventListener('pointerdown', (down) => (window.heldPointer = down.pointerId)),
   );
-  const { x, y, width, height } = await app.command(`${await app.find(TIMELINE)}/rect`);
-  const actions = [
-    { type: 'pointerMove', x: Math.round(x + width / 2), y: Math.round(y + height / 2) },
-    { type: 'pointerDown', button: 0 },
-  ];
-  await app.command('/actions', { actions: [{ type: 'pointer', id: 'mouse', actions }] });
+  const middle = await app.pointIn(TIMELINE, 0.5);
+  await app.driver.actions().move(middle).press().perform();
 }
 
 function printFrames(what, intervals, most) {

@@ -31,7 +31,7 @@ async function audit() {
 
 async function launch(t, theme) {
   const app = await App.launch(t, { home: homeWith({ theme, reduced_motion: true }) });
-  await app.command('/execute/sync', { script: AXE, args: [] });
+  await app.run(AXE);
   await app.find(`[data-theme=${theme}]`);
   return app;
 }

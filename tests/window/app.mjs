@@ -1,5 +1,5 @@
-// Drives the real window through WebKitWebDriver. It needs a display, such as Xvfb's.
-import { execFileSync, spawn } from 'node:child_process';
+// What a user does in the app, or in an exported page. The app needs a display, such as Xvfb's.
+import { execFileSync } from 'node:child_process';
 import {
   existsSync,
   mkdirSync,
@@ -9,40 +9,42 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { inspect, isDeepStrictEqual } from 'node:util';
 
+import { By, Key } from 'selenium-webdriver';
+
+import { PATIENCE, startDriver } from './driver.mjs';
+
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const BINARY = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/ctxview-app');
 const COMMAND_LINE = resolve(BINARY, '../ctxview');
-const PATIENCE = 20_000;
 const SAVE_ROW = '.save:not(details *)';
 const TALLEST_MENU_BAR = 60;
 
 export const KEY = {
-  backspace: '\uE003',
-  enter: '\uE007',
-  shift: '\uE008',
-  escape: '\uE00C',
-  pageUp: '\uE00E',
-  pageDown: '\uE00F',
-  end: '\uE010',
-  home: '\uE011',
-  left: '\uE012',
-  up: '\uE013',
-  right: '\uE014',
-  down: '\uE015',
-  f5: '\uE035',
-  tab: '\uE004',
-  control: '\uE009',
+  backspace: Key.BACK_SPACE,
+  enter: Key.ENTER,
+  shift: Key.SHIFT,
+  escape: Key.ESCAPE,
+  pageUp: Key.PAGE_UP,
+  pageDown: Key.PAGE_DOWN,
+  end: Key.END,
+  home: Key.HOME,
+  left: Key.LEFT,
+  up: Key.UP,
+  right: Key.RIGHT,
+  down: Key.DOWN,
+  f5: Key.F5,
+  tab: Key.TAB,
+  control: Key.CONTROL,
 };
 
 const scratchFolders = [];
-// Only then have the programs that write to them ended.
+// The programs that write to these folders have ended only at exit.
 process.on('exit', () =>
   scratchFolders.forEach((folder) =>
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 }),
@@ -70,15 +72,12 @@ export function ctxview(folder, ...words) {
   );
 }
 
-async function freePort() {
-  const server = createServer();
-  await new Promise((done) => server.listen(0, '127.0.0.1', done));
-  const { port } = server.address();
-  await new Promise((done) => server.close(done));
-  return port;
-}
-
 export class App {
+  constructor({ driver, quit }) {
+    this.driver = driver;
+    this.quit = quit;
+  }
+
   /** Starts the app with a home of its own, and ends it with the test. */
   static async launch(test, { path, home, size = [1280, 800], binary = BINARY, variables } = {}) {
     const { PATH, DISPLAY, XAUTHORITY, WEBKIT_DISABLE_COMPOSITING_MODE } = process.env;
@@ -89,24 +88,12 @@ export class App {
       WEBKIT_DISABLE_COMPOSITING_MODE,
       HOME: home ?? scratch(),
       TAURI_WEBVIEW_AUTOMATION: 'true',
+      ...variables,
     };
-    const options = { binary, args: path ? [path] : [] };
-    const app = await App.#drive(
-      test,
-      'WebKitWebDriver',
-      { ...env, ...variables },
-      { 'webkitgtk:browserOptions': options },
-    );
+    const capabilities = { 'webkitgtk:browserOptions': { binary, args: path ? [path] : [] } };
+    const app = new App(await startDriver(test, 'WebKitWebDriver', env, capabilities));
     await app.resize(...size);
-    // Asking for an element fails if the blank page gives way to the app's at that moment.
-    await app.until(
-      () =>
-        app.texts('main').then(
-          (found) => found.length > 0,
-          () => false,
-        ),
-      true,
-    );
+    await app.#loads();
     return app;
   }
 
@@ -124,31 +111,19 @@ export class App {
       ...(process.getuid() === 0 ? ['--no-sandbox'] : []),
     ];
     const env = { PATH: process.env.PATH, HOME: scratch() };
-    const app = await App.#drive(test, 'chromedriver', env, {
+    const capabilities = {
       'goog:chromeOptions': { args },
       'goog:loggingPrefs': { performance: 'ALL', browser: 'ALL' },
-    });
-    await app.command('/url', { url: pathToFileURL(file).href });
+    };
+    const app = new App(await startDriver(test, 'chromedriver', env, capabilities));
+    await app.driver.get(pathToFileURL(file).href);
     return app;
   }
 
-  static async #drive(test, driver, env, alwaysMatch) {
-    const app = new App();
-    test.after(() => app.quit());
-    const port = await freePort();
-    app.driver = spawn(driver, [`--port=${port}`], { detached: true, stdio: 'ignore', env });
-    app.url = `http://127.0.0.1:${port}`;
-    await app.until(() => app.command('/status').then(Boolean, () => false), true);
-    const { sessionId } = await app.command('/session', { capabilities: { alwaysMatch } });
-    app.url += `/session/${sessionId}`;
-    await app.command('/timeouts', { implicit: PATIENCE });
-    return app;
-  }
-
-  /** The driver does not end the app, so its whole process group is ended. */
-  quit() {
-    if (this.driver) process.kill(-this.driver.pid, 'SIGKILL');
-    this.driver = null;
+  /** A command fails if the blank page gives way to the app's at that moment. */
+  #loads() {
+    const hasMain = () => this.run(() => Boolean(document.querySelector('main')));
+    return this.until(() => hasMain().catch(() => false), true);
   }
 
   /** Ends the app at once, when a draft holds `text`. */
@@ -166,29 +141,17 @@ export class App {
     await this.until(() => drafts().some((name) => read(name).includes(text)), true);
   }
 
-  async command(path, body) {
-    const request = { method: body ? 'POST' : 'GET', body: JSON.stringify(body) };
-    const response = await fetch(this.url + path, {
-      ...request,
-      signal: AbortSignal.timeout(2 * PATIENCE),
-    });
-    const { value } = await response.json();
-    if (!response.ok) throw new Error(`${path} ${request.body}: ${value.message || value.error}`);
-    return value;
-  }
-
-  /** Runs a function in the page. */
+  /** Runs a function, or the text of a script, in the page. */
   run(script, ...args) {
-    return this.command('/execute/sync', { script: `return (${script})(...arguments)`, args });
+    return this.driver.executeScript(script, ...args);
   }
 
-  async find(selector) {
-    const element = await this.command('/element', { using: 'css selector', value: selector });
-    return `/element/${Object.values(element)[0]}`;
+  find(selector) {
+    return this.driver.findElement(By.css(selector));
   }
 
-  async click(selector) {
-    await this.command(`${await this.find(selector)}/click`, {});
+  click(selector) {
+    return this.find(selector).click();
   }
 
   /** Takes one of a picker's choices. The driver cannot reach into a native pop-up. */
@@ -251,29 +214,24 @@ export class App {
 
   /** Drags across an element, between two shares of its width. */
   async drag(selector, from, to = from) {
-    const { x, y, width, height } = await this.command(`${await this.find(selector)}/rect`);
-    const at = (share) => ({
-      type: 'pointerMove',
-      x: Math.round(x + share * width),
-      y: Math.round(y + height / 2),
-    });
-    const actions = [
-      at(from),
-      { type: 'pointerDown', button: 0 },
-      at(to),
-      { type: 'pointerUp', button: 0 },
-    ];
-    await this.command('/actions', { actions: [{ type: 'pointer', id: 'mouse', actions }] });
+    const [start, end] = [await this.pointIn(selector, from), await this.pointIn(selector, to)];
+    await this.driver.actions().move(start).press().move(end).release().perform();
+  }
+
+  /** A move of the pointer to a share of an element's width. */
+  async pointIn(selector, share) {
+    const { x, y, width, height } = await this.find(selector).getRect();
+    return { x: Math.round(x + share * width), y: Math.round(y + height / 2), duration: 0 };
   }
 
   /** Presses each key in turn. An array is a chord. */
   async press(...keys) {
-    const actions = keys.flatMap((key) => {
-      const chord = [key].flat();
-      const events = (type, values) => values.map((value) => ({ type, value }));
-      return [...events('keyDown', chord), ...events('keyUp', chord.toReversed())];
-    });
-    await this.command('/actions', { actions: [{ type: 'key', id: 'keyboard', actions }] });
+    const actions = this.driver.actions();
+    for (const chord of keys.map((key) => [key].flat())) {
+      for (const key of chord) actions.keyDown(key);
+      for (const key of chord.toReversed()) actions.keyUp(key);
+    }
+    await actions.perform();
   }
 
   /** The text of each element that matches, with white space folded. */
@@ -325,10 +283,11 @@ export class App {
   /** Sets the size of the page, whatever the menu bar takes. */
   async resize(width, height) {
     const page = () => this.run(() => [innerWidth, innerHeight]);
+    const frame = this.driver.manage().window();
     const approach = async () => {
-      const bar = (await this.command('/window/rect')).height - (await page())[1];
+      const bar = (await frame.getRect()).height - (await page())[1];
       const fits = bar >= 0 && bar < TALLEST_MENU_BAR;
-      await this.command('/window/rect', { x: 0, y: 0, width, height: height + (fits ? bar : 0) });
+      await frame.setRect({ x: 0, y: 0, width, height: height + (fits ? bar : 0) });
       await sleep(50);
       return page();
     };
@@ -344,26 +303,19 @@ export class App {
 
   /** Does something in the notes window, once that is open. */
   async inNotes(action) {
-    const main = await this.command('/window');
-    const other = async () => (await this.command('/window/handles')).find((each) => each !== main);
-    await this.until(async () => Boolean(await other()), true);
-    await this.command('/window', { handle: await other() });
-    await this.until(
-      () =>
-        this.texts('main').then(
-          (found) => found.length,
-          () => 0,
-        ),
-      1,
-    );
+    const main = await this.driver.getWindowHandle();
+    const other = async () =>
+      (await this.driver.getAllWindowHandles()).find((each) => each !== main);
+    await this.driver.switchTo().window(await this.driver.wait(other, PATIENCE));
+    await this.#loads();
     await action();
-    await this.command('/window', { handle: main });
+    await this.driver.switchTo().window(main);
   }
 
   async screenshot(file) {
     await this.run(
       () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
     );
-    writeFileSync(file, await this.command('/screenshot'), 'base64');
+    writeFileSync(file, await this.driver.takeScreenshot(), 'base64');
   }
 }

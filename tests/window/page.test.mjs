@@ -13,7 +13,8 @@ function pageOf(reference, ...options) {
 }
 
 async function assertOfflineAndFaultless(page) {
-  const events = await page.command('/se/log', { type: 'performance' });
+  const logs = page.driver.manage().logs();
+  const events = await logs.get('performance');
   const requests = events
     .map(({ message }) => JSON.parse(message).message)
     .filter(({ method }) => method === 'Network.requestWillBeSent')
@@ -23,7 +24,7 @@ async function assertOfflineAndFaultless(page) {
     requests.filter((url) => !/^(data|chrome):|page.html$/.test(url)),
     [],
   );
-  assert.deepEqual(await page.command('/se/log', { type: 'browser' }), []);
+  assert.deepEqual(await logs.get('browser'), []);
 }
 
 /** The figures of each step, rows that depend on the screen's size aside. */
