@@ -2,7 +2,7 @@
 
 use clap::Args;
 use ctxview_core::text::excerpt;
-use ctxview_views::inside::{FindAnswer, Finding, FoundBlock};
+use ctxview_views::{FindAnswer, Finding, FoundBlock};
 use serde_json::{Value, json};
 
 use crate::arguments::parse_count;

@@ -8,7 +8,7 @@ use ctxview_core::Analysis;
 use ctxview_core::mask::Mask;
 use ctxview_core::model::Thread;
 use ctxview_core::model_table::ModelTable;
-use ctxview_views::between::Agents;
+use ctxview_views::Agents;
 
 use crate::discovery::neighbours;
 use crate::stamp::Stamp;

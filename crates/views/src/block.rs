@@ -1,8 +1,7 @@
-use serde::Serialize;
-use ts_rs::TS;
-
 use ctxview_core::model::{Block, Category, Content, Origin, Role, Tokens};
 use ctxview_core::text::excerpt;
+use serde::Serialize;
+use ts_rs::TS;
 
 const LONGEST_LABEL: usize = 110;
 const LONGEST_PATH: usize = 36;

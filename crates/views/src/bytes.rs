@@ -1,10 +1,9 @@
 //! The byte inspector: a second way to count, by captured form only. It holds no text and no names.
 
-use serde::Serialize;
-use ts_rs::TS;
-
 use ctxview_core::model::{Call, Form, FormClass, FormPart, Tokens};
 use ctxview_core::text::join_with_and;
+use serde::Serialize;
+use ts_rs::TS;
 
 const BYTES_PER_TOKEN: u64 = 4;
 

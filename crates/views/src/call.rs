@@ -1,12 +1,12 @@
-use serde::Serialize;
-use ts_rs::TS;
-
-use super::Tenant;
 use ctxview_core::account::{Account, Growth, label_tokens};
 use ctxview_core::count::drops_earlier_thinking;
 use ctxview_core::limits::Limit;
 use ctxview_core::model::{BlockId, Call, CallKind, Category, Fidelity, Splice, Thread, Tokens};
 use ctxview_core::text::join_with_and;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::Tenant;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct CallView {

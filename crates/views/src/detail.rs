@@ -1,11 +1,10 @@
 //! A selected block: its origin, its position and its text.
 
-use serde::Serialize;
-use ts_rs::TS;
-
 use ctxview_core::account::label_tokens;
 use ctxview_core::count::Counts;
 use ctxview_core::model::{Block, BlockId, Evidence, Origin, Provenance, Thread, Tokens};
+use serde::Serialize;
+use ts_rs::TS;
 
 /// The most text sent to the window at once.
 const TEXT_PAGE_BYTES: usize = 64 * 1024;
@@ -35,7 +34,7 @@ pub struct Position {
 }
 
 /// A stored block, or one of the unsent blocks whose ids follow them.
-pub(super) fn find_block(thread: &Thread, id: BlockId) -> Option<&Block> {
+pub(crate) fn find_block(thread: &Thread, id: BlockId) -> Option<&Block> {
     thread
         .blocks()
         .iter()

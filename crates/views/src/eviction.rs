@@ -1,9 +1,5 @@
 //! The eviction view: one replay of the session, and the strategies' lanes at a budget.
 
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-
 use ctxview_core::count::Counts;
 use ctxview_core::model::{BlockId, Call, Missing, Splice, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
@@ -11,6 +7,9 @@ use ctxview_evict::{
     Fact, Fate, Located, Miss, Options, Rates, Run, Scorecard, Simulation, Simulator, StrategyInfo,
     StrategyName,
 };
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 /// Where the opening budget is tried, as shares of the way from the first call's size to the peak.
 const OPENING_BUDGETS: [f64; 6] = [0.6, 0.7, 0.5, 0.8, 0.35, 0.9];

@@ -1,24 +1,58 @@
-//! What the app and the command line show. Every number is computed here; they only draw it.
+//! What the app and the command line show: one module for each view, each a function from an
+//! analysis and a query to an answer. Every number is computed here; the programs only draw it.
 
-pub mod between;
+mod agents;
+mod bar;
 mod block;
 mod bytes;
 mod call;
 pub mod captions;
+mod compare;
 mod detail;
+mod diff;
 mod eviction;
-pub mod inside;
+mod file_copies;
+mod file_text;
+mod files;
+mod handover;
+mod helpers;
+mod panels;
+mod phrase;
+mod reads;
+mod search;
 mod session;
+mod sizes;
+mod skills;
+mod templates;
 mod tenant;
-mod zoom;
+mod tokens;
+mod tool_flags;
+mod tools;
+mod versions;
 
-pub use block::BlockView;
-pub use bytes::{ByteCategory, ByteMessage, BytePart, ByteView};
-pub use call::{CallView, RemainderView};
-pub use detail::{BlockDetail, Position};
-pub use eviction::{
-    Curve, EvictionLab, EvictionQuery, EvictionView, IsCancelled, Lane, ReplayView, Sweep,
-};
-pub use session::{SessionUpdate, SessionView, Tail};
-pub use tenant::{Tenant, TenantView};
-pub use zoom::{Boundary, TokenPage, TokenView};
+#[cfg(test)]
+mod tests;
+
+pub use agents::*;
+pub use bar::*;
+pub use block::*;
+pub use bytes::*;
+pub use call::*;
+pub use compare::*;
+pub use detail::*;
+pub use diff::*;
+pub use eviction::*;
+pub use file_copies::*;
+pub use files::*;
+pub use handover::*;
+pub use panels::*;
+pub use search::*;
+pub use session::*;
+pub use sizes::*;
+pub use skills::*;
+pub use templates::*;
+pub use tenant::*;
+pub use tokens::*;
+pub use tool_flags::*;
+pub use tools::*;
+pub use versions::*;

@@ -1,14 +1,14 @@
 //! One thread as the window holds it, and the small updates that keep it current.
 
-use serde::Serialize;
-use ts_rs::TS;
-
-use super::{BlockView, CallView, TenantView};
 use ctxview_core::account::accounts;
 use ctxview_core::count::{Counts, count_block, guess_block};
 use ctxview_core::limits::limits;
 use ctxview_core::model::{BlockId, Problem, Step, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{BlockView, CallView, TenantView};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SessionView {

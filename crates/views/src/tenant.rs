@@ -1,10 +1,9 @@
 //! The tenant table: who occupies the window, and who controls that.
 
-use serde::Serialize;
-use ts_rs::TS;
-
 use ctxview_core::account::Tally;
 use ctxview_core::model::{Category, Tokens};
+use serde::Serialize;
+use ts_rs::TS;
 
 pub struct Tenant {
     pub name: &'static str,

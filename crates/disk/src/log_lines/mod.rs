@@ -10,7 +10,7 @@ use std::sync::Arc;
 use ctxview_core::Analysis;
 use ctxview_core::mask::Mask;
 use ctxview_core::model::{Block, BlockId, Thread};
-use ctxview_views::between::ToolFlags;
+use ctxview_views::ToolFlags;
 use serde::Serialize;
 use ts_rs::TS;
 

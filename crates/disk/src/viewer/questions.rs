@@ -2,8 +2,8 @@
 
 use ctxview_core::model::BlockId;
 use ctxview_core::text::opening;
-use ctxview_views::between::{Agents, Comparison};
-use ctxview_views::inside::{FileTree, Finding, SkillCosts, ToolList, Versions, WindowSizes};
+use ctxview_views::{Agents, Comparison};
+use ctxview_views::{FileTree, Finding, SkillCosts, ToolList, Versions, WindowSizes};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

@@ -2,7 +2,7 @@
 
 use ctxview_core::model::{Category, Role, Tokens};
 use ctxview_core::text::{estimate, share};
-use ctxview_views::between::CallBar;
+use ctxview_views::CallBar;
 use ctxview_views::{BlockView, RemainderView};
 
 use super::paint::{self, HATCH, INK, PAPER};

@@ -1,11 +1,11 @@
 //! A block as single tokens, between the boundary tokens of its message.
 
+use ctxview_core::count::Encoding;
+use ctxview_core::model::{Block, BlockId, Thread};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::detail::find_block;
-use ctxview_core::count::Encoding;
-use ctxview_core::model::{Block, BlockId, Thread};
+use crate::detail::find_block;
 
 const PAGE_TOKENS: usize = 400;
 

@@ -1,7 +1,7 @@
 use ctxview_core::model::{Category, Lesson, Missing, Origin};
 
-use crate::inside::story::Story;
-use crate::inside::{FileTree, LoadReason};
+use super::story::Story;
+use crate::{FileTree, LoadReason};
 
 fn drawn(story: &Story, call: usize) -> Vec<String> {
     let rows = FileTree::of(&story.analysis(), call)

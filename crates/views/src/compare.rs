@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 use std::mem::discriminant;
 
+use ctxview_core::Analysis;
 use ctxview_core::account::Account;
 use ctxview_core::model::{Category, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::CallBar;
-use crate::inside::blocks::{cap, missing_parts};
-use crate::inside::copies::{Copies, FileCopy};
-use crate::inside::file_text::FileText;
-use crate::inside::{LineDiff, LoadReason, LoadedFile};
-use ctxview_core::Analysis;
+use crate::CallBar;
+use crate::file_copies::{Copies, FileCopy};
+use crate::file_text::FileText;
+use crate::helpers::{cap, missing_parts};
+use crate::{LineDiff, LoadReason, LoadedFile};
 
 const MOST_FILES: usize = 60;
 

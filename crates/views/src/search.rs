@@ -1,17 +1,17 @@
 //! Was it in the window?
 
-use crate::BlockView;
+use ctxview_core::Analysis;
 use ctxview_core::count::{count_block, count_text};
 use ctxview_core::model::{Block, BlockId, Category, Content, Role, Thread, Tokens};
+use ctxview_core::presence::{Presence, Standing};
 use ctxview_core::text::{excerpt, join_with_and};
 use rayon::prelude::*;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::blocks::{missing_parts, position, size};
-use super::phrase::{Hit, Phrase};
-use ctxview_core::Analysis;
-use ctxview_core::presence::{Presence, Standing};
+use crate::BlockView;
+use crate::helpers::{missing_parts, position, size};
+use crate::phrase::{Hit, Phrase};
 
 const MOST_MATCHES: usize = 50;
 const CONTEXT_CHARS: usize = 50;

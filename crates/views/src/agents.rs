@@ -1,13 +1,13 @@
 //! A parent and its sub-agents at one scale.
 
+use ctxview_core::Analysis;
 use ctxview_core::model::{Call, CallKind, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::handover::Delegations;
-use super::{CallBar, Handover};
-use crate::inside::blocks::cap;
-use ctxview_core::Analysis;
+use crate::handover::Delegations;
+use crate::helpers::cap;
+use crate::{CallBar, Handover};
 
 const MOST_CHILDREN: usize = 60;
 const MOST_SIZES: usize = 600;

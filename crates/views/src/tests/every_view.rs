@@ -1,13 +1,13 @@
 //! What holds for all the views: their figures come from the thread, and their words from its twin.
 
+use ctxview_core::Analysis;
 use ctxview_core::mask::{Mask, Privacy};
 use ctxview_core::model::{Block, Category, Lesson, Origin, Role};
 use serde_json::{Value, json};
 
-use crate::between::{Agents, Comparison, ToolFlags};
-use crate::inside::story::Story;
-use crate::inside::{FileTree, Finding, SkillCosts, ToolList, Versions};
-use ctxview_core::Analysis;
+use super::story::Story;
+use crate::{Agents, Comparison, ToolFlags};
+use crate::{FileTree, Finding, SkillCosts, ToolList, Versions};
 
 /// Has `word` in every place from which a view takes words.
 fn story(word: &str) -> Story {

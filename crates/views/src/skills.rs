@@ -1,14 +1,14 @@
 //! Skills load late: what they cost, against keeping them always on.
 
+use ctxview_core::Analysis;
 use ctxview_core::model::{Block, BlockId, Category, Missing, Origin, Thread, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::FileState;
-use super::blocks::{cap, size};
-use super::copies::{Copies, FileCopy};
-use super::file_text::FileText;
-use ctxview_core::Analysis;
+use crate::FileState;
+use crate::file_copies::{Copies, FileCopy};
+use crate::file_text::FileText;
+use crate::helpers::{cap, size};
 
 const MOST_BODIES: usize = 100;
 

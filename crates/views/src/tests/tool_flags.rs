@@ -1,8 +1,8 @@
 use ctxview_core::model::{BlockId, Tokens};
 use serde_json::json;
 
-use crate::between::{ToolFault, ToolFlags};
-use crate::inside::story::Story;
+use super::story::Story;
+use crate::{ToolFault, ToolFlags};
 
 fn faults(story: &Story, call: usize) -> Vec<(BlockId, ToolFault)> {
     let flags = ToolFlags::of(&story.analysis(), call).unwrap().flags;

@@ -1,14 +1,14 @@
 //! Nothing is overwritten: versions of one file stand side by side in a call.
 
+use ctxview_core::Analysis;
 use ctxview_core::model::{BlockId, Category, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::LineDiff;
-use super::blocks::{cap, position, size};
-use super::copies::{Copies, FileCopy, by_file};
-use super::file_text::FileText;
-use ctxview_core::Analysis;
+use crate::LineDiff;
+use crate::file_copies::{Copies, FileCopy, by_file};
+use crate::file_text::FileText;
+use crate::helpers::{cap, position, size};
 
 const MOST_FILES: usize = 12;
 const MOST_VERSIONS: usize = 5;

@@ -1,8 +1,8 @@
 use ctxview_core::model::{Block, CallKind, Category, Content, Missing, Origin, Role, Tokens};
 use serde_json::json;
 
-use crate::inside::story::Story;
-use crate::inside::{FindAnswer, Finding};
+use super::story::Story;
+use crate::{FindAnswer, Finding};
 
 fn answer(story: &Story, phrase: &str, call: usize) -> FindAnswer {
     Finding::of(&story.analysis(), phrase, call).unwrap().answer

@@ -4,7 +4,7 @@ use ctxview_core::model::Block;
 use ctxview_evict::access::{Action, access_of, from_home, relative};
 use serde_json::Value;
 
-use super::file_text::FileText;
+use crate::file_text::FileText;
 
 const START_KEYS: [&str; 4] = ["offset", "start_line", "startLine", "start"];
 const LENGTH_KEYS: [&str; 5] = ["limit", "end_line", "endLine", "end", "max_lines"];

@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use ctxview_core::Analysis;
 use ctxview_core::model::BlockId;
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline, group_diff_ops};
 use ts_rs::TS;
 
-use super::file_text::FileText;
-use ctxview_core::Analysis;
+use crate::file_text::FileText;
 
 const MOST_LINES: usize = 40;
 const LONGEST_LINE: usize = 200;

@@ -1,16 +1,16 @@
 //! Where instructions came from.
 
+use ctxview_core::Analysis;
 use ctxview_core::model::{Category, Missing, Tokens};
+use ctxview_core::presence::Standing;
 use ctxview_core::text::excerpt;
 use ctxview_evict::access::from_home;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::LoadedFile;
-use super::blocks::{cap, size};
-use super::copies::{Copies, FileCopy, LONGEST_NAME, by_file};
-use ctxview_core::Analysis;
-use ctxview_core::presence::Standing;
+use crate::LoadedFile;
+use crate::file_copies::{Copies, FileCopy, LONGEST_NAME, by_file};
+use crate::helpers::{cap, size};
 
 const MOST_FILES: usize = 200;
 

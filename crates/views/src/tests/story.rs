@@ -1,11 +1,10 @@
 //! Miniature threads with real words, for the tests that a sketch's bare sizes cannot serve.
 
+use ctxview_core::Analysis;
 use ctxview_core::count::Family;
 use ctxview_core::model::{Block, BlockId, Call, Category, Compaction, Origin, Role, Thread};
-use serde_json::{Value, json};
-
-use ctxview_core::Analysis;
 use ctxview_core::model_table::ModelTable;
+use serde_json::{Value, json};
 
 #[derive(Default)]
 pub struct Story {

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
+use ctxview_core::Analysis;
 use ctxview_core::model::{Block, BlockId, Category, Content, Origin, Role, Tokens};
+use ctxview_core::presence::Presence;
 use ctxview_core::text::excerpt;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::blocks::{answered_calls, label, numbered, size};
-use super::file_text::FileText;
-use super::reads::{file_read_by, is_whole, short_path};
-use ctxview_core::Analysis;
-use ctxview_core::presence::Presence;
+use crate::file_text::FileText;
+use crate::helpers::{answered_calls, label, numbered, size};
+use crate::reads::{file_read_by, is_whole, short_path};
 
 pub(crate) const LONGEST_NAME: usize = 200;
 const SKILL_FILE: &str = "SKILL.md";
@@ -86,7 +86,7 @@ impl<'a> Copies<'a> {
     /// Every instruction, memory and skill file that some call carries, oldest first.
     pub fn guidance(&self) -> Vec<FileCopy> {
         let may_hold = |block: &Block| {
-            let names_skill = |analysis: &String| analysis.ends_with(SKILL_FILE);
+            let names_skill = |subject: &String| subject.ends_with(SKILL_FILE);
             block.category.is_guidance()
                 || block.mark.is_some()
                 || block.subject.as_ref().is_some_and(names_skill)
@@ -209,8 +209,8 @@ impl<'a> Copies<'a> {
             .as_deref()
             .unwrap_or_default();
         let folder = &copy.key[..copy.key.len() - copy.file_name().len()];
-        about(&|analysis| cause.contains(analysis))
-            .or_else(|| about(&|analysis| !folder.is_empty() && analysis.contains(folder)))
+        about(&|subject| cause.contains(subject))
+            .or_else(|| about(&|subject| !folder.is_empty() && subject.contains(folder)))
             .or_else(|| find(&|call| copy.category == Category::Skills && is_skill_tool(call)))
     }
 }

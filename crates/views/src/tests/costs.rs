@@ -2,8 +2,8 @@ use ctxview_core::model::{Block, Category, Content, Origin, Role, Tokens};
 use ctxview_core::sketch::Sketch;
 use serde_json::json;
 
-use crate::inside::story::Story;
-use crate::inside::{FileState, SkillCosts, ToolList, WindowSizes};
+use super::story::Story;
+use crate::{FileState, SkillCosts, ToolList, WindowSizes};
 
 fn definition(name: &str, tokens: u64) -> Block {
     Block {

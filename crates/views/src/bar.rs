@@ -1,12 +1,12 @@
 //! One call as a bar.
 
+use ctxview_core::Analysis;
 use ctxview_core::account::{Account, label_tokens};
 use ctxview_core::model::{Category, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::inside::blocks::size;
-use ctxview_core::Analysis;
+use crate::helpers::size;
 
 /// A bar with more runs is cut into slices, in each of which a category has one run.
 const MOST_RUNS: usize = 400;
@@ -67,7 +67,7 @@ impl CallBar {
     }
 
     /// The room that it needs on a scale.
-    pub(super) fn length(&self) -> Tokens {
+    pub(crate) fn length(&self) -> Tokens {
         self.tokens
             .max(self.runs.iter().map(|run| run.tokens).sum())
     }

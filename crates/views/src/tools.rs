@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use ctxview_core::Analysis;
 use ctxview_core::count::count_block;
 use ctxview_core::model::{Block, BlockId, Category, Content, Missing, Thread, Tokens};
 use ctxview_core::text::excerpt;
@@ -10,9 +11,8 @@ use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::blocks::{cap, numbered, size};
-use super::copies::LONGEST_NAME;
-use ctxview_core::Analysis;
+use crate::file_copies::LONGEST_NAME;
+use crate::helpers::{cap, numbered, size};
 
 const MOST_TOOLS: usize = 300;
 

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use ctxview_core::Analysis;
 use ctxview_core::model::{Block, BlockId, Category, Role, Thread, Tokens};
+use ctxview_core::presence::Presence;
 use ctxview_core::text::excerpt;
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::inside::blocks::{numbered, size};
-use crate::inside::phrase::{Phrase, readable};
-use ctxview_core::Analysis;
-use ctxview_core::presence::Presence;
+use crate::helpers::{numbered, size};
+use crate::phrase::{Phrase, readable};
 
 const LONGEST_EXCERPT: usize = 240;
 /// An answer is known again by its first words, as a harness may cut it short.
@@ -38,14 +38,14 @@ pub struct Handover {
 }
 
 #[derive(Default)]
-pub(super) struct Trace {
+pub(crate) struct Trace {
     pub started_at: Option<usize>,
     pub went_in: Option<Handover>,
     pub came_back: Option<Handover>,
 }
 
 /// A parent's tool calls, any of which may have started a sub-agent.
-pub(super) struct Delegations<'a> {
+pub(crate) struct Delegations<'a> {
     parent: &'a Analysis,
     presence: &'a Presence,
     candidates: Vec<Candidate>,

@@ -1,8 +1,8 @@
 use ctxview_core::model::{Category, Tokens};
 use serde_json::json;
 
-use crate::inside::story::Story;
-use crate::inside::{DiffLineKind, VersionedFile, Versions};
+use super::story::Story;
+use crate::{DiffLineKind, VersionedFile, Versions};
 
 fn files(story: &mut Story) -> Vec<VersionedFile> {
     story.call();

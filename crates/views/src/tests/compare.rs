@@ -1,8 +1,8 @@
 use ctxview_core::model::{Block, Category, Missing, Origin, Role, Tokens};
 use ctxview_core::sketch::Sketch;
 
-use crate::between::{Comparison, FilePairing};
-use crate::inside::story::Story;
+use super::story::Story;
+use crate::{Comparison, FilePairing};
 
 #[test]
 fn files_pair_by_path_then_by_text_or_name() {

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::{BlockDetail, BlockView, Position};
+use ctxview_core::Analysis;
 use ctxview_core::model::{Block, BlockId, Category, Thread, Tokens};
 
-use ctxview_core::Analysis;
+use crate::{BlockDetail, BlockView, Position};
 
 pub(crate) fn numbered(thread: &Thread) -> impl Iterator<Item = (BlockId, &Block)> {
     (0..).map(BlockId).zip(thread.blocks())

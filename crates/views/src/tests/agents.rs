@@ -1,8 +1,8 @@
 use ctxview_core::model::{Block, Category, Role, Tokens};
 use serde_json::json;
 
-use crate::between::{Agents, SubAgent};
-use crate::inside::story::Story;
+use super::story::Story;
+use crate::{Agents, SubAgent};
 
 fn child(task: &str, answer: &str) -> Story {
     let mut story = Story::default();

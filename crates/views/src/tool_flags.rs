@@ -2,15 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
+use ctxview_core::Analysis;
 use ctxview_core::model::{Block, BlockId, Category, Thread, Tokens};
+use ctxview_core::presence::Presence;
 use ctxview_evict::access::{Action, access_of};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::inside::blocks::{answered_calls, label, numbered, size};
-use crate::inside::file_text::FileText;
-use ctxview_core::Analysis;
-use ctxview_core::presence::Presence;
+use crate::file_text::FileText;
+use crate::helpers::{answered_calls, label, numbered, size};
 
 const MOST_FLAGS: usize = 100;
 /// Longer arguments are those of no read, and are not worth comparing.

@@ -1,10 +1,9 @@
 //! The same session in windows of other sizes.
 
+use ctxview_core::Analysis;
 use ctxview_core::model::Tokens;
 use serde::Serialize;
 use ts_rs::TS;
-
-use ctxview_core::Analysis;
 
 const WINDOWS: [(&str, u64); 7] = [
     ("1K", 1_000),

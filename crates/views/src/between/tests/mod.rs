@@ -1,4 +1,0 @@
-mod agents;
-mod comparison;
-mod every_view;
-mod tool_flags;

@@ -1,4 +1,0 @@
-mod costs;
-mod file_tree;
-mod finding;
-mod versions;

@@ -1,0 +1,51 @@
+//! The one list of the panels that stand beside the sequence.
+
+use ctxview_core::Analysis;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// Each line is a panel's name and, if the panel has an answer of its own, the answer's type and the
+/// function from an analysis and a call's index to that answer.
+macro_rules! panels {
+    ($($(#[$attribute:meta])* $panel:ident $(($answer:ty) = $view:expr)?,)*) => {
+        /// What stands beside the sequence.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Panel {
+            $($(#[$attribute])* $panel,)*
+        }
+
+        impl Panel {
+            pub const ALL: &[Self] = &[$(Self::$panel,)*];
+        }
+
+        #[derive(Clone, Debug, PartialEq, Serialize, TS)]
+        #[serde(tag = "kind", content = "value", rename_all = "snake_case")]
+        pub enum PanelAnswer {
+            $($($panel($answer),)?)*
+        }
+
+        /// None if there is no such call, or if the panel has no answer of its own.
+        pub fn answer(panel: Panel, analysis: &Analysis, call: usize) -> Option<PanelAnswer> {
+            match panel {
+                $($(Panel::$panel => $view(analysis, call).map(PanelAnswer::$panel),)?)*
+                _ => None,
+            }
+        }
+    };
+}
+
+panels! {
+    #[default]
+    Tenants,
+    Map,
+    Loop,
+    Growth,
+    Find,
+    Files(crate::FileTree) = crate::FileTree::of,
+    Versions(crate::Versions) = crate::Versions::of,
+    Tools(crate::ToolList) = crate::ToolList::of,
+    Skills(crate::SkillCosts) = crate::SkillCosts::of,
+    Sizes(crate::WindowSizes) = |analysis, _| crate::WindowSizes::of(analysis),
+    Messages,
+}

@@ -1,0 +1,9 @@
+mod agents;
+mod compare;
+mod costs;
+mod every_view;
+mod files;
+mod search;
+mod story;
+mod tool_flags;
+mod versions;
