@@ -9,6 +9,7 @@ pub mod mask;
 pub mod model;
 pub mod model_table;
 pub mod number;
+pub mod paths;
 pub mod presence;
 pub mod text;
 pub mod version;

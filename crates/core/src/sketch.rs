@@ -12,7 +12,9 @@ use serde_json::json;
 
 use crate::Analysis;
 use crate::count::{Counts, Family};
-use crate::model::{Block, BlockId, Call, Category, Compaction, Origin, Role, Thread, Tokens};
+use crate::model::{
+    Block, BlockId, Call, Category, Compaction, FileAccess, Origin, Role, Thread, Tokens,
+};
 use crate::model_table::ModelTable;
 
 #[derive(Default)]
@@ -132,6 +134,7 @@ impl Sketch {
                         json!({"path": file})
                     };
                     (block.name, block.subject) = (Some(kind.into()), Some(file.into()));
+                    block.file_access = FileAccess::of(kind, &arguments, None);
                     block.text = arguments.to_string().into();
                 }
                 block.tool_call_id = Some(id);

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 pub use ctxview_core::model::Action;
-use ctxview_core::model::{Block, Category, Origin, PATH_KEYS};
+use ctxview_core::model::{Block, Category, FileAccess, Origin};
 
 const PATCHED_FILE: &str = "*** Update File: ";
 const PRINTING_COMMANDS: [&str; 5] = ["cat", "head", "tail", "nl", "sed"];
@@ -44,7 +44,7 @@ pub fn access_of(call: &Block, project: Option<&str>) -> Option<Access> {
             .iter()
             .any(|word| name.split(['_', '-']).any(|part| part.ends_with(word)))
     };
-    let path = PATH_KEYS.iter().find_map(|key| arguments[key].as_str());
+    let path = FileAccess::path_argument(&arguments);
     let patched = patched_files(&call.text);
     match path {
         Some(path) if is(&["edit", "replace", "patch", "insert"]) => {

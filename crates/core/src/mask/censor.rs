@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::stand_ins::StandIns;
 use super::{Mask, Privacy};
-use crate::model::{Block, BlockId, Call, Category, Content, Form, Lesson, Provenance};
+use crate::model::{Block, BlockId, Call, Category, Content, FileAccess, Form, Lesson, Provenance};
 
 #[derive(Debug, Default)]
 pub(crate) struct Censor {
@@ -117,6 +117,7 @@ impl Censor {
             subject,
             cause,
             tool_call_id,
+            file_access,
             category,
             role: _,
             origin: _,
@@ -136,6 +137,9 @@ impl Censor {
             subject: subject.as_deref().map(|subject| self.subject(subject)),
             cause: self.remark(cause),
             tool_call_id: tool_call_id.as_deref().map(|id| self.id("id", id)),
+            file_access: file_access
+                .as_deref()
+                .map(|access| self.file_access(access)),
             // They name files, and a twin is never simulated.
             keys: None,
             provenance: provenance.as_deref().map(|Provenance { source, owner }| {
@@ -146,6 +150,19 @@ impl Censor {
             }),
             ..*block
         }
+    }
+
+    fn file_access(&mut self, access: &FileAccess) -> Box<FileAccess> {
+        let FileAccess {
+            files,
+            action: _,
+            lines_from_top: _,
+        } = access;
+        let masked = |path: &String| self.name(path, |stand_ins| stand_ins.file(path));
+        Box::new(FileAccess {
+            files: files.iter().map(masked).collect(),
+            ..*access
+        })
     }
 
     fn block_name(&mut self, category: Category, name: &str) -> String {

@@ -4,18 +4,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Category, Keys, Provenance, Tokens};
-
-/// The arguments under which tools take the path of their file.
-pub const PATH_KEYS: [&str; 7] = [
-    "file_path",
-    "filePath",
-    "notebook_path",
-    "absolute_path",
-    "filename",
-    "file",
-    "path",
-];
+use super::{Category, FileAccess, Keys, Provenance, Tokens};
 
 /// A block's place in its thread's store. It never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
@@ -133,6 +122,8 @@ pub struct Block {
     /// What made the harness inject it.
     pub cause: Option<String>,
     pub tool_call_id: Option<String>,
+    /// Set on a tool call that reads, searches or changes files.
+    pub file_access: Option<Box<FileAccess>>,
     /// Set on a tool call and its result when the file is an instruction, memory or skill file.
     pub mark: Option<Category>,
     /// Set on the placeholder or shortened copy that the harness sent after clearing that block.
@@ -160,6 +151,7 @@ impl Block {
             subject: None,
             cause: None,
             tool_call_id: None,
+            file_access: None,
             mark: None,
             replaces: None,
             opens_message: false,

@@ -1,20 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::Tokens;
-
-/// What a tool call does to files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Action {
-    /// Its result holds the files' content.
-    Read,
-    /// A search or a fetch: a read of no one file.
-    Look,
-    /// It needs the files' content.
-    Edit,
-    /// Its arguments hold the file's new content.
-    Write,
-}
+use super::{Action, Tokens};
 
 /// What the simulator reads from a block's text. A frozen block stores it, so that misses and digests
 /// survive masking. The numbers only count up, and so tell nothing of the text.

@@ -3,6 +3,7 @@
 mod block;
 mod call;
 mod category;
+mod file_access;
 mod form;
 mod keys;
 mod lesson;
@@ -11,11 +12,12 @@ mod sequences;
 mod thread;
 mod tokens;
 
-pub use block::{Block, BlockId, Content, Evidence, Origin, PATH_KEYS, Role};
+pub use block::{Block, BlockId, Content, Evidence, Origin, Role};
 pub use call::{Call, CallKind, Compaction, Fidelity, Missing};
 pub use category::Category;
+pub use file_access::{Action, FileAccess};
 pub use form::{Form, FormClass, FormPart};
-pub use keys::{Action, Keys};
+pub use keys::Keys;
 pub use lesson::{Against, EvictionTab, Lens, Lesson, LoopStage, Panel, Step, StepView, Template};
 pub use provenance::{Owner, Provenance};
 pub use sequences::{Sequences, Splice};

@@ -1,6 +1,7 @@
 //! What each type of attachment is: its category, its name, and where it splits.
 
 use ctxview_core::model::{Block, Category, Content, Evidence, Origin};
+use ctxview_core::paths::short_path;
 use serde_json::Value;
 
 use super::assemble::Setting;
@@ -9,7 +10,7 @@ use crate::json::Fields;
 use crate::paths;
 
 pub fn label(part: Block, fields: &Value, index: usize, setting: &Setting) -> Vec<Block> {
-    let short = |path: &str| paths::shorten(path, setting.project);
+    let short = |path: &str| short_path(path, setting.project);
     let as_one = |category, name: &str| {
         vec![Block {
             category,

@@ -1,6 +1,7 @@
 //! The harness's own wrappers, in the places where it puts them: at the start of a user text part.
 
 use ctxview_core::model::{Block, Category, Content, Evidence, Origin};
+use ctxview_core::paths::short_path;
 
 use crate::paths;
 
@@ -167,7 +168,7 @@ pub fn split_at_files<'a>(
             searched = at + header.len();
             let file = Block {
                 category,
-                ..block.clone().named(paths::shorten(path, project))
+                ..block.clone().named(short_path(path, project))
             };
             if without_tags(&text[..at]).is_empty() {
                 cuts[0].1 = file

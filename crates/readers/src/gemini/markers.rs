@@ -1,6 +1,7 @@
 //! The wrappers by which Gemini CLI's own text is told from the person's.
 
 use ctxview_core::model::{Block, Category, Content, Evidence, Origin, Role};
+use ctxview_core::paths::short_path;
 
 use crate::paths;
 
@@ -180,7 +181,7 @@ fn section(
     };
     let path = path.trim_end_matches(" ---");
     let category = paths::guidance_kind(path).unwrap_or(category);
-    labelled(whole.clone(), category, &paths::shorten(path, project))
+    labelled(whole.clone(), category, &short_path(path, project))
 }
 
 fn is_frame(line: &str) -> bool {

@@ -1,12 +1,13 @@
 //! What each row of `messages` is on the wire.
 
 use ctxview_core::model::{Block, Category, Content, Origin, Role};
+use ctxview_core::paths::short_path;
 use serde_json::{Value, json};
 
 use crate::json::{Fields, as_text};
+use crate::parse_record;
 use crate::stored::pieces::{caused_by, cut_before, marked, named_after};
 use crate::wire::{opaque_block, openai_chat, role_named, text_block, tools};
-use crate::{parse_record, paths};
 
 const SUMMARY_MARKERS: [&str; 3] = [
     "[CONTEXT COMPACTION",
@@ -179,7 +180,7 @@ fn result(row: &Value, text: &str, project: Option<&str>) -> Vec<Block> {
     let (output, files) = cut_before(text, NESTED_INSTRUCTIONS);
     let mut blocks = tools::result(id, Role::Tool, vec![text_block(Role::Tool, output)]);
     for file in files {
-        let name = paths::shorten(
+        let name = short_path(
             named_after(file, NESTED_INSTRUCTIONS).trim_end_matches(']'),
             project,
         );

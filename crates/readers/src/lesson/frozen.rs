@@ -1,6 +1,7 @@
 //! Gives a frozen block or call back what its reader knew of it.
 
-use ctxview_core::model::{Block, BlockId, Call, Compaction};
+use ctxview_core::model::{Block, BlockId, Call, Compaction, FileAccess};
+use ctxview_core::paths::short_path;
 
 use super::Fault;
 use super::file::{FrozenBlock, FrozenCall};
@@ -19,7 +20,22 @@ impl FrozenBlock {
                 "{place} replaces one that is not before it; put that block first"
             ));
         }
+        // The keys outlast masking, and the text may not.
+        let file_access = self.keys.action.map(|action| FileAccess {
+            action,
+            files: self
+                .keys
+                .files
+                .iter()
+                .map(|file| short_path(file, None))
+                .collect(),
+            lines_from_top: block
+                .file_access
+                .as_ref()
+                .and_then(|access| access.lines_from_top),
+        });
         Ok(Block {
+            file_access: file_access.map(Box::new),
             evidence: self.evidence,
             content: self.content,
             subject: self.subject.clone(),

@@ -212,7 +212,7 @@ fn block_of(entry: &BlockEntry, in_first_call: bool) -> Block {
         other => as_text(other),
     };
     let base = match entry.category {
-        Category::ToolCalls => tools::call(None, None, &text.into(), None),
+        Category::ToolCalls => tools::call(None, entry.name.as_deref(), &text.into(), None),
         category => Block::new(entry.role, category, text),
     };
     let usual_origin = match base.origin {

@@ -1,11 +1,11 @@
 //! What each part of a message is on the wire.
 
 use ctxview_core::model::{Block, Category, Origin, Role};
+use ctxview_core::paths::short_path;
 use serde_json::Value;
 
 use super::common::{self, INSTRUCTIONS_FROM, SUMMARY_QUESTION};
 use crate::json::{Fields, as_text};
-use crate::paths;
 use crate::stored::pieces::{caused_by, cut_before, marked, named_after};
 use crate::wire::{text_block, tools};
 
@@ -103,7 +103,7 @@ pub fn result_blocks(tool: &Value, project: Option<&str>) -> Vec<Block> {
     let mut blocks = tools::result(id, Role::Tool, parts);
     let (mut wrapper, files) = cut_before(nested, &format!("\n{INSTRUCTIONS_FROM}"));
     for file in files {
-        let name = paths::shorten(named_after(file, INSTRUCTIONS_FROM), project);
+        let name = short_path(named_after(file, INSTRUCTIONS_FROM), project);
         let text = [std::mem::take(&mut wrapper), file].concat();
         blocks.push(Block {
             tool_call_id: id.map(str::to_owned),

@@ -1,12 +1,13 @@
 //! The stored sources of the system prompt. The wording around them is not stored.
 
 use ctxview_core::model::{Block, Category, Missing, Origin, Problem, Role};
+use ctxview_core::paths::short_path;
 use serde_json::Value;
 
 use crate::database::Database;
 use crate::json::{Fields, as_text};
 use crate::opencode::common::INSTRUCTIONS_FROM;
-use crate::{parse_record, paths};
+use crate::parse_record;
 
 pub const INSTRUCTIONS: &str = "core/instructions";
 pub const SKILLS: &str = "core/skill-guidance";
@@ -67,7 +68,7 @@ impl Source {
             Some(block(
                 Category::Instructions,
                 text,
-                &paths::shorten(path, project),
+                &short_path(path, project),
             ))
         };
         let only = match (self.name.as_str(), &self.value) {

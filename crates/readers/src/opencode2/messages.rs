@@ -1,12 +1,12 @@
 //! What each type of message is on the wire.
 
 use ctxview_core::model::{Block, Category, Role};
+use ctxview_core::paths::short_path;
 use serde_json::{Value, json};
 
 use super::head;
 use crate::json::{Fields, as_text};
 use crate::opencode::common::{self, INSTRUCTIONS_FROM};
-use crate::paths;
 use crate::stored::pieces::{caused_by, cut_before, named_after};
 use crate::wire::{text_block, tools};
 
@@ -106,7 +106,7 @@ fn instruction_files(text: &str, cause: &str, project: Option<&str>) -> Vec<Bloc
         return vec![block(text, "Instructions")];
     }
     let file = |file: &str| {
-        let name = paths::shorten(named_after(file, INSTRUCTIONS_FROM), project);
+        let name = short_path(named_after(file, INSTRUCTIONS_FROM), project);
         block(&[std::mem::take(&mut lead), file].concat(), &name)
     };
     files.into_iter().map(file).collect()

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use ctxview_core::model::{Block, Category, Evidence, Origin, Role};
+use ctxview_core::paths::short_path;
 use serde_json::Value;
 
 use super::messages::joined_text;
 use super::pieces::{PieceId, Pieces};
 use crate::json::Fields;
-use crate::paths;
 use crate::wire::{text_block, tools};
 
 const FILE_START: &str = "<project_instructions path=\"";
@@ -106,7 +106,7 @@ fn instruction_files(text: &str, project: Option<&str>) -> Vec<Block> {
         Block {
             origin: Origin::Start,
             evidence: Evidence::Marker,
-            name: path.map(|(path, _)| paths::shorten(path, project)),
+            name: path.map(|(path, _)| short_path(path, project)),
             ..Block::new(Role::System, Category::Instructions, text)
         }
     };

@@ -1,6 +1,7 @@
 //! Tool definitions, calls and results, whichever shape they came in.
 
-use ctxview_core::model::{Block, Category, Origin, PATH_KEYS, Role};
+use ctxview_core::model::{Block, Category, FileAccess, Origin, Role};
+use ctxview_core::paths::short_path;
 use ctxview_core::text::excerpt;
 use serde_json::Value;
 
@@ -42,16 +43,16 @@ pub fn call(
         .as_str()
         .and_then(|text| serde_json::from_str(text).ok());
     let fields = parsed.as_ref().unwrap_or(arguments);
-    let string_in = |keys: &[&str]| keys.iter().find_map(|key| fields.text(key));
-    let path = string_in(&PATH_KEYS);
+    let named_subject = SUBJECT_KEYS.iter().find_map(|key| fields.text(key));
+    let path = FileAccess::path_argument(fields);
     let any_string = || {
         fields
             .as_object()
             .and_then(|fields| fields.values().find_map(Value::as_str))
             .or(fields.as_str())
     };
-    let subject = match (string_in(&SUBJECT_KEYS), path) {
-        (None, Some(path)) => Some(paths::shorten(path, project)),
+    let subject = match (named_subject, path) {
+        (None, Some(path)) => Some(short_path(path, project)),
         (subject, _) => subject
             .or_else(any_string)
             .map(|subject| excerpt(subject, 200)),
@@ -59,6 +60,7 @@ pub fn call(
     Block {
         name: name.map(str::to_owned),
         subject: subject.filter(|subject| !subject.is_empty()),
+        file_access: name.and_then(|name| FileAccess::of(name, fields, project)),
         mark: path.and_then(paths::guidance_kind),
         tool_call_id: id.map(str::to_owned),
         ..Block::new(Role::Assistant, Category::ToolCalls, as_text(arguments))

@@ -3,7 +3,9 @@ use std::sync::Arc;
 use super::fake_key;
 use crate::count::Family;
 use crate::mask::{Mask, Privacy, Twin};
-use crate::model::{Block, BlockId, Call, Category, Content, Lesson, Role, Step, Thread, Tokens};
+use crate::model::{
+    Block, BlockId, Call, Category, Content, FileAccess, Lesson, Role, Step, Thread, Tokens,
+};
 
 fn twin_of(thread: &Thread, privacy: Privacy) -> Thread {
     let mut twin = Twin::default();
@@ -41,6 +43,7 @@ fn planted(words: &str) -> Thread {
         subject: some(),
         cause: some(),
         tool_call_id: some(),
+        file_access: FileAccess::of("read", &serde_json::json!({"path": words}), None),
         ..Block::new(Role::User, category, words)
     };
     let mut thread = thread_of(Category::ALL.map(block));
