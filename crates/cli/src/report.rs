@@ -67,7 +67,7 @@ pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
         let mut row = vec![
             number.to_string(),
             call.prompt.to_string(),
-            total(account.tokens, call.reported_tokens.is_some()),
+            total(account.tokens, call.reported_tokens().is_some()),
         ];
         row.extend(
             tenants
@@ -75,7 +75,7 @@ pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
                 .map(|tenant| estimate(tenant.tokens(&account.tally))),
         );
         row.push(
-            call.reported_tokens
+            call.reported_tokens()
                 .map_or_else(|| "-".into(), |_| signed_estimate(account.remainder)),
         );
         row.push(remark(thread, number - 1).into());

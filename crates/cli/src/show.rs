@@ -46,7 +46,7 @@ pub fn run(
         &thread.calls()[number - 1],
         &analysis.accounts()[number - 1],
     );
-    let tokens = total(account.tokens, call.reported_tokens.is_some());
+    let tokens = total(account.tokens, call.reported_tokens().is_some());
     output.line(&format!(
         "Call {number} of {calls}, prompt {}: {tokens} tokens\n",
         call.prompt

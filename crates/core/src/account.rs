@@ -107,12 +107,12 @@ impl Ledger<'_> {
         }
         self.tally.role_labels = label_tokens(call) * self.messages;
         let counted = self.tally.sum();
-        let tokens = call.reported_tokens.unwrap_or(counted);
+        let tokens = call.reported_tokens().unwrap_or(counted);
 
         let removed = self.removed_by(changes) + (before.role_labels - self.tally.role_labels);
         let (new, reported) = match (
-            previous.map(|call| call.reported_tokens),
-            call.reported_tokens,
+            previous.map(|call| call.reported_tokens()),
+            call.reported_tokens(),
         ) {
             (None, now) => (tokens, now.is_some()),
             (Some(Some(then)), Some(now)) if removed == Tokens::ZERO && now >= then => {
@@ -209,13 +209,14 @@ impl Ledger<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Usage;
     use crate::sketch::Sketch;
 
     #[test]
     fn parts_and_remainder_add_up_to_the_reported_total() {
         let mut sketch = Sketch::of("system:100 prompt:10 | call:20 result:300 |");
-        sketch.thread.call_mut(0).reported_tokens = Some(Tokens(1000));
-        sketch.thread.call_mut(1).reported_tokens = Some(Tokens(1400));
+        sketch.thread.call_mut(0).usage = Some(Usage::of_input(Tokens(1000)));
+        sketch.thread.call_mut(1).usage = Some(Usage::of_input(Tokens(1400)));
         let second = &accounts(&sketch.thread, &sketch.counts())[1];
 
         assert_eq!(second.tally.of(Category::ToolResults), Tokens(300));

@@ -142,6 +142,7 @@ fn reply_reserve(call: &Call, facts: Option<&ModelFacts>, window: Tokens) -> Tok
 mod tests {
     use super::*;
     use crate::account::accounts;
+    use crate::model::Usage;
     use crate::sketch::Sketch;
 
     fn limit(model: &str, tokens: u64, table: &ModelTable, declared: Option<u64>) -> Option<Limit> {
@@ -151,7 +152,7 @@ mod tests {
             .recorded_windows
             .insert("logged".into(), Tokens(50_000));
         sketch.thread.call_mut(0).model = Some(model.into());
-        sketch.thread.call_mut(0).reported_tokens = Some(Tokens(tokens));
+        sketch.thread.call_mut(0).usage = Some(Usage::of_input(Tokens(tokens)));
         let accounts = accounts(&sketch.thread, &sketch.counts());
         limits(&sketch.thread, &accounts, table, declared.map(Tokens))[0]
     }

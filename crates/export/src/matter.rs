@@ -105,7 +105,7 @@ impl<'a> Matter<'a> {
     pub fn total(&self, call: usize) -> String {
         total(
             self.accounts[call].tokens,
-            self.shown().calls()[call].reported_tokens.is_some(),
+            self.shown().calls()[call].reported_tokens().is_some(),
         )
     }
 

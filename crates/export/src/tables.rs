@@ -51,7 +51,7 @@ pub fn call_json(number: usize, call: &Call, account: &Account, limit: Option<Li
         "model": call.model,
         "response_id": call.response_id,
         "inherited": call.inherited,
-        "reported_tokens": call.reported_tokens,
+        "reported_tokens": call.reported_tokens(),
         "tokens": account.tokens,
         "categories": categories,
         "remainder": account.remainder,

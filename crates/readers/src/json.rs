@@ -49,6 +49,12 @@ pub fn as_text(value: &Value) -> String {
     }
 }
 
+/// A date and time, such as `2026-03-01T10:00:00Z`, as seconds since 1970.
+pub fn seconds_in(time: &Value) -> Option<i64> {
+    let time: jiff::Timestamp = time.as_str()?.parse().ok()?;
+    Some(time.as_second())
+}
+
 /// What follows each `"key":` in unparsed JSON, at any depth. A key quoted inside a string is not found.
 pub fn raw_values<'a>(json: &'a [u8], quoted_key: &'a str) -> impl Iterator<Item = &'a [u8]> {
     memmem::find_iter(json, quoted_key).filter_map(|at| {

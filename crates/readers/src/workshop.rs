@@ -6,7 +6,7 @@ use ctxview_core::count::Family;
 use ctxview_core::model::{Block, BlockId, Call, Category, Missing, Role, Thread};
 use serde_json::{Value, json};
 
-use crate::json::{Fields, as_text};
+use crate::json::{Fields, as_text, seconds_in};
 use crate::outline::title_from;
 use crate::wire::{anthropic, openai_chat, text_block, tools};
 use crate::{Format, Reader};
@@ -74,6 +74,8 @@ struct Workshop {
     arrivals: Vec<Block>,
     unanswered: VecDeque<String>,
     model: Option<String>,
+    /// The time of the line being read.
+    time: Option<i64>,
     prompts: u32,
     /// Whether `tool_call` lines belong to the last reply, as they do after an `assistant_msg`.
     reply_is_open: bool,
@@ -84,6 +86,8 @@ impl Reader for Workshop {
         if let Some(model) = record.text("model") {
             self.model = Some(model.to_owned());
         }
+        let time = record.first_of(&["ts", "timestamp", "time"]);
+        self.time = time.and_then(|time| seconds_in(time).or(Some(time.as_f64()? as i64)));
         let content = record.first_of(&CONTENT).unwrap_or(&Value::Null);
         let id = record.first_of(&CALL_ID).map(as_text);
         match kind_of(&record) {
@@ -182,6 +186,7 @@ impl Workshop {
             prompt: self.prompts.max(1),
             model: self.model.clone(),
             line: Some(line),
+            time: self.time,
             follows: self.thread.calls().len().checked_sub(1),
             missing: missing[usize::from(has_system)..].to_vec(),
             ..Call::default()

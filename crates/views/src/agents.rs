@@ -106,7 +106,7 @@ impl AgentSummary {
             total_sent: sizes.iter().copied().sum(),
             reported: thread.calls()[first..]
                 .iter()
-                .all(|call| call.reported_tokens.is_some()),
+                .all(|call| call.reported_tokens().is_some()),
             sizes: sizes
                 .chunks(calls_per_size)
                 .filter_map(|run| run.iter().copied().max())

@@ -57,7 +57,7 @@ impl CallBar {
         Self {
             call: index,
             tokens: account.tokens,
-            reported: call.reported_tokens.is_some(),
+            reported: call.reported_tokens().is_some(),
             runs: if runs.len() > MOST_RUNS {
                 sliced(runs)
             } else {

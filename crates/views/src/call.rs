@@ -59,7 +59,7 @@ impl CallView {
             changes: thread.sequences().changes()[index].clone(),
             reply: call.reply.clone(),
             tokens: account.tokens,
-            reported: call.reported_tokens.is_some(),
+            reported: call.reported_tokens().is_some(),
             counted: account.tally.sum(),
             tenants: Tenant::ALL
                 .iter()
@@ -83,7 +83,7 @@ impl CallView {
 
 impl RemainderView {
     pub fn of(call: &Call, account: &Account) -> Option<Self> {
-        let tokens = call.reported_tokens.map(|_| account.remainder);
+        let tokens = call.reported_tokens().map(|_| account.remainder);
         if !call.missing.is_empty() && account.remainder >= 0 {
             let parts: Vec<_> = call.missing.iter().map(|part| part.noun()).collect();
             return Some(Self {

@@ -133,7 +133,7 @@ fn position(thread: &Thread, counts: &Counts, id: BlockId, index: usize) -> Opti
         })
         .collect();
     let sum = |sizes: &[Tokens]| sizes.iter().copied().sum::<Tokens>();
-    let reported = call.reported_tokens.filter(|_| !call.missing.is_empty());
+    let reported = call.reported_tokens().filter(|_| !call.missing.is_empty());
     let unlogged = reported.unwrap_or_default() - sum(&sizes);
     Some(Position {
         block: at + 1,

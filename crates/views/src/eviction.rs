@@ -222,7 +222,7 @@ impl ReplayView {
         let largest_sent = thread
             .calls()
             .iter()
-            .filter_map(|call| call.reported_tokens)
+            .filter_map(|call| call.reported_tokens())
             .max();
         let top = largest_sent.map_or(peak, |largest| peak.min(largest.max(first) * 2));
 

@@ -58,7 +58,7 @@ impl WindowSizes {
             peak,
             peak_call,
             peak_reported: analysis.thread().calls()[peak_call]
-                .reported_tokens
+                .reported_tokens()
                 .is_some(),
         })
     }

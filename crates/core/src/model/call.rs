@@ -12,8 +12,9 @@ pub struct Call {
     pub model: Option<String>,
     pub response_id: Option<String>,
     pub line: Option<u32>,
-    /// The provider's count of the whole input, cached tokens included once.
-    pub reported_tokens: Option<Tokens>,
+    /// When the log recorded the call, in seconds since 1970.
+    pub time: Option<i64>,
+    pub usage: Option<Usage>,
     /// The room that the request kept for the reply, where it is recorded.
     pub reply_reserve: Option<Tokens>,
     /// Copied from another thread by a fork.
@@ -28,6 +29,43 @@ pub struct Call {
     pub reply: Vec<BlockId>,
     /// The request body's measure, where the body itself was captured.
     pub form: Option<Form>,
+}
+
+impl Call {
+    /// The provider's count of this request's input, cached tokens included once.
+    pub fn reported_tokens(&self) -> Option<Tokens> {
+        let usage = self.usage.filter(|usage| !usage.is_sum)?;
+        Some(usage.input)
+    }
+}
+
+/// What the provider counted for a call. `None` means "not recorded", which differs from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Usage {
+    /// The whole input, cache reads and writes included.
+    pub input: Tokens,
+    pub cache_read: Option<Tokens>,
+    /// All that was written to the cache, `cache_write_1h` included.
+    pub cache_write: Option<Tokens>,
+    /// What was written to the cache for an hour, which costs more.
+    pub cache_write_1h: Option<Tokens>,
+    /// The whole output, `reasoning` included.
+    pub output: Option<Tokens>,
+    pub reasoning: Option<Tokens>,
+    /// In US dollars, as the harness recorded it.
+    pub cost: Option<f64>,
+    /// The log adds up several requests here, so `input` was billed but is the size of none.
+    pub is_sum: bool,
+}
+
+impl Usage {
+    /// The usage of a call of which only the input is known.
+    pub fn of_input(input: Tokens) -> Self {
+        Self {
+            input,
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

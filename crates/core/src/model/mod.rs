@@ -13,7 +13,7 @@ mod thread;
 mod tokens;
 
 pub use block::{Block, BlockId, Content, Evidence, Origin, Role};
-pub use call::{Call, CallKind, Compaction, Fidelity, Missing};
+pub use call::{Call, CallKind, Compaction, Fidelity, Missing, Usage};
 pub use category::Category;
 pub use file_access::{Action, FileAccess};
 pub use form::{Form, FormClass, FormPart};

@@ -1,3 +1,5 @@
+use ctxview_core::model::Usage;
+
 use super::StrategyName::*;
 use super::*;
 
@@ -115,7 +117,7 @@ fn the_newest_message_stays_and_the_call_says_that_it_does_not_fit() {
 #[test]
 fn what_the_log_lacks_is_a_fixed_cost() {
     let mut sketch = Sketch::of("prompt:10 | reply:10 prompt:10 |");
-    sketch.thread.call_mut(0).reported_tokens = Some(Tokens(5014));
+    sketch.thread.call_mut(0).usage = Some(Usage::of_input(Tokens(5014)));
     let (simulation, _) = run(&sketch, SlidingWindow, &Options::default(), 9000);
     assert_eq!(simulation.calls[1].tokens, Tokens(5000 + 30 + 3 * 4));
 }

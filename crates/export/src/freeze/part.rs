@@ -189,7 +189,7 @@ impl Part {
             self.file.calls.push(CallEntry {
                 reply: self.names(&call.reply),
                 compaction: compaction.is_some(),
-                reported_tokens: call.reported_tokens,
+                reported_tokens: call.reported_tokens(),
                 missing: call.missing.clone(),
                 frozen: Some(FrozenCall {
                     prompt: call.prompt,

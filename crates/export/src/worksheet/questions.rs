@@ -46,7 +46,7 @@ fn sum(matter: &Matter) -> Option<Question> {
         .sum();
     let reported = matter.shown().calls()[calls.clone()]
         .iter()
-        .all(|it| it.reported_tokens.is_some());
+        .all(|it| it.reported_tokens().is_some());
     (calls.len() > 1).then(|| Question {
         asks: format!("How many tokens did calls {} to {} send together? Why is that more than any one of them holds?", calls.start + 1, calls.end),
         answer: format!("{}. The model keeps nothing between calls, so each one sends its whole sequence.", total(sum, reported)),
@@ -129,7 +129,7 @@ fn reply_room(matter: &Matter) -> Option<Question> {
         ),
         answer: format!(
             "{}.",
-            total(limit.free, matter.chosen().0.reported_tokens.is_some())
+            total(limit.free, matter.chosen().0.reported_tokens().is_some())
         ),
     })
 }

@@ -247,8 +247,8 @@ impl Conversation {
         if thread.title.is_none() {
             thread.title = title_of(sequence.iter().map(|id| thread.block(*id)));
         }
+        self.updated = self.updated.max(call.time);
         thread.add_call(call, sequence);
-        self.updated = self.updated.max(hints.time);
     }
 }
 

@@ -1,7 +1,6 @@
 //! What every capture format hands to the engine.
 
 use ctxview_core::model::{Block, Call, CallKind, Tokens};
-use serde_json::Value;
 
 /// One request with its reply, before it is known which thread it belongs to.
 pub struct Exchange {
@@ -22,13 +21,5 @@ pub struct Hints {
     pub parent: Option<String>,
     /// Names a conversation together with its sub-agents.
     pub session: Option<String>,
-    /// In seconds since 1970.
-    pub time: Option<i64>,
     pub window: Option<Tokens>,
-}
-
-/// A date and time as seconds since 1970.
-pub fn seconds_in(time: &Value) -> Option<i64> {
-    let time: jiff::Timestamp = time.as_str()?.parse().ok()?;
-    Some(time.as_second())
 }

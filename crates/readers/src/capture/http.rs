@@ -3,7 +3,7 @@
 //! Headers never get this far, and of a URL only the path is looked at, so no credential can
 //! reach a thread.
 
-use ctxview_core::model::{Call, CallKind, Fidelity, Tokens};
+use ctxview_core::model::{Call, CallKind, Fidelity, Usage};
 use serde_json::Value;
 
 use super::chains::Chains;
@@ -11,6 +11,7 @@ use super::shape::{self, Shape};
 use super::{Exchange, Hints, stream};
 use crate::json::Fields;
 use crate::parse_record;
+use crate::wire::usage;
 
 const TOKEN_COUNT_PATHS: [&str; 3] = ["/count_tokens", ":countTokens", "/input_tokens"];
 
@@ -60,10 +61,9 @@ impl Traffic<'_> {
         let usage = self
             .usage
             .or(response.first_of(&["usage", "usageMetadata"]));
-        // No request is empty: a zero comes from an endpoint that does not count.
-        call.reported_tokens = (usage.and_then(shape::input_tokens))
-            .or(shape::counted_tokens(&response))
-            .or(call.reported_tokens.filter(|count| *count > Tokens::ZERO));
+        call.usage = (usage.and_then(usage::any))
+            .or(shape::counted_tokens(&response).map(Usage::of_input))
+            .or(call.usage.filter(usage::is_counted));
         call.reply_reserve = shape::reply_reserve(body);
         call.line = Some(self.line);
         call.form = Some(crate::wire::form::measure(body));

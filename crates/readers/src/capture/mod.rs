@@ -19,7 +19,7 @@ use serde_json::Value;
 
 use crate::{LogLocation, Outline, Reader, Skimmer, parse_record};
 use chains::Chains;
-pub use exchange::{Exchange, Hints, seconds_in};
+pub use exchange::{Exchange, Hints};
 pub use http::{Traffic, is_model_request, parse_body};
 pub use plain::FORMAT;
 use threads::Threads;

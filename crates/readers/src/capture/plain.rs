@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use ctxview_core::model::Usage;
 use serde_json::Value;
 
 use super::http::{claude_session, has_error};
-use super::{Capture, Traffic, is_model_request, parse_body, seconds_in, stream};
-use crate::json::Fields;
+use super::{Capture, Traffic, is_model_request, parse_body, stream};
+use crate::json::{Fields, seconds_in};
 use crate::wire::tokens_in;
 use crate::{Format, LogLocation};
 
@@ -74,8 +75,8 @@ fn read(capture: &mut Capture, record: Value, line: u32) -> Result<(), String> {
     traffic.usage = record.first_of(&["usage", "usageMetadata"]);
     traffic.call.model = record.text("model").map(str::to_owned);
     traffic.call.response_id = record.text("response_id").map(str::to_owned);
-    traffic.call.reported_tokens = tokens_in(&record["input_tokens"]);
-    traffic.hints.time = seconds_in(&record["timestamp"]);
+    traffic.call.usage = tokens_in(&record["input_tokens"]).map(Usage::of_input);
+    traffic.call.time = seconds_in(&record["timestamp"]);
     let has_index = |log: &LogLocation| {
         log.files
             .metadata(&log.folder().join("index.jsonl"))

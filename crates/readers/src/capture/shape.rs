@@ -143,20 +143,6 @@ fn reply_blocks(response: &Value) -> Vec<Block> {
     }
 }
 
-/// Anthropic and OpenAI Responses share a field's name, but only Anthropic has cache fields beside it.
-pub fn input_tokens(usage: &Value) -> Option<Tokens> {
-    let counts = [
-        openai_chat::input_tokens(usage),
-        gemini::input_tokens(usage),
-        anthropic::input_tokens(usage),
-        openai_responses::input_tokens(usage),
-    ];
-    counts
-        .into_iter()
-        .flatten()
-        .find(|tokens| *tokens > Tokens::ZERO)
-}
-
 /// The answer to a request that only asks for a count.
 pub fn counted_tokens(response: &Value) -> Option<Tokens> {
     let reply = response.first_of(&["id", "content", "choices", "output", "candidates"]);

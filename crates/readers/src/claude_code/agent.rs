@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ctxview_core::count::Family;
-use ctxview_core::model::{Call, Compaction, Fidelity, Missing, Problem, Thread, Tokens};
+use ctxview_core::model::{Call, Compaction, Fidelity, Missing, Problem, Thread, Usage};
 use serde_json::Value;
 
 use super::assemble::takes_system_messages;
@@ -16,8 +16,8 @@ use super::prompts::PromptNumbers;
 use super::rows::{Kind, ReplyId, RowId, Rows};
 use super::titles::Titles;
 use super::windows::note_windows;
-use crate::json::Fields;
-use crate::wire::anthropic;
+use crate::json::{Fields, seconds_in};
+use crate::wire::usage;
 
 #[derive(Default)]
 pub struct Agent {
@@ -166,13 +166,16 @@ impl Agent {
 
     fn read_reply(&mut self, reply: ReplyId, record: &Value, journal: &Journal, inherited: bool) {
         let message = &record["message"];
-        let usage = anthropic::input_tokens(&message["usage"]);
+        let usage = usage::anthropic(&message["usage"]).map(|usage| Usage {
+            cost: record["costUSD"].as_f64(),
+            ..usage
+        });
         let lines = self.rows.replies[reply].rows.clone();
         let (call, new_lines) = match self.rows.replies[reply].call {
             Some(call) => (call, &lines[lines.len() - 1..]),
             // Replies that the harness made up, and those without a count, are history but no call.
             None if message.text("model") == Some("<synthetic>") => return,
-            None if usage == Some(Tokens::ZERO) => {
+            None if usage.is_some_and(|usage| !usage::is_counted(&usage)) => {
                 // A fork wipes the usage of its copies, which is no fault of the log.
                 if !inherited {
                     self.uncounted.insert(reply);
@@ -188,8 +191,8 @@ impl Agent {
             let id = self.store.store(&mut self.thread, &piece, family);
             self.thread.call_mut(call).reply.push(id);
         }
-        if usage > Some(Tokens::ZERO) {
-            self.thread.call_mut(call).reported_tokens = usage;
+        if usage.as_ref().is_some_and(usage::is_counted) {
+            self.thread.call_mut(call).usage = usage;
         }
     }
 
@@ -244,6 +247,7 @@ impl Agent {
             model: model.map(str::to_owned),
             response_id: record["message"].text("id").map(str::to_owned),
             line: Some(self.rows.all[first_line].line),
+            time: seconds_in(&record["timestamp"]),
             reply_reserve: request.and_then(|request| request.max_tokens),
             inherited,
             follows,

@@ -2,19 +2,20 @@
 
 use std::collections::HashSet;
 
-use ctxview_core::model::{Block, Call, Category, Content, Role, Tokens};
+use ctxview_core::model::{Block, Call, Category, Content, Role, Tokens, Usage};
 use serde_json::Value;
 
 use super::history::History;
 use super::markers;
-use crate::wire::openai_responses::input_tokens;
-use crate::wire::tokens_in;
+use crate::wire::{tokens_in, usage};
 
 #[derive(Default)]
 pub struct Calls {
     pub history: History,
     /// The line being read, if it is in the opened file.
     pub line: Option<u32>,
+    /// The time of the record being read.
+    pub time: Option<i64>,
     /// Whether another thread made the record being read.
     pub inherited: bool,
     pub window: Option<Tokens>,
@@ -104,7 +105,7 @@ impl Calls {
         let usage = &info["last_token_usage"];
         let comes_first = self.pending.is_empty();
         let is_echo = comes_first && (has_ordinal || !self.response_ids.is_empty());
-        if reported_input(usage).is_some() && !is_echo {
+        if usage_in(usage).is_some() && !is_echo {
             self.add_call(usage, None);
             self.reply_comes_late = comes_first;
         }
@@ -136,18 +137,19 @@ impl Calls {
     }
 
     fn add_call(&mut self, usage: &Value, response_id: Option<&str>) {
-        let reported_tokens = reported_input(usage);
+        let counted = usage_in(usage);
         self.history.add_call(Call {
             response_id: response_id.map(str::to_owned),
             line: self.pending.first().map_or(self.line, |block| block.line),
-            reported_tokens,
+            time: self.time,
+            usage: counted,
             inherited: self.inherited,
             ..Call::default()
         });
         if let (Some(model), Some(window)) = (self.history.model.clone(), self.window) {
             self.history.thread.recorded_windows.insert(model, window);
         }
-        self.has_usage |= reported_tokens.is_some();
+        self.has_usage |= counted.is_some();
         (self.call_is_fresh, self.reply_comes_late) = (true, false);
         self.reasoning_tokens = tokens_in(&usage["reasoning_output_tokens"]);
         for block in std::mem::take(&mut self.pending) {
@@ -170,6 +172,14 @@ impl Calls {
 }
 
 /// Zero stands for an estimate, or for a provider that counts nothing.
-fn reported_input(usage: &Value) -> Option<Tokens> {
-    input_tokens(usage).filter(|tokens| *tokens > Tokens::ZERO)
+fn usage_in(counts: &Value) -> Option<Usage> {
+    let usage = Usage {
+        input: tokens_in(&counts["input_tokens"])?,
+        cache_read: tokens_in(&counts["cached_input_tokens"]),
+        cache_write: tokens_in(&counts["cache_write_input_tokens"]),
+        output: tokens_in(&counts["output_tokens"]),
+        reasoning: tokens_in(&counts["reasoning_output_tokens"]),
+        ..Usage::default()
+    };
+    Some(usage).filter(usage::is_counted)
 }

@@ -7,7 +7,7 @@ use super::calls::Calls;
 use super::header::{self, Copied};
 use super::output::{Budget, patch_result_as_sent};
 use super::{base, items, markers};
-use crate::json::Fields;
+use crate::json::{Fields, seconds_in};
 use crate::wire::{text_block, tokens_in};
 use crate::{LogLocation, Reader};
 
@@ -86,6 +86,7 @@ impl Rollout {
 
     fn apply(&mut self, record: &Value) {
         let payload = &record["payload"];
+        self.calls.time = seconds_in(&record["timestamp"]);
         match record.text("type").unwrap_or_default() {
             "response_item" if payload.is_object() => self.read_item(payload, record),
             "event_msg" => self.read_event(payload, record),

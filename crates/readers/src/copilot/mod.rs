@@ -18,7 +18,7 @@ use serde_json::Value;
 use self::agent::Agent;
 use self::roster::Roster;
 use self::stash::Stash;
-use crate::json::Fields;
+use crate::json::{Fields, seconds_in};
 use crate::{Format, Places, Reader};
 
 pub const FORMAT: Format = Format {
@@ -56,6 +56,7 @@ struct Event<'a> {
     kind: &'a str,
     data: &'a Value,
     line: u32,
+    time: Option<i64>,
     /// Its place among the events. Lines will not do, as one line may hold them all.
     number: usize,
 }
@@ -114,6 +115,7 @@ impl Copilot {
             kind,
             data: &record["data"],
             line,
+            time: seconds_in(&record["timestamp"]),
             number: self.events,
         };
         self.events += 1;

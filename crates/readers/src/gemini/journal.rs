@@ -3,13 +3,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ctxview_core::model::{Block, Call, Missing, Thread, Tokens};
+use ctxview_core::model::{Block, Call, Missing, Thread};
 use serde_json::{Map, Value};
 
 use super::chat::{Chat, Key};
 use super::{markers, message};
-use crate::json::Fields;
-use crate::wire::tokens_in;
+use crate::json::{Fields, seconds_in};
 use crate::{LogLocation, Reader};
 
 /// The fields of a message that a patch can leave in force.
@@ -141,8 +140,8 @@ impl Journal {
         Call {
             model: reply.text("model").map(str::to_owned),
             line: Some(self.line),
-            reported_tokens: tokens_in(&reply["tokens"]["input"])
-                .filter(|tokens| *tokens > Tokens::ZERO),
+            time: seconds_in(&reply["timestamp"]),
+            usage: message::usage_in(&reply["tokens"]),
             missing,
             ..Call::default()
         }

@@ -1,12 +1,12 @@
 //! One logged message, and what of it is sent.
 
-use ctxview_core::model::{Block, Category, Origin, Role};
+use ctxview_core::model::{Block, Category, Origin, Role, Usage};
 use serde_json::Value;
 
 use super::markers;
 use crate::json::Fields;
 use crate::wire::gemini::{one_or_many, part_blocks};
-use crate::wire::tools;
+use crate::wire::{tokens_in, tools, usage};
 
 /// The blocks of a message's own turn. Thoughts and notices of the interface are not sent.
 pub fn turn(message: &Value, project: Option<&str>) -> Vec<Block> {
@@ -77,6 +77,19 @@ fn parts(role: Role, content: &Value, project: Option<&str>) -> Vec<Block> {
 fn as_sent<'a>(id: &'a str, name: Option<&str>) -> &'a str {
     let rest = name.and_then(|name| id.strip_prefix(name)?.strip_prefix("__"));
     rest.unwrap_or(id)
+}
+
+/// `input` includes cached tokens, but `output` leaves out the thoughts.
+pub fn usage_in(tokens: &Value) -> Option<Usage> {
+    let reasoning = tokens_in(&tokens["thoughts"]);
+    let usage = Usage {
+        input: tokens_in(&tokens["input"])?,
+        cache_read: tokens_in(&tokens["cached"]),
+        output: usage::sum(&[tokens_in(&tokens["output"]), reasoning]),
+        reasoning,
+        ..Usage::default()
+    };
+    Some(usage).filter(usage::is_counted)
 }
 
 /// The person's words, as they typed them, if the message is a prompt.

@@ -6,8 +6,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
-use crate::capture::{Capture, Traffic, is_model_request, parse_body, seconds_in};
-use crate::json::Fields;
+use crate::capture::{Capture, Traffic, is_model_request, parse_body};
+use crate::json::{Fields, seconds_in};
 use crate::{Format, decode};
 
 pub const FORMAT: Format = Format {
@@ -82,7 +82,7 @@ fn add_entry(capture: &mut Capture, entry: &Value, request: Value, line: u32) {
     }
     let mut traffic = Traffic::new(request, response.unwrap_or_default(), line);
     traffic.url = entry["request"].text("url");
-    traffic.hints.time = seconds_in(&entry["startedDateTime"]);
+    traffic.call.time = seconds_in(&entry["startedDateTime"]);
     capture.add_traffic(traffic);
 }
 

@@ -4,7 +4,7 @@ use ctxview_core::model::{Block, Call, Category, Missing, Role};
 use serde_json::Value;
 
 use super::generations::{Rewrite, rewrites};
-use super::usage::{Log, Usage};
+use super::usage::{Log, LoggedCall};
 use super::{head, rows};
 use crate::database::ThreadReading;
 use crate::json::{Fields, as_text};
@@ -107,7 +107,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn next_row(&mut self, usage: &[Option<&Usage>]) {
+    fn next_row(&mut self, usage: &[Option<&LoggedCall>]) {
         let row = &self.rows[self.keys.len()];
         if !rows::is_undone(row) {
             self.end_undone_rows();
@@ -127,13 +127,19 @@ impl<'a> Session<'a> {
         self.keys.push(keys);
     }
 
-    fn reply(&mut self, row: &Value, mut blocks: Vec<Block>, usage: Option<&Usage>) -> Vec<Key> {
+    fn reply(
+        &mut self,
+        row: &Value,
+        mut blocks: Vec<Block>,
+        usage: Option<&LoggedCall>,
+    ) -> Vec<Key> {
         let model = usage
             .and_then(|usage| usage.model.as_deref())
             .or(self.info.text("model"));
         let call = Call {
             model: model.map(str::to_owned),
-            reported_tokens: usage.and_then(|usage| usage.tokens),
+            time: row["timestamp"].as_f64().map(|time| time as i64),
+            usage: usage.and_then(|logged| logged.usage),
             reply_reserve: tokens_in(&self.config["max_tokens"]),
             inherited: self.transcript.thread.calls().len() < self.inherited_calls,
             missing: self.missing(),

@@ -1,11 +1,12 @@
 //! Each call's usage, which only the text log holds.
 
-use ctxview_core::model::Tokens;
+use ctxview_core::model::{Tokens, Usage};
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use memchr::memmem::Finder;
 
 use crate::LogLocation;
+use crate::wire::usage::is_counted;
 
 const OLDEST_FIRST: [&str; 4] = ["agent.log.3", "agent.log.2", "agent.log.1", "agent.log"];
 /// A reply's row is written at most this many seconds after its line.
@@ -14,9 +15,9 @@ const QUARTER_HOUR: f64 = 900.0;
 /// The quarter hours by which a time zone can differ from UTC.
 const ZONES: std::ops::RangeInclusive<i32> = -48..=56;
 
-pub struct Usage {
+pub struct LoggedCall {
     pub model: Option<String>,
-    pub tokens: Option<Tokens>,
+    pub usage: Option<Usage>,
     /// The writer's local time, as if it were UTC.
     clock: Option<f64>,
 }
@@ -24,7 +25,7 @@ pub struct Usage {
 /// What the log says about one session.
 #[derive(Default)]
 pub struct Log {
-    calls: Vec<Usage>,
+    calls: Vec<LoggedCall>,
     pub window: Option<Tokens>,
 }
 
@@ -57,7 +58,7 @@ impl Log {
 
     /// The usage of each reply, given when each was stored. Lines get lost by rotation, and some are
     /// for replies that were never stored; then only the times can pair the rest.
-    pub fn pair(&self, times: &[Option<f64>]) -> Vec<Option<&Usage>> {
+    pub fn pair(&self, times: &[Option<f64>]) -> Vec<Option<&LoggedCall>> {
         if self.calls.len() == times.len() {
             return self.calls.iter().map(Some).collect();
         }
@@ -67,7 +68,7 @@ impl Log {
             .unwrap_or_default()
     }
 
-    fn pair_by_time(&self, times: &[Option<f64>], offset: f64) -> Vec<Option<&Usage>> {
+    fn pair_by_time(&self, times: &[Option<f64>], offset: f64) -> Vec<Option<&LoggedCall>> {
         let lines = self
             .calls
             .iter()
@@ -82,14 +83,21 @@ impl Log {
     }
 }
 
-fn usage(time: &str, message: &str) -> Option<Usage> {
-    let tokens = count(message, "in=")?;
+fn usage(time: &str, message: &str) -> Option<LoggedCall> {
+    // The field reads `cache=14096/14235`, and is left out at zero.
+    let cached = field(message, "cache=").and_then(|ratio| ratio.split('/').next());
+    let usage = Usage {
+        input: count(message, "in=")?,
+        cache_read: cached.map_or(Some(Tokens::ZERO), number),
+        output: count(message, "out="),
+        ..Usage::default()
+    };
     let time = time
         .parse::<DateTime>()
         .and_then(|time| TimeZone::UTC.to_timestamp(time));
-    Some(Usage {
+    Some(LoggedCall {
         model: field(message, "model=").map(str::to_owned),
-        tokens: (tokens > Tokens::ZERO).then_some(tokens),
+        usage: Some(usage).filter(is_counted),
         clock: time.ok().map(|time| time.as_millisecond() as f64 / 1000.0),
     })
 }
@@ -101,9 +109,9 @@ fn field<'a>(message: &'a str, name: &str) -> Option<&'a str> {
 }
 
 fn count(message: &str, name: &str) -> Option<Tokens> {
-    field(message, name)?
-        .replace(',', "")
-        .parse()
-        .ok()
-        .map(Tokens)
+    number(field(message, name)?)
+}
+
+fn number(digits: &str) -> Option<Tokens> {
+    digits.replace(',', "").parse().ok().map(Tokens)
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ctxview_core::count::Family;
 use ctxview_core::model::{
     Block, BlockId, Call, Category, Compaction, Content, Evidence, Fidelity, Lesson, Origin,
-    Provenance, Step, Thread, Tokens,
+    Provenance, Step, Thread, Tokens, Usage,
 };
 use ctxview_evict::figure::FIRST_SESSION;
 use serde_json::Value;
@@ -177,7 +177,7 @@ impl<'a> Script<'a> {
                 prompt: prompt.max(1),
                 model: self.model.map(str::to_owned),
                 line: reply.iter().find_map(|id| thread.block(*id).line),
-                reported_tokens: entry.reported_tokens,
+                usage: entry.reported_tokens.map(Usage::of_input),
                 reply_reserve: self.reply_reserve,
                 follows: index.checked_sub(1),
                 compaction: entry.compaction.then(Compaction::default),

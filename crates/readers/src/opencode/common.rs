@@ -1,12 +1,12 @@
 //! What both versions of OpenCode record alike.
 
-use ctxview_core::model::{Block, Category, Problem, Role, Tokens};
+use ctxview_core::model::{Block, Category, Problem, Role, Usage};
 use serde_json::{Value, json};
 
 use crate::database::{self, Database};
 use crate::json::{Fields, as_text};
 use crate::outline::title_from;
-use crate::wire::{image_block, opaque_block, tokens_in, tools};
+use crate::wire::{image_block, opaque_block, tokens_in, tools, usage};
 use crate::{Outline, parse_record};
 
 /// OpenCode opens a compacted history with this, and gives the summary as the answer.
@@ -75,15 +75,28 @@ pub fn is_inherited(message: &Value, session: &Value) -> bool {
         .is_some_and(|(message, session)| message < session)
 }
 
-/// Cached tokens are not part of `input`. All are zero until the reply is complete.
-pub fn input_tokens(tokens: &Value) -> Option<Tokens> {
-    let parts = [
-        &tokens["input"],
-        &tokens["cache"]["read"],
-        &tokens["cache"]["write"],
-    ];
-    let total: Tokens = parts.into_iter().filter_map(tokens_in).sum();
-    (total > Tokens::ZERO).then_some(total)
+/// The usage of a message or a step. `input` leaves out cached tokens, and `output` leaves out
+/// reasoning. All are zero until the reply is complete.
+pub fn usage_in(record: &Value) -> Option<Usage> {
+    let tokens = &record["tokens"];
+    let cache_read = tokens_in(&tokens["cache"]["read"]);
+    let cache_write = tokens_in(&tokens["cache"]["write"]);
+    let reasoning = tokens_in(&tokens["reasoning"]);
+    let usage = Usage {
+        input: usage::sum(&[tokens_in(&tokens["input"]), cache_read, cache_write])?,
+        cache_read,
+        cache_write,
+        output: usage::sum(&[tokens_in(&tokens["output"]), reasoning]),
+        reasoning,
+        cost: record["cost"].as_f64(),
+        ..Usage::default()
+    };
+    Some(usage).filter(usage::is_counted)
+}
+
+/// When a message was created, in seconds since 1970.
+pub fn time_of(message: &Value) -> Option<i64> {
+    created(message).map(|time| time / 1000)
 }
 
 pub fn tool_call(

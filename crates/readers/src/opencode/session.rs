@@ -103,10 +103,11 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn call(&self, message: &Value, tokens: &Value) -> Call {
+    fn call(&self, message: &Value, counted: &Value) -> Call {
         Call {
             model: message.text("modelID").map(str::to_owned),
-            reported_tokens: common::input_tokens(tokens),
+            time: common::time_of(message),
+            usage: common::usage_in(counted),
             inherited: common::is_inherited(message, self.info),
             missing: MISSING.to_vec(),
             ..Call::default()
@@ -120,8 +121,8 @@ impl<'a> Session<'a> {
             .any(|part| is(part, "text") || is(part, "tool"));
         let was_aborted = message["error"].text("name") == Some("MessageAbortedError");
         if !(message["error"].is_null() || (was_aborted && has_output)) {
-            let call = self.call(message, &message["tokens"]);
-            if call.reported_tokens.is_some() {
+            let call = self.call(message, message);
+            if call.usage.is_some() {
                 self.transcript.call(call, &[]);
             }
             return;
@@ -133,12 +134,12 @@ impl<'a> Session<'a> {
         for (index, step) in steps.iter().enumerate() {
             let finish = step.iter().find(|part| is(part, "step-finish"));
             // The message repeats the usage of its last step.
-            let tokens = match finish {
-                Some(finish) if steps.len() > 1 => &finish["tokens"],
+            let counted = match finish {
+                Some(finish) if steps.len() > 1 => finish,
                 None if index > 0 => &Value::Null,
-                _ => &message["tokens"],
+                _ => message,
             };
-            self.step(self.call(message, tokens), step, is_last);
+            self.step(self.call(message, counted), step, is_last);
         }
     }
 
@@ -153,7 +154,7 @@ impl<'a> Session<'a> {
         );
         // A command that the person runs is stored as a reply, though no model was asked.
         let was_asked = !reply.is_empty() && parts.iter().any(|part| is(part, "step-start"));
-        if was_asked || call.reported_tokens.is_some() {
+        if was_asked || call.usage.is_some() {
             self.transcript.call(call, &reply);
         } else {
             self.transcript.arrive(&reply);
@@ -211,9 +212,9 @@ impl<'a> Session<'a> {
         // The request is a flattened transcript under a prompt of its own, and neither is stored.
         let call = Call {
             missing: vec![Missing::SystemPrompt],
-            ..self.call(message, &message["tokens"])
+            ..self.call(message, message)
         };
-        if counts || call.reported_tokens.is_some() {
+        if counts || call.usage.is_some() {
             self.transcript.summary_call(call, &[], &summary);
         }
         if !counts {

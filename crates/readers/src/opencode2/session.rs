@@ -109,7 +109,8 @@ impl<'a> Session<'a> {
     fn call(&self, message: &Value) -> Call {
         Call {
             model: message["model"].text("id").map(str::to_owned),
-            reported_tokens: common::input_tokens(&message["tokens"]),
+            time: common::time_of(message),
+            usage: common::usage_in(message),
             inherited: common::is_inherited(message, self.info),
             missing: self.missing.clone(),
             ..Call::default()
@@ -124,7 +125,7 @@ impl<'a> Session<'a> {
         let reply = self.transcript.draft_message(reply.collect());
         let call = self.call(message);
         // With neither, the request failed or is still on its way.
-        if call.reported_tokens.is_some() || !reply.is_empty() {
+        if call.usage.is_some() || !reply.is_empty() {
             self.transcript.call(call, &reply);
         }
         for part in parts {
@@ -141,7 +142,7 @@ impl<'a> Session<'a> {
             .unwrap_or((index, self.transcript.next_key()));
         let call = self.call(message);
         let is_completed = is_completed_compaction(message);
-        if is_completed || call.reported_tokens.is_some() {
+        if is_completed || call.usage.is_some() {
             let mut summarised = self.transcript.position.history.clone();
             summarised.retain(|key| *key < first_key);
             let summary = message.text("summary").filter(|text| !text.is_empty());

@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use super::entry::{Entry, EntryReader};
 use super::layout::Layout;
-use super::messages::{input_tokens, prompt_title};
+use super::messages::{prompt_title, usage_in};
 use super::pieces::{PieceId, Pieces};
 use super::route::Route;
 use super::tree::{ROOT, Tree};
-use crate::json::Fields;
+use crate::json::{Fields, seconds_in};
 
 /// What a log without system messages lacks.
 const WHOLE_HEAD: [Missing; 4] = [
@@ -45,7 +45,8 @@ impl Agent {
         let entry = self.entry_reader(line).entry(record);
         let parent = self.tree.parent_of(record);
         let index = self.tree.add(record.text("id"), parent, entry);
-        self.follow_up(&record["message"], parent, index, line, inherited);
+        let time = seconds_in(&record["timestamp"]);
+        self.follow_up(&record["message"], time, parent, index, line, inherited);
     }
 
     /// Reads a message of a sub-agent, which has no entry around it.
@@ -53,7 +54,7 @@ impl Agent {
         let entry = self.entry_reader(line).message(message);
         let parent = self.tree.newest();
         let index = self.tree.add(None, parent, entry);
-        self.follow_up(message, parent, index, line, inherited);
+        self.follow_up(message, None, parent, index, line, inherited);
     }
 
     pub fn pause(&mut self) {
@@ -80,23 +81,26 @@ impl Agent {
     fn follow_up(
         &mut self,
         message: &Value,
+        entry_time: Option<i64>,
         parent: usize,
         index: usize,
         line: u32,
         inherited: bool,
     ) {
-        let reported_tokens = input_tokens(&message["usage"]);
+        let usage = usage_in(&message["usage"]);
         match self.tree.entry(index) {
             Entry::Prompt(_) if self.thread.title.is_none() => {
                 self.thread.title = prompt_title(&message["content"]);
             }
             // A broken reply without usage was refused, or never asked for.
-            Entry::Reply(reply) if !reply.is_broken || reported_tokens.is_some() => {
+            Entry::Reply(reply) if !reply.is_broken || usage.is_some() => {
                 let call = Call {
                     model: message.text("model").map(str::to_owned),
                     response_id: message.text("responseId").map(str::to_owned),
                     line: Some(line),
-                    reported_tokens,
+                    // A message has the start of its request, in milliseconds.
+                    time: (message["timestamp"].as_i64().map(|time| time / 1000)).or(entry_time),
+                    usage,
                     inherited,
                     ..Call::default()
                 };

@@ -1,12 +1,12 @@
 //! The threads beside the conversation: sub-agents, and requests of which only the cost is logged.
 
 use ctxview_core::count::Family;
-use ctxview_core::model::{Block, Call, CallKind, Category, Missing, Role, Thread};
+use ctxview_core::model::{Block, Call, CallKind, Category, Missing, Role, Thread, Usage};
 use serde_json::Value;
 
 use super::agent::Agent;
-use super::messages::input_tokens;
-use crate::json::Fields;
+use super::messages::usage_in;
+use crate::json::{Fields, seconds_in};
 use crate::outline::title_from;
 
 /// One run of the example extension's `subagent` tool, which keeps the messages in its result.
@@ -51,7 +51,7 @@ impl SideRequests {
     pub const TITLE: &'static str = "Summaries and other side requests";
 
     pub fn kind_of(record: &Value) -> Option<CallKind> {
-        input_tokens(&record["usage"])?;
+        usage_in(&record["usage"])?;
         match record.text("type")? {
             "compaction" => Some(CallKind::Compaction),
             "branch_summary" | "usage" => Some(CallKind::Side),
@@ -66,7 +66,7 @@ impl SideRequests {
         let latest = main.calls().last();
         let summary = record.text("summary");
         // A turn that is cut in two takes a second request, and then the usage is their sum.
-        let may_be_sum = record.flag("fromHook")
+        let is_sum = record.flag("fromHook")
             || summary.is_some_and(|text| text.contains("**Turn Context (split turn):**"));
         let model = record.text("model").map(str::to_owned);
         let model = model.or_else(|| latest?.model.clone());
@@ -82,7 +82,8 @@ impl SideRequests {
             kind,
             model,
             line: Some(line),
-            reported_tokens: input_tokens(&record["usage"]).filter(|_| !may_be_sum),
+            time: seconds_in(&record["timestamp"]),
+            usage: usage_in(&record["usage"]).map(|usage| Usage { is_sum, ..usage }),
             inherited,
             missing: vec![Missing::SystemPrompt],
             reply: Vec::from_iter(reply),

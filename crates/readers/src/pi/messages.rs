@@ -1,22 +1,32 @@
 //! The blocks of each kind of message, with the wrappers that pi adds when it sends them.
 
-use ctxview_core::model::{Block, Category, Content, Evidence, Origin, Role, Tokens};
+use ctxview_core::model::{Block, Category, Content, Evidence, Origin, Role, Tokens, Usage};
 use serde_json::Value;
 
 use super::route::Route;
 use crate::json::Fields;
-use crate::wire::{image_block, opaque_block, text_block, tokens_in, tools, unknown_block};
+use crate::wire::{image_block, opaque_block, text_block, tokens_in, tools, unknown_block, usage};
 
 const COMPACTION_OPENING: &str =
     "The conversation history before this point was compacted into the following summary:";
 const BRANCH_OPENING: &str =
     "The following is a summary of a branch that this conversation came back from:";
 
-/// The whole input. pi's `input` leaves out cached tokens, whatever the API.
-pub fn input_tokens(usage: &Value) -> Option<Tokens> {
-    let parts = ["input", "cacheRead", "cacheWrite"].iter();
-    let total: Tokens = parts.filter_map(|key| tokens_in(&usage[key])).sum();
-    (total > Tokens::ZERO).then_some(total)
+/// pi's `input` leaves out cached tokens, whatever the API.
+pub fn usage_in(counts: &Value) -> Option<Usage> {
+    let cache_read = tokens_in(&counts["cacheRead"]);
+    let cache_write = tokens_in(&counts["cacheWrite"]);
+    let usage = Usage {
+        input: usage::sum(&[tokens_in(&counts["input"]), cache_read, cache_write])?,
+        cache_read,
+        cache_write,
+        cache_write_1h: tokens_in(&counts["cacheWrite1h"]),
+        output: tokens_in(&counts["output"]),
+        reasoning: tokens_in(&counts["reasoning"]),
+        cost: counts["cost"]["total"].as_f64(),
+        is_sum: false,
+    };
+    Some(usage).filter(usage::is_counted)
 }
 
 fn parts(content: &Value) -> &[Value] {

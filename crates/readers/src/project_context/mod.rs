@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use ctxview_core::model::{Call, CallKind};
 use serde_json::{Value, json};
 
-use crate::capture::{Capture, Exchange, Hints, seconds_in};
-use crate::json::Fields;
+use crate::capture::{Capture, Exchange, Hints};
+use crate::json::{Fields, seconds_in};
 use crate::wire::tokens_in;
 use crate::{Format, Places};
 
@@ -46,6 +46,7 @@ fn read(capture: &mut Capture, mut record: Value, line: u32) -> Result<(), Strin
     let mut call = Call {
         model: record["model"].text("id").map(str::to_owned),
         line: Some(line),
+        time: seconds_in(&record["captured_at"]),
         reply_reserve: reserve.and_then(tokens_in),
         ..Call::default()
     };
@@ -53,7 +54,6 @@ fn read(capture: &mut Capture, mut record: Value, line: u32) -> Result<(), Strin
     let hints = Hints {
         kind: record.text("request_kind").map(kind_named),
         thread: record.text("session_id").map(str::to_owned),
-        time: seconds_in(&record["captured_at"]),
         window: tokens_in(&record["model_limits"]["context"]).filter(|window| window.0 > 0),
         ..Hints::default()
     };

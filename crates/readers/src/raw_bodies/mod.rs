@@ -3,8 +3,8 @@
 use ctxview_core::model::CallKind;
 use serde_json::Value;
 
-use crate::capture::{Capture, Traffic, is_model_request, parse_body, seconds_in};
-use crate::json::Fields;
+use crate::capture::{Capture, Traffic, is_model_request, parse_body};
+use crate::json::{Fields, seconds_in};
 use crate::{Format, LogLocation};
 
 pub const FORMAT: Format = Format {
@@ -41,7 +41,7 @@ fn read(capture: &mut Capture, entry: Value, line: u32) -> Result<(), String> {
     traffic.call.model = entry.text("model").map(str::to_owned);
     traffic.call.response_id = entry.text("message_id").map(str::to_owned);
     traffic.hints.session = entry.text("session_id").map(str::to_owned);
-    traffic.hints.time = seconds_in(&entry["timestamp"]);
+    traffic.call.time = seconds_in(&entry["timestamp"]);
     traffic.hints.kind = entry.text("query_source").and_then(kind_of);
     capture.add_traffic(traffic);
     Ok(())

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use ctxview_core::model::{Block, Category, Content, Role, Tokens};
+use ctxview_core::model::{Block, Category, Content, Role};
 use serde_json::Value;
 
-use super::{image_block, opaque_block, text_block, tokens_in, tools, unknown_block};
+use super::{image_block, opaque_block, text_block, tools, unknown_block};
 use crate::json::Fields;
 
 /// The blocks of one message's `content`. Paths in tool calls are shown relative to `project`.
@@ -96,23 +96,4 @@ pub fn head_blocks(system: &Value, tools: &[Value], loaded: &HashSet<String>) ->
         .into_iter()
         .chain(definitions)
         .collect()
-}
-
-/// The size of the input. Cached tokens are extra to `input_tokens`, and after several server-side
-/// passes the top level is their sum.
-pub fn input_tokens(usage: &Value) -> Option<Tokens> {
-    let last_pass = usage
-        .list("iterations")
-        .iter()
-        .rfind(|pass| pass.text("type") == Some("message"));
-    let usage = last_pass.unwrap_or(usage);
-    let fields = [
-        "input_tokens",
-        "cache_read_input_tokens",
-        "cache_creation_input_tokens",
-    ];
-    fields
-        .iter()
-        .filter_map(|field| tokens_in(&usage[field]))
-        .reduce(|a, b| a + b)
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use ctxview_core::model::{Block, Category, Role, Tokens};
+use ctxview_core::model::{Block, Category, Role};
 use serde_json::Value;
 
-use super::{image_block, opaque_block, role_named, text_block, tokens_in, tools, unknown_block};
+use super::{image_block, opaque_block, role_named, text_block, tools, unknown_block};
 use crate::json::{Fields, as_text};
 
 /// A whole request: the system instruction, each tool, then the contents.
@@ -29,11 +29,6 @@ pub fn content_blocks(content: &Value, project: Option<&str>) -> Vec<Block> {
         first.opens_message = true;
     }
     blocks
-}
-
-/// The size of the input, from `usageMetadata`. Cached tokens are already part of it.
-pub fn input_tokens(usage: &Value) -> Option<Tokens> {
-    tokens_in(usage.first_of(&["promptTokenCount", "prompt_token_count"])?)
 }
 
 /// The API takes a single value wherever it takes a list.

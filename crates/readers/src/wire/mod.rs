@@ -7,6 +7,7 @@ mod media;
 pub mod openai_chat;
 pub mod openai_responses;
 pub mod tools;
+pub mod usage;
 
 use ctxview_core::model::{Block, Category, Role, Tokens};
 use serde_json::Value;

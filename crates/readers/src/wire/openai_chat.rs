@@ -1,10 +1,10 @@
 //! The OpenAI Chat Completions shape.
 
-use ctxview_core::model::{Block, Category, Role, Tokens};
+use ctxview_core::model::{Block, Category, Role};
 use serde_json::Value;
 
 use super::media::LOW_DETAIL_IMAGE;
-use super::{anthropic, image_block, opaque_block, role_named, text_block, tokens_in, tools};
+use super::{anthropic, image_block, opaque_block, role_named, text_block, tools};
 use crate::json::Fields;
 
 /// The blocks of one message. Parts in the Anthropic shape are understood too, as gateways mix them.
@@ -77,9 +77,4 @@ fn part_blocks(role: Role, part: &Value) -> Vec<Block> {
         _ => return anthropic::content_blocks(role, part, None),
     };
     vec![block]
-}
-
-/// The size of the input. Cached tokens are already part of it.
-pub fn input_tokens(usage: &Value) -> Option<Tokens> {
-    tokens_in(&usage["prompt_tokens"])
 }

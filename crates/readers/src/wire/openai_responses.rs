@@ -1,10 +1,10 @@
 //! The OpenAI Responses shape.
 
-use ctxview_core::model::{Block, Category, Content, Role, Tokens};
+use ctxview_core::model::{Block, Category, Content, Role};
 use serde_json::Value;
 
 use super::media::LOW_DETAIL_IMAGE;
-use super::{image_block, opaque_block, role_named, text_block, tokens_in, tools, unknown_block};
+use super::{image_block, opaque_block, role_named, text_block, tools, unknown_block};
 use crate::json::{Fields, as_text};
 use crate::outline::title_from;
 
@@ -83,11 +83,6 @@ pub fn item_blocks(item: &Value, project: Option<&str>) -> Vec<Block> {
         first.opens_message = first.role != Role::Assistant;
     }
     blocks
-}
-
-/// The size of the input. Cached tokens are already part of it.
-pub fn input_tokens(usage: &Value) -> Option<Tokens> {
-    tokens_in(&usage["input_tokens"])
 }
 
 fn definition(tool: &Value) -> Block {

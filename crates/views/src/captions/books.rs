@@ -47,7 +47,7 @@ impl<'a> Books<'a> {
     }
 
     pub fn is_reported(&self, index: usize) -> bool {
-        self.thread.calls()[index].reported_tokens.is_some()
+        self.thread.calls()[index].reported_tokens().is_some()
     }
 
     /// For each call, whether it carries the block.

@@ -1,4 +1,4 @@
-use ctxview_core::model::{Block, Category, Missing, Origin, Role, Tokens};
+use ctxview_core::model::{Block, Category, Missing, Origin, Role, Tokens, Usage};
 use ctxview_core::sketch::Sketch;
 
 use super::story::Story;
@@ -78,7 +78,8 @@ fn a_bar_starts_with_what_the_log_lacks_and_adds_up_however_long() {
         "call:20 result:30 | ".repeat(400)
     ));
     let first = sketch.thread.call_mut(0);
-    (first.missing, first.reported_tokens) = (vec![Missing::SystemPrompt], Some(Tokens(1000)));
+    first.missing = vec![Missing::SystemPrompt];
+    first.usage = Some(Usage::of_input(Tokens(1000)));
     let analysis = &sketch.analysis();
     let Comparison {
         left,

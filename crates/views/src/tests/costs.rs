@@ -1,4 +1,4 @@
-use ctxview_core::model::{Block, Category, Content, Origin, Role, Tokens};
+use ctxview_core::model::{Block, Category, Content, Origin, Role, Tokens, Usage};
 use ctxview_core::sketch::Sketch;
 use serde_json::json;
 
@@ -108,7 +108,7 @@ fn a_skill_is_paid_for_only_while_it_is_loaded() {
 #[test]
 fn a_window_overflows_at_the_first_call_that_is_larger() {
     let mut sketch = Sketch::of("prompt:996 | call:1 result:1500 | reply:5 COMPACT summary:1200 |");
-    sketch.thread.call_mut(1).reported_tokens = Some(Tokens(9000));
+    sketch.thread.call_mut(1).usage = Some(Usage::of_input(Tokens(9000)));
     let sizes = WindowSizes::of(&sketch.analysis()).unwrap();
     let overflows: Vec<_> = sizes
         .sizes

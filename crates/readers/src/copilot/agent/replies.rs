@@ -1,6 +1,6 @@
 //! Each reply is the end of one call, and the usage record before it gives that call's size.
 
-use ctxview_core::model::{Call, Tokens};
+use ctxview_core::model::{Call, Tokens, Usage};
 use serde_json::Value;
 
 use super::Agent;
@@ -11,6 +11,20 @@ use crate::wire::tokens_in;
 
 pub(super) fn count_in(usage: &Value, key: &str) -> Option<Tokens> {
     tokens_in(&usage[key]).filter(|tokens| *tokens > Tokens::ZERO)
+}
+
+/// The record's `cost` is in premium requests and not in dollars, so it is left out.
+pub(super) fn usage_in(counts: &Value) -> Option<Usage> {
+    let count = |keys: &[&str]| tokens_in(counts.first_of(keys)?);
+    Some(Usage {
+        input: count_in(counts, "inputTokens").or(count_in(counts, "input"))?,
+        cache_read: count(&["cacheReadTokens", "cachedInput"]),
+        cache_write: count(&["cacheWriteTokens"]),
+        output: count(&["outputTokens", "output"]),
+        reasoning: count(&["reasoningTokens"]),
+        is_sum: counts["requestCount"].as_u64() > Some(1),
+        ..Usage::default()
+    })
 }
 
 /// GitHub's own models have a prompt limit that already leaves room for the reply.
@@ -34,8 +48,8 @@ impl Agent {
         );
         let call = continued.unwrap_or_else(|| self.add_call(event, &usage, stash));
         if continued.is_some() {
-            let reported = &mut self.thread.call_mut(call).reported_tokens;
-            *reported = reported.or(count_in(&usage, "inputTokens"));
+            let reported = &mut self.thread.call_mut(call).usage;
+            *reported = reported.or(usage_in(&usage));
         }
         self.reply_is_open = true;
 
@@ -83,7 +97,8 @@ impl Agent {
             model: self.model.clone(),
             response_id: id.map(str::to_owned),
             line: Some(event.line),
-            reported_tokens: count_in(usage, "inputTokens"),
+            time: event.time,
+            usage: usage_in(usage),
             reply_reserve: reply_reserve(usage),
             follows: self.lineage.last().map(|(_, call)| *call),
             compaction: self.compaction.take(),

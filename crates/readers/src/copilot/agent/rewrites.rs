@@ -4,7 +4,7 @@ use ctxview_core::model::{Block, Call, CallKind, Category, Missing, Origin, Prob
 use serde_json::Value;
 
 use super::Agent;
-use super::replies::count_in;
+use super::replies::{count_in, usage_in};
 use crate::copilot::{Event, messages};
 use crate::json::Fields;
 
@@ -53,10 +53,6 @@ impl Agent {
         self.compaction.get_or_insert_default().swept.extend(swept);
 
         let usage = &event.data["compactionTokensUsed"];
-        let is_sum = usage["requestCount"]
-            .as_u64()
-            .is_some_and(|count| count > 1);
-        let input = count_in(usage, "inputTokens").or(count_in(usage, "input"));
         let reply = Block {
             line: Some(event.line),
             ..Block::new(Role::Assistant, Category::Summary, summary)
@@ -70,7 +66,8 @@ impl Agent {
                 .map(str::to_owned)
                 .or(self.model.clone()),
             line: Some(event.line),
-            reported_tokens: input.filter(|_| !is_sum),
+            time: event.time,
+            usage: usage_in(usage),
             follows: before.map(|(_, call)| *call),
             // The instruction to summarise is not logged.
             missing: [self.missing(), vec![Missing::Reminders]].concat(),

@@ -1,0 +1,124 @@
+//! Each provider's `usage` object. All give `None` where the input is not counted.
+
+use ctxview_core::model::{Tokens, Usage};
+use serde_json::Value;
+
+use super::tokens_in;
+use crate::json::Fields;
+
+/// No request is empty: a zero comes from an endpoint that does not count, or from an unfinished reply.
+pub fn is_counted(usage: &Usage) -> bool {
+    usage.input > Tokens::ZERO
+}
+
+/// The sum of the counts that are recorded, if any is.
+pub fn sum(counts: &[Option<Tokens>]) -> Option<Tokens> {
+    counts.iter().flatten().copied().reduce(|a, b| a + b)
+}
+
+/// Usage in any provider's shape.
+pub fn any(usage: &Value) -> Option<Usage> {
+    // Anthropic and OpenAI Responses share `input_tokens`, but not the names of their cache fields.
+    let is_anthropic = usage
+        .first_of(&[
+            "cache_read_input_tokens",
+            "cache_creation_input_tokens",
+            "iterations",
+        ])
+        .is_some();
+    let by_input_tokens = match is_anthropic {
+        true => anthropic(usage),
+        false => openai_responses(usage),
+    };
+    let shapes = [openai_chat(usage), gemini(usage), by_input_tokens];
+    shapes.into_iter().flatten().find(is_counted)
+}
+
+/// Cached tokens are extra to `input_tokens`. After several server-side passes the top level is
+/// their sum, so the input is that of the last pass.
+pub fn anthropic(usage: &Value) -> Option<Usage> {
+    let mut passes = usage.list("iterations").iter();
+    let last_pass = passes.rfind(|pass| pass.text("type") == Some("message"));
+    let pass = last_pass.unwrap_or(usage);
+    let cache_read = tokens_in(&pass["cache_read_input_tokens"]);
+    let cache_write = tokens_in(&pass["cache_creation_input_tokens"]);
+    Some(Usage {
+        input: sum(&[tokens_in(&pass["input_tokens"]), cache_read, cache_write])?,
+        cache_read,
+        cache_write,
+        cache_write_1h: tokens_in(&pass["cache_creation"]["ephemeral_1h_input_tokens"]),
+        output: tokens_in(&usage["output_tokens"]),
+        ..Usage::default()
+    })
+}
+
+fn openai_chat(usage: &Value) -> Option<Usage> {
+    openai(usage, "prompt_tokens", "completion_tokens")
+}
+
+fn openai_responses(usage: &Value) -> Option<Usage> {
+    openai(usage, "input_tokens", "output_tokens")
+}
+
+/// The input includes cached tokens, and the output includes reasoning.
+fn openai(usage: &Value, input: &str, output: &str) -> Option<Usage> {
+    let detail = |total: &str, key: &str| tokens_in(&usage[format!("{total}_details")][key]);
+    Some(Usage {
+        input: tokens_in(&usage[input])?,
+        cache_read: detail(input, "cached_tokens"),
+        cache_write: detail(input, "cache_write_tokens"),
+        output: tokens_in(&usage[output]),
+        reasoning: detail(output, "reasoning_tokens"),
+        ..Usage::default()
+    })
+}
+
+/// The input includes cached tokens, but the candidates' count leaves out the thoughts.
+fn gemini(usage: &Value) -> Option<Usage> {
+    let count = |camel, snake| tokens_in(usage.first_of(&[camel, snake])?);
+    let reasoning = count("thoughtsTokenCount", "thoughts_token_count");
+    let candidates = count("candidatesTokenCount", "candidates_token_count");
+    Some(Usage {
+        input: count("promptTokenCount", "prompt_token_count")?,
+        cache_read: count("cachedContentTokenCount", "cached_content_token_count"),
+        output: sum(&[candidates, reasoning]),
+        reasoning,
+        ..Usage::default()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn every_shape_counts_cached_tokens_and_reasoning_once() {
+        let shapes = [
+            json!({"input_tokens": 20, "cache_read_input_tokens": 80, "output_tokens": 9}),
+            json!({"input_tokens": 100, "input_tokens_details": {"cached_tokens": 80}, "output_tokens": 9}),
+            json!({"prompt_tokens": 100, "prompt_tokens_details": {"cached_tokens": 80}, "completion_tokens": 9}),
+            json!({"promptTokenCount": 100, "cachedContentTokenCount": 80, "candidatesTokenCount": 4, "thoughtsTokenCount": 5}),
+        ];
+        for shape in shapes {
+            let usage = any(&shape).unwrap();
+            let counts = [Some(usage.input), usage.cache_read, usage.output];
+            assert_eq!(counts, [100, 80, 9].map(Tokens).map(Some), "{shape}");
+            assert_eq!(usage.cache_write, None, "{shape}");
+        }
+    }
+
+    #[test]
+    fn a_write_for_an_hour_is_part_of_all_writes() {
+        let usage = json!({"input_tokens": 1, "cache_read_input_tokens": 0, "cache_creation_input_tokens": 50,
+            "cache_creation": {"ephemeral_1h_input_tokens": 30, "ephemeral_5m_input_tokens": 20}});
+        let expected = Usage {
+            cache_read: Some(Tokens(0)),
+            cache_write: Some(Tokens(50)),
+            cache_write_1h: Some(Tokens(30)),
+            ..Usage::of_input(Tokens(51))
+        };
+        assert_eq!(any(&usage), Some(expected));
+    }
+}
