@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-
 const UI: &str = "../../ui";
+const INTER: &str = "node_modules/@expo-google-fonts/inter";
 
 fn main() {
     let watched = ["src", "index.html", "package-lock.json", "vite.config.ts"];
@@ -17,35 +16,18 @@ fn main() {
     }
     npm(&["run", "build"]);
     let out = std::env::var("OUT_DIR").expect("cargo sets it");
-    let write = |name, bytes: &[u8]| std::fs::write(Path::new(&out).join(name), bytes).expect(name);
-    write("page.js", &read("dist/assets/index.js"));
-    write(
-        "page.css",
-        with_fonts_inside(&read("dist/assets/index.css")).as_bytes(),
-    );
-    for (name, face) in [("regular.ttf", "400Regular"), ("bold.ttf", "700Bold")] {
-        write(
-            name,
-            &read(&format!(
-                "node_modules/@expo-google-fonts/inter/{face}/Inter_{face}.ttf"
-            )),
-        );
+    let embedded = [
+        ("page.js", "dist/page/assets/index.js"),
+        ("page.css", "dist/page/assets/index.css"),
+        (
+            "regular.ttf",
+            &format!("{INTER}/400Regular/Inter_400Regular.ttf"),
+        ),
+        ("bold.ttf", &format!("{INTER}/700Bold/Inter_700Bold.ttf")),
+    ];
+    for (name, path) in embedded {
+        std::fs::copy(Path::new(UI).join(path), Path::new(&out).join(name)).expect(path);
     }
-}
-
-fn read(path: &str) -> Vec<u8> {
-    std::fs::read(Path::new(UI).join(path)).expect(path)
-}
-
-fn with_fonts_inside(style: &[u8]) -> String {
-    let style = String::from_utf8_lossy(style);
-    let mut pieces = style.split("url(/assets/");
-    let start = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(start, |done, piece| {
-        let (name, rest) = piece.split_once(')').expect("a URL ends");
-        let font = BASE64_STANDARD.encode(read(&format!("dist/assets/{name}")));
-        format!("{done}url(data:font/woff2;base64,{font}){rest}")
-    })
 }
 
 fn is_newer(output: &str, input: &str) -> bool {

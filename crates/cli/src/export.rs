@@ -151,7 +151,9 @@ pub fn run(opened: &Opened, arguments: &Arguments, output: &mut Output) -> Resul
 
     let mut body = json!({});
     if let Some(path) = &arguments.output {
-        let bytes = export.into_bytes().map_err(Failure::input)?;
+        let bytes = export
+            .into_bytes(&ctxview_ui::ASSETS)
+            .map_err(Failure::input)?;
         saving::save(path, &bytes, &Inputs::of_session(session), arguments.force)?;
         body["path"] = json!(path.to_string_lossy());
         body["bytes"] = json!(bytes.len());

@@ -62,6 +62,16 @@ pub struct ExportRequest {
     pub options: Options,
 }
 
+/// What a program embeds for its exports, so that this crate does not wait for the UI's build.
+pub struct Assets {
+    /// The UI, built for a page.
+    pub script: &'static str,
+    /// With its fonts inside.
+    pub style: &'static str,
+    /// Inter, regular and bold, as TrueType.
+    pub fonts: [&'static [u8]; 2],
+}
+
 /// A lesson's words were written to be shared. A real session's leave only on request.
 pub fn default_privacy(source: Source) -> Privacy {
     match source.thread().lesson {
@@ -109,15 +119,15 @@ impl<'a> Export<'a> {
         }
     }
 
-    pub fn into_bytes(self) -> Result<Vec<u8>, Error> {
+    pub fn into_bytes(self, assets: &Assets) -> Result<Vec<u8>, Error> {
         let format = self.request.format;
         Ok(match self.content {
             Content::Frozen(frozen) if format == ExportFormat::Html => {
-                page::render(frozen.session, self.source, self.request.budget)?.into()
+                page::render(frozen.session, self.source, self.request.budget, assets)?.into()
             }
             Content::Frozen(frozen) => frozen.text.into(),
             Content::Matter(matter) => match format {
-                ExportFormat::Png => figures::png(&figures::svg(&matter))?,
+                ExportFormat::Png => figures::png(&figures::svg(&matter), assets)?,
                 ExportFormat::Csv => tables::csv(&matter)?,
                 ExportFormat::Json => tables::json(&matter).into(),
                 ExportFormat::Worksheet => worksheet::sheet(&matter)?.into(),

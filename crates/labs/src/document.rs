@@ -9,7 +9,7 @@ use ctxview_disk::{Source, phrases};
 use ctxview_export::freeze::{Frozen, Plan, freeze};
 use ctxview_export::review::Review;
 use ctxview_export::saving::Inputs;
-use ctxview_export::{Export, ExportRequest};
+use ctxview_export::{Assets, Export, ExportRequest};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -51,10 +51,10 @@ pub enum Document {
 
 impl Document {
     /// `source` is the open session, if there is one.
-    pub fn bytes(&self, source: Option<Source>) -> Result<Vec<u8>, Failure> {
+    pub fn bytes(&self, source: Option<Source>, assets: &Assets) -> Result<Vec<u8>, Failure> {
         let open = source.ok_or(NO_SESSION);
         Ok(match self {
-            Self::Export { request } => Export::of(open?, request)?.into_bytes()?,
+            Self::Export { request } => Export::of(open?, request)?.into_bytes(assets)?,
             Self::Lesson { plan } => freeze(open?, plan)?.text.into(),
             Self::Written { written, privacy } => {
                 let mask = source.map(|it| it.session.mask(*privacy)).transpose()?;

@@ -1,12 +1,36 @@
-//! The built UI. The window embeds `ui/dist`, which building this crate fills.
+//! The built UI. The app embeds `ui/dist/app`, which building this crate fills.
 
-/// The window's own script. It plays a page's data where it finds any.
-pub const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/page.js"));
-/// With its fonts inside.
-pub const STYLE: &str = include_str!(concat!(env!("OUT_DIR"), "/page.css"));
+use ctxview_export::Assets;
 
-/// Inter, regular and bold, in the form that resvg reads.
-pub const FONTS: [&[u8]; 2] = [
-    include_bytes!(concat!(env!("OUT_DIR"), "/regular.ttf")),
-    include_bytes!(concat!(env!("OUT_DIR"), "/bold.ttf")),
-];
+macro_rules! built {
+    ($name:literal) => {
+        concat!(env!("OUT_DIR"), "/", $name)
+    };
+}
+
+pub static ASSETS: Assets = Assets {
+    script: include_str!(built!("page.js")),
+    style: include_str!(built!("page.css")),
+    fonts: [
+        include_bytes!(built!("regular.ttf")),
+        include_bytes!(built!("bold.ttf")),
+    ],
+};
+
+#[cfg(test)]
+mod tests {
+    use super::ASSETS;
+
+    #[test]
+    fn the_script_and_the_style_cannot_end_their_elements() {
+        let script = ASSETS.script.to_lowercase();
+        assert!(!script.contains("<script") && !script.contains("</script"));
+        assert!(!ASSETS.style.contains("</"));
+    }
+
+    #[test]
+    fn a_page_has_its_fonts_inside() {
+        assert!(ASSETS.style.contains("url(data:font/woff2"));
+        assert!(!ASSETS.style.contains("url(/"));
+    }
+}

@@ -29,7 +29,7 @@ pub async fn document_save(
     let make = |viewer: Option<&mut Viewer>| {
         let source: Option<Source> = viewer.map(Viewer::source);
         document
-            .bytes(source)
+            .bytes(source, &ctxview_ui::ASSETS)
             .map(|bytes| (bytes, document.inputs(source)))
     };
     let (bytes, inputs) = viewing.ask_if_open(make).await.map_err(message)?;
@@ -51,7 +51,7 @@ pub async fn document_text(
     document: Document,
 ) -> Result<String, String> {
     let bytes = viewing
-        .ask(|viewer| document.bytes(Some(viewer.source())))
+        .ask(|viewer| document.bytes(Some(viewer.source()), &ctxview_ui::ASSETS))
         .await?;
     String::from_utf8(bytes.map_err(message)?).map_err(message)
 }

@@ -1,10 +1,8 @@
-// Only this folder talks to a backend: Tauri, or the data inside an exported page.
-import type { Backend } from './contract';
-import { PageBackend } from './page';
-import { tauriBackend } from './tauri';
+// Only this folder talks to a backend. The build chooses which: Tauri, or the data inside an exported page.
+import { backend } from '#backend';
 
 export type * from './contract';
 export type * from './types';
 
-export const backend: Backend = PageBackend.find() ?? tauriBackend;
+export { backend };
 export const desktop = backend.desktop;

@@ -35,21 +35,13 @@ async function unpack(base64: string): Promise<PageViews[]> {
   return (await new Response(stream).json()) as PageViews[];
 }
 
-export class PageBackend implements Backend {
+class PageBackend implements Backend {
   readonly desktop = null;
   readonly #sessions: [PageContent, ...PageContent[]];
   readonly #views: Promise<PageViews[]>;
   #content: PageContent;
   #revision = 0;
   #listen: (update: ViewerUpdate) => void = () => undefined;
-
-  /** Null in the window. */
-  static find(): PageBackend | null {
-    const [content, views] = ['page-content', 'page-views'].map(
-      (id) => globalThis.document?.getElementById(id)?.textContent,
-    );
-    return content && views ? new PageBackend(JSON.parse(content), unpack(views)) : null;
-  }
 
   constructor(sessions: [PageContent, ...PageContent[]], views: Promise<PageViews[]>) {
     this.#sessions = sessions;
@@ -152,3 +144,12 @@ export class PageBackend implements Backend {
     return held?.find((each) => each.phrase === phrase) ?? held?.[0];
   }
 }
+
+function textOf(id: string): string {
+  return document.getElementById(id)?.textContent ?? '';
+}
+
+export const backend: Backend = new PageBackend(
+  JSON.parse(textOf('page-content')),
+  unpack(textOf('page-views')),
+);

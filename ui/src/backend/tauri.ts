@@ -40,7 +40,7 @@ const desktop: Desktop = {
   blockTokens: (block, call, from) => invoke('block_tokens', { block, call, from }),
 };
 
-export const tauriBackend: Backend = {
+export const backend: Backend = {
   desktop,
   budgets: () => null,
 

@@ -12,7 +12,7 @@ use resvg::usvg::fontdb::Database;
 use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
 
 use crate::matter::Matter;
-use crate::{Error, ExportView};
+use crate::{Assets, Error, ExportView};
 
 pub fn svg(matter: &Matter) -> String {
     match matter.request.view {
@@ -25,10 +25,11 @@ pub fn svg(matter: &Matter) -> String {
 }
 
 /// With the bundled font alone, so that it looks the same everywhere.
-pub fn png(svg: &str) -> Result<Vec<u8>, Error> {
-    let font = FontdbResolver::new(|| {
+pub fn png(svg: &str, assets: &Assets) -> Result<Vec<u8>, Error> {
+    let faces = assets.fonts;
+    let font = FontdbResolver::new(move || {
         let mut fonts = Database::new();
-        ctxview_ui::FONTS
+        faces
             .into_iter()
             .for_each(|font| fonts.load_font_data(font.into()));
         fonts

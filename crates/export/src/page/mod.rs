@@ -15,11 +15,16 @@ use sha2::{Digest, Sha256};
 
 pub use self::content::PageContent;
 pub use self::views::PageViews;
-use crate::Error;
 use crate::markup::escaped;
+use crate::{Assets, Error};
 
 /// `budget` is offered beside the usual ones.
-pub fn render(frozen: Session, original: Source, budget: Option<Tokens>) -> Result<String, Error> {
+pub fn render(
+    frozen: Session,
+    original: Source,
+    budget: Option<Tokens>,
+    assets: &Assets,
+) -> Result<String, Error> {
     let title = escaped(frozen.thread().title.as_deref().unwrap_or_default());
     let ids: Vec<_> = frozen
         .threads()
@@ -50,7 +55,7 @@ pub fn render(frozen: Session, original: Source, budget: Option<Tokens>) -> Resu
         .replace('<', "\\u003c");
     let views =
         packed(&serde_json::to_vec(&views).map_err(Error::encoding)?).map_err(Error::encoding)?;
-    let (script, style) = (ctxview_ui::SCRIPT, ctxview_ui::STYLE);
+    let (script, style) = (assets.script, assets.style);
     let hash = BASE64_STANDARD.encode(Sha256::digest(script));
     Ok(format!(
         r#"<!doctype html>
@@ -78,14 +83,4 @@ fn packed(bytes: &[u8]) -> std::io::Result<String> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(bytes)?;
     Ok(BASE64_STANDARD.encode(encoder.finish()?))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_script_and_the_style_cannot_end_their_elements() {
-        let script = ctxview_ui::SCRIPT.to_lowercase();
-        assert!(!script.contains("<script") && !script.contains("</script"));
-        assert!(!ctxview_ui::STYLE.contains("</"));
-    }
 }
