@@ -1,14 +1,13 @@
-// The release build of the window, under the driver or on its own.
+// The app of a build, under the driver or on its own.
 import { spawn } from 'node:child_process';
 
 import { App, scratch } from '../window/app.mjs';
-import { APP } from './processes.mjs';
 
 /** Opens `path` at 1080p, and ends the app when `use` is done. */
-export async function driven({ path, home }, use) {
+export async function driven(build, { path, home }, use) {
   let quit;
   try {
-    const options = { path, home, binary: APP, size: [1920, 1080] };
+    const options = { path, home, binary: build.app, size: [1920, 1080] };
     return await use(await App.launch({ after: (action) => (quit = action) }, options));
   } finally {
     quit?.();
@@ -16,10 +15,10 @@ export async function driven({ path, home }, use) {
 }
 
 /** Without the driver, which costs time of its own. `use` gets the id of the process group. */
-export async function undriven(words, use) {
+export async function undriven(build, words, use) {
   const { PATH, DISPLAY, XAUTHORITY, WEBKIT_DISABLE_COMPOSITING_MODE } = process.env;
   const env = { PATH, DISPLAY, XAUTHORITY, WEBKIT_DISABLE_COMPOSITING_MODE, HOME: scratch() };
-  const { pid } = spawn(APP, words, { detached: true, stdio: 'ignore', env });
+  const { pid } = spawn(build.app, words, { detached: true, stdio: 'ignore', env });
   try {
     return await use(pid);
   } finally {

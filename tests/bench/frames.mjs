@@ -1,9 +1,8 @@
 // The time from one frame to the next, near the end of a session.
 import { KEY } from '../window/app.mjs';
 import { driven } from './driving.mjs';
-import { median, percentile, print } from './figures.mjs';
+import { median, percentile, result } from './results.mjs';
 
-const FRAMES = 300;
 const TIMELINE = '[role=slider]';
 
 /** The pauses between two steps cost nothing, and are left out. */
@@ -42,20 +41,23 @@ async function holdTimeline(app) {
   await app.driver.actions().move(middle).press().perform();
 }
 
-function printFrames(what, intervals, most) {
-  print(`${what}: median frame`, median(intervals), 'ms', most);
-  print(`${what}: 95th percentile`, percentile(intervals, 0.95), 'ms');
-  print(`${what}: longest`, Math.max(...intervals), 'ms');
+function resultsOf(what, intervals, most) {
+  return [
+    result(`${what}: median frame`, median(intervals), 'ms', most),
+    result(`${what}: 95th percentile`, percentile(intervals, 0.95), 'ms'),
+    result(`${what}: longest`, Math.max(...intervals), 'ms'),
+  ];
 }
 
-export function frames(log) {
-  return driven(log, async (app) => {
+export function frames(build, log, sizes) {
+  return driven(build, log, async (app) => {
     await app.rests();
     await app.press(...Array(20).fill(KEY.left));
     await app.rests();
     await app.press(' ');
-    printFrames('playing', await app.run(framesWhileMoving, FRAMES), 20);
+    const playing = await app.run(framesWhileMoving, sizes.frames);
     await holdTimeline(app);
-    printFrames('scrubbing', await app.run(framesWhileScrubbing, TIMELINE, FRAMES), 33);
+    const scrubbing = await app.run(framesWhileScrubbing, TIMELINE, sizes.frames);
+    return [...resultsOf('playing', playing, 20), ...resultsOf('scrubbing', scrubbing, 33)];
   });
 }

@@ -1,12 +1,12 @@
 // How soon there is something to see: at launch, in a large log and in a large folder.
-import { closeSync, openSync, readSync, symlinkSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { scratch } from '../window/app.mjs';
 import { driven, teachToWait, undriven } from './driving.mjs';
-import { medians, print } from './figures.mjs';
 import { FOLDER_SESSIONS } from './logs.mjs';
+import { result } from './results.mjs';
 
 /** The first lesson's card on the start screen. */
 const CARD = { x: 60, colour: 0x14171f, leastHeight: 60 };
@@ -33,12 +33,10 @@ async function waitFor(condition) {
   return Date.now() - start;
 }
 
-export async function launch() {
-  const { picture } = await medians(async () => {
-    await waitFor(() => !showsCard());
-    return { picture: await undriven([], () => waitFor(showsCard)) };
-  });
-  print('from the start of the process to the first picture', picture, 'ms', 1000);
+export async function launch(build) {
+  await waitFor(() => !showsCard());
+  const picture = await undriven(build, [], () => waitFor(showsCard));
+  return [result('from the start of the process to the first picture', picture, 'ms', 1000)];
 }
 
 async function clickAndStep() {
@@ -47,31 +45,24 @@ async function clickAndStep() {
   const start = Date.now();
   document.querySelector('.session').click();
   const shown = await window.painted(slider);
-  const showsProgress = facts().startsWith('counting');
   const call = slider().ariaValueNow;
   document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowLeft', bubbles: true }));
   const stepped = await window.painted(() => slider().ariaValueNow !== call);
   const counted = await window.painted(() => !facts().startsWith('counting'));
-  return {
-    shown: shown - start,
-    stepped: stepped - start,
-    counted: counted - start,
-    showsProgress,
-  };
+  return { shown: shown - start, stepped: stepped - start, counted: counted - start };
 }
 
-export async function open(log) {
-  const times = await medians(() =>
-    driven({ path: log.folder }, async (app) => {
-      await app.find('.session');
-      await teachToWait(app);
-      return app.run(clickAndStep);
-    }),
-  );
-  print('from the click to the first picture', times.shown, 'ms');
-  print('to the first frame of a step', times.stepped, 'ms', 1000);
-  print('to every token counted', times.counted, 'ms');
-  if (!times.showsProgress) console.log('  it was counted before there was progress to show');
+export function open(build, log) {
+  return driven(build, { path: log.folder }, async (app) => {
+    await app.find('.session');
+    await teachToWait(app);
+    const { shown, stepped, counted } = await app.run(clickAndStep);
+    return [
+      result('from the click to the first picture', shown, 'ms'),
+      result('to the first frame of a step', stepped, 'ms', 1000),
+      result('to every token counted', counted, 'ms'),
+    ];
+  });
 }
 
 async function findSessions(sessions) {
@@ -84,17 +75,16 @@ async function findSessions(sessions) {
   return { first: first - start, whole: whole - start };
 }
 
-export async function list({ folder }) {
-  const configuration = scratch();
-  symlinkSync(folder, join(configuration, 'projects'));
-  const { first, whole } = await medians(() => {
-    const home = scratch();
-    symlinkSync(configuration, join(home, '.claude'));
-    return driven({ home }, async (app) => {
-      await teachToWait(app);
-      return app.run(findSessions, FOLDER_SESSIONS.toLocaleString('en'));
-    });
+export function list(build, { folder }) {
+  const home = scratch();
+  mkdirSync(join(home, '.claude'));
+  symlinkSync(folder, join(home, '.claude/projects'));
+  return driven(build, { home }, async (app) => {
+    await teachToWait(app);
+    const { first, whole } = await app.run(findSessions, FOLDER_SESSIONS.toLocaleString('en'));
+    return [
+      result('from the click to the first rows', first, 'ms', 300),
+      result('to the whole list', whole, 'ms', 2000),
+    ];
   });
-  print('from the click to the first rows', first, 'ms', 300);
-  print('to the whole list', whole, 'ms', 2000);
 }

@@ -8,10 +8,18 @@ import { scratch } from '../window/app.mjs';
 import { MB } from './logs.mjs';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const RELEASE = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'release');
-export const COMMAND_LINE = join(RELEASE, 'ctxview');
-export const APP = join(RELEASE, 'ctxview-app');
-const TICKS_PER_SECOND = Number(execFileSync('getconf', ['CLK_TCK']));
+/** Linux's clock of a process's CPU time. /proc counts in steps of 10 ms, too coarse for idling. */
+const SUM_OF_CPU_CLOCKS = `
+import sys, time
+print(sum(time.clock_gettime(~int(id) << 3 | 2) for id in sys.argv[1:]))`;
+
+export function buildIn(folder) {
+  return { commandLine: resolve(folder, 'ctxview'), app: resolve(folder, 'ctxview-app') };
+}
+
+export const THIS_BUILD = buildIn(
+  resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'release'),
+);
 
 /** Runs a command to its end, without a network. Gives seconds, and its peak memory in MB. */
 export function cost(words, home) {
@@ -27,18 +35,23 @@ export function cost(words, home) {
   return { cpu: user + system, wall, memory: (kibibytes * 1024) / MB };
 }
 
-/** The CPU seconds so far and the proportional memory in MB, of all processes of a group. */
-export function usageOf(group) {
-  const usage = { cpu: 0, memory: 0 };
-  for (const id of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
-    // The fields after the program's name, which may hold spaces.
-    const fields = readIfAlive(`/proc/${id}/stat`).split(') ').at(-1).split(' ').map(Number);
-    if (fields[2] !== group) continue;
-    const [, kibibytes = 0] = /^Pss:\s+(\d+)/m.exec(readIfAlive(`/proc/${id}/smaps_rollup`)) ?? [];
-    usage.cpu += (fields[11] + fields[12]) / TICKS_PER_SECOND;
-    usage.memory += (kibibytes * 1024) / MB;
-  }
-  return usage;
+/** The CPU seconds so far of all processes of a group. */
+export function cpuOf(group) {
+  return Number(execFileSync('python3', ['-IS', '-c', SUM_OF_CPU_CLOCKS, ...membersOf(group)]));
+}
+
+/** The proportional memory in MB of all processes of a group. */
+export function memoryOf(group) {
+  const kibibytesOf = (id) => /^Pss:\s+(\d+)/m.exec(readIfAlive(`/proc/${id}/smaps_rollup`))?.[1];
+  return membersOf(group).reduce((sum, id) => sum + ((kibibytesOf(id) ?? 0) * 1024) / MB, 0);
+}
+
+function membersOf(group) {
+  // The fields are counted from the end of the program's name, which may hold spaces.
+  const groupOf = (id) => Number(readIfAlive(`/proc/${id}/stat`).split(') ').at(-1).split(' ')[2]);
+  const members = readdirSync('/proc').filter((id) => /^\d+$/.test(id) && groupOf(id) === group);
+  if (!members.includes(String(group))) throw new Error('the app has ended');
+  return members;
 }
 
 function readIfAlive(path) {

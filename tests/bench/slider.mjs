@@ -1,8 +1,6 @@
 // How soon the eviction lanes follow the budget slider.
 import { driven, teachToWait } from './driving.mjs';
-import { median, percentile, print } from './figures.mjs';
-
-const MOVES = 75;
+import { median, percentile, result } from './results.mjs';
 
 /** Each move runs every lane's simulation again. */
 async function moveSlider(moves) {
@@ -19,14 +17,16 @@ async function moveSlider(moves) {
   return delays;
 }
 
-export function slider(log) {
-  return driven(log, async (app) => {
+export function slider(build, log, { moves }) {
+  return driven(build, log, async (app) => {
     await app.rests();
     await app.press('e');
     await app.find('[data-lane]');
     await teachToWait(app);
-    const delays = await app.run(moveSlider, MOVES);
-    print('from a move to the painted lanes: median', median(delays), 'ms');
-    print('95th percentile', percentile(delays, 0.95), 'ms');
+    const delays = await app.run(moveSlider, moves);
+    return [
+      result('from a move to the painted lanes: median', median(delays), 'ms'),
+      result('95th percentile', percentile(delays, 0.95), 'ms'),
+    ];
   });
 }

@@ -1,20 +1,17 @@
 // Following a log: how soon a line shows, and what waiting and growing cost.
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, truncateSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { driven, teachToWait, undriven } from './driving.mjs';
-import { median, print } from './figures.mjs';
 import { MB, ofSize } from './logs.mjs';
-import { usageOf } from './processes.mjs';
+import { cpuOf, memoryOf } from './processes.mjs';
+import { median, result } from './results.mjs';
 
-const TIMED_LINES = 20;
-/** WebKit hands freed memory back to the system over about this long. */
-const SETTLING_SECONDS = 30;
-/** Long enough to hold two of the session list's slow polls. */
-const IDLE_SECONDS = 60;
-const APPENDS = 10_000;
-const APPENDS_BEFORE_WARM = 2000;
 const APPEND_PAUSE = 5;
+const BURST_LINES_PER_SECOND = 1000;
+const LONGEST_LAG = 120_000;
+/** The share of a core below which an app has done its work. Ten busy apps still get more each. */
+const BUSY_SHARE = 0.03;
 
 /** A prompt or a reply in turn. Without a parent, each goes on from the line before. */
 function lineNumbered(number) {
@@ -35,53 +32,103 @@ function expectChange() {
   window.changed = window.painted(() => state().join() !== before);
 }
 
-export function append(log) {
-  return driven(log, async (app) => {
-    await teachToWait(app);
+/** Opens the log for `use` to append to, and then cuts the log back for the next run. */
+async function following(build, log, use) {
+  try {
+    return await driven(build, log, async (app) => {
+      await teachToWait(app);
+      await app.rests();
+      await app.shows('[data-test=facts]', /^(?!counting)./);
+      return use(app);
+    });
+  } finally {
+    truncateSync(log.path, log.bytes);
+  }
+}
+
+export function append(build, log, { lines }) {
+  return following(build, log, async (app) => {
     const delays = [];
-    for (let number = 0; number < TIMED_LINES; number++) {
+    for (let number = 0; number < lines; number++) {
       await app.rests();
       await app.run(expectChange);
       const start = Date.now();
       appendFileSync(log.path, lineNumbered(number));
       delays.push((await app.run(() => window.changed)) - start);
     }
-    print('from the write to the screen: median', median(delays), 'ms', 100);
-    print('longest', Math.max(...delays), 'ms');
+    return [
+      result('from the write to the screen: median', median(delays), 'ms', 100),
+      result('longest', Math.max(...delays), 'ms'),
+    ];
   });
 }
 
-export async function idle(places) {
-  for (const [what, path] of Object.entries(places)) {
-    await undriven([path], async (group) => {
-      await sleep(1000 * SETTLING_SECONDS);
-      const before = usageOf(group).cpu;
-      await sleep(1000 * IDLE_SECONDS);
-      const { cpu, memory } = usageOf(group);
-      print(`${what}: share of a core`, (100 * (cpu - before)) / IDLE_SECONDS, '%', 1);
-      print(`${what}: memory`, memory, 'MB');
-    });
-  }
+function expectNewCalls(calls) {
+  const timeline = () => document.querySelector('[role=slider]');
+  const last = Number(timeline().ariaValueMax) + calls;
+  window
+    .painted(() => Number(timeline().ariaValueNow) === last)
+    .then((time) => (window.caughtUp = time));
 }
 
-export function memory() {
+export function burst(build, log, { burstSeconds }) {
+  return following(build, log, async (app) => {
+    const lines = burstSeconds * BURST_LINES_PER_SECOND;
+    await app.run(expectNewCalls, lines / 2);
+    const start = Date.now();
+    for (let number = 0; number < lines; number++) {
+      const earliness = start + (1000 * number) / BURST_LINES_PER_SECOND - Date.now();
+      if (earliness > 0) await sleep(earliness);
+      appendFileSync(log.path, lineNumbered(number));
+    }
+    const end = Date.now();
+    const caughtUp = await app.driver.wait(() => app.run(() => window.caughtUp), LONGEST_LAG);
+    return [result('from the last write to its call on screen', caughtUp - end, 'ms', 1000)];
+  });
+}
+
+async function shareOfCore(group, seconds) {
+  const [before, start] = [cpuOf(group), Date.now()];
+  await sleep(1000 * seconds);
+  return (1000 * (cpuOf(group) - before)) / (Date.now() - start);
+}
+
+/** Waits until the app has done its work, and then for `seconds`. */
+async function settle(group, seconds) {
+  const deadline = Date.now() + LONGEST_LAG;
+  while ((await shareOfCore(group, 2)) > BUSY_SHARE)
+    if (Date.now() > deadline) throw new Error('the app never came to rest');
+  await sleep(1000 * seconds);
+}
+
+export async function idle(build, log, { folder }, { settlingSeconds, idleSeconds }) {
+  const watching = (what, path) =>
+    undriven(build, [path], async (group) => {
+      await settle(group, settlingSeconds);
+      const share = await shareOfCore(group, idleSeconds);
+      return [
+        result(`${what}: share of a core`, 100 * share, '%', 1),
+        result(`${what}: memory`, memoryOf(group), 'MB'),
+      ];
+    });
+  return [...(await watching('the log', log.path)), ...(await watching('the folder', folder))];
+}
+
+export function memory(build, { appends, settlingSeconds }) {
   const { path, generator } = ofSize(MB);
-  return undriven([path], async (group) => {
+  return undriven(build, [path], async (group) => {
+    await settle(group, 0);
+    const results = [];
     let appended = 0;
-    const memoryAfter = async (appends) => {
-      for (; appended < appends; appended++) {
+    for (const total of [appends / 5, appends, 2 * appends]) {
+      for (; appended < total; appended++) {
         (appended % 2 ? generator.answer(1) : generator.prompt(1)).flush();
         await sleep(APPEND_PAUSE);
       }
-      await sleep(1000 * SETTLING_SECONDS);
-      return { memory: usageOf(group).memory, bytes: generator.bytes };
-    };
-    const [warm, last] = [await memoryAfter(APPENDS_BEFORE_WARM), await memoryAfter(APPENDS)];
-    print(`memory after ${APPENDS_BEFORE_WARM} appends`, warm.memory, 'MB');
-    print(`memory after ${APPENDS} appends`, last.memory, 'MB');
-    print('growth of the log in between', (last.bytes - warm.bytes) / MB, 'MB');
-    print('growth of the memory', 100 * (last.memory / warm.memory - 1), '%', 10);
-    const { memory } = await memoryAfter(2 * APPENDS);
-    print(`memory after ${2 * APPENDS} appends`, memory, 'MB');
+      await settle(group, settlingSeconds);
+      results.push(result(`memory after ${total} appends`, memoryOf(group), 'MB'));
+    }
+    const growth = results[1].value / results[0].value;
+    return [...results, result('the second over the first', growth, '×', 1.1)];
   });
 }

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 import { App, KEY, scratch } from './app.mjs';
 import { Log } from './log.mjs';
@@ -75,7 +76,7 @@ test('an appended call arrives; stepping back pauses following, and L returns', 
   await app.shows('.unsent .label', '“And the pears?”');
   const reply = log.replyLine([{ type: 'text', text: 'Five.' }]);
   log.write(reply.slice(0, 40));
-  await new Promise((done) => setTimeout(done, 300));
+  await sleep(300);
   assert.deepEqual(await app.texts('[data-test=counter], .problems'), ['Call 2 of 2']);
   log.write(reply.slice(40));
   await app.shows('[data-moving=true] [data-test=counter]', 'Call 3 of 3');
@@ -89,6 +90,19 @@ test('an appended call arrives; stepping back pauses following, and L returns', 
   await app.shows('[data-test=live]', 'Go live L');
   await app.press('l');
   await app.restsAt(4, 4);
+  await app.shows('[data-test=live]', 'Live');
+});
+
+test('after a burst of writes the screen shows the last call', async (t) => {
+  const log = twoCalls(scratch());
+  const app = await App.launch(t, { path: log.path });
+  await app.restsAt(2, 2);
+  for (let call = 3; call <= 500; call++) {
+    log.prompt(`Question ${call}`).answer(`Answer ${call}`);
+    await sleep(2);
+  }
+  await app.restsAt(500, 500);
+  await app.shows('.fresh .label', ['“Answer 499”', '“Question 500”']);
   await app.shows('[data-test=live]', 'Live');
 });
 
