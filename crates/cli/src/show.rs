@@ -52,7 +52,7 @@ pub fn run(
         call.prompt
     ))?;
     let row = |id: &BlockId| {
-        let view = BlockView::of(thread.block(*id), analysis.tokens(*id));
+        let view = BlockView::of(analysis, *id);
         let role = format!("[{}]", view.role.key());
         vec![
             id.to_string(),

@@ -45,6 +45,8 @@ pub struct Account {
     pub tokens: Tokens,
     /// `tokens` minus the tally's sum.
     pub remainder: i64,
+    /// The remainder, where the log is known to leave something out and the remainder is positive.
+    pub unlogged: Tokens,
     pub growth: Growth,
     /// How many blocks, from the first, the call before sent too: all that a cache can serve.
     pub unchanged_blocks: usize,
@@ -140,6 +142,11 @@ impl Ledger<'_> {
             tally: self.tally.clone(),
             tokens,
             remainder: tokens.signed_difference(counted),
+            unlogged: if call.missing.is_empty() {
+                Tokens::ZERO
+            } else {
+                tokens - counted
+            },
             growth: Growth {
                 new,
                 sent_again: whole - new,

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::account::{Account, accounts};
 use crate::count::Counts;
 use crate::limits::{Limit, limits};
-use crate::mask::{Mask, Twin};
+use crate::mask::{Mask, MaskedThread, Twin};
 use crate::model::{BlockId, Thread, Tokens};
 use crate::model_table::ModelTable;
 use crate::presence::Presence;
@@ -56,7 +56,7 @@ impl Analysis {
 
     /// The same numbers, with the words that `mask` leaves.
     pub fn masked(&self, mask: &Mask) -> Self {
-        if *mask == self.mask {
+        if *mask == self.mask || (mask.hides_nothing() && self.mask.hides_nothing()) {
             return self.clone();
         }
         self.with_twin(&Twin::of(&self.thread, mask))
@@ -71,23 +71,14 @@ impl Analysis {
         }
     }
 
-    /// For tests that tell the words of a twin from those of the thread.
-    #[doc(hidden)]
-    pub fn with_words_of(&self, shown: &Thread) -> Self {
-        Self {
-            shown: shown.clone(),
-            ..self.clone()
-        }
-    }
-
     /// The source of every number, match and comparison. None of its words may be handed out.
     pub fn thread(&self) -> &Thread {
         &self.thread
     }
 
     /// The source of every word: the thread itself, or its masked twin with the same ids and calls.
-    pub fn shown(&self) -> &Thread {
-        &self.shown
+    pub fn shown(&self) -> MaskedThread<'_> {
+        MaskedThread(&self.shown)
     }
 
     pub fn mask(&self) -> &Mask {

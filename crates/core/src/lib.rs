@@ -4,6 +4,7 @@
 pub mod account;
 mod analysis;
 pub mod count;
+pub mod layout;
 pub mod limits;
 pub mod mask;
 pub mod model;

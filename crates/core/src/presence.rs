@@ -52,6 +52,10 @@ impl Presence {
         self.next_call(id, 0)
     }
 
+    pub fn last_call(&self, id: BlockId) -> Option<usize> {
+        Some(self.spans(id).last()?.end - 1)
+    }
+
     /// The first call from `from` on that carries the block.
     pub fn next_call(&self, id: BlockId, from: usize) -> Option<usize> {
         let span = self.spans(id).iter().find(|span| span.end > from)?;

@@ -1,5 +1,7 @@
 //! Small helpers for showing log text and figures to people.
 
+use crate::mask::MaskedText;
+use crate::masked_format;
 use crate::model::Tokens;
 
 /// The start of `text` on one line, without control characters, ending in `…` where it was cut.
@@ -18,31 +20,17 @@ pub fn excerpt(text: &str, max_chars: usize) -> String {
     line
 }
 
-/// Like [`excerpt`], but the first few lines that hold anything stay apart.
-pub fn opening(text: &str, max_chars: usize) -> String {
-    const MOST_BREAKS: usize = 5;
-    let mut shown = String::new();
-    let mut rest = text.trim();
-    for _ in 0..MOST_BREAKS {
-        let Some((line, after)) = rest
-            .split_once('\n')
-            .filter(|(line, _)| shown.len() + line.len() < max_chars)
-        else {
-            break;
-        };
-        shown.extend([&excerpt(line, max_chars), "\n"]);
-        rest = after.trim_start();
-    }
-    let room = max_chars - shown.len();
-    shown + &excerpt(rest, room)
-}
-
 /// "a", "a and b", "a, b and c".
-pub fn join_with_and(items: &[&str]) -> String {
+pub fn join_with_and(items: &[&'static str]) -> MaskedText {
     match items {
-        [] => String::new(),
-        [only] => (*only).to_owned(),
-        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+        [most @ .., last] if !most.is_empty() => {
+            masked_format!(
+                "{} and {}",
+                MaskedText::join(most.iter().copied(), ", "),
+                *last
+            )
+        }
+        _ => items.first().copied().unwrap_or_default().into(),
     }
 }
 
@@ -76,13 +64,5 @@ mod tests {
         assert_eq!(excerpt("  one\n\ttwo\u{1b}[2J", 40), "one two [2J");
         assert_eq!(excerpt("größer als das", 7), "größer…");
         assert_eq!(excerpt("fits", 4), "fits");
-    }
-
-    #[test]
-    fn an_opening_keeps_its_lines() {
-        assert_eq!(
-            opening("Two:\n\n- one\n- the other", 16),
-            "Two:\n- one\n- the…"
-        );
     }
 }

@@ -89,10 +89,14 @@ impl<'a> Matter<'a> {
                 words.add_step(number, &step);
             }
         } else if self.request.view == ExportView::Call {
-            let labels: Vec<_> = self.blocks().into_iter().map(|it| it.label).collect();
+            let labels: Vec<_> = self
+                .blocks()
+                .into_iter()
+                .map(|it| it.label.to_string())
+                .collect();
             words.add("The blocks’ labels", &labels.join("\n"));
             for id in original.sequences().at(self.call) {
-                words.add_original(&BlockView::of(original.block(id), Tokens::ZERO).label);
+                words.add_original(&ctxview_views::label(self.source.analysis, id));
             }
         }
         Ok(words)
@@ -111,8 +115,11 @@ impl<'a> Matter<'a> {
 
     /// Those of the chosen call, in order.
     pub fn blocks(&self) -> Vec<BlockView> {
-        let (thread, counts) = (self.source.thread(), self.source.analysis.counts());
-        let view = |id| BlockView::of(self.shown().block(id), counts.get(thread, id));
+        let (thread, analysis) = (
+            self.source.thread(),
+            self.source.analysis.with_twin(&self.twin),
+        );
+        let view = |id| BlockView::of(&analysis, id);
         thread
             .sequences()
             .at(self.call)

@@ -43,7 +43,7 @@ impl Error {
         let descriptions: Vec<_> = formats.iter().map(|format| format.description).collect();
         Self::UnknownFormat {
             path: path.to_owned(),
-            known: join_with_and(&descriptions),
+            known: join_with_and(&descriptions).into(),
         }
     }
 

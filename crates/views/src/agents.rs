@@ -1,6 +1,7 @@
 //! A parent and its sub-agents at one scale.
 
 use ctxview_core::Analysis;
+use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{Call, CallKind, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
@@ -25,7 +26,7 @@ pub struct Agents {
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct AgentSummary {
-    pub title: Option<String>,
+    pub title: Option<MaskedText>,
     pub calls: usize,
     /// The size of its first call.
     pub first: Tokens,
@@ -42,14 +43,17 @@ pub struct AgentSummary {
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct SubAgent {
-    /// As it was given, to open the sub-agent by. It is not masked, so it is not for showing.
-    pub reference: String,
+    pub reference: ThreadReference,
     pub agent: AgentSummary,
     /// The parent's call whose reply started it. This and the next two are null where the log does not tell.
     pub started_at: Option<usize>,
     pub went_in: Option<Handover>,
     pub came_back: Option<Handover>,
 }
+
+/// What a thread is opened by. It is not masked, so it is never drawn.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct ThreadReference(pub String);
 
 impl Agents {
     /// None for a parent without calls.
@@ -62,7 +66,7 @@ impl Agents {
             let first = child.thread().calls().iter().position(is_own)?;
             let trace = delegations.trace(child.thread(), first);
             Some(SubAgent {
-                reference: reference.clone(),
+                reference: ThreadReference(reference.clone()),
                 agent: AgentSummary::of(child, first)?,
                 started_at: trace.started_at,
                 went_in: trace.went_in,
@@ -88,7 +92,7 @@ impl Agents {
 impl AgentSummary {
     /// Of the calls from `first` on.
     fn of(analysis: &Analysis, first: usize) -> Option<Self> {
-        let (thread, shown) = (analysis.thread(), analysis.shown());
+        let thread = analysis.thread();
         let accounts = analysis.accounts();
         let sizes: Vec<_> = accounts[first..]
             .iter()
@@ -97,12 +101,12 @@ impl AgentSummary {
         let largest = sizes.iter().max()?;
         let peak = first + sizes.iter().position(|size| size == largest)?;
         let calls_per_size = sizes.len().div_ceil(MOST_SIZES);
-        let name = shown.lesson.as_ref().and_then(|lesson| lesson.name.clone());
+
         Some(Self {
-            title: name.or_else(|| shown.title.clone()),
+            title: analysis.shown().name(),
             calls: sizes.len(),
             first: sizes[0],
-            peak: CallBar::of(analysis, peak, &accounts[peak]),
+            peak: CallBar::of(analysis, peak)?,
             total_sent: sizes.iter().copied().sum(),
             reported: thread.calls()[first..]
                 .iter()

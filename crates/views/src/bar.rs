@@ -1,12 +1,10 @@
 //! One call as a bar.
 
 use ctxview_core::Analysis;
-use ctxview_core::account::{Account, label_tokens};
+use ctxview_core::layout::Layout;
 use ctxview_core::model::{Category, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
-
-use crate::helpers::size;
 
 /// A bar with more runs is cut into slices, in each of which a category has one run.
 const MOST_RUNS: usize = 400;
@@ -32,38 +30,29 @@ pub struct CategoryRun {
 }
 
 impl CallBar {
-    pub fn of(analysis: &Analysis, index: usize, account: &Account) -> Self {
+    /// None if there is no call at `index`.
+    pub fn of(analysis: &Analysis, index: usize) -> Option<Self> {
         let thread = analysis.thread();
-        let call = &thread.calls()[index];
-        let mut runs = Vec::new();
-        if !call.missing.is_empty() && account.remainder > 0 {
-            runs.push(CategoryRun {
-                category: None,
-                tokens: account.tokens - account.tally.sum(),
-            });
-        }
-        let mut previous = None;
-        for id in thread.sequences().at(index) {
-            let block = thread.block(id);
-            let labels = usize::from(block.starts_message_after(previous.replace(block)));
-            let category = Some(block.category);
-            let tokens = size(analysis, id) + label_tokens(call) * labels;
+        let mut runs: Vec<CategoryRun> = Vec::new();
+        for span in Layout::of(analysis, index)?.spans {
+            let category = span.block.map(|id| thread.block(id).category);
+            let tokens = span.tokens;
             match runs.last_mut() {
                 Some(run) if run.category == category => run.tokens += tokens,
                 _ if tokens == Tokens::ZERO => {}
                 _ => runs.push(CategoryRun { category, tokens }),
             }
         }
-        Self {
+        Some(Self {
             call: index,
-            tokens: account.tokens,
-            reported: call.reported_tokens().is_some(),
+            tokens: analysis.accounts()[index].tokens,
+            reported: thread.calls()[index].reported_tokens().is_some(),
             runs: if runs.len() > MOST_RUNS {
                 sliced(runs)
             } else {
                 runs
             },
-        }
+        })
     }
 
     /// The room that it needs on a scale.

@@ -1,10 +1,17 @@
-use ctxview_core::model::{Block, Category, Content, Origin, Role, Tokens};
+//! A block as a row: its label, its note and the start of its text.
+
+use ctxview_core::Analysis;
+use ctxview_core::mask::MaskedText;
+use ctxview_core::masked_format;
+use ctxview_core::model::{Block, BlockId, Category, Content, Origin, Role, Tokens};
 use ctxview_core::text::excerpt;
 use serde::Serialize;
 use ts_rs::TS;
 
 const LONGEST_LABEL: usize = 110;
 const LONGEST_PATH: usize = 36;
+const LONGEST_OPENING: usize = 400;
+const MOST_OPENING_BREAKS: usize = 5;
 
 /// A block as a row shows it. Its text is fetched on demand.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -13,29 +20,70 @@ pub struct BlockView {
     pub category: Category,
     pub origin: Origin,
     pub mark: Option<Category>,
-    pub label: String,
+    pub label: MaskedText,
     /// What it is and why it is there, in a few words.
-    pub note: String,
+    pub note: MaskedText,
     pub tokens: Tokens,
     pub opens_message: bool,
 }
 
 impl BlockView {
-    pub fn of(block: &Block, tokens: Tokens) -> Self {
+    pub fn of(analysis: &Analysis, id: BlockId) -> Self {
+        Self::sized(
+            analysis,
+            id,
+            analysis.thread().block(id),
+            analysis.tokens(id),
+        )
+    }
+
+    /// `block` may be unsent, and then has no count in the analysis.
+    pub(crate) fn sized(analysis: &Analysis, id: BlockId, block: &Block, tokens: Tokens) -> Self {
         Self {
             role: block.role,
             category: block.category,
             origin: block.origin,
             mark: block.mark,
-            label: label(block),
-            note: note(block),
+            label: label(analysis, id),
+            note: analysis.shown().block(id).describe(note),
             tokens,
             opens_message: block.opens_message,
         }
     }
 }
 
-fn label(block: &Block) -> String {
+/// What the block's row is called.
+pub fn label(analysis: &Analysis, id: BlockId) -> MaskedText {
+    analysis.shown().block(id).describe(label_of)
+}
+
+/// How the text of each block starts. It is empty for an id that the thread lacks.
+pub fn openings(analysis: &Analysis, ids: &[BlockId]) -> Vec<MaskedText> {
+    let of_block = |id: &BlockId| match analysis.thread().stored_or_unsent(*id) {
+        Some(_) => opening(&analysis.shown().block(*id).text(), LONGEST_OPENING),
+        None => MaskedText::default(),
+    };
+    ids.iter().map(of_block).collect()
+}
+
+/// Like an excerpt, but the first few lines that hold anything stay apart.
+fn opening(text: &MaskedText, max_chars: usize) -> MaskedText {
+    let mut shown = MaskedText::default();
+    let mut rest = text.trim();
+    for _ in 0..MOST_OPENING_BREAKS {
+        match rest.split_once('\n') {
+            Some((line, after)) if shown.len() + line.len() < max_chars => {
+                shown = masked_format!("{}{}\n", shown, text.slice_ref(line).excerpt(max_chars));
+                rest = after.trim_start();
+            }
+            _ => break,
+        }
+    }
+    let room = max_chars - shown.len();
+    masked_format!("{}{}", shown, text.slice_ref(rest).excerpt(room))
+}
+
+fn label_of(block: &Block) -> String {
     let short = |text: &str| excerpt(text, LONGEST_LABEL);
     let subject = block.subject.as_deref().map(without_cd).map(path_ending);
     match (block.category, block.name.as_deref(), subject.as_deref()) {
@@ -96,5 +144,16 @@ fn note(block: &Block) -> String {
             String::new()
         }
         _ => noun.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_opening_keeps_its_lines() {
+        let text = "Two:\n\n- one\n- the other".into();
+        assert_eq!(opening(&text, 16), "Two:\n- one\n- the…");
     }
 }

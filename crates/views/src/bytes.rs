@@ -1,9 +1,13 @@
 //! The byte inspector: a second way to count, by captured form only. It holds no text and no names.
 
+use ctxview_core::mask::MaskedText;
+use ctxview_core::masked_format;
 use ctxview_core::model::{Call, Form, FormClass, FormPart, Tokens};
 use ctxview_core::text::join_with_and;
 use serde::Serialize;
 use ts_rs::TS;
+
+use crate::helpers::missing_parts;
 
 const BYTES_PER_TOKEN: u64 = 4;
 
@@ -32,7 +36,7 @@ pub struct ByteView {
     pub estimated_tokens: Tokens,
     /// Their bytes add up to `bytes`.
     pub categories: Vec<ByteCategory>,
-    pub unobserved: Vec<String>,
+    pub unobserved: Vec<MaskedText>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -111,18 +115,15 @@ fn message(parts: &[FormPart]) -> ByteMessage {
     }
 }
 
-fn unobserved(call: &Call) -> Vec<String> {
+fn unobserved(call: &Call) -> Vec<MaskedText> {
     let mut lines = Vec::new();
     if !call.missing.is_empty() {
-        let parts: Vec<_> = call.missing.iter().map(|part| part.noun()).collect();
-        lines.push(format!(
-            "What this log leaves out: {}",
-            join_with_and(&parts)
-        ));
+        let parts = join_with_and(&missing_parts(call));
+        lines.push(masked_format!("What this log leaves out: {}", parts));
     }
     if call.form.is_none() {
         lines.push("The real body: this one is rebuilt from the blocks, without options, image data or signatures".into());
     }
-    lines.extend(NEVER_OBSERVED.map(str::to_owned));
+    lines.extend(NEVER_OBSERVED.map(MaskedText::from));
     lines
 }

@@ -1,18 +1,24 @@
+//! A call as the app holds it.
+
+use ctxview_core::Analysis;
 use ctxview_core::account::{Account, Growth, label_tokens};
 use ctxview_core::count::drops_earlier_thinking;
 use ctxview_core::limits::Limit;
-use ctxview_core::model::{BlockId, Call, CallKind, Category, Fidelity, Splice, Thread, Tokens};
+use ctxview_core::mask::MaskedText;
+use ctxview_core::masked_format;
+use ctxview_core::model::{BlockId, Call, CallKind, Category, Fidelity, Splice, Tokens};
 use ctxview_core::text::join_with_and;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::Tenant;
+use crate::helpers::missing_parts;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct CallView {
     pub prompt: u32,
     pub kind: CallKind,
-    pub model: Option<String>,
+    pub model: Option<MaskedText>,
     pub changes: Vec<Splice>,
     pub reply: Vec<BlockId>,
     pub tokens: Tokens,
@@ -46,16 +52,17 @@ pub struct RemainderView {
     pub tokens: Option<i64>,
     /// True for "not in this log", false for a counting difference.
     pub unlogged: bool,
-    pub note: String,
+    pub note: MaskedText,
 }
 
 impl CallView {
-    pub fn of(thread: &Thread, index: usize, account: &Account, limit: Option<Limit>) -> Self {
-        let call = &thread.calls()[index];
+    pub fn of(analysis: &Analysis, index: usize) -> Self {
+        let thread = analysis.thread();
+        let (call, account) = (&thread.calls()[index], &analysis.accounts()[index]);
         Self {
             prompt: call.prompt,
             kind: call.kind,
-            model: call.model.clone(),
+            model: analysis.shown().model(index),
             changes: thread.sequences().changes()[index].clone(),
             reply: call.reply.clone(),
             tokens: account.tokens,
@@ -72,7 +79,7 @@ impl CallView {
             unchanged: account.unchanged,
             sent_so_far: account.sent_so_far,
             typed: account.typed,
-            limit,
+            limit: analysis.limits()[index],
             fidelity: call.fidelity,
             compacted: call.compaction.is_some(),
             rewound: thread.is_rewound(index),
@@ -85,21 +92,23 @@ impl RemainderView {
     pub fn of(call: &Call, account: &Account) -> Option<Self> {
         let tokens = call.reported_tokens().map(|_| account.remainder);
         if !call.missing.is_empty() && account.remainder >= 0 {
-            let parts: Vec<_> = call.missing.iter().map(|part| part.noun()).collect();
             return Some(Self {
                 tokens,
                 unlogged: true,
-                note: join_with_and(&parts),
+                note: join_with_and(&missing_parts(call)),
             });
         }
         let holds_thinking = account.tally.of(Category::Thinking) > Tokens::ZERO;
         let sum = account.tally.sum();
         let note = match tokens? {
             ..0 if holds_thinking && call.model.as_deref().is_some_and(drops_earlier_thinking) => {
-                format!("our sum, ≈{sum}, has earlier thinking that this model is not shown")
+                masked_format!(
+                    "our sum, ≈{}, has earlier thinking that this model is not shown",
+                    sum
+                )
             }
-            ..0 => format!("our sum, ≈{sum}, runs high"),
-            _ => format!("our sum, ≈{sum}, runs low"),
+            ..0 => masked_format!("our sum, ≈{}, runs high", sum),
+            _ => masked_format!("our sum, ≈{}, runs low", sum),
         };
         Some(Self {
             tokens,

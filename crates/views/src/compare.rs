@@ -5,6 +5,7 @@ use std::mem::discriminant;
 
 use ctxview_core::Analysis;
 use ctxview_core::account::Account;
+use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{Category, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
@@ -34,8 +35,8 @@ pub struct Comparison {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct ComparedSide {
     /// A lesson's name for the session, or else its title.
-    pub title: Option<String>,
-    pub model: Option<String>,
+    pub title: Option<MaskedText>,
+    pub model: Option<MaskedText>,
     /// The session's number of calls.
     pub calls: usize,
     pub bar: CallBar,
@@ -43,7 +44,7 @@ pub struct ComparedSide {
     pub role_labels: Tokens,
     pub remainder: i64,
     /// The parts of the call that its log lacks.
-    pub missing: Vec<String>,
+    pub missing: Vec<&'static str>,
 }
 
 /// At least one side has the file. The `same_` fields are false unless both do.
@@ -62,7 +63,7 @@ pub struct FilePair {
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct ComparedFile {
-    pub path: String,
+    pub path: MaskedText,
     pub loaded: LoadedFile,
 }
 
@@ -96,7 +97,7 @@ impl Comparison {
             left: left.account.tally.of(category),
             right: right.account.tally.of(category),
         });
-        let (left_summary, right_summary) = (left.summary(), right.summary());
+        let (left_summary, right_summary) = (left.summary()?, right.summary()?);
         Some(Self {
             scale: left_summary.bar.length().max(right_summary.bar.length()),
             left: left_summary,
@@ -116,7 +117,7 @@ impl Comparison {
 struct Side<'a> {
     analysis: &'a Analysis,
     call: usize,
-    account: Account,
+    account: &'a Account,
     copies: Copies<'a>,
     files: Vec<File>,
 }
@@ -130,7 +131,7 @@ type Pair<'a> = (Option<&'a File>, Option<&'a File>, Option<FilePairing>);
 
 impl<'a> Side<'a> {
     fn of(analysis: &'a Analysis, call: usize) -> Option<Self> {
-        let account = analysis.accounts().get(call)?.clone();
+        let account = analysis.accounts().get(call)?;
         let copies = Copies::of(analysis);
         let mut seen = HashSet::new();
         let files = copies
@@ -154,21 +155,17 @@ impl<'a> Side<'a> {
         })
     }
 
-    fn summary(&self) -> ComparedSide {
-        let (thread, shown) = (self.analysis.thread(), self.analysis.shown());
-        let name = shown.lesson.as_ref().and_then(|lesson| lesson.name.clone());
-        ComparedSide {
-            title: name.or_else(|| shown.title.clone()),
-            model: shown
-                .calls()
-                .get(self.call)
-                .and_then(|call| call.model.clone()),
-            calls: thread.calls().len(),
-            bar: CallBar::of(self.analysis, self.call, &self.account),
+    fn summary(&self) -> Option<ComparedSide> {
+        let (calls, shown) = (self.analysis.thread().calls(), self.analysis.shown());
+        Some(ComparedSide {
+            title: shown.name(),
+            model: shown.model(self.call),
+            calls: calls.len(),
+            bar: CallBar::of(self.analysis, self.call)?,
             role_labels: self.account.tally.role_labels,
             remainder: self.account.remainder,
-            missing: missing_parts(thread, self.call),
-        }
+            missing: missing_parts(&calls[self.call]),
+        })
     }
 
     fn describe(&self, file: &File) -> ComparedFile {

@@ -1,68 +1,56 @@
 //! A selected block: its origin, its position and its text.
 
-use ctxview_core::account::label_tokens;
-use ctxview_core::count::Counts;
-use ctxview_core::model::{Block, BlockId, Evidence, Origin, Provenance, Thread, Tokens};
+use ctxview_core::Analysis;
+use ctxview_core::layout::{Layout, Position};
+use ctxview_core::mask::MaskedText;
+use ctxview_core::masked_format;
+use ctxview_core::model::{Block, BlockId, Evidence, Origin, Provenance};
 use serde::Serialize;
 use ts_rs::TS;
 
-/// The most text sent to the window at once.
+/// The most text sent to the app at once.
 const TEXT_PAGE_BYTES: usize = 64 * 1024;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct BlockDetail {
-    pub origin: String,
-    pub evidence: String,
+    pub origin: MaskedText,
+    pub evidence: MaskedText,
     /// Null when the call does not carry the block.
     pub position: Option<Position>,
     /// The first and last calls that carry it, from 1.
     pub first_call: Option<usize>,
     pub last_call: Option<usize>,
-    pub text: String,
+    pub text: MaskedText,
     /// The byte at which the rest of the text starts, if there is more.
     pub more_from: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
-pub struct Position {
-    /// From 1.
-    pub block: usize,
-    pub blocks: usize,
-    /// With what the log lacks taken to come first.
-    pub tokens_before: Tokens,
-    pub tokens_to_frontier: Tokens,
-}
-
-/// A stored block, or one of the unsent blocks whose ids follow them.
-pub(crate) fn find_block(thread: &Thread, id: BlockId) -> Option<&Block> {
-    thread
-        .blocks()
-        .iter()
-        .chain(thread.unsent())
-        .nth(id.index())
-}
-
 impl BlockDetail {
     /// `call` is an index. The text starts at byte `from`.
-    pub fn of(
-        thread: &Thread,
-        counts: &Counts,
-        id: BlockId,
-        call: usize,
-        from: usize,
-    ) -> Option<Self> {
-        let block = find_block(thread, id)?;
-        let start = block.text.floor_char_boundary(from);
-        let end = block.text.floor_char_boundary(start + TEXT_PAGE_BYTES);
-        let (first_call, last_call) = carried_between(thread, id);
+    pub fn of(analysis: &Analysis, id: BlockId, call: usize, from: usize) -> Option<Self> {
+        let whole = Self::whole(analysis, id)?;
+        let start = whole.text.floor_char_boundary(from);
+        let end = whole.text.floor_char_boundary(start + TEXT_PAGE_BYTES);
         Some(Self {
-            origin: declared_origin(block).unwrap_or_else(|| origin(block)),
+            position: Layout::of(analysis, call).and_then(|layout| layout.position(id)),
+            text: whole.text.slice(start..end),
+            more_from: (end < whole.text.len()).then_some(end),
+            ..whole
+        })
+    }
+
+    /// With all of its text, and no position.
+    pub fn whole(analysis: &Analysis, id: BlockId) -> Option<Self> {
+        let block = analysis.thread().stored_or_unsent(id)?;
+        let (shown, presence) = (analysis.shown().block(id), analysis.presence());
+        Some(Self {
+            origin: shown.describe(|block| declared_origin(block).unwrap_or_else(|| origin(block))),
             evidence: evidence(block),
-            position: position(thread, counts, id, call),
-            first_call,
-            last_call,
-            text: block.text[start..end].to_owned(),
-            more_from: (end < block.text.len()).then_some(end),
+            position: None,
+            first_call: presence.first_call(id).map(|index| index + 1),
+            last_call: presence.last_call(id).map(|index| index + 1),
+            text: shown.text(),
+            more_from: None,
         })
     }
 }
@@ -91,61 +79,25 @@ fn origin(block: &Block) -> String {
     }
 }
 
-fn evidence(block: &Block) -> String {
+fn evidence(block: &Block) -> MaskedText {
     let how = match block.evidence {
         Evidence::Recorded => "recorded in the log",
         Evidence::Marker => "known from the harness's marker",
         Evidence::Declared => "declared by the author",
     };
-    let line = block
-        .line
-        .map(|line| format!(", line {line}"))
-        .unwrap_or_default();
-    format!("{}: {how}{line}", block.category.noun())
-}
-
-fn carried_between(thread: &Thread, id: BlockId) -> (Option<usize>, Option<usize>) {
-    let (mut first, mut last, mut copies) = (None, None, 0);
-    for (index, changes) in thread.sequences().changes().iter().enumerate() {
-        for splice in changes {
-            copies +=
-                i32::from(splice.insert.contains(&id)) - i32::from(splice.remove.contains(&id));
-        }
-        if copies > 0 {
-            first.get_or_insert(index + 1);
-            last = Some(index + 1);
-        }
-    }
-    (first, last)
-}
-
-fn position(thread: &Thread, counts: &Counts, id: BlockId, index: usize) -> Option<Position> {
-    let call = thread.calls().get(index)?;
-    let sequence = thread.sequences().at(index);
-    let at = sequence.iter().position(|other| *other == id)?;
-    let mut previous = None;
-    let sizes: Vec<Tokens> = sequence
-        .iter()
-        .map(|id| {
-            let block = thread.block(*id);
-            let labels = usize::from(block.starts_message_after(previous.replace(block)));
-            label_tokens(call) * labels + counts.get(thread, *id)
-        })
-        .collect();
-    let sum = |sizes: &[Tokens]| sizes.iter().copied().sum::<Tokens>();
-    let reported = call.reported_tokens().filter(|_| !call.missing.is_empty());
-    let unlogged = reported.unwrap_or_default() - sum(&sizes);
-    Some(Position {
-        block: at + 1,
-        blocks: sequence.len(),
-        tokens_before: unlogged + sum(&sizes[..=at]) - counts.get(thread, id),
-        tokens_to_frontier: sum(&sizes[at + 1..]),
-    })
+    let line = block.line.map(|line| masked_format!(", line {}", line));
+    masked_format!(
+        "{}: {}{}",
+        block.category.noun(),
+        how,
+        line.unwrap_or_default()
+    )
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use ctxview_core::model::Tokens;
     use ctxview_core::sketch::Sketch;
 
     #[test]
@@ -153,8 +105,7 @@ mod tests {
         let sketch = Sketch::of(
             "system:100 rules:50 prompt:10 | call:20 result:300 | reply:5 COMPACT summary:9 |",
         );
-        let detail =
-            |call| BlockDetail::of(&sketch.thread, &sketch.counts(), BlockId(1), call, 0).unwrap();
+        let detail = |call| BlockDetail::of(&sketch.analysis(), BlockId(1), call, 0).unwrap();
         let position = Position {
             block: 2,
             blocks: 5,

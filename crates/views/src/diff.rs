@@ -1,11 +1,11 @@
 //! A compact line diff between two copies of a file.
 
-use std::time::{Duration, Instant};
-
 use ctxview_core::Analysis;
+use ctxview_core::mask::MaskedText;
+use ctxview_core::masked_format;
 use ctxview_core::model::BlockId;
 use serde::Serialize;
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline, group_diff_ops};
+use similar::{Algorithm, DiffTag, capture_diff_slices, group_diff_ops};
 use ts_rs::TS;
 
 use crate::file_text::FileText;
@@ -13,8 +13,6 @@ use crate::file_text::FileText;
 const MOST_LINES: usize = 40;
 const LONGEST_LINE: usize = 200;
 const CONTEXT_LINES: usize = 1;
-/// After this a diff is still right, but may not be the shortest.
-const PATIENCE: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct LineDiff {
@@ -29,7 +27,7 @@ pub struct LineDiff {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct DiffLine {
     pub kind: DiffLineKind,
-    pub text: String,
+    pub text: MaskedText,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -45,17 +43,16 @@ pub enum DiffLineKind {
 impl LineDiff {
     /// The changes are found in the threads' own text, and then quoted from the same lines of their twins.
     pub(crate) fn between(old: (&Analysis, BlockId), new: (&Analysis, BlockId)) -> Self {
-        let [(old_text, old_twin), (new_text, new_twin)] = [old, new].map(|(analysis, id)| {
+        let [(old_text, old_shown), (new_text, new_shown)] = [old, new].map(|(analysis, id)| {
             let text = FileText::of(analysis.thread().block(id));
-            let twin = text.in_twin(analysis.shown().block(id));
-            (text, twin)
+            let shown = text.shown_lines(analysis.shown().block(id));
+            (text, shown)
         });
         let (old, new) = (old_text.lines(), new_text.lines());
-        let (old_shown, new_shown) = (old_twin.lines(), new_twin.lines());
-        let deadline = Some(Instant::now() + PATIENCE);
-        let operations = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
+        // This search limits its own work as Git's does, so a hard diff may not be the shortest.
+        let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
 
-        let mut rows: Vec<(DiffLineKind, Option<&&str>)> = Vec::new();
+        let mut rows: Vec<(DiffLineKind, Option<&MaskedText>)> = Vec::new();
         for group in group_diff_ops(operations, CONTEXT_LINES) {
             if !rows.is_empty() {
                 rows.push((DiffLineKind::Gap, None));
@@ -79,9 +76,9 @@ impl LineDiff {
         } else {
             0
         });
-        let line = |(kind, text): &(DiffLineKind, Option<&&str>)| DiffLine {
+        let line = |(kind, text): &(DiffLineKind, Option<&MaskedText>)| DiffLine {
             kind: *kind,
-            text: text.map(|text| clipped(text)).unwrap_or_default(),
+            text: text.map(clipped).unwrap_or_default(),
         };
         Self {
             added: count(&rows, DiffLineKind::Added),
@@ -93,9 +90,9 @@ impl LineDiff {
 }
 
 /// Unlike an excerpt it keeps the indentation, which may be the change.
-fn clipped(line: &str) -> String {
+fn clipped(line: &MaskedText) -> MaskedText {
     match line.char_indices().nth(LONGEST_LINE) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line.to_owned(),
+        Some((end, _)) => masked_format!("{}…", line.slice(..end)),
+        None => line.clone(),
     }
 }

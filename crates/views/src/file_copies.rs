@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 
 use ctxview_core::Analysis;
+use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{Block, BlockId, Category, Content, Origin, Role, Tokens};
 use ctxview_core::presence::Presence;
-use ctxview_core::text::excerpt;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::file_text::FileText;
-use crate::helpers::{answered_calls, label, numbered, size};
+use crate::helpers::{LONGEST_NAME, answered_calls, numbered};
+use crate::label;
 use crate::reads::{file_read_by, is_whole, short_path};
 
-pub(crate) const LONGEST_NAME: usize = 200;
 const SKILL_FILE: &str = "SKILL.md";
 
 /// One copy of an instruction, memory or skill file, and how it got into the window.
@@ -36,14 +36,14 @@ pub enum LoadReason {
     /// A tool call read it, or made the harness attach it. `label` is the tool with its subject.
     ToolCall {
         block: BlockId,
-        name: String,
-        label: String,
+        name: MaskedText,
+        label: MaskedText,
     },
     /// Attached again after a compaction.
     Reattached,
     /// Put in along the way for any other reason.
     Injected {
-        cause: Option<String>,
+        cause: Option<MaskedText>,
     },
 }
 
@@ -114,7 +114,7 @@ impl<'a> Copies<'a> {
         Some(FileCopy {
             block: id,
             category,
-            key: without_memory_folder(key, category),
+            key: without_memory_folder(&key, category).to_owned(),
             first_call: self.presence.first_call(id)?,
         })
     }
@@ -136,20 +136,22 @@ impl<'a> Copies<'a> {
     }
 
     /// The copy's path or title, fit to be shown.
-    pub fn shown_path(&self, copy: &FileCopy) -> String {
+    pub fn shown_path(&self, copy: &FileCopy) -> MaskedText {
         let shown = self.analysis.shown();
-        let (block, project) = (shown.block(copy.block), shown.project.as_deref());
-        let call = self
-            .answered
-            .get(&copy.block)
-            .map(|call| shown.block(*call));
-        let call = call.filter(|_| block.category == Category::ToolResults);
-        let read = call.and_then(|call| file_read_by(call, project).or(call.subject.clone()));
-        let name = || Some(short_path(block.name.as_deref()?, project));
-        let path = read
-            .or_else(name)
-            .unwrap_or(copy.category.noun().to_owned());
-        excerpt(&without_memory_folder(path, copy.category), LONGEST_NAME)
+        let is_result = self.analysis.thread().block(copy.block).category == Category::ToolResults;
+        let call = self.answered.get(&copy.block).filter(|_| is_result);
+        let read = |call: &Block, project: Option<&str>| {
+            file_read_by(call, project).or(call.subject.clone())
+        };
+        let name = |block: &Block, project: Option<&str>| {
+            Some(short_path(block.name.as_deref()?, project))
+        };
+        let path = call
+            .and_then(|call| shown.block(*call).path(read))
+            .or_else(|| shown.block(copy.block).path(name))
+            .unwrap_or(copy.category.noun().into());
+        path.slice_ref(without_memory_folder(&path, copy.category))
+            .excerpt(LONGEST_NAME)
     }
 
     pub fn loaded(&self, copy: &FileCopy) -> LoadedFile {
@@ -157,7 +159,7 @@ impl<'a> Copies<'a> {
             block: copy.block,
             category: copy.category,
             role: self.analysis.thread().block(copy.block).role,
-            tokens: size(self.analysis, copy.block),
+            tokens: self.analysis.tokens(copy.block),
             call: copy.first_call,
             reason: self.reason(copy),
         }
@@ -166,25 +168,20 @@ impl<'a> Copies<'a> {
     fn reason(&self, copy: &FileCopy) -> LoadReason {
         let (thread, shown) = (self.analysis.thread(), self.analysis.shown());
         let block = thread.block(copy.block);
-        let short = |text: &String| excerpt(text, LONGEST_NAME);
+        let short = |text: Option<MaskedText>| text.unwrap_or_default().excerpt(LONGEST_NAME);
         match (block.origin, self.causing_call(copy)) {
             (Origin::Reloaded, _) => LoadReason::Reattached,
             (Origin::Start, _) => LoadReason::Start,
             (_, Some(call)) => LoadReason::ToolCall {
                 block: call,
-                name: shown
-                    .block(call)
-                    .name
-                    .as_ref()
-                    .map(short)
-                    .unwrap_or_default(),
+                name: short(shown.block(call).field(|call| &call.name)),
                 label: label(self.analysis, call),
             },
             _ if copy.first_call == 0 && block.cause.is_none() => LoadReason::Start,
             _ => {
-                let cause = shown.block(copy.block).cause.as_ref().map(short);
+                let cause = short(shown.block(copy.block).field(|block| &block.cause));
                 LoadReason::Injected {
-                    cause: cause.filter(|cause| !cause.is_empty()),
+                    cause: Some(cause).filter(|cause| !cause.is_empty()),
                 }
             }
         }
@@ -221,11 +218,9 @@ fn is_skill_tool(call: &Block) -> bool {
 }
 
 /// Memory lies in a folder of the harness's, which a read spells out and the injected copy does not.
-fn without_memory_folder(path: String, category: Category) -> String {
+fn without_memory_folder(path: &str, category: Category) -> &str {
     match path.rfind("/memory/") {
-        Some(at) if category == Category::Memory && path.contains("/projects/") => {
-            path[at + 1..].to_owned()
-        }
+        Some(at) if category == Category::Memory && path.contains("/projects/") => &path[at + 1..],
         _ => path,
     }
 }

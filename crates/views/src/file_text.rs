@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use ctxview_core::mask::{MaskedBlock, MaskedText};
 use ctxview_core::model::{Block, Category};
 use regex::Regex;
 use serde_json::Value;
@@ -94,17 +95,19 @@ impl<'a> FileText<'a> {
         Self { text, own, prefix }
     }
 
-    /// The same lines of the block's masked twin.
-    pub fn in_twin<'b>(&self, twin: &'b Block) -> FileText<'b> {
-        FileText {
-            text: content(twin),
-            own: self.own.clone(),
-            prefix: self.prefix,
-        }
+    pub fn lines(&self) -> Vec<&str> {
+        self.lines_in(&self.text)
     }
 
-    pub fn lines(&self) -> Vec<&str> {
-        let own = self.text.lines().take(self.own.end).skip(self.own.start);
+    /// The same lines of the block's masked twin.
+    pub fn shown_lines(&self, twin: MaskedBlock) -> Vec<MaskedText> {
+        let text = twin.decoded(content);
+        let lines = self.lines_in(&text).into_iter();
+        lines.map(|line| text.slice_ref(line)).collect()
+    }
+
+    fn lines_in<'b>(&self, text: &'b str) -> Vec<&'b str> {
+        let own = text.lines().take(self.own.end).skip(self.own.start);
         let mut lines: Vec<_> = own
             .map(|line| self.without_prefix(line).trim_end())
             .collect();

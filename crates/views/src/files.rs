@@ -1,16 +1,17 @@
 //! Where instructions came from.
 
 use ctxview_core::Analysis;
+use ctxview_core::mask::MaskedText;
+use ctxview_core::masked_format;
 use ctxview_core::model::{Category, Missing, Tokens};
 use ctxview_core::presence::Standing;
-use ctxview_core::text::excerpt;
 use ctxview_evict::access::from_home;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::LoadedFile;
-use crate::file_copies::{Copies, FileCopy, LONGEST_NAME, by_file};
-use crate::helpers::{cap, size};
+use crate::file_copies::{Copies, FileCopy, by_file};
+use crate::helpers::{LONGEST_NAME, cap};
 
 const MOST_FILES: usize = 200;
 
@@ -31,14 +32,14 @@ pub struct FileRow {
     /// From 0.
     pub depth: usize,
     /// A folder's ends in a slash, and may span several levels.
-    pub label: String,
+    pub label: MaskedText,
     /// Null for a folder.
     pub file: Option<TreeFile>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct TreeFile {
-    pub path: String,
+    pub path: MaskedText,
     pub state: FileState,
     /// The copy that the call carries; else the last before it, or the next. Null if there never is one.
     pub loaded: Option<LoadedFile>,
@@ -77,22 +78,18 @@ impl FileTree {
         let carried = all
             .iter()
             .filter(|copy| copies.presence.carries(copy.block, call));
-        let tokens = carried.map(|copy| size(analysis, copy.block)).sum();
+        let tokens = carried.map(|copy| analysis.tokens(copy.block)).sum();
 
         let mut files: Vec<_> = by_file(all)
             .iter()
             .filter_map(|file| TreeFile::sent(&copies, file, call))
             .collect();
-        let unsent = analysis
-            .shown()
-            .lesson
-            .iter()
-            .flat_map(|lesson| &lesson.unsent_files);
-        files.extend(unsent.map(|path| TreeFile::unsent(path)));
+        files.extend(analysis.shown().unsent_files().map(TreeFile::unsent));
         let more = cap(&mut files, MOST_FILES);
 
         let mut rows = Vec::new();
-        let placed = placed(files, project_folder(analysis).or(Some("project".into()))).into_iter();
+        let placed =
+            placed(files, project_folder(analysis).unwrap_or("project".into())).into_iter();
         let (above, within) =
             placed.partition(|(path, _)| is_outside(path) || path.starts_with("../"));
         add_rows(above, 0, &mut rows);
@@ -126,9 +123,9 @@ impl TreeFile {
         })
     }
 
-    fn unsent(path: &str) -> Self {
+    fn unsent(path: MaskedText) -> Self {
         Self {
-            path: excerpt(path, LONGEST_NAME),
+            path: path.excerpt(LONGEST_NAME),
             state: FileState::Never,
             loaded: None,
             removed_at: None,
@@ -138,16 +135,19 @@ impl TreeFile {
 }
 
 /// From the home folder where it lies there, which stand-in names no longer tell.
-fn project_folder(analysis: &Analysis) -> Option<String> {
+fn project_folder(analysis: &Analysis) -> Option<MaskedText> {
     let own = from_home(analysis.thread().project.as_deref()?);
-    let mut shown = analysis.shown().project.as_deref()?.replace('\\', "/");
+    let mut shown = analysis
+        .shown()
+        .project()?
+        .map(|path| path.replace('\\', "/"));
     if own.starts_with('~') {
-        let parts: Vec<_> = shown.split('/').collect();
+        let parts: Vec<_> = shown.split('/').map(|part| shown.slice_ref(part)).collect();
         let depth = own.matches('/').count();
         let below_home = &parts[parts.len().saturating_sub(depth)..];
-        shown = [&["~"], below_home].concat().join("/");
+        shown = MaskedText::join([&["~".into()], below_home].concat(), "/");
     }
-    Some(excerpt(&shown, LONGEST_NAME))
+    Some(shown.excerpt(LONGEST_NAME))
 }
 
 fn is_outside(path: &str) -> bool {
@@ -155,8 +155,8 @@ fn is_outside(path: &str) -> bool {
 }
 
 /// Each file with its place in the tree. Beside files from above the project, the project's go in its folder.
-fn placed(files: Vec<TreeFile>, project: Option<String>) -> Vec<(String, TreeFile)> {
-    let project = project.filter(|_| files.iter().any(|file| is_outside(&file.path)));
+fn placed(files: Vec<TreeFile>, project: MaskedText) -> Vec<(MaskedText, TreeFile)> {
+    let project = Some(project).filter(|_| files.iter().any(|file| is_outside(&file.path)));
     let place = |file: TreeFile| {
         let is_memory = file
             .loaded
@@ -165,7 +165,11 @@ fn placed(files: Vec<TreeFile>, project: Option<String>) -> Vec<(String, TreeFil
         let is_title = !file.path.contains(['.', '/']);
         match &project {
             Some(project) if !(is_outside(&file.path) || is_memory || is_title) => (
-                format!("{}/{}", project.trim_end_matches('/'), file.path),
+                masked_format!(
+                    "{}/{}",
+                    project.slice_ref(project.trim_end_matches('/')),
+                    file.path
+                ),
                 file,
             ),
             _ => (file.path.clone(), file),
@@ -175,7 +179,7 @@ fn placed(files: Vec<TreeFile>, project: Option<String>) -> Vec<(String, TreeFil
 }
 
 /// A folder's files come before its folders, and both in the order in which they load.
-fn add_rows(files: Vec<(String, TreeFile)>, depth: usize, rows: &mut Vec<FileRow>) {
+fn add_rows(files: Vec<(MaskedText, TreeFile)>, depth: usize, rows: &mut Vec<FileRow>) {
     let (mut deeper, here): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|(path, _)| path.contains('/'));
     rows.extend(here.into_iter().map(|(label, file)| FileRow {
@@ -197,12 +201,12 @@ fn add_rows(files: Vec<(String, TreeFile)>, depth: usize, rows: &mut Vec<FileRow
         let label = *folders.iter().rfind(holds_all).unwrap_or(&folders[0]);
         rows.push(FileRow {
             depth,
-            label: label.to_owned(),
+            label: path.slice_ref(label),
             file: None,
         });
         let below = inside
             .into_iter()
-            .map(|(path, file)| (path[label.len()..].to_owned(), file));
+            .map(|(path, file)| (path.slice(label.len()..), file));
         add_rows(below.collect(), depth + 1, rows);
     }
 }

@@ -4,19 +4,19 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use ctxview_core::Analysis;
+use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{Block, BlockId, Category, Role, Thread, Tokens};
 use ctxview_core::presence::Presence;
-use ctxview_core::text::excerpt;
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::helpers::{numbered, size};
-use crate::phrase::{Phrase, readable};
+use crate::helpers::numbered;
+use crate::phrase::{Phrase, readable, unescaped};
 
 const LONGEST_EXCERPT: usize = 240;
 /// An answer is known again by its first words, as a harness may cut it short.
-const TELLING_WORDS: usize = 12;
+const ANSWER_WORDS: usize = 12;
 const DELEGATING_TOOLS: [&str; 4] = ["agent", "task", "delegate", "spawn"];
 /// Words by which a result only confirms that a sub-agent has started.
 const RECEIPTS: [&str; 5] = [
@@ -32,7 +32,7 @@ const RECEIPTS: [&str; 5] = [
 pub struct Handover {
     pub block: BlockId,
     pub tokens: Tokens,
-    pub excerpt: String,
+    pub excerpt: MaskedText,
     /// The parent's first call that carries the block.
     pub first_call: Option<usize>,
 }
@@ -56,17 +56,17 @@ struct Candidate {
     call: usize,
     block: BlockId,
     arguments: Vec<String>,
-    is_named_so: bool,
+    has_delegating_name: bool,
 }
 
 impl Candidate {
     /// The length and the place of the longest argument that the task holds. One word, such as the
     /// agent's name, has no length: it is all there is to go by when the task is encrypted.
-    fn share_of(&self, task: &str) -> Option<(usize, usize)> {
+    fn best_argument(&self, task: &str) -> Option<(usize, usize)> {
         let arguments = self.arguments.iter().map(|text| text.trim()).enumerate();
         let held = arguments.filter(|(_, text)| {
-            let is_telling = self.is_named_so || text.len() * 2 >= task.len();
-            is_telling && !text.is_empty() && task.contains(text)
+            let is_evidence = self.has_delegating_name || text.len() * 2 >= task.len();
+            is_evidence && !text.is_empty() && task.contains(text)
         });
         let length = |text: &str| usize::from(text.contains(char::is_whitespace)) * text.len();
         held.map(|(place, text)| (length(text), place)).max()
@@ -90,8 +90,8 @@ impl<'a> Delegations<'a> {
                 Candidate {
                     call,
                     block: id,
-                    arguments: arguments(thread.block(id)),
-                    is_named_so: DELEGATING_TOOLS.iter().any(|word| name.contains(word)),
+                    arguments: arguments(&thread.block(id).text),
+                    has_delegating_name: DELEGATING_TOOLS.iter().any(|word| name.contains(word)),
                 }
             });
         Self {
@@ -109,7 +109,7 @@ impl<'a> Delegations<'a> {
         let fitting = self
             .candidates
             .iter()
-            .filter_map(|candidate| Some((candidate, candidate.share_of(&task)?)));
+            .filter_map(|candidate| Some((candidate, candidate.best_argument(&task)?)));
         // Several children may have had the same task, a start may have failed, and one call may have started several.
         let best = fitting.max_by_key(|(candidate, (length, _))| {
             let results = || self.results_of(candidate.block).map(|(_, result)| result);
@@ -120,7 +120,7 @@ impl<'a> Delegations<'a> {
             let is_free = !self.claimed.contains(&candidate.block);
             (
                 *length,
-                candidate.is_named_so,
+                candidate.has_delegating_name,
                 has_started,
                 is_free,
                 Reverse(candidate.block),
@@ -129,12 +129,17 @@ impl<'a> Delegations<'a> {
         let Some((start, (length, place))) = best else {
             return Trace::default();
         };
-        let shown = arguments(self.parent.shown().block(start.block));
+        let shown = self
+            .parent
+            .shown()
+            .block(start.block)
+            .text()
+            .map_many(arguments);
         let longest = shown.iter().max_by_key(|text| text.len());
         let words = shown.get(place).filter(|_| length > 0).or(longest);
         let trace = Trace {
             started_at: Some(start.call),
-            went_in: Some(self.handover(start.block, words.map_or("", String::as_str))),
+            went_in: Some(self.handover(start.block, words.cloned().unwrap_or_default())),
             came_back: self.came_back(start.block, answer.as_ref()),
         };
         self.claimed.insert(start.block);
@@ -146,9 +151,9 @@ impl<'a> Delegations<'a> {
         let (thread, shown) = (self.parent.thread(), self.parent.shown());
         let holding_answer = |(id, block): (BlockId, &Block)| {
             let (hit, twin) = (answer?.find(block)?, shown.block(id));
-            Some(match answer?.find(twin) {
-                Some(shown) => self.handover(id, &shown.text[shown.range.start..]),
-                None => self.handover(id, &hit.line_in(twin)),
+            Some(match answer?.find_shown(twin) {
+                Some((text, range)) => self.handover(id, text.slice(range.start..)),
+                None => self.handover(id, hit.line_in(twin)),
             })
         };
         if let Some(handover) = self.results_of(start).find_map(holding_answer) {
@@ -156,7 +161,7 @@ impl<'a> Delegations<'a> {
         }
         match self.results_of(start).next() {
             Some((id, result)) if !is_receipt(result) => {
-                Some(self.handover(id, &readable(shown.block(id))))
+                Some(self.handover(id, shown.block(id).decoded(readable)))
             }
             _ => numbered(thread)
                 .skip(start.index())
@@ -174,11 +179,11 @@ impl<'a> Delegations<'a> {
             .take_while(|(_, block)| block.category != Category::ToolCalls)
     }
 
-    fn handover(&self, id: BlockId, shown_words: &str) -> Handover {
+    fn handover(&self, id: BlockId, words: MaskedText) -> Handover {
         Handover {
             block: id,
-            tokens: size(self.parent, id),
-            excerpt: excerpt(shown_words, LONGEST_EXCERPT),
+            tokens: self.parent.tokens(id),
+            excerpt: words.excerpt(LONGEST_EXCERPT),
             first_call: self.presence.first_call(id),
         }
     }
@@ -209,16 +214,16 @@ fn answer_of(child: &Thread) -> Option<Phrase> {
     };
     let text = match last_of(Category::Assistant) {
         Some(block) => block.text.to_string(),
-        None => arguments(last_of(Category::ToolCalls)?)
+        None => arguments(&last_of(Category::ToolCalls)?.text)
             .into_iter()
             .max_by_key(String::len)?,
     };
-    let words: Vec<_> = text.split_whitespace().take(TELLING_WORDS).collect();
+    let words: Vec<_> = text.split_whitespace().take(ANSWER_WORDS).collect();
     Phrase::new(&words.join(" "))
 }
 
 /// Every string among a tool call's arguments, or all of its text where that is no JSON.
-fn arguments(call: &Block) -> Vec<String> {
+fn arguments(call: &str) -> Vec<String> {
     fn strings(value: Value) -> Vec<String> {
         match value {
             Value::String(text) => vec![text],
@@ -230,5 +235,5 @@ fn arguments(call: &Block) -> Vec<String> {
             _ => Vec::new(),
         }
     }
-    serde_json::from_str(&call.text).map_or_else(|_| vec![readable(call).into_owned()], strings)
+    serde_json::from_str(call).map_or_else(|_| vec![unescaped(call)], strings)
 }

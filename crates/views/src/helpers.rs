@@ -1,42 +1,19 @@
-//! Ways to reach a thread's blocks that several views need.
+//! What several views need.
 
 use std::collections::HashMap;
 
-use ctxview_core::Analysis;
-use ctxview_core::model::{Block, BlockId, Category, Thread, Tokens};
+use ctxview_core::model::{Block, BlockId, Call, Category, Thread};
 
-use crate::{BlockDetail, BlockView, Position};
+/// The most characters shown of a path or a tool's name.
+pub(crate) const LONGEST_NAME: usize = 200;
 
 pub(crate) fn numbered(thread: &Thread) -> impl Iterator<Item = (BlockId, &Block)> {
     (0..).map(BlockId).zip(thread.blocks())
 }
 
-pub(crate) fn size(analysis: &Analysis, id: BlockId) -> Tokens {
-    analysis.counts().get(analysis.thread(), id)
-}
-
-/// What the block's row is called.
-pub(crate) fn label(analysis: &Analysis, id: BlockId) -> String {
-    BlockView::of(analysis.shown().block(id), Tokens::ZERO).label
-}
-
-/// The same figures as the block's detail gives.
-pub(crate) fn position(analysis: &Analysis, id: BlockId, call: usize) -> Option<Position> {
-    let past_the_text = analysis.thread().block(id).text.len();
-    BlockDetail::of(
-        analysis.thread(),
-        analysis.counts(),
-        id,
-        call,
-        past_the_text,
-    )?
-    .position
-}
-
 /// The parts of a call that its log lacks, in words.
-pub(crate) fn missing_parts(thread: &Thread, call: usize) -> Vec<String> {
-    let missing = thread.calls()[call].missing.iter();
-    missing.map(|part| part.noun().to_owned()).collect()
+pub(crate) fn missing_parts(call: &Call) -> Vec<&'static str> {
+    call.missing.iter().map(|part| part.noun()).collect()
 }
 
 /// Shortens a list, and tells by how much.

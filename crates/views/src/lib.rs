@@ -16,6 +16,7 @@ mod file_text;
 mod files;
 mod handover;
 mod helpers;
+pub mod palette;
 mod panels;
 mod phrase;
 mod reads;

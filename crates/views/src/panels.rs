@@ -4,10 +4,10 @@ use ctxview_core::Analysis;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-/// Each line is a panel's name and, if the panel has an answer of its own, the answer's type and the
-/// function from an analysis and a call's index to that answer.
+/// Each line is a panel's name and, if the panel has an answer of its own, the answer's type. That
+/// type has a function `of`, from an analysis and a call's index.
 macro_rules! panels {
-    ($($(#[$attribute:meta])* $panel:ident $(($answer:ty) = $view:expr)?,)*) => {
+    ($($(#[$attribute:meta])* $panel:ident $(($answer:ty) )?,)*) => {
         /// What stands beside the sequence.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
         #[serde(rename_all = "snake_case")]
@@ -28,7 +28,7 @@ macro_rules! panels {
         /// None if there is no such call, or if the panel has no answer of its own.
         pub fn answer(panel: Panel, analysis: &Analysis, call: usize) -> Option<PanelAnswer> {
             match panel {
-                $($(Panel::$panel => $view(analysis, call).map(PanelAnswer::$panel),)?)*
+                $($(Panel::$panel => <$answer>::of(analysis, call).map(PanelAnswer::$panel),)?)*
                 _ => None,
             }
         }
@@ -42,10 +42,10 @@ panels! {
     Loop,
     Growth,
     Find,
-    Files(crate::FileTree) = crate::FileTree::of,
-    Versions(crate::Versions) = crate::Versions::of,
-    Tools(crate::ToolList) = crate::ToolList::of,
-    Skills(crate::SkillCosts) = crate::SkillCosts::of,
-    Sizes(crate::WindowSizes) = |analysis, _| crate::WindowSizes::of(analysis),
+    Files(crate::FileTree),
+    Versions(crate::Versions),
+    Tools(crate::ToolList),
+    Skills(crate::SkillCosts),
+    Sizes(crate::WindowSizes),
     Messages,
 }

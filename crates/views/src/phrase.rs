@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use ctxview_core::mask::{MaskedBlock, MaskedText};
 use ctxview_core::model::{Block, Category};
 use regex::{Regex, RegexBuilder};
 
@@ -34,17 +35,24 @@ impl Phrase {
             text => hit(text).or_else(|| hit(Cow::Borrowed(&block.text))),
         }
     }
+
+    /// The readable text of a masked block, and the phrase's first place in it.
+    pub fn find_shown(&self, block: MaskedBlock) -> Option<(MaskedText, Range<usize>)> {
+        let hit = |text: MaskedText| {
+            self.0
+                .find(&text)
+                .map(|found| (text.clone(), found.range()))
+        };
+        hit(block.decoded(readable)).or_else(|| hit(block.text()))
+    }
 }
 
 impl Hit<'_> {
     /// The text of `twin` from the line on which the phrase starts in the original.
-    pub fn line_in(&self, twin: &Block) -> String {
+    pub fn line_in(&self, twin: MaskedBlock) -> MaskedText {
         let line = self.text[..self.range.start].matches('\n').count();
-        let text = readable(twin);
-        text.splitn(line + 1, '\n')
-            .nth(line)
-            .unwrap_or_default()
-            .to_owned()
+        let text = twin.decoded(readable);
+        text.slice_ref(text.splitn(line + 1, '\n').nth(line).unwrap_or_default())
     }
 }
 
@@ -59,7 +67,7 @@ pub(crate) fn readable(block: &Block) -> Cow<'_, str> {
 }
 
 /// What is no JSON escape stays, as arguments may be a script or cut short.
-fn unescaped(mut rest: &str) -> String {
+pub(crate) fn unescaped(mut rest: &str) -> String {
     let mut text = String::with_capacity(rest.len());
     while let Some(at) = rest.find('\\') {
         text.push_str(&rest[..at]);

@@ -1,16 +1,21 @@
-//! Was it in the window?
+//! Searches for a phrase, and tells whether a call carries it.
+
+use std::ops::Range;
 
 use ctxview_core::Analysis;
 use ctxview_core::count::{count_block, count_text};
-use ctxview_core::model::{Block, BlockId, Category, Content, Role, Thread, Tokens};
+use ctxview_core::layout::Layout;
+use ctxview_core::mask::MaskedText;
+use ctxview_core::masked_format;
+use ctxview_core::model::{Block, BlockId, Category, Content, Role, Tokens};
 use ctxview_core::presence::{Presence, Standing};
-use ctxview_core::text::{excerpt, join_with_and};
+use ctxview_core::text::join_with_and;
 use rayon::prelude::*;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::BlockView;
-use crate::helpers::{missing_parts, position, size};
+use crate::helpers::missing_parts;
+use crate::label;
 use crate::phrase::{Hit, Phrase};
 
 const MOST_MATCHES: usize = 50;
@@ -23,7 +28,7 @@ const MOST_COUNTED_BYTES: usize = 64 * 1024;
 pub struct Finding {
     pub answer: FindAnswer,
     /// The answer in words, with calls numbered from 1. It does not repeat the phrase.
-    pub sentence: String,
+    pub sentence: MaskedText,
     /// The blocks that hold the phrase, oldest first. The answer's block is always among them.
     pub matches: Vec<FoundBlock>,
     /// How many more blocks hold it.
@@ -56,7 +61,7 @@ pub enum FindAnswer {
     NeverSent,
     /// It is nowhere in the log, which lacks these parts of the call.
     CannotTell {
-        missing: Vec<String>,
+        missing: Vec<&'static str>,
     },
 }
 
@@ -65,7 +70,7 @@ pub struct FoundBlock {
     pub block: BlockId,
     pub role: Role,
     pub category: Category,
-    pub label: String,
+    pub label: MaskedText,
     /// Whether the call carries it.
     pub present: bool,
     /// Null for a block that was never sent, such as the last reply or a deferred tool.
@@ -78,9 +83,9 @@ pub struct FoundBlock {
 /// `matched` is empty where the phrase is masked, and all three are when only structure is shown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct FoundExcerpt {
-    pub before: String,
-    pub matched: String,
-    pub after: String,
+    pub before: MaskedText,
+    pub matched: MaskedText,
+    pub after: MaskedText,
 }
 
 impl Finding {
@@ -129,7 +134,7 @@ impl FindAnswer {
         }
     }
 
-    fn sentence(&self, playhead: usize, is_in_log: bool) -> String {
+    fn sentence(&self, playhead: usize, is_in_log: bool) -> MaskedText {
         let aside = if is_in_log {
             " The log has it only in text that no call shows to the model."
         } else {
@@ -140,9 +145,11 @@ impl FindAnswer {
                 position,
                 to_frontier,
                 ..
-            } => format!(
-                "Present in call {}, at token ≈{position}, ≈{to_frontier} from the frontier.",
-                playhead + 1
+            } => masked_format!(
+                "Present in call {}, at token ≈{}, ≈{} from the frontier.",
+                playhead + 1,
+                position,
+                to_frontier
             ),
             Self::Removed {
                 call,
@@ -155,21 +162,21 @@ impl FindAnswer {
                 } else {
                     ""
                 };
-                let back = back_at.map(|call| format!(" It is back at call {}.", call + 1));
-                format!(
-                    "Removed at call {}{how}.{}",
+                let back = back_at.map(|call| masked_format!(" It is back at call {}.", call + 1));
+                masked_format!(
+                    "Removed at call {}{}.{}",
                     call + 1,
+                    how,
                     back.unwrap_or_default()
                 )
             }
-            Self::NotYet { call, .. } => format!("Not yet: first sent at call {}.", call + 1),
-            Self::NeverSent => format!("Never sent.{aside}"),
+            Self::NotYet { call, .. } => {
+                masked_format!("Not yet: first sent at call {}.", call + 1)
+            }
+            Self::NeverSent => masked_format!("Never sent.{}", aside),
             Self::CannotTell { missing } => {
-                let parts: Vec<_> = missing.iter().map(String::as_str).collect();
-                format!(
-                    "This log cannot tell: it lacks the {}.{aside}",
-                    join_with_and(&parts)
-                )
+                let parts = join_with_and(missing);
+                masked_format!("This log cannot tell: it lacks the {}.{}", parts, aside)
             }
         }
     }
@@ -185,7 +192,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn hit(&self, id: BlockId) -> Option<Hit<'_>> {
         self.phrase
-            .find(stored_or_unsent(self.analysis.thread(), id)?)
+            .find(self.analysis.thread().stored_or_unsent(id)?)
     }
 
     /// A deferred tool travels in the request, but the model is not shown it.
@@ -220,7 +227,7 @@ impl Search<'_> {
                     .min(),
             },
             Standing::NotYet(block, call) => FindAnswer::NotYet { block, call },
-            Standing::Never => match missing_parts(thread, self.call) {
+            Standing::Never => match missing_parts(&thread.calls()[self.call]) {
                 missing if missing.is_empty() => FindAnswer::NeverSent,
                 missing => FindAnswer::CannotTell { missing },
             },
@@ -229,7 +236,7 @@ impl Search<'_> {
 
     fn place_in(&self, id: BlockId) -> Option<FindAnswer> {
         let thread = self.analysis.thread();
-        let (hit, whole) = (self.hit(id)?, size(self.analysis, id));
+        let (hit, whole) = (self.hit(id)?, self.analysis.tokens(id));
         let as_written = Block {
             stored_tokens: None,
             ..thread.block(id).clone()
@@ -247,7 +254,7 @@ impl Search<'_> {
                 count_text(text, thread.family_of(id)).min(whole)
             }
         };
-        let place = position(self.analysis, id, self.call)?;
+        let place = Layout::of(self.analysis, self.call)?.position(id)?;
         Some(FindAnswer::Present {
             block: id,
             position: place.tokens_before + tokens_up_to(hit.range.start),
@@ -256,20 +263,21 @@ impl Search<'_> {
     }
 
     fn found(&self, id: BlockId) -> Option<FoundBlock> {
-        let shown = stored_or_unsent(self.analysis.shown(), id)?;
+        let block = self.analysis.thread().stored_or_unsent(id)?;
+        let shown = self.analysis.shown().block(id);
         let is_sent = self.is_sent(id);
-        let excerpt = match self.phrase.find(shown) {
-            Some(hit) => FoundExcerpt::around(&hit),
+        let excerpt = match self.phrase.find_shown(shown) {
+            Some((text, range)) => FoundExcerpt::around(&text, range),
             None => FoundExcerpt {
-                after: excerpt(&self.hit(id)?.line_in(shown), 2 * CONTEXT_CHARS),
+                after: self.hit(id)?.line_in(shown).excerpt(2 * CONTEXT_CHARS),
                 ..FoundExcerpt::default()
             },
         };
         Some(FoundBlock {
             block: id,
-            role: shown.role,
-            category: shown.category,
-            label: BlockView::of(shown, Tokens::ZERO).label,
+            role: block.role,
+            category: block.category,
+            label: label(self.analysis, id),
             present: is_sent && self.presence.carries(id, self.call),
             first_call: self.presence.first_call(id).filter(|_| is_sent),
             removed_at: self.presence.removed_at(id).filter(|_| is_sent),
@@ -279,29 +287,24 @@ impl Search<'_> {
 }
 
 impl FoundExcerpt {
-    fn around(Hit { text, range }: &Hit) -> Self {
-        let (before, after) = (&text[..range.start], &text[range.end..]);
-        let backwards = |text: &str| text.chars().rev().collect::<String>();
-        let near = &before[before.floor_char_boundary(before.len().saturating_sub(1024))..];
+    fn around(text: &MaskedText, range: Range<usize>) -> Self {
+        let backwards = |text: &str| text.chars().rev().collect();
+        let near = text.floor_char_boundary(range.start.saturating_sub(1024));
         Self {
-            before: backwards(&context(&backwards(near))),
-            matched: excerpt(&text[range.clone()], LONGEST_MATCH),
-            after: context(after),
+            before: context(text.slice(near..range.start).map(backwards)).map(backwards),
+            after: context(text.slice(range.end..)),
+            matched: text.slice(range).excerpt(LONGEST_MATCH),
         }
     }
 }
 
 /// The start of `text`, with the space that parts it from the match.
-fn context(text: &str) -> String {
-    let words = excerpt(text, CONTEXT_CHARS);
+fn context(text: MaskedText) -> MaskedText {
+    let words = text.excerpt(CONTEXT_CHARS);
     let is_apart = text.starts_with(char::is_whitespace) && !words.is_empty();
-    if is_apart { format!(" {words}") } else { words }
-}
-
-/// The ids of unsent blocks follow those of the stored ones.
-fn stored_or_unsent(thread: &Thread, id: BlockId) -> Option<&Block> {
-    match id.index().checked_sub(thread.blocks().len()) {
-        Some(index) => thread.unsent().get(index),
-        None => Some(thread.block(id)),
+    if is_apart {
+        masked_format!(" {}", words)
+    } else {
+        words
     }
 }

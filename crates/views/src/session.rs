@@ -1,10 +1,9 @@
-//! One thread as the window holds it, and the small updates that keep it current.
+//! One thread as the app holds it, and the small updates that keep it current.
 
-use ctxview_core::account::accounts;
-use ctxview_core::count::{Counts, count_block, guess_block};
-use ctxview_core::limits::limits;
-use ctxview_core::model::{BlockId, Problem, Step, Thread, Tokens};
-use ctxview_core::model_table::ModelTable;
+use ctxview_core::Analysis;
+use ctxview_core::count::{count_block, guess_block};
+use ctxview_core::mask::MaskedText;
+use ctxview_core::model::{BlockId, Problem, Step, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -13,12 +12,10 @@ use crate::{BlockView, CallView, TenantView};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SessionView {
     blocks: Vec<BlockView>,
-    /// How many of them, from the first, still have the right words.
-    worded_blocks: usize,
+    /// How many blocks, from the first, still have current labels.
+    current_blocks: usize,
     calls: Vec<CallView>,
     unsent: Vec<BlockView>,
-    /// How many blocks still show a rough figure.
-    uncounted: usize,
 }
 
 /// A list's changed end: keep the first `from` items and add `items`.
@@ -52,7 +49,7 @@ impl<T: Clone + PartialEq> Tail<T> {
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct SessionUpdate {
-    pub title: Option<String>,
+    pub title: Option<MaskedText>,
     pub tenants: Vec<TenantView>,
     /// A block's index is its id.
     pub blocks: Tail<BlockView>,
@@ -62,85 +59,89 @@ pub struct SessionUpdate {
     /// The next call's new blocks. Their ids, for now, follow those of `blocks`.
     pub unsent: Vec<BlockView>,
     pub uncounted: usize,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<ProblemView>,
     /// Null unless it is a lesson.
     pub steps: Option<Vec<Step>>,
+}
+
+/// Something in a log that could not be read.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct ProblemView {
+    pub line: Option<u32>,
+    pub message: MaskedText,
 }
 
 impl SessionView {
     /// Invalidates the cached labels from this block on.
     pub fn keep_first(&mut self, unchanged_blocks: usize) {
-        self.worded_blocks = self.worded_blocks.min(unchanged_blocks);
+        self.current_blocks = self.current_blocks.min(unchanged_blocks);
     }
 
-    /// Takes the figures of `thread` and the words of `shown`, which is the same or its masked twin.
-    /// Returns what someone who held the view as it was needs, but for the problems.
-    /// `declared` is the window that the user set for this thread.
-    pub fn catch_up(
-        &mut self,
-        thread: &Thread,
-        shown: &Thread,
-        counts: &Counts,
-        table: &ModelTable,
-        declared: Option<Tokens>,
-    ) -> SessionUpdate {
-        let (blocks, recounted) = self.catch_up_blocks(shown, |id| counts.get(thread, id));
+    /// Returns what someone who holds the view's last state needs to reach this one.
+    pub fn catch_up(&mut self, analysis: &Analysis, problems: &[Problem]) -> SessionUpdate {
+        let thread = analysis.thread();
+        let (blocks, recounted) = self.catch_up_blocks(analysis);
+        let calls = (0..thread.calls().len()).map(|index| CallView::of(analysis, index));
+        let calls = Tail::onto(&mut self.calls, 0, calls);
 
-        let accounts = accounts(thread, counts);
-        let limits = limits(thread, &accounts, table, declared);
-        let call_view = |index: usize| CallView {
-            model: shown.calls()[index].model.clone(),
-            ..CallView::of(thread, index, &accounts[index], limits[index])
-        };
-        let calls = Tail::onto(&mut self.calls, 0, (0..accounts.len()).map(call_view));
-
-        self.uncounted = counts.waiting(thread);
-        let count = match self.uncounted {
+        let count = match analysis.counts().waiting(thread) {
             0 => count_block,
             _ => guess_block,
         };
-        let unsent = thread.unsent().iter().zip(shown.unsent());
+        let unsent = (thread.blocks().len()..)
+            .map(BlockId::at)
+            .zip(thread.unsent());
         self.unsent = unsent
-            .map(|(own, shown)| BlockView::of(shown, count(own, thread.latest_family())))
+            .map(|(id, block)| {
+                BlockView::sized(analysis, id, block, count(block, thread.latest_family()))
+            })
             .collect();
         SessionUpdate {
             blocks,
             recounted,
             calls,
-            ..self.progress(shown, self.uncounted)
+            ..self.progress(analysis, problems)
         }
     }
 
     fn catch_up_blocks(
         &mut self,
-        shown: &Thread,
-        count: impl Fn(BlockId) -> Tokens,
+        analysis: &Analysis,
     ) -> (Tail<BlockView>, Vec<(BlockId, Tokens)>) {
-        let kept = self.worded_blocks.min(shown.blocks().len());
+        let stored = analysis.thread().blocks().len();
+        let kept = self.current_blocks.min(stored);
         let mut recounted = Vec::new();
         for (id, view) in (0..).map(BlockId).zip(&mut self.blocks[..kept]) {
-            if std::mem::replace(&mut view.tokens, count(id)) != view.tokens {
+            if std::mem::replace(&mut view.tokens, analysis.tokens(id)) != view.tokens {
                 recounted.push((id, view.tokens));
             }
         }
-        let later = (kept..shown.blocks().len()).map(BlockId::at);
-        let views = later.map(|id| BlockView::of(shown.block(id), count(id)));
-        self.worded_blocks = shown.blocks().len();
+        let views = (kept..stored).map(|index| BlockView::of(analysis, BlockId::at(index)));
+        self.current_blocks = stored;
         (Tail::onto(&mut self.blocks, kept, views), recounted)
     }
 
-    /// An update that tells how far counting has come, and changes no figure.
-    pub fn progress(&self, shown: &Thread, uncounted: usize) -> SessionUpdate {
+    /// An update that tells how far counting has come, and changes no number.
+    pub fn progress(&self, analysis: &Analysis, problems: &[Problem]) -> SessionUpdate {
+        let (thread, mask) = (analysis.thread(), analysis.mask());
+        // A problem may quote the record that caused it.
+        let problem = |Problem { line, message }: &Problem| ProblemView {
+            line: *line,
+            message: mask.quote_or(message.as_str(), || {
+                "this part of the log could not be read".into()
+            }),
+        };
+        let lesson = thread.lesson.as_ref();
         SessionUpdate {
-            title: shown.title.clone(),
+            title: analysis.shown().title(),
             tenants: TenantView::all(),
             blocks: Tail::after(&self.blocks),
             recounted: Vec::new(),
             calls: Tail::after(&self.calls),
             unsent: self.unsent.clone(),
-            uncounted,
-            problems: Vec::new(),
-            steps: shown.lesson.as_ref().map(|lesson| lesson.steps.clone()),
+            uncounted: analysis.counts().waiting(thread),
+            problems: problems.iter().map(problem).collect(),
+            steps: lesson.map(|lesson| lesson.steps.iter().map(|step| mask.step(step)).collect()),
         }
     }
 }
@@ -149,12 +150,9 @@ impl SessionView {
 mod tests {
     use super::*;
     use ctxview_core::count::Family;
-    use ctxview_core::model::{Block, Category, Role};
+    use ctxview_core::model::{Block, Category, Role, Thread};
+    use ctxview_core::model_table::ModelTable;
     use ctxview_core::sketch::Sketch;
-
-    fn catch_up(view: &mut SessionView, thread: &Thread, counts: &Counts) -> SessionUpdate {
-        view.catch_up(thread, thread, counts, &ModelTable::bundled(), None)
-    }
 
     #[test]
     fn counting_sends_the_new_counts_and_not_the_blocks_again() {
@@ -162,14 +160,18 @@ mod tests {
         for text in [" extraordinary".repeat(10), " cat".repeat(10)] {
             thread.add_block(Block::new(Role::User, Category::User, text), Family::Gpt);
         }
-        let counts = Counts::of(&thread);
+        let models = ModelTable::bundled().into();
+        let counted = Analysis::of(&thread, &models);
         let (mut view, mut fresh) = <(SessionView, SessionView)>::default();
-        catch_up(&mut view, &thread, &Counts::default());
-        let update = catch_up(&mut view, &thread, &counts);
+        view.catch_up(
+            &Analysis::with_counts(&thread, &Default::default(), &models, None),
+            &[],
+        );
+        let update = view.catch_up(&counted, &[]);
 
         assert_eq!((update.blocks.from, update.blocks.items.len()), (2, 0));
         assert_eq!(update.recounted, [(BlockId(0), Tokens(10))]);
-        catch_up(&mut fresh, &thread, &counts);
+        fresh.catch_up(&counted, &[]);
         assert_eq!(view, fresh);
     }
 
@@ -178,8 +180,8 @@ mod tests {
         let before = Sketch::of("system:9 prompt:1 | call:2");
         let after = Sketch::of("system:9 prompt:1 | call:2 result:3 | reply:4");
         let mut view = SessionView::default();
-        catch_up(&mut view, &before.thread, &before.counts());
-        let update = catch_up(&mut view, &after.thread, &after.counts());
+        view.catch_up(&before.analysis(), &[]);
+        let update = view.catch_up(&after.analysis(), &[]);
 
         assert_eq!((update.blocks.from, update.blocks.items.len()), (3, 2));
         assert_eq!((update.calls.from, update.calls.items.len()), (1, 1));

@@ -37,9 +37,10 @@ pub struct WindowSize {
 }
 
 impl WindowSizes {
-    /// None for a thread without calls.
-    pub fn of(analysis: &Analysis) -> Option<Self> {
+    /// The same at every call that the thread has.
+    pub fn of(analysis: &Analysis, call: usize) -> Option<Self> {
         let accounts = analysis.accounts();
+        accounts.get(call)?;
         let totals = || accounts.iter().map(|account| account.tokens);
         let peak = totals().max()?;
         let peak_call = totals().position(|total| total == peak)?;

@@ -1,6 +1,7 @@
 //! Skills load late: what they cost, against keeping them always on.
 
 use ctxview_core::Analysis;
+use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{Block, BlockId, Category, Missing, Origin, Thread, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
@@ -8,7 +9,7 @@ use ts_rs::TS;
 use crate::FileState;
 use crate::file_copies::{Copies, FileCopy};
 use crate::file_text::FileText;
-use crate::helpers::{cap, size};
+use crate::helpers::cap;
 
 const MOST_BODIES: usize = 100;
 
@@ -35,7 +36,7 @@ pub struct SkillCosts {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct SkillBody {
     pub block: BlockId,
-    pub name: String,
+    pub name: MaskedText,
     pub tokens: Tokens,
     /// The first call that carries it.
     pub loaded_at: usize,
@@ -60,7 +61,7 @@ impl SkillCosts {
             .partition(|copy| is_listing(thread.block(copy.block), copy));
         let paid_for = |copies: &[FileCopy]| {
             let paid =
-                |copy: &FileCopy| size(analysis, copy.block) * presence.calls_carrying(copy.block);
+                |copy: &FileCopy| analysis.tokens(copy.block) * presence.calls_carrying(copy.block);
             copies.iter().map(paid).sum()
         };
         let calls = thread.calls().len();
@@ -68,14 +69,14 @@ impl SkillCosts {
             let blocks: Vec<_> = skill.iter().map(|copy| copy.block).collect();
             let is_carried = |call: &usize| blocks.iter().any(|id| presence.carries(*id, *call));
             let (first, name) = (&skill[0], copies.shown_path(&skill[0]));
-            let tokens = size(analysis, first.block);
+            let tokens = analysis.tokens(first.block);
             SkillBody {
                 block: blocks
                     .iter()
                     .copied()
                     .find(|id| presence.carries(*id, call))
                     .unwrap_or(first.block),
-                name: skill_name(&name).to_owned(),
+                name: name.slice_ref(skill_name(&name)),
                 tokens,
                 loaded_at: first.first_call,
                 state: presence.standing(&blocks, call).into(),
@@ -88,7 +89,7 @@ impl SkillCosts {
         let listing = listings.iter().map(|copy| copy.block);
         let listing: Vec<_> = listing.filter(|id| presence.carries(*id, call)).collect();
         Some(Self {
-            listing_tokens: listing.iter().map(|id| size(analysis, *id)).sum(),
+            listing_tokens: listing.iter().map(|id| analysis.tokens(*id)).sum(),
             listing,
             listing_paid: paid_for(&listings),
             paid: bodies.iter().map(|body| body.paid).sum(),

@@ -1,24 +1,32 @@
 //! A block as single tokens, between the boundary tokens of its message.
 
-use ctxview_core::count::Encoding;
-use ctxview_core::model::{Block, BlockId, Thread};
+use ctxview_core::Analysis;
+use ctxview_core::count::{Calibration, Encoding};
+use ctxview_core::layout::messages;
+use ctxview_core::mask::MaskedText;
+use ctxview_core::masked_format;
+use ctxview_core::model::{BlockId, Category, Thread};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::detail::find_block;
+use crate::Template;
 
 const PAGE_TOKENS: usize = 400;
 
-/// The boundary tokens of Harmony, the one public chat template whose ids belong to o200k.
-const START: (u32, &str) = (200_006, "<|start|>");
-const MESSAGE: (u32, &str) = (200_008, "<|message|>");
-const END: (u32, &str) = (200_007, "<|end|>");
+/// The boundaries are Harmony's, the one public chat template whose ids belong to o200k.
+const TEMPLATE: Template = Template::Harmony;
+const SPECIAL_IDS: [(&str, u32); 4] = [
+    ("<|start|>", 200_006),
+    ("<|end|>", 200_007),
+    ("<|message|>", 200_008),
+    ("<|call|>", 200_012),
+];
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct TokenView {
     pub id: u32,
     /// Hex escapes stand for the bytes of a character that the token splits.
-    pub text: String,
+    pub text: MaskedText,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -36,88 +44,101 @@ pub struct TokenPage {
     pub from: usize,
     pub total: usize,
     /// Says how far these tokens are the model's own.
-    pub caveat: String,
+    pub caveat: MaskedText,
 }
 
 impl TokenPage {
     /// `call` is an index. The page starts at token `from`.
-    pub fn of(thread: &Thread, id: BlockId, call: usize, from: usize) -> Option<Self> {
-        let block = find_block(thread, id)?;
-        let stored = id.index() < thread.blocks().len();
-        let calibration = if stored {
+    pub fn of(analysis: &Analysis, id: BlockId, call: usize, from: usize) -> Option<Self> {
+        let thread = analysis.thread();
+        let block = thread.stored_or_unsent(id)?;
+        let is_stored = id.index() < thread.blocks().len();
+        let family = if is_stored {
             thread.family_of(id)
         } else {
             thread.latest_family()
-        }
-        .calibration();
+        };
+        let calibration = family.calibration();
         let encoding = calibration.encoding;
-        let ratio = match calibration.factor {
-            1.0 => String::new(),
-            factor => format!(", and number about {factor} times as many"),
+
+        let (before, after) = rest_of_message(thread, id, call).unwrap_or_default();
+        let others = before.iter().chain(&after).map(|id| thread.block(*id));
+        let calls_tool = others
+            .chain([block])
+            .any(|it| it.category == Category::ToolCalls);
+        let boundary = |words: Vec<&'static str>, between: &[BlockId]| Boundary {
+            tokens: words
+                .into_iter()
+                .flat_map(|word| template_tokens(encoding, word))
+                .collect(),
+            blocks_between: between.len(),
         };
-        let caveat = if calibration.own_tokenizer {
-            format!(
-                "The model's own tokens ({}). The boundaries are an illustration, after Harmony.",
-                encoding.name()
-            )
-        } else {
-            format!(
-                "This is an o200k illustration, with Harmony's boundaries. The model's own tokens differ{ratio}."
-            )
-        };
-        let special = |(id, text): (u32, &str)| TokenView {
-            id,
-            text: text.into(),
-        };
-        let mut opening = vec![special(START)];
-        opening.extend(token_views(encoding, block.role.key()));
-        opening.push(special(MESSAGE));
-        let (before, after) = neighbours_in_message(thread, id, call).unwrap_or_default();
+        // Token ids spell a secret too, so it is the masked text that is split.
+        let text = analysis.shown().block(id).text();
         Some(Self {
-            opening: Boundary {
-                tokens: opening,
-                blocks_between: before,
-            },
-            closing: Boundary {
-                tokens: vec![special(END)],
-                blocks_between: after,
-            },
-            tokens: token_views(encoding, &block.text)
+            opening: boundary(TEMPLATE.opening(block.role), &before),
+            closing: boundary(vec![TEMPLATE.closing(calls_tool)], &after),
+            tokens: token_views(encoding, &text)
                 .skip(from)
                 .take(PAGE_TOKENS)
                 .collect(),
             from,
-            total: encoding.count(&block.text).0 as usize,
-            caveat,
+            total: encoding.count(&text).0 as usize,
+            caveat: caveat(&calibration),
         })
     }
 }
 
-fn token_views(encoding: Encoding, text: &str) -> impl Iterator<Item = TokenView> {
-    encoding.tokens(text).map(|token| {
-        let chunks = text.as_bytes()[token.bytes].utf8_chunks();
-        let text =
-            chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()));
-        TokenView {
-            id: token.id,
-            text: text.collect(),
-        }
+fn caveat(calibration: &Calibration) -> MaskedText {
+    if calibration.own_tokenizer {
+        return masked_format!(
+            "The model's own tokens ({}). The boundaries are an illustration, after Harmony.",
+            calibration.encoding.name()
+        );
+    }
+    let ratio = match calibration.factor {
+        1.0 => MaskedText::default(),
+        factor => masked_format!(", and number about {} times as many", factor),
+    };
+    masked_format!(
+        "This is an o200k illustration, with Harmony's boundaries. The model's own tokens differ{}.",
+        ratio
+    )
+}
+
+fn template_tokens(encoding: Encoding, word: &'static str) -> Vec<TokenView> {
+    let text = MaskedText::from(word);
+    match SPECIAL_IDS
+        .into_iter()
+        .find(|(special, _)| *special == word)
+    {
+        Some((_, id)) => vec![TokenView { id, text }],
+        None => token_views(encoding, &text).collect(),
+    }
+}
+
+fn token_views(encoding: Encoding, text: &MaskedText) -> impl Iterator<Item = TokenView> {
+    encoding.tokens(text).map(|token| TokenView {
+        id: token.id,
+        text: text.escaped_bytes(token.bytes),
     })
 }
 
-/// How many blocks come before and after this one in its message, on this call or in its reply.
-fn neighbours_in_message(thread: &Thread, id: BlockId, call: usize) -> Option<(usize, usize)> {
+/// The blocks before and after this one in its message, on this call or in its reply.
+fn rest_of_message(
+    thread: &Thread,
+    id: BlockId,
+    call: usize,
+) -> Option<(Vec<BlockId>, Vec<BlockId>)> {
     let reply = &thread.calls().get(call)?.reply;
     let sequence = if reply.contains(&id) {
         reply.clone()
     } else {
         thread.sequences().at(call)
     };
-    let block = |id: &BlockId| -> &Block { thread.block(*id) };
-    let mut messages = sequence.chunk_by(|a, b| !block(b).starts_message_after(Some(block(a))));
-    messages.find_map(|message| {
+    messages(thread, &sequence).find_map(|message| {
         let at = message.iter().position(|other| *other == id)?;
-        Some((at, message.len() - at - 1))
+        Some((message[..at].to_vec(), message[at + 1..].to_vec()))
     })
 }
 
@@ -129,7 +150,7 @@ mod tests {
     #[test]
     fn a_block_stands_between_its_messages_boundaries() {
         let sketch = Sketch::of("system:1 rules:2 prompt:3 |");
-        let page = TokenPage::of(&sketch.thread, BlockId(2), 0, 0).unwrap();
+        let page = TokenPage::of(&sketch.analysis(), BlockId(2), 0, 0).unwrap();
         let texts = |tokens: &[TokenView]| {
             tokens
                 .iter()
@@ -150,8 +171,21 @@ mod tests {
     }
 
     #[test]
+    fn a_message_that_calls_a_tool_ends_with_its_own_token() {
+        let analysis = Sketch::of("prompt:3 | reply:2 call:4 result:5 |").analysis();
+        let closing = |id| {
+            TokenPage::of(&analysis, BlockId(id), 1, 0)
+                .unwrap()
+                .closing
+                .tokens[0]
+                .id
+        };
+        assert_eq!([1, 2, 3].map(closing), [200_012, 200_012, 200_007]);
+    }
+
+    #[test]
     fn the_boundary_ids_are_harmonys() {
-        for (id, text) in [START, MESSAGE, END] {
+        for (text, id) in SPECIAL_IDS {
             assert_eq!(
                 tiktoken_rs::o200k_harmony_singleton().encode_with_special_tokens(text),
                 [id]
@@ -161,8 +195,8 @@ mod tests {
 
     #[test]
     fn a_split_character_shows_as_bytes() {
-        let text: String = token_views(Encoding::O200k, "🦀")
-            .map(|token| token.text)
+        let text: String = token_views(Encoding::O200k, &"🦀".into())
+            .map(|token| String::from(token.text))
             .collect();
         assert_eq!(text, r"\xf0\x9f\xa6\x80");
     }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use ctxview_core::Analysis;
+use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{Block, BlockId, Category, Thread, Tokens};
 use ctxview_core::presence::Presence;
 use ctxview_evict::access::{Action, access_of};
@@ -10,7 +11,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::file_text::FileText;
-use crate::helpers::{answered_calls, label, numbered, size};
+use crate::helpers::{answered_calls, numbered};
+use crate::label;
 
 const MOST_FLAGS: usize = 100;
 /// Longer arguments are those of no read, and are not worth comparing.
@@ -30,7 +32,7 @@ pub struct ToolFlags {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct ToolFlag {
     pub block: BlockId,
-    pub label: String,
+    pub label: MaskedText,
     pub fault: ToolFault,
 }
 
@@ -59,7 +61,7 @@ impl ToolFlags {
         blocks.extend(reply);
         let presence = analysis.presence();
 
-        let mut faults = repeated_reads(analysis, &presence, &blocks);
+        let mut faults = repeated_reads(analysis, presence, &blocks);
         let mut first_runs: HashMap<_, BlockId> = HashMap::new();
         for exchange in exchanges(thread, &blocks) {
             let Exchange { call: id, answers } = &exchange;
@@ -76,11 +78,11 @@ impl ToolFlags {
                 let tokens = answers
                     .iter()
                     .chain([id])
-                    .map(|id| size(analysis, *id))
+                    .map(|id| analysis.tokens(*id))
                     .sum();
                 faults.insert(*id, ToolFault::RunTwice { earlier, tokens });
             } else if answers.is_empty()
-                && (!reply.contains(id) || is_abandoned(thread, &presence, *id))
+                && (!reply.contains(id) || is_abandoned(thread, presence, *id))
             {
                 faults.insert(*id, ToolFault::NoResult);
             }
@@ -171,7 +173,7 @@ fn second_results(analysis: &Analysis, exchange: &Exchange) -> Vec<(BlockId, Too
             id,
             ToolFault::RunTwice {
                 earlier,
-                tokens: size(analysis, id),
+                tokens: analysis.tokens(id),
             },
         )
     };
@@ -224,7 +226,7 @@ fn repeated_reads(
         for (id, text) in texts.iter().filter(|(_, text)| !text.is_notice()) {
             let earlier = *firsts.entry(text.lines()).or_insert(*id);
             if thread.block(earlier).tool_call_id != thread.block(*id).tool_call_id {
-                let tokens = size(analysis, *id);
+                let tokens = analysis.tokens(*id);
                 faults.insert(*id, ToolFault::RepeatedRead { earlier, tokens });
             }
         }

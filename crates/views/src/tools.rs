@@ -5,14 +5,13 @@ use std::collections::{HashMap, HashSet};
 
 use ctxview_core::Analysis;
 use ctxview_core::count::count_block;
+use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{Block, BlockId, Category, Content, Missing, Thread, Tokens};
-use ctxview_core::text::excerpt;
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::file_copies::LONGEST_NAME;
-use crate::helpers::{cap, numbered, size};
+use crate::helpers::{LONGEST_NAME, cap, numbered};
 
 const MOST_TOOLS: usize = 300;
 
@@ -36,9 +35,9 @@ pub struct ToolList {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct ToolEntry {
     pub block: BlockId,
-    pub name: String,
+    pub name: MaskedText,
     /// The MCP server, where the tool's name tells it.
-    pub server: Option<String>,
+    pub server: Option<MaskedText>,
     /// For a deferred tool, which costs nothing yet, what it would cost once loaded.
     pub tokens: Tokens,
     pub deferred: bool,
@@ -55,8 +54,8 @@ pub struct ToolTotal {
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct UndefinedTool {
-    pub name: String,
-    pub server: Option<String>,
+    pub name: MaskedText,
+    pub server: Option<MaskedText>,
     pub uses_so_far: usize,
     pub uses: usize,
 }
@@ -128,7 +127,7 @@ impl ToolEntry {
             };
             count_block(&loaded, analysis.thread().family_of(id))
         } else {
-            size(analysis, id)
+            analysis.tokens(id)
         };
         let names = names_defined_by(block);
         let uses = || names.iter().filter_map(|name| uses.get(name.as_str()));
@@ -219,13 +218,14 @@ fn names_defined_by(definition: &Block) -> HashSet<String> {
 }
 
 /// Where a stand-in name hides the server, it is still told that there is one.
-fn name_and_server(analysis: &Analysis, id: BlockId) -> (String, Option<String>) {
+fn name_and_server(analysis: &Analysis, id: BlockId) -> (MaskedText, Option<MaskedText>) {
     let own = analysis.thread().block(id).name.as_deref();
-    let shown = analysis.shown().block(id).name.as_deref().unwrap_or("tool");
-    let name = excerpt(shown, LONGEST_NAME);
-    let server = own
-        .and_then(server_in)
-        .map(|_| server_in(&name).unwrap_or("MCP server").to_owned());
+    let shown = analysis.shown().block(id).field(|block| &block.name);
+    let name = shown.unwrap_or("tool".into()).excerpt(LONGEST_NAME);
+    let server = own.and_then(server_in).map(|_| match server_in(&name) {
+        Some(server) => name.slice_ref(server),
+        None => "MCP server".into(),
+    });
     (name, server)
 }
 

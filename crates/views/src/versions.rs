@@ -1,6 +1,8 @@
 //! Nothing is overwritten: versions of one file stand side by side in a call.
 
 use ctxview_core::Analysis;
+use ctxview_core::layout::Layout;
+use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{BlockId, Category, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
@@ -8,7 +10,7 @@ use ts_rs::TS;
 use crate::LineDiff;
 use crate::file_copies::{Copies, FileCopy, by_file};
 use crate::file_text::FileText;
-use crate::helpers::{cap, position, size};
+use crate::helpers::cap;
 
 const MOST_FILES: usize = 12;
 const MOST_VERSIONS: usize = 5;
@@ -25,7 +27,7 @@ pub struct Versions {
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct VersionedFile {
-    pub path: String,
+    pub path: MaskedText,
     /// Instructions, memory or skills; tool results for any other file.
     pub category: Category,
     /// At least two, in the order of the sequence. Of many, the first and the newest.
@@ -47,7 +49,7 @@ pub struct FileVersion {
 
 impl Versions {
     pub fn of(analysis: &Analysis, call: usize) -> Option<Self> {
-        analysis.thread().calls().get(call)?;
+        let layout = Layout::of(analysis, call)?;
         let copies = Copies::of(analysis);
         let sequence = analysis.thread().sequences().at(call);
         let carried = sequence.into_iter().filter_map(|id| copies.in_block(id));
@@ -61,7 +63,7 @@ impl Versions {
         let describe = |file: &Vec<FileCopy>| VersionedFile {
             path: copies.shown_path(&file[0]),
             category: category_of(file),
-            versions: versions(analysis, file, call),
+            versions: versions(analysis, file, &layout),
         };
         Some(Self {
             files: files.iter().map(describe).collect(),
@@ -83,7 +85,7 @@ fn category_of(file: &[FileCopy]) -> Category {
     categories.min().unwrap_or(Category::ToolResults)
 }
 
-fn versions(analysis: &Analysis, file: &[FileCopy], call: usize) -> Vec<FileVersion> {
+fn versions(analysis: &Analysis, file: &[FileCopy], layout: &Layout) -> Vec<FileVersion> {
     let is_listed = |(index, _): &(usize, _)| *index == 0 || index + MOST_VERSIONS > file.len();
     let mut previous = None;
     let version = |(index, copy): (usize, &FileCopy)| {
@@ -91,8 +93,8 @@ fn versions(analysis: &Analysis, file: &[FileCopy], call: usize) -> Vec<FileVers
         Some(FileVersion {
             number: index + 1,
             block: copy.block,
-            tokens: size(analysis, copy.block),
-            position: position(analysis, copy.block, call)?.tokens_before,
+            tokens: analysis.tokens(copy.block),
+            position: layout.position(copy.block)?.tokens_before,
             first_call: copy.first_call,
             diff: previous.replace(copy.block).map(diff),
         })

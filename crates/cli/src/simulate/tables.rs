@@ -3,7 +3,6 @@ use std::io;
 use ctxview_core::model::{Missing, Thread, Tokens};
 use ctxview_core::text::{estimate, excerpt};
 use ctxview_evict::{Scorecard, Simulation};
-use ctxview_views::BlockView;
 
 use super::Outcome;
 use crate::Opened;
@@ -149,7 +148,7 @@ fn what_goes(opened: &Opened, simulation: &Simulation, call: usize) -> String {
     let Some(first) = simulation.removals[start..end].first() else {
         return String::new();
     };
-    let label = BlockView::of(opened.session.thread().block(first.block), Tokens::ZERO).label;
+    let label = ctxview_views::label(&opened.analysis, first.block);
     let more = if end - start > 1 {
         format!(" and {} more", end - start - 1)
     } else {

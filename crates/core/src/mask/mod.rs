@@ -4,6 +4,7 @@ mod censor;
 mod find;
 mod layers;
 mod learned;
+mod masked_text;
 mod phrases;
 mod span;
 mod stand_ins;
@@ -22,11 +23,12 @@ use ts_rs::TS;
 
 pub(crate) use censor::Censor;
 pub use learned::Learned;
+pub use masked_text::{MaskedText, Showable};
 pub use span::{HiddenKind, Span};
-pub use twin::Twin;
+pub use twin::{MaskedBlock, MaskedThread, Twin};
 
 use self::phrases::Phrases;
-use crate::model::{Problem, Step};
+use crate::model::Step;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -71,6 +73,10 @@ impl Mask {
         self.phrases.list()
     }
 
+    pub fn hides_nothing(&self) -> bool {
+        self.privacy == Privacy::Full && self.phrases().is_empty()
+    }
+
     /// The same mask, which also hides the `learned` values wherever they recur.
     pub fn knowing(&self, learned: Arc<Learned>) -> Self {
         Self {
@@ -90,7 +96,7 @@ impl Mask {
     /// The places that [`text`](Self::text) hides, in order.
     pub fn spans(&self, text: &str) -> Vec<Span> {
         let spans = match self.privacy {
-            Privacy::Full if self.phrases().is_empty() => Vec::new(),
+            _ if self.hides_nothing() => Vec::new(),
             Privacy::Full => layers::search_all(text, &|plain| self.phrases.find(plain)),
             Privacy::Masked | Privacy::Structure => {
                 let known =
@@ -124,15 +130,29 @@ impl Mask {
         }
     }
 
-    /// A problem may quote the record that caused it.
-    pub fn problem(&self, problem: &Problem) -> Problem {
-        let Problem { line, message } = problem;
-        Problem {
-            line: *line,
-            message: match self.privacy {
-                Privacy::Structure => "this part of the log could not be read".into(),
-                Privacy::Full | Privacy::Masked => self.text(message).into_owned(),
-            },
+    /// Like [`text`](Self::text), for a view. A text with nothing to hide is not copied.
+    pub fn show(&self, text: impl Into<Arc<str>>) -> MaskedText {
+        let text = text.into();
+        match self.text(&text) {
+            Cow::Borrowed(_) => MaskedText::new(text),
+            Cow::Owned(masked) => MaskedText::new(masked),
+        }
+    }
+
+    /// Like [`prose`](Self::prose), for a view.
+    pub fn quote(&self, text: impl Into<Arc<str>>) -> MaskedText {
+        self.quote_or(text, MaskedText::default)
+    }
+
+    /// For a message that may quote the log. Under `Structure`, `substitute` writes another.
+    pub fn quote_or(
+        &self,
+        message: impl Into<Arc<str>>,
+        substitute: impl FnOnce() -> MaskedText,
+    ) -> MaskedText {
+        match self.privacy {
+            Privacy::Structure => substitute(),
+            Privacy::Full | Privacy::Masked => self.show(message),
         }
     }
 

@@ -1,5 +1,9 @@
-use super::{Censor, Mask};
-use crate::model::Thread;
+//! A thread's masked twin, and the words that views take from it.
+
+use std::borrow::Cow;
+
+use super::{Censor, Mask, MaskedText};
+use crate::model::{Block, BlockId, Thread};
 
 /// A masked copy of a thread, with the same block ids, calls and sequences. It is for words only:
 /// every count comes from the original.
@@ -30,7 +34,7 @@ impl Twin {
         self.current_blocks = thread.blocks().len();
     }
 
-    /// Has the next update mask all later blocks afresh, when a file was read again and differs from there.
+    /// Invalidates the masked blocks from this one on.
     pub fn keep_first(&mut self, unchanged_blocks: usize) {
         self.current_blocks = self.current_blocks.min(unchanged_blocks);
     }
@@ -39,7 +43,90 @@ impl Twin {
         &self.censor.mask
     }
 
+    /// For writing a masked file. Views take their words from a [`MaskedThread`].
     pub fn thread(&self) -> &Thread {
         &self.thread
     }
+}
+
+/// The words of a twin.
+#[derive(Clone, Copy)]
+pub struct MaskedThread<'a>(pub(crate) &'a Thread);
+
+impl<'a> MaskedThread<'a> {
+    pub fn title(self) -> Option<MaskedText> {
+        masked(&self.0.title)
+    }
+
+    /// What a lesson calls the session, or else its title.
+    pub fn name(self) -> Option<MaskedText> {
+        let lesson = self.0.lesson.as_ref();
+        lesson.and_then(|it| masked(&it.name)).or(self.title())
+    }
+
+    pub fn project(self) -> Option<MaskedText> {
+        masked(&self.0.project)
+    }
+
+    pub fn model(self, call: usize) -> Option<MaskedText> {
+        masked(&self.0.calls()[call].model)
+    }
+
+    pub fn response_id(self, call: usize) -> Option<MaskedText> {
+        masked(&self.0.calls()[call].response_id)
+    }
+
+    /// The instruction files that a lesson's project has and no call carries.
+    pub fn unsent_files(self) -> impl Iterator<Item = MaskedText> {
+        let paths = self.0.lesson.iter().flat_map(|it| &it.unsent_files);
+        paths.map(|path| MaskedText::new(path.as_str()))
+    }
+
+    /// Panics unless the thread has a stored or an unsent block with this id.
+    pub fn block(self, id: BlockId) -> MaskedBlock<'a> {
+        MaskedBlock {
+            block: self.0.stored_or_unsent(id).expect("the block exists"),
+            project: self.0.project.as_deref(),
+        }
+    }
+}
+
+/// The words of one block of a twin. Its methods take plain functions, which cannot capture
+/// unmasked text.
+#[derive(Clone, Copy)]
+pub struct MaskedBlock<'a> {
+    block: &'a Block,
+    project: Option<&'a str>,
+}
+
+impl MaskedBlock<'_> {
+    pub fn text(self) -> MaskedText {
+        MaskedText::new(self.block.text.clone())
+    }
+
+    /// The text as `decode` reads it. A text that needs no decoding is not copied.
+    pub fn decoded(self, decode: fn(&Block) -> Cow<str>) -> MaskedText {
+        match decode(self.block) {
+            Cow::Borrowed(text) if std::ptr::eq(text, &*self.block.text) => self.text(),
+            decoded => MaskedText::new(decoded),
+        }
+    }
+
+    /// One of the block's short texts, such as its name.
+    pub fn field(self, pick: fn(&Block) -> &Option<String>) -> Option<MaskedText> {
+        masked(pick(self.block))
+    }
+
+    pub fn describe(self, describe: fn(&Block) -> String) -> MaskedText {
+        MaskedText::new(describe(self.block))
+    }
+
+    /// `find` also gets the folder that the agent worked in.
+    pub fn path(self, find: fn(&Block, Option<&str>) -> Option<String>) -> Option<MaskedText> {
+        find(self.block, self.project).map(MaskedText::new)
+    }
+}
+
+fn masked(words: &Option<String>) -> Option<MaskedText> {
+    words.as_deref().map(MaskedText::new)
 }

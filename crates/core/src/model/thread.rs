@@ -44,6 +44,11 @@ impl Thread {
         &self.blocks[id.index()]
     }
 
+    /// The ids of the unsent blocks follow those of the stored ones.
+    pub fn stored_or_unsent(&self, id: BlockId) -> Option<&Block> {
+        self.blocks.iter().chain(&self.unsent).nth(id.index())
+    }
+
     /// The family by which a block is counted: that of the model which first met it.
     pub fn family_of(&self, id: BlockId) -> Family {
         self.families[id.index()]

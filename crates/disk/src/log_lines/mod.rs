@@ -100,7 +100,7 @@ impl LogLines {
     /// Without lines, a record is a run of blocks that share their role and their evidence.
     fn of_records(analysis: &Analysis, call: usize, sources: &Sources, flags: ToolFlags) -> Self {
         let thread = analysis.thread();
-        let blocks: Vec<_> = every_block(analysis.shown()).collect();
+        let blocks: Vec<_> = every_block(thread).collect();
         let is_one_record = |(_, a): &(BlockId, &Block), (_, b): &(BlockId, &Block)| {
             !b.starts_message_after(Some(a)) && (a.line, a.category) == (b.line, b.category)
         };
@@ -124,7 +124,7 @@ impl LogLines {
             LogLine {
                 number: index as u32 + 1,
                 record: first.category.noun().to_owned(),
-                preview: preview_of(&first.text),
+                preview: preview_of(&analysis.shown().block(blocks[0]).text()),
                 reach: sources.reach(&blocks),
                 blocks,
             }

@@ -2,7 +2,6 @@
 
 use ctxview_core::Analysis;
 use ctxview_core::mask::{Mask, Privacy, Twin};
-use ctxview_core::model::Thread;
 use ctxview_views::EvictionView;
 
 use crate::{Error, Session};
@@ -59,14 +58,6 @@ impl Masking {
             self.twin.update(session.thread(), &self.mask);
         }
         unchanged_blocks
-    }
-
-    pub fn shown<'a>(&'a self, thread: &'a Thread) -> &'a Thread {
-        if self.is_on() {
-            self.twin.thread()
-        } else {
-            thread
-        }
     }
 
     pub fn apply_to(&self, analysis: &Analysis) -> Analysis {

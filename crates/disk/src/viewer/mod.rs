@@ -163,11 +163,6 @@ impl Viewer {
         self.has_news = true;
     }
 
-    /// The only thread whose words may leave the viewer.
-    fn shown(&self) -> &Thread {
-        self.masking.shown(self.session.thread())
-    }
-
     pub fn look_at(&mut self, call: usize) {
         self.visible_call = Some(call);
     }
@@ -252,16 +247,13 @@ impl Viewer {
     }
 
     fn update(&mut self) -> ViewerUpdate {
-        let (thread, counts) = (self.session.thread(), &self.counts);
-        let (shown, window) = (self.masking.shown(thread), self.declared_window);
+        let (analysis, problems) = (self.shown_analysis(), self.problems());
         let mut session = match self.has_news {
-            true => self
-                .sent
-                .catch_up(thread, shown, counts, &self.table, window),
-            false => self.sent.progress(shown, counts.waiting(thread)),
+            true => self.sent.catch_up(&analysis, &problems),
+            false => self.sent.progress(&analysis, &problems),
         };
         (self.has_news, self.has_progress) = (false, false);
-        session.problems = self.problems();
+
         if let (Some(shown), Ok(steps)) = (&mut session.steps, &self.steps) {
             *shown = steps
                 .iter()
@@ -312,20 +304,18 @@ impl Viewer {
             line: None,
             message: error.to_string(),
         });
-        let all = self.session.problems().into_iter().chain(of_steps);
-        all.map(|problem| self.masking.mask.problem(&problem))
+        self.session
+            .problems()
+            .into_iter()
+            .chain(of_steps)
             .collect()
     }
 
     pub fn block_detail(&self, block: BlockId, call: usize, from: usize) -> Option<BlockDetail> {
-        let own = BlockDetail::of(self.session.thread(), &self.counts, block, call, from)?;
-        Some(BlockDetail {
-            position: own.position,
-            ..BlockDetail::of(self.shown(), &self.counts, block, call, from)?
-        })
+        BlockDetail::of(&self.shown_analysis(), block, call, from)
     }
 
     pub fn block_tokens(&self, block: BlockId, call: usize, from: usize) -> Option<TokenPage> {
-        TokenPage::of(self.shown(), block, call, from)
+        TokenPage::of(&self.shown_analysis(), block, call, from)
     }
 }

@@ -1,7 +1,7 @@
 //! What the lenses, the panels and the comparing views ask about an open session.
 
+use ctxview_core::mask::MaskedText;
 use ctxview_core::model::BlockId;
-use ctxview_core::text::opening;
 use ctxview_views::{Agents, Comparison};
 use ctxview_views::{FileTree, Finding, SkillCosts, ToolList, Versions, WindowSizes};
 use serde::{Deserialize, Serialize};
@@ -10,8 +10,6 @@ use ts_rs::TS;
 use super::Viewer;
 use crate::family::Relative;
 use crate::{AgentFamily, Error, LogLines, Session, ThreadRef};
-
-const LONGEST_OPENING: usize = 400;
 
 /// Calls are indexes.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -62,7 +60,7 @@ pub enum OtherSide {
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(tag = "kind", content = "value", rename_all = "snake_case")]
 pub enum Answer {
-    Openings(Vec<String>),
+    Openings(Vec<MaskedText>),
     Find(Option<Finding>),
     Files(Option<FileTree>),
     Versions(Option<Versions>),
@@ -80,14 +78,14 @@ impl Viewer {
         let analysis = &self.shown_analysis();
         Ok(match question {
             Question::Openings { blocks } => {
-                Answer::Openings(blocks.into_iter().map(|id| self.opening(id)).collect())
+                Answer::Openings(ctxview_views::openings(analysis, &blocks))
             }
             Question::Find { phrase, call } => Answer::Find(Finding::of(analysis, &phrase, call)),
             Question::Files { call } => Answer::Files(FileTree::of(analysis, call)),
             Question::Versions { call } => Answer::Versions(Versions::of(analysis, call)),
             Question::Tools { call } => Answer::Tools(ToolList::of(analysis, call)),
             Question::Skills { call } => Answer::Skills(SkillCosts::of(analysis, call)),
-            Question::Sizes => Answer::Sizes(WindowSizes::of(analysis)),
+            Question::Sizes => Answer::Sizes(WindowSizes::of(analysis, 0)),
             Question::Log { call } => Answer::Log(LogLines::of(
                 &self.session,
                 analysis,
@@ -106,12 +104,6 @@ impl Viewer {
                 )
             }
         })
-    }
-
-    fn opening(&self, id: BlockId) -> String {
-        let shown = self.shown();
-        let block = shown.blocks().iter().chain(shown.unsent()).nth(id.index());
-        block.map_or_else(String::new, |block| opening(&block.text, LONGEST_OPENING))
     }
 
     fn agents(&mut self) -> Option<Agents> {

@@ -14,6 +14,7 @@ use ctxview_views::{BlockDetail, EvictionLab, EvictionQuery, EvictionView, Sessi
 pub fn assert_sound(session: &Session, table: &ModelTable) {
     let thread = session.thread();
     let counts = Counts::of(thread);
+    let analysis = ctxview_core::Analysis::of(thread, &table.clone().into());
     for (index, block) in thread.blocks().iter().enumerate() {
         assert!(
             block.replaces < Some(BlockId::at(index)),
@@ -56,11 +57,11 @@ pub fn assert_sound(session: &Session, table: &ModelTable) {
         assert!(
             sequence
                 .last()
-                .is_none_or(|id| BlockDetail::of(thread, &counts, *id, index, 0).is_some())
+                .is_none_or(|id| BlockDetail::of(&analysis, *id, index, 0).is_some())
         );
     }
 
-    let update = SessionView::default().catch_up(thread, thread, &counts, table, None);
+    let update = SessionView::default().catch_up(&analysis, &[]);
     assert_eq!(update.calls.items.len(), thread.calls().len());
     let query = EvictionQuery {
         budget: None,

@@ -66,7 +66,7 @@ pub fn draw(matter: &Matter) -> Slide {
     y += 20.0;
     for line in ["Not observed:"]
         .into_iter()
-        .chain(view.unobserved.iter().map(String::as_str))
+        .chain(view.unobserved.iter().map(|line| &**line))
     {
         y += 38.0;
         slide.clipped((LEFT, y), RIGHT - LEFT, SMALL, line);

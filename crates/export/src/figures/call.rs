@@ -47,7 +47,7 @@ pub fn draw(matter: &Matter) -> Slide {
 }
 
 fn draw_gauge(slide: &mut Slide, matter: &Matter) {
-    let runs = CallBar::of(matter.source.analysis, matter.call, matter.chosen().1).runs;
+    let runs = CallBar::of(matter.source.analysis, matter.call).map_or(Vec::new(), |bar| bar.runs);
     let length: Tokens = runs.iter().map(|run| run.tokens).sum();
     let limit = matter.limits[matter.call];
     slide.text(
@@ -83,7 +83,7 @@ fn rows(blocks: &[BlockView]) -> Vec<Row> {
             role: is_new_message.then_some(first.role),
             category: Some(first.category),
             label: match run.len() {
-                1 => first.label.clone(),
+                1 => first.label.to_string(),
                 tools => format!("{tools} tool definitions"),
             },
             tokens: run.iter().map(|block| block.tokens).sum(),

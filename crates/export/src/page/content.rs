@@ -1,3 +1,4 @@
+use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{BlockId, Step, Tokens};
 use ctxview_disk::{Answer, Question, Viewer, ViewerUpdate};
 use ctxview_evict::Options;
@@ -11,7 +12,7 @@ pub struct PageContent {
     pub update: ViewerUpdate,
     /// One for each block, with its whole text and no position.
     pub details: Vec<Option<BlockDetail>>,
-    pub openings: Vec<String>,
+    pub openings: Vec<MaskedText>,
     /// Those at which the page holds the eviction view, from the smallest.
     pub budgets: Vec<Tokens>,
     pub opening_budget: Tokens,
@@ -21,14 +22,11 @@ impl PageContent {
     pub fn of(viewer: &mut Viewer, budget: Option<Tokens>) -> Self {
         let blocks = viewer.source().thread().blocks().len();
         let blocks: Vec<_> = (0..blocks).map(BlockId::at).collect();
-        let whole = |id: &BlockId| {
-            Some(BlockDetail {
-                text: viewer.session().thread().block(*id).text.to_string(),
-                more_from: None,
-                ..viewer.block_detail(*id, usize::MAX, 0)?
-            })
-        };
-        let details = blocks.iter().map(whole).collect();
+        let analysis = viewer.source().analysis;
+        let details = blocks
+            .iter()
+            .map(|id| BlockDetail::whole(analysis, *id))
+            .collect();
         let openings = match viewer.answer(Question::Openings { blocks }) {
             Ok(Answer::Openings(openings)) => openings,
             _ => Vec::new(),

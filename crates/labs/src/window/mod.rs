@@ -8,7 +8,7 @@ use ctxview_core::count::{Counts, Family};
 use ctxview_core::mask::{Mask, Twin};
 use ctxview_core::model::{Block, BlockId, Call, Category, Owner, Role, Thread, Tokens};
 use ctxview_disk::Source;
-use ctxview_views::{BlockView, Tenant};
+use ctxview_views::{Tenant, label};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -61,7 +61,8 @@ impl WrittenWindow {
     /// The call at `index`, with masked text and the original's counts.
     pub fn copy_of(source: Source, index: usize, mask: &Mask) -> Option<Self> {
         let (thread, twin) = (source.thread(), Twin::of(source.thread(), mask));
-        let (shown, account) = (twin.thread(), source.analysis.accounts().get(index)?);
+        let analysis = source.analysis.with_twin(&twin);
+        let (shown, account) = (twin.thread(), analysis.accounts().get(index)?);
         let call = &shown.calls()[index];
         let block = |id| {
             let block: &Block = shown.block(id);
@@ -77,7 +78,7 @@ impl WrittenWindow {
                 text: block.text.to_string(),
                 on: true,
                 copied: Some(CopiedBlock {
-                    label: BlockView::of(block, Tokens::ZERO).label,
+                    label: label(&analysis, id).into(),
                     tokens: Some(source.analysis.counts().get(thread, id)),
                     tool_call_id: block.tool_call_id.clone(),
                     opens_message: block.opens_message,
@@ -89,11 +90,7 @@ impl WrittenWindow {
         Some(Self {
             title: format!("Call {} of {}", index + 1, title.unwrap_or("a session")),
             model: call.model.clone().unwrap_or_default(),
-            unlogged: if call.missing.is_empty() {
-                Tokens::ZERO
-            } else {
-                account.tokens - account.tally.sum()
-            },
+            unlogged: account.unlogged,
             blocks: thread
                 .sequences()
                 .at(index)

@@ -1,5 +1,6 @@
 //! The accounts of one of a lesson's sessions.
 
+use ctxview_core::Analysis;
 use std::cell::{OnceCell, RefCell};
 
 use crate::{EvictionLab, EvictionQuery, Lane};
@@ -15,6 +16,7 @@ pub struct Books<'a> {
     pub key: &'a str,
     pub thread: &'a Thread,
     pub counts: Counts,
+    pub analysis: Analysis,
     pub accounts: Vec<Account>,
     pub limits: Vec<Option<Limit>>,
     table: &'a ModelTable,
@@ -27,6 +29,7 @@ impl<'a> Books<'a> {
         let counts = Counts::of(thread);
         let accounts = accounts(thread, &counts);
         Self {
+            analysis: Analysis::of(thread, &table.clone().into()),
             key,
             thread,
             limits: limits(thread, &accounts, table, None),

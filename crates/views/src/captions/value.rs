@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::{BlockDetail, Position};
 use ctxview_core::account::count_messages;
+use ctxview_core::layout::{Layout, Position};
 use ctxview_core::model::{BlockId, Category, Step, Tokens};
 use ctxview_evict::figure::Quantity;
 
@@ -160,11 +160,15 @@ impl Scene<'_> {
     }
 
     fn position(&self, name: &str) -> Result<Position, String> {
-        let Books { thread, counts, .. } = self.books;
-        let detail = BlockDetail::of(thread, counts, self.block(name)?, self.index, 0);
-        detail.and_then(|detail| detail.position).ok_or_else(|| {
-            let number = self.index + 1;
-            format!("call {number} does not carry the block; name one that does, after an @")
-        })
+        let (id, layout) = (
+            self.block(name)?,
+            Layout::of(&self.books.analysis, self.index),
+        );
+        layout
+            .and_then(|layout| layout.position(id))
+            .ok_or_else(|| {
+                let number = self.index + 1;
+                format!("call {number} does not carry the block; name one that does, after an @")
+            })
     }
 }

@@ -46,7 +46,7 @@ fn a_child_reads_a_lot_and_returns_a_little() {
     let [audit, warm_up] = &agents.children[..] else {
         panic!("{agents:?}")
     };
-    assert_eq!((&*audit.reference, audit.started_at), ("1", Some(1)));
+    assert_eq!((&*audit.reference.0, audit.started_at), ("1", Some(1)));
     assert_eq!(handovers(audit), [Some("Audit a.py"), Some("All fine")]);
     let came_back = audit.came_back.as_ref().unwrap();
     assert_eq!((came_back.block, came_back.first_call), (result, Some(2)));
@@ -98,6 +98,6 @@ fn children_with_one_task_are_told_apart_by_their_answers() {
     let starts = agents
         .children
         .iter()
-        .map(|child| (&*child.reference, child.started_at));
+        .map(|child| (&*child.reference.0, child.started_at));
     assert_eq!(starts.collect::<Vec<_>>(), [("1", Some(0)), ("0", Some(1))]);
 }

@@ -109,7 +109,7 @@ fn a_skill_is_paid_for_only_while_it_is_loaded() {
 fn a_window_overflows_at_the_first_call_that_is_larger() {
     let mut sketch = Sketch::of("prompt:996 | call:1 result:1500 | reply:5 COMPACT summary:1200 |");
     sketch.thread.call_mut(1).usage = Some(Usage::of_input(Tokens(9000)));
-    let sizes = WindowSizes::of(&sketch.analysis()).unwrap();
+    let sizes = WindowSizes::of(&sketch.analysis(), 0).unwrap();
     let overflows: Vec<_> = sizes
         .sizes
         .iter()
@@ -123,5 +123,5 @@ fn a_window_overflows_at_the_first_call_that_is_larger() {
         (sizes.peak, sizes.peak_call, sizes.peak_reported),
         (Tokens(9000), 1, true)
     );
-    assert_eq!(WindowSizes::of(&Story::default().analysis()), None);
+    assert_eq!(WindowSizes::of(&Story::default().analysis(), 0), None);
 }

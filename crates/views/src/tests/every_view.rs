@@ -1,13 +1,17 @@
-//! What holds for all the views: their figures come from the thread, and their words from its twin.
+//! What holds for all the views: their numbers come from the thread, and their words from its twin.
+
+use std::any::{TypeId, type_name};
+use std::collections::HashSet;
 
 use ctxview_core::Analysis;
+use ctxview_core::mask::MaskedText;
 use ctxview_core::mask::{Mask, Privacy};
 use ctxview_core::model::{Block, Category, Lesson, Origin, Role};
 use serde_json::{Value, json};
+use ts_rs::{Config, TS, TypeVisitor};
 
 use super::story::Story;
-use crate::{Agents, Comparison, ToolFlags};
-use crate::{FileTree, Finding, SkillCosts, ToolList, Versions};
+use crate::*;
 
 /// Has `word` in every place from which a view takes words.
 fn story(word: &str) -> Story {
@@ -58,16 +62,16 @@ fn story(word: &str) -> Story {
 }
 
 fn views(analysis: &Analysis, call: usize) -> Value {
-    json!([
-        Finding::of(analysis, "zebra", call),
-        Finding::of(analysis, "rule", call),
-        FileTree::of(analysis, call),
-        Versions::of(analysis, call),
-        ToolList::of(analysis, call),
-        SkillCosts::of(analysis, call),
-        ToolFlags::of(analysis, call),
-        Comparison::of(analysis, 0, analysis, call),
-    ])
+    let panels = Panel::ALL
+        .iter()
+        .filter_map(|panel| answer(*panel, analysis, call));
+    json!({
+        "hidden phrase": Finding::of(analysis, "zebra", call),
+        "plain phrase": Finding::of(analysis, "rule", call),
+        "panels": panels.collect::<Vec<_>>(),
+        "flags": ToolFlags::of(analysis, call),
+        "compare": Comparison::of(analysis, 0, analysis, call),
+    })
 }
 
 fn all(analysis: &Analysis) -> Value {
@@ -78,14 +82,14 @@ fn all(analysis: &Analysis) -> Value {
 }
 
 /// Every number but the depths, as stand-ins may give the tree another shape.
-fn figures(value: &Value) -> Vec<u64> {
+fn numbers(value: &Value) -> Vec<u64> {
     match value {
-        Value::Array(items) => items.iter().flat_map(figures).collect(),
+        Value::Array(items) => items.iter().flat_map(numbers).collect(),
         Value::Object(fields) => {
             let counted = fields
                 .iter()
                 .filter(|(key, _)| !["depth", "more"].contains(&key.as_str()));
-            counted.flat_map(|(_, value)| figures(value)).collect()
+            counted.flat_map(|(_, value)| numbers(value)).collect()
         }
         other => other.as_u64().into_iter().collect(),
     }
@@ -93,40 +97,103 @@ fn figures(value: &Value) -> Vec<u64> {
 
 #[test]
 fn every_word_comes_from_the_twin() {
-    let (own, twin) = (story("zebra"), story("hidden"));
+    let own = story("zebra");
     let plain = all(&own.analysis());
-    let masked = all(&own.analysis().with_words_of(&twin.thread));
+    let masked = all(&own
+        .analysis()
+        .masked(&Mask::new(Privacy::Full, &["zebra".into()])));
     let text = masked.to_string();
     assert!(!text.contains("zebra"), "{text}");
     assert!(
-        text.contains("New hidden rule") && text.contains("Saw hidden"),
+        text.contains("New [hidden] rule") && text.contains("Saw [hidden]"),
         "{text}"
     );
-    assert_eq!(figures(&masked), figures(&plain));
-    let excerpt = json!({"before": "", "matched": "", "after": "Old hidden rule"});
-    assert_eq!(masked[0][0]["matches"][2]["excerpt"], excerpt);
+    assert_eq!(numbers(&masked), numbers(&plain));
+    let excerpt = json!({"before": "", "matched": "", "after": "Old [hidden] rule"});
+    assert_eq!(masked[0]["hidden phrase"]["matches"][2]["excerpt"], excerpt);
 }
 
 #[test]
-fn structure_alone_keeps_the_figures_and_counts_changed_lines() {
+fn structure_alone_keeps_the_numbers_and_counts_changed_lines() {
     let own = story("zebra");
     let bare = all(&own.analysis().masked(&Mask::new(Privacy::Structure, &[])));
     let text = bare.to_string();
     assert!(!text.contains("zebra") && !text.contains("rule"), "{text}");
     let sorted = |views: &Value| {
-        let mut figures = figures(views);
-        figures.sort();
-        figures
+        let mut numbers = numbers(views);
+        numbers.sort();
+        numbers
     };
     assert_eq!(sorted(&bare), sorted(&all(&own.analysis())));
     let diff = json!({"added": 1, "removed": 1, "lines": [], "more": 2});
-    assert_eq!(bare[0][3]["files"][0]["versions"][1]["diff"], diff);
+    assert_eq!(
+        bare[0]["panels"][1]["value"]["files"][0]["versions"][1]["diff"],
+        diff
+    );
 }
 
 #[test]
 fn a_call_out_of_range_has_no_view() {
-    let nothing = json!(vec![Value::Null; 8]);
-    assert_eq!(views(&story("zebra").analysis(), 4), nothing);
-    assert_eq!(views(&story("zebra").analysis(), usize::MAX), nothing);
+    let analysis = story("zebra").analysis();
+    for call in [4, usize::MAX] {
+        let nothing = json!({"hidden phrase": null, "plain phrase": null, "panels": [], "flags": null, "compare": null});
+        assert_eq!(views(&analysis, call), nothing);
+    }
     assert_eq!(Agents::of(&Story::default().analysis(), &[]), None);
+}
+
+/// Collects the types that carry text which no mask has seen.
+#[derive(Default)]
+struct BareText {
+    seen: HashSet<TypeId>,
+    path: Vec<&'static str>,
+    found: Vec<String>,
+}
+
+impl TypeVisitor for BareText {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        let allowed = [
+            TypeId::of::<MaskedText>(),
+            TypeId::of::<&'static str>(),
+            TypeId::of::<ThreadReference>(),
+        ];
+        if allowed.contains(&TypeId::of::<T>()) {
+            return;
+        }
+        self.path.push(type_name::<T>());
+        if T::name(&Config::new()) == "string" {
+            self.found.push(self.path.join(" > "));
+        } else if self.seen.insert(TypeId::of::<T>()) {
+            T::visit_dependencies(self);
+            T::visit_generics(self);
+        }
+        self.path.pop();
+    }
+}
+
+fn bare_text_in<T: TS + 'static>() -> Vec<String> {
+    let mut visitor = BareText::default();
+    visitor.visit::<T>();
+    visitor.found
+}
+
+#[test]
+fn no_answer_has_a_bare_string() {
+    type Answers = (
+        (PanelAnswer, Finding, Comparison, Agents, ToolFlags),
+        (
+            BlockDetail,
+            TokenPage,
+            ByteView,
+            BlockView,
+            CallView,
+            TenantView,
+            ProblemView,
+        ),
+    );
+    assert_eq!(bare_text_in::<Answers>(), [""; 0]);
+    assert_eq!(
+        bare_text_in::<Tail<Option<ctxview_core::model::Problem>>>().len(),
+        1
+    );
 }

@@ -78,7 +78,7 @@ fn a_deferred_tool_and_the_last_reply_were_not_sent() {
     );
 
     story.thread.call_mut(0).missing = vec![Missing::SystemPrompt];
-    let missing = vec!["system prompt".to_owned()];
+    let missing = vec!["system prompt"];
     assert_eq!(
         answer(&story, "waive", 0),
         FindAnswer::CannotTell { missing }
