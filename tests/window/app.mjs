@@ -97,7 +97,7 @@ export class App {
     return app;
   }
 
-  /** Opens an exported page in headless Chromium, which can look up no host. */
+  /** Starts headless Chromium, which can look up no host. */
   static async inBrowser(test, file) {
     const args = [
       '--headless',
@@ -116,8 +116,13 @@ export class App {
       'goog:loggingPrefs': { performance: 'ALL', browser: 'ALL' },
     };
     const app = new App(await startDriver(test, 'chromedriver', env, capabilities));
-    await app.driver.get(pathToFileURL(file).href);
+    if (file) await app.load(file);
     return app;
+  }
+
+  /** Shows an exported page in the browser. */
+  load(file) {
+    return this.driver.get(pathToFileURL(file).href);
   }
 
   /** A command fails if the blank page gives way to the app's at that moment. */

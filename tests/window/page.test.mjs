@@ -1,10 +1,14 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { test } from 'node:test';
 
 import { App, ctxview, homeWith, KEY, scratch } from './app.mjs';
 import { Log } from './log.mjs';
+
+const LESSONS = readdirSync(new URL('../../captures/', import.meta.url)).map(
+  (file) => `lesson:${basename(file, '.json')}`,
+);
 
 function pageOf(reference, ...options) {
   const folder = scratch();
@@ -27,7 +31,7 @@ async function assertOfflineAndFaultless(page) {
   assert.deepEqual(await logs.get('browser'), []);
 }
 
-/** The figures of each step, rows that depend on the screen's size aside. */
+/** The words and numbers of each step, rows that depend on the screen's size aside. */
 async function walk(app) {
   const steps = [];
   await app.rests('[data-beat]');
@@ -46,19 +50,20 @@ async function walk(app) {
   return steps;
 }
 
-for (const lesson of ['out-of-room', 'no-overwrite', 'was-it-sent', 'sub-agents']) {
-  test(`the page of ${lesson} is stepped through offline, with the window’s figures`, async (t) => {
-    const page = await App.inBrowser(t, pageOf(`lesson:${lesson}`));
-    const inPage = await walk(page);
-    await assertOfflineAndFaultless(page);
-    page.quit();
-    const app = await App.launch(t, {
-      path: `lesson:${lesson}`,
-      home: homeWith({ reduced_motion: true }),
+test('each lesson’s page is stepped through offline, and shows what the app does', async (t) => {
+  const page = await App.inBrowser(t);
+  const app = await App.launch(t, { home: homeWith({ reduced_motion: true }) });
+  for (const lesson of LESSONS) {
+    await t.test(lesson, async (t) => {
+      await page.load(pageOf(lesson));
+      await app.click(`[data-ref="${lesson}"]`);
+      t.after(() => app.press(KEY.backspace));
+      const [inPage, inApp] = await Promise.all([walk(page), walk(app)]);
+      await assertOfflineAndFaultless(page);
+      assert.deepEqual(inPage, inApp);
     });
-    assert.deepEqual(inPage, await walk(app));
-  });
-}
+  }
+});
 
 test('a page of a real log shows hostile text as text, and evicts at each of its budgets', async (t) => {
   const hostile = '</script><!--<script><img src=x onerror="document.title=1">';
