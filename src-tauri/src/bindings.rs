@@ -4,18 +4,18 @@ use std::any::TypeId;
 use std::collections::{BTreeMap, HashSet};
 
 use ctxview_disk::drafts::{DraftChange, StoredDraft};
-use ctxview_disk::lessons::Course;
 use ctxview_disk::{
     Answer, Endpoint, EvictionReply, Preference, Preferences, Question, ViewerUpdate,
 };
 use ctxview_evict::CompactionView;
-use ctxview_export::freeze::LessonStart;
 use ctxview_export::review::{ReviewPage, ReviewSummary};
 use ctxview_export::{PageContent, PageViews};
 use ctxview_labs::class::Class;
 use ctxview_labs::digests::DigestRequest;
 use ctxview_labs::document::Document;
 use ctxview_labs::{budget, buried, redesign, window};
+use ctxview_lesson::bundled::Course;
+use ctxview_lesson::{LessonStart, ViewState};
 use ctxview_views::{BlockDetail, ByteView, EvictionQuery, Sweep, TokenPage};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -57,7 +57,7 @@ fn the_uis_types_are_current() {
     declarations.visit::<(EvictionQuery, Sweep, CompactionView)>();
     declarations.visit::<(Question, Answer, Preferences, SpeakerNotes)>();
     declarations.visit::<(Document, ReviewSummary, ReviewPage, PageContent, PageViews)>();
-    declarations.visit::<(LessonStart, StoredDraft, DraftChange, Preference)>();
+    declarations.visit::<(LessonStart, ViewState, StoredDraft, DraftChange, Preference)>();
     declarations.visit::<(Class, Endpoint, DigestRequest)>();
     declarations.visit::<(budget::BudgetWork, budget::BudgetSheet, budget::FolderQuery)>();
     declarations.visit::<(

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use ctxview_disk::lessons::{self, Course};
 use ctxview_disk::{
     Listing, Preference, Preferences, Settings, ThreadRef, WslSearch, model_table, share_of,
     usual_places,
 };
+use ctxview_lesson::bundled::{self, Course};
 use serde::Serialize;
 use tauri::async_runtime::{JoinHandle, spawn, spawn_blocking};
 use tauri::ipc::Channel;
@@ -141,7 +141,7 @@ pub fn start(app: AppHandle, home: State<Home>, events: Channel<HomeEvent>) -> V
         Some(path) if share_of(path.as_ref()).is_some() => open_in_background(&app, path),
         path => path.iter().for_each(|path| home.open(path)),
     }
-    lessons::courses()
+    bundled::courses()
 }
 
 #[tauri::command]

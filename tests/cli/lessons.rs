@@ -86,7 +86,7 @@ fn the_bundled_lesson_needs_no_file() {
     assert!(!items(&report["calls"]).is_empty());
 }
 
-/// Stored counts make every figure easy to work out. A role label costs 4.
+/// Stored counts make every placeholder easy to work out. A role label costs 4.
 /// The calls come to 1,118, 1,546, 1,614 and 1,058 tokens.
 fn counted_lesson(step: Value) -> Value {
     let block = |id: &str, role: &str, category: &str, tokens: u32| {
@@ -136,8 +136,8 @@ fn filled(step: Value) -> Value {
 }
 
 #[test]
-fn each_figure_has_its_value() {
-    let figures = [
+fn each_placeholder_has_its_value() {
+    let placeholders = [
         ("{tokens} {new} {sent_again}", "≈1,546 ≈428 ≈1,118"),
         ("{removed@4} {free}", "≈606 ≈1,954"),
         ("{sent_so_far} {cached} {cached@4}", "≈2,664 ≈1,118 ≈1,004"),
@@ -154,14 +154,14 @@ fn each_figure_has_its_value() {
         ("{peak@child} {free@child}", "1,300 1,200"),
         ("{{tokens}} {{{calls}}}", "{tokens} {4}"),
     ];
-    let notes = figures.map(|(text, _)| text).join("\n");
+    let notes = placeholders.map(|(text, _)| text).join("\n");
     let step = filled(json!({"notes": notes}));
     let values: Vec<_> = step["notes"].as_str().unwrap().lines().collect();
-    assert_eq!(values, figures.map(|(_, value)| value));
+    assert_eq!(values, placeholders.map(|(_, value)| value));
 }
 
 #[test]
-fn eviction_figures_are_the_simulators() {
+fn eviction_placeholders_are_the_simulators() {
     let mut lesson = counted_lesson(json!({
         "call": 1, "budget": 1500, "find": ["the rules block"],
         "caption": "{goes sliding-window} {misses sliding-window}",
@@ -264,7 +264,7 @@ fn a_damaged_step_is_refused_with_its_place_and_the_remedy() {
             "in step 1, a brace has no partner",
         ),
         (caption("a } b"), "double a plain brace"),
-        (caption("{cost}"), "in step 1, `{cost}` is no figure"),
+        (caption("{cost}"), "in step 1, `{cost}` is no placeholder"),
         (caption("{tokens 3}"), "write {tokens}"),
         (
             caption("{tokens@}"),
@@ -297,20 +297,20 @@ fn a_session_needs_a_usable_id() {
 }
 
 #[test]
-fn a_figure_without_a_value_says_why() {
+fn a_placeholder_without_a_value_says_why() {
     let faults = [
         ("{position gist}", "call 2 does not carry the block"),
         ("{leaves head}", "the block never leaves"),
         ("{overflow 9000}", "no call is that large"),
         ("{goes summarise}", "the phrase never goes"),
     ];
-    for (figure, why) in faults {
-        let step = json!({"caption": figure, "find": ["head"], "budget": 9000});
+    for (placeholder, why) in faults {
+        let step = json!({"caption": placeholder, "find": ["head"], "budget": 9000});
         let run = home_with_step(step).run("steps log.jsonl");
         assert_eq!(run.status, 1);
         assert_says(
             &run.stderr,
-            &format!("in step 1, `{figure}` has no value: {why}"),
+            &format!("in step 1, `{placeholder}` has no value: {why}"),
         );
     }
 }
@@ -326,7 +326,7 @@ fn only_a_lesson_has_steps() {
 fn every_bundled_lessons_words_fit_the_smallest_projector() {
     let home = Home::empty();
     let mut too_long = Vec::new();
-    for lesson in ctxview_disk::lessons::all() {
+    for lesson in ctxview_lesson::bundled::all() {
         let steps = &home.json(&format!("steps {}", lesson.reference))["steps"];
         assert!(!items(steps).is_empty(), "{}", lesson.reference);
         for (field, longest) in [("caption", 60), ("detail", 80)] {

@@ -1,5 +1,5 @@
-use ctxview_core::model::{BlockId, Step};
-use ctxview_disk::lessons;
+use ctxview_core::model::BlockId;
+use ctxview_lesson::Step;
 use serde_json::{Value, json};
 
 use crate::output::Output;
@@ -14,7 +14,8 @@ pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
             session.reference()
         )));
     }
-    let steps = lessons::steps(session, opened.analysis.models())
+    let steps = session
+        .steps(opened.analysis.models())
         .map_err(|error| Failure::Input(error.to_string()))?;
 
     if output.wants_json {
@@ -23,8 +24,8 @@ pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
     }
     output.line(thread.title.as_deref().unwrap_or_default())?;
     for (number, step) in (1..).zip(&steps) {
-        let session = step.session.as_ref().map(|id| format!(" of {id}"));
-        let (call, session) = (step.call, session.unwrap_or_default());
+        let session = step.state.session.as_ref().map(|id| format!(" of {id}"));
+        let (call, session) = (step.state.call, session.unwrap_or_default());
         output.line(&format!("\nStep {number}, call {call}{session}"))?;
         let lines = [
             ("Question", step.question.as_ref()),
@@ -44,7 +45,12 @@ pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
 /// With its blocks named as `show` names them.
 fn step_json(step: &Step) -> Value {
     let mut fields = json!(step);
-    fields["highlight"] = step.highlight.iter().map(BlockId::to_string).collect();
-    fields["select"] = step.select.map(|id| id.to_string()).into();
+    fields["highlight"] = step
+        .state
+        .highlight
+        .iter()
+        .map(BlockId::to_string)
+        .collect();
+    fields["select"] = step.state.select.map(|id| id.to_string()).into();
     fields
 }

@@ -7,12 +7,13 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use ctxview_core::mask::Privacy;
-use ctxview_disk::{Library, Session, ThreadRef, lessons};
+use ctxview_disk::{Library, Session, ThreadRef};
+use ctxview_lesson::bundled;
 
 const MOST_PERCENT: f64 = 1.0;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let bundled = lessons::all().into_iter().map(|lesson| lesson.reference);
+    let bundled = bundled::all().into_iter().map(|lesson| lesson.reference);
     check("The bundled lessons", bundled.collect())?;
     if let Some(folder) = std::env::args_os().nth(1) {
         let mut library = Library::default();

@@ -8,6 +8,8 @@ pub use ctxview_readers::Error as ReadError;
 pub enum Error {
     #[error(transparent)]
     Read(#[from] ReadError),
+    #[error(transparent)]
+    Lesson(#[from] ctxview_lesson::Error),
     #[error("{path} is not valid ({cause}). Mend it, or delete it to start afresh.")]
     BadSettings { path: PathBuf, cause: String },
     #[error(

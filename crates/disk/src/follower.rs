@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ctxview_core::model::Problem;
+use ctxview_lesson::FORMATS;
 use ctxview_readers::database::{self, Database};
 use ctxview_readers::framing::Record;
-use ctxview_readers::{Error, FORMATS, Format, LogLocation, Reading, RecordCursor, detect_format};
+use ctxview_readers::{Error, Format, LogLocation, Reading, RecordCursor, detect_format};
 
 use crate::database::Snapshot;
 use crate::files::Disk;
@@ -45,7 +46,7 @@ impl Sink for Reading {
     }
 
     fn of_database(database: &Database, id: Option<&str>) -> Result<Self, Error> {
-        Reading::of_database(FORMATS, database, id)
+        Reading::of_database(&FORMATS, database, id)
     }
 }
 
@@ -151,7 +152,7 @@ impl<S: Sink> Follower<S> {
                 None,
             )
         } else {
-            let (format, mut cursor) = detect_format(FORMATS, &self.path, file)?;
+            let (format, mut cursor) = detect_format(&FORMATS, &self.path, file)?;
             let mut sink = S::start(format, &log);
             read_on(&mut cursor, file, stamp, &mut sink).map_err(failed)?;
             (sink, Some(cursor))

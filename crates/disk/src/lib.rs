@@ -8,7 +8,6 @@ mod error;
 mod family;
 mod files;
 mod follower;
-pub mod lessons;
 mod library;
 mod log_lines;
 mod masking;

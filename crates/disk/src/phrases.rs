@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use ctxview_core::mask::{HiddenKind, Mask, Privacy};
-use ctxview_core::model::{Category, Step, Thread};
+use ctxview_core::model::{Category, Thread};
+use ctxview_lesson::{Step, written_steps};
 use serde::{Deserialize, Serialize};
 
 use crate::own_files::{data_file, lock, read_versioned, stable_hash, write_json};
@@ -108,11 +109,11 @@ fn holds(session: &Session, phrase: &str) -> bool {
     session.threads().iter().any(|(_, thread)| {
         let blocks = thread.blocks().iter();
         let texts = blocks.flat_map(|it| [Some(&*it.text), it.name.as_deref()]);
-        let steps = thread.lesson.iter().flat_map(|lesson| &lesson.steps);
+        let steps = written_steps(thread);
         let mut all = texts
             .chain([thread.title.as_deref()])
             .flatten()
-            .chain(steps.flat_map(Step::texts));
+            .chain(steps.iter().flat_map(Step::texts));
         all.any(has_it)
     })
 }

@@ -1,7 +1,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::lessons;
+use ctxview_lesson::bundled;
+
 use crate::user_folders::expand;
 
 /// Names one thread: a path or a bundled lesson, with `#id` where that holds several.
@@ -19,7 +20,7 @@ impl ThreadRef {
             .rmatch_indices('#')
             .map(|(at, _)| (&text[..at], &text[at + 1..]));
         let mut splits = splits.filter(|_| !path_of(text).exists());
-        match splits.find(|(path, _)| path_of(path).is_file() || lessons::find(path).is_some()) {
+        match splits.find(|(path, _)| path_of(path).is_file() || bundled::find(path).is_some()) {
             Some((path, id)) => Self {
                 path: path_of(path),
                 id: Some(id.to_owned()),

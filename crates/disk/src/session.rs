@@ -2,16 +2,18 @@
 
 use std::cell::{RefCell, RefMut};
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use ctxview_core::model::{Problem, Thread};
-use ctxview_readers::{FORMATS, LogLocation, Reading, form_of};
+use ctxview_core::model_table::ModelTable;
+use ctxview_lesson::{FORMATS, Step, bundled};
+use ctxview_readers::{LogLocation, Reading, form_of};
 use ctxview_views::ByteView;
 
 use crate::follower::{Change, Follower};
 use crate::log_lines::LineIndex;
 use crate::masking::Learning;
-use crate::{Error, ThreadRef, lessons};
+use crate::{Error, ReadError, ThreadRef};
 
 static NO_THREAD: LazyLock<Thread> = LazyLock::new(Thread::default);
 
@@ -29,7 +31,7 @@ pub struct Session {
 
 impl Session {
     pub fn open(reference: ThreadRef) -> Result<Self, Error> {
-        match reference.path.to_str().and_then(lessons::find) {
+        match reference.path.to_str().and_then(bundled::find) {
             Some(text) => Self::of_text(reference, text),
             None => {
                 let follower = Follower::new(&reference.path, reference.id.clone());
@@ -41,8 +43,25 @@ impl Session {
     /// One JSON document, such as a lesson, that is in no file. `reference` names it in messages.
     pub fn of_text(reference: ThreadRef, text: &str) -> Result<Self, Error> {
         let log = LogLocation::in_memory(&reference.path, []);
-        let reading = Reading::of_bytes(FORMATS, &log, text.as_bytes())?;
+        let reading = Reading::of_bytes(&FORMATS, &log, text.as_bytes())?;
+        Self::of_reading(reference, reading)
+    }
+
+    pub fn of_reading(reference: ThreadRef, reading: Reading) -> Result<Self, Error> {
         Self::start(reference, Source::Bundled(reading))
+    }
+
+    /// A lesson's steps with their placeholders filled in. A log has none.
+    pub fn steps(&self, models: &Arc<ModelTable>) -> Result<Vec<Step>, Error> {
+        let sessions = ctxview_lesson::analyses(&self.threads(), models);
+        let damaged = |message| ReadError::Damaged {
+            path: self.reference.path.clone(),
+            problem: Problem {
+                line: None,
+                message,
+            },
+        };
+        Ok(ctxview_lesson::filled_steps(&sessions).map_err(damaged)?)
     }
 
     fn start(reference: ThreadRef, source: Source) -> Result<Self, Error> {

@@ -7,7 +7,6 @@ mod compaction;
 mod digest;
 mod entry;
 mod fact;
-pub mod figure;
 mod keys;
 mod needs;
 mod presets;

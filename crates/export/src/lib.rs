@@ -2,7 +2,6 @@
 
 mod error;
 mod figures;
-pub mod freeze;
 mod markup;
 mod matter;
 mod page;
@@ -14,13 +13,13 @@ mod worksheet;
 
 use ctxview_core::mask::Privacy;
 use ctxview_core::model::Tokens;
-use ctxview_disk::Source;
+use ctxview_disk::{Session, Source, ThreadRef};
 use ctxview_evict::{Options, StrategyName};
+use ctxview_lesson::{Frozen, Plan};
 use serde::Deserialize;
 use ts_rs::TS;
 
 pub use self::error::Error;
-use self::freeze::{Frozen, Plan, freeze};
 use self::matter::Matter;
 pub use self::page::{PageContent, PageViews};
 use self::review::Words;
@@ -100,7 +99,7 @@ impl<'a> Export<'a> {
                     drops_notes: request.format == ExportFormat::Html,
                     ..Plan::whole(request.privacy)
                 };
-                Content::Frozen(freeze(source, &plan)?.into())
+                Content::Frozen(source.freeze(&plan)?.into())
             }
             _ => Content::Matter(Matter::of(source, request)?.into()),
         };
@@ -114,7 +113,7 @@ impl<'a> Export<'a> {
     /// All the words of the session that the file will hold.
     pub fn words(&self) -> Result<Words, Error> {
         match &self.content {
-            Content::Frozen(frozen) => frozen.words(self.source.analysis.models()),
+            Content::Frozen(frozen) => Ok(Words::of_lesson(frozen)),
             Content::Matter(matter) => matter.words(),
         }
     }
@@ -122,9 +121,13 @@ impl<'a> Export<'a> {
     pub fn into_bytes(self, assets: &Assets) -> Result<Vec<u8>, Error> {
         let format = self.request.format;
         Ok(match self.content {
-            Content::Frozen(frozen) if format == ExportFormat::Html => {
-                page::render(frozen.session, self.source, self.request.budget, assets)?.into()
-            }
+            Content::Frozen(frozen) if format == ExportFormat::Html => page::render(
+                Session::of_reading(ThreadRef::parse("The lesson"), frozen.reading)?,
+                self.source,
+                self.request.budget,
+                assets,
+            )?
+            .into(),
             Content::Frozen(frozen) => frozen.text.into(),
             Content::Matter(matter) => match format {
                 ExportFormat::Png => figures::png(&figures::svg(&matter), assets)?,

@@ -3,10 +3,11 @@
 use ctxview_core::account::Account;
 use ctxview_core::limits::Limit;
 use ctxview_core::mask::{Mask, Privacy, Twin};
-use ctxview_core::model::{Call, Step, Thread, Tokens};
+use ctxview_core::model::{Call, Thread, Tokens};
 use ctxview_core::text::total;
-use ctxview_disk::{Source, lessons};
+use ctxview_disk::Source;
 use ctxview_evict::{Scorecard, StrategyName};
+use ctxview_lesson::Step;
 use ctxview_views::{BlockView, ByteView, EvictionLab, EvictionQuery, EvictionView, Tenant};
 
 use crate::review::Words;
@@ -69,8 +70,8 @@ impl<'a> Matter<'a> {
         if self.request.privacy == Privacy::Structure {
             return Ok(Vec::new());
         }
-        let steps = lessons::steps(self.source.session, self.source.analysis.models())?;
-        Ok(steps.iter().map(|step| self.mask.step(step)).collect())
+        let steps = self.source.session.steps(self.source.analysis.models())?;
+        Ok(steps.iter().map(|step| step.masked(&self.mask)).collect())
     }
 
     /// The title, and the labels or the questions that the format shows.

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use ctxview_core::mask::Privacy;
 use ctxview_disk::user_folders::expand;
 use ctxview_disk::{Source, phrases};
-use ctxview_export::freeze::{Frozen, Plan, freeze};
-use ctxview_export::review::Review;
+use ctxview_export::review::{Review, Words};
 use ctxview_export::saving::Inputs;
 use ctxview_export::{Assets, Export, ExportRequest};
+use ctxview_lesson::{Frozen, Plan};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -55,7 +55,7 @@ impl Document {
         let open = source.ok_or(NO_SESSION);
         Ok(match self {
             Self::Export { request } => Export::of(open?, request)?.into_bytes(assets)?,
-            Self::Lesson { plan } => freeze(open?, plan)?.text.into(),
+            Self::Lesson { plan } => open?.freeze(plan)?.text.into(),
             Self::Written { written, privacy } => {
                 let mask = source.map(|it| it.session.mask(*privacy)).transpose()?;
                 written
@@ -97,14 +97,10 @@ impl Document {
     pub fn review(&self, source: Source) -> Result<Review, Failure> {
         let (words, privacy) = match self {
             Self::Export { request } => (Export::of(source, request)?.words()?, request.privacy),
-            Self::Lesson { plan } => (
-                freeze(source, plan)?.words(source.analysis.models())?,
-                plan.privacy,
-            ),
+            Self::Lesson { plan } => (Words::of_lesson(&source.freeze(plan)?), plan.privacy),
             Self::Written { written, privacy } => {
                 let lesson = written.masked(&source.session.mask(*privacy)?).lesson()?;
-                let mut words = Frozen::of(&lesson, source.analysis.models())?
-                    .words(source.analysis.models())?;
+                let mut words = Words::of_lesson(&Frozen::of(&lesson, source.analysis.models())?);
                 let copied = written
                     .blocks
                     .iter()
@@ -118,7 +114,7 @@ impl Document {
             } => {
                 let mut words = work.clone().words(&source.session.mask(Privacy::Masked)?);
                 if let Some(lesson) = transcript(source, *with_transcript)? {
-                    words.append(lesson.words(source.analysis.models())?);
+                    words.append(Words::of_lesson(&lesson));
                 }
                 (words, Privacy::Masked)
             }
@@ -128,10 +124,10 @@ impl Document {
     }
 }
 
-fn transcript(source: Source, is_wanted: bool) -> Result<Option<Frozen>, ctxview_export::Error> {
+fn transcript(source: Source, is_wanted: bool) -> Result<Option<Frozen>, ctxview_disk::Error> {
     let plan = Plan {
         drops_notes: true,
         ..Plan::whole(Privacy::Masked)
     };
-    is_wanted.then(|| freeze(source, &plan)).transpose()
+    is_wanted.then(|| source.freeze(&plan)).transpose()
 }

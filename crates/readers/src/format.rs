@@ -11,7 +11,7 @@ use crate::outline::Outline;
 use crate::record::parse_record;
 
 /// The formats to try, in order.
-pub type Formats = &'static [&'static Format];
+pub type Formats<'a> = &'a [&'static Format];
 
 type MakeReader = fn(&LogLocation) -> Box<dyn Reader>;
 type MakeSkimmer = fn(&LogLocation) -> Box<dyn Skimmer>;

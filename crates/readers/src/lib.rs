@@ -19,7 +19,6 @@ mod gemini;
 mod har;
 mod hermes;
 mod json;
-pub mod lesson;
 mod opencode;
 mod opencode2;
 mod outline;
@@ -37,14 +36,15 @@ pub use cursor::{RecordCursor, detect_format};
 pub use error::Error;
 pub use files::{Entry, FileSystem, LogLocation, Metadata};
 pub use format::{Format, Formats, Places, Reader, Skimmer};
+pub use json::as_text;
 pub use outline::Outline;
 pub use reading::{Reading, database_format, database_outlines};
 pub use record::parse_record;
 pub use wire::form::form_of;
+pub use wire::tools::call as tool_call;
 
 /// In the order in which they are tried.
 pub static FORMATS: Formats = &[
-    &lesson::FORMAT,
     &claude_code::FORMAT,
     &pi::FORMAT,
     &hermes::FORMAT,

@@ -6,7 +6,6 @@ mod bar;
 mod block;
 mod bytes;
 mod call;
-pub mod captions;
 mod compare;
 mod detail;
 mod diff;

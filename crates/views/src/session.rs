@@ -3,7 +3,7 @@
 use ctxview_core::Analysis;
 use ctxview_core::count::{count_block, guess_block};
 use ctxview_core::mask::MaskedText;
-use ctxview_core::model::{BlockId, Problem, Step, Tokens};
+use ctxview_core::model::{BlockId, Problem, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -60,8 +60,6 @@ pub struct SessionUpdate {
     pub unsent: Vec<BlockView>,
     pub uncounted: usize,
     pub problems: Vec<ProblemView>,
-    /// Null unless it is a lesson.
-    pub steps: Option<Vec<Step>>,
 }
 
 /// Something in a log that could not be read.
@@ -131,7 +129,6 @@ impl SessionView {
                 "this part of the log could not be read".into()
             }),
         };
-        let lesson = thread.lesson.as_ref();
         SessionUpdate {
             title: analysis.shown().title(),
             tenants: TenantView::all(),
@@ -141,7 +138,6 @@ impl SessionView {
             unsent: self.unsent.clone(),
             uncounted: analysis.counts().waiting(thread),
             problems: problems.iter().map(problem).collect(),
-            steps: lesson.map(|lesson| lesson.steps.iter().map(|step| mask.step(step)).collect()),
         }
     }
 }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use ctxview_disk::{Source, Viewer, phrases};
-use ctxview_export::freeze::LessonStart;
 use ctxview_export::review::{Review, ReviewPage, ReviewSummary};
 use ctxview_export::saving::{self, Replacing, SaveError};
 use ctxview_labs::document::Document;
+use ctxview_lesson::LessonStart;
 use tauri::State;
 use tokio::sync::Mutex;
 use tokio::task::block_in_place;
@@ -94,6 +94,12 @@ pub async fn phrases_change(
 #[tauri::command]
 pub async fn lesson_start(viewing: State<'_, Viewing>) -> Result<Option<LessonStart>, String> {
     viewing
-        .ask(|viewer| LessonStart::of(viewer.session()))
+        .ask(|viewer| {
+            let session = viewer.session();
+            let path = session
+                .is_live()
+                .then(|| session.key().path.display().to_string());
+            LessonStart::of(session.threads().first()?.1, path)
+        })
         .await
 }

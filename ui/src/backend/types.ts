@@ -637,11 +637,11 @@ export type LessonSession = { thread: string | null, name: string, };
  */
 export type LessonStart = { title: string, 
 /**
- * Their figures are still in braces.
+ * With their placeholders.
  */
 steps: Array<Step>, 
 /**
- * How many its first session has.
+ * How many calls the first session has.
  */
 calls: number, 
 /**
@@ -1080,11 +1080,7 @@ recounted: Array<[BlockId, Tokens]>, calls: Tail<CallView>,
 /**
  * The next call's new blocks. Their ids, for now, follow those of `blocks`.
  */
-unsent: Array<BlockView>, uncounted: number, problems: Array<Problem>, 
-/**
- * Null unless it is a lesson.
- */
-steps: Array<Step> | null, };
+unsent: Array<BlockView>, uncounted: number, problems: Array<Problem>, };
 
 export type Simulation = { calls: [tokens: number, fits: boolean, lost: number, digest: number | null][], removals: Array<Batch>, digests: Array<Digest>, misses: Array<Miss>, 
 /**
@@ -1151,9 +1147,9 @@ export type SpeakerNotes = { title: string, place: string, caption: string, note
 export type Splice = { at: number, remove: Array<BlockId>, insert: Array<BlockId>, };
 
 /**
- * One whole picture, and what is said about it.
+ * A step sets the whole screen, and inherits nothing from the step before.
  */
-export type Step = { 
+export type Step = { caption: string, detail: string | null, question: string | null, notes: string | null, 
 /**
  * Null for the lesson's first session. Block ids are those of this session.
  */
@@ -1161,7 +1157,7 @@ session: string | null,
 /**
  * From 1.
  */
-call: number, view: StepView, lens: Lens, layer: number | null, template: Template, panel: Panel, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, caption: string, detail: string | null, question: string | null, notes: string | null, };
+call: number, view: StepView, lens: Lens, layer: number | null, template: Template, panel: Panel, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
 
 export type StepView = "sequence" | "eviction" | "compare" | "agents" | "bytes";
 
@@ -1369,6 +1365,19 @@ more: number,
  */
 call_tokens: Tokens, };
 
+/**
+ * All that decides what is on screen.
+ */
+export type ViewState = { 
+/**
+ * Null for the lesson's first session. Block ids are those of this session.
+ */
+session: string | null, 
+/**
+ * From 1.
+ */
+call: number, view: StepView, lens: Lens, layer: number | null, template: Template, panel: Panel, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
+
 export type ViewerUpdate = { 
 /**
  * Rises with every update, so that answers about an older state can be discarded.
@@ -1397,7 +1406,11 @@ thread: string | null,
 /**
  * A lesson's sessions, if it has several.
  */
-sessions: Array<LessonSession>, session: SessionUpdate, };
+sessions: Array<LessonSession>, 
+/**
+ * Null unless it is a lesson.
+ */
+steps: Array<Step> | null, session: SessionUpdate, };
 
 export type WindowCount = { 
 /**

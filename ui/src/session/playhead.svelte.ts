@@ -56,8 +56,8 @@ export class Playhead {
 
   constructor(session: Session) {
     this.#session = session;
-    const { live, session: content } = session.latest;
-    if (live && !content.steps) this.jumpTo(this.last);
+    const { live, steps } = session.latest;
+    if (live && !steps) this.jumpTo(this.last);
   }
 
   /** Goes to a call with an animation. A step that is under way is cut short. */

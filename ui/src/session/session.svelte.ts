@@ -11,7 +11,7 @@ export class Session {
   #unsentBlocks = $state.raw<BlockView[]>([]);
 
   readonly title = $derived.by(() => this.latest.session.title);
-  readonly isLesson = $derived.by(() => this.latest.session.steps !== null);
+  readonly isLesson = $derived.by(() => this.latest.steps !== null);
   readonly isCounting = $derived.by(() => this.latest.session.uncounted > 0);
   readonly prompts = $derived(this.calls.reduce((most, call) => Math.max(most, call.prompt), 0));
   /** The largest call as it is drawn: our estimates may add up to more than the provider's total. */

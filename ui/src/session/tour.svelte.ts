@@ -10,7 +10,7 @@ export class Tour {
   /** Whether the step waits for the backend to turn to its session. */
   #isTurning = $state(false);
 
-  readonly beats = $derived.by(() => beatsOf(this.#stage.session.latest.session.steps ?? []));
+  readonly beats = $derived.by(() => beatsOf(this.#stage.session.latest.steps ?? []));
   readonly position = $derived(Math.min(this.#wanted, this.beats.length - 1));
   readonly beat = $derived(this.beats[this.position]);
   /** The beat, unless the user has left its picture for another call or view. */

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::stand_ins::StandIns;
 use super::{Mask, Privacy};
-use crate::model::{Block, BlockId, Call, Category, Content, FileAccess, Form, Lesson, Provenance};
+use crate::model::{Block, Call, Category, Content, FileAccess, Form, Lesson, Provenance};
 
 #[derive(Debug, Default)]
 pub(crate) struct Censor {
@@ -76,8 +76,8 @@ impl Censor {
             window,
             unsent_files,
             log,
-            block_names,
-            steps,
+            id: _,
+            file: _,
         } = lesson;
         Lesson {
             description: self.remark(description),
@@ -92,11 +92,7 @@ impl Censor {
                 .iter()
                 .map(|line| self.mask.prose(line).into_owned())
                 .collect(),
-            block_names: (0..)
-                .zip(block_names)
-                .map(|(index, name)| self.name(name, |_| BlockId(index).to_string()))
-                .collect(),
-            steps: steps.iter().map(|step| self.mask.step(step)).collect(),
+            ..Lesson::default()
         }
     }
 

@@ -28,7 +28,6 @@ pub use span::{HiddenKind, Span};
 pub use twin::{MaskedBlock, MaskedThread, Twin};
 
 use self::phrases::Phrases;
-use crate::model::Step;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -153,42 +152,6 @@ impl Mask {
         match self.privacy {
             Privacy::Structure => substitute(),
             Privacy::Full | Privacy::Masked => self.show(message),
-        }
-    }
-
-    /// A step's words were written for the room, so `Structure` leaves them.
-    pub fn step(&self, step: &Step) -> Step {
-        let Step {
-            find,
-            caption,
-            detail,
-            question,
-            notes,
-            // The window finds the lesson's sessions by the ids in these two.
-            session: _,
-            against: _,
-            call: _,
-            view: _,
-            lens: _,
-            layer: _,
-            template: _,
-            panel: _,
-            loop_stage: _,
-            budget: _,
-            tab: _,
-            highlight: _,
-            select: _,
-        } = step;
-        // A phrase to find is a quote from the log.
-        let keeps_quotes = |_: &&String| self.privacy != Privacy::Structure;
-        let masked = |text: &String| self.text(text).into_owned();
-        Step {
-            find: find.iter().filter(keeps_quotes).map(masked).collect(),
-            caption: masked(caption),
-            detail: detail.as_ref().map(masked),
-            question: question.as_ref().map(masked),
-            notes: notes.as_ref().map(masked),
-            ..step.clone()
         }
     }
 }

@@ -18,7 +18,7 @@ pub use category::Category;
 pub use file_access::{Action, FileAccess};
 pub use form::{Form, FormClass, FormPart};
 pub use keys::Keys;
-pub use lesson::{Against, EvictionTab, Lens, Lesson, LoopStage, Panel, Step, StepView, Template};
+pub use lesson::Lesson;
 pub use provenance::{Owner, Provenance};
 pub use sequences::{Sequences, Splice};
 pub use thread::{Problem, Thread};

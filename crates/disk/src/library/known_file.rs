@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ctxview_core::model::Problem;
+use ctxview_lesson::FORMATS;
 use ctxview_readers::database::Database;
 use ctxview_readers::framing::Record;
 use ctxview_readers::{
-    Error, FORMATS, Format, LogLocation, Outline, Skimmer, database_format, database_outlines,
+    Error, Format, LogLocation, Outline, Skimmer, database_format, database_outlines,
 };
 
 use crate::discovery::may_be_log;
@@ -41,9 +42,9 @@ impl Sink for Skimming {
 
     fn of_database(database: &Database, _: Option<&str>) -> Result<Self, Error> {
         Ok(Self {
-            format: database_format(FORMATS, database)?,
+            format: database_format(&FORMATS, database)?,
             skimmer: None,
-            of_database: database_outlines(FORMATS, database)?,
+            of_database: database_outlines(&FORMATS, database)?,
         })
     }
 }

@@ -10,8 +10,9 @@ use std::sync::{Arc, OnceLock};
 use ctxview_core::Analysis;
 use ctxview_core::count::Counts;
 use ctxview_core::mask::Privacy;
-use ctxview_core::model::{BlockId, Problem, Step, Thread, Tokens};
+use ctxview_core::model::{BlockId, Problem, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
+use ctxview_lesson::{Step, written_steps};
 use ctxview_views::{BlockDetail, EvictionLab, SessionUpdate, SessionView, TokenPage};
 use serde::Serialize;
 use ts_rs::TS;
@@ -20,7 +21,7 @@ use self::masking::Masking;
 pub use self::questions::{Answer, OtherSide, Question};
 pub use self::simulations::EvictionReply;
 use crate::family::Relative;
-use crate::{AgentFamily, Error, ReadError, Session, Source, lessons};
+use crate::{AgentFamily, Error, ReadError, Session, Source};
 
 /// A few hundredths of a second of counting, so that the window's questions do not wait long.
 const BATCH_BYTES: usize = 3 << 20;
@@ -44,6 +45,8 @@ pub struct ViewerUpdate {
     pub thread: Option<String>,
     /// A lesson's sessions, if it has several.
     pub sessions: Vec<LessonSession>,
+    /// Null unless it is a lesson.
+    pub steps: Option<Vec<Step>>,
     pub session: SessionUpdate,
 }
 
@@ -69,7 +72,7 @@ pub struct Viewer {
     has_progress: bool,
     lab: Option<EvictionLab>,
     masking: Masking,
-    /// A lesson's steps with their figures filled in, or why that failed.
+    /// A lesson's steps with their placeholders filled in, or why that failed.
     steps: Result<Vec<Step>, Error>,
     compared: Option<Relative>,
     family: Option<AgentFamily>,
@@ -78,7 +81,7 @@ pub struct Viewer {
 impl Viewer {
     pub fn new(session: Session, table: Arc<ModelTable>, declared_window: Option<Tokens>) -> Self {
         Self {
-            steps: lessons::steps(&session, &table),
+            steps: session.steps(&table),
             masking: Masking::default(),
             compared: None,
             family: None,
@@ -183,7 +186,7 @@ impl Viewer {
         };
         if let Some(unchanged_blocks) = unchanged_blocks {
             self.forget_after(unchanged_blocks);
-            self.steps = lessons::steps(&self.session, &self.table);
+            self.steps = self.session.steps(&self.table);
         }
         let trouble = outcome
             .and_then(|_| self.session.check())
@@ -248,18 +251,20 @@ impl Viewer {
 
     fn update(&mut self) -> ViewerUpdate {
         let (analysis, problems) = (self.shown_analysis(), self.problems());
-        let mut session = match self.has_news {
+        let session = match self.has_news {
             true => self.sent.catch_up(&analysis, &problems),
             false => self.sent.progress(&analysis, &problems),
         };
         (self.has_news, self.has_progress) = (false, false);
-
-        if let (Some(shown), Ok(steps)) = (&mut session.steps, &self.steps) {
-            *shown = steps
+        let thread = self.session.thread();
+        let steps = thread.lesson.is_some().then(|| {
+            let steps = self.steps.as_ref().cloned();
+            let steps = steps.unwrap_or_else(|_| written_steps(thread));
+            steps
                 .iter()
-                .map(|step| self.masking.mask.step(step))
-                .collect();
-        }
+                .map(|it| it.masked(&self.masking.mask))
+                .collect()
+        });
         self.revision += 1;
         ViewerUpdate {
             revision: self.revision,
@@ -274,6 +279,7 @@ impl Viewer {
             key: self.session.key().to_string(),
             thread: self.session.reference().id.clone(),
             sessions: self.lesson_sessions(),
+            steps,
             session,
         }
     }

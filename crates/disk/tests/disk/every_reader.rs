@@ -6,7 +6,7 @@ use std::io::Write;
 use ctxview_core::model::{Block, Call};
 use ctxview_core::model_table::ModelTable;
 use ctxview_disk::Session;
-use ctxview_readers::FORMATS;
+use ctxview_lesson::FORMATS;
 use rayon::prelude::*;
 use serde_json::Value;
 

@@ -1,7 +1,8 @@
 use ctxview_core::mask::MaskedText;
-use ctxview_core::model::{BlockId, Step, Tokens};
+use ctxview_core::model::{BlockId, Tokens};
 use ctxview_disk::{Answer, Question, Viewer, ViewerUpdate};
 use ctxview_evict::Options;
+use ctxview_lesson::Step;
 use ctxview_views::{BlockDetail, EvictionQuery};
 use serde::Serialize;
 use ts_rs::TS;
@@ -52,7 +53,10 @@ impl PageContent {
                 .unwrap_or_default(),
             opening_budget,
         };
-        let of_steps: Vec<_> = content.steps().filter_map(|step| step.budget).collect();
+        let of_steps: Vec<_> = content
+            .steps()
+            .filter_map(|step| step.state.budget)
+            .collect();
         content
             .budgets
             .extend(of_steps.into_iter().chain([opening_budget]));
@@ -63,7 +67,7 @@ impl PageContent {
 
     /// Those that show this session.
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
-        let steps = self.update.session.steps.iter().flatten();
-        steps.filter(|step| step.session == self.update.thread)
+        let steps = self.update.steps.iter().flatten();
+        steps.filter(|step| step.state.session == self.update.thread)
     }
 }

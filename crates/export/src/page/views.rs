@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ctxview_core::model::{Step, StepView, Tokens};
+use ctxview_core::model::Tokens;
 use ctxview_disk::{Answer, OtherSide, Question, Viewer};
 use ctxview_evict::{CompactionView, Fact, Options, StrategyName};
+use ctxview_lesson::{Step, StepView};
 use ctxview_views::{ByteView, Curve, EvictionQuery, EvictionView, ReplayView, Sweep};
 use serde::Serialize;
 use ts_rs::TS;
@@ -37,7 +38,7 @@ pub struct PageEviction {
 impl PageViews {
     pub fn of(viewer: &mut Viewer, content: &PageContent) -> Self {
         let count = content.update.session.calls.items.len();
-        let of_steps = content.steps().map(|step| step.call as usize - 1);
+        let of_steps = content.steps().map(|step| step.state.call as usize - 1);
         let calls: BTreeSet<_> = match count <= MOST_EXPLAINED_CALLS {
             true => (0..count).collect(),
             false => of_steps.chain([count - 1]).collect(),
@@ -64,9 +65,9 @@ impl PageViews {
     fn add_evictions(&mut self, viewer: &mut Viewer, content: &PageContent) {
         let evicting = content
             .steps()
-            .filter(|step| step.view == StepView::Eviction);
+            .filter(|step| step.state.view == StepView::Eviction);
         let phrases: BTreeSet<_> = evicting
-            .map(|step| step.find.first().map(|it| it.trim().to_owned()))
+            .map(|step| step.state.find.first().map(|it| it.trim().to_owned()))
             .chain([None])
             .collect();
         for phrase in phrases {
@@ -121,9 +122,10 @@ impl PageViews {
 }
 
 fn questions(content: &PageContent, calls: &BTreeSet<usize>) -> Vec<Question> {
-    let phrases: BTreeSet<_> = content.steps().flat_map(|step| &step.find).collect();
+    let phrases: BTreeSet<_> = content.steps().flat_map(|step| &step.state.find).collect();
     let other_side = |step: &Step| {
-        step.against
+        step.state
+            .against
             .clone()
             .map(|it| (it.session, it.call as usize - 1))
     };

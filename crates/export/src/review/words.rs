@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use ctxview_core::model::{Block, Step, Thread};
-use ctxview_disk::Session;
+use ctxview_core::model::{Block, Thread};
+use ctxview_lesson::{Frozen, Step};
 use serde_json::Value;
 
 #[derive(Default)]
@@ -21,22 +21,23 @@ pub struct Passage {
 }
 
 impl Words {
-    /// `steps` are the lesson's, with their figures filled in.
-    pub fn of_lesson(lesson: &Session, steps: &[Step], originals: &[Arc<str>]) -> Self {
+    /// Read back from the lesson itself, so that a review shows what the file holds.
+    pub fn of_lesson(lesson: &Frozen) -> Self {
         let mut words = Self {
             passages: Vec::new(),
-            originals: originals.to_vec(),
+            originals: lesson.originals.clone(),
         };
-        words.add(
-            "Title",
-            lesson.thread().title.as_deref().unwrap_or_default(),
-        );
-        for (number, step) in (1..).zip(steps) {
+        let title = lesson
+            .reading
+            .thread(None)
+            .and_then(|it| it.title.as_deref());
+        words.add("Title", title.unwrap_or_default());
+        for (number, step) in (1..).zip(&lesson.steps) {
             words.add_step(number, step);
         }
         // A lesson's sessions share their blocks, and a text may stand in many.
         let mut seen = HashSet::new();
-        for (_, thread) in lesson.threads() {
+        for (_, thread) in lesson.reading.threads() {
             for block in thread.blocks() {
                 let text = text_of(block);
                 if seen.insert(text.clone()) {
@@ -78,7 +79,7 @@ impl Words {
     pub fn add_step(&mut self, number: usize, step: &Step) {
         let lines: Vec<_> = step
             .texts()
-            .chain(step.find.iter().map(String::as_str))
+            .chain(step.state.find.iter().map(String::as_str))
             .collect();
         self.add(&format!("Step {number}"), &lines.join("\n"));
     }

@@ -86,7 +86,9 @@ impl Existing {
         let thread = session.thread();
         match &thread.lesson {
             None => Self::Log("a log"),
-            Some(lesson) if !lesson.steps.is_empty() => Self::Work("a lesson with steps"),
+            Some(_) if !ctxview_lesson::written_steps(thread).is_empty() => {
+                Self::Work("a lesson with steps")
+            }
             // Only freezing gives a block its keys.
             Some(_) if thread.blocks().iter().all(|it| it.keys.is_some()) => Self::FrozenCopy,
             Some(_) => Self::Work("a lesson that someone wrote"),

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use ctxview_core::model::{Category, Step, Tokens};
+use ctxview_core::model::{Category, Tokens};
 use ctxview_core::text::{estimate, share, total};
+use ctxview_lesson::Step;
 
 use crate::Error;
 use crate::matter::Matter;

@@ -2,35 +2,19 @@
 
 use std::collections::VecDeque;
 
-use ctxview_core::model::{Category, Role};
-use ctxview_readers::lesson::VERSION;
-use ctxview_readers::lesson::file::{BlockEntry, CallEntry, LessonFile};
+use ctxview_core::model::Category;
+use ctxview_lesson::file::{BlockEntry, LessonFile};
 
 use super::{WrittenBlock, WrittenWindow};
 
 impl WrittenWindow {
-    /// Each run of the model's blocks is the reply to one call. Blocks that are off are left out.
+    /// Blocks that are off are left out.
     pub fn lesson(&self) -> Result<LessonFile, &'static str> {
         let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
-        let mut file = LessonFile {
-            ctxview_lesson: VERSION,
-            title: given(&self.title).unwrap_or_else(|| "A written session".into()),
-            model: given(&self.model),
-            ..LessonFile::default()
-        };
-        let mut unanswered = VecDeque::new();
-        let mut call = CallEntry::default();
+        let (mut blocks, mut unanswered) = (Vec::new(), VecDeque::new());
         for (number, block) in (1..).zip(&self.blocks).filter(|(_, block)| block.on) {
             let id = format!("b{number}");
-            if block.role == Role::Assistant {
-                call.reply.push(id.clone());
-            } else {
-                if !call.reply.is_empty() {
-                    file.calls.push(std::mem::take(&mut call));
-                }
-                call.add.push(id.clone());
-            }
-            file.blocks.push(BlockEntry {
+            blocks.push(BlockEntry {
                 name: given(&block.name),
                 source: given(&block.source),
                 owner: block.owner,
@@ -40,11 +24,11 @@ impl WrittenWindow {
                 ..BlockEntry::new(id, block.role, block.category, &block.text)
             });
         }
-        file.calls.push(call);
-        match file.blocks.is_empty() {
-            true => Err("No block is switched on. Add one, or switch one on."),
-            false => Ok(file),
+        if blocks.is_empty() {
+            return Err("No block is switched on. Add one, or switch one on.");
         }
+        let title = given(&self.title).unwrap_or_else(|| "A written session".into());
+        Ok(LessonFile::of_blocks(title, given(&self.model), blocks))
     }
 }
 

@@ -4,7 +4,7 @@ use super::fake_key;
 use crate::count::Family;
 use crate::mask::{Mask, Privacy, Twin};
 use crate::model::{
-    Block, BlockId, Call, Category, Content, FileAccess, Lesson, Role, Step, Thread, Tokens,
+    Block, BlockId, Call, Category, Content, FileAccess, Lesson, Role, Thread, Tokens,
 };
 
 fn twin_of(thread: &Thread, privacy: Privacy) -> Thread {
@@ -56,7 +56,8 @@ fn planted(words: &str) -> Thread {
         name: some(),
         unsent_files: vec![words.into()],
         log: vec![words.into()],
-        block_names: vec![words.into()],
+        id: some(),
+        file: words.into(),
         ..Lesson::default()
     });
     thread
@@ -123,25 +124,14 @@ fn stand_ins_still_teach() {
 }
 
 #[test]
-fn images_go_and_a_steps_words_stay() {
-    let mut thread = thread_of([Block {
+fn images_go() {
+    let thread = thread_of([Block {
         content: Content::Image(None),
         ..prompt("pixels")
     }]);
-    thread.lesson = Some(Lesson {
-        steps: vec![Step {
-            caption: "Ask nadia@example.org".into(),
-            find: vec!["the merger".into()],
-            ..Step::default()
-        }],
-        ..Lesson::default()
-    });
     for privacy in [Privacy::Masked, Privacy::Structure] {
         let twin = twin_of(&thread, privacy);
         assert_eq!(&*twin.blocks()[0].text, "");
-        let step = &twin.lesson.unwrap().steps[0];
-        assert_eq!(step.caption, "Ask [e-mail]");
-        assert_eq!(step.find.is_empty(), privacy == Privacy::Structure);
     }
 }
 

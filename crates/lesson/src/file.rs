@@ -1,13 +1,21 @@
 //! A lesson as its file spells it. What has its usual value is not written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use ctxview_core::model::{
-    CallKind, Category, Content, EvictionTab, Evidence, Fidelity, Keys, Lens, LoopStage, Missing,
-    Origin, Owner, Panel, Role, StepView, Template, Tokens,
+    BlockId, CallKind, Category, Content, Evidence, Fidelity, Keys, Missing, Origin, Owner, Role,
+    Thread, Tokens,
 };
+use ctxview_views::{Panel, Template};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::Fault;
+use crate::step::{Against, EvictionTab, Lens, LoopStage, Step, StepView, ViewState};
+
+pub(crate) const VERSION: u64 = 1;
+/// What steps and placeholders call a lesson's first session.
+pub(crate) const FIRST_SESSION: &str = "main";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -138,7 +146,7 @@ pub struct FrozenBlock {
     pub keys: Keys,
 }
 
-/// The same of a call.
+/// What a reader knew of a call.
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FrozenCall {
@@ -231,11 +239,166 @@ pub struct AgainstEntry {
     pub call: u32,
 }
 
+impl StepEntry {
+    /// `name` gives a block's name in the file. A block without one is left out.
+    pub(crate) fn of(step: &Step, name: impl Fn(BlockId) -> Option<String>) -> Self {
+        let Step {
+            state,
+            caption,
+            detail,
+            question,
+            notes,
+        } = step.clone();
+        Self {
+            session: state.session,
+            call: state.call,
+            view: state.view,
+            lens: state.lens,
+            layer: state.layer,
+            template: state.template,
+            panel: state.panel,
+            loop_stage: state.loop_stage,
+            find: state.find,
+            budget: state.budget,
+            tab: state.tab,
+            against: state
+                .against
+                .map(|Against { session, call }| AgainstEntry { session, call }),
+            highlight: state.highlight.into_iter().filter_map(&name).collect(),
+            select: state.select.and_then(name),
+            question,
+            caption,
+            detail,
+            notes,
+        }
+    }
+
+    pub(crate) fn to_step(&self, ids: &Ids, place: &str) -> Result<Step, Fault> {
+        let id_of = |session: &Option<String>| session.clone().filter(|it| it != FIRST_SESSION);
+        let select = self.select.as_ref().map(|name| ids.one(name, place));
+        let state = ViewState {
+            session: id_of(&self.session),
+            call: self.call,
+            view: self.view,
+            lens: self.lens,
+            layer: self.layer,
+            template: self.template,
+            panel: self.panel,
+            loop_stage: self.loop_stage,
+            find: self.find.clone(),
+            budget: self.budget,
+            tab: self.tab,
+            against: self.against.as_ref().map(|other| Against {
+                session: id_of(&other.session),
+                call: other.call,
+            }),
+            highlight: ids.all(&self.highlight, place)?,
+            select: select.transpose()?,
+        };
+        Ok(Step {
+            state,
+            caption: self.caption.clone(),
+            detail: self.detail.clone(),
+            question: self.question.clone(),
+            notes: self.notes.clone(),
+        })
+    }
+}
+
 impl LessonFile {
+    /// One session, in which each run of the model's blocks is the reply to one call.
+    pub fn of_blocks(title: String, model: Option<String>, blocks: Vec<BlockEntry>) -> Self {
+        let mut calls = Vec::new();
+        let mut call = CallEntry::default();
+        for block in &blocks {
+            if block.role == Role::Assistant {
+                call.reply.push(block.id.clone());
+                continue;
+            }
+            if !call.reply.is_empty() {
+                calls.push(std::mem::take(&mut call));
+            }
+            call.add.push(block.id.clone());
+        }
+        calls.push(call);
+        Self {
+            ctxview_lesson: VERSION,
+            title,
+            model,
+            blocks,
+            calls,
+            ..Self::default()
+        }
+    }
+
     pub fn to_json(&self) -> String {
-        // Its only map has text for keys, so this cannot fail.
+        // The file's only map has text for keys, so this cannot fail.
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }
+}
+
+/// The author's names for blocks. A block has the same id in every session of a lesson.
+#[derive(Default)]
+pub(crate) struct Ids<'a>(HashMap<&'a str, BlockId>);
+
+impl<'a> Ids<'a> {
+    pub fn of(names: impl Iterator<Item = &'a str>) -> Result<Self, Fault> {
+        let mut ids = HashMap::new();
+        for (index, name) in names.enumerate() {
+            if ids.insert(name, BlockId::at(index)).is_some() {
+                return Err(format!("two blocks have the id `{name}`; rename one"));
+            }
+        }
+        Ok(Self(ids))
+    }
+
+    pub fn one(&self, name: &str, place: &str) -> Result<BlockId, Fault> {
+        self.0.get(name).copied().ok_or_else(|| {
+            format!("{place} names `{name}`, which is no block's id; correct it, or add the block")
+        })
+    }
+
+    pub fn all(&self, names: &[impl AsRef<str>], place: &str) -> Result<Vec<BlockId>, Fault> {
+        let one = |name| self.one(name, place);
+        names.iter().map(AsRef::as_ref).map(one).collect()
+    }
+}
+
+/// The part of a lesson's file that its steps need, which is much quicker to parse than the whole.
+#[derive(Default, Deserialize)]
+pub(crate) struct StepsOnly {
+    blocks: Vec<BlockName>,
+    #[serde(default)]
+    steps: Vec<StepEntry>,
+}
+
+#[derive(Deserialize)]
+struct BlockName {
+    id: String,
+}
+
+/// The file was checked when it was read, so none of these can fail.
+impl StepsOnly {
+    pub fn of(thread: &Thread) -> Self {
+        let lesson = thread.lesson.as_ref();
+        let parsed = lesson.and_then(|lesson| serde_json::from_str(&lesson.file).ok());
+        parsed.unwrap_or_default()
+    }
+
+    pub fn ids(&self) -> Ids<'_> {
+        Ids::of(self.blocks.iter().map(|block| block.id.as_str())).unwrap_or_default()
+    }
+
+    pub fn steps(&self, ids: &Ids) -> Vec<Step> {
+        let entries = self.steps.iter();
+        entries.flat_map(|entry| entry.to_step(ids, "")).collect()
+    }
+}
+
+/// The steps of the lesson that a thread belongs to, with their placeholders. A log has none.
+pub fn written_steps(thread: &Thread) -> Vec<Step> {
+    let file = StepsOnly::of(thread);
+    file.steps(&file.ids())
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -1,11 +1,8 @@
-//! The notation for the figures in a lesson's steps, such as `{size rules@fresh:2}`.
+//! The notation for the placeholders in a lesson's steps, such as `{size rules@fresh:2}`.
 //! `docs/lessons.md` lists them.
 
-use crate::StrategyName;
 use ctxview_core::model::Tokens;
-
-/// What a lesson's first session is called.
-pub const FIRST_SESSION: &str = "main";
+use ctxview_evict::StrategyName;
 
 const NAMES: &str = "tokens, new, sent_again, removed, free, sent_so_far, cached, typed, typed_share, \
     messages, labels, calls, peak, size, share, position, to_frontier, leaves, paid, always_on, overflow, \
@@ -14,12 +11,12 @@ const NAMES: &str = "tokens, new, sent_again, removed, free, sent_so_far, cached
 #[derive(Debug, PartialEq)]
 pub enum Piece<'a> {
     Words(&'a str),
-    Figure(Figure<'a>),
+    Placeholder(Placeholder<'a>),
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Figure<'a> {
-    /// As it was written, with its braces.
+pub struct Placeholder<'a> {
+    /// The placeholder as written, with its braces.
     pub source: &'a str,
     pub quantity: Quantity<'a>,
     /// None for the step's own.
@@ -71,17 +68,18 @@ pub fn parse(text: &str) -> Result<Vec<Piece<'_>>, String> {
         let end = rest
             .find('}')
             .filter(|end| *end > 0 && !rest[1..*end].contains('{'))
-            .ok_or("a brace has no partner; close the figure, or double a plain brace")?;
+            .ok_or("a brace has no partner; close the placeholder, or double a plain brace")?;
         let source = &rest[..=end];
-        let figure = Figure::parse(source).map_err(|fault| format!("`{source}` {fault}"))?;
-        pieces.push(Piece::Figure(figure));
+        let placeholder =
+            Placeholder::parse(source).map_err(|fault| format!("`{source}` {fault}"))?;
+        pieces.push(Piece::Placeholder(placeholder));
         rest = &rest[end + 1..];
     }
     pieces.push(Piece::Words(rest));
     Ok(pieces)
 }
 
-impl<'a> Figure<'a> {
+impl<'a> Placeholder<'a> {
     fn parse(source: &'a str) -> Result<Self, String> {
         let inside = &source[1..source.len() - 1];
         let (quantity, place) = match inside.rsplit_once('@') {
@@ -152,7 +150,7 @@ impl<'a> Quantity<'a> {
             "goes" => parse_strategy(one("strategy")?).map(Self::Goes),
             "misses" => parse_strategy(one("strategy")?).map(Self::Misses),
             _ => Err(format!(
-                "is no figure; double a plain brace, or use {NAMES}"
+                "is no placeholder; double a plain brace, or use {NAMES}"
             )),
         }
     }

@@ -4,28 +4,17 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use ctxview_core::count::{Counts, Family};
-use ctxview_core::mask::{Mask, Privacy};
+use ctxview_core::Analysis;
+use ctxview_core::count::Family;
+use ctxview_core::mask::{Mask, Privacy, Twin};
 use ctxview_core::model::{BlockId, Keys, Thread};
 use ctxview_core::model_table::ModelTable;
 use ctxview_evict::keys_of;
-use ctxview_readers::lesson::file::{BlockEntry, CallEntry, FrozenBlock, FrozenCall, LessonFile};
 use serde_json::Value;
 
-use super::models::public_name;
-use crate::Error;
-
-#[derive(Clone, Copy)]
-pub struct Original<'a> {
-    pub thread: &'a Thread,
-    /// The only source of words.
-    pub shown: &'a Thread,
-    pub counts: &'a Counts,
-    pub table: &'a ModelTable,
-    pub mask: &'a Mask,
-    /// Whether its store has places for the blocks of other sessions.
-    pub shares_blocks: bool,
-}
+use super::Error;
+use crate::file::{BlockEntry, CallEntry, FrozenBlock, FrozenCall, LessonFile};
+use crate::read::id_of;
 
 pub struct Part {
     /// The thread's id in the source, and in the lesson.
@@ -40,14 +29,16 @@ pub struct Part {
 }
 
 impl Part {
-    /// `place` is its place among the lesson's sessions, from 0.
+    /// Numbers come from `session`, and words only from `twin`. `place` is the session's place in the
+    /// lesson, from 0. Where sessions share their blocks, each keeps only those that it uses.
     pub fn of(
-        original: Original,
-        id: Option<&str>,
+        session: &Analysis,
+        twin: &Twin,
         place: usize,
         range: Option<(usize, usize)>,
+        shares_blocks: bool,
     ) -> Result<Self, Error> {
-        let Original { thread, shown, .. } = original;
+        let (thread, shown) = (session.thread(), twin.thread());
         let count = thread.calls().len();
         let calls = match range.unwrap_or((1, count)) {
             _ if count == 0 => return Err(Error::NoCalls),
@@ -56,16 +47,16 @@ impl Part {
         };
         let key = (place > 0).then(|| format!("session{}", place + 1));
         let lesson = shown.lesson.clone().unwrap_or_default();
-        let keeps_log = range.is_none() && original.mask.privacy() != Privacy::Structure;
+        let keeps_log = range.is_none() && twin.mask().privacy() != Privacy::Structure;
         let mut part = Self {
-            id: id.map(str::to_owned),
+            id: id_of(thread).map(str::to_owned),
             prefix: key
                 .as_ref()
                 .map(|key| format!("{key}-"))
                 .unwrap_or_default(),
             key,
             is_sub_agent: lesson.is_sub_agent,
-            is_kept: match calls.len() == count && !original.shares_blocks {
+            is_kept: match calls.len() == count && !shares_blocks {
                 true => vec![true; thread.blocks().len()],
                 false => blocks_used(thread, &calls),
             },
@@ -76,7 +67,7 @@ impl Part {
                     .unwrap_or_else(|| "Untitled session".into()),
                 description: lesson.description,
                 name: lesson.name,
-                model: original.model(calls.start),
+                model: model_of(session, twin, calls.start),
                 window: lesson.window,
                 unsent_files: lesson.unsent_files,
                 log: lesson
@@ -89,8 +80,8 @@ impl Part {
             },
             calls,
         };
-        part.add_blocks(original);
-        part.add_calls(original);
+        part.add_blocks(session, twin);
+        part.add_calls(session, twin);
         Ok(part)
     }
 
@@ -115,14 +106,8 @@ impl Part {
             .collect()
     }
 
-    fn add_blocks(&mut self, original: Original) {
-        let Original {
-            thread,
-            shown,
-            counts,
-            mask,
-            ..
-        } = original;
+    fn add_blocks(&mut self, session: &Analysis, twin: &Twin) {
+        let (thread, shown, mask) = (session.thread(), twin.thread(), twin.mask());
         let usual_family = Family::of(self.file.model.as_deref());
         let mut file_names = FileNames::default();
         for (id, keys) in (0..).map(BlockId).zip(keys_of(thread)) {
@@ -151,7 +136,7 @@ impl Part {
                 cause: block.cause.clone(),
                 tool_call_id: block.tool_call_id.clone(),
                 line: block.line.filter(|_| !self.file.log.is_empty()),
-                tokens: Some(counts.get(thread, id)),
+                tokens: Some(session.tokens(id)),
                 source: block.provenance.as_ref().and_then(|it| it.source.clone()),
                 owner: block.provenance.as_ref().and_then(|it| it.owner),
                 frozen: Some(frozen),
@@ -160,8 +145,8 @@ impl Part {
         }
     }
 
-    fn add_calls(&mut self, original: Original) {
-        let thread = original.thread;
+    fn add_calls(&mut self, session: &Analysis, twin: &Twin) {
+        let thread = session.thread();
         let mut sequence = thread.sequences().at(self.calls.start);
         // What the lesson's reader will hold before each call.
         let mut before = Vec::new();
@@ -178,7 +163,7 @@ impl Part {
                 .and_then(|call| call.checked_sub(self.calls.start));
             let is_cut_off = call.follows.is_some() && follows.is_none();
             let compaction = call.compaction.as_ref().filter(|_| !is_cut_off);
-            let model = original.model(index);
+            let model = model_of(session, twin, index);
             let window = call
                 .model
                 .as_ref()
@@ -233,14 +218,26 @@ impl Part {
     }
 }
 
-impl Original<'_> {
-    fn model(&self, call: usize) -> Option<String> {
-        let [own, shown] = [self.thread, self.shown].map(|it| it.calls()[call].model.as_deref());
-        Some(public_name(own?, shown?, self.table))
-    }
+/// The public name of a call's model.
+fn model_of(session: &Analysis, twin: &Twin, call: usize) -> Option<String> {
+    let [own, shown] =
+        [session.thread(), twin.thread()].map(|it| it.calls()[call].model.as_deref());
+    Some(public_name(own?, shown?, session.models()))
 }
 
-/// Those that the calls carry or give, or that a compaction between them swept away.
+/// A name for `model` that tells no more than `shown`, its masked name, and is counted like it.
+fn public_name(model: &str, shown: &str, table: &ModelTable) -> String {
+    if model == shown {
+        return model.to_owned();
+    }
+    let family = Family::of(Some(model));
+    let in_table = table
+        .public_name(model)
+        .filter(|name| Family::of(Some(name)) == family);
+    in_table.unwrap_or_else(|| family.example().into())
+}
+
+/// For each block, whether the calls carry or give it, or a compaction between them swept it away.
 fn blocks_used(thread: &Thread, calls: &Range<usize>) -> Vec<bool> {
     let first = thread.sequences().at(calls.start);
     let changes = thread.sequences().changes()[calls.start + 1..calls.end]
@@ -285,5 +282,30 @@ impl FileNames {
                 name => format!("{name} ({number})"),
             });
         name.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_private_name_gives_way_to_a_public_one_of_its_family() {
+        let name = |model| public_name(model, "model 1", &ModelTable::bundled());
+        assert_eq!(name("orchard/claude-haiku-4-5"), "claude-haiku-4-5");
+        assert_eq!(name("orchard/claude-haiku-9"), "claude-haiku-9");
+        for model in [
+            "x-claude-3",
+            "claude-x-9-9",
+            "x-gpt-x",
+            "gpt-3-x",
+            "x-gemma",
+            "x-qwen",
+            "x-mistral",
+            "x",
+        ] {
+            assert!(!name(model).contains('x'));
+            assert_eq!(Family::of(Some(&name(model))), Family::of(Some(model)));
+        }
     }
 }

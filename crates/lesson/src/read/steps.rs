@@ -1,12 +1,12 @@
 //! Reads a lesson's steps, and checks that all that they name exists.
 
-use ctxview_core::model::{Against, Category, Step, StepView, Tokens};
-use ctxview_evict::figure::{self, Figure, Piece, Quantity};
+use ctxview_core::model::{Category, Tokens};
 
-use super::Fault;
-use super::file::{LessonFile, StepEntry};
-use super::ids::Ids;
 use super::sessions::Script;
+use crate::Fault;
+use crate::file::{FIRST_SESSION, Ids, LessonFile, StepEntry};
+use crate::placeholder::{self, Piece, Placeholder, Quantity};
+use crate::step::{Step, StepView};
 
 const LAYERS: u8 = 4;
 const MOST_PHRASES: usize = 3;
@@ -35,51 +35,22 @@ struct StepReader<'a> {
 impl StepReader<'_> {
     fn read(&self) -> Result<Step, Fault> {
         let Self { entry, place, .. } = self;
-        let session = self.session(entry.session.as_deref(), Some(entry.call), place)?;
-        let against = entry.against.as_ref().map(|other| {
-            let place = format!("the other side of {place}");
-            let session = self.session(other.session.as_deref(), Some(other.call), &place);
-            session.map(|session| Against {
-                session,
-                call: other.call,
-            })
-        });
+        self.check_call(entry.session.as_deref(), Some(entry.call), place)?;
         self.check_settings()?;
         let optional = [&entry.detail, &entry.question, &entry.notes];
         for text in optional.into_iter().flatten().chain([&entry.caption]) {
             self.check_text(text)?;
         }
-        let select = entry.select.as_ref().map(|id| self.ids.one(id, place));
-        Ok(Step {
-            session,
-            call: entry.call,
-            view: entry.view,
-            lens: entry.lens,
-            layer: entry.layer,
-            template: entry.template,
-            panel: entry.panel,
-            loop_stage: entry.loop_stage,
-            find: entry.find.clone(),
-            budget: entry.budget,
-            tab: entry.tab,
-            against: against.transpose()?,
-            highlight: self.ids.all(&entry.highlight, place)?,
-            select: select.transpose()?,
-            caption: entry.caption.clone(),
-            detail: entry.detail.clone(),
-            question: entry.question.clone(),
-            notes: entry.notes.clone(),
-        })
+        if let Some(other) = &entry.against {
+            let place = format!("the other side of {place}");
+            self.check_call(other.session.as_deref(), Some(other.call), &place)?;
+        }
+        entry.to_step(self.ids, place)
     }
 
-    /// The id of a session's thread, if the session exists and has the call.
-    fn session(
-        &self,
-        key: Option<&str>,
-        call: Option<u32>,
-        place: &str,
-    ) -> Result<Option<String>, Fault> {
-        let key = key.unwrap_or(figure::FIRST_SESSION);
+    /// Checks that the session exists and has the call.
+    fn check_call(&self, key: Option<&str>, call: Option<u32>, place: &str) -> Result<(), Fault> {
+        let key = key.unwrap_or(FIRST_SESSION);
         let Some(script) = self.scripts.iter().find(|script| script.key() == key) else {
             let keys: Vec<_> = self.scripts.iter().map(Script::key).collect();
             return Err(format!(
@@ -94,7 +65,7 @@ impl StepReader<'_> {
             (Some(call), calls) if !(1..=calls).contains(&(call as usize)) => Err(format!(
                 "{place} is at call {call} of `{key}`; give a call from 1 to {calls}"
             )),
-            _ => Ok(script.id.map(str::to_owned)),
+            _ => Ok(()),
         }
     }
 
@@ -115,19 +86,20 @@ impl StepReader<'_> {
     }
 
     fn check_text(&self, text: &str) -> Result<(), Fault> {
-        let pieces = figure::parse(text).map_err(|fault| format!("in {}, {fault}", self.place))?;
+        let pieces =
+            placeholder::parse(text).map_err(|fault| format!("in {}, {fault}", self.place))?;
         pieces.iter().try_for_each(|piece| match piece {
             Piece::Words(_) => Ok(()),
-            Piece::Figure(figure) => self.check_figure(figure),
+            Piece::Placeholder(placeholder) => self.check_placeholder(placeholder),
         })
     }
 
-    fn check_figure(&self, figure: &Figure) -> Result<(), Fault> {
-        let place = &format!("in {}, `{}`", self.place, figure.source);
-        let session = figure.session.or(self.entry.session.as_deref());
-        self.session(session, figure.call, place)?;
+    fn check_placeholder(&self, placeholder: &Placeholder) -> Result<(), Fault> {
+        let place = &format!("in {}, `{}`", self.place, placeholder.source);
+        let session = placeholder.session.or(self.entry.session.as_deref());
+        self.check_call(session, placeholder.call, place)?;
         let is_category = |name: &str| Category::ALL.iter().any(|it| it.key() == name);
-        let blocks = match &figure.quantity {
+        let blocks = match &placeholder.quantity {
             Quantity::Size(names) | Quantity::Share(names) => names
                 .iter()
                 .copied()

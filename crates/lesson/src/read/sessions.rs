@@ -1,20 +1,20 @@
 //! Turns each of a lesson's sessions into a thread.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use ctxview_core::count::Family;
 use ctxview_core::model::{
-    Block, BlockId, Call, Category, Compaction, Content, Evidence, Fidelity, Lesson, Origin,
-    Provenance, Step, Thread, Tokens, Usage,
+    Block, BlockId, Call, Category, Compaction, Content, Evidence, Fidelity, FileAccess, Lesson,
+    Origin, Provenance, Thread, Tokens, Usage,
 };
-use ctxview_evict::figure::FIRST_SESSION;
+use ctxview_core::paths::short_path;
+use ctxview_readers::{as_text, tool_call};
 use serde_json::Value;
 
-use super::Fault;
-use super::file::{BlockEntry, CallEntry, LessonFile};
-use super::ids::Ids;
-use crate::json::as_text;
-use crate::wire::tools;
+use crate::Fault;
+use crate::file::{BlockEntry, CallEntry, FIRST_SESSION, FrozenBlock, FrozenCall, Ids, LessonFile};
+use crate::step::Step;
 
 /// What the file says of one session, be it the first or a further one.
 pub struct Script<'a> {
@@ -50,7 +50,7 @@ impl<'a> Script<'a> {
             if scripts.iter().any(|script| script.key() == id) {
                 return Err(format!("two sessions have the id `{id}`; rename one"));
             }
-            // Such an id could not stand in a figure or a ref.
+            // Such an id could not stand in a placeholder or a ref.
             if id.contains([' ', ':', '@', '#']) || id.bytes().all(|byte| byte.is_ascii_digit()) {
                 return Err(format!(
                     "a session has the id `{id}`; give it a word without spaces, `:`, `@` or `#`"
@@ -72,7 +72,7 @@ impl<'a> Script<'a> {
         Ok(scripts)
     }
 
-    /// What steps and figures call it.
+    /// What steps and placeholders call the session.
     pub fn key(&self) -> &'a str {
         self.id.unwrap_or(FIRST_SESSION)
     }
@@ -80,14 +80,17 @@ impl<'a> Script<'a> {
     pub fn thread(
         &self,
         file: &LessonFile,
+        json: &Arc<str>,
         ids: &Ids,
         all: &[Self],
         steps: &[Step],
     ) -> Result<Thread, Fault> {
         let mut thread = Thread::default();
         let opening: HashSet<_> = self.calls.iter().take(1).flat_map(blocks_in).collect();
-        let own_steps = steps.iter().filter(|it| it.session.as_deref() == self.id);
-        let selected: HashSet<_> = own_steps.filter_map(|step| step.select).collect();
+        let own_steps = steps
+            .iter()
+            .filter(|it| it.state.session.as_deref() == self.id);
+        let selected: HashSet<_> = own_steps.filter_map(|step| step.state.select).collect();
         for (index, entry) in file.blocks.iter().enumerate() {
             let uses = |script: &Self| script.used.contains(entry.id.as_str());
             let is_own = uses(self) || selected.contains(&BlockId::at(index));
@@ -114,14 +117,14 @@ impl<'a> Script<'a> {
         thread.title = Some(file.title.clone());
         thread.recorded_windows.clone_from(&file.recorded_windows);
         thread.lesson = Some(Lesson {
+            id: self.id.map(str::to_owned),
             description: file.description.clone(),
             name: self.name.map(str::to_owned),
             is_sub_agent: self.is_sub_agent,
             window: self.window,
             unsent_files: self.unsent_files.to_vec(),
             log: self.log.iter().map(as_text).collect(),
-            block_names: file.blocks.iter().map(|block| block.id.clone()).collect(),
-            steps: steps.to_vec(),
+            file: json.clone(),
         });
         Ok(thread)
     }
@@ -212,7 +215,7 @@ fn block_of(entry: &BlockEntry, in_first_call: bool) -> Block {
         other => as_text(other),
     };
     let base = match entry.category {
-        Category::ToolCalls => tools::call(None, entry.name.as_deref(), &text.into(), None),
+        Category::ToolCalls => tool_call(None, entry.name.as_deref(), &text.into(), None),
         category => Block::new(entry.role, category, text),
     };
     let usual_origin = match base.origin {
@@ -240,5 +243,72 @@ fn block_of(entry: &BlockEntry, in_first_call: bool) -> Block {
             })
         }),
         ..base
+    }
+}
+
+impl FrozenBlock {
+    /// Gives a block back what its reader knew of it.
+    fn thaw(&self, block: Block, index: usize, ids: &Ids) -> Result<Block, Fault> {
+        let place = format!("block {}", index + 1);
+        let replaces = self
+            .replaces
+            .as_ref()
+            .map(|id| ids.one(id, &place))
+            .transpose()?;
+        if replaces.is_some_and(|other| other >= BlockId::at(index)) {
+            return Err(format!(
+                "{place} replaces one that is not before it; put that block first"
+            ));
+        }
+        // The keys outlast masking, and the text may not.
+        let file_access = self.keys.action.map(|action| FileAccess {
+            action,
+            files: self
+                .keys
+                .files
+                .iter()
+                .map(|file| short_path(file, None))
+                .collect(),
+            lines_from_top: block
+                .file_access
+                .as_ref()
+                .and_then(|access| access.lines_from_top),
+        });
+        Ok(Block {
+            file_access: file_access.map(Box::new),
+            evidence: self.evidence,
+            content: self.content,
+            subject: self.subject.clone(),
+            mark: self.mark,
+            replaces,
+            keys: Some(Box::new(self.keys.clone())),
+            ..block
+        })
+    }
+}
+
+impl FrozenCall {
+    fn thaw(&self, call: Call, index: usize, ids: &Ids, place: &str) -> Result<Call, Fault> {
+        let follows = self.follows.map(|number| number as usize);
+        if follows.is_some_and(|number| !(1..=index).contains(&number)) {
+            return Err(format!(
+                "{place} follows no earlier call; correct `follows`, or leave it out"
+            ));
+        }
+        let compaction = Compaction {
+            automatic: self.automatic,
+            swept: ids.all(&self.swept, place)?,
+        };
+        Ok(Call {
+            prompt: self.prompt,
+            fidelity: self.fidelity,
+            follows: follows.map(|number| number - 1),
+            kind: self.kind,
+            model: self.model.clone(),
+            reply_reserve: self.reply_reserve,
+            inherited: self.inherited,
+            compaction: call.compaction.as_ref().map(|_| compaction),
+            ..call
+        })
     }
 }

@@ -1,19 +1,10 @@
-//! The lessons that are built into the programs, and any lesson's steps.
+//! The lessons that are built into the programs.
 //! The refs are `lesson:NAME`, and `lesson:NAME#id` for a further session.
 
-use std::fs::File;
-use std::io::Read;
-
-use ctxview_core::model::{Problem, Step};
-use ctxview_core::model_table::ModelTable;
-use ctxview_readers::decode::{self, decoded};
-use ctxview_readers::framing;
-use ctxview_readers::lesson::file::LessonFile;
-use ctxview_views::captions;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Error, ReadError, Session, ThreadRef};
+use crate::file::LessonFile;
 
 /// A ref and its file's text.
 type Bundled = (&'static str, &'static str);
@@ -69,7 +60,7 @@ pub struct LessonEntry {
 }
 
 /// The text of the bundled lesson with this ref, less any `#id`.
-pub(crate) fn find(reference: &str) -> Option<&'static str> {
+pub fn find(reference: &str) -> Option<&'static str> {
     let mut lessons = COURSES.iter().flat_map(|(_, lessons)| *lessons);
     lessons
         .find(|(name, _)| *name == reference)
@@ -79,7 +70,7 @@ pub(crate) fn find(reference: &str) -> Option<&'static str> {
 pub fn courses() -> Vec<Course> {
     let course = |(title, lessons): (&str, &[Bundled])| Course {
         title: title.to_owned(),
-        lessons: lessons.iter().filter_map(|(name, _)| entry(name)).collect(),
+        lessons: lessons.iter().filter_map(entry).collect(),
     };
     COURSES.map(course).into()
 }
@@ -90,50 +81,13 @@ pub fn all() -> Vec<LessonEntry> {
     courses.flat_map(|course| course.lessons).collect()
 }
 
-fn entry(reference: &str) -> Option<LessonEntry> {
-    let session = Session::open(ThreadRef::parse(reference)).ok()?;
-    let thread = session.thread();
+fn entry((reference, text): &Bundled) -> Option<LessonEntry> {
+    let file: LessonFile = serde_json::from_str(text).ok()?;
     Some(LessonEntry {
-        reference: reference.to_owned(),
-        title: thread.title.clone()?,
-        description: thread.lesson.as_ref()?.description.clone()?,
-        calls: thread.calls().len(),
-    })
-}
-
-/// The file that an open lesson was read from, as its author wrote it.
-pub fn file_of(session: &Session) -> Result<LessonFile, Error> {
-    let path = &session.reference().path;
-    let mut bytes = Vec::new();
-    match path.to_str().and_then(find) {
-        Some(text) => bytes.extend(text.as_bytes()),
-        None => {
-            let read = File::open(path).and_then(|file| decoded(file)?.read_to_end(&mut bytes));
-            read.map_err(|error| Error::reading(path, error))?;
-        }
-    }
-    let file = serde_json::from_slice(decode::without_byte_order_mark(&bytes));
-    file.map_err(|error| {
-        ReadError::Damaged {
-            path: path.clone(),
-            problem: framing::damaged(1, &error),
-        }
-        .into()
-    })
-}
-
-/// A lesson's steps with their figures filled in, whichever of its sessions is open.
-/// Any other session has none.
-pub fn steps(session: &Session, table: &ModelTable) -> Result<Vec<Step>, Error> {
-    captions::filled_steps(&session.threads(), table).map_err(|fault| {
-        ReadError::Damaged {
-            path: session.reference().path.clone(),
-            problem: Problem {
-                line: None,
-                message: fault,
-            },
-        }
-        .into()
+        reference: reference.to_string(),
+        title: file.title,
+        description: file.description?,
+        calls: file.calls.len(),
     })
 }
 

@@ -1,0 +1,274 @@
+//! Fills in the placeholders of a lesson's steps, from the same accounts as the views.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+
+use ctxview_core::Analysis;
+use ctxview_core::account::count_messages;
+use ctxview_core::layout::{Layout, Position};
+use ctxview_core::limits::limits;
+use ctxview_core::model::{BlockId, Category, Thread, Tokens};
+use ctxview_core::model_table::ModelTable;
+use ctxview_evict::{Fact, Options, StrategyName};
+use ctxview_views::{EvictionLab, EvictionQuery, Lane};
+
+use crate::Fault;
+use crate::file::{FIRST_SESSION, Ids, StepsOnly};
+use crate::placeholder::{self, Piece, Placeholder, Quantity};
+use crate::read::id_of;
+use crate::step::{Step, ViewState};
+
+/// An analysis of each session of a lesson. The threads of a log give none.
+pub fn analyses(threads: &[(Option<&str>, &Thread)], models: &Arc<ModelTable>) -> Vec<Analysis> {
+    let sessions = threads.iter().filter(|(_, it)| it.lesson.is_some());
+    sessions.map(|(_, it)| Analysis::of(it, models)).collect()
+}
+
+/// The steps of the lesson whose sessions these are. A log has none.
+/// An error names the step, the placeholder that has no value, and the remedy.
+pub fn filled_steps(sessions: &[Analysis]) -> Result<Vec<Step>, String> {
+    let file = sessions.first().map(|it| StepsOnly::of(it.thread()));
+    let file = file.unwrap_or_default();
+    let filler = Filler {
+        sessions,
+        labs: sessions.iter().map(|_| OnceCell::new()).collect(),
+        ids: file.ids(),
+    };
+    let mut steps = file.steps(&filler.ids);
+    for (number, step) in (1..).zip(&mut steps) {
+        let state = step.state.clone();
+        for text in step.texts_mut() {
+            let filled = filler.fill(text, &state);
+            *text = filled.map_err(|fault| format!("in step {number}, {fault}"))?;
+        }
+    }
+    Ok(steps)
+}
+
+struct Filler<'a> {
+    sessions: &'a [Analysis],
+    /// One for each session, made on demand: most lessons simulate nothing.
+    labs: Vec<OnceCell<RefCell<EvictionLab>>>,
+    ids: Ids<'a>,
+}
+
+impl Filler<'_> {
+    fn fill(&self, text: &str, state: &ViewState) -> Result<String, Fault> {
+        let words = placeholder::parse(text)?
+            .into_iter()
+            .map(|piece| match piece {
+                Piece::Words(words) => Ok(words.to_owned()),
+                Piece::Placeholder(placeholder) => self
+                    .value_of(&placeholder, state)
+                    .map(|value| value.to_string())
+                    .map_err(|fault| format!("`{}` has no value: {fault}", placeholder.source)),
+            });
+        words.collect()
+    }
+
+    fn value_of(&self, placeholder: &Placeholder, state: &ViewState) -> Result<Value, Fault> {
+        let key = placeholder.session.or(state.session.as_deref());
+        let key = key.unwrap_or(FIRST_SESSION);
+        let (analysis, lab) = (self.sessions.iter().zip(&self.labs))
+            .find(|(it, _)| id_of(it.thread()).unwrap_or(FIRST_SESSION) == key)
+            .ok_or_else(|| format!("there is no session `{key}`; name another"))?;
+        let calls = analysis.thread().calls().len();
+        let number = match (placeholder.call, placeholder.session) {
+            (Some(call), _) => call as usize,
+            (None, Some(_)) => calls,
+            (None, None) => state.call as usize,
+        };
+        if !(1..=calls).contains(&number) {
+            return Err(format!("there is no call {number}; name another"));
+        }
+        let target = Target {
+            filler: self,
+            analysis,
+            lab,
+            index: number - 1,
+            state,
+        };
+        target.value_of(&placeholder.quantity)
+    }
+}
+
+enum Value {
+    /// Follows from the provider's numbers alone.
+    Reported(Tokens),
+    Estimate(Tokens),
+    Share {
+        part: Tokens,
+        whole: Tokens,
+    },
+    /// A call's number, or a count.
+    Plain(usize),
+}
+
+impl Value {
+    fn tokens(tokens: Tokens, is_reported: bool) -> Self {
+        if is_reported {
+            Self::Reported(tokens)
+        } else {
+            Self::Estimate(tokens)
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Reported(tokens) => write!(out, "{tokens}"),
+            Self::Estimate(tokens) => write!(out, "≈{tokens}"),
+            Self::Plain(number) => write!(out, "{number}"),
+            Self::Share { part, whole } => match 100.0 * part.0 as f64 / whole.0.max(1) as f64 {
+                percent if percent > 0.0 && percent < 1.0 => write!(out, "<1%"),
+                percent => write!(out, "≈{}%", percent.round()),
+            },
+        }
+    }
+}
+
+/// The call that a placeholder is about.
+struct Target<'a> {
+    filler: &'a Filler<'a>,
+    analysis: &'a Analysis,
+    lab: &'a OnceCell<RefCell<EvictionLab>>,
+    index: usize,
+    state: &'a ViewState,
+}
+
+impl Target<'_> {
+    fn value_of(&self, quantity: &Quantity) -> Result<Value, Fault> {
+        let Self {
+            analysis, index, ..
+        } = *self;
+        let (thread, accounts) = (analysis.thread(), analysis.accounts());
+        let (account, calls) = (&accounts[index], accounts.len());
+        let is_reported = |index: usize| thread.calls()[index].reported_tokens().is_some();
+        let growth = account.growth;
+        let share = |part| Value::Share {
+            part,
+            whole: account.tokens,
+        };
+        Ok(match quantity {
+            Quantity::Tokens => Value::tokens(account.tokens, is_reported(index)),
+            Quantity::New => Value::tokens(growth.new, growth.reported),
+            Quantity::SentAgain => Value::tokens(growth.sent_again, growth.reported),
+            Quantity::Removed => Value::Estimate(growth.removed),
+            Quantity::Free => {
+                // A window that the user declares does not change what the author wrote.
+                let limits = limits(thread, accounts, analysis.models(), None);
+                let limit = limits[index].ok_or("no limit is known; give a `window`")?;
+                Value::tokens(limit.free, is_reported(index))
+            }
+            Quantity::SentSoFar => {
+                let are_reported = (0..=index).all(is_reported);
+                Value::tokens(account.sent_so_far, are_reported)
+            }
+            Quantity::Cached => Value::Estimate(account.unchanged),
+            Quantity::Typed => Value::Estimate(account.typed),
+            Quantity::TypedShare => share(account.typed),
+            Quantity::Messages => {
+                let sequence = thread.sequences().at(index);
+                let blocks = sequence.iter().map(|id| thread.block(*id));
+                Value::Plain(count_messages(None, blocks))
+            }
+            Quantity::Labels => Value::Estimate(account.tally.role_labels),
+            Quantity::Calls => Value::Plain(calls),
+            Quantity::Peak => {
+                let size = |index: &usize| accounts[*index].tokens;
+                let largest = (0..calls).max_by_key(size).unwrap_or(index);
+                Value::tokens(size(&largest), is_reported(largest))
+            }
+            Quantity::Size(names) => Value::Estimate(self.size(names)?),
+            Quantity::Share(names) => share(self.size(names)?),
+            Quantity::Position(name) => Value::Estimate(self.position(name)?.tokens_before),
+            Quantity::ToFrontier(name) => Value::Estimate(self.position(name)?.tokens_to_frontier),
+            Quantity::Leaves(name) => {
+                let (id, presence) = (self.block(name)?, analysis.presence());
+                let first = presence.first_call(id).unwrap_or(calls);
+                let gone = (first..calls).find(|call| !presence.carries(id, *call));
+                Value::Plain(gone.ok_or("the block never leaves; reword the step")? + 1)
+            }
+            Quantity::Paid(names) => Value::Estimate(self.paid(names)?),
+            Quantity::AlwaysOn(names) => Value::Estimate(self.size(names)? * calls),
+            Quantity::Overflow(window) => {
+                let over = accounts.iter().position(|it| it.tokens > *window);
+                Value::Plain(over.ok_or("no call is that large; give a smaller number")? + 1)
+            }
+            Quantity::Goes(strategy) => {
+                let lane = self.lane(*strategy);
+                let gone = lane.and_then(|lane| lane.simulation.fate?.goes_at);
+                Value::Plain(gone.ok_or("the phrase never goes; check it and the `budget`")? + 1)
+            }
+            Quantity::Misses(strategy) => {
+                let lane = self.lane(*strategy);
+                Value::Plain(lane.map_or(0, |lane| lane.score.misses))
+            }
+        })
+    }
+
+    fn block(&self, name: &str) -> Result<BlockId, Fault> {
+        self.filler.ids.one(name, "it")
+    }
+
+    /// A block's id goes before a category of the same name. No block counts twice.
+    fn size(&self, names: &[&str]) -> Result<Tokens, Fault> {
+        let thread = self.analysis.thread();
+        let mut ids = BTreeSet::new();
+        for name in names {
+            let category = Category::ALL.into_iter().find(|it| it.key() == *name);
+            match (self.block(name), category) {
+                (Err(_), Some(category)) => {
+                    let sequence = thread.sequences().at(self.index).into_iter();
+                    ids.extend(sequence.filter(|id| thread.block(*id).category == category));
+                }
+                (id, _) => _ = ids.insert(id?),
+            }
+        }
+        // A block that only another session has is counted there.
+        let size = |id| {
+            let mut sessions = [self.analysis].into_iter().chain(self.filler.sessions);
+            let owner = sessions.find(|session| uses(session, id));
+            owner.unwrap_or(self.analysis).tokens(id)
+        };
+        Ok(ids.into_iter().map(size).sum())
+    }
+
+    fn paid(&self, names: &[&str]) -> Result<Tokens, Fault> {
+        let ids = names.iter().map(|name| self.block(name));
+        let ids: BTreeSet<_> = ids.collect::<Result<_, _>>()?;
+        let paid = |id| self.analysis.tokens(id) * self.analysis.presence().calls_carrying(id);
+        Ok(ids.into_iter().map(paid).sum())
+    }
+
+    fn position(&self, name: &str) -> Result<Position, Fault> {
+        let (id, layout) = (self.block(name)?, Layout::of(self.analysis, self.index));
+        layout.and_then(|it| it.position(id)).ok_or_else(|| {
+            let number = self.index + 1;
+            format!("call {number} does not carry the block; name one that does, after an @")
+        })
+    }
+
+    /// The strategy's lane, as the eviction view shows it at this step.
+    fn lane(&self, strategy: StrategyName) -> Option<Lane> {
+        let query = EvictionQuery {
+            budget: self.state.budget,
+            strategies: vec![strategy],
+            options: Options::default(),
+            fact: self.state.find.first().cloned().map(Fact::Phrase),
+        };
+        let (thread, counts) = (self.analysis.thread(), self.analysis.counts());
+        let new_lab = || EvictionLab::new(thread, counts, self.analysis.models()).into();
+        let mut lab = self.lab.get_or_init(new_lab).borrow_mut();
+        lab.view(thread, counts, &query, &|| false)?.lanes.pop()
+    }
+}
+
+/// Whether a call carries the block or has it in its reply.
+fn uses(session: &Analysis, id: BlockId) -> bool {
+    let mut calls = session.thread().calls().iter();
+    session.presence().first_call(id).is_some() || calls.any(|call| call.reply.contains(&id))
+}

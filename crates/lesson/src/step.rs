@@ -1,0 +1,182 @@
+//! A lesson's step: what is on screen, and what is said about it.
+
+use ctxview_core::mask::{Mask, Privacy};
+use ctxview_core::model::{BlockId, Tokens};
+use ctxview_views::{Panel, Template};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// All that decides what is on screen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct ViewState {
+    /// Null for the lesson's first session. Block ids are those of this session.
+    pub session: Option<String>,
+    /// From 1.
+    pub call: u32,
+    pub view: StepView,
+    pub lens: Lens,
+    pub layer: Option<u8>,
+    pub template: Template,
+    pub panel: Panel,
+    #[serde(rename = "loop")]
+    pub loop_stage: Option<LoopStage>,
+    pub find: Vec<String>,
+    pub budget: Option<Tokens>,
+    pub tab: EvictionTab,
+    pub against: Option<Against>,
+    pub highlight: Vec<BlockId>,
+    pub select: Option<BlockId>,
+}
+
+/// A step sets the whole screen, and inherits nothing from the step before.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Step {
+    #[serde(flatten)]
+    pub state: ViewState,
+    pub caption: String,
+    pub detail: Option<String>,
+    pub question: Option<String>,
+    pub notes: Option<String>,
+}
+
+impl Step {
+    /// What the step says, in the order in which the room gets it, and last the notes.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let texts = [
+            self.question.as_ref(),
+            Some(&self.caption),
+            self.detail.as_ref(),
+            self.notes.as_ref(),
+        ];
+        texts.into_iter().flatten().map(String::as_str)
+    }
+
+    pub(crate) fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        // No `..` here, so that a new text cannot escape masking.
+        let Self {
+            state: _,
+            caption,
+            detail,
+            question,
+            notes,
+        } = self;
+        [caption]
+            .into_iter()
+            .chain([detail, question, notes].into_iter().flatten())
+    }
+
+    /// A step's words were written for the room, so `Structure` leaves them.
+    pub fn masked(&self, mask: &Mask) -> Self {
+        let mut step = Self {
+            state: self.state.masked(mask),
+            ..self.clone()
+        };
+        for text in step.texts_mut() {
+            *text = mask.text(text).into_owned();
+        }
+        step
+    }
+}
+
+impl ViewState {
+    fn masked(&self, mask: &Mask) -> Self {
+        let Self {
+            find,
+            // The app finds the lesson's sessions by the ids in these two.
+            session: _,
+            against: _,
+            call: _,
+            view: _,
+            lens: _,
+            layer: _,
+            template: _,
+            panel: _,
+            loop_stage: _,
+            budget: _,
+            tab: _,
+            highlight: _,
+            select: _,
+        } = self;
+        // A phrase to find is a quote from the log.
+        let kept = find.iter().filter(|_| mask.privacy() != Privacy::Structure);
+        Self {
+            find: kept.map(|phrase| mask.text(phrase).into_owned()).collect(),
+            ..self.clone()
+        }
+    }
+}
+
+/// The other side of a comparison.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Against {
+    /// Null for the lesson's first session.
+    pub session: Option<String>,
+    /// From 1.
+    pub call: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum StepView {
+    #[default]
+    Sequence,
+    Eviction,
+    Compare,
+    Agents,
+    Bytes,
+}
+
+/// A way to draw the sequence.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Lens {
+    #[default]
+    Sent,
+    Chat,
+    Layers,
+    Plain,
+    Roles,
+    Messages,
+    Template,
+    Cache,
+    Log,
+}
+
+/// What the harness does between a reply and the next call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum LoopStage {
+    Intercept,
+    Permit,
+    Execute,
+    Append,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum EvictionTab {
+    #[default]
+    Lanes,
+    Scorecard,
+    Chart,
+    Compactions,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn structure_keeps_a_steps_words_and_drops_its_quotes() {
+        let mut step = Step {
+            caption: "Ask nadia@example.org".into(),
+            ..Step::default()
+        };
+        step.state.find.push("the merger".into());
+        for privacy in [Privacy::Masked, Privacy::Structure] {
+            let masked = step.masked(&Mask::new(privacy, &[]));
+            assert_eq!(masked.caption, "Ask [e-mail]");
+            assert_eq!(masked.state.find.is_empty(), privacy == Privacy::Structure);
+        }
+    }
+}
