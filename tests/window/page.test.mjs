@@ -95,7 +95,7 @@ test('a figure that the window exports has the window’s figures', async (t) =>
   await app.rests();
   await app.press(KEY.end);
   await app.restsAt(12, 12);
-  await app.choose('Panel', 'Who is in the window');
+  await app.choose('Panel', 'Tokens by category');
   await app.rests('[role=row] .swatch');
   const cells = await app.texts('[role=row]:has(.swatch) :is([role=rowheader], .number)');
   const shown = cells.join('|').replaceAll(/[^|]+\|–\|\|/g, '');

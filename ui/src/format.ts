@@ -1,16 +1,16 @@
 const GROUPED = new Intl.NumberFormat('en-US');
 
-export function figure(value: number): string {
+export function integer(value: number): string {
   return GROUPED.format(value).replace('-', '−');
 }
 
 /** One of our own counts. */
 export function estimate(tokens: number): string {
-  return `≈${figure(tokens)}`;
+  return `≈${integer(tokens)}`;
 }
 
 export function total(tokens: number, reported: boolean): string {
-  return reported ? figure(tokens) : estimate(tokens);
+  return reported ? integer(tokens) : estimate(tokens);
 }
 
 export function share(part: number, whole: number): string {
@@ -24,7 +24,7 @@ export function dollars(amount: number, largest = amount): string {
 }
 
 export function count(amount: number, noun: string): string {
-  return `${figure(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${integer(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 export function clamp(value: number, lowest: number, highest: number): number {

@@ -1,8 +1,7 @@
 import { MediaQuery } from 'svelte/reactivity';
 
 import { backend, desktop, type Preference, type Preferences, type Theme } from '../backend';
-import { readTones } from '../draw/tones.svelte';
-import { measureType } from '../draw/type.svelte';
+import { measureDisplay, readColours } from '../draw/display.svelte';
 import { clamp } from '../format';
 
 export const TEXT_SIZES = { smallest: 100, largest: 200, step: 25 };
@@ -46,8 +45,8 @@ class Appearance {
     root.dataset.theme = this.#theme;
     root.toggleAttribute('data-presenting', isPresenting);
     root.style.setProperty('--text-size', `${this.#textSize(0) / 100}`);
-    readTones();
-    measureType();
+    readColours();
+    measureDisplay();
   }
 
   #textSize(change: number): number {

@@ -1,17 +1,18 @@
 <!-- Turns the session on screen into a lesson, or edits the lesson that is open. -->
 <script lang="ts">
-  import type { AppState } from '../app-state.svelte';
   import { documents } from '../backend/tools';
-  import type { Stage } from '../session/stage.svelte';
-  import Fault from '../workbench/Fault.svelte';
-  import { latest } from '../workbench/latest.svelte';
+  import ErrorMessage from '../controls/ErrorMessage.svelte';
+  import { query } from '../query.svelte';
+  import type { Viewer } from '../session/viewer.svelte';
   import LessonForm from './LessonForm.svelte';
 
-  const { app, stage }: { app: AppState; stage: Stage } = $props();
-  const { session } = $derived(stage);
+  type Props = { viewer: Viewer; reference: string; onclose: () => void };
+
+  const { viewer, reference, onclose }: Props = $props();
+  const { session } = $derived(viewer);
   const heading = $derived(session.isLesson ? 'Edit this lesson' : 'Make a lesson');
   // A lesson's file may change while it is open, not least by being saved from here.
-  const start = latest(
+  const start = query(
     () => (session.isLesson ? session.latest.revision : 0),
     async () => ({ lesson: await documents.lessonStart() }),
   );
@@ -20,14 +21,14 @@
 <aside aria-label={heading}>
   <header>
     <h2>{heading}</h2>
-    <button class="link" onclick={() => app.leaveTool()}>Close</button>
+    <button class="link" onclick={onclose}>Close</button>
   </header>
   {#if session.calls.length === 0 && !session.isLesson}
     <p class="quiet">A lesson needs a call. The first one appears when the model replies.</p>
   {:else if start.value}
-    <LessonForm {app} {stage} lesson={start.value.lesson} />
+    <LessonForm {viewer} {reference} lesson={start.value.lesson} />
   {/if}
-  <Fault message={start.error} />
+  <ErrorMessage message={start.error} />
 </aside>
 
 <style>

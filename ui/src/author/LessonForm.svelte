@@ -2,34 +2,34 @@
 <script lang="ts">
   import { untrack } from 'svelte';
 
-  import type { AppState } from '../app-state.svelte';
   import type { LessonStart, Plan } from '../backend';
+  import NumberField from '../controls/NumberField.svelte';
   import SaveSheet from '../review/SaveSheet.svelte';
-  import type { Stage } from '../session/stage.svelte';
-  import { Draft } from '../workbench/draft.svelte';
-  import DraftNotice from '../workbench/DraftNotice.svelte';
-  import NumberField from '../workbench/NumberField.svelte';
+  import type { Viewer } from '../session/viewer.svelte';
+  import { Draft } from '../tools/draft.svelte';
+  import DraftNotice from '../tools/DraftNotice.svelte';
   import { freshWork, hasUnsavedChanges, migrated } from './lesson-work';
   import StepList from './StepList.svelte';
 
   const FILE_CHANGED = 'The file has changed, so your changes are set aside.';
 
-  const { app, stage, lesson }: { app: AppState; stage: Stage; lesson: LessonStart | null } =
-    $props();
+  type Props = { viewer: Viewer; reference: string; lesson: LessonStart | null };
+
+  const { viewer, reference, lesson }: Props = $props();
   const draft = untrack(
     () =>
       new Draft(
-        `lesson ${lesson ? (lesson.path ?? app.reference) : stage.session.latest.key}`,
+        `lesson ${lesson ? (lesson.path ?? reference) : viewer.session.latest.key}`,
         () => freshWork(lesson),
         {
-          earlierName: `lesson ${app.reference}`,
+          earlierName: `lesson ${reference}`,
           convert: (stored) => migrated(stored, lesson),
         },
       ),
   );
   const work = $derived(draft.work);
-  const calls = $derived(stage.session.calls.length);
-  const hasRange = $derived(stage.session.latest.sessions.length === 0);
+  const calls = $derived(viewer.session.calls.length);
+  const hasRange = $derived(viewer.session.latest.sessions.length === 0);
   const origin = $derived(freshWork(lesson).origin);
   let isSaving = $state(false);
 
@@ -99,7 +99,7 @@
       </div>
       <p class="quiet">A call brings along all the earlier text that it sent.</p>
     {/if}
-    <StepList {stage} bind:steps={draft.work.steps} onremove={removeStep} />
+    <StepList {viewer} bind:steps={draft.work.steps} onremove={removeStep} />
   </div>
   <button class="button primary" data-test="preview" onclick={() => (isSaving = true)}>
     Review and save…

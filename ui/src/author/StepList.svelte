@@ -1,9 +1,7 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
-
-  import { backend, type Step } from '../backend';
-  import type { Stage } from '../session/stage.svelte';
-  import { moved } from '../workbench/moved';
+  import type { Step, ViewState } from '../backend';
+  import { moved } from '../lists';
+  import type { Viewer } from '../session/viewer.svelte';
 
   const WORDS = [
     ['detail', 'A second line'],
@@ -12,53 +10,37 @@
   ] as const;
 
   interface Props {
-    stage: Stage;
+    viewer: Viewer;
     steps: Step[];
     onremove: (at: number) => void;
   }
 
-  let { stage, steps = $bindable(), onremove }: Props = $props();
+  let { viewer, steps = $bindable(), onremove }: Props = $props();
   let open = $state<number | null>(null);
-  /** The step that waits for the window to turn to its session. */
-  let awaited = $state.raw<Step | null>(null);
-  const { isLesson, latest } = $derived(stage.session);
+  const { session, viewState, playhead, eviction } = $derived(viewer);
 
-  /** A lesson that is made from a log holds that one thread, and no lesson holds another file. */
-  const showsOthers = $derived.by(() => {
-    const side = stage.against?.side;
-    const isOwn = !side || ('thread' in side && (isLesson || side.thread === latest.thread));
-    return (stage.view === 'agents' && !isLesson) || (stage.view === 'compare' && !isOwn);
-  });
+  /** A lesson that is made from a log holds that one thread, and no lesson holds another log. */
+  const showsOthers = $derived(
+    (viewState.view === 'agents' && !session.isLesson) ||
+      (viewState.view === 'compare' && viewState.otherLog !== null),
+  );
 
-  $effect(() => {
-    if (awaited?.session !== latest.thread) return;
-    untrack(() => awaited && stage.show(awaited, false));
-    awaited = null;
-  });
+  /** A step names the budget on screen, even if the backend chose it. */
+  function picture(): ViewState {
+    const budget = (viewState.view === 'eviction' && eviction.budget) || null;
+    return { ...viewer.snapshot(), budget, highlight: [] };
+  }
 
   function add(): void {
-    const caption = `Call ${stage.playhead.index + 1} sends {tokens} tokens.`;
+    const caption = `Call ${viewState.call} sends {tokens} tokens.`;
     const at = open === null ? steps.length : open + 1;
-    steps.splice(at, 0, { ...stage.picture, caption });
+    steps.splice(at, 0, { ...picture(), caption, detail: null, question: null, notes: null });
     open = at;
   }
 
-  function show(at: number): void {
+  function show(step: Step, at: number): void {
     open = at;
-    const step = $state.snapshot(steps[at]);
-    if (!step) return;
-    if (!isLesson) {
-      const against = step.against && { ...step.against, session: latest.thread };
-      stage.show({ ...step, against }, true);
-    } else if (step.session === latest.thread) stage.show(step, true);
-    else {
-      awaited = step;
-      void backend.turnTo(step.session);
-    }
-  }
-
-  function retake({ caption, detail, question, notes }: Step, at: number): void {
-    steps[at] = { ...stage.picture, caption, detail, question, notes };
+    viewer.show($state.snapshot(step), true);
   }
 
   function move(at: number, direction: 1 | -1): void {
@@ -75,7 +57,7 @@
 
 {#each steps as step, at (at)}
   <section class="step">
-    <button class="summary clipped" aria-expanded={open === at} onclick={() => show(at)}>
+    <button class="summary clipped" aria-expanded={open === at} onclick={() => show(step, at)}>
       <strong>{at + 1}. Call {step.call}</strong>
       {open === at ? step.view : step.caption}
     </button>
@@ -106,7 +88,7 @@
       {/if}
       <p class="quiet">{'{tokens}, {new} and {typed_share}'} are computed.</p>
       <div class="controls-row">
-        <button class="link" disabled={showsOthers} onclick={() => retake(step, at)}>
+        <button class="link" disabled={showsOthers} onclick={() => Object.assign(step, picture())}>
           Use this picture
         </button>
         <button aria-label="Move the step up" disabled={at === 0} onclick={() => move(at, -1)}>
@@ -124,12 +106,7 @@
     {/if}
   </section>
 {/each}
-<button
-  class="button"
-  data-test="add-step"
-  disabled={showsOthers || !stage.playhead.frame}
-  onclick={add}
->
+<button class="button" data-test="add-step" disabled={showsOthers || !playhead.frame} onclick={add}>
   Add this picture as a step
 </button>
 {#if showsOthers}<p class="quiet">A step can show only this session.</p>{/if}

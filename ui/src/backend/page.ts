@@ -1,7 +1,7 @@
 // Answers from the data inside an exported page.
 import { nearest } from '../format';
+import { positionIn } from '../layout/layout';
 import type { Answers, Backend, QuestionOf } from './contract';
-import { positionIn } from './position';
 import type {
   BlockDetail,
   BlockId,

@@ -1,11 +1,16 @@
 <!-- One category of the byte inspector. It expands to its messages, and those to their parts. -->
+<script lang="ts" module>
+  /** A form has the colour of the category of the same name. */
+  export const paintOf = (form: FormClass): Paint => (form === 'framing' ? 'role_labels' : form);
+</script>
+
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
 
-  import type { ByteCategory } from '../backend';
+  import type { ByteCategory, FormClass } from '../backend';
   import Swatch from '../draw/Swatch.svelte';
-  import { count, estimate, figure, share } from '../format';
-  import { PAINT_OF } from './classes';
+  import { count, estimate, integer, share } from '../format';
+  import type { Paint } from '../layout/layout';
 
   const { category, total }: { category: ByteCategory; total: number } = $props();
   let isOpen = $state(false);
@@ -24,12 +29,12 @@
         disabled={category.messages.length === 0}
         onclick={() => (isOpen = !isOpen)}
       >
-        <Swatch paint={PAINT_OF[category.category]} />{category.name}
+        <Swatch paint={paintOf(category.category)} />{category.name}
       </button>
     </th>
-    <td class="figure">{figure(category.bytes)}</td>
-    <td class="figure quiet">{estimate(category.estimated_tokens)}</td>
-    <td class="figure quiet">{share(category.bytes, total)}</td>
+    <td class="mono">{integer(category.bytes)}</td>
+    <td class="mono quiet">{estimate(category.estimated_tokens)}</td>
+    <td class="mono quiet">{share(category.bytes, total)}</td>
   </tr>
   {#each isOpen ? category.messages : [] as { message, bytes, parts } (message)}
     <tr class="message">
@@ -39,12 +44,12 @@
           <span class="quiet">· {count(parts.length, 'part')}</span>
         </button>
       </th>
-      <td class="figure">{figure(bytes)}</td>
+      <td class="mono">{integer(bytes)}</td>
     </tr>
     {#each openMessages.has(message) ? parts : [] as part (part.part)}
       <tr class="part quiet">
         <th scope="row">Part {part.part}</th>
-        <td class="figure">{figure(part.bytes)}</td>
+        <td class="mono">{integer(part.bytes)}</td>
       </tr>
     {/each}
   {/each}

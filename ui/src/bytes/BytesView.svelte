@@ -1,62 +1,52 @@
 <!-- The byte inspector: a second way to count, by captured form only. -->
 <script lang="ts">
-  import { backend, type ByteView } from '../backend';
+  import { backend } from '../backend';
   import Canvas from '../draw/Canvas.svelte';
-  import { tones } from '../draw/tones.svelte';
+  import { colours } from '../draw/display.svelte';
   import { drawStrip } from '../draw/strip';
   import type { Surface } from '../draw/surface';
-  import { estimate, figure } from '../format';
-  import type { Stage } from '../session/stage.svelte';
-  import ByteRows from './ByteRows.svelte';
-  import { PAINT_OF } from './classes';
+  import { estimate, integer } from '../format';
+  import { sessionQuery } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
+  import ByteRows, { paintOf } from './ByteRows.svelte';
 
-  const { stage }: { stage: Stage } = $props();
-  let view = $state.raw<ByteView | null>(null);
-  const call = $derived(stage.playhead.frame?.call);
+  const { playhead }: Needs<'playhead'> = $props();
+  const answer = sessionQuery(
+    () => playhead.index,
+    (index) => backend.bytes(index),
+  );
+  const view = $derived(answer.value);
+  const call = $derived(playhead.frame?.call);
   const limit = $derived(call?.limit);
-
-  $effect(() => {
-    let isStale = false;
-    void call;
-    backend.bytes(stage.playhead.index).then(
-      (answer) => {
-        if (!isStale) view = answer;
-      },
-      (cause) => {
-        if (!isStale) [view, stage.refusal] = [null, String(cause)];
-      },
-    );
-    return () => ([isStale, stage.refusal] = [true, '']);
-  });
 
   function draw(surface: Surface): void {
     if (!view) return;
     const whole = { x: 0, y: 0, width: surface.width, height: surface.height };
     const segments = view.categories.map(({ category, estimated_tokens: tokens }) => ({
       key: category,
-      paint: PAINT_OF[category],
+      paint: paintOf(category),
       tokens,
     }));
     const scale = Math.max(view.estimated_tokens, limit?.window ?? 1);
-    surface.wash(tones.card, whole);
+    surface.fillColour(colours.card, whole);
     drawStrip(surface, segments, whole, scale);
     if (limit && limit.window < scale)
-      surface.wash(tones.ink, {
+      surface.fillColour(colours.ink, {
         ...whole,
         x: (limit.window / scale) * whole.width,
         width: 0.15 * surface.rem,
       });
-    surface.outline(tones.line, whole, 0.04);
+    surface.outline(colours.line, whole, 0.04);
   }
 </script>
 
 {#if view}
   <p class="headline">
-    <strong data-test="bytes">{figure(view.bytes)}</strong>
+    <strong data-test="bytes">{integer(view.bytes)}</strong>
     <span class="quiet clipped">
       bytes in the {view.captured ? 'captured' : 'rebuilt'} request, or {estimate(
         view.estimated_tokens,
-      )} tokens at 4 bytes each{#if limit}, of {figure(limit.window)} ({limit.source}){/if}
+      )} tokens at 4 bytes each{#if limit}, of {integer(limit.window)} ({limit.source}){/if}
     </span>
   </p>
   <div class="bar">

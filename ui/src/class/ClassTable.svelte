@@ -1,9 +1,8 @@
 <script lang="ts">
   import type { ClassGroup, ClassRow } from '../backend';
-  import Sheet from '../chrome/Sheet.svelte';
+  import Sheet from '../controls/Sheet.svelte';
+  import { nameOf, plain, sorted } from './cells';
   import HandInReader from './HandInReader.svelte';
-  import { nameOf, sorted } from './sorting';
-  import { plain } from './values';
 
   const { group }: { group: ClassGroup } = $props();
   let order = $state.raw<{ column: number | null; direction: 1 | -1 }>({

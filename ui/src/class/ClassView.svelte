@@ -1,24 +1,23 @@
 <!-- A folder of hand-ins or sessions. It opens on the histograms, which are fit for the projector. -->
 <script lang="ts">
-  import type { AppState } from '../app-state.svelte';
   import type { Class, ClassGroup } from '../backend';
   import { classes } from '../backend/tools';
-  import Picker from '../chrome/Picker.svelte';
+  import PathField from '../controls/PathField.svelte';
+  import Picker from '../controls/Picker.svelte';
   import { count } from '../format';
-  import PathField from '../workbench/PathField.svelte';
-  import SaveRow from '../workbench/SaveRow.svelte';
-  import { LABS } from '../workbench/tools';
-  import ToolScreen from '../workbench/ToolScreen.svelte';
+  import { Action } from '../query.svelte';
+  import SaveRow from '../tools/SaveRow.svelte';
+  import { LABS } from '../tools/tools';
+  import ToolScreen from '../tools/ToolScreen.svelte';
   import ClassTable from './ClassTable.svelte';
   import Histograms from './Histograms.svelte';
 
   type Tab = 'histograms' | 'table' | 'unread';
 
-  const { app }: { app: AppState } = $props();
+  const { onclose }: { onclose: () => void } = $props();
   let folder = $state('');
   let found = $state.raw<Class | null>(null);
-  let error = $state('');
-  let isReading = $state(false);
+  const reading = new Action();
   let tab = $state<Tab>('histograms');
   let chosen = $state(0);
 
@@ -35,19 +34,17 @@
   }
 
   async function read(path: string): Promise<void> {
-    [folder, error, isReading] = [path, '', true];
-    try {
+    folder = path;
+    await reading.run(async () => {
       found = await classes.collect(path);
       chosen = 0;
       tab = found.groups.length > 0 ? 'histograms' : 'unread';
-    } catch (cause) {
-      [found, error] = [null, String(cause)];
-    }
-    isReading = false;
+    });
+    if (reading.error) found = null;
   }
 </script>
 
-<ToolScreen title="The class" onback={() => app.leaveTool()}>
+<ToolScreen title="The class" {onclose}>
   {#snippet controls()}
     {#if found && group}
       <Picker
@@ -77,10 +74,10 @@
         onchoose={read}
       />
     {/if}
-    {#if isReading}
+    {#if reading.isRunning}
       <p class="quiet" role="status">Reading…</p>
-    {:else if error}
-      <p class="alert" role="alert">{error}</p>
+    {:else if reading.error}
+      <p class="alert" role="alert">{reading.error}</p>
     {:else if !found}
       <p class="quiet">
         Choose the folder into which you saved the students’ files. Its subfolders are read too.

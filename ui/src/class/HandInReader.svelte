@@ -1,7 +1,7 @@
 <!-- One student's answers, tables and method. -->
 <script lang="ts">
   import type { ClassRow } from '../backend';
-  import { plain } from './values';
+  import { plain } from './cells';
 
   const { row }: { row: ClassRow } = $props();
 </script>

@@ -1,7 +1,7 @@
 <!-- One number's spread at a time, large, with the others to choose from. -->
 <script lang="ts">
   import type { ClassGroup } from '../backend';
-  import { compact, plain } from './values';
+  import { compact, plain } from './cells';
 
   const { group }: { group: ClassGroup } = $props();
   const columns = $derived(group.columns.filter((column) => column.histogram));

@@ -1,10 +1,8 @@
 <!-- A canvas that fills its parent, and redraws only while in view, when its size or what `draw` reads has changed. -->
 <script lang="ts">
   import DataTable, { type Table } from './DataTable.svelte';
-  import { watchView } from './in-view';
+  import { colours, display, watchVisibility } from './display.svelte';
   import { Surface } from './surface';
-  import { tones } from './tones.svelte';
-  import { type } from './type.svelte';
 
   interface Props {
     label: string;
@@ -25,20 +23,20 @@
     // Drawing in main memory is quicker here than on a software-emulated GPU.
     const pen = canvas?.getContext('2d', { willReadFrequently: true });
     if (!pen || width === 0 || height === 0) return null;
-    const ratio = type.pixelRatio;
+    const ratio = display.pixelRatio;
     // A surface keeps the patterns of one theme.
-    void tones.dark;
+    void colours.dark;
     return new Surface(
       pen,
       Math.round(width * ratio),
       Math.round(height * ratio),
-      type.rem * ratio,
-      type.presenting ? 1 : 0,
+      display.rem * ratio,
+      display.presenting ? 1 : 0,
     );
   });
 
   $effect(() => {
-    if (!surface || !canvas || !type.loaded || !isInView) return;
+    if (!surface || !canvas || !display.hasFont || !isInView) return;
     if (canvas.width !== surface.width) canvas.width = surface.width;
     if (canvas.height !== surface.height) canvas.height = surface.height;
     surface.pen.clearRect(0, 0, surface.width, surface.height);
@@ -49,7 +47,7 @@
 
   function pick(event: MouseEvent): void {
     if (surface)
-      onpick?.(event.offsetX * type.pixelRatio, event.offsetY * type.pixelRatio, surface);
+      onpick?.(event.offsetX * display.pixelRatio, event.offsetY * display.pixelRatio, surface);
   }
 </script>
 
@@ -59,7 +57,7 @@
     class={{ pickable: onpick }}
     bind:this={canvas}
     onclick={pick}
-    {@attach watchView((seen) => (isInView = seen))}
+    {@attach watchVisibility((seen) => (isInView = seen))}
   ></canvas>
   {#if table}<DataTable caption={label} {table} />{/if}
 </div>

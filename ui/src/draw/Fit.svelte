@@ -2,9 +2,9 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  import { figure } from '../format';
+  import { integer } from '../format';
+  import { display } from './display.svelte';
   import { visibleRange } from './fit';
-  import { type } from './type.svelte';
 
   const NOTE_REM = 1.5;
 
@@ -22,8 +22,8 @@
   let scrolls = $state(false);
   const note = $derived(
     [
-      before + cut.above > 0 && `↑ ${figure(before + cut.above)} more`,
-      after + cut.below > 0 && `↓ ${figure(after + cut.below)} more`,
+      before + cut.above > 0 && `↑ ${integer(before + cut.above)} more`,
+      after + cut.below > 0 && `↓ ${integer(after + cut.below)} more`,
     ]
       .filter(Boolean)
       .join(' · '),
@@ -32,7 +32,7 @@
   function fit(box: HTMLElement): () => void {
     const [room, noteRoom, isCut, isFree] = [
       height,
-      NOTE_REM * type.rem,
+      NOTE_REM * display.rem,
       before + after > 0,
       scrolls,
     ];

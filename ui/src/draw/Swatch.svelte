@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { backgroundOf, colourOf, type Paint } from './paints';
+  import type { Paint } from '../layout/layout';
+  import { backgroundOf, colourOf } from './paints';
 
   interface Props {
     paint: Paint;

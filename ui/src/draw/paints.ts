@@ -1,9 +1,8 @@
 // The palette. Kinds that share a hue differ by pattern, so colour is never the only signal.
-import type { Category } from '../backend';
-import type { Tile } from './mosaic';
-import { tones } from './tones.svelte';
+import type { Paint } from '../layout/layout';
+import { colours } from './display.svelte';
+import type { Tile } from './pixel-buffer';
 
-export type Paint = Category | 'role_labels' | 'remainder';
 type Texture = 'rows' | 'columns' | 'dots' | 'hatch';
 type Paints = Record<Paint, [colour: string, texture?: Texture, marks?: string]>;
 
@@ -36,7 +35,7 @@ const DARK: Paints = {
   remainder: ['#1c1f28', 'hatch', '#a3a9ba'],
 };
 
-const paints = (): Paints => (tones.dark ? DARK : LIGHT);
+const paints = (): Paints => (colours.dark ? DARK : LIGHT);
 
 const tiles = new Map<string, HTMLCanvasElement>();
 
@@ -106,3 +105,23 @@ export function backgroundOf(paint: Paint): string {
   }
   return background;
 }
+
+/** One short name for each kind, in the order of the legend. */
+export const PAINT_NAMES = new Map<Paint, string>([
+  ['remainder', 'not in this log'],
+  ['system', 'system'],
+  ['tool_definitions', 'tools'],
+  ['instructions', 'instructions'],
+  ['memory', 'memory'],
+  ['skills', 'skills'],
+  ['environment', 'harness'],
+  ['reminders', 'reminders'],
+  ['other', 'other'],
+  ['user', 'prompts'],
+  ['assistant', 'replies'],
+  ['thinking', 'thinking'],
+  ['tool_calls', 'tool calls'],
+  ['tool_results', 'results'],
+  ['retrieval', 'retrieved'],
+  ['summary', 'summary'],
+]);

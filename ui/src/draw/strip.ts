@@ -1,10 +1,12 @@
 import type { BlockId } from '../backend';
-import type { Segment } from '../session/segments';
-import { tones } from './tones.svelte';
+import { estimate } from '../format';
+import type { Paint, Segment } from '../layout/layout';
+import { colours } from './display.svelte';
+import { PAINT_NAMES } from './paints';
 import type { Box, Surface } from './surface';
 
 /** Calls `visit` with each segment's place, when `scale` tokens fill the box from left to right. */
-export function layOut<T extends Segment>(
+export function placeSegments<T extends Segment>(
   segments: readonly T[],
   box: Box,
   scale: number,
@@ -28,7 +30,7 @@ export function drawStrip(
   const seams: Box[] = [];
   const { y, height } = box;
   surface.fillAll(segments.length, { ...box, width: surface.width }, (fill) => {
-    // Unlike `layOut`, this makes no box for the thousands of segments that colour no pixel.
+    // Unlike `placeSegments`, this makes no box for the thousands of segments that colour no pixel.
     let end = box.x;
     for (const { paint, tokens } of segments) {
       const x = end;
@@ -40,7 +42,7 @@ export function drawStrip(
       if (hasRoomForSeam) seams.push({ x: end - 1, y, width: 1, height });
     }
   });
-  seams.forEach((seam) => surface.wash(tones.card, seam));
+  seams.forEach((seam) => surface.fillColour(colours.card, seam));
 }
 
 export function highlightIn(
@@ -51,7 +53,7 @@ export function highlightIn(
   selected: BlockId | null,
 ): void {
   if (selected === null) return;
-  layOut(segments, box, scale, (segment, place) => {
+  placeSegments(segments, box, scale, (segment, place) => {
     if (segment.block === selected) surface.highlight(place);
   });
 }
@@ -65,17 +67,28 @@ export function pointAt(
   lit: readonly BlockId[],
 ): void {
   if (lit.length === 0) return;
-  layOut(segments, box, scale, ({ block }, place) => {
+  placeSegments(segments, box, scale, ({ block }, place) => {
     if (block === undefined || !lit.includes(block)) return;
     const x = place.x + place.width / 2;
     pen.beginPath();
     pen.moveTo(x - 0.45 * rem, box.y - 1);
     pen.lineTo(x, box.y + 0.7 * rem);
     pen.lineTo(x + 0.45 * rem, box.y - 1);
-    pen.fillStyle = tones.ink;
-    pen.strokeStyle = tones.card;
+    pen.fillStyle = colours.ink;
+    pen.strokeStyle = colours.card;
     pen.lineWidth = 0.08 * rem;
     pen.fill();
     pen.stroke();
   });
+}
+
+/** What a strip shows, summed by kind in the order in which the kinds first appear. */
+export function tableOfStrip(segments: readonly { paint: Paint; tokens: number }[]): string[][] {
+  const sums = new Map<Paint, number>();
+  for (const { paint, tokens } of segments) sums.set(paint, (sums.get(paint) ?? 0) + tokens);
+  const rows = [...sums].filter(([, tokens]) => tokens > 0);
+  return [
+    ['Kind', 'Tokens'],
+    ...rows.map(([paint, tokens]) => [PAINT_NAMES.get(paint) ?? 'role labels', estimate(tokens)]),
+  ];
 }

@@ -1,6 +1,7 @@
-import { Mosaic, type Tile } from './mosaic';
-import { colourOf, pixelsOf, tileOf, type Paint } from './paints';
-import { tones } from './tones.svelte';
+import type { Paint } from '../layout/layout';
+import { colours } from './display.svelte';
+import { colourOf, pixelsOf, tileOf } from './paints';
+import { PixelBuffer, type Tile } from './pixel-buffer';
 
 export interface Box {
   x: number;
@@ -19,7 +20,7 @@ let spare: CanvasRenderingContext2D | null = null;
 export class Surface {
   readonly #patterns = new Map<Paint, CanvasPattern | string>();
   readonly #tiles = new Map<Paint, Tile>();
-  #mosaic: Mosaic | undefined;
+  #buffer: PixelBuffer | undefined;
 
   constructor(
     readonly pen: CanvasRenderingContext2D,
@@ -45,19 +46,19 @@ export class Surface {
     const height = Math.min(this.height, Math.ceil(area.y + area.height));
     if (!(width > 0 && height > 0)) return;
     // New memory for each picture would cost more than painting it.
-    if (this.#mosaic?.width !== width || this.#mosaic.height !== height)
-      this.#mosaic = new Mosaic(width, height);
-    const mosaic = this.#mosaic;
-    mosaic.pixels.fill(0);
+    if (this.#buffer?.width !== width || this.#buffer.height !== height)
+      this.#buffer = new PixelBuffer(width, height);
+    const buffer = this.#buffer;
+    buffer.pixels.fill(0);
     fillEach((paint, box) => {
       let tile = this.#tiles.get(paint);
       if (!tile) this.#tiles.set(paint, (tile = pixelsOf(paint, this.#tileSize)));
-      mosaic.fill(tile, box);
+      buffer.fill(tile, box);
     });
     // Unlike putImageData, drawImage keeps to the clip and spares what lies under empty pixels.
     if (spare.canvas.width < width) spare.canvas.width = width;
     if (spare.canvas.height < height) spare.canvas.height = height;
-    spare.putImageData(new ImageData(new Uint8ClampedArray(mosaic.pixels.buffer), width), 0, 0);
+    spare.putImageData(new ImageData(new Uint8ClampedArray(buffer.pixels.buffer), width), 0, 0);
     this.pen.drawImage(spare.canvas, 0, 0, width, height, 0, 0, width, height);
   }
 
@@ -68,18 +69,18 @@ export class Surface {
       style = (tile && this.pen.createPattern(tile, 'repeat')) ?? colourOf(paint);
       this.#patterns.set(paint, style);
     }
-    this.wash(style, box);
+    this.fillColour(style, box);
   }
 
-  wash(style: string | CanvasPattern, { x, y, width, height }: Box): void {
+  fillColour(style: string | CanvasPattern, { x, y, width, height }: Box): void {
     this.pen.fillStyle = style;
     const [left, top] = [Math.round(x), Math.round(y)];
     this.pen.fillRect(left, top, Math.round(x + width) - left, Math.round(y + height) - top);
   }
 
-  veil(colour: string, opacity: number, box: Box): void {
+  fillTranslucent(colour: string, opacity: number, box: Box): void {
     this.pen.globalAlpha = opacity;
-    this.wash(colour, box);
+    this.fillColour(colour, box);
     this.pen.globalAlpha = 1;
   }
 
@@ -116,8 +117,8 @@ export class Surface {
   highlight(box: Box): void {
     const extra = Math.max(0, 0.6 * this.rem - box.width);
     const wide = { ...box, x: box.x - extra / 2, width: box.width + extra };
-    this.outline(tones.card, wide, 0.21);
-    this.outline(tones.ink, wide, 0.14);
+    this.outline(colours.card, wide, 0.21);
+    this.outline(colours.ink, wide, 0.14);
   }
 
   dashes(colour: string, from: [number, number], to: [number, number], weight = 0.08): void {

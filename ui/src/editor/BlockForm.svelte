@@ -1,12 +1,11 @@
 <script lang="ts">
   import type { WrittenBlock } from '../backend';
-  import Picker from '../chrome/Picker.svelte';
+  import Picker from '../controls/Picker.svelte';
   import { CATEGORIES, OWNERS, ROLES } from './blocks';
 
-  const {
-    block,
-    onchange,
-  }: { block: WrittenBlock; onchange: (some: Partial<WrittenBlock>) => void } = $props();
+  type Props = { block: WrittenBlock; onchange: (some: Partial<WrittenBlock>) => void };
+
+  const { block, onchange }: Props = $props();
 </script>
 
 <div class="form">

@@ -1,9 +1,8 @@
 <script lang="ts">
   import type { WrittenBlock } from '../backend';
+  import RoleLabel from '../draw/RoleLabel.svelte';
   import Swatch from '../draw/Swatch.svelte';
   import { estimate } from '../format';
-  import { nameOf } from '../lenses/choices';
-  import RoleLabel from '../sequence/RoleLabel.svelte';
   import { CATEGORIES, labelOf } from './blocks';
 
   interface Props {
@@ -39,7 +38,7 @@
         <span><RoleLabel role={block.role} /></span>
         <Swatch paint={block.category} />
         <span class={['label clipped', { quiet: !label }]}>
-          {label || `(${nameOf(CATEGORIES, block.category)})`}
+          {label || `(${CATEGORIES.find(([each]) => each === block.category)?.[1]})`}
         </span>
         <span class="number">{estimate(sizes[at] ?? 0)}</span>
       </button>

@@ -2,10 +2,10 @@
 <script lang="ts">
   import type { Category, WrittenBlock, WrittenWindow } from '../backend';
   import { editing } from '../backend/tools';
-  import Picker from '../chrome/Picker.svelte';
-  import Fault from '../workbench/Fault.svelte';
-  import { latest } from '../workbench/latest.svelte';
-  import { moved } from '../workbench/moved';
+  import ErrorMessage from '../controls/ErrorMessage.svelte';
+  import Picker from '../controls/Picker.svelte';
+  import { moved } from '../lists';
+  import { query } from '../query.svelte';
   import BlockForm from './BlockForm.svelte';
   import BlockRows from './BlockRows.svelte';
   import { CATEGORIES, edited, emptyBlock, forCounting } from './blocks';
@@ -14,7 +14,7 @@
 
   let { written = $bindable() }: { written: WrittenWindow } = $props();
   const history = new History<WrittenWindow>();
-  const counted = latest(() => forCounting(written), editing.count);
+  const counted = query(() => forCounting(written), editing.count);
   let wanted = $state(0);
   const chosen = $derived(Math.min(wanted, written.blocks.length - 1));
   const block = $derived(written.blocks[chosen]);
@@ -62,7 +62,7 @@
 
 <div class="editor">
   <Totals count={counted.value} unlogged={written.unlogged} />
-  <Fault message={counted.error} />
+  <ErrorMessage message={counted.error} />
   <div class="controls-row">
     <Picker
       label="Add a block"

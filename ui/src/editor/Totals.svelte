@@ -1,9 +1,10 @@
 <!-- The written window's size, against what it is with every block on. -->
 <script lang="ts">
   import type { WindowCount } from '../backend';
-  import { backgroundOf, type Paint } from '../draw/paints';
+  import { backgroundOf } from '../draw/paints';
   import Swatch from '../draw/Swatch.svelte';
   import { estimate } from '../format';
+  import type { Paint } from '../layout/layout';
 
   const { count, unlogged }: { count: WindowCount | null; unlogged: number } = $props();
   const parts = $derived(

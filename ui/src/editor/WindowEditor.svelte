@@ -1,32 +1,40 @@
 <!-- The editor as a screen: on a copy of the call on screen or, with no session open, from scratch. -->
 <script lang="ts">
-  import type { AppState } from '../app-state.svelte';
   import type { Privacy, WrittenWindow } from '../backend';
   import { editing } from '../backend/tools';
+  import { messageOf } from '../query.svelte';
   import SaveSheet from '../review/SaveSheet.svelte';
-  import type { Stage } from '../session/stage.svelte';
-  import { Draft } from '../workbench/draft.svelte';
-  import DraftNotice from '../workbench/DraftNotice.svelte';
-  import SaveRow from '../workbench/SaveRow.svelte';
-  import ToolScreen from '../workbench/ToolScreen.svelte';
+  import type { Session } from '../session/session.svelte';
+  import { Draft } from '../tools/draft.svelte';
+  import DraftNotice from '../tools/DraftNotice.svelte';
+  import SaveRow from '../tools/SaveRow.svelte';
+  import ToolScreen from '../tools/ToolScreen.svelte';
   import { emptyWindow } from './blocks';
   import Editor from './Editor.svelte';
 
-  const { app, stage }: { app: AppState; stage: Stage | null } = $props();
+  interface Props {
+    session?: Session;
+    /** The index of the call to copy. */
+    call?: number;
+    reference: string;
+    onclose: () => void;
+  }
+
+  const { session, call: callOnScreen, reference, onclose }: Props = $props();
   // svelte-ignore state_referenced_locally
-  const call = stage?.playhead.frame?.index;
+  const call = callOnScreen;
   const nameIn = (session?: string): string =>
     call === undefined ? 'editor' : `editor ${session} ${call}`;
   // svelte-ignore state_referenced_locally
   const draft = new Draft(
-    nameIn(stage?.session.latest.key),
+    nameIn(session?.latest.key),
     () => ({ written: null as WrittenWindow | null }),
     {
-      earlierName: nameIn(app.reference),
+      earlierName: nameIn(reference),
     },
   );
   // svelte-ignore state_referenced_locally
-  let privacy = $state<Privacy>(stage?.session.isLesson ? 'masked' : 'structure');
+  let privacy = $state<Privacy>(session?.isLesson ? 'masked' : 'structure');
   let isSaving = $state(false);
   let editor = $state<Editor>();
 
@@ -38,7 +46,7 @@
     if (draft.isLoaded && !draft.work.written)
       fresh().then(
         (written) => (draft.work.written = written),
-        (cause) => (draft.error = String(cause)),
+        (cause) => (draft.error = messageOf(cause)),
       );
   });
 
@@ -52,7 +60,7 @@
   subtitle={call === undefined
     ? 'Each of the model’s replies ends one call.'
     : 'Its text is masked, and its counts are the original’s.'}
-  onback={() => app.leaveTool()}
+  {onclose}
 >
   {#snippet controls()}
     <button class="link" data-test="afresh" onclick={startAfresh}>Start afresh</button>
@@ -98,7 +106,7 @@
           document={{ kind: 'written', written, privacy }}
           title={written.title}
           bind:privacy
-          isLesson={stage?.session.isLesson ?? false}
+          isLesson={session?.isLesson ?? false}
           onclose={() => (isSaving = false)}
         />
       {/if}

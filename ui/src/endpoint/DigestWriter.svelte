@@ -2,10 +2,10 @@
 <script lang="ts">
   import type { DigestRequest, Endpoint } from '../backend';
   import { model } from '../backend/tools';
-  import Sheet from '../chrome/Sheet.svelte';
-  import type { Eviction } from '../eviction/eviction.svelte';
-  import Fault from '../workbench/Fault.svelte';
-  import { latest } from '../workbench/latest.svelte';
+  import ErrorMessage from '../controls/ErrorMessage.svelte';
+  import Sheet from '../controls/Sheet.svelte';
+  import { Action, query } from '../query.svelte';
+  import type { Eviction } from '../session/eviction.svelte';
   import EndpointForm from './EndpointForm.svelte';
 
   interface Props {
@@ -16,34 +16,23 @@
   }
 
   const { eviction, budget, digest, onclose }: Props = $props();
-  const request = latest(
+  const request = query(
     () => ({ budget, digest, options: eviction.options }),
     (asked) => model.digestRequest(asked.budget, asked.options, asked.digest),
   );
   let endpoint = $state<Endpoint | null>(null);
-  let isWaiting = $state(false);
-  let error = $state('');
+  const sending = new Action();
+  let isClosed = false;
 
   async function send({ call, replaced, prompt }: DigestRequest, name: string): Promise<void> {
-    [isWaiting, error] = [true, ''];
-    try {
-      const text = await model.ask(prompt);
-      if (!isWaiting) return;
-      eviction.setOptions({
-        written_digests: [
-          ...eviction.options.written_digests,
-          { call, replaced, model: name, text },
-        ],
-      });
-      onclose();
-    } catch (cause) {
-      error = String(cause);
-    }
-    isWaiting = false;
+    const digest = { call, replaced, model: name, text: await model.ask(prompt) };
+    if (isClosed) return;
+    eviction.setOptions({ written_digests: [...eviction.options.written_digests, digest] });
+    onclose();
   }
 
   function close(): void {
-    isWaiting = false;
+    isClosed = true;
     void model.cancel();
     onclose();
   }
@@ -63,14 +52,14 @@
         <button
           class="button primary"
           data-test="send"
-          disabled={!endpoint || isWaiting}
-          onclick={() => send(asked, endpoint?.model ?? '')}
+          disabled={!endpoint || sending.isRunning}
+          onclick={() => sending.run(() => send(asked, endpoint?.model ?? ''))}
         >
-          {isWaiting ? 'Waiting for the reply…' : 'Send it'}
+          {sending.isRunning ? 'Waiting for the reply…' : 'Send it'}
         </button>
       </p>
     {/if}
-    <Fault message={error || request.error} />
+    <ErrorMessage message={sending.error || request.error} />
   </div>
 </Sheet>
 

@@ -2,21 +2,24 @@
 <script lang="ts">
   import type { Endpoint } from '../backend';
   import { model } from '../backend/tools';
-  import Fault from '../workbench/Fault.svelte';
-  import NumberField from '../workbench/NumberField.svelte';
+  import ErrorMessage from '../controls/ErrorMessage.svelte';
+  import NumberField from '../controls/NumberField.svelte';
+  import { Action } from '../query.svelte';
 
   let { endpoint = $bindable() }: { endpoint: Endpoint | null } = $props();
   let form = $state<Endpoint | null>(null);
-  let error = $state('');
-  const complain = (cause: unknown): void => void (error = String(cause));
-  model.endpoint().then((saved) => (endpoint = saved), complain);
+  const action = new Action();
+  void action.run(async () => (endpoint = await model.endpoint()));
 
   function edit(): void {
     form = { url: '', model: '', key_variable: '', timeout_seconds: 120, ...endpoint };
   }
 
   function save(chosen: Endpoint | null): void {
-    model.setEndpoint(chosen).then(() => ([endpoint, form, error] = [chosen, null, '']), complain);
+    void action.run(async () => {
+      await model.setEndpoint(chosen);
+      [endpoint, form] = [chosen, null];
+    });
   }
 </script>
 
@@ -67,7 +70,7 @@
       <button class="button primary" data-test="use-endpoint" disabled={form.timeout_seconds === 0}>
         Use it
       </button>
-      <button class="link" type="button" onclick={() => ([form, error] = [null, ''])}>
+      <button class="link" type="button" onclick={() => ([form, action.error] = [null, ''])}>
         Cancel
       </button>
     </div>
@@ -88,7 +91,7 @@
     <button class="button" data-test="set-up" onclick={edit}>Set one up…</button>
   </p>
 {/if}
-<Fault message={error} />
+<ErrorMessage message={action.error} />
 
 <style>
   form {

@@ -1,10 +1,11 @@
 <script lang="ts">
   import type { ReplayView } from '../backend';
-  import { estimate, figure } from '../format';
-  import type { Eviction } from './eviction.svelte';
+  import { estimate, integer } from '../format';
+  import type { Eviction } from '../session/eviction.svelte';
 
-  const { eviction, replay, call }: { eviction: Eviction; replay: ReplayView; call: number } =
-    $props();
+  type Props = { eviction: Eviction; replay: ReplayView; call: number };
+
+  const { eviction, replay, call }: Props = $props();
 </script>
 
 <div class="controls">
@@ -18,10 +19,10 @@
     value={eviction.budget}
     style:--filled="{(100 * (eviction.budget - replay.smallest_budget)) /
       (replay.largest_budget - replay.smallest_budget)}%"
-    oninput={(event) => (eviction.wantedBudget = event.currentTarget.valueAsNumber)}
+    oninput={(event) => eviction.setBudget(event.currentTarget.valueAsNumber)}
     onpointerup={(event) => event.currentTarget.blur()}
   />
-  <strong class="budget" data-test="budget">{figure(eviction.budget)} tokens</strong>
+  <strong class="budget" data-test="budget">{integer(eviction.budget)} tokens</strong>
   <span class="needs">
     Call {call + 1} needs {estimate(replay.needs[call] ?? 0)} to keep everything
   </span>

@@ -1,10 +1,10 @@
 <!-- One figure of the scorecard against the budget, with a line for each strategy. -->
 <script lang="ts">
   import type { Scorecard, StrategyName, Sweep } from '../backend';
-  import { type } from '../draw/type.svelte';
+  import { display } from '../draw/display.svelte';
   import { clamp } from '../format';
+  import type { Eviction } from '../session/eviction.svelte';
   import { lineStyle, roundScale, roundTicksBetween } from './chart';
-  import type { Eviction } from './eviction.svelte';
 
   interface Props {
     eviction: Eviction;
@@ -26,8 +26,12 @@
   let width = $state(0);
   let height = $state(0);
 
-  const [left, top, bottom] = $derived([3.4 * type.rem, 0.6 * type.rem, height - 1.4 * type.rem]);
-  const right = $derived(width - 1.2 * type.rem);
+  const [left, top, bottom] = $derived([
+    3.4 * display.rem,
+    0.6 * display.rem,
+    height - 1.4 * display.rem,
+  ]);
+  const right = $derived(width - 1.2 * display.rem);
   const [smallest, largest] = $derived([sweep.budgets[0] ?? 0, sweep.budgets.at(-1) ?? 1]);
   const ticks = $derived(
     roundScale(
@@ -45,7 +49,7 @@
   function chooseBudget({ offsetX }: PointerEvent): void {
     const step = eviction.replay?.budget_step ?? 1;
     const budget = smallest + ((offsetX - left) / (right - left)) * (largest - smallest);
-    eviction.wantedBudget = clamp(Math.round(budget / step) * step, smallest, largest);
+    eviction.setBudget(clamp(Math.round(budget / step) * step, smallest, largest));
   }
 </script>
 
@@ -77,13 +81,13 @@
           points={points.join(' ')}
           stroke={style.colour}
           stroke-dasharray={style.dashes}
-          stroke-width={style.weight * type.rem}
+          stroke-width={style.weight * display.rem}
         />
         {#each rank(strategy) < 0 ? [] : points as [cx, cy], index (index)}
           <circle
             {cx}
             {cy}
-            r={0.2 * type.rem}
+            r={0.2 * display.rem}
             stroke={style.colour}
             fill={scores[index]?.calls_over_budget ? 'var(--card)' : style.colour}
           />
@@ -91,7 +95,7 @@
       {/each}
       {#if reference !== undefined}
         <line class="mark" x1={left} x2={right} y1={y(reference)} y2={y(reference)} />
-        <text x={right} y={y(reference) + type.rem} text-anchor="end">keep everything</text>
+        <text x={right} y={y(reference) + display.rem} text-anchor="end">keep everything</text>
       {/if}
       <line class="mark" x1={x(eviction.budget)} x2={x(eviction.budget)} y1={top} y2={bottom} />
     </svg>

@@ -1,8 +1,10 @@
 <!-- Misses and cost against the budget, for all strategies. -->
 <script lang="ts">
-  import { backend, type EvictionView, type Sweep } from '../backend';
-  import { figure } from '../format';
-  import type { Stage } from '../session/stage.svelte';
+  import { backend, type EvictionView, type Options, type Sweep } from '../backend';
+  import { integer } from '../format';
+  import { pause } from '../query.svelte';
+  import { sessionQuery } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
   import { lineStyle } from './chart';
   import Chart from './Chart.svelte';
 
@@ -13,24 +15,19 @@
     maximumSignificantDigits: 3,
   });
 
-  const { stage, view }: { stage: Stage; view: EvictionView } = $props();
-  const eviction = $derived(stage.eviction);
-  let sweep = $state.raw<Sweep | null>(null);
+  const { eviction, view }: Needs<'eviction'> & { view: EvictionView } = $props();
+  const answer = sessionQuery(() => eviction.options, sweepUntilDone, { waitMilliseconds: 0 });
+  const sweep = $derived(answer.value);
 
-  $effect(() => {
-    const options = eviction.options;
-    void eviction.replay;
-    let isStale = false;
-    // A sweep gives way whenever the slider moves, and is then asked for again.
-    const ask = async (): Promise<void> => {
-      const answer = isStale ? null : await backend.sweep(options).catch(() => null);
-      if (isStale) return;
-      if (answer) sweep = answer;
-      else setTimeout(ask, RETRY_MILLISECONDS);
-    };
-    void ask();
-    return () => (isStale = true);
-  });
+  /** Moving the slider cancels a sweep, which is then asked for again. */
+  async function sweepUntilDone(options: Options, replaced: AbortSignal): Promise<Sweep | null> {
+    while (!replaced.aborted) {
+      const found = await backend.sweep(options);
+      if (found) return found;
+      await pause(RETRY_MILLISECONDS);
+    }
+    return null;
+  }
 </script>
 
 <div class="card">
@@ -41,7 +38,7 @@
       title="Misses, by budget"
       least={4}
       valueOf={(score) => score.misses}
-      format={figure}
+      format={integer}
     />
     <Chart
       {eviction}

@@ -1,16 +1,14 @@
 <!-- A real compaction: before and after, and what was dropped, kept and loaded again. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
-
-  import { backend, type CompactionView, type Part } from '../backend';
+  import { backend, type Part } from '../backend';
   import Canvas from '../draw/Canvas.svelte';
-  import { drawStrip, highlightIn } from '../draw/strip';
+  import { drawStrip, highlightIn, tableOfStrip } from '../draw/strip';
   import type { Surface } from '../draw/surface';
   import Swatch from '../draw/Swatch.svelte';
-  import { tableOfStrip } from '../draw/tables';
   import { count, estimate } from '../format';
-  import type { Segment } from '../session/segments';
-  import type { Stage } from '../session/stage.svelte';
+  import { segmentOfBlock, type Segment } from '../layout/layout';
+  import { sessionQuery } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
 
   const BARS = [
     ['before', 'Before'],
@@ -24,36 +22,24 @@
   ] as const;
   const MOST_LISTED = 9;
 
-  const { stage }: { stage: Stage } = $props();
-  const { session, playhead } = $derived(stage);
+  const { session, playhead, selection }: Needs<'session' | 'playhead' | 'selection'> = $props();
   const calls = $derived(session.calls.flatMap((call, index) => (call.compacted ? [index] : [])));
   const chosen = $derived(calls.findLast((call) => call <= playhead.index) ?? calls[0]);
   let listsAll = $state(false);
-  let answer = $state.raw<CompactionView | null>(null);
-  const view = $derived(answer?.after.blocks.every((id) => session.has(id)) ? answer : null);
-
-  $effect(() => {
-    let isStale = false;
-    void session.latest.revision;
-    const asking = chosen === undefined ? Promise.resolve(null) : backend.compaction(chosen);
-    untrack(() => stage.waitFor(asking.then((found) => isStale || (answer = found))));
-    return () => (isStale = true);
-  });
-
-  function segmentsIn({ blocks }: Part): Segment[] {
-    return blocks.map((id) => ({
-      key: '',
-      block: id,
-      paint: session.block(id).category,
-      tokens: session.block(id).tokens,
-    }));
-  }
+  const answer = sessionQuery(
+    () => chosen ?? null,
+    (call) => backend.compaction(call),
+  );
+  const view = $derived(
+    answer.value?.after.blocks.every((id) => session.has(id)) ? answer.value : null,
+  );
+  const segmentsIn = ({ blocks }: Part): Segment[] => blocks.map(segmentOfBlock(session.block));
 
   function draw(surface: Surface, part: Part, scale: number): void {
     const segments = segmentsIn(part);
     const box = { x: 0, y: 0, width: surface.width, height: surface.height };
     drawStrip(surface, segments, box, scale);
-    highlightIn(surface, segments, box, scale, stage.selected);
+    highlightIn(surface, segments, box, scale, selection.block);
   }
 
   function largest({ blocks }: Part): number[] {
@@ -81,7 +67,7 @@
     <div class="bars">
       {#each BARS as [key, title] (key)}
         <strong>{title}</strong>
-        <span class="figure">{estimate(view[key].tokens)}</span>
+        <span class="mono">{estimate(view[key].tokens)}</span>
         <div>
           <Canvas
             label="{title} the compaction"
@@ -100,7 +86,7 @@
             {count(view[key].blocks.length, 'block')} · {estimate(view[key].tokens)}
           </p>
           {#each largest(view[key]) as id (id)}
-            <button class="block" onclick={() => stage.toggleSelection(id)}>
+            <button class="block" onclick={() => selection.toggle(id)}>
               <Swatch paint={session.block(id).category} />
               <span class="name clipped excerpt">{session.block(id).label}</span>
               <span class="number quiet">{estimate(session.block(id).tokens)}</span>
@@ -139,7 +125,7 @@
     margin: 0.7rem 0 1rem;
   }
 
-  .bars .figure {
+  .bars .mono {
     text-align: right;
   }
 

@@ -2,44 +2,44 @@
   import { backend, desktop, type Lane } from '../backend';
   import Swatch from '../draw/Swatch.svelte';
   import DigestWriter from '../endpoint/DigestWriter.svelte';
-  import Panel from '../inspector/Panel.svelte';
-  import type { Stage } from '../session/stage.svelte';
+  import InspectorFrame from '../inspector/InspectorFrame.svelte';
+  import { sessionQuery } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
   import { simulatedCall } from './lanes';
 
-  const { stage, lane, budget }: { stage: Stage; lane: Lane; budget: number } = $props();
-  const digest = $derived(simulatedCall(lane, stage.playhead.index).digest);
-  const text = $derived(
-    digest === null
-      ? null
-      : backend
-          .digestText(lane.strategy.name, budget, stage.eviction.options, digest)
-          .catch(() => null),
+  interface Props extends Needs<'session' | 'selection' | 'eviction'> {
+    lane: Lane;
+    budget: number;
+    call: number;
+  }
+
+  const { session, selection, eviction, lane, budget, call }: Props = $props();
+  const digest = $derived(simulatedCall(lane, call).digest);
+  const text = sessionQuery(
+    () =>
+      digest === null ? null : ([lane.strategy.name, budget, eviction.options, digest] as const),
+    (asked) => backend.digestText(...asked),
   );
   const canBeWritten = $derived(
-    desktop && lane.strategy.name === 'summarise' && stage.session.latest.privacy === 'full',
+    desktop && lane.strategy.name === 'summarise' && session.privacy === 'full',
   );
   let isWriting = $state(false);
 </script>
 
-<Panel onclose={() => stage.select(null)}>
+<InspectorFrame onclose={() => selection.select(null)}>
   {#snippet title()}
     <Swatch paint="summary" />
-    <h2>The digest at call {stage.playhead.index + 1}</h2>
+    <h2>The digest at call {call + 1}</h2>
   {/snippet}
-  {#await text then text}
-    <pre>{text ?? 'There is no digest at this call.'}</pre>
-  {/await}
+  {#if text.value !== null || text.isCurrent}
+    <pre>{text.value ?? 'There is no digest at this call.'}</pre>
+  {/if}
   {#if canBeWritten && digest !== null}
     <button class="link" data-test="write-digest" onclick={() => (isWriting = true)}>
       Have a model write it…
     </button>
     {#if isWriting}
-      <DigestWriter
-        eviction={stage.eviction}
-        {budget}
-        {digest}
-        onclose={() => (isWriting = false)}
-      />
+      <DigestWriter {eviction} {budget} {digest} onclose={() => (isWriting = false)} />
     {/if}
   {/if}
-</Panel>
+</InspectorFrame>

@@ -1,42 +1,51 @@
 <script lang="ts">
-  import { tick, untrack } from 'svelte';
+  import { tick } from 'svelte';
 
-  import { desktop } from '../backend';
-  import Counter from '../chrome/Counter.svelte';
-  import Sheet from '../chrome/Sheet.svelte';
-  import { type } from '../draw/type.svelte';
-  import { figure } from '../format';
+  import { backend, desktop } from '../backend';
+  import Sheet from '../controls/Sheet.svelte';
+  import { display } from '../draw/display.svelte';
+  import { integer } from '../format';
   import Inspector from '../inspector/Inspector.svelte';
-  import type { Stage } from '../session/stage.svelte';
+  import Counter from '../presenter/Counter.svelte';
+  import { TABS } from '../session/eviction.svelte';
+  import { sessionQuery } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
   import BudgetSlider from './BudgetSlider.svelte';
   import Charts from './Charts.svelte';
   import Compactions from './Compactions.svelte';
   import DigestPanel from './DigestPanel.svelte';
-  import { TABS } from './eviction.svelte';
   import Lanes from './Lanes.svelte';
   import Outcomes from './Outcomes.svelte';
   import Scorecard from './Scorecard.svelte';
   import StrategyPicker from './StrategyPicker.svelte';
 
-  const { stage }: { stage: Stage } = $props();
-  const { session, playhead, eviction } = $derived(stage);
+  /** After this long, a newer simulation cancels an older one. With no wait, a drag would cancel them all. */
+  const WAIT_MILLISECONDS = 50;
+
+  type Props = Needs<'session' | 'viewState' | 'playhead' | 'selection' | 'eviction'>;
+
+  const { session, viewState, playhead, selection, eviction }: Props = $props();
   const { replay, view, options } = $derived(eviction);
   let isPicking = $state(false);
 
-  $effect(() => {
-    const query = eviction.query(stage.selected);
-    if (session.latest.session.uncounted === 0) untrack(() => stage.waitFor(eviction.ask(query)));
-  });
+  sessionQuery(
+    () => (session.isCounting ? null : eviction.request),
+    (request) => backend.simulate(request, eviction.revision),
+    { waitMilliseconds: WAIT_MILLISECONDS, onanswer: (reply) => eviction.accept(reply) },
+  );
 
   // The simulation lags a moment behind the session, whose file may have been replaced meanwhile.
   const isUsable = $derived(
     replay?.changes.flat().every(({ insert }) => insert.every((id) => id < session.blocks.length)),
   );
-  const digestLane = $derived(
-    view?.lanes.find((lane) => lane.strategy.name === eviction.openDigest),
-  );
-  const hasRoomBeside = $derived(eviction.tab === 'lanes' || eviction.tab === 'compactions');
+  const digestLane = $derived(view?.lanes.find((lane) => lane.strategy.name === selection.digest));
+  const hasRoomBeside = $derived(viewState.tab === 'lanes' || viewState.tab === 'compactions');
   const pins = $derived(options.pinned_blocks.length + options.pinned_categories.length);
+
+  function follow(phrase: string): void {
+    viewState.find = [phrase];
+    viewState.tab = 'lanes';
+  }
 
   async function showPresets(): Promise<void> {
     isPicking = true;
@@ -46,24 +55,24 @@
 </script>
 
 {#if replay && view && isUsable && playhead.motion}
-  {#if type.presenting}
+  {#if display.presenting}
     <p class="headline">
-      <strong class="number" data-test="budget">{figure(eviction.budget)}</strong>
+      <strong class="number" data-test="budget">{integer(eviction.budget)}</strong>
       <span class="quiet clipped excerpt">
         budget{eviction.phrase && `, following “${eviction.phrase}”`}
       </span>
-      <Counter {stage} />
+      <Counter {session} {playhead} />
     </p>
   {:else}
     <BudgetSlider {eviction} {replay} call={playhead.index} />
   {/if}
-  <div class="tools" hidden={type.presenting}>
+  <div class="tools" hidden={display.presenting}>
     {#each TABS as tab (tab)}
       <button
         class="tab"
         data-panel={tab}
-        aria-current={eviction.tab === tab}
-        onclick={() => (eviction.tab = tab)}
+        aria-current={viewState.tab === tab}
+        onclick={() => (viewState.tab = tab)}
       >
         {tab}
       </button>
@@ -75,8 +84,7 @@
       aria-label="Follow a phrase"
       placeholder={desktop ? 'Follow a phrase, or select a block' : 'Select a block to mark it'}
       autocomplete="off"
-      bind:value={eviction.phrase}
-      oninput={() => (eviction.tab = 'lanes')}
+      bind:value={() => eviction.phrase, follow}
     />
     <button class="button" data-test="strategies" onclick={() => (isPicking = true)}>
       Strategies{pins > 0 ? ` · ${pins} pinned` : '…'}
@@ -84,29 +92,45 @@
   </div>
 
   <div
-    class={['columns', { inspecting: hasRoomBeside && (stage.selected !== null || digestLane) }]}
+    class={['columns', { inspecting: hasRoomBeside && (selection.block !== null || digestLane) }]}
   >
-    {#if eviction.tab === 'lanes'}
-      <Lanes {stage} motion={playhead.motion} {replay} {view} onsource={showPresets} />
-    {:else if eviction.tab === 'scorecard' && type.presenting}
-      <Outcomes {stage} {view} />
-    {:else if eviction.tab === 'scorecard'}
-      <Scorecard {stage} {view} />
-    {:else if eviction.tab === 'chart'}
-      <Charts {stage} {view} />
+    {#if viewState.tab === 'lanes'}
+      <Lanes
+        {session}
+        {playhead}
+        {selection}
+        {eviction}
+        motion={playhead.motion}
+        {replay}
+        {view}
+        onsource={showPresets}
+      />
+    {:else if viewState.tab === 'scorecard' && display.presenting}
+      <Outcomes {eviction} {view} />
+    {:else if viewState.tab === 'scorecard'}
+      <Scorecard {eviction} {view} />
+    {:else if viewState.tab === 'chart'}
+      <Charts {eviction} {view} />
     {:else}
-      <Compactions {stage} />
+      <Compactions {session} {playhead} {selection} />
     {/if}
-    {#if hasRoomBeside && stage.selected !== null}
-      <Inspector {stage} id={stage.selected} />
+    {#if hasRoomBeside && selection.block !== null}
+      <Inspector {session} {viewState} {playhead} {selection} id={selection.block} {eviction} />
     {:else if hasRoomBeside && digestLane}
-      <DigestPanel {stage} lane={digestLane} budget={view.budget} />
+      <DigestPanel
+        {session}
+        {selection}
+        {eviction}
+        lane={digestLane}
+        budget={view.budget}
+        call={playhead.index}
+      />
     {/if}
   </div>
 
   {#if isPicking}
     <Sheet title="Strategies" onclose={() => (isPicking = false)}>
-      <StrategyPicker {stage} catalogue={view.catalogue} />
+      <StrategyPicker {session} {eviction} catalogue={view.catalogue} />
     </Sheet>
   {/if}
 {:else}

@@ -1,16 +1,15 @@
 <script lang="ts">
   import type { EvictionView, Lane, StrategyName } from '../backend';
   import Canvas from '../draw/Canvas.svelte';
-  import { watchView } from '../draw/in-view';
+  import { watchVisibility } from '../draw/display.svelte';
   import type { Surface } from '../draw/surface';
   import { count } from '../format';
-  import type { Stage } from '../session/stage.svelte';
-  import { blendLane } from './blend-lane';
+  import type { Needs } from '../session/viewer.svelte';
   import { drawLane, segmentInLane, type LaneDrawing } from './draw-lane';
-  import type { LanePicture } from './lanes';
+  import { blendLane, type LanePicture } from './lanes';
 
-  interface Props extends Pick<LaneDrawing, 'marked'> {
-    stage: Stage;
+  interface Props
+    extends Needs<'playhead' | 'selection' | 'eviction'>, Pick<LaneDrawing, 'marked'> {
     /** Null for the session as it happened. */
     strategy: StrategyName | null;
     latest: EvictionView;
@@ -26,7 +25,9 @@
   }
 
   const {
-    stage,
+    playhead,
+    selection,
+    eviction,
     strategy,
     latest,
     resting,
@@ -47,23 +48,23 @@
   const misses = $derived(lane?.simulation.misses ?? view.real_misses);
 
   const later = $derived(pictures.later(lane));
-  const earlier = $derived(stage.playhead.moving ? pictures.earlier(lane) : later);
-  const shown = $derived(stage.playhead.frame === stage.playhead.motion?.later ? later : earlier);
+  const earlier = $derived(playhead.moving ? pictures.earlier(lane) : later);
+  const shown = $derived(playhead.frame === playhead.motion?.later ? later : earlier);
   const blend = $derived(blendLane(earlier, later));
-  const missesNow = $derived(misses.filter(({ call }) => call === stage.playhead.index));
-  const needed = $derived(stage.playhead.moving ? [] : missesNow.map(({ block }) => block));
-  const drawing = $derived({ ...blend(stage.playhead.phases), scale, budget, marked, needed });
+  const missesNow = $derived(misses.filter(({ call }) => call === playhead.index));
+  const needed = $derived(playhead.moving ? [] : missesNow.map(({ block }) => block));
+  const drawing = $derived({ ...blend(playhead.phases), scale, budget, marked, needed });
   const miss = $derived(missesNow[0]);
 
   function pick(x: number, y: number, surface: Surface): void {
     const segment = segmentInLane(surface, drawing, x, y);
     if (segment?.key === 'digest') readDigest();
-    else stage.select(segment?.block ?? null);
+    else selection.select(segment?.block);
   }
 
   function readDigest(): void {
-    stage.select(null);
-    stage.eviction.openDigest = shown.strategy;
+    selection.select(null);
+    selection.digest = shown.strategy;
   }
 </script>
 
@@ -71,15 +72,15 @@
   class={{ compact }}
   data-lane={shown.strategy ?? 'real'}
   data-ghosts={shown.history.filter((segment) => segment.gone).length}
-  {@attach watchView((seen) => (isInView = seen))}
+  {@attach watchVisibility((seen) => (isInView = seen))}
 >
   <div class="about">
     <h2 class="clipped">{shown.title}</h2>
     <p class="rule small quiet clipped">{shown.rule}</p>
-    <p class={['figure', { over: !shown.fits }]}>{shown.sent} sent</p>
+    <p class={['mono', { over: !shown.fits }]}>{shown.sent} sent</p>
     <p class="small links">
       {#if misses.length > 0}
-        <button class="link over misses" onclick={() => stage.goToNextMiss(misses)}>
+        <button class="link over misses" onclick={() => eviction.goToNextMiss(misses)}>
           {misses.length === 1 ? '1 miss' : `${misses.length} misses`}
         </button>
       {/if}
@@ -108,7 +109,7 @@
     {#if !shown.fits}<span class="over">What this rule keeps is over the budget.</span>{/if}
     {#if miss}
       {fate ? '' : shown.brief}
-      <button class="miss over" onclick={() => stage.select(miss.block)}>
+      <button class="miss over" onclick={() => selection.select(miss.block)}>
         {miss.sentence}
         {#if missesNow.length > 1}And {count(missesNow.length - 1, 'other')}.{/if}
       </button>
@@ -149,7 +150,7 @@
     gap: 0.7rem;
   }
 
-  .figure,
+  .mono,
   .over {
     font-weight: 600;
   }
@@ -191,7 +192,7 @@
     display: none;
   }
 
-  .compact :is(.figure, .story) {
+  .compact :is(.mono, .story) {
     font-size: var(--small);
   }
 

@@ -3,9 +3,9 @@
   import { untrack } from 'svelte';
 
   import type { EvictionView, Lane, ReplayView } from '../backend';
-  import type { Frame } from '../session/frame';
-  import { mix, type Motion } from '../session/motion';
-  import type { Stage } from '../session/stage.svelte';
+  import type { Frame } from '../layout/frame';
+  import { mix, type Motion } from '../layout/motion';
+  import type { Needs } from '../session/viewer.svelte';
   import LaneCard from './LaneCard.svelte';
   import { historyAt, realLane, simulatedLane, type LanePicture } from './lanes';
   import Legend from './Legend.svelte';
@@ -13,16 +13,15 @@
   const MOST_AT_FULL_SIZE = 4;
   const RESTING_MILLISECONDS = 200;
 
-  interface Props {
-    stage: Stage;
+  interface Props extends Needs<'session' | 'playhead' | 'selection' | 'eviction'> {
     motion: Motion;
     replay: ReplayView;
     view: EvictionView;
     onsource: () => void;
   }
 
-  const { stage, motion, replay, view, onsource }: Props = $props();
-  const { session, playhead } = $derived(stage);
+  const { session, playhead, selection, eviction, motion, replay, view, onsource }: Props =
+    $props();
 
   /** Does the work that the budget has no part in, so that moving the slider skips it. */
   function prepare(frame: Frame): (lane?: Lane) => LanePicture {
@@ -61,9 +60,9 @@
 
   const compact = $derived(view.lanes.length > MOST_AT_FULL_SIZE);
   const marked = $derived({
-    selected: stage.selected,
+    selected: selection.block,
     followed: new Set(view.fact_blocks),
-    pinned: new Set(stage.eviction.options.pinned_blocks),
+    pinned: new Set(eviction.options.pinned_blocks),
   });
 </script>
 
@@ -71,7 +70,9 @@
   <div class={['lanes', { compact }]} data-budget={view.budget}>
     {#each [null, ...view.lanes.map((lane) => lane.strategy.name)] as strategy (strategy)}
       <LaneCard
-        {stage}
+        {playhead}
+        {selection}
+        {eviction}
         {strategy}
         latest={view}
         {resting}

@@ -1,13 +1,13 @@
 <script lang="ts">
-  import { NAMES } from '../draw/names';
-  import type { Paint } from '../draw/paints';
+  import { display } from '../draw/display.svelte';
+  import { PAINT_NAMES } from '../draw/paints';
   import Swatch from '../draw/Swatch.svelte';
-  import { type } from '../draw/type.svelte';
+  import type { Paint } from '../layout/layout';
 
   const { paints }: { paints: Paint[] } = $props();
   // From the back row, one line of legend is all that is read.
   const present = $derived(
-    [...NAMES].filter(([paint]) => paints.includes(paint) && !type.presenting),
+    [...PAINT_NAMES].filter(([paint]) => paints.includes(paint) && !display.presenting),
   );
 </script>
 
@@ -18,7 +18,7 @@
   <li><span class="ghost"></span>gone</li>
   <li><span class="tick"></span>budget</li>
   <li>▼ followed</li>
-  {#if type.presenting}
+  {#if display.presenting}
     <li class="quiet">Above, the whole history. Below, what is sent.</li>
   {:else}
     <li>▲ pinned</li>

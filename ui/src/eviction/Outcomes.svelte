@@ -3,12 +3,12 @@
   import type { EvictionView, Miss, Scorecard } from '../backend';
   import Fit from '../draw/Fit.svelte';
   import { dollars, estimate } from '../format';
-  import type { Stage } from '../session/stage.svelte';
+  import type { Needs } from '../session/viewer.svelte';
   import { lostBy, scoresOf } from './scores';
 
   const MOST_MISSES = 12;
 
-  const { stage, view }: { stage: Stage; view: EvictionView } = $props();
+  const { eviction, view }: Needs<'eviction'> & { view: EvictionView } = $props();
   const dearest = $derived(Math.max(...scoresOf(view).map(([, score]) => score.cost_with_cache)));
   /** Each miss once, in the order of the calls, with the strategies that have it. */
   const misses = $derived.by(() => {
@@ -43,7 +43,7 @@
   <Fit after={Math.max(0, misses.length - MOST_MISSES)} --gap="0.35rem">
     {#each scoresOf(view) as [title, score] (title)}{@render line(title, score)}{/each}
     {#each misses.slice(0, MOST_MISSES) as { miss, titles }, at (at)}
-      <button class={{ first: at === 0 }} onclick={() => stage.showMiss(miss)}>
+      <button class={{ first: at === 0 }} onclick={() => eviction.showMiss(miss)}>
         <span class="quiet">{titles.join(', ')}:</span>
         {miss.sentence}
       </button>

@@ -1,9 +1,8 @@
 <script lang="ts">
   import type { EvictionView, Scorecard } from '../backend';
-  import { NAMES } from '../draw/names';
-  import { backgroundOf } from '../draw/paints';
+  import { backgroundOf, PAINT_NAMES } from '../draw/paints';
   import { count, dollars, estimate } from '../format';
-  import type { Stage } from '../session/stage.svelte';
+  import type { Needs } from '../session/viewer.svelte';
   import { lostBy, scoresOf } from './scores';
 
   const MOST_MISSES_LISTED = 50;
@@ -14,7 +13,7 @@
   });
   const LIST = new Intl.ListFormat('en-GB');
 
-  const { stage, view }: { stage: Stage; view: EvictionView } = $props();
+  const { eviction, view }: Needs<'eviction'> & { view: EvictionView } = $props();
   const everything = $derived(view.keeping_everything);
   const rows = $derived(scoresOf(view));
   const mostLost = $derived(Math.max(1, ...rows.map(([, score]) => lostBy(score))));
@@ -29,7 +28,7 @@
     const largestFirst = lost.toSorted((a, b) => b.tokens - a.tokens);
     return largestFirst
       .map(({ category, tokens }) =>
-        `${NAMES.get(category)} ${estimate(tokens)}`.replaceAll(' ', '\u00a0'),
+        `${PAINT_NAMES.get(category)} ${estimate(tokens)}`.replaceAll(' ', '\u00a0'),
       )
       .join(' · ');
   }
@@ -54,14 +53,14 @@
       <tbody>
         <tr class="figures">
           <th scope="row">{title}</th>
-          <td class="figure">{estimate(score.peak)}</td>
-          <td class="figure">{estimate(score.sent)}</td>
-          <td class="figure">{estimate(lostBy(score))}</td>
-          <td class={['figure', { alert: score.misses > 0 }]}>{score.misses}</td>
-          <td class="figure">{score.summary_calls}</td>
-          <td class="figure">{Math.floor(100 * score.cached_share)}%</td>
-          <td class="figure">≈{dollars(score.cost_without_cache, dearest)}</td>
-          <td class={['figure', { alert: isDearer(score) }]}>
+          <td class="mono">{estimate(score.peak)}</td>
+          <td class="mono">{estimate(score.sent)}</td>
+          <td class="mono">{estimate(lostBy(score))}</td>
+          <td class={['mono', { alert: score.misses > 0 }]}>{score.misses}</td>
+          <td class="mono">{score.summary_calls}</td>
+          <td class="mono">{Math.floor(100 * score.cached_share)}%</td>
+          <td class="mono">≈{dollars(score.cost_without_cache, dearest)}</td>
+          <td class={['mono', { alert: isDearer(score) }]}>
             {isDearer(score) ? '▲ ' : ''}≈{dollars(score.cost_with_cache, dearest)}
           </td>
         </tr>
@@ -109,7 +108,7 @@
     <section>
       <h2 class="heading">Misses · {strategy.title}</h2>
       {#each simulation.misses.slice(0, MOST_MISSES_LISTED) as miss, index (index)}
-        <button class="miss" onclick={() => stage.showMiss(miss)}>{miss.sentence} ›</button>
+        <button class="miss" onclick={() => eviction.showMiss(miss)}>{miss.sentence} ›</button>
       {/each}
       {#if simulation.misses.length > MOST_MISSES_LISTED}<p class="small quiet">
           The timeline marks the rest.

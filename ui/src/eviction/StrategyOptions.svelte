@@ -1,17 +1,16 @@
 <!-- The strategies' options, and what is pinned. -->
 <script lang="ts">
   import type { Category } from '../backend';
-  import { NAMES } from '../draw/names';
+  import NumberField from '../controls/NumberField.svelte';
+  import { PAINT_NAMES } from '../draw/paints';
   import Swatch from '../draw/Swatch.svelte';
-  import type { Stage } from '../session/stage.svelte';
-  import NumberField from '../workbench/NumberField.svelte';
-  import { toggled } from './eviction.svelte';
+  import { toggled } from '../lists';
+  import type { Needs } from '../session/viewer.svelte';
 
   /** The fixed cost, and the real summaries that a replay leaves out. */
   const NEVER_EVICTED: Category[] = ['system', 'tool_definitions', 'summary'];
 
-  const { stage }: { stage: Stage } = $props();
-  const { session, eviction } = $derived(stage);
+  const { session, eviction }: Needs<'session' | 'eviction'> = $props();
   const options = $derived(eviction.options);
   const categories = $derived(
     [...new Set(session.blocks.map((block) => block.category))].filter(
@@ -67,7 +66,7 @@
         checked={options.pinned_categories.includes(category)}
         onchange={() => togglePinned(category)}
       />
-      <Swatch paint={category} />{NAMES.get(category)}
+      <Swatch paint={category} />{PAINT_NAMES.get(category)}
     </label>
   {/each}
 </div>

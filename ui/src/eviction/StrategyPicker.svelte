@@ -1,11 +1,12 @@
 <!-- Which strategies are shown. -->
 <script lang="ts">
   import { desktop, type StrategyInfo } from '../backend';
-  import type { Stage } from '../session/stage.svelte';
+  import type { Needs } from '../session/viewer.svelte';
   import StrategyOptions from './StrategyOptions.svelte';
 
-  const { stage, catalogue }: { stage: Stage; catalogue: StrategyInfo[] } = $props();
-  const eviction = $derived(stage.eviction);
+  type Props = Needs<'session' | 'eviction'> & { catalogue: StrategyInfo[] };
+
+  const { session, eviction, catalogue }: Props = $props();
   const options = $derived(eviction.options);
 </script>
 
@@ -29,7 +30,7 @@
 <div class="picker">
   {#each catalogue.filter((info) => !info.source) as info (info.name)}{@render choice(info)}{/each}
 
-  {#if desktop}<StrategyOptions {stage} />{/if}
+  {#if desktop}<StrategyOptions {session} {eviction} />{/if}
 
   <h3 class="heading" id="presets">Presets after real systems</h3>
   <label>

@@ -1,12 +1,12 @@
 // A lane's two bars: the whole history with its ghosts, and below it what is sent.
 import type { BlockId } from '../backend';
-import { tones } from '../draw/tones.svelte';
-import { drawStrip, layOut } from '../draw/strip';
+import { colours } from '../draw/display.svelte';
+import { drawStrip, placeSegments } from '../draw/strip';
 import type { Box, Surface } from '../draw/surface';
-import { segmentAt, type Segment } from '../session/segments';
+import { segmentAt, type Segment } from '../layout/layout';
 import type { LanePicture, LaneSegment } from './lanes';
 
-export interface LaneDrawing extends Pick<LanePicture, 'substitute' | 'fits' | 'steady'> {
+export interface LaneDrawing extends Pick<LanePicture, 'substitute' | 'fits' | 'unmarked'> {
   history: LaneSegment[];
   packed: Segment[];
   /** The tokens that fill the width. */
@@ -32,14 +32,14 @@ function bars({ width, height, rem }: Surface): { top: Box; bottom: Box } {
 /** The digest or summary is drawn over the end of what it replaces. */
 function substituteBox({ history, substitute, scale }: LaneDrawing, top: Box): Box | null {
   let end = 0;
-  layOut(history, top, scale, ({ key }, place) => {
+  placeSegments(history, top, scale, ({ key }, place) => {
     if (key === substitute?.after) end = place.x + place.width;
   });
   const width = Math.max(3, ((substitute?.tokens ?? 0) / scale) * top.width);
   return end > 0 ? { ...top, x: end - width, width } : null;
 }
 
-/** Neighbours that are equally far gone are veiled together. */
+/** Neighbours that are equally far gone are dimmed together. */
 function ghostRuns(history: LaneSegment[]): LaneSegment[] {
   const runs: LaneSegment[] = [];
   for (const segment of history) {
@@ -54,17 +54,17 @@ export function drawLane(surface: Surface, lane: LaneDrawing): void {
   const { top, bottom } = bars(surface);
   const { rem } = surface;
   drawHistory(surface, lane, top);
-  layOut(ghostRuns(lane.history), top, lane.scale, ({ gone }, place) => {
+  placeSegments(ghostRuns(lane.history), top, lane.scale, ({ gone }, place) => {
     if (gone === 0) return;
-    surface.veil(tones.card, 0.8 * gone, place);
-    surface.veil(tones.quiet, gone, {
+    surface.fillTranslucent(colours.card, 0.8 * gone, place);
+    surface.fillTranslucent(colours.quiet, gone, {
       ...place,
       y: place.height / 2 - 0.04 * rem,
       height: 0.08 * rem,
     });
   });
   drawSubstitute(surface, lane, top);
-  layOut(lane.history, top, lane.scale, ({ block }, place) => {
+  placeSegments(lane.history, top, lane.scale, ({ block }, place) => {
     if (block === undefined) return;
     if (block === lane.marked.selected) surface.highlight(place);
     else if (lane.marked.followed.has(block)) markAtEdge(surface, place, 0);
@@ -75,7 +75,7 @@ export function drawLane(surface: Surface, lane: LaneDrawing): void {
 }
 
 interface DrawnHistory {
-  steady: Segment[];
+  unmarked: Segment[];
   scale: number;
   /** The theme's colour between blocks. */
   seam: string;
@@ -84,15 +84,15 @@ interface DrawnHistory {
 
 const drawnHistories = new WeakMap<Surface, DrawnHistory>();
 
-/** Its blocks are most of a lane's drawing and stay as the slider moves, so their pixels are kept. */
-function drawHistory(surface: Surface, { history, steady, scale }: LaneDrawing, top: Box): void {
+/** The history takes longest to draw and is the same at every budget, so its pixels are kept. */
+function drawHistory(surface: Surface, { history, unmarked, scale }: LaneDrawing, top: Box): void {
   const drawn = drawnHistories.get(surface);
-  if (drawn?.steady === steady && drawn.scale === scale && drawn.seam === tones.card)
+  if (drawn?.unmarked === unmarked && drawn.scale === scale && drawn.seam === colours.card)
     return surface.pen.putImageData(drawn.pixels, 0, 0);
   drawStrip(surface, history, top, scale);
-  if (!steady || top.height < 1) return;
+  if (!unmarked || top.height < 1) return;
   const pixels = surface.pen.getImageData(0, 0, surface.width, Math.round(top.height));
-  drawnHistories.set(surface, { steady, scale, seam: tones.card, pixels });
+  drawnHistories.set(surface, { unmarked, scale, seam: colours.card, pixels });
 }
 
 /** A name that does not fit inside stands beside it, where the ghosts leave room. */
@@ -105,8 +105,8 @@ function drawSubstitute(surface: Surface, lane: LaneDrawing, top: Box): void {
   if (place.width >= width) return surface.label([name], '#fff', place, 0.8);
   const tag = { x: place.x - width, y: (place.height - height) / 2, width, height };
   if (!segmentAt(lane.history, (tag.x / top.width) * lane.scale)?.gone) return;
-  surface.wash(tones.card, tag);
-  surface.label([`${name} ›`, name], tones.alert, tag, 0.8);
+  surface.fillColour(colours.card, tag);
+  surface.label([`${name} ›`, name], colours.alert, tag, 0.8);
 }
 
 /** A wedge at the top for a block that holds the followed fact, and at the bottom for a pinned one. */
@@ -116,21 +116,21 @@ function markAtEdge({ pen, rem }: Surface, place: Box, edge: 0 | 1): void {
   pen.moveTo(x - size, y);
   pen.lineTo(x + size, y);
   pen.lineTo(x, y + (edge === 0 ? 1.5 : -1.5) * size);
-  pen.fillStyle = tones.ink;
+  pen.fillStyle = colours.ink;
   pen.fill();
 }
 
 function markNeeded(surface: Surface, place: Box): void {
   const extra = Math.max(0, 0.5 * surface.rem - place.width);
   surface.outline(
-    tones.alert,
+    colours.alert,
     { ...place, x: place.x - extra / 2, width: place.width + extra },
     0.16,
     0.15,
   );
   surface.label(
     ['needed now', 'needed', '!'],
-    tones.alert,
+    colours.alert,
     { ...place, y: 0.1 * surface.rem, height: place.height / 2 },
     0.72,
   );
@@ -139,7 +139,7 @@ function markNeeded(surface: Surface, place: Box): void {
 function drawSent(surface: Surface, { packed, budget, scale, fits }: LaneDrawing, bar: Box): void {
   const { rem } = surface;
   const limit = (budget / scale) * bar.width;
-  surface.wash(tones.well, { ...bar, width: limit });
+  surface.fillColour(colours.well, { ...bar, width: limit });
   drawStrip(surface, packed, bar, scale);
   const tick = {
     x: limit - 0.12 * rem,
@@ -147,12 +147,12 @@ function drawSent(surface: Surface, { packed, budget, scale, fits }: LaneDrawing
     width: 0.12 * rem,
     height: bar.height + 0.3 * rem,
   };
-  surface.wash(fits ? tones.ink : tones.alert, tick);
+  surface.fillColour(fits ? colours.ink : colours.alert, tick);
   const isWithin = packed.reduce((sum, segment) => sum + segment.tokens, 0) <= budget;
   if (isWithin && !surface.least)
     surface.label(
       ['budget'],
-      tones.quiet,
+      colours.quiet,
       { ...bar, x: limit - 0.25 * rem, width: bar.width - limit },
       0.72,
       'left',

@@ -1,14 +1,9 @@
-// What each lane shows at one call: the whole history, with what is gone as ghosts.
+// What each lane shows at one call: the whole history, with removed blocks dimmed ("ghosts").
 import type { Batch, BlockId, Lane, ReplayView, StrategyName } from '../backend';
-import { count, estimate, figure } from '../format';
-import {
-  copyAmong,
-  sequenceAt,
-  startsMessage,
-  type BlockLookup,
-  type Frame,
-} from '../session/frame';
-import type { Segment } from '../session/segments';
+import { count, estimate, integer } from '../format';
+import { copyAmong, sequenceAt, type BlockLookup, type Frame } from '../layout/frame';
+import { layout, type Segment } from '../layout/layout';
+import { mix, pairUp, type Phases } from '../layout/motion';
 
 const LIST = new Intl.ListFormat('en-GB');
 
@@ -27,29 +22,31 @@ export interface LanePicture {
   story: string;
   history: LaneSegment[];
   /** The history without ghosts: one list for every budget. Null during a step. */
-  steady: Segment[] | null;
+  unmarked: Segment[] | null;
   /** What is sent, in order, with any digest or summary. */
   packed: Segment[];
-  /** What stands in for the ghosts. */
+  /** The digest or summary that replaces the removed blocks. */
   substitute: (Segment & { label: string; after?: string }) | null;
-  /** The most telling loss, in a few words. */
+  /** The most important loss, in a few words. */
   brief: string;
 }
 
 /** The replayed history of one call, before anything is evicted. */
 export function historyAt(replay: ReplayView, frame: Frame, lookUp: BlockLookup): Segment[] {
-  const unlogged: Segment = { key: 'unlogged', paint: 'remainder', tokens: replay.unlogged };
-  return [unlogged, ...withLabels(sequenceAt(replay.changes, frame.index), frame, lookUp)];
+  const sequence = sequenceAt(replay.changes, frame.index);
+  return withLabelsMerged(layout({ ...frame, sequence }, lookUp, replay.unlogged));
 }
 
-function withLabels(sequence: BlockId[], frame: Frame, lookUp: BlockLookup): Segment[] {
-  let previous: ReturnType<BlockLookup> | undefined;
-  return sequence.map((id) => {
-    const block = lookUp(id);
-    const label = startsMessage(block, previous) ? frame.call.label_tokens : 0;
-    previous = block;
-    return { key: `${id}`, paint: block.category, tokens: block.tokens + label, block: id };
-  });
+/** A lane counts each role label with the block that follows it. */
+function withLabelsMerged(segments: Segment[]): Segment[] {
+  const merged: Segment[] = [];
+  let label = 0;
+  for (const segment of segments) {
+    const isLabel = segment.paint === 'role_labels';
+    if (!isLabel) merged.push(label ? { ...segment, tokens: segment.tokens + label } : segment);
+    label = isLabel ? segment.tokens : 0;
+  }
+  return merged;
 }
 
 /** `rewind` is the last call so far that went back to an earlier one, from 1. */
@@ -70,31 +67,32 @@ export function realLane(
   }));
   const ghosts = marked.filter((segment) => segment.gone).length;
   const known = new Set(history.map((segment) => segment.block));
-  const blocks = withLabels(sequence, frame, lookUp);
-  const summary = blocks.findLast(({ paint, block }) => paint === 'summary' && !known.has(block));
-  const unlogged = history.filter((segment) => segment.block === undefined);
-  const drawn = call.counted + (unlogged[0]?.tokens ?? 0);
+  const unlogged = history[0]?.tokens ?? 0;
+  const packed = withLabelsMerged(layout(frame, lookUp, unlogged));
+  const summary = packed.findLast(({ paint, block }) => paint === 'summary' && !known.has(block));
 
   let story =
     rewind > 0 ? `The rewind at call ${rewind} stands in every lane.` : 'Nothing has been removed.';
   if (ghosts > 0) {
-    const deeds = [`removed ${count(ghosts, 'block')}`];
-    if (copies.length > 0) deeds.push(`loaded ${copies.length} again`);
+    const actions = [`removed ${count(ghosts, 'block')}`];
+    if (copies.length > 0) actions.push(`loaded ${copies.length} again`);
     if (summary?.block !== undefined)
-      deeds.push(`wrote a summary of ${estimate(lookUp(summary.block).tokens)}`);
-    story = `The harness ${LIST.format(deeds)}.`;
+      actions.push(`wrote a summary of ${estimate(lookUp(summary.block).tokens)}`);
+    story = `The harness ${LIST.format(actions)}.`;
   }
   return {
     strategy: null,
     title: 'As it happened',
-    rule: call.reported ? `${figure(call.tokens)} by the provider’s count` : 'what the log records',
-    sent: estimate(drawn),
+    rule: call.reported
+      ? `${integer(call.tokens)} by the provider’s count`
+      : 'what the log records',
+    sent: estimate(call.counted + unlogged),
     fits: true,
     brief: '',
     story,
     history: marked,
-    steady: history,
-    packed: [...unlogged, ...blocks],
+    unmarked: history,
+    packed,
     substitute: summary
       ? { ...summary, label: 'summary', after: marked.findLast((segment) => segment.gone)?.key }
       : null,
@@ -190,7 +188,7 @@ export function simulatedLane(
     sent: estimate(call.tokens),
     fits: call.fits,
     history: marked,
-    steady: history,
+    unmarked: history,
   };
 }
 
@@ -205,4 +203,28 @@ function mostNotable(ghosts: BlockId[], gone: Map<BlockId, Batch>, lookUp: Block
   if (id === undefined) return '';
   const name = id === prompt ? 'The first prompt' : lookUp(id).label;
   return `${name} went at call ${(gone.get(id)?.call ?? 0) + 1}.`;
+}
+
+/** Prepares a step. New blocks first push the lane over its budget, and then the strategy makes room. */
+export function blendLane(from: LanePicture, to: LanePicture): (phases: Phases) => LanePicture {
+  if (from === to) return () => to;
+  const historyPairs = pairUp(from.history, to.history);
+  const packedPairs = pairUp(from.packed, to.packed);
+  return ({ arrive: grow, rise: evict }) => {
+    const history = historyPairs.flatMap(({ earlier, later }) => {
+      const segment = later ?? earlier;
+      const tokens = mix(earlier?.tokens ?? 0, later?.tokens ?? 0, grow);
+      return segment
+        ? [{ ...segment, tokens, gone: mix(earlier?.gone ?? 0, segment.gone, evict) }]
+        : [];
+    });
+    const packed = packedPairs.flatMap(({ earlier, later }) => {
+      const segment = later ?? earlier;
+      const progress = !earlier && later?.paint !== 'summary' ? grow : evict;
+      return segment
+        ? [{ ...segment, tokens: mix(earlier?.tokens ?? 0, later?.tokens ?? 0, progress) }]
+        : [];
+    });
+    return { ...(evict < 0.5 ? from : to), history, unmarked: null, packed };
+  };
 }

@@ -1,16 +1,15 @@
 <script lang="ts">
-  import type { AppState } from '../app-state.svelte';
   import type { ExportFormat, ExportRequest, ExportView, Privacy } from '../backend';
   import { documents } from '../backend/tools';
-  import Picker from '../chrome/Picker.svelte';
-  import Sheet from '../chrome/Sheet.svelte';
-  import { figure } from '../format';
+  import ErrorMessage from '../controls/ErrorMessage.svelte';
+  import Picker from '../controls/Picker.svelte';
+  import Sheet from '../controls/Sheet.svelte';
+  import { integer } from '../format';
+  import { query } from '../query.svelte';
   import Review from '../review/Review.svelte';
-  import type { Stage } from '../session/stage.svelte';
-  import Fault from '../workbench/Fault.svelte';
-  import { latest } from '../workbench/latest.svelte';
-  import SaveRow from '../workbench/SaveRow.svelte';
-  import TextChoice from '../workbench/TextChoice.svelte';
+  import TextChoice from '../review/TextChoice.svelte';
+  import type { Needs } from '../session/viewer.svelte';
+  import SaveRow from '../tools/SaveRow.svelte';
 
   const FORMATS: [ExportFormat, string][] = [
     ['html', 'A page for any browser'],
@@ -30,28 +29,29 @@
     lesson: ['session', 'ctxlesson'],
   };
 
-  const { app, stage }: { app: AppState; stage: Stage } = $props();
-  const { playhead, eviction } = $derived(stage);
+  type Props = Needs<'session' | 'viewState' | 'eviction'> & { onclose: () => void };
+
+  const { session, viewState, eviction, onclose }: Props = $props();
   let format = $state<ExportFormat>('html');
   let view: ExportView = $derived(
-    stage.view === 'eviction' || stage.view === 'bytes' ? stage.view : 'call',
+    viewState.view === 'eviction' || viewState.view === 'bytes' ? viewState.view : 'call',
   );
   // svelte-ignore state_referenced_locally
-  let privacy = $state<Privacy>(stage.session.isLesson ? 'masked' : 'structure');
+  let privacy = $state<Privacy>(session.isLesson ? 'masked' : 'structure');
   /** Rises with each change to the session's phrases. */
   let maskings = $state(0);
 
   const views: [ExportView, string][] = $derived([
-    ['call', `Call ${playhead.index + 1}`],
+    ['call', `Call ${viewState.call}`],
     ['timeline', 'The timeline'],
-    ['eviction', eviction.budget ? `Eviction at ${figure(eviction.budget)}` : 'Eviction'],
-    ['bytes', `Call ${playhead.index + 1} in bytes`],
+    ['eviction', eviction.budget ? `Eviction at ${integer(eviction.budget)}` : 'Eviction'],
+    ['bytes', `Call ${viewState.call} in bytes`],
   ]);
   const request: ExportRequest = $derived({
     format,
     view,
     privacy,
-    call: playhead.index + 1,
+    call: viewState.call,
     budget: eviction.budget || null,
     strategies: eviction.strategies,
     options: eviction.options,
@@ -59,13 +59,13 @@
   const isFigure = $derived(format === 'png' || format === 'svg');
   const hasWords = $derived(privacy !== 'structure');
   const [title, extension] = $derived(WHOLE[format] ?? [view, format]);
-  const drawing = latest(
+  const drawing = query(
     () => (isFigure ? { request, maskings } : null),
     (asked) => documents.text({ kind: 'export', request: { ...asked.request, format: 'svg' } }),
   );
 </script>
 
-<Sheet title="Export" wide onclose={() => app.leaveTool()}>
+<Sheet title="Export" wide {onclose}>
   <div class="stack">
     <div class="controls-row">
       <Picker
@@ -83,7 +83,7 @@
         />
       {/if}
     </div>
-    <TextChoice bind:privacy isLesson={stage.session.isLesson} />
+    <TextChoice bind:privacy isLesson={session.isLesson} />
     <div class="content">
       {#if isFigure && drawing.value}
         <img alt="The figure" src="data:image/svg+xml,{encodeURIComponent(drawing.value)}" />
@@ -92,7 +92,7 @@
         <Review document={{ kind: 'export', request }} {hasWords} onmask={() => maskings++} />
       {/if}
     </div>
-    <Fault message={drawing.error} />
+    <ErrorMessage message={drawing.error} />
     <SaveRow document={{ kind: 'export', request }} {title} {extension} action="Export" />
   </div>
 </Sheet>

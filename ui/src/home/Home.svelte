@@ -1,10 +1,10 @@
 <script lang="ts">
   import icon from '../../../src-tauri/icons/icon.svg';
-  import type { AppState } from '../app-state.svelte';
   import { desktop } from '../backend';
+  import { LABS, type Tool } from '../tools/tools';
+  import Cards, { type CardGroup } from './Cards.svelte';
+  import type { Library } from './library.svelte';
   import SessionList from './SessionList.svelte';
-  import Shelves from './Shelves.svelte';
-  import { labShelves, lessonShelves } from './stock';
 
   const TABS = [
     ['lessons', 'Lessons'],
@@ -12,10 +12,58 @@
     ['sessions', 'Your sessions'],
   ] as const;
 
-  const { app }: { app: AppState } = $props();
-  const first = $derived(app.courses[0]?.lessons[0]);
-  const isMasked = $derived(app.presenter.privacy !== 'full');
-  const tab = $derived(app.tab ?? (app.places.length > 0 && !isMasked ? 'sessions' : 'lessons'));
+  const FOR_INSTRUCTORS = [
+    {
+      key: 'class',
+      title: 'Collect a class',
+      description: 'Open a folder of hand-ins or sessions: a table, histograms and CSV.',
+    },
+    {
+      key: 'editor',
+      title: 'Write a session by hand',
+      description: 'Add blocks with live counts, and save them as a lesson.',
+    },
+  ] as const;
+
+  interface Props {
+    library: Library;
+    isMasked: boolean;
+    onopen: (reference: string, tool?: Tool) => void;
+    ontool: (tool: Tool) => void;
+    onunmask: () => void;
+    onappearance: () => void;
+  }
+
+  const { library, isMasked, onopen, ontool, onunmask, onappearance }: Props = $props();
+  const { courses, places, listing, unread } = $derived(library);
+  const first = $derived(courses[0]?.lessons[0]);
+  const tab = $derived(library.tab ?? (places.length > 0 && !isMasked ? 'sessions' : 'lessons'));
+
+  const lessons: CardGroup[] = $derived(
+    courses.map(({ title, lessons }, at) => ({
+      title: `${at + 1}. ${title}`,
+      cards: lessons.map((each) => ({ ...each, key: each.ref, open: () => onopen(each.ref) })),
+    })),
+  );
+  const labs: CardGroup[] = [
+    {
+      title: 'On a bundled session. For your own, open it and choose Tools',
+      cards: LABS.map((each) => ({
+        ...each,
+        key: each.lab,
+        open: () => onopen(each.sample, each.lab),
+      })),
+    },
+    {
+      title: 'For instructors',
+      cards: FOR_INSTRUCTORS.map((each) => ({ ...each, open: () => ontool(each.key) })),
+    },
+  ];
+
+  function findSessions(): void {
+    library.tab = 'sessions';
+    void desktop?.findSessions();
+  }
 </script>
 
 <main>
@@ -28,7 +76,7 @@
 
     {#if first}
       <h2 class="heading">Start with a lesson</h2>
-      <button class="lesson" onclick={() => app.open(first.ref)}>
+      <button class="lesson" onclick={() => onopen(first.ref)}>
         <strong>{first.title}</strong>
         <span>{first.description}</span>
         <span class="play">Open the lesson ›</span>
@@ -37,15 +85,15 @@
 
     <h2 class="heading">Or look at your own</h2>
     <div class="actions">
-      <button class="button find" onclick={() => app.findSessions()}>Find my sessions</button>
+      <button class="button find" onclick={findSessions}>Find my sessions</button>
       <button class="button" onclick={() => desktop?.choose('file')}>Open a file…</button>
       <button class="button" onclick={() => desktop?.choose('folder')}>Open a folder…</button>
     </div>
 
-    {#if app.places.length > 0 && !isMasked}
+    {#if places.length > 0 && !isMasked}
       <h2 class="heading">Watching</h2>
       <ul>
-        {#each app.places as place (place)}
+        {#each places as place (place)}
           {const cut = $derived(Math.max(0, place.search(/[\\/][^\\/]+[\\/]?$/)))}
           <li>
             <span class="place" title={place}>
@@ -65,14 +113,14 @@
   <div class="sessions">
     <nav aria-label="What is listed">
       {#each TABS as [each, name] (each)}
-        <button data-tab={each} aria-current={tab === each} onclick={() => (app.tab = each)}>
+        <button data-tab={each} aria-current={tab === each} onclick={() => (library.tab = each)}>
           {name}
         </button>
       {/each}
-      <button class="link" onclick={() => (app.sheet = 'appearance')}>Appearance</button>
+      <button class="link" onclick={onappearance}>Appearance</button>
     </nav>
     {#if tab === 'lessons'}
-      <Shelves shelves={lessonShelves(app)} />
+      <Cards groups={lessons} />
     {:else if isMasked}
       <div class="drop">
         <strong>Hidden since you presented</strong>
@@ -81,13 +129,11 @@
             ? 'Labs show your drafts and paths unmasked.'
             : 'Titles and paths may be private.'}
         </p>
-        <button class="button" data-test="unmask" onclick={() => app.presenter.unmask()}>
-          Unmask
-        </button>
+        <button class="button" data-test="unmask" onclick={onunmask}> Unmask </button>
       </div>
     {:else if tab === 'labs'}
-      <Shelves shelves={labShelves(app)} />
-    {:else if app.places.length === 0}
+      <Cards groups={labs} />
+    {:else if places.length === 0}
       <div class="drop">
         <strong>Drop a session file or a folder here</strong>
         <p class="quiet">An agent’s log, a capture of requests or a lesson.</p>
@@ -95,12 +141,8 @@
           ctxview only reads your logs, and nothing leaves this computer unless you send it.
         </p>
       </div>
-    {:else if app.listing && (app.listing.sessions.length > 0 || app.unread === 0)}
-      <SessionList
-        listing={app.listing}
-        unread={app.unread}
-        onopen={(reference) => app.open(reference)}
-      />
+    {:else if listing && (listing.sessions.length > 0 || unread === 0)}
+      <SessionList {listing} {unread} {onopen} />
     {:else}
       <p class="quiet">Looking for sessions…</p>
     {/if}

@@ -27,7 +27,7 @@ export function projectsOf(sessions: readonly SessionEntry[], search: string): P
   }
 
   const seen = new Set<string>();
-  const family = (
+  const withSubAgents = (
     session: SessionEntry,
     depth: number,
     parentMatches: boolean,
@@ -36,7 +36,7 @@ export function projectsOf(sessions: readonly SessionEntry[], search: string): P
     seen.add(session.ref);
     const isMatch = parentMatches || matches(session);
     const below = (children.get(session.ref) ?? []).flatMap((child) =>
-      family(child, depth + 1, isMatch),
+      withSubAgents(child, depth + 1, isMatch),
     );
     return isMatch || below.length > 0 ? [{ session, depth }, ...below] : [];
   };
@@ -44,7 +44,7 @@ export function projectsOf(sessions: readonly SessionEntry[], search: string): P
   const projects = new Map<string, Project>();
   // The second pass finds sessions that name each other as parents.
   for (const session of [...(children.get(null) ?? []), ...sessions]) {
-    const listed = family(session, 0, false);
+    const listed = withSubAgents(session, 0, false);
     if (listed.length === 0) continue;
     const path = session.project;
     const key = folderKey(path);

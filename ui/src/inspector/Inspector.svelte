@@ -1,72 +1,68 @@
 <!-- A selected block: its origin, its position and its text. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
-
   import { backend, desktop, type BlockDetail, type BlockId } from '../backend';
+  import { display } from '../draw/display.svelte';
+  import RoleLabel from '../draw/RoleLabel.svelte';
   import Swatch from '../draw/Swatch.svelte';
-  import { type } from '../draw/type.svelte';
-  import { estimate, figure, withShortPath } from '../format';
-  import RoleLabel from '../sequence/RoleLabel.svelte';
-  import { copyAmong } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
-  import { laidOut } from './arguments';
-  import Panel from './Panel.svelte';
-  import { splitAtPhrase } from './phrase';
+  import { estimate, integer, withShortPath } from '../format';
+  import { copyAmong } from '../layout/frame';
+  import type { Eviction } from '../session/eviction.svelte';
+  import { sessionQuery } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
+  import InspectorFrame from './InspectorFrame.svelte';
+  import { formatArguments, splitAtPhrase } from './text';
   import TokenZoom from './TokenZoom.svelte';
 
-  const { stage, id }: { stage: Stage; id: BlockId } = $props();
-  const block = $derived(stage.session.block(id));
-  const call = $derived(stage.playhead.index);
-  let answer = $state.raw<{ id: BlockId; detail: BlockDetail } | null>(null);
-  const detail = $derived(answer?.id === id ? answer.detail : null);
+  interface Props extends Needs<'session' | 'viewState' | 'playhead' | 'selection'> {
+    id: BlockId;
+    /** Given where the block can be pinned. */
+    eviction?: Eviction;
+  }
 
-  $effect(() => {
-    let isStale = false;
-    const asked = id;
-    // Its count or its place may have changed with the session.
-    void stage.session.latest.revision;
-    const asking = backend.blockDetail(asked, call, 0).then((detail) => {
-      if (!isStale) answer = detail && { id: asked, detail };
-    });
-    untrack(() => stage.waitFor(asking));
-    return () => (isStale = true);
-  });
+  const { session, viewState, playhead, selection, id, eviction }: Props = $props();
+  const block = $derived(session.block(id));
+  const call = $derived(playhead.index);
+  const answer = sessionQuery(
+    () => ({ id, call }),
+    (asked) => backend.blockDetail(asked.id, asked.call, 0),
+  );
+  let detail = $derived(answer.input?.id === id ? answer.value : null);
 
-  async function showMore(shown: BlockDetail, from: number): Promise<void> {
+  async function showMore(from: number): Promise<void> {
+    const shown = detail;
     const next = await backend.blockDetail(id, call, from);
-    if (next && shown === detail)
-      answer = { id, detail: { ...next, text: shown.text + next.text } };
+    if (next && shown && shown === detail) detail = { ...next, text: shown.text + next.text };
   }
 
   function scrollTo(mark: HTMLElement): void {
-    mark.parentElement?.scrollTo({ top: mark.offsetTop - 2.8 * type.rem });
+    mark.parentElement?.scrollTo({ top: mark.offsetTop - 2.8 * display.rem });
   }
 
   function place({ position, first_call: first, last_call: last }: BlockDetail): string {
     if (position) {
       const { block, blocks, tokens_before: before, tokens_to_frontier: after } = position;
-      return `Block ${figure(block)} of ${figure(blocks)}, at token ${estimate(before)}, ${estimate(after)} before the frontier`;
+      return `Block ${integer(block)} of ${integer(blocks)}, at token ${estimate(before)}, ${estimate(after)} before the frontier`;
     }
-    if (stage.playhead.frame?.call.reply.includes(id))
+    if (playhead.frame?.call.reply.includes(id))
       return 'Beyond the frontier: part of this call’s reply';
-    if (copyAmong(stage.playhead.frame?.sequence ?? [], id, stage.session.block) !== undefined)
+    if (copyAmong(playhead.frame?.sequence ?? [], id, session.block) !== undefined)
       return 'Compaction removed it; this call carries a fresh copy';
     if (first === null || last === null) return 'No call has carried it';
     return `Not in this call. ${first === last ? `Sent in call ${first}` : `Sent between calls ${first} and ${last}`}`;
   }
 </script>
 
-<Panel onclose={() => stage.select(null)}>
+<InspectorFrame onclose={() => selection.select(null)}>
   {#snippet title()}
-    {#if !type.presenting}<RoleLabel role={block.role} />{/if}
+    {#if !display.presenting}<RoleLabel role={block.role} />{/if}
     <Swatch paint={block.category} mark={block.mark} />
-    <h2 class="clipped excerpt">{type.presenting ? withShortPath(block.label) : block.label}</h2>
-    <span class="figure">{estimate(block.tokens)}</span>
+    <h2 class="clipped excerpt">{display.presenting ? withShortPath(block.label) : block.label}</h2>
+    <span class="mono">{estimate(block.tokens)}</span>
   {/snippet}
 
   {#if detail}
-    {#if type.presenting}<p class="quiet">{detail.origin}</p>{/if}
-    <dl hidden={stage.zoomed || type.presenting}>
+    {#if display.presenting}<p class="quiet">{detail.origin}</p>{/if}
+    <dl hidden={viewState.showsTokens || display.presenting}>
       <dt class="heading">Origin</dt>
       <dd>{detail.origin}</dd>
       <dt class="heading">Position</dt>
@@ -74,23 +70,29 @@
       <dt class="heading">Kind</dt>
       <dd>{detail.evidence}</dd>
     </dl>
-    <nav aria-label="The block as" hidden={type.presenting || !desktop}>
-      <button class={{ current: !stage.zoomed }} onclick={() => (stage.zoomed = false)}>
+    <nav aria-label="The block as" hidden={display.presenting || !desktop}>
+      <button
+        class={{ current: !viewState.showsTokens }}
+        onclick={() => (viewState.showsTokens = false)}
+      >
         Text
       </button>
-      <button class={{ current: stage.zoomed }} onclick={() => (stage.zoomed = true)}>
+      <button
+        class={{ current: viewState.showsTokens }}
+        onclick={() => (viewState.showsTokens = true)}
+      >
         Tokens
       </button>
-      {#if stage.view === 'eviction'}
-        <button class="pin link" onclick={() => stage.eviction.togglePin(id)}>
-          {stage.eviction.options.pinned_blocks.includes(id) ? 'Unpin' : 'Pin it'}
+      {#if eviction}
+        <button class="pin link" onclick={() => eviction.togglePin(id)}>
+          {eviction.options.pinned_blocks.includes(id) ? 'Unpin' : 'Pin it'}
         </button>
       {/if}
     </nav>
     {#key id}
-      {#if stage.session.latest.privacy === 'structure'}
+      {#if session.privacy === 'structure'}
         <p class="quiet">Its text is hidden. <kbd>R</kbd> reveals it, with secrets masked.</p>
-      {:else if stage.zoomed}
+      {:else if viewState.showsTokens}
         <TokenZoom {id} {call} />
       {:else if detail.text === ''}
         <p class="quiet">There is no text to show{block.note && ` (${block.note})`}.</p>
@@ -98,8 +100,10 @@
         {const more = $derived(detail.more_from)}
         {const [before, found, after] = $derived(
           splitAtPhrase(
-            type.presenting && block.category === 'tool_calls' ? laidOut(detail.text) : detail.text,
-            stage.phrases,
+            display.presenting && block.category === 'tool_calls'
+              ? formatArguments(detail.text)
+              : detail.text,
+            viewState.find,
           ),
         )}
         <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
@@ -107,12 +111,12 @@
                 >{found}</mark
               >{/key}{/if}{after}{#if more !== null}<button
               class="button"
-              onclick={() => showMore(detail, more)}>Show more</button
+              onclick={() => showMore(more)}>Show more</button
             >{/if}</pre>
       {/if}
     {/key}
   {/if}
-</Panel>
+</InspectorFrame>
 
 <style>
   dl:not([hidden]) {

@@ -1,23 +1,17 @@
 <!-- A block as single tokens with their ids, between the boundary tokens of its message. -->
 <script lang="ts">
-  import { desktop, type BlockId, type TokenPage, type TokenView } from '../backend';
-  import { count, figure } from '../format';
+  import { desktop, type BlockId, type TokenView } from '../backend';
+  import { count, integer } from '../format';
+  import { sessionQuery } from '../session/queries.svelte';
 
   const { id, call }: { id: BlockId; call: number } = $props();
   let from = $state(0);
   let earlierPages = $state.raw<number[]>([]);
-  let page = $state.raw<TokenPage | null>(null);
-
-  $effect(() => {
-    let isStale = false;
-    desktop?.blockTokens(id, call, from).then(
-      (answer) => {
-        if (!isStale) page = answer;
-      },
-      () => undefined,
-    );
-    return () => (isStale = true);
-  });
+  const answer = sessionQuery(
+    () => [id, call, from] as const,
+    async (asked) => desktop?.blockTokens(...asked),
+  );
+  const page = $derived(answer.value);
 
   function turnTo(start: number): void {
     earlierPages = start > from ? [...earlierPages, from] : earlierPages.slice(0, -1);
@@ -35,7 +29,7 @@
 
 {#snippet chips(tokens: TokenView[], boundary: boolean)}
   {#each tokens as token, index (index)}
-    <span class={['token figure', { boundary }]}>
+    <span class={['token mono', { boundary }]}>
       <span>{visible(token.text)}</span><small>{token.id}</small>
     </span>
   {/each}
@@ -54,13 +48,13 @@
       {@render others(page.opening.blocks_between)}
       {#if page.from > 0}
         <button class="gap link" onclick={() => turnTo(earlierPages.at(-1) ?? 0)}>
-          … {figure(page.from)} earlier tokens
+          … {integer(page.from)} earlier tokens
         </button>
       {/if}
       {@render chips(page.tokens, false)}
       {#if end < page.total}
         <button class="gap link" onclick={() => turnTo(end)}>
-          {figure(page.total - end)} more tokens …
+          {integer(page.total - end)} more tokens …
         </button>
       {/if}
       {@render others(page.closing.blocks_between)}

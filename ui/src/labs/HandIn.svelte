@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Document, LabWork } from '../backend';
   import Review from '../review/Review.svelte';
-  import SaveRow from '../workbench/SaveRow.svelte';
+  import SaveRow from '../tools/SaveRow.svelte';
 
   const { work }: { work: LabWork | null } = $props();
   let withTranscript = $state(false);

@@ -2,19 +2,17 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  import type { AppState } from '../app-state.svelte';
   import type { Lab, LabResult } from '../backend';
-  import type { Stage } from '../session/stage.svelte';
-  import DraftNotice from '../workbench/DraftNotice.svelte';
-  import { LABS } from '../workbench/tools';
-  import ToolScreen from '../workbench/ToolScreen.svelte';
+  import type { Needs } from '../session/viewer.svelte';
+  import DraftNotice from '../tools/DraftNotice.svelte';
+  import { LABS } from '../tools/tools';
+  import ToolScreen from '../tools/ToolScreen.svelte';
   import HandIn from './HandIn.svelte';
-  import { labDraft } from './lab-draft';
+  import { labDraft } from './lab';
   import Task from './Task.svelte';
 
-  interface Props {
-    app: AppState;
-    stage: Stage;
+  interface Props extends Needs<'session'> {
+    onclose: () => void;
     lab: Lab;
     /** Null until there is something to hand in. */
     result: LabResult | null;
@@ -23,11 +21,11 @@
     children: Snippet;
   }
 
-  const { app, stage, lab, result, questions, children }: Props = $props();
+  const { session, onclose, lab, result, questions, children }: Props = $props();
   const entry = $derived(LABS.find((each) => each.lab === lab));
-  const title = $derived(stage.session.title);
+  const title = $derived(session.title);
   // svelte-ignore state_referenced_locally
-  const draft = labDraft(`answers ${lab}`, stage, `answers ${lab}`, () => ({
+  const draft = labDraft(`answers ${lab}`, session, `answers ${lab}`, () => ({
     student: '',
     answers: {} as Record<string, string>,
   }));
@@ -36,11 +34,7 @@
   );
 </script>
 
-<ToolScreen
-  title="Lab: {entry?.title}"
-  subtitle={title ? `on “${title}”` : ''}
-  onback={() => app.leaveTool()}
->
+<ToolScreen title="Lab: {entry?.title}" subtitle={title ? `on “${title}”` : ''} {onclose}>
   <div class="sheet" data-lab={lab}>
     <p class="aim">{entry?.description}</p>
     {@render children()}

@@ -1,30 +1,25 @@
 <!-- Only what a chat shows: the person's words and the model's. -->
 <script lang="ts">
   import Fit from '../draw/Fit.svelte';
-  import type { Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
-  import { layerOf } from './layers';
-  import { MOST_ROWS } from './messages';
-  import { openingsOf } from './openings.svelte';
+  import { layerOf } from '../layout/layers';
+  import type { Needs } from '../session/viewer.svelte';
+  import { MOST_ROWS, openingsOf } from './messages';
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
-  const block = $derived(stage.session.block);
+  const { session, selection, frame }: Needs<'session' | 'selection' | 'frame'> = $props();
+  const block = $derived(session.block);
   const said = $derived(
     [...frame.sequence, ...frame.call.reply].filter((id) => layerOf(block(id).category) === 1),
   );
   const shown = $derived(said.slice(-MOST_ROWS));
-  const opening = openingsOf(
-    () => stage,
-    () => shown,
-  );
+  const opening = openingsOf(() => shown);
 </script>
 
 <Fit keep="end" before={said.length - shown.length} --gap="0.7rem">
   {#each shown as id (id)}
-    <div class={['turn', block(id).category]} data-lit={stage.lit.includes(id)}>
-      <button aria-pressed={stage.selected === id} onclick={() => stage.toggleSelection(id)}>
+    <div class={['turn', block(id).category]} data-lit={selection.isLit(id)}>
+      <button aria-pressed={selection.block === id} onclick={() => selection.toggle(id)}>
         <strong>{block(id).category === 'user' ? 'You' : 'Assistant'}</strong>
-        <span>{opening(id)}</span>
+        <span>{opening(id) || block(id).label}</span>
       </button>
     </div>
   {:else}

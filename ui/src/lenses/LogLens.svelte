@@ -2,12 +2,12 @@
 <script lang="ts">
   import type { BlockId, LineReach, ToolFault } from '../backend';
   import Fit from '../draw/Fit.svelte';
+  import RoleLabel from '../draw/RoleLabel.svelte';
   import Swatch from '../draw/Swatch.svelte';
   import { estimate } from '../format';
-  import RoleLabel from '../sequence/RoleLabel.svelte';
-  import { answerTo } from '../session/answer.svelte';
-  import { startsMessage, type Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
+  import { startsMessage } from '../layout/layout';
+  import { explain } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
   import { MOST_ROWS } from './messages';
 
   const REACH: Record<LineReach, string> = {
@@ -24,12 +24,10 @@
     repeated_read: 'read again',
   };
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
-  const session = $derived(stage.session);
-  const answer = answerTo<'log'>(
-    () => stage,
-    () => ({ kind: 'log', call: frame.index }),
-  );
+  type Props = Needs<'session' | 'playhead' | 'selection' | 'frame'>;
+
+  const { session, playhead, selection, frame }: Props = $props();
+  const answer = explain<'log'>(() => ({ kind: 'log', call: frame.index }));
   const log = $derived(answer.value);
 
   const lineOf = $derived(
@@ -44,10 +42,10 @@
   /** The reply and what waits for the next call are among the newest lines, so the array shows them too. */
   const waiting = $derived([
     ...frame.call.reply,
-    ...(frame.index === stage.playhead.last ? session.unsent : []),
+    ...(frame.index === playhead.last ? session.unsent : []),
   ]);
   const shown = $derived([...array, ...waiting].slice(-MOST_ROWS));
-  const isLit = (id: BlockId): boolean => stage.lit.includes(id) || id === stage.selected;
+  const isLit = (id: BlockId): boolean => selection.isLit(id) || id === selection.block;
 </script>
 
 <div class="halves">
@@ -62,11 +60,11 @@
             data-reach={reach}
             data-lit={blocks.some(isLit)}
             title={preview}
-            onclick={() => first !== undefined && stage.toggleSelection(first)}
+            onclick={() => first !== undefined && selection.toggle(first)}
           >
             <strong class="number">{number}</strong>
             {#if first !== undefined}<Swatch paint={session.block(first).category} />{/if}
-            <span class="words figure clipped excerpt">
+            <span class="words mono clipped excerpt">
               {record} <span class="quiet">{preview}</span>
             </span>
             <span class="tag">{REACH[reach]}</span>
@@ -86,7 +84,7 @@
         <button
           class={['row', { fault, unsent: waiting.includes(id) }]}
           data-lit={isLit(id)}
-          onclick={() => stage.toggleSelection(id)}
+          onclick={() => selection.toggle(id)}
         >
           <strong class="number">{lineOf.get(id) ?? ''}</strong>
           <span

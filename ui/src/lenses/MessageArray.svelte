@@ -3,17 +3,15 @@
   import Fit from '../draw/Fit.svelte';
   import Swatch from '../draw/Swatch.svelte';
   import { count } from '../format';
-  import type { Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
+  import { messagesOf } from '../layout/layout';
+  import type { Needs } from '../session/viewer.svelte';
   import MessageRow from './MessageRow.svelte';
-  import { messagesOf, MOST_ROWS, samplesOf } from './messages';
+  import { MOST_ROWS, samplesOf } from './messages';
 
-  const {
-    stage,
-    frame,
-    narrow = false,
-  }: { stage: Stage; frame: Frame; narrow?: boolean } = $props();
-  const block = $derived(stage.session.block);
+  type Props = Needs<'session' | 'selection' | 'frame'> & { narrow?: boolean };
+
+  const { session, selection, frame, narrow = false }: Props = $props();
+  const block = $derived(session.block);
   const isTool = (id: number): boolean => block(id).category === 'tool_definitions';
   const tools = $derived(frame.sequence.filter(isTool));
   const all = $derived(messagesOf(frame.sequence, block));
@@ -21,26 +19,26 @@
 </script>
 
 {#if tools.length > 0}
-  <p class="figure">
+  <p class="mono">
     tools: [<Swatch paint="tool_definitions" />{count(tools.length, 'definition')}]
   </p>
 {/if}
-<p class="figure">messages: [</p>
+<p class="mono">messages: [</p>
 <Fit keep="end" before={all.length - shown.length}>
   {#each shown as message (message.number)}
     {const parts = $derived(message.blocks.filter((id) => !isTool(id)))}
     {const samples = $derived(samplesOf(parts, block, 5))}
-    <MessageRow {stage} {message}>
+    <MessageRow {selection} {message}>
       <strong class="number">{message.number}</strong>
-      <span class="figure">{`{role: "${message.role}",${narrow ? '' : ' content: ['}`}</span>
+      <span class="mono">{`{role: "${message.role}",${narrow ? '' : ' content: ['}`}</span>
       {#each samples as id (id)}
         <Swatch paint={block(id).category} />
         {#if !narrow}<span class="part clipped excerpt">{block(id).label}</span>{/if}
       {/each}
-      <span class="figure">{narrow ? '}' : ']}'}</span>
+      <span class="mono">{narrow ? '}' : ']}'}</span>
     </MessageRow>
   {/each}
-  <p class="figure">]</p>
+  <p class="mono">]</p>
 </Fit>
 
 <style>

@@ -2,20 +2,21 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  import type { Stage } from '../session/stage.svelte';
-  import type { Message } from './messages';
+  import type { Message } from '../layout/layout';
+  import type { Needs } from '../session/viewer.svelte';
 
-  const { stage, message, children }: { stage: Stage; message: Message; children: Snippet } =
-    $props();
-  const lit = $derived(message.blocks.find((id) => stage.lit.includes(id)));
-  const selected = $derived(message.blocks.some((id) => id === stage.selected));
+  type Props = Needs<'selection'> & { message: Message; children: Snippet };
+
+  const { selection, message, children }: Props = $props();
+  const lit = $derived(message.blocks.find(selection.isLit));
+  const selected = $derived(message.blocks.some((id) => id === selection.block));
 </script>
 
 <button
   class="message"
   data-lit={lit !== undefined}
   aria-pressed={selected}
-  onclick={() => stage.select(selected ? null : (lit ?? message.blocks[0] ?? null))}
+  onclick={() => selection.select(selected ? null : (lit ?? message.blocks[0]))}
 >
   {@render children()}
 </button>

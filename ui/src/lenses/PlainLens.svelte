@@ -1,37 +1,34 @@
 <!-- The sequence as the model has it: one flat run. Each block is cut short so that all fit. -->
 <script lang="ts">
-  import { type } from '../draw/type.svelte';
+  import { display } from '../draw/display.svelte';
   import { count } from '../format';
-  import { startsMessage, type Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
+  import { startsMessage } from '../layout/layout';
+  import type { Needs } from '../session/viewer.svelte';
+  import { openingsOf } from './messages';
   import { shareOut } from './share-out';
-  import { openingsOf } from './openings.svelte';
 
   /** Of the monospaced face, in its own size. */
   const [ADVANCE, LEADING] = [0.6, 1.4];
   const LEAST_CHARACTERS = 45;
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
+  const { session, frame }: Needs<'session' | 'frame'> = $props();
   let width = $state(0);
   let height = $state(0);
 
   // A spare column and line allow for rounding, and for letters that are wider than most.
-  const columns = $derived(Math.floor(width / (ADVANCE * type.rem)) - 1);
-  const room = $derived(Math.max(0, columns * (Math.floor(height / (LEADING * type.rem)) - 1)));
+  const columns = $derived(Math.floor(width / (ADVANCE * display.rem)) - 1);
+  const room = $derived(Math.max(0, columns * (Math.floor(height / (LEADING * display.rem)) - 1)));
   const half = $derived(Math.max(1, Math.floor(room / LEAST_CHARACTERS / 2)));
   const skipped = $derived(Math.max(0, frame.sequence.length - 2 * half));
   const shown = $derived(frame.sequence.toSpliced(half, skipped));
-  const opening = openingsOf(
-    () => stage,
-    () => shown,
-  );
+  const opening = openingsOf(() => shown);
 
   const text = $derived.by(() => {
-    const blocks = shown.map(stage.session.block);
+    const blocks = shown.map(session.block);
     const pieces = shown.map((id, at) => {
-      const block = stage.session.block(id);
+      const block = session.block(id);
       const gap = skipped > 0 && at === half ? `… ${count(skipped, 'block')} … ` : '';
-      return `${gap}${startsMessage(block, blocks[at - 1]) ? `[${block.role}] ` : ''}${opening(id)} `;
+      return `${gap}${startsMessage(block, blocks[at - 1]) ? `[${block.role}] ` : ''}${opening(id) || block.label} `;
     });
     return shareOut(pieces, room).join('');
   });

@@ -1,26 +1,26 @@
 <!-- The sequence shrunk to its role labels. Only a lit block keeps its name. -->
 <script lang="ts">
   import Fit from '../draw/Fit.svelte';
+  import RoleLabel from '../draw/RoleLabel.svelte';
   import Swatch from '../draw/Swatch.svelte';
   import { count, estimate } from '../format';
-  import RoleLabel from '../sequence/RoleLabel.svelte';
-  import type { Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
+  import { messagesOf } from '../layout/layout';
+  import type { Needs } from '../session/viewer.svelte';
   import MessageRow from './MessageRow.svelte';
-  import { messagesOf, MOST_ROWS, samplesOf } from './messages';
+  import { MOST_ROWS, samplesOf } from './messages';
 
   const MOST_SWATCHES = 6;
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
-  const block = $derived(stage.session.block);
+  const { session, selection, frame }: Needs<'session' | 'selection' | 'frame'> = $props();
+  const block = $derived(session.block);
   const all = $derived(messagesOf(frame.sequence, block));
   const shown = $derived(all.slice(-MOST_ROWS));
 </script>
 
 <Fit keep="end" before={all.length - shown.length}>
   {#each shown as message (message.number)}
-    {const lit = $derived(message.blocks.find((id) => stage.lit.includes(id)))}
-    <MessageRow {stage} {message}>
+    {const lit = $derived(message.blocks.find(selection.isLit))}
+    <MessageRow {selection} {message}>
       <RoleLabel role={message.role} />
       {#each samplesOf(message.blocks, block, MOST_SWATCHES) as id (id)}
         <Swatch paint={block(id).category} />

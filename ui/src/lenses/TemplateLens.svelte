@@ -1,44 +1,41 @@
 <script lang="ts">
   import Fit from '../draw/Fit.svelte';
-  import type { Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
-  import { nameOf, TEMPLATES } from './choices';
+  import { messagesOf, type Message } from '../layout/layout';
+  import type { Needs } from '../session/viewer.svelte';
   import MessageRow from './MessageRow.svelte';
-  import { messagesOf, MOST_ROWS } from './messages';
-  import { openingsOf } from './openings.svelte';
-  import { boundariesOf, cueOf } from './templates';
+  import { MOST_ROWS, openingsOf } from './messages';
+  import { boundariesOf, cueOf, TEMPLATES } from './templates';
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
-  const block = $derived(stage.session.block);
+  type Props = Needs<'session' | 'viewState' | 'selection' | 'frame'>;
+
+  const { session, viewState, selection, frame }: Props = $props();
+  const block = $derived(session.block);
   const all = $derived(messagesOf(frame.sequence, block));
   const shown = $derived(all.slice(-MOST_ROWS));
   /** A reply's thinking is often sealed, and its tool call says more. */
-  const gistOf = (blocks: number[]): number[] => [
-    blocks.find((id) => block(id).category !== 'thinking') ?? blocks[0] ?? 0,
-  ];
-  const opening = openingsOf(
-    () => stage,
-    () => shown.flatMap(({ blocks }) => gistOf(blocks)),
-  );
+  const gistOf = ({ blocks }: Message): number =>
+    blocks.find((id) => block(id).category !== 'thinking') ?? blocks[0] ?? 0;
+  const opening = openingsOf(() => shown.map(gistOf));
 </script>
 
 <Fit keep="end" before={all.length - shown.length} --gap="0.25rem">
   {#each shown as message (message.number)}
     {const callsTool = $derived(message.blocks.some((id) => block(id).category === 'tool_calls'))}
-    {const bounds = $derived(boundariesOf(stage.template, message.role, callsTool))}
-    <MessageRow {stage} {message}>
-      <span class="boundary figure">{bounds.opening}</span>
-      <span class="text figure clipped excerpt">{gistOf(message.blocks).map(opening)}</span>
-      <span class="boundary figure">{bounds.closing}</span>
+    {const gist = $derived(gistOf(message))}
+    {const bounds = $derived(boundariesOf(viewState.template, message.role, callsTool))}
+    <MessageRow {selection} {message}>
+      <span class="boundary mono">{bounds.opening}</span>
+      <span class="text mono clipped excerpt">{opening(gist) || block(gist).label}</span>
+      <span class="boundary mono">{bounds.closing}</span>
     </MessageRow>
   {/each}
   <p class="cue">
-    <span class="boundary figure">{cueOf(stage.template)}</span>
+    <span class="boundary mono">{cueOf(viewState.template)}</span>
     <span class="quiet clipped">the model goes on from here</span>
   </p>
 </Fit>
 <p class="quiet source">
-  {nameOf(TEMPLATES, stage.template)}, as an illustration: a closed model’s own template is not
+  {TEMPLATES[viewState.template].name}, as an illustration: a closed model’s own template is not
   public.
 </p>
 

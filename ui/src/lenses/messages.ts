@@ -1,28 +1,11 @@
-import type { BlockId, Role } from '../backend';
-import { startsMessage, type BlockLookup } from '../session/frame';
+import { SvelteMap } from 'svelte/reactivity';
+
+import { backend, type BlockId } from '../backend';
+import type { BlockLookup } from '../layout/frame';
+import { sessionQuery } from '../session/queries.svelte';
 
 /** More than fit on any screen, and few enough to draw at every step. */
 export const MOST_ROWS = 60;
-
-export interface Message {
-  /** From 1. */
-  number: number;
-  role: Role;
-  blocks: BlockId[];
-}
-
-export function messagesOf(sequence: readonly BlockId[], lookUp: BlockLookup): Message[] {
-  const messages: Message[] = [];
-  let previous;
-  for (const id of sequence) {
-    const block = lookUp(id);
-    if (startsMessage(block, previous))
-      messages.push({ number: messages.length + 1, role: block.role, blocks: [] });
-    messages.at(-1)?.blocks.push(id);
-    previous = block;
-  }
-  return messages;
-}
 
 /** One block for each run of a kind, so that fifty tool definitions make one swatch. */
 export function samplesOf(
@@ -33,4 +16,13 @@ export function samplesOf(
   const starts = (id: BlockId, at: number): boolean =>
     at === 0 || lookUp(id).category !== lookUp(blocks[at - 1] ?? id).category;
   return blocks.filter(starts).slice(-most);
+}
+
+/** Fetches how these blocks' texts start.  */
+export function openingsOf(readBlocks: () => BlockId[]): (id: BlockId) => string | undefined {
+  const known = new SvelteMap<BlockId, string | undefined>();
+  sessionQuery(readBlocks, (blocks) => backend.explain<'openings'>({ kind: 'openings', blocks }), {
+    onanswer: (texts, blocks) => blocks.forEach((id, at) => known.set(id, texts[at])),
+  });
+  return (id) => known.get(id);
 }

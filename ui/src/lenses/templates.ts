@@ -29,3 +29,9 @@ export function cueOf(template: Template): string {
     ? '<|start|>assistant'
     : boundariesOf(template, 'assistant', false).opening;
 }
+
+export const TEMPLATES = {
+  harmony: { name: 'Harmony' },
+  chatml: { name: 'ChatML' },
+  llama3: { name: 'Llama 3' },
+};

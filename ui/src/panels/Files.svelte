@@ -4,16 +4,12 @@
   import Fit from '../draw/Fit.svelte';
   import Swatch from '../draw/Swatch.svelte';
   import { estimate } from '../format';
-  import { answerTo } from '../session/answer.svelte';
-  import type { Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
+  import { explain } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
   import { whenLoaded } from './loading';
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
-  const answer = answerTo<'files'>(
-    () => stage,
-    () => ({ kind: 'files', call: frame.index }),
-  );
+  const { selection, frame }: Needs<'selection' | 'frame'> = $props();
+  const answer = explain<'files'>(() => ({ kind: 'files', call: frame.index }));
   const tree = $derived(answer.value);
 
   function story({ state, loaded, removed_at: removedAt, loads }: TreeFile): string {
@@ -32,17 +28,17 @@
       <div
         style:padding-left="{Math.min(depth, 5) * 1.1}rem"
         data-state={file?.state}
-        data-lit={stage.lit.includes(carried?.block ?? -1)}
+        data-lit={selection.isLit(carried?.block)}
       >
         {#if file}
-          <button onclick={() => stage.select(file.loaded?.block ?? null)}>
+          <button onclick={() => selection.select(file.loaded?.block)}>
             {#if carried}<Swatch paint={carried.category} />{:else}<span class="absent"></span>{/if}
-            <span class={['figure clipped excerpt', { carried }]}>{label}</span>
+            <span class={['mono clipped excerpt', { carried }]}>{label}</span>
             <span class="number">{carried ? estimate(carried.tokens) : ''}</span>
             <span class="story quiet">{story(file)}</span>
           </button>
         {:else}
-          <p class="figure clipped excerpt">{label}</p>
+          <p class="mono clipped excerpt">{label}</p>
         {/if}
       </div>
     {/each}

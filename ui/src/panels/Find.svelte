@@ -1,30 +1,43 @@
 <script lang="ts">
-  import { desktop, type BlockId } from '../backend';
+  import { backend, desktop, type Finding } from '../backend';
+  import { display } from '../draw/display.svelte';
   import Fit from '../draw/Fit.svelte';
-  import { type } from '../draw/type.svelte';
-  import type { Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
+  import { sessionQuery } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
   import FindAnswer from './FindAnswer.svelte';
-  import { pointAt } from './point.svelte';
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
-  const phrases = $derived(stage.phrases.filter((phrase) => phrase.trim() !== ''));
-  const present = $state<(BlockId | null)[]>([]);
+  const { viewState, selection, frame }: Needs<'viewState' | 'selection' | 'frame'> = $props();
+  const phrases = $derived(viewState.find.filter((phrase) => phrase.trim() !== ''));
+  const findings = sessionQuery(() => ({ phrases, call: frame.index }), findAll);
   let isTyping = $state(false);
   const hasField = $derived(
-    !type.presenting || phrases.length === 0 || stage.searching || isTyping,
+    !display.presenting || phrases.length === 0 || viewState.focusesSearch || isTyping,
   );
 
-  pointAt(
-    () => stage,
-    () => present.slice(0, phrases.length).filter((id) => id !== null),
-  );
+  $effect(() => {
+    const answers = (findings.value ?? []).map((finding) => finding?.answer);
+    return selection.pointAt(
+      answers.flatMap((each) => (each?.kind === 'present' ? each.block : [])),
+    );
+  });
+
+  function findAll({
+    phrases,
+    call,
+  }: {
+    phrases: string[];
+    call: number;
+  }): Promise<(Finding | null)[]> {
+    return Promise.all(
+      phrases.map((phrase) => backend.explain<'find'>({ kind: 'find', phrase, call })),
+    );
+  }
 
   function focusWhenAsked(input: HTMLInputElement): void {
-    if (!stage.searching) return;
+    if (!viewState.focusesSearch) return;
     input.focus();
     input.select();
-    stage.searching = false;
+    viewState.focusesSearch = false;
   }
 </script>
 
@@ -38,8 +51,8 @@
     placeholder="Type a rule, or any phrase"
     autocomplete="off"
     spellcheck="false"
-    value={stage.phrases.length === 1 ? stage.phrases[0] : ''}
-    oninput={(event) => (stage.phrases = [event.currentTarget.value])}
+    value={viewState.find.length === 1 ? viewState.find[0] : ''}
+    oninput={(event) => (viewState.find = [event.currentTarget.value])}
     onkeydown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
     onfocus={() => (isTyping = true)}
     onblur={() => queueMicrotask(() => (isTyping = false))}
@@ -47,14 +60,17 @@
   />
 {/if}
 <Fit --gap="0.4rem">
-  {#each phrases as phrase, at (at)}
-    <FindAnswer
-      {stage}
-      {phrase}
-      call={frame.index}
-      listsMatches={phrases.length === 1}
-      onfound={(id) => (present[at] = id)}
-    />
+  {#each findings.input?.phrases ?? [] as phrase, at (at)}
+    {const finding = $derived(findings.value?.[at])}
+    {#if finding}
+      <FindAnswer
+        {selection}
+        {phrase}
+        {finding}
+        call={frame.index}
+        listsMatches={phrases.length === 1}
+      />
+    {/if}
   {/each}
 </Fit>
 

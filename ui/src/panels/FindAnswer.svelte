@@ -1,30 +1,21 @@
 <!-- One phrase: which of the answers it gets, and the blocks that hold it. -->
 <script lang="ts">
-  import type { BlockId, FindAnswer, FoundBlock } from '../backend';
+  import type { FindAnswer, Finding, FoundBlock } from '../backend';
   import Swatch from '../draw/Swatch.svelte';
   import { estimate } from '../format';
-  import { answerTo } from '../session/answer.svelte';
-  import type { Stage } from '../session/stage.svelte';
+  import type { Needs } from '../session/viewer.svelte';
 
-  interface Props {
-    stage: Stage;
+  interface Props extends Needs<'selection'> {
     phrase: string;
     call: number;
     listsMatches: boolean;
-    /** Gets the block in which the call carries the phrase. */
-    onfound: (block: BlockId | null) => void;
+    finding: Finding;
   }
 
   const LIST = new Intl.ListFormat('en-GB');
 
-  const { stage, phrase, call, listsMatches, onfound }: Props = $props();
-  const asked = answerTo<'find'>(
-    () => stage,
-    () => ({ kind: 'find', phrase, call }),
-  );
-  const finding = $derived(asked.value);
-
-  $effect(() => onfound(finding?.answer.kind === 'present' ? finding.answer.block : null));
+  const { selection, phrase, call, listsMatches, finding }: Props = $props();
+  const [verdict, reason] = $derived(wordsFor(finding.answer));
 
   function standingOf({ present, first_call: first }: FoundBlock): string {
     if (first === null) return 'never sent';
@@ -56,28 +47,25 @@
   }
 </script>
 
-{#if finding}
-  {const [verdict, reason] = $derived(wordsFor(finding.answer))}
-  <div class="answer" data-answer={finding.answer.kind} aria-live="polite">
-    <p class="phrase">“{phrase}”</p>
-    <strong class={{ alert: finding.answer.kind === 'removed' }}>{verdict}</strong>
-    <p class="quiet">{reason}</p>
-  </div>
-  {#each listsMatches ? finding.matches : [] as match (match.block)}
-    {const { block, category, label, excerpt } = $derived(match)}
-    <button class="match" onclick={() => stage.select(block)}>
-      <span class="title">
-        <Swatch paint={category} />
-        <strong class="clipped excerpt">{label}</strong>
-        <span class="quiet">{standingOf(match)}</span>
-      </span>
-      <span class="words excerpt">
-        {excerpt.before}{#if excerpt.matched}<mark>{excerpt.matched}</mark>{/if}{excerpt.after}
-      </span>
-    </button>
-  {/each}
-  {#if listsMatches && finding.more > 0}<p class="quiet">and {finding.more} more blocks</p>{/if}
-{/if}
+<div class="answer" data-answer={finding.answer.kind} aria-live="polite">
+  <p class="phrase">“{phrase}”</p>
+  <strong class={{ alert: finding.answer.kind === 'removed' }}>{verdict}</strong>
+  <p class="quiet">{reason}</p>
+</div>
+{#each listsMatches ? finding.matches : [] as match (match.block)}
+  {const { block, category, label, excerpt } = $derived(match)}
+  <button class="match" onclick={() => selection.select(block)}>
+    <span class="title">
+      <Swatch paint={category} />
+      <strong class="clipped excerpt">{label}</strong>
+      <span class="quiet">{standingOf(match)}</span>
+    </span>
+    <span class="words excerpt">
+      {excerpt.before}{#if excerpt.matched}<mark>{excerpt.matched}</mark>{/if}{excerpt.after}
+    </span>
+  </button>
+{/each}
+{#if listsMatches && finding.more > 0}<p class="quiet">and {finding.more} more blocks</p>{/if}
 
 <style>
   .answer {

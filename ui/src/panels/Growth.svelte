@@ -1,16 +1,15 @@
 <script lang="ts">
   import Fit from '../draw/Fit.svelte';
-  import { estimate, figure, total } from '../format';
-  import type { Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
+  import { estimate, integer, total } from '../format';
+  import type { Needs } from '../session/viewer.svelte';
 
   const MOST_CALLS = 24;
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
+  const { session, viewState, frame }: Needs<'session' | 'viewState' | 'frame'> = $props();
   const { growth, sent_so_far: soFar, unchanged } = $derived(frame.call);
-  const upToNow = $derived(stage.session.calls.slice(0, frame.index + 1));
+  const upToNow = $derived(session.calls.slice(0, frame.index + 1));
   const first = $derived(Math.max(0, upToNow.length - MOST_CALLS));
-  const widthOf = (tokens: number): string => `${(100 * tokens) / stage.session.peak}%`;
+  const widthOf = (tokens: number): string => `${(100 * tokens) / session.peak}%`;
 </script>
 
 <dl>
@@ -18,7 +17,7 @@
   <dd>{total(growth.new, growth.reported)}</dd>
   <dt><span class="key again"></span>Sent again</dt>
   <dd>{total(growth.sent_again, growth.reported)}</dd>
-  {#if stage.lens === 'cache'}
+  {#if viewState.lens === 'cache'}
     <dt><span class="key"></span>of that, cached</dt>
     <dd>{estimate(unchanged)}</dd>
   {/if}
@@ -33,7 +32,7 @@
 <Fit keep="end" before={first}>
   {#each upToNow.slice(first) as call, at (first + at)}
     <p class={{ current: first + at === frame.index }}>
-      <span>Call {figure(first + at + 1)}</span>
+      <span>Call {integer(first + at + 1)}</span>
       <span class="bar">
         <span class="again" style:width={widthOf(call.growth.sent_again)}></span>
         <span class="new" style:width={widthOf(call.growth.new)}></span>

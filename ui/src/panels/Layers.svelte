@@ -2,21 +2,25 @@
 <script lang="ts">
   import Meter from '../draw/Meter.svelte';
   import { estimate, share } from '../format';
-  import { ALL_LAYERS, layerOf, LAYERS } from '../lenses/layers';
-  import type { Frame } from '../session/frame';
-  import { segmentsOf } from '../session/segments';
-  import type { Stage } from '../session/stage.svelte';
+  import { ALL_LAYERS, layerOf, LAYERS } from '../layout/layers';
+  import { segmentsOf } from '../layout/layout';
+  import { layersShown } from '../session/view-state';
+  import type { Needs } from '../session/viewer.svelte';
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
-  const segments = $derived(segmentsOf(frame, stage.session.block));
-  const whole = $derived(Math.max(frame.call.tokens, frame.call.counted, 1));
+  type Props = Needs<'session' | 'viewState' | 'playhead' | 'frame'>;
+
+  const { session, viewState, playhead, frame }: Props = $props();
+  const layers = $derived(layersShown(viewState));
+  const counted = $derived(playhead.counted ?? frame);
+  const segments = $derived(segmentsOf(counted, session.block));
+  const whole = $derived(Math.max(counted.call.tokens, counted.call.counted, 1));
   const sizeOf = (layer: number): number =>
     segments.reduce((sum, { paint, tokens }) => sum + (layerOf(paint) === layer ? tokens : 0), 0);
 </script>
 
 {#each LAYERS as name, at (name)}
-  {const isSeen = $derived(at < stage.layer)}
-  <button aria-pressed={at + 1 === stage.layer} onclick={() => (stage.layer = at + 1)}>
+  {const isSeen = $derived(at < layers)}
+  <button aria-pressed={at + 1 === layers} onclick={() => (viewState.layer = at + 1)}>
     <span>{at + 1}. {isSeen ? name : '?'}</span>
     {#if isSeen}
       <strong class="number">{estimate(sizeOf(at + 1))}</strong>
@@ -24,9 +28,9 @@
     {/if}
   </button>
 {/each}
-{#if stage.layer === ALL_LAYERS}
+{#if layers === ALL_LAYERS}
   <p data-test="typed">
-    The person typed {estimate(frame.call.typed)} of it: {share(frame.call.typed, whole)}.
+    The person typed {estimate(counted.call.typed)} of it: {share(counted.call.typed, whole)}.
   </p>
 {/if}
 

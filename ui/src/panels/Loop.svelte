@@ -3,19 +3,19 @@
   import type { BlockId } from '../backend';
   import Swatch from '../draw/Swatch.svelte';
   import { estimate, total } from '../format';
-  import type { Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
+  import type { Needs } from '../session/viewer.svelte';
   import { stationAt, type Station } from './loop';
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
-  const { session, playhead } = $derived(stage);
+  type Props = Needs<'session' | 'viewState' | 'playhead' | 'frame'>;
+
+  const { session, viewState, playhead, frame }: Props = $props();
   const isCall = (id: BlockId): boolean => session.block(id).category === 'tool_calls';
 
   const { earlier, later } = $derived(playhead.motion ?? { earlier: frame, later: frame });
   const station = $derived(
     playhead.moving
       ? stationAt(playhead.phases, earlier.call.reply.some(isCall))
-      : (stage.loopStage ?? 'emit'),
+      : (viewState.loop ?? 'emit'),
   );
   const current = $derived(station === 'send' || station === 'emit' ? later : earlier);
   const calls = $derived(current.call.reply.filter(isCall));

@@ -3,21 +3,18 @@
   import Fit from '../draw/Fit.svelte';
   import Meter from '../draw/Meter.svelte';
   import { share, total } from '../format';
-  import { answerTo } from '../session/answer.svelte';
-  import type { Stage } from '../session/stage.svelte';
+  import { explain } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
 
-  const { stage }: { stage: Stage } = $props();
-  const answer = answerTo<'sizes'>(
-    () => stage,
-    () => ({ kind: 'sizes' }),
-  );
+  const { playhead }: Needs<'playhead'> = $props();
+  const answer = explain<'sizes'>(() => ({ kind: 'sizes' }));
   const found = $derived(answer.value);
 </script>
 
 {#if found}
   <Fit --gap="0.6rem">
     {#each found.sizes as { label, window, first_overflow: overflow } (label)}
-      <button class="size" onclick={() => stage.playhead.jumpTo(overflow ?? found.peak_call)}>
+      <button class="size" onclick={() => playhead.jumpTo(overflow ?? found.peak_call)}>
         <strong class="number">{label}</strong>
         <span class={{ alert: overflow !== null }}>
           {overflow === null

@@ -6,15 +6,11 @@
   import { colourOf } from '../draw/paints';
   import Swatch from '../draw/Swatch.svelte';
   import { count, estimate } from '../format';
-  import { answerTo } from '../session/answer.svelte';
-  import type { Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
+  import { explain } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
-  const answer = answerTo<'skills'>(
-    () => stage,
-    () => ({ kind: 'skills', call: frame.index }),
-  );
+  const { selection, frame }: Needs<'selection' | 'frame'> = $props();
+  const answer = explain<'skills'>(() => ({ kind: 'skills', call: frame.index }));
   const costs = $derived(answer.value);
 
   function story(state: FileState, loadedAt: number): string {
@@ -24,11 +20,7 @@
 </script>
 
 {#snippet entry(name: string, tokens: string, note: string, block: number | undefined)}
-  <button
-    class="entry"
-    data-lit={stage.lit.includes(block ?? -1)}
-    onclick={() => stage.select(block ?? null)}
-  >
+  <button class="entry" data-lit={selection.isLit(block)} onclick={() => selection.select(block)}>
     <Swatch paint="skills" />
     <strong class="clipped excerpt">{name}</strong>
     <span class="number">{tokens}</span>

@@ -1,15 +1,16 @@
 <script lang="ts">
+  import { display } from '../draw/display.svelte';
   import Fit from '../draw/Fit.svelte';
-  import type { Paint } from '../draw/paints';
   import Swatch from '../draw/Swatch.svelte';
-  import { type } from '../draw/type.svelte';
   import { estimate, share, total } from '../format';
-  import type { Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
+  import type { Paint } from '../layout/layout';
+  import type { Needs } from '../session/viewer.svelte';
+  import WindowMap from './WindowMap.svelte';
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
-  const session = $derived(stage.session);
-  const call = $derived(frame.call);
+  type Props = Needs<'session' | 'viewState' | 'playhead' | 'selection' | 'frame'>;
+
+  const { session, viewState, playhead, selection, frame }: Props = $props();
+  const call = $derived((playhead.counted ?? frame).call);
 
   // A tenant that appears anywhere keeps its line, so that the table stands still.
   const tenants = $derived(
@@ -27,19 +28,19 @@
     tokens && tokens > 0 ? share(tokens, whole) : '';
 </script>
 
-{#snippet line(paint: Paint | null, name: string, controller: string, figure: string, part: string)}
+{#snippet line(paint: Paint | null, name: string, controller: string, tokens: string, part: string)}
   <div role="row">
     <span role="rowheader" class="name">
       {#if paint}<Swatch {paint} />{:else}<span class="free"></span>{/if}{name}
     </span>
     <span role="cell" class="controller quiet">{controller}</span>
-    <span role="cell" class="number">{figure}</span>
+    <span role="cell" class="number">{tokens}</span>
     <span role="cell" class="share number quiet">{part}</span>
   </div>
 {/snippet}
 
 {#snippet lines()}
-  <div role="table" aria-label="Tenants" class={{ presenting: type.presenting }}>
+  <div role="table" aria-label="Tenants" class={{ presenting: display.presenting }}>
     <div role="row" class="heading">
       <span role="columnheader">Tenant</span>
       <span role="columnheader" class="controller">Set by</span>
@@ -78,7 +79,12 @@
   {/if}
 {/snippet}
 
-{#if type.presenting}<Fit>{@render lines()}</Fit>{:else}{@render lines()}{/if}
+{#if display.presenting}
+  <Fit>{@render lines()}</Fit>
+{:else}
+  <WindowMap {session} {viewState} {playhead} {selection} />
+  {@render lines()}
+{/if}
 
 <style>
   [role='table'] {

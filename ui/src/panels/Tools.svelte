@@ -4,15 +4,11 @@
   import Meter from '../draw/Meter.svelte';
   import { colourOf } from '../draw/paints';
   import { count, estimate } from '../format';
-  import { answerTo } from '../session/answer.svelte';
-  import type { Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
+  import { explain } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
-  const answer = answerTo<'tools'>(
-    () => stage,
-    () => ({ kind: 'tools', call: frame.index }),
-  );
+  const { selection, frame }: Needs<'selection' | 'frame'> = $props();
+  const answer = explain<'tools'>(() => ({ kind: 'tools', call: frame.index }));
   const list = $derived(answer.value);
   const largest = $derived(Math.max(1, ...(list?.tools ?? []).map(({ tokens }) => tokens)));
 
@@ -30,7 +26,11 @@
 {#if list}
   <Fit after={list.more}>
     {#each list.tools as { block, name, server, tokens, deferred, uses_so_far: uses } (block)}
-      <button class="tool" data-lit={stage.lit.includes(block)} onclick={() => stage.select(block)}>
+      <button
+        class="tool"
+        data-lit={selection.isLit(block)}
+        onclick={() => selection.select(block)}
+      >
         {@render named(name, server)}
         <Meter
           share={tokens / largest}

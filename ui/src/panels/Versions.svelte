@@ -3,34 +3,26 @@
   import Fit from '../draw/Fit.svelte';
   import Swatch from '../draw/Swatch.svelte';
   import { estimate } from '../format';
-  import { answerTo } from '../session/answer.svelte';
-  import type { Frame } from '../session/frame';
-  import type { Stage } from '../session/stage.svelte';
+  import { explain } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
   import Diff from './Diff.svelte';
-  import { pointAt } from './point.svelte';
 
   const MOST_DIFF_LINES = 12;
 
-  const { stage, frame }: { stage: Stage; frame: Frame } = $props();
-  const answer = answerTo<'versions'>(
-    () => stage,
-    () => ({ kind: 'versions', call: frame.index }),
-  );
+  const { selection, frame }: Needs<'selection' | 'frame'> = $props();
+  const answer = explain<'versions'>(() => ({ kind: 'versions', call: frame.index }));
   const found = $derived(answer.value);
 
-  pointAt(
-    () => stage,
-    () => found?.files[0]?.versions.map(({ block }) => block) ?? [],
-  );
+  $effect(() => selection.pointAt(found?.files[0]?.versions.map(({ block }) => block) ?? []));
 </script>
 
 {#if found}
   <Fit after={found.more} --gap="0.3rem">
     {#each found.files as { path, category, versions }, at (at)}
-      <h3><Swatch paint={category} /><span class="figure clipped excerpt">{path}</span></h3>
+      <h3><Swatch paint={category} /><span class="mono clipped excerpt">{path}</span></h3>
       {#each versions as { number, block, position, diff } (block)}
         {#if diff}<Diff {diff} most={MOST_DIFF_LINES} />{/if}
-        <button class="version" onclick={() => stage.select(block)}>
+        <button class="version" onclick={() => selection.select(block)}>
           <strong>Version {number}</strong>
           <span class="number">at token {estimate(position)}</span>
           <span class="track">

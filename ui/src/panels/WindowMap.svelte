@@ -1,28 +1,30 @@
 <!-- The window at true scale and in order. A cell is split where a block ends inside it. -->
 <script lang="ts">
   import Canvas from '../draw/Canvas.svelte';
-  import { tones } from '../draw/tones.svelte';
+  import { colours, display } from '../draw/display.svelte';
+  import { tableOfStrip } from '../draw/strip';
   import type { Box, Surface } from '../draw/surface';
-  import { tableOfStrip } from '../draw/tables';
-  import { type } from '../draw/type.svelte';
   import { count } from '../format';
-  import type { Motion } from '../session/motion';
-  import { segmentAt } from '../session/segments';
-  import type { Stage } from '../session/stage.svelte';
+  import { segmentAt } from '../layout/layout';
+  import { isMapFitted } from '../session/view-state';
+  import type { Needs } from '../session/viewer.svelte';
   import { boxesOf, gridFor, isBetweenPixels, tokenAt } from './grid';
 
   const SMALLEST_CELL_REM = 0.55;
 
-  const { stage, motion }: { stage: Stage; motion: Motion } = $props();
-  const { session, playhead } = $derived(stage);
+  type Props = Needs<'session' | 'viewState' | 'playhead' | 'selection'>;
+
+  const { session, viewState, playhead, selection }: Props = $props();
   let width = $state(0);
   let height = $state(0);
 
   const limit = $derived(playhead.frame?.call.limit ?? null);
-  const scale = $derived(Math.max(session.peak, stage.fitted ? 1 : (limit?.window ?? 1)));
-  const ratio = $derived(type.pixelRatio);
+  const isFitted = $derived(isMapFitted(viewState, session.peak, limit?.window));
+  const later = $derived(playhead.motion?.later);
+  const scale = $derived(Math.max(session.peak, isFitted ? 1 : (limit?.window ?? 1)));
+  const ratio = $derived(display.pixelRatio);
   const grid = $derived(
-    gridFor(scale, width * ratio, height * ratio, SMALLEST_CELL_REM * type.rem * ratio),
+    gridFor(scale, width * ratio, height * ratio, SMALLEST_CELL_REM * display.rem * ratio),
   );
 
   const snap = (progress: number): number =>
@@ -40,19 +42,19 @@
     if (pen) {
       pen.rect(0, 0, side, side);
       pen.roundRect(0, 0, side - gap, side - gap, side / 6);
-      pen.fillStyle = tones.page;
+      pen.fillStyle = colours.page;
       pen.fill('evenodd');
     }
     return tile;
   });
 
   function draw(surface: Surface): void {
-    const wash = (colour: string, from: number, to: number): void =>
-      boxesOf(grid, from, to).forEach((box) => surface.wash(colour, box));
-    wash(tones.well, 0, grid.cells * grid.tokensPerCell);
-    if (limit && !stage.fitted)
+    const fillColour = (colour: string, from: number, to: number): void =>
+      boxesOf(grid, from, to).forEach((box) => surface.fillColour(colour, box));
+    fillColour(colours.well, 0, grid.cells * grid.tokensPerCell);
+    if (limit && !isFitted)
       boxesOf(grid, limit.window - limit.reserve, limit.window).forEach((box) =>
-        surface.veil(tones.quiet, 0.2, box),
+        surface.fillTranslucent(colours.quiet, 0.2, box),
       );
 
     const freshRuns: [number, number][] = [];
@@ -61,7 +63,7 @@
     // Read once, and not for each of thousands of segments.
     const [cells, marked] = [
       grid,
-      new Set<number | null | undefined>([stage.selected, ...stage.lit]),
+      new Set<number | null | undefined>([selection.block, ...selection.lit]),
     ];
     surface.fillAll(segments.length, whole, (fill) => {
       let start = 0;
@@ -75,19 +77,19 @@
         start += tokens;
       }
     });
-    surface.wash(surface.pen.createPattern(gutter, 'repeat') ?? tones.page, whole);
+    surface.fillColour(surface.pen.createPattern(gutter, 'repeat') ?? colours.page, whole);
 
-    if (motion.later.index > 0 && selected.length === 0) {
+    if (later && later.index > 0 && selected.length === 0) {
       const boxes = freshRuns.flatMap(([from, to]) => boxesOf(grid, from, to));
       boxes
         .filter((box) => box.width > 2)
-        .forEach((box) => surface.outline(tones.ink, box, 0.08, 0.1));
+        .forEach((box) => surface.outline(colours.ink, box, 0.08, 0.1));
     }
     selected.forEach((box) => surface.highlight(box));
   }
 
   function pick(x: number, y: number): void {
-    stage.select(segmentAt(segments, tokenAt(grid, x, y))?.block ?? null);
+    selection.select(segmentAt(segments, tokenAt(grid, x, y))?.block);
   }
 </script>
 
@@ -95,16 +97,16 @@
   <div class="map" bind:clientWidth={width} bind:clientHeight={height}>
     <Canvas
       label="The sequence at true scale"
-      table={playhead.scrubbing ? null : tableOfStrip(playhead.segmentsOf(motion.later))}
+      table={later && !playhead.scrubbing ? tableOfStrip(playhead.segmentsOf(later)) : null}
       {draw}
       onpick={pick}
     />
   </div>
   <p class="quiet">
-    1 cell = {count(grid.tokensPerCell, 'token')}{stage.fitted ? ', fitted to the peak' : ''}
-    {#if limit && !type.presenting}
-      <button class="link" onclick={() => stage.toggleFit()}>
-        {stage.fitted ? 'Whole window' : 'Fit'}
+    1 cell = {count(grid.tokensPerCell, 'token')}{isFitted ? ', fitted to the peak' : ''}
+    {#if limit && !display.presenting}
+      <button class="link" onclick={() => (viewState.fitted = !isFitted)}>
+        {isFitted ? 'Whole window' : 'Fit'}
       </button>
     {/if}
   </p>

@@ -1,5 +1,5 @@
 import type { LoopStage } from '../backend';
-import type { Phases } from '../session/motion';
+import type { Phases } from '../layout/motion';
 
 export type Station = LoopStage | 'send' | 'emit' | 'wait';
 

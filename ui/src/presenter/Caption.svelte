@@ -2,23 +2,25 @@
 <script lang="ts">
   import { untrack } from 'svelte';
 
-  import type { Stage } from '../session/stage.svelte';
-  import { captionOf, detailOf } from './narration';
+  import type { Needs } from '../session/viewer.svelte';
+  import { captionOf, detailOf } from './captions';
 
-  const { stage, presenting }: { stage: Stage; presenting: boolean } = $props();
-  const { session, playhead, tour } = $derived(stage);
-  const beat = $derived(tour.current);
+  type Props = Needs<'session' | 'viewState' | 'playhead' | 'lesson'> & { presenting: boolean };
+
+  const { session, viewState, playhead, lesson, presenting }: Props = $props();
+  const slide = $derived(lesson.slideOnScreen);
   /** The call at which this picture was first drawn. */
-  const opening = untrack(() => stage.playhead.index);
-  const last = $derived(tour.beats.length - 1);
+  const opening = untrack(() => playhead.index);
+  const last = $derived(lesson.slides.length - 1);
 
   const [caption, detail] = $derived.by(() => {
-    if (beat) return beat.asks ? [beat.step.question, ''] : [beat.step.caption, beat.step.detail];
+    if (slide)
+      return slide.isQuestion ? [slide.step.question, ''] : [slide.step.caption, slide.step.detail];
     if (!playhead.frame) return ['No call yet.', ''];
-    const isHidden = session.latest.privacy === 'structure' && playhead.index === opening;
+    const isHidden = session.privacy === 'structure' && playhead.index === opening;
     const hint = 'Only the structure is shown. R reveals the text, with secrets masked.';
     const [line, more] =
-      stage.view === 'eviction'
+      viewState.view === 'eviction'
         ? ['The same session under a budget, by each strategy.', '']
         : [captionOf(playhead.frame), detailOf(playhead.frame, session.block)];
     return [line, isHidden ? hint : more];
@@ -26,32 +28,36 @@
 </script>
 
 <section
-  class={['caption', { presenting, asks: beat?.asks }]}
+  class={['caption', { presenting, asks: slide?.isQuestion }]}
   aria-label="The caption"
-  data-beat="{tour.position + 1}/{last + 1}"
+  data-beat="{lesson.position + 1}/{last + 1}"
 >
   <p aria-live="polite">
     <strong>{caption}</strong>
     {#if detail}<span>{detail}</span>{/if}
   </p>
   {#if last >= 0 && presenting}
-    <span class="progress" style:width="{(100 * (tour.position + 1)) / (last + 1)}%"></span>
+    <span class="progress" style:width="{(100 * (lesson.position + 1)) / (last + 1)}%"></span>
   {:else if last >= 0}
     <nav aria-label="The lesson's steps">
       <button
         aria-label="Previous step"
-        disabled={tour.position === 0}
-        onclick={() => stage.advance(-1)}
+        disabled={lesson.position === 0}
+        onclick={() => lesson.goTo(lesson.position - 1)}
       >
         ‹
       </button>
-      <button class="number" title="Show this step again" onclick={() => tour.goTo(tour.position)}>
-        Step {tour.beat?.number} of {tour.beats[last]?.number}
+      <button
+        class="number"
+        title="Show this step again"
+        onclick={() => lesson.goTo(lesson.position)}
+      >
+        Step {lesson.slide?.number} of {lesson.slides[last]?.number}
       </button>
       <button
         aria-label="Next step"
-        disabled={tour.position === last}
-        onclick={() => stage.advance(1)}
+        disabled={lesson.position === last}
+        onclick={() => lesson.goTo(lesson.position + 1)}
       >
         ›
       </button>

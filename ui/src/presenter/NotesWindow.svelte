@@ -4,7 +4,7 @@
 
   import { appearance } from '../appearance/appearance.svelte';
   import { desktop } from '../backend';
-  import { NO_NOTES } from './speaker-notes';
+  import { NO_NOTES } from './captions';
 
   const FORWARDED = [
     'pagedown',

@@ -1,27 +1,19 @@
 import { backend, desktop, type Privacy } from '../backend';
-import type { Stage } from '../session/stage.svelte';
 
-/** Presenter mode, and the masking, which outlasts it: a clicker's Esc must not bare the screen. */
+/** Presenter mode, and the masking, which outlasts it: a clicker's Esc must not unmask the screen. */
 export class Presenter {
   on = $state(false);
   blank = $state(false);
   /** Nothing is drawn until the session's words are masked for this. */
   privacy = $state<Privacy>('full');
 
-  start(stage: Stage): void {
-    if (this.on) return;
-    const { isLesson } = stage.session;
-    // What the lecturer searched for, or compared with, may be private itself.
-    if (!isLesson || !stage.tour.current) {
-      stage.phrases = [];
-      stage.eviction.phrase = '';
-    }
+  start(isLesson: boolean): void {
     this.#mask(isLesson ? 'masked' : 'structure');
-    this.#turn(true);
+    this.#setPresenting(true);
   }
 
   stop(): void {
-    if (this.on) this.#turn(false);
+    if (this.on) this.#setPresenting(false);
   }
 
   toggleText(): void {
@@ -39,10 +31,10 @@ export class Presenter {
     return this.privacy;
   }
 
-  #turn(on: boolean): void {
+  #setPresenting(on: boolean): void {
     this.on = on;
     this.blank = false;
-    // Without a full screen it still presents, in the window.
+    // If the full screen is refused, presenting goes on without it.
     backend.present(on).catch(() => undefined);
   }
 
@@ -50,7 +42,7 @@ export class Presenter {
     // A page was masked when it was exported.
     if (!desktop) return;
     this.privacy = privacy;
-    // It fails only when no session is open.
+    // This fails only when no session is open.
     desktop.setPrivacy(privacy).catch(() => undefined);
   }
 }

@@ -1,13 +1,12 @@
 <!-- The session's words as the presenter will show them, for a lecturer to check beforehand. -->
 <script lang="ts">
-  import type { AppState } from '../app-state.svelte';
-  import Sheet from '../chrome/Sheet.svelte';
+  import Sheet from '../controls/Sheet.svelte';
   import Review from './Review.svelte';
 
-  const { app }: { app: AppState } = $props();
+  const { onclose }: { onclose: () => void } = $props();
 </script>
 
-<Sheet title="What masking hides" wide onclose={() => app.leaveTool()}>
+<Sheet title="What masking hides" wide {onclose}>
   <div class="stack">
     <p class="quiet">
       This is the text that the presenter reveals. What you mask here is also masked in every export

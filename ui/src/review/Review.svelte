@@ -2,8 +2,8 @@
 <script lang="ts">
   import type { Document } from '../backend';
   import { documents } from '../backend/tools';
-  import Fault from '../workbench/Fault.svelte';
-  import { latest } from '../workbench/latest.svelte';
+  import ErrorMessage from '../controls/ErrorMessage.svelte';
+  import { Action, query } from '../query.svelte';
   import ReviewLists from './ReviewLists.svelte';
   import ReviewText from './ReviewText.svelte';
 
@@ -19,22 +19,20 @@
   /** Rises with each change to the session's phrases. */
   let maskings = $state(0);
   let search = $state('');
-  let error = $state('');
-  const summary = latest(
+  const masking = new Action();
+  const summary = query(
     () => ({ document, maskings }),
     (asked) => documents.review(asked.document),
   );
 
-  async function changePhrases(add: string[], remove: string[]): Promise<void> {
-    try {
+  function changePhrases(add: string[], remove: string[]): void {
+    void masking.run(async () => {
       const [absent] = await documents.changePhrases(add, remove);
       if (add.includes(search)) search = '';
       maskings++;
-      error = absent ? `“${absent}” stands nowhere in this session. Check its spelling.` : '';
+      if (absent) masking.error = `“${absent}” stands nowhere in this session. Check its spelling.`;
       onmask?.();
-    } catch (cause) {
-      error = String(cause);
-    }
+    });
   }
 </script>
 
@@ -53,7 +51,7 @@
     />
   {/if}
 </div>
-<Fault message={error || summary.error} />
+<ErrorMessage message={masking.error || summary.error} />
 
 <style>
   .review {

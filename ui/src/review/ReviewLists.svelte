@@ -1,7 +1,7 @@
 <!-- The suspects, the user's phrases and what was hidden. -->
 <script lang="ts">
   import type { ReviewSummary } from '../backend';
-  import { figure } from '../format';
+  import { integer } from '../format';
 
   interface Props {
     summary: ReviewSummary;
@@ -33,7 +33,7 @@
   <div class="tabs">
     {#each tabs as { key, name, count } (key)}
       <button aria-current={list === key} data-test={key} onclick={() => (list = key)}>
-        {name}: {figure(count)}
+        {name}: {integer(count)}
       </button>
     {/each}
   </div>
@@ -43,7 +43,7 @@
         <li>
           <button class="found" title="Show where it stands" onclick={() => onfind(text)}>
             <strong class="clipped">{text}</strong>
-            <span class="quiet clipped">{figure(places)}× · may be {label}</span>
+            <span class="quiet clipped">{integer(places)}× · may be {label}</span>
           </button>
           <button class="button" aria-label="Mask {text}" onclick={() => onchange([text], [])}>
             Mask
@@ -76,14 +76,14 @@
         <li>
           <span class="found">
             <strong class="clipped" title={text}>{text}</strong>
-            <span class="quiet clipped">{figure(places)}× · shown as {label}</span>
+            <span class="quiet clipped">{integer(places)}× · shown as {label}</span>
           </span>
         </li>
       {:else}
         <li class="quiet">Nothing was hidden.</li>
       {/each}
     {/if}
-    {#if unlisted > 0}<li class="quiet">And {figure(unlisted)} more.</li>{/if}
+    {#if unlisted > 0}<li class="quiet">And {integer(unlisted)} more.</li>{/if}
   </ul>
   <form class="controls-row" onsubmit={maskTyped}>
     <input

@@ -2,8 +2,8 @@
 <script lang="ts">
   import type { ReviewSummary } from '../backend';
   import { documents } from '../backend/tools';
-  import { figure } from '../format';
-  import { latest } from '../workbench/latest.svelte';
+  import { integer } from '../format';
+  import { query } from '../query.svelte';
   import { phrasesIn } from './selection';
 
   interface Props {
@@ -19,7 +19,7 @@
   let number = $derived((void search, 0));
   let selected = $state.raw<string[]>([]);
   let text = $state<HTMLElement>();
-  const page = latest(
+  const page = query(
     () => summary && { search, number },
     (asked) => documents.reviewPage(asked.search, asked.number),
   );
@@ -61,7 +61,7 @@
       >
         ‹
       </button>
-      <span class="number">{number + 1} of {figure(pages)}</span>
+      <span class="number">{number + 1} of {integer(pages)}</span>
       <button
         class="button"
         aria-label="Next page"

@@ -1,10 +1,10 @@
 <!-- The last step before a lesson is saved: how much text it holds, the review of that, and where it goes. -->
 <script lang="ts">
   import type { Document, Privacy } from '../backend';
-  import Sheet from '../chrome/Sheet.svelte';
-  import SaveRow from '../workbench/SaveRow.svelte';
-  import TextChoice from '../workbench/TextChoice.svelte';
+  import Sheet from '../controls/Sheet.svelte';
+  import SaveRow from '../tools/SaveRow.svelte';
   import Review from './Review.svelte';
+  import TextChoice from './TextChoice.svelte';
 
   interface Props {
     document: Document;

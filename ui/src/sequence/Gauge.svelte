@@ -1,27 +1,26 @@
 <script lang="ts">
-  import Counter from '../chrome/Counter.svelte';
   import Canvas from '../draw/Canvas.svelte';
-  import { tones } from '../draw/tones.svelte';
-  import { drawStrip, highlightIn, pointAt } from '../draw/strip';
+  import { colours, display } from '../draw/display.svelte';
+  import { drawStrip, highlightIn, pointAt, tableOfStrip } from '../draw/strip';
   import type { Box, Surface } from '../draw/surface';
-  import { tableOfStrip } from '../draw/tables';
-  import { type } from '../draw/type.svelte';
-  import { estimate, figure, total } from '../format';
-  import { layersSeen } from '../lenses/choices';
-  import { ALL_LAYERS, layerOf } from '../lenses/layers';
-  import type { Frame } from '../session/frame';
-  import { mix, type Motion } from '../session/motion';
-  import { segmentAt, type Segment } from '../session/segments';
-  import type { Stage } from '../session/stage.svelte';
+  import { estimate, integer, total } from '../format';
+  import type { Frame } from '../layout/frame';
+  import { ALL_LAYERS, layerOf } from '../layout/layers';
+  import { segmentAt, type Segment } from '../layout/layout';
+  import { mix, type Motion } from '../layout/motion';
+  import Counter from '../presenter/Counter.svelte';
+  import { layersShown } from '../session/view-state';
+  import type { Needs } from '../session/viewer.svelte';
   import WindowLimit from './WindowLimit.svelte';
 
-  const { stage, motion }: { stage: Stage; motion: Motion } = $props();
-  const { session, playhead } = $derived(stage);
+  type Props = Needs<'session' | 'viewState' | 'playhead' | 'selection'> & { motion: Motion };
+
+  const { session, viewState, playhead, selection, motion }: Props = $props();
   const { earlier, later } = $derived(motion);
   const shown = $derived(playhead.counted ?? later);
   const call = $derived(shown.call);
 
-  const layers = $derived(layersSeen(stage));
+  const layers = $derived(layersShown(viewState));
   const isWhole = $derived(layers === ALL_LAYERS);
   const overshootOf = ({ call }: Frame): number =>
     isWhole ? Math.max(0, call.counted - call.tokens) : 0;
@@ -40,7 +39,7 @@
 
   let barWidth = $state(0);
   const pixelsPerToken = $derived(
-    (barWidth * type.pixelRatio) / Math.max(call.limit?.window ?? session.peak, 1),
+    (barWidth * display.pixelRatio) / Math.max(call.limit?.window ?? session.peak, 1),
   );
   const leave = $derived(playhead.phases.leave);
   const rise = $derived(playhead.phases.rise);
@@ -55,7 +54,8 @@
   const growth = $derived.by(() => {
     const { new: added, sent_again: again, removed, reported } = call.growth;
     if (!isWhole) return 'more is sent than is shown';
-    if (stage.lens === 'cache') return `${estimate(call.unchanged)} cached, and sent all the same`;
+    if (viewState.lens === 'cache')
+      return `${estimate(call.unchanged)} cached, and sent all the same`;
     if (shown.index === 0) return 'everything is new';
     const parts = [
       `${reported ? '+' : ''}${total(added, reported)} new`,
@@ -78,36 +78,36 @@
     if (limit) {
       const allowance = limit.window - limit.reserve;
       const approximately = call.reported ? '' : '≈';
-      const reserved = `${figure(limit.reserve)} kept for the reply`;
-      surface.wash(tones.card, whole);
-      surface.wash(tones.well, span(allowance, limit.window));
+      const reserved = `${integer(limit.reserve)} kept for the reply`;
+      surface.fillColour(colours.card, whole);
+      surface.fillColour(colours.well, span(allowance, limit.window));
       surface.label(
-        [reserved, `reply: ${figure(limit.reserve)}`, 'reply'],
-        tones.quiet,
+        [reserved, `reply: ${integer(limit.reserve)}`, 'reply'],
+        colours.quiet,
         span(allowance, limit.window),
         0.85,
       );
-      const free = `${approximately}${figure(limit.free)} free`;
+      const free = `${approximately}${integer(limit.free)} free`;
       const isReserveNarrow = span(allowance, limit.window).width < 5.5 * rem;
       const choices =
         isReserveNarrow && limit.reserve > 0 ? [`${free}, and ${reserved}`, free] : [free];
       if (!playhead.moving && isWhole)
-        surface.label(choices, tones.quiet, span(drawn, allowance), 0.92, 'left');
+        surface.label(choices, colours.quiet, span(drawn, allowance), 0.92, 'left');
       const x = span(allowance, allowance).x;
-      if (limit.reserve > 0) surface.dashes(tones.quiet, [x, 0], [x, height], 0.06);
+      if (limit.reserve > 0) surface.dashes(colours.quiet, [x, 0], [x, height], 0.06);
     }
-    if (stage.lens === 'plain') surface.wash(tones.quiet, span(0, drawn));
+    if (viewState.lens === 'plain') surface.fillColour(colours.quiet, span(0, drawn));
     else drawStrip(surface, segments, whole, scale);
-    if (stage.lens === 'cache') markCached(surface, span(0, call.unchanged));
+    if (viewState.lens === 'cache') markCached(surface, span(0, call.unchanged));
     if (drawn > tokens + 1) markOvershoot(surface, span(tokens, drawn));
     if (limit && tokens > limit.window) {
-      surface.outline(tones.alert, span(limit.window, tokens), 0.2);
-      surface.wash(tones.ink, { ...span(limit.window, tokens), width: 0.15 * rem });
+      surface.outline(colours.alert, span(limit.window, tokens), 0.2);
+      surface.fillColour(colours.ink, { ...span(limit.window, tokens), width: 0.15 * rem });
     }
-    highlightIn(surface, segments, whole, scale, stage.selected);
-    if (!playhead.moving) pointAt(surface, segments, whole, scale, stage.lit);
+    highlightIn(surface, segments, whole, scale, selection.block);
+    if (!playhead.moving) pointAt(surface, segments, whole, scale, selection.lit);
     surface.roundCorners(0.35);
-    if (limit) surface.outline(tones.line, whole, 0.04, 0.35);
+    if (limit) surface.outline(colours.line, whole, 0.04, 0.35);
   }
 
   /** Blocks are never shrunk to fit a total, so the part beyond it is marked as a counting difference. */
@@ -116,21 +116,21 @@
     const tag = { ...band, width: (surface.least ? 12.5 : 9) * surface.rem };
     surface.fill('remainder', band);
     if (tag.width < band.width) {
-      surface.wash(tones.card, tag);
-      surface.label(['our count runs this high'], tones.ink, tag, 0.72);
+      surface.fillColour(colours.card, tag);
+      surface.label(['our count runs this high'], colours.ink, tag, 0.72);
     }
-    surface.wash(tones.ink, { ...box, width: Math.min(box.width, 0.12 * surface.rem) });
+    surface.fillColour(colours.ink, { ...box, width: Math.min(box.width, 0.12 * surface.rem) });
   }
 
   function markCached(surface: Surface, box: Box): void {
     const height = Math.max(box.height * 0.56, (surface.least + 0.2) * surface.rem);
     const band = { ...box, y: box.height - height, height };
-    surface.wash(tones.ink, band);
-    surface.label([`cached: ${estimate(call.unchanged)}`, 'cached'], tones.card, band, 0.85);
+    surface.fillColour(colours.ink, band);
+    surface.label([`cached: ${estimate(call.unchanged)}`, 'cached'], colours.card, band, 0.85);
   }
 
   function pick(x: number, _y: number, { width }: Surface): void {
-    stage.select(segmentAt(segments, (x / width) * scale)?.block ?? null);
+    selection.select(segmentAt(segments, (x / width) * scale)?.block);
   }
 </script>
 
@@ -140,7 +140,7 @@
     <span class="source quiet">
       {#if !isWhole}
         tokens in view
-      {:else if type.presenting}
+      {:else if display.presenting}
         <WindowLimit limit={call.limit} />
         <span class="clipped origin">{call.fidelity === 'authored' ? '· authored' : ''}</span>
       {:else}
@@ -150,15 +150,18 @@
         <WindowLimit limit={call.limit} />
       {/if}
     </span>
-    {#if type.presenting}
-      <Counter {stage} />
+    {#if display.presenting}
+      <Counter {session} {playhead} />
     {:else}
-      <span class="growth"><span class="call">Call {figure(shown.index + 1)}:</span> {growth}</span>
+      <span class="growth">
+        <span class="call">Call {integer(shown.index + 1)}:</span>
+        {growth}
+      </span>
     {/if}
   </p>
   <div class="bar" bind:clientWidth={barWidth}>
     <Canvas
-      label="{figure(call.tokens)} tokens, by kind and in order"
+      label="{integer(call.tokens)} tokens, by kind and in order"
       table={playhead.scrubbing ? null : tableOfStrip(playhead.segmentsOf(shown))}
       {draw}
       onpick={pick}

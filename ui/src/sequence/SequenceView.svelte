@@ -1,23 +1,29 @@
 <script lang="ts">
-  import type { Lens } from '../backend';
-  import LensFrame from '../lenses/LensFrame.svelte';
-  import PanelFrame from '../panels/PanelFrame.svelte';
-  import type { Stage } from '../session/stage.svelte';
+  import { DEFAULT_VIEW_STATE } from '../session/view-state';
+  import type { Lenses, Panels, SequenceParts } from './entries';
   import Gauge from './Gauge.svelte';
+  import LensFrame from './LensFrame.svelte';
+  import PanelFrame from './PanelFrame.svelte';
 
-  /** These take the panel's place too, unless one was chosen. */
-  const WIDE_LENSES: Lens[] = ['chat', 'plain', 'messages', 'template'];
+  interface Props extends SequenceParts {
+    lenses: Lenses;
+    panels: Panels;
+  }
 
-  const { stage }: { stage: Stage } = $props();
-  const motion = $derived(stage.playhead.motion);
+  const { session, viewState, playhead, selection, lenses, panels }: Props = $props();
+  const motion = $derived(playhead.motion);
+  const lens = $derived(lenses[viewState.lens]);
   const isWide = $derived(
-    stage.lens === 'log' || (WIDE_LENSES.includes(stage.lens) && stage.panel === 'tenants'),
+    lens.wide === 'always' || (lens.wide && viewState.panel === DEFAULT_VIEW_STATE.panel),
   );
-  const hasPanel = $derived(!isWide || stage.selected !== null);
+  const panelsOfLens = $derived(
+    lens.panel ? { ...panels, [DEFAULT_VIEW_STATE.panel]: lens.panel } : panels,
+  );
+  const hasPanel = $derived(!isWide || selection.block !== null);
 </script>
 
 {#if motion}
-  <Gauge {stage} {motion} />
+  <Gauge {session} {viewState} {playhead} {selection} {motion} />
 {:else}
   <p class="waiting">
     <strong>No call yet.</strong>
@@ -25,9 +31,15 @@
   </p>
 {/if}
 
-<div class={['columns', { split: hasPanel, uneven: stage.lens === 'log' }]}>
-  <LensFrame {stage} />
-  {#if hasPanel}<PanelFrame {stage} />{/if}
+<div class={['columns', { split: hasPanel, uneven: lens.wide === 'always' }]}>
+  <LensFrame {session} {viewState} {playhead} {selection} {lenses} />
+  {#if hasPanel}<PanelFrame
+      {session}
+      {viewState}
+      {playhead}
+      {selection}
+      panels={panelsOfLens}
+    />{/if}
 </div>
 
 <style>

@@ -2,28 +2,27 @@
 <script lang="ts">
   import { desktop, type Limit } from '../backend';
   import { parseNumber } from '../backend/tools';
-  import { figure } from '../format';
+  import { integer } from '../format';
+  import { Action } from '../query.svelte';
 
   const { limit }: { limit: Limit | null } = $props();
   let editing = $state(false);
   let text = $state('');
-  let error = $state('');
+  const declaring = new Action();
 
   function edit(): void {
-    text = limit?.source === 'declared' ? figure(limit.window) : '';
-    error = '';
+    text = limit?.source === 'declared' ? integer(limit.window) : '';
+    declaring.error = '';
     editing = !editing;
   }
 
-  async function declare(event: SubmitEvent): Promise<void> {
+  function declare(event: SubmitEvent): void {
     event.preventDefault();
-    try {
+    void declaring.run(async () => {
       const window = text.trim() === '' ? null : await parseNumber(text, 1, null);
       await desktop?.declareWindow(window);
       editing = false;
-    } catch (cause) {
-      error = String(cause);
-    }
+    });
   }
 
   function selectAll(input: HTMLInputElement): void {
@@ -41,12 +40,12 @@
     {#if limit}
       of {limit.source === 'assumed' ? 'an' : 'a'}
       {limit.source}
-      {figure(limit.window)}
+      {integer(limit.window)}
     {:else}
       window not known{desktop ? ': set it' : ''}
     {/if}
   </button>
-  {#if limit?.over}<strong class="error">{figure(limit.over)} over</strong>{/if}
+  {#if limit?.over}<strong class="error">{integer(limit.over)} over</strong>{/if}
   {#if editing}
     <form onsubmit={declare}>
       <label for="window">The window of this session's model, in tokens</label>
@@ -59,8 +58,8 @@
         {@attach selectAll}
       />
       <button class="button primary">Declare</button>
-      <small class={{ error }}>
-        {error || 'Leave it empty to go by the log, or by the table of models.'}
+      <small class={{ error: declaring.error }}>
+        {declaring.error || 'Leave it empty to go by the log, or by the table of models.'}
       </small>
     </form>
   {/if}

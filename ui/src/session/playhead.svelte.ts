@@ -1,17 +1,20 @@
 import { appearance } from '../appearance/appearance.svelte';
+import type { ViewState } from '../backend';
 import { clamp } from '../format';
-import { frameAt, type Frame } from './frame';
-import { duration, phasesAt, removes, type Motion } from './motion';
-import { blendSegments, segmentsOf, type Segment } from './segments';
+import { frameAt, type Frame } from '../layout/frame';
+import { segmentsOf, type Segment } from '../layout/layout';
+import { blendSegments, duration, phasesAt, removes, type Motion } from '../layout/motion';
 import type { Session } from './session.svelte';
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 const PAUSE_BETWEEN_CALLS = 700;
+/** Backward steps play this many times as fast. */
+const BACKWARD_SPEED_UP = 1.6;
 
 /** Which call is on screen, and the step that leads to it. */
 export class Playhead {
   readonly #session: Session;
-  #wanted = $state(0);
+  readonly #viewState: ViewState;
   /** The call that the current step started from. */
   #origin = $state<number | null>(null);
   #elapsed = $state(0);
@@ -20,13 +23,13 @@ export class Playhead {
 
   playing = $state(false);
   speed = $state(1);
-  /** Whether the pointer holds the timeline. What is not on screen waits for its release. */
+  /** Whether the pointer holds the timeline. Work that is not visible waits until it lets go. */
   scrubbing = $state(false);
   /** Whether new calls move the playhead. */
   following = $state(false);
 
   readonly last = $derived.by(() => Math.max(0, this.#session.calls.length - 1));
-  readonly index = $derived(Math.min(this.#wanted, this.last));
+  readonly index = $derived.by(() => Math.min(this.#viewState.call - 1, this.last));
   readonly frame = $derived.by(() => frameAt(this.#session.calls, this.index));
 
   readonly motion: Motion | null = $derived.by(() => {
@@ -45,25 +48,29 @@ export class Playhead {
     return this.#origin <= this.index ? this.#elapsed : 1 - this.#elapsed;
   });
   readonly phases = $derived(phasesAt(this.progress, this.hasRemoval));
-  /** The call whose figures are on screen. They change together, while the gauge rises. */
+  /** The call whose numbers are on screen. They change together, while the gauge rises. */
   readonly counted = $derived(this.phases.rise < 0.5 ? this.motion?.earlier : this.motion?.later);
   readonly moving = $derived(this.#origin !== null);
 
-  readonly #later = $derived(this.#layOut(this.motion?.later));
-  readonly #earlier = $derived(this.moving ? this.#layOut(this.motion?.earlier) : this.#later);
+  readonly #later = $derived(this.#segmentsOf(this.motion?.later));
+  readonly #earlier = $derived(this.moving ? this.#segmentsOf(this.motion?.earlier) : this.#later);
   /** The step at true scale. The gauge and the map share it, since a call may have thousands of blocks. */
   readonly blend = $derived(blendSegments(this.#earlier, this.#later));
 
-  constructor(session: Session) {
+  constructor(session: Session, viewState: ViewState) {
     this.#session = session;
-    const { live, steps } = session.latest;
-    if (live && !steps) this.jumpTo(this.last);
+    this.#viewState = viewState;
+    if (session.latest.live && !session.isLesson) this.jumpTo(this.last);
   }
 
   /** Goes to a call with an animation. A step that is under way is cut short. */
   stepTo(index: number): void {
     this.playing = false;
     this.#animateTo(index);
+  }
+
+  stepBy(direction: 1 | -1): void {
+    this.stepTo(this.index + direction);
   }
 
   jumpTo(index: number): void {
@@ -101,7 +108,7 @@ export class Playhead {
 
   /** To be called after each update of the session, with the index that was on screen before it. */
   catchUp(shown: number): void {
-    this.#wanted = Math.min(shown, this.last);
+    this.#viewState.call = Math.min(shown, this.last) + 1;
     if (this.following && this.index < this.last) this.#animateTo(this.last);
   }
 
@@ -110,18 +117,18 @@ export class Playhead {
     this.#settle();
   }
 
-  /** Of either end of the step. */
+  /** The segments of the call at either end of the step. */
   segmentsOf(frame: Frame): Segment[] {
     return frame === this.motion?.later ? this.#later : this.#earlier;
   }
 
-  #layOut(frame: Frame | undefined): Segment[] {
+  #segmentsOf(frame: Frame | undefined): Segment[] {
     return frame ? segmentsOf(frame, this.#session.block) : [];
   }
 
   #moveTo(index: number): void {
-    this.#wanted = clamp(index, 0, this.last);
-    this.following = this.#session.latest.live && this.#wanted === this.last;
+    this.#viewState.call = clamp(index, 0, this.last) + 1;
+    this.following = this.#session.latest.live && this.index === this.last;
   }
 
   #settle(): void {
@@ -139,12 +146,11 @@ export class Playhead {
     }
     this.#origin = origin;
     this.#elapsed = 0;
-    // Going back is a correction, not a lesson, so it is quicker.
-    const haste = this.index < origin ? 1.6 : 1;
+    const speedUp = this.index < origin ? BACKWARD_SPEED_UP : 1;
     let before = performance.now();
     const tick = (): void => {
       const now = performance.now();
-      this.#elapsed += ((now - before) * this.speed * haste) / duration(this.hasRemoval);
+      this.#elapsed += ((now - before) * this.speed * speedUp) / duration(this.hasRemoval);
       before = now;
       if (this.#elapsed < 1) {
         this.#animation = requestAnimationFrame(tick);

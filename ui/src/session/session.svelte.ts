@@ -1,5 +1,5 @@
 import type { BlockId, BlockView, CallView, Tail, TenantView, ViewerUpdate } from '../backend';
-import type { BlockLookup } from './frame';
+import { lookUpIn } from '../layout/frame';
 
 /** The open thread, as the backend's updates have built it. */
 export class Session {
@@ -11,7 +11,12 @@ export class Session {
   #unsentBlocks = $state.raw<BlockView[]>([]);
 
   readonly title = $derived.by(() => this.latest.session.title);
-  readonly isLesson = $derived.by(() => this.latest.steps !== null);
+  readonly privacy = $derived.by(() => this.latest.privacy);
+  /** Null for a log. */
+  readonly steps = $derived.by(() => this.latest.steps);
+  readonly isLesson = $derived(this.steps !== null);
+  /** How a `ViewState` names this session: null for a log, and for a lesson's first session. */
+  readonly idInLesson = $derived.by(() => (this.isLesson ? this.latest.thread : null));
   readonly isCounting = $derived.by(() => this.latest.session.uncounted > 0);
   readonly prompts = $derived(this.calls.reduce((most, call) => Math.max(most, call.prompt), 0));
   /** The largest call as it is drawn: our estimates may add up to more than the provider's total. */
@@ -40,15 +45,8 @@ export class Session {
     return id < this.blocks.length + this.unsent.length;
   }
 
-  /** Reads the state once, since it may be called thousands of times for one picture. */
-  readonly block: BlockLookup = $derived.by(() => {
-    const [blocks, unsent] = [this.blocks, this.#unsentBlocks];
-    return (id) => {
-      const block = blocks[id] ?? unsent[id - blocks.length];
-      if (!block) throw new Error(`the session has no block ${id}`);
-      return block;
-    };
-  });
+  /** Reads the state once, since the lookup may be called thousands of times for one picture. */
+  readonly block = $derived(lookUpIn(this.blocks, this.#unsentBlocks));
 }
 
 function withCounts(blocks: BlockView[], counts: [BlockId, number][]): BlockView[] {

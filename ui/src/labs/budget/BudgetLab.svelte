@@ -1,14 +1,12 @@
 <script lang="ts">
-  import type { AppState } from '../../app-state.svelte';
   import type { MeasuredFolder, Policy } from '../../backend';
   import { labs } from '../../backend/tools';
-  import type { Stage } from '../../session/stage.svelte';
-  import DraftNotice from '../../workbench/DraftNotice.svelte';
-  import Fault from '../../workbench/Fault.svelte';
-  import { latest } from '../../workbench/latest.svelte';
-  import NumberField from '../../workbench/NumberField.svelte';
-  import SaveRow from '../../workbench/SaveRow.svelte';
-  import { labDraft } from '../lab-draft';
+  import ErrorMessage from '../../controls/ErrorMessage.svelte';
+  import NumberField from '../../controls/NumberField.svelte';
+  import { query } from '../../query.svelte';
+  import DraftNotice from '../../tools/DraftNotice.svelte';
+  import SaveRow from '../../tools/SaveRow.svelte';
+  import { labDraft, type LabProps } from '../lab';
   import LabSheet from '../LabSheet.svelte';
   import Task from '../Task.svelte';
   import FolderTask from './FolderTask.svelte';
@@ -20,9 +18,9 @@
     'Which limit breaks first? What would you do at that call?',
   ];
 
-  const { app, stage }: { app: AppState; stage: Stage } = $props();
+  const { session, reference, onshow, onclose }: LabProps = $props();
   // svelte-ignore state_referenced_locally
-  const draft = labDraft('lab budget', stage, `lab budget ${app.reference}`, () => ({
+  const draft = labDraft('lab budget', session, `lab budget ${reference}`, () => ({
     call: null as number | null,
     guesses: {} as Record<string, number | null>,
     isFilled: false,
@@ -30,34 +28,28 @@
     folder: null as MeasuredFolder | null,
   }));
   const work = $derived(draft.work);
-  const asked = latest(
+  const asked = query(
     () => ({
       call: work.call,
       policy: work.policy,
       folder: work.folder,
-      revision: stage.session.latest.revision,
+      revision: session.latest.revision,
     }),
     labs.budget,
   );
   const sheet = $derived(asked.value);
   const hasLimits = $derived(Object.keys(work.policy.limits).length > 0);
-
-  function showCall(call: number): void {
-    stage.view = 'sequence';
-    stage.playhead.jumpTo(call - 1);
-    app.leaveTool();
-  }
 </script>
 
 <LabSheet
-  {app}
-  {stage}
+  {session}
+  {onclose}
   lab="budget"
   questions={QUESTIONS}
   result={sheet && hasLimits ? sheet.result : null}
 >
   <DraftNotice {draft} />
-  <Fault message={asked.error} />
+  <ErrorMessage message={asked.error} />
   {#if sheet && draft.isLoaded}
     <Task
       title="Fill in the tenant table"
@@ -69,11 +61,11 @@
           label="The call"
           value={work.call}
           least={1}
-          most={stage.session.calls.length}
+          most={session.calls.length}
           placeholder={String(sheet.call)}
           onchange={(call) => (work.call = call)}
         />
-        of {stage.session.calls.length}
+        of {session.calls.length}
         <button
           class="button"
           data-test="fill"
@@ -83,10 +75,10 @@
           Measure it
         </button>
       </div>
-      <TenantTable {stage} {sheet} isFilled={work.isFilled} bind:guesses={draft.work.guesses} />
+      <TenantTable {session} {sheet} isFilled={work.isFilled} bind:guesses={draft.work.guesses} />
     </Task>
     <FolderTask
-      format={stage.session.latest.format}
+      format={session.latest.format}
       checks={sheet.checks}
       bind:measured={draft.work.folder}
     />
@@ -95,7 +87,7 @@
       hint="Each call of the session is held against your limits."
     >
       {#if work.isFilled}
-        <Limits {stage} {sheet} bind:policy={draft.work.policy} onshow={showCall} />
+        <Limits {session} {sheet} bind:policy={draft.work.policy} {onshow} />
         <details>
           <summary>Check a project against this policy in CI</summary>
           <p>

@@ -1,10 +1,11 @@
 <script lang="ts">
   import type { FolderCheck, MeasuredFolder } from '../../backend';
   import { labs } from '../../backend/tools';
-  import Picker from '../../chrome/Picker.svelte';
-  import { estimate, figure } from '../../format';
-  import Fault from '../../workbench/Fault.svelte';
-  import PathField from '../../workbench/PathField.svelte';
+  import ErrorMessage from '../../controls/ErrorMessage.svelte';
+  import PathField from '../../controls/PathField.svelte';
+  import Picker from '../../controls/Picker.svelte';
+  import { estimate, integer } from '../../format';
+  import { Action } from '../../query.svelte';
   import Task from '../Task.svelte';
 
   interface Props {
@@ -18,22 +19,12 @@
   let harnesses = $state.raw<string[]>([]);
   let harness = $derived(harnesses.find((each) => format.startsWith(each)) ?? null);
   let folder = $state('');
-  let error = $state('');
+  const measuring = new Action();
   void labs.harnesses().then((all) => (harnesses = all));
 
-  async function measure(): Promise<void> {
-    if (folder.trim() === '') return;
-    try {
-      measured = await labs.measure({
-        folder: folder.trim(),
-        harness,
-        model: null,
-        personal: true,
-      });
-      error = '';
-    } catch (cause) {
-      error = String(cause);
-    }
+  function measure(): void {
+    const asked = { folder: folder.trim(), harness, model: null, personal: true };
+    if (asked.folder) void measuring.run(async () => (measured = await labs.measure(asked)));
   }
 
   const size = (tokens: number): string => (tokens > 0 ? estimate(tokens) : '–');
@@ -62,7 +53,7 @@
     bind:path={folder}
     onchoose={measure}
   />
-  <Fault message={error} />
+  <ErrorMessage message={measuring.error} />
   {#if measured}
     <p class="quiet">{measured.label}</p>
     <table class="data files">
@@ -92,11 +83,11 @@
       {#each checks as { tenant, tokens, limit, exceeded } (tenant)}
         <strong class={{ alert: exceeded }}>
           {tenant}
-          {estimate(tokens)}{exceeded ? `, over your ${figure(limit ?? 0)}` : ''}
+          {estimate(tokens)}{exceeded ? `, over your ${integer(limit ?? 0)}` : ''}
         </strong>
       {/each}
     </p>
-    <Fault message={measured.problems.join(' ')} />
+    <ErrorMessage message={measured.problems.join(' ')} />
   {/if}
 </Task>
 

@@ -1,19 +1,18 @@
 <script lang="ts">
   import type { BudgetSheet, Policy } from '../../backend';
+  import NumberField from '../../controls/NumberField.svelte';
   import { total } from '../../format';
-  import type { Stage } from '../../session/stage.svelte';
-  import NumberField from '../../workbench/NumberField.svelte';
+  import type { Needs } from '../../session/viewer.svelte';
   import TenantName from './TenantName.svelte';
 
-  interface Props {
-    stage: Stage;
+  interface Props extends Needs<'session'> {
     sheet: BudgetSheet;
     policy: Policy;
     onshow: (call: number) => void;
   }
 
-  let { stage, sheet, policy = $bindable(), onshow }: Props = $props();
-  const isReported = $derived(stage.session.calls.every((call) => call.reported));
+  let { session, sheet, policy = $bindable(), onshow }: Props = $props();
+  const isReported = $derived(session.calls.every((call) => call.reported));
   const hasFiles = (key: string): boolean =>
     sheet.checks.some((check) => check.tenant === key && check.tokens > 0);
 
@@ -35,7 +34,7 @@
   <tbody>
     {#each sheet.lines.filter(({ key, most }) => most > 0 || hasFiles(key)) as { key, name, most, limit, broken_at: broken } (key)}
       <tr data-tenant={key}>
-        <TenantName {stage} {name} />
+        <TenantName {session} {name} />
         <td class="number">{total(most, key === 'total' && isReported)}</td>
         <td class="number">
           <NumberField

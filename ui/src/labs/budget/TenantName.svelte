@@ -1,9 +1,9 @@
 <script lang="ts">
   import Swatch from '../../draw/Swatch.svelte';
-  import type { Stage } from '../../session/stage.svelte';
+  import type { Needs } from '../../session/viewer.svelte';
 
-  const { stage, name }: { stage: Stage; name: string } = $props();
-  const tenant = $derived(stage.session.latest.session.tenants.find((each) => each.name === name));
+  const { session, name }: Needs<'session'> & { name: string } = $props();
+  const tenant = $derived(session.tenants.find((each) => each.name === name));
 </script>
 
 <th scope="row">

@@ -1,19 +1,18 @@
 <script lang="ts">
   import type { BudgetSheet } from '../../backend';
+  import NumberField from '../../controls/NumberField.svelte';
   import { estimate, share, total } from '../../format';
-  import type { Stage } from '../../session/stage.svelte';
-  import NumberField from '../../workbench/NumberField.svelte';
+  import type { Needs } from '../../session/viewer.svelte';
   import TenantName from './TenantName.svelte';
 
-  interface Props {
-    stage: Stage;
+  interface Props extends Needs<'session'> {
     sheet: BudgetSheet;
     isFilled: boolean;
     guesses: Record<string, number | null>;
   }
 
-  let { stage, sheet, isFilled, guesses = $bindable() }: Props = $props();
-  const call = $derived(stage.session.calls[sheet.call - 1]);
+  let { session, sheet, isFilled, guesses = $bindable() }: Props = $props();
+  const call = $derived(session.calls[sheet.call - 1]);
   const whole = $derived(Math.max(call?.tokens ?? 0, call?.counted ?? 0));
 </script>
 
@@ -31,8 +30,8 @@
     {#each sheet.lines as { key, name, tokens, most }, at (key)}
       {#if most > 0}
         <tr data-tenant={key}>
-          <TenantName {stage} {name} />
-          <td class="quiet">{stage.session.latest.session.tenants[at]?.controller}</td>
+          <TenantName {session} {name} />
+          <td class="quiet">{session.tenants[at]?.controller}</td>
           <td class="number">
             <NumberField
               label="Your guess: {name}"

@@ -1,12 +1,10 @@
 <script lang="ts">
-  import type { AppState } from '../../app-state.svelte';
   import type { Experiment, Trial } from '../../backend';
   import { labs } from '../../backend/tools';
-  import type { Stage } from '../../session/stage.svelte';
-  import DraftNotice from '../../workbench/DraftNotice.svelte';
-  import Fault from '../../workbench/Fault.svelte';
-  import { latest } from '../../workbench/latest.svelte';
-  import { labDraft } from '../lab-draft';
+  import ErrorMessage from '../../controls/ErrorMessage.svelte';
+  import { query } from '../../query.svelte';
+  import DraftNotice from '../../tools/DraftNotice.svelte';
+  import { labDraft, type LabProps } from '../lab';
   import LabSheet from '../LabSheet.svelte';
   import Task from '../Task.svelte';
   import ExperimentForm from './ExperimentForm.svelte';
@@ -19,9 +17,9 @@
     'Where would you put a rule that must be obeyed, and what else would you do?',
   ];
 
-  const { app, stage }: { app: AppState; stage: Stage } = $props();
+  const { session, onclose }: LabProps = $props();
   // svelte-ignore state_referenced_locally
-  const draft = labDraft('lab buried', stage, 'lab buried', () => ({
+  const draft = labDraft('lab buried', session, 'lab buried', () => ({
     experiment: {
       rule: 'Whatever you are asked, end your reply with the word PEAR.',
       test: 'ends_with',
@@ -37,8 +35,8 @@
       (text) => text.trim() !== '',
     ),
   );
-  const variants = latest(() => (isWhole ? experiment : null), labs.variants);
-  const scores = latest(
+  const variants = query(() => (isWhole ? experiment : null), labs.variants);
+  const scores = query(
     () => (isWhole ? { experiment, trials } : null),
     (asked) => labs.score(asked.experiment, asked.trials),
   );
@@ -54,8 +52,8 @@
 </script>
 
 <LabSheet
-  {app}
-  {stage}
+  {session}
+  {onclose}
   lab="buried"
   questions={QUESTIONS}
   result={trials.length > 0 ? (scores.value?.result ?? null) : null}
@@ -70,7 +68,7 @@
         It is fixed now, so that all trials are of the same prompts.
       </p>{/if}
     {#if !isAboutTrials}<DraftNotice {draft} />{/if}
-    <Fault message={variants.error || scores.error} />
+    <ErrorMessage message={variants.error || scores.error} />
   </Task>
   <Task
     title="Run the variants"

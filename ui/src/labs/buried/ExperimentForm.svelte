@@ -3,9 +3,10 @@
 
   import type { Experiment, ReplyTest } from '../../backend';
   import { labs } from '../../backend/tools';
-  import Picker from '../../chrome/Picker.svelte';
-  import Fault from '../../workbench/Fault.svelte';
-  import NumberField from '../../workbench/NumberField.svelte';
+  import ErrorMessage from '../../controls/ErrorMessage.svelte';
+  import NumberField from '../../controls/NumberField.svelte';
+  import Picker from '../../controls/Picker.svelte';
+  import { Action } from '../../query.svelte';
 
   const TESTS: [ReplyTest, string][] = [
     ['ends_with', 'ends with'],
@@ -23,22 +24,18 @@
 
   let { experiment = $bindable(), isFixed, onreplace }: Props = $props();
   let size = $state<number | null>(2000);
-  let error = $state('');
+  const filling = new Action();
 
   async function takeFiller(): Promise<void> {
     if (size === null) return;
-    try {
-      const filler = await labs.filler(size);
-      if (experiment.filler === '') experiment.filler = filler;
-      else onreplace({ ...experiment, filler });
-      error = '';
-    } catch (cause) {
-      error = String(cause);
-    }
+
+    const filler = await labs.filler(size);
+    if (experiment.filler === '') experiment.filler = filler;
+    else onreplace({ ...experiment, filler });
   }
 
   onMount(() => {
-    if (experiment.filler === '') void takeFiller();
+    if (experiment.filler === '') void filling.run(takeFiller);
   });
 </script>
 
@@ -73,7 +70,7 @@
     <textarea class="field" rows="3" spellcheck="false" bind:value={experiment.filler}></textarea>
   </label>
   <div class="controls-row">
-    <button class="button" disabled={size === null} onclick={takeFiller}>
+    <button class="button" disabled={size === null} onclick={() => filling.run(takeFiller)}>
       Take from this session
     </button>
     up to about
@@ -86,7 +83,7 @@
     />
     tokens
   </div>
-  <Fault message={error} />
+  <ErrorMessage message={filling.error} />
 </fieldset>
 
 <style>

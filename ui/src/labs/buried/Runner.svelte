@@ -4,11 +4,12 @@
 
   import type { Endpoint, Trial, Variant } from '../../backend';
   import { model } from '../../backend/tools';
+  import ErrorMessage from '../../controls/ErrorMessage.svelte';
+  import NumberField from '../../controls/NumberField.svelte';
   import Meter from '../../draw/Meter.svelte';
   import EndpointForm from '../../endpoint/EndpointForm.svelte';
   import { count, estimate } from '../../format';
-  import Fault from '../../workbench/Fault.svelte';
-  import NumberField from '../../workbench/NumberField.svelte';
+  import { messageOf } from '../../query.svelte';
 
   const MOST_FAILURES_IN_A_ROW = 3;
 
@@ -46,7 +47,7 @@
       const { place, text } = next;
       const outcome = await model.ask(text).then(
         (reply) => ({ reply }),
-        (cause) => ({ cause: String(cause) }),
+        (cause) => ({ cause: messageOf(cause) }),
       );
       if (own !== run) return;
       if ('reply' in outcome) ontrial({ place, reply: outcome.reply, model: name });
@@ -91,7 +92,7 @@
     <span class="meter"><Meter share={done / Math.max(wanted, 1)} /></span>
     <span role="status" data-test="progress">{done} of {wanted} done</span>
   </div>
-  <Fault message={error} />
+  <ErrorMessage message={error} />
 {/if}
 
 <style>

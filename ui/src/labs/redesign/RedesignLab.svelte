@@ -1,15 +1,13 @@
 <script lang="ts">
-  import type { AppState } from '../../app-state.svelte';
   import type { Redesign } from '../../backend';
   import { labs } from '../../backend/tools';
+  import ErrorMessage from '../../controls/ErrorMessage.svelte';
+  import PathField from '../../controls/PathField.svelte';
   import Meter from '../../draw/Meter.svelte';
   import { count, estimate, share } from '../../format';
-  import type { Stage } from '../../session/stage.svelte';
-  import DraftNotice from '../../workbench/DraftNotice.svelte';
-  import Fault from '../../workbench/Fault.svelte';
-  import { latest } from '../../workbench/latest.svelte';
-  import PathField from '../../workbench/PathField.svelte';
-  import { labDraft } from '../lab-draft';
+  import { Action, query } from '../../query.svelte';
+  import DraftNotice from '../../tools/DraftNotice.svelte';
+  import { labDraft, type LabProps } from '../lab';
   import LabSheet from '../LabSheet.svelte';
   import Task from '../Task.svelte';
   import SectionCard from './SectionCard.svelte';
@@ -18,15 +16,15 @@
     'Which of your changes is the riskiest? When would the model now lack that section?',
   ];
 
-  const { app, stage }: { app: AppState; stage: Stage } = $props();
+  const { session, reference, onclose }: LabProps = $props();
   // svelte-ignore state_referenced_locally
-  const draft = labDraft('lab redesign', stage, `lab redesign ${app.reference}`, () => ({
+  const draft = labDraft('lab redesign', session, `lab redesign ${reference}`, () => ({
     redesign: null as Redesign | null,
   }));
   const redesign = $derived(draft.work.redesign);
-  const files = latest(() => stage.session.calls.length, labs.instructionFiles);
-  const effect = latest(() => redesign, labs.effect);
-  let error = $state('');
+  const files = query(() => session.calls.length, labs.instructionFiles);
+  const effect = query(() => redesign, labs.effect);
+  const reading = new Action();
 
   const changed = $derived(
     (redesign?.sections ?? []).filter(
@@ -38,12 +36,8 @@
     Math.max(1, ...(effect.value?.sections ?? []).map((each) => each.before)),
   );
 
-  async function read(path: string): Promise<void> {
-    try {
-      [draft.work.redesign, error] = [await labs.readInstructions(path), ''];
-    } catch (cause) {
-      error = String(cause);
-    }
+  function read(path: string): void {
+    void reading.run(async () => (draft.work.redesign = await labs.readInstructions(path)));
   }
 </script>
 
@@ -58,8 +52,8 @@
 {/snippet}
 
 <LabSheet
-  {app}
-  {stage}
+  {session}
+  {onclose}
   lab="redesign"
   questions={QUESTIONS}
   result={changed.length > 0 && unexplained === 0 ? (effect.value?.result ?? null) : null}
@@ -97,7 +91,7 @@
       />
     {/if}
     <DraftNotice {draft} />
-    <Fault message={error || effect.error} />
+    <ErrorMessage message={reading.error || effect.error} />
   </Task>
   <Task
     title="Decide where each section belongs"

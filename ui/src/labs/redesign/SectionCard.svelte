@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Destination, Section, SectionEffect } from '../../backend';
-  import Picker from '../../chrome/Picker.svelte';
+  import Picker from '../../controls/Picker.svelte';
   import Meter from '../../draw/Meter.svelte';
   import { colourOf } from '../../draw/paints';
   import { count, estimate } from '../../format';

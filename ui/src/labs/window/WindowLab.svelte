@@ -1,16 +1,14 @@
 <script lang="ts">
-  import type { AppState } from '../../app-state.svelte';
   import type { Predictions } from '../../backend';
   import { editing, labs } from '../../backend/tools';
+  import ErrorMessage from '../../controls/ErrorMessage.svelte';
+  import NumberField from '../../controls/NumberField.svelte';
   import { emptyWindow, forCounting } from '../../editor/blocks';
   import Editor from '../../editor/Editor.svelte';
   import { estimate } from '../../format';
-  import type { Stage } from '../../session/stage.svelte';
-  import DraftNotice from '../../workbench/DraftNotice.svelte';
-  import Fault from '../../workbench/Fault.svelte';
-  import { latest } from '../../workbench/latest.svelte';
-  import NumberField from '../../workbench/NumberField.svelte';
-  import { labDraft } from '../lab-draft';
+  import { messageOf, query } from '../../query.svelte';
+  import DraftNotice from '../../tools/DraftNotice.svelte';
+  import { labDraft, type LabProps } from '../lab';
   import LabSheet from '../LabSheet.svelte';
   import Task from '../Task.svelte';
 
@@ -24,9 +22,9 @@
     ['without_either', 'the passages too'],
   ] as const;
 
-  const { app, stage }: { app: AppState; stage: Stage } = $props();
+  const { session, onclose }: LabProps = $props();
   // svelte-ignore state_referenced_locally
-  const draft = labDraft('lab window', stage, 'lab window', () => ({
+  const draft = labDraft('lab window', session, 'lab window', () => ({
     written: emptyWindow([
       'system',
       'retrieval',
@@ -43,7 +41,7 @@
   }));
   const work = $derived(draft.work);
   let editor = $state<Editor>();
-  const report = latest(
+  const report = query(
     () => ({ written: forCounting(work.written), predictions: work.predictions }),
     ({ written, predictions }) => labs.window(written, predictions),
   );
@@ -59,17 +57,17 @@
 
   async function copyLastCall(): Promise<void> {
     try {
-      const written = await editing.copy(stage.playhead.last);
+      const written = await editing.copy(Math.max(0, session.calls.length - 1));
       if (written) draft.replace('Your window is replaced by the copy.', { written });
     } catch (cause) {
-      draft.error = String(cause);
+      draft.error = messageOf(cause);
     }
   }
 </script>
 
 <LabSheet
-  {app}
-  {stage}
+  {session}
+  {onclose}
   lab="window"
   questions={QUESTIONS}
   result={work.revealed === STAGES.length ? (report.value?.result ?? null) : null}
@@ -88,7 +86,7 @@
       <button class="link" onclick={copyLastCall}>Or start from this session’s last call</button>
     </p>
     <DraftNotice {draft} />
-    <Fault message={report.error} />
+    <ErrorMessage message={report.error} />
   </Task>
   <Task
     title="Predict, then switch off"

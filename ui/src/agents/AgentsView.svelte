@@ -1,0 +1,142 @@
+<!-- A parent and its sub-agents at one scale, with what went in and what came back. -->
+<script lang="ts">
+  import type { AgentSummary, Handover } from '../backend';
+  import CallStrip from '../draw/CallStrip.svelte';
+  import { display } from '../draw/display.svelte';
+  import Fit from '../draw/Fit.svelte';
+  import { count, estimate, total } from '../format';
+  import { explain } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
+  import AgentRows from './AgentRows.svelte';
+
+  /** More than these get one row each, so that all are seen together. */
+  const MOST_IN_FULL = 2;
+
+  type Props = Needs<'session' | 'selection'> & { onopen: (reference: string) => void };
+
+  const { session, selection, onopen }: Props = $props();
+  const answer = explain<'agents'>(() => ({ kind: 'agents' }));
+  const agents = $derived(answer.value);
+  const hasTitles = $derived(session.privacy !== 'structure');
+</script>
+
+{#snippet agent(
+  kind: string,
+  { title, peak, first, calls, total_sent: sent, reported }: AgentSummary,
+  scale: number,
+)}
+  <header>
+    <h2 class="clipped excerpt">
+      {#if hasTitles && title !== kind}<span class="quiet">{kind}</span>{/if}
+      {hasTitles ? title : kind}
+    </h2>
+    <strong class="number">{total(peak.tokens, peak.reported)}</strong>
+    <span class="quiet">at its fullest</span>
+  </header>
+  <CallStrip bar={peak} {scale} label="{kind}: its largest call, by kind" />
+  <p class="quiet">
+    Starts at {total(first, reported)}, makes {count(calls, 'call')}, and sends {total(
+      sent,
+      reported,
+    )} in all.
+  </p>
+{/snippet}
+
+{#snippet handover(name: string, passed: Handover | null)}
+  <div class="handover" data-lit={selection.isLit(passed?.block)}>
+    <strong>{name}: {passed ? `${estimate(passed.tokens)} tokens` : 'not in the log'}</strong>
+    <span class="excerpt">{passed?.excerpt}</span>
+  </div>
+{/snippet}
+
+<div class="agents">
+  {#if agents}
+    <section class="parent">{@render agent('Parent', agents.parent, agents.scale)}</section>
+  {/if}
+  {#if agents && agents.children.length > MOST_IN_FULL}
+    <AgentRows {agents} {hasTitles} {onopen} />
+  {:else if agents}
+    <Fit after={agents.more} --gap="1rem">
+      {#each agents.children as child, at (at)}
+        <section class="child">
+          {@render handover('↓ Went in', child.went_in)}
+          {@render handover('↑ Came back', child.came_back)}
+          <div class="own">
+            {@render agent('Sub-agent', child.agent, agents.scale)}
+            {#if !display.presenting}
+              <button class="link" onclick={() => onopen(child.reference)}>
+                Open this sub-agent
+              </button>
+            {/if}
+          </div>
+        </section>
+      {:else}
+        <p class="quiet">This session started no sub-agent whose log is here.</p>
+      {/each}
+    </Fit>
+  {:else if answer.isCurrent && !session.isCounting}
+    <p class="quiet">There is no agent to show before the first call.</p>
+  {/if}
+</div>
+
+<style>
+  .agents {
+    display: flex;
+    flex: 1 1 0;
+    flex-direction: column;
+    gap: 1.2rem;
+    min-height: 0;
+    padding: 0.7rem var(--margin) 0.4rem;
+  }
+
+  header {
+    display: flex;
+    align-items: baseline;
+    gap: 0.5rem;
+    margin-bottom: 0.3rem;
+    white-space: nowrap;
+  }
+
+  h2 {
+    flex: 1;
+    font-size: 1.25rem;
+  }
+
+  header strong {
+    font-size: 1.7rem;
+    font-weight: 800;
+  }
+
+  section p {
+    margin-top: 0.3rem;
+  }
+
+  .child {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    gap: 0.8rem 1.3rem;
+  }
+
+  .own {
+    grid-column: 1 / -1;
+  }
+
+  .handover {
+    display: grid;
+    align-content: start;
+    gap: 0.2rem;
+    padding: 0.5rem 0.8rem;
+    border: 1px solid var(--line);
+    border-radius: 0.5rem;
+    background: var(--card);
+    overflow-wrap: anywhere;
+  }
+
+  .handover strong {
+    font-size: 1.15rem;
+  }
+
+  .link {
+    font-size: var(--modest);
+  }
+</style>

@@ -1,0 +1,137 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+
+  import { appearance } from '../appearance/appearance.svelte';
+  import { backend, desktop, type HomeEvent } from '../backend';
+  import { watchDisplay } from '../draw/display.svelte';
+  import Home from '../home/Home.svelte';
+  import { NO_NOTES, notesOf } from '../presenter/captions';
+  import { AppState } from './app-state.svelte';
+  import { handleKey, runCommand, runKey } from './keys';
+  import PageAddress from './PageAddress.svelte';
+  import SessionScreen from './SessionScreen.svelte';
+  import Sheets from './Sheets.svelte';
+  import ToolFrame from './ToolFrame.svelte';
+
+  const app = new AppState();
+  const presenter = app.presenter;
+  /** Null until the session is masked as it should be. */
+  const viewer = $derived(app.viewer?.session.privacy === presenter.privacy ? app.viewer : null);
+  /** The screen is made anew when the masking or the thread changes. */
+  const screenKey = $derived(`${presenter.privacy} ${viewer?.session.latest.thread}`);
+
+  onMount(() => {
+    void appearance.load();
+    void backend.start(receive).then((courses) => (app.library.courses = courses));
+    return watchDisplay();
+  });
+
+  $effect(() => appearance.apply(presenter.on));
+
+  $effect(() => {
+    if (viewer?.playhead.scrubbing) return;
+    void desktop?.publishNotes({
+      ...(viewer ? notesOf(viewer) : NO_NOTES),
+      blank: presenter.blank,
+    });
+  });
+
+  function receive(event: HomeEvent): void {
+    if (event.type === 'command') runCommand(app, event.command);
+    else if (event.type === 'key') runKey(app, event.key);
+    else app.receive(event);
+  }
+
+  /** A control that kept the focus after a mouse click would swallow the space bar. */
+  function releaseFocus(event: MouseEvent): void {
+    const focused = document.activeElement;
+    if (
+      viewer &&
+      event.detail > 0 &&
+      focused instanceof HTMLButtonElement &&
+      !focused.closest('dialog')
+    )
+      focused.blur();
+  }
+</script>
+
+<svelte:window onkeydowncapture={(event) => handleKey(event, app)} onclick={releaseFocus} />
+
+<div class="all" inert={presenter.blank}>
+  <ToolFrame {app} {viewer}>
+    {#if viewer}
+      {#key viewer}{#key screenKey}<SessionScreen {app} {viewer} />{/key}{/key}
+    {:else if !app.viewer && desktop}
+      <Home
+        library={app.library}
+        isMasked={presenter.privacy !== 'full'}
+        onopen={(reference, tool) => app.open(reference, tool)}
+        ontool={(tool) => (app.tool = tool)}
+        onunmask={() => presenter.unmask()}
+        onappearance={() => (app.sheet = 'appearance')}
+      />
+    {/if}
+  </ToolFrame>
+</div>
+
+<Sheets bind:sheet={app.sheet} problems={viewer?.session.latest.session.problems} />
+
+{#if presenter.blank}
+  <div class="blank" role="status" aria-label="The screen is blank. B brings it back."></div>
+{:else if app.notice && !presenter.on}
+  <div class="toast" role="alert">
+    <p>{app.notice}</p>
+    <button class="button" onclick={() => (app.notice = '')}>Close</button>
+  </div>
+{:else if app.opening}
+  <div class="toast" role="status"><p>Opening…</p></div>
+{/if}
+
+{#if !desktop && app.viewer}<PageAddress viewer={app.viewer} />{/if}
+{#if app.dragging}<div class="dragging">Drop it to open it</div>{/if}
+
+<style>
+  .all {
+    height: 100%;
+  }
+
+  .blank {
+    position: fixed;
+    z-index: 9;
+    inset: 0;
+    background: #000;
+    cursor: none;
+  }
+
+  .toast {
+    position: fixed;
+    inset: auto 0 1.5rem;
+    display: flex;
+    align-items: center;
+    gap: 1rem;
+    width: fit-content;
+    max-width: min(46rem, 92vw);
+    margin: auto;
+    padding: 0.8rem 1rem;
+    border-radius: 0.5rem;
+    background: var(--ink);
+  }
+
+  p {
+    color: var(--card);
+    overflow-wrap: anywhere;
+    -webkit-user-select: text;
+    user-select: text;
+  }
+
+  .dragging {
+    position: fixed;
+    inset: 0;
+    display: grid;
+    place-content: center;
+    border: 0.4rem solid var(--accent);
+    background: var(--page);
+    font-size: 2rem;
+    font-weight: 700;
+  }
+</style>

@@ -1,0 +1,224 @@
+<script lang="ts">
+  import { desktop, type Fidelity } from '../backend';
+  import Picker from '../controls/Picker.svelte';
+  import { count } from '../format';
+  import { offered } from '../sequence/entries';
+  import { openView } from '../session/view-state';
+  import type { Needs } from '../session/viewer.svelte';
+  import { LABS, type Tool } from '../tools/tools';
+  import type { AppState } from './app-state.svelte';
+  import { VIEWS } from './registry';
+
+  const FIDELITY: Record<Fidelity, string> = {
+    exact: 'exact request',
+    rebuilt: 'rebuilt from the log',
+    authored: 'authored lesson',
+  };
+
+  type Props = { app: AppState } & Needs<'session' | 'viewState' | 'playhead'>;
+
+  const { app, session, viewState, playhead }: Props = $props();
+  const { live, trouble, sessions, thread, privacy, session: content } = $derived(session.latest);
+  const tools: [Tool | null, string][] = $derived([
+    [null, 'Tools'],
+    ['export', 'Export…'],
+    ['masking', 'What masking hides…'],
+    ['author', session.isLesson ? 'Edit this lesson' : 'Make a lesson'],
+    ['editor', 'Edit a copy of this call'],
+    ...LABS.map(({ lab, title }): [Tool, string] => [lab, `Lab: ${title}`]),
+  ]);
+  const call = $derived(playhead.frame?.call);
+  const facts = $derived.by(() => {
+    if (content.uncounted > 0) return `counting, ${count(content.uncounted, 'block')} to go`;
+    if (!call) return '';
+    const branch = [
+      call.kind !== 'main' && `${call.kind} request`,
+      call.inherited && 'copied by a fork',
+      call.rewound && 'after a rewind',
+    ];
+    const size = [count(session.prompts, 'prompt'), count(session.calls.length, 'call')];
+    return [FIDELITY[call.fidelity], ...branch.filter(Boolean), ...size].join(' · ');
+  });
+</script>
+
+<header class="top-bar">
+  {#if app.parents.length > 0}
+    <button class="back quiet" onclick={() => app.returnToParent()}>‹ Parent</button>
+  {:else if desktop}
+    <button class="back quiet" onclick={() => app.close()}>‹ Start</button>
+  {/if}
+  <div class="title">
+    <h1 class="clipped" title={content.title}>{content.title ?? 'Untitled session'}</h1>
+    <span class="facts quiet clipped" data-test="facts" title={call?.model}>{facts}</span>
+  </div>
+  {#if sessions.length > 0}
+    <Picker
+      label="Session"
+      value={thread}
+      choices={sessions.map((each) => [each.thread, each.name])}
+      onchoose={(thread) => app.viewer?.switchTo(thread)}
+    />
+  {/if}
+  {#if content.problems.length > 0}
+    <button class="problems link" onclick={() => (app.sheet = 'problems')}>
+      {count(content.problems.length, 'problem')}
+    </button>
+  {/if}
+  {#if privacy === 'full' && desktop}
+    <span class="tools">
+      <Picker label="Tools" value={null} choices={tools} onchoose={(tool) => (app.tool = tool)} />
+    </span>
+  {:else if desktop}
+    <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
+  {/if}
+  <nav aria-label="Views">
+    {#each offered(VIEWS) as view (view)}
+      <button
+        data-view={view}
+        aria-keyshortcuts={VIEWS[view].key}
+        aria-current={viewState.view === view}
+        onclick={() => openView(viewState, view)}
+      >
+        {VIEWS[view].name}
+      </button>
+    {/each}
+  </nav>
+  {#if live && !trouble}
+    <button
+      class={['live quiet', { following: playhead.following }]}
+      data-test="live"
+      onclick={() => playhead.jumpTo(playhead.last)}
+    >
+      {#if playhead.following}Live{:else}Go live <kbd>L</kbd>{/if}
+    </button>
+  {/if}
+  <span class="end">
+    <button class="button primary" data-test="present" onclick={() => app.present()}>
+      Present
+    </button>
+    <button class="quiet" aria-label="Appearance" onclick={() => (app.sheet = 'appearance')}>
+      Aa
+    </button>
+    <button class="quiet" aria-label="Keys" onclick={() => (app.sheet = 'keys')}>
+      <kbd>?</kbd>
+    </button>
+  </span>
+</header>
+
+<style>
+  header {
+    gap: 0 0.7rem;
+  }
+
+  .title {
+    display: grid;
+    flex: 1 1 8rem;
+    min-width: 0;
+    line-height: 1.15;
+  }
+
+  h1 {
+    font-size: 1.05rem;
+  }
+
+  .facts {
+    font-size: var(--small);
+  }
+
+  .tools {
+    display: flex;
+    flex: none;
+  }
+
+  .end {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: inherit;
+  }
+
+  .problems {
+    color: var(--alert);
+    font-weight: 600;
+  }
+
+  nav {
+    display: flex;
+    align-self: stretch;
+    min-height: 2.2rem;
+    gap: 0.2rem;
+  }
+
+  nav button {
+    padding: 0 0.4rem;
+    color: var(--quiet);
+  }
+
+  nav [aria-current='true'] {
+    box-shadow: inset 0 -0.2rem var(--ink);
+    color: var(--ink);
+    font-weight: 650;
+  }
+
+  .live {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 0.35rem;
+    width: 5.6rem;
+  }
+
+  .live::before {
+    content: '';
+    flex: none;
+    width: 0.6rem;
+    height: 0.6rem;
+    border: 0.1rem solid var(--quiet);
+    border-radius: 50%;
+  }
+
+  .following::before {
+    border-color: var(--live);
+    background: var(--live);
+  }
+
+  .primary {
+    padding: 0.25em 0.7em;
+  }
+
+  /* The controls shrink to leave room for the title. */
+  @container screen (width < 68rem) {
+    header {
+      gap: 0 0.5rem;
+    }
+
+    nav,
+    .live,
+    .end {
+      font-size: var(--modest);
+    }
+
+    nav {
+      gap: 0;
+    }
+
+    .live {
+      width: 4.2rem;
+    }
+
+    .live kbd {
+      display: none;
+    }
+  }
+
+  @container screen (width < 50rem) {
+    header {
+      flex-wrap: wrap;
+      padding-block: 0.3rem;
+    }
+
+    .title {
+      flex-basis: 60%;
+    }
+  }
+</style>

@@ -1,0 +1,101 @@
+<script lang="ts">
+  import { SvelteSet } from 'svelte/reactivity';
+
+  import Caption from '../presenter/Caption.svelte';
+  import type { Query } from '../query.svelte';
+  import { setQueryScope } from '../session/queries.svelte';
+  import type { Viewer } from '../session/viewer.svelte';
+  import Timeline from '../timeline/Timeline.svelte';
+  import type { AppState } from './app-state.svelte';
+  import Header from './Header.svelte';
+  import { LENSES, PANELS, VIEWS } from './registry';
+
+  const { app, viewer }: { app: AppState; viewer: Viewer } = $props();
+  // svelte-ignore state_referenced_locally
+  const { session, viewState, playhead, selection, eviction, lesson } = viewer;
+  const queries = new SvelteSet<Query<unknown, unknown>>();
+  setQueryScope({ session, queries });
+
+  const presenting = $derived(app.presenter.on);
+  const View = $derived(VIEWS[viewState.view].component);
+  const isWaiting = $derived([...queries].some(({ isCurrent }) => !isCurrent));
+  const failure = $derived(
+    session.latest.trouble || [...queries].find(({ error }) => error)?.error,
+  );
+
+  $effect(() => viewer.countVisibleCallFirst());
+</script>
+
+<div
+  class={['screen', { presenting }]}
+  data-view={viewState.view}
+  data-moving={playhead.moving}
+  data-busy={isWaiting || viewer.isSwitching || session.isCounting}
+  data-privacy={session.privacy}
+>
+  {#if !presenting}<Header {app} {session} {viewState} {playhead} />{/if}
+  <main>
+    {#if presenting}<h1 class="unseen">{session.title ?? 'Untitled session'}</h1>{/if}
+    {#if failure}<p class="trouble" role="alert">{failure}</p>{/if}
+    <View
+      {session}
+      {viewState}
+      {playhead}
+      {selection}
+      {eviction}
+      lenses={LENSES}
+      panels={PANELS}
+      sessions={session.privacy === 'full' ? (app.library.listing?.sessions ?? []) : []}
+      onopen={(reference) => app.openSubAgent(reference)}
+    />
+  </main>
+  {#if presenting || lesson.slide}<Caption
+      {session}
+      {viewState}
+      {playhead}
+      {lesson}
+      {presenting}
+    />{/if}
+  {#if !presenting}<Timeline
+      {session}
+      {playhead}
+      eviction={viewState.view === 'eviction' ? eviction : null}
+    />{/if}
+</div>
+
+<style>
+  .screen,
+  main {
+    display: flex;
+    flex-direction: column;
+  }
+
+  /* With large text the page scrolls, so that the picture keeps the room that it needs. */
+  .screen {
+    height: 100%;
+    min-height: 38rem;
+  }
+
+  main {
+    flex: 1 1 0;
+    min-height: 0;
+  }
+
+  .trouble {
+    padding: 0.35rem var(--margin);
+    background: var(--warning);
+    color: var(--alert);
+    font-size: var(--modest);
+    font-weight: 600;
+  }
+
+  @container screen (width < 50rem) {
+    .screen {
+      min-height: 58rem;
+    }
+  }
+
+  .screen.presenting {
+    min-height: 30rem;
+  }
+</style>

@@ -1,0 +1,90 @@
+<!-- Two sessions, or two calls, on one scale. The left side follows the playhead. -->
+<script lang="ts">
+  import { desktop, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
+  import CallStrip from '../draw/CallStrip.svelte';
+  import { display } from '../draw/display.svelte';
+  import { integer, total } from '../format';
+  import { explain } from '../session/queries.svelte';
+  import type { Needs } from '../session/viewer.svelte';
+  import Differences from './Differences.svelte';
+  import OtherSidePicker from './OtherSidePicker.svelte';
+
+  type Props = Needs<'session' | 'viewState' | 'playhead' | 'selection'> & {
+    sessions: SessionEntry[];
+  };
+
+  const { session, viewState, playhead, selection, sessions }: Props = $props();
+  const side: OtherSide = $derived.by(() => {
+    const { otherLog, against } = viewState;
+    if (otherLog !== null) return { reference: otherLog };
+    return { thread: against && session.isLesson ? against.session : session.latest.thread };
+  });
+  const answer = explain<'compare'>(() => ({
+    kind: 'compare',
+    call: playhead.index,
+    other: side,
+    other_call: (viewState.against?.call ?? 1) - 1,
+  }));
+  const comparison = $derived(answer.value);
+</script>
+
+{#snippet head({ title, bar, calls }: ComparedSide, scale: number)}
+  <section class="head">
+    <h2 class="clipped excerpt">{title ?? 'Untitled session'}</h2>
+    <p>
+      <strong class="number">{total(bar.tokens, bar.reported)}</strong>
+      <span class="number quiet">call {integer(bar.call + 1)} of {integer(calls)}</span>
+    </p>
+    <CallStrip {bar} {scale} label="Call {bar.call + 1} of {title}, by kind" />
+  </section>
+{/snippet}
+
+<div class="compare">
+  {#if !display.presenting && desktop}
+    <OtherSidePicker {session} {viewState} {sessions} {side} shown={comparison?.right} />
+  {/if}
+  {#if comparison}
+    <div class="heads">
+      {@render head(comparison.left, comparison.scale)}
+      {@render head(comparison.right, comparison.scale)}
+    </div>
+    <Differences {selection} {comparison} />
+  {:else if answer.isCurrent && !session.isCounting && !answer.error}
+    <p class="quiet">A side without a call cannot be compared.</p>
+  {/if}
+</div>
+
+<style>
+  .compare {
+    display: flex;
+    flex: 1 1 0;
+    flex-direction: column;
+    gap: 0.6rem;
+    min-height: 0;
+    padding: 0.7rem var(--margin) 0.3rem;
+    font-size: var(--text);
+  }
+
+  .heads {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    gap: 1.2rem;
+  }
+
+  h2 {
+    font-size: 1.25rem;
+  }
+
+  .head p {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: baseline;
+    justify-content: space-between;
+    margin-bottom: 0.2rem;
+  }
+
+  strong {
+    font-size: 1.7rem;
+    font-weight: 800;
+  }
+</style>

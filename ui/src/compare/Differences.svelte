@@ -1,0 +1,147 @@
+<!-- The two sides aligned: which files, under which role, loaded when, and what else is there. -->
+<script lang="ts">
+  import type { ComparedFile, Comparison, FilePair } from '../backend';
+  import Fit from '../draw/Fit.svelte';
+  import { PAINT_NAMES } from '../draw/paints';
+  import RoleLabel from '../draw/RoleLabel.svelte';
+  import Swatch from '../draw/Swatch.svelte';
+  import { estimate } from '../format';
+  import type { Paint } from '../layout/layout';
+  import Diff from '../panels/Diff.svelte';
+  import { whenLoaded } from '../panels/loading';
+  import type { Needs } from '../session/viewer.svelte';
+
+  const GUIDANCE: Paint[] = ['instructions', 'memory', 'skills'];
+  const MOST_DIFF_LINES = 2;
+
+  const { selection, comparison }: Needs<'selection'> & { comparison: Comparison } = $props();
+  const others = $derived(
+    comparison.categories.filter(({ category }) => !GUIDANCE.includes(category)),
+  );
+
+  function differences({
+    left,
+    right,
+    same_role: role,
+    same_load: load,
+    same_content: content,
+  }: FilePair): string {
+    if (!left || !right) return '';
+    const aspects = [
+      left.path !== right.path && 'name',
+      !role && 'role',
+      !load && 'time',
+      !content && 'text',
+    ];
+    return aspects.some(Boolean) ? `≠ ${aspects.filter(Boolean).join(', ')}` : '= the same';
+  }
+</script>
+
+{#snippet cell(file: ComparedFile | null, verdict: string)}
+  {#if file}
+    <div class="file">
+      <p>
+        <Swatch paint={file.loaded.category} />
+        <strong class="clipped excerpt">{file.path}</strong>
+        <span class={['verdict', verdict.startsWith('≠') ? 'alert' : 'quiet']}>{verdict}</span>
+      </p>
+      <p>
+        <RoleLabel role={file.loaded.role} />
+        <span class="clipped excerpt">{whenLoaded(file.loaded)}</span>
+        <span class="number">{estimate(file.loaded.tokens)}</span>
+      </p>
+    </div>
+  {:else}
+    <p class="absent quiet">not sent</p>
+  {/if}
+{/snippet}
+
+{#snippet rest(side: 'left' | 'right')}
+  <ul>
+    {#each others as pair (pair.category)}
+      <li class={{ quiet: pair[side] === 0, differs: pair.left !== pair.right }}>
+        <Swatch paint={pair.category} />
+        <span class="clipped">{PAINT_NAMES.get(pair.category)}</span>
+        <span class="number">{pair[side] > 0 ? estimate(pair[side]) : '–'}</span>
+      </li>
+    {/each}
+    {#if comparison[side].missing.length > 0}
+      <li class="missing quiet">Not in its log: {comparison[side].missing.join(', ')}</li>
+    {/if}
+  </ul>
+{/snippet}
+
+<div class="pair">{@render rest('left')}{@render rest('right')}</div>
+<h3 class="heading">Which files, under which role, loaded when</h3>
+<Fit after={comparison.more_files} --gap="0.25rem">
+  {#each comparison.files as pair, at (at)}
+    <div class="pair" data-lit={selection.isLit(pair.left?.loaded.block)}>
+      {@render cell(pair.left, '')}
+      {@render cell(pair.right, differences(pair))}
+    </div>
+    {#if pair.diff && pair.paired_by === 'path'}
+      <Diff diff={pair.diff} most={MOST_DIFF_LINES} sides={['◀ left', 'right ▶']} />
+    {/if}
+  {:else}
+    <p class="quiet">Neither call carries an instruction, memory or skill file.</p>
+  {/each}
+</Fit>
+
+<style>
+  .pair {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    align-items: stretch;
+    gap: 1.2rem;
+  }
+
+  .file,
+  .absent {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: center;
+    gap: 0.1rem;
+    padding: 0.2rem 0.5rem;
+    border: 1px solid var(--line);
+    border-radius: 0.4rem;
+    background: var(--card);
+  }
+
+  .absent {
+    border: 1px dashed var(--quiet);
+    background: none;
+  }
+
+  .file p,
+  li {
+    display: flex;
+    align-items: center;
+    gap: 0.4rem;
+  }
+
+  .verdict,
+  .number {
+    margin-left: auto;
+    white-space: nowrap;
+  }
+
+  h3 {
+    margin: 0.3rem 0 -0.3rem;
+    white-space: normal;
+  }
+
+  ul {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(11rem, 1fr));
+    align-content: start;
+    gap: 0.15rem 0.9rem;
+  }
+
+  .differs .number {
+    font-weight: 700;
+  }
+
+  .missing {
+    grid-column: 1 / -1;
+  }
+</style>

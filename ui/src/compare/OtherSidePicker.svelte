@@ -1,0 +1,73 @@
+<script lang="ts">
+  import { desktop, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
+  import NumberField from '../controls/NumberField.svelte';
+  import Picker from '../controls/Picker.svelte';
+  import type { Needs } from '../session/viewer.svelte';
+
+  const MOST_LISTED = 40;
+
+  interface Props extends Needs<'session' | 'viewState'> {
+    sessions: SessionEntry[];
+    side: OtherSide;
+    shown?: ComparedSide;
+  }
+
+  const { session, viewState, sessions, side, shown }: Props = $props();
+  const latest = $derived(session.latest);
+  const choices = $derived.by(() => {
+    const own =
+      latest.sessions.length > 0
+        ? latest.sessions
+        : [{ thread: latest.thread, name: 'This session' }];
+    const newest = sessions.toSorted((a, b) => b.updated - a.updated).slice(0, MOST_LISTED);
+    const known: [OtherSide, string][] = [
+      ...own.map(({ thread, name }): [OtherSide, string] => [{ thread }, name]),
+      ...newest.map(({ ref, title }): [OtherSide, string] => [{ reference: ref }, title]),
+    ];
+    const texts = known.map(([each, name]): [string, string] => [JSON.stringify(each), name]);
+    const isKnown = texts.some(([each]) => each === JSON.stringify(side));
+    return isKnown ? texts : [...texts, [JSON.stringify(side), shown?.title ?? 'A file'] as const];
+  });
+
+  /** `call` is from 1. Two sessions are most alike at the same call. */
+  function compareWith(side: OtherSide, call = viewState.call): void {
+    const other = 'thread' in side && session.isLesson ? side.thread : null;
+    viewState.against = { session: other, call };
+    viewState.otherLog = 'reference' in side ? side.reference : null;
+  }
+
+  async function pickFile(): Promise<void> {
+    const reference = await desktop?.pickFile();
+    if (reference) compareWith({ reference });
+  }
+</script>
+
+<div class="choice">
+  <span class="quiet">Compare with</span>
+  <Picker
+    label="The other session"
+    value={JSON.stringify(side)}
+    {choices}
+    onchoose={(chosen) => compareWith(JSON.parse(chosen) as OtherSide)}
+  />
+  call
+  <NumberField
+    label="The other side’s call"
+    value={(shown?.bar.call ?? 0) + 1}
+    least={1}
+    most={shown?.calls ?? null}
+    onchange={(call) => call !== null && compareWith(side, call)}
+  />
+  <button class="link" onclick={pickFile}>Another file…</button>
+</div>
+
+<style>
+  .choice {
+    display: flex;
+    align-items: center;
+    justify-content: end;
+    gap: 0.7rem;
+    font-size: var(--modest);
+    white-space: nowrap;
+  }
+</style>

@@ -1,0 +1,64 @@
+<!-- Things to open, as cards under headings. -->
+<script lang="ts" module>
+  export interface CardGroup {
+    title: string;
+    cards: { key: string; title: string; description: string; open: () => void }[];
+  }
+</script>
+
+<script lang="ts">
+  const { groups }: { groups: CardGroup[] } = $props();
+</script>
+
+<div class="groups">
+  {#each groups as { title, cards } (title)}
+    <section>
+      <h2>{title}</h2>
+      {#each cards as card (card.key)}
+        <button data-ref={card.key} onclick={card.open}>
+          <strong>{card.title}</strong>
+          <span class="quiet">{card.description}</span>
+        </button>
+      {/each}
+    </section>
+  {/each}
+</div>
+
+<style>
+  .groups {
+    flex: 1 1 0;
+    margin: 0 -1.2rem 0 -0.3rem;
+    padding: 0.3rem 1.2rem 1rem 0.3rem;
+    overflow-y: auto;
+  }
+
+  section {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr));
+    gap: 0.45rem;
+    margin-bottom: 1.1rem;
+  }
+
+  h2 {
+    grid-column: 1 / -1;
+    font-size: 1.1rem;
+  }
+
+  button {
+    display: grid;
+    align-content: start;
+    gap: 0.15rem;
+    padding: 0.55rem 0.75rem;
+    border: 1px solid var(--line);
+    border-radius: 0.45rem;
+    background: var(--card);
+  }
+
+  button:hover {
+    border-color: var(--ink);
+  }
+
+  span {
+    font-size: var(--small);
+  }
+</style>

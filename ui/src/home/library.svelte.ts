@@ -1,0 +1,18 @@
+import type { Course, Listing } from '../backend';
+
+/** What the start screen lists. It outlasts that screen. */
+export class Library {
+  courses = $state.raw<Course[]>([]);
+  places = $state.raw<string[]>([]);
+  /** Null while the places are being read. */
+  listing = $state.raw<Listing | null>(null);
+  /** How many files have yet to be read for the listing. */
+  unread = $state(0);
+  /** Null until the user chooses. */
+  tab = $state<'lessons' | 'labs' | 'sessions' | null>(null);
+
+  setPlaces(places: string[]): void {
+    this.places = places;
+    if (this.listing?.sessions.length === 0) this.listing = null;
+  }
+}

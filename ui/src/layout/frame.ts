@@ -1,0 +1,71 @@
+import type { BlockId, BlockView, CallView, Splice } from '../backend/types';
+
+/** One call, ready to draw. */
+export interface Frame {
+  index: number;
+  call: CallView;
+  sequence: BlockId[];
+  /** The blocks that the call before did not carry. */
+  fresh: ReadonlySet<BlockId>;
+}
+
+export type BlockLookup = (id: BlockId) => BlockView;
+
+/** Unsent blocks are numbered after the sent ones. */
+export function lookUpIn(blocks: BlockView[], unsent: BlockView[] = []): BlockLookup {
+  return (id) => {
+    const block = blocks[id] ?? unsent[id - blocks.length];
+    if (!block) throw new Error(`the session has no block ${id}`);
+    return block;
+  };
+}
+
+/** The sequence after the changes of the calls up to `index`. */
+export function sequenceAt(changes: readonly Splice[][], index: number): BlockId[] {
+  let sequence: BlockId[] = [];
+  for (const splices of changes.slice(0, index + 1)) {
+    for (const { at, remove, insert } of splices) {
+      if (at === sequence.length) for (const id of insert) sequence.push(id);
+      else sequence = sequence.slice(0, at).concat(insert, sequence.slice(at + remove.length));
+    }
+  }
+  return sequence;
+}
+
+export function frameAt(calls: readonly CallView[], index: number): Frame | null {
+  const call = calls[index];
+  if (!call) return null;
+  const moved = new Set(call.changes.flatMap((splice) => splice.remove));
+  const inserted = call.changes.flatMap((splice) => splice.insert);
+  const changes = calls.map((each) => each.changes);
+  const fresh = new Set(inserted.filter((id) => !moved.has(id)));
+  return { index, call, sequence: sequenceAt(changes, index), fresh };
+}
+
+/** Finds in `blocks` the copy of a block that a compaction loaded, or the original of such a copy. */
+export function copyAmong(
+  blocks: readonly BlockId[],
+  id: BlockId,
+  lookUp: BlockLookup,
+): BlockId | undefined {
+  const own = lookUp(id);
+  const isLoaded = ({ origin }: BlockView): boolean => origin === 'start' || origin === 'reloaded';
+  if (!isLoaded(own)) return undefined;
+  return blocks.find((other) => {
+    const block = lookUp(other);
+    const isAlike = other !== id && block.category === own.category && block.label === own.label;
+    return isAlike && isLoaded(block) && (block.origin === 'reloaded' || own.origin === 'reloaded');
+  });
+}
+
+/** Remembers what `make` gives for each block, until the session changes. Calls share nearly all blocks. */
+export function perBlock<T>(
+  make: (id: BlockId, lookUp: BlockLookup) => T,
+): (lookUp: BlockLookup) => (id: BlockId) => T {
+  const known = new WeakMap<BlockLookup, T[]>();
+  return (lookUp) => {
+    const made = known.get(lookUp) ?? [];
+    known.set(lookUp, made);
+    return (id) => (made[id] ??= make(id, lookUp));
+  };
+}

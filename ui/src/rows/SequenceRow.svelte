@@ -1,0 +1,269 @@
+<script lang="ts">
+  import Canvas from '../draw/Canvas.svelte';
+  import DataTable from '../draw/DataTable.svelte';
+  import { colours, display } from '../draw/display.svelte';
+  import { colourOf } from '../draw/paints';
+  import RoleLabel from '../draw/RoleLabel.svelte';
+  import { drawStrip, tableOfStrip } from '../draw/strip';
+  import type { Surface } from '../draw/surface';
+  import Swatch from '../draw/Swatch.svelte';
+  import { estimate, withShortPath } from '../format';
+  import { layerOf } from '../layout/layers';
+  import { segmentOfBlock } from '../layout/layout';
+  import type { Needs } from '../session/viewer.svelte';
+  import type { Row } from './rows';
+
+  interface Props extends Needs<'session' | 'playhead' | 'selection'> {
+    row: Row;
+    /** How many layers the lens shows. */
+    layers: number;
+    /** The tokens of the largest row, which fill the small bar. */
+    largest: number;
+    unsent?: boolean;
+    cached?: boolean;
+    /** The number of its message, where the array stands beside the rows. */
+    message?: number;
+    onunfold: (row: Row) => void;
+  }
+
+  const {
+    session,
+    playhead,
+    selection,
+    row,
+    layers,
+    largest,
+    unsent = false,
+    cached = false,
+    message,
+    onunfold,
+  }: Props = $props();
+  const selected = $derived(selection.block !== null && row.blocks.includes(selection.block));
+  const isLit = $derived(row.kind !== 'fold' && row.blocks.some(selection.isLit));
+  /** On a projector, only the rows that the step is about stand out. */
+  const isAside = $derived(display.presenting && selection.lit.length > 0 && !isLit);
+  const isWithheld = $derived(row.kind !== 'fold' && layerOf(row.paint) > layers);
+  const folded = $derived(row.kind === 'fold' ? row.blocks.map(segmentOfBlock(session.block)) : []);
+
+  function choose(): void {
+    const [first] = row.blocks;
+    if (first === undefined) return;
+    if (row.blocks.length === 1) selection.toggle(first);
+    else onunfold(row);
+  }
+
+  function drawFolded(surface: Surface): void {
+    drawStrip(
+      surface,
+      folded,
+      { x: 0, y: 0, width: surface.width, height: surface.height },
+      row.tokens ?? 1,
+    );
+  }
+</script>
+
+{#if isWithheld}<div class="withheld"></div>{:else}
+  <button
+    class={['row', row.kind, { fresh: row.fresh, selected, unsent, cached, aside: isAside }]}
+    data-lit={isLit}
+    data-category={row.kind === 'fold' ? null : row.paint}
+    aria-pressed={selected}
+    title={row.note ? `${row.label}: ${row.note}` : row.label}
+    onclick={choose}
+  >
+    {#if row.kind === 'fold'}
+      <span class="dots" aria-hidden="true">⋯</span>
+      <span class="label">{row.label}</span>
+      <span class="folded">
+        <Canvas label="The folded blocks, in order" table={null} draw={drawFolded} />
+      </span>
+    {:else}
+      {#if message}<strong class="message number">{message}</strong>{/if}
+      <RoleLabel role={row.role} />
+      <Swatch paint={row.paint} mark={row.mark} />
+      <span class="label clipped excerpt">
+        {display.presenting ? withShortPath(row.label) : row.label}
+      </span>
+      <span class="note clipped quiet excerpt">
+        <span class="clipped excerpt">{row.note}</span>
+      </span>
+      <span class="size">
+        <span
+          style:width="{Math.min(100, (100 * (row.tokens ?? 0)) / largest)}%"
+          style:background={row.kind === 'unlogged' ? colours.quiet : colourOf(row.paint)}
+        ></span>
+      </span>
+    {/if}
+    {#if cached}<span class="tag">cached</span>{/if}
+    <span class="tokens number">{row.tokens === null ? 'unknown' : estimate(row.tokens)}</span>
+  </button>
+  {#if folded.length > 0 && !playhead.scrubbing}<DataTable
+      caption="The folded blocks"
+      table={tableOfStrip(folded)}
+    />{/if}
+{/if}
+
+<style>
+  .row {
+    display: flex;
+    align-items: center;
+    gap: 0.45rem;
+    width: 100%;
+    height: 100%;
+    padding: 0 0.55rem 0 0.3rem;
+    border-radius: 0.35rem;
+    background: var(--card);
+    font-size: var(--text);
+    /* Without a GPU, an inset shadow takes far longer to paint. */
+    outline: var(--ring, 1px) solid var(--ring-colour, var(--line));
+    outline-offset: calc(-1 * var(--ring, 1px));
+  }
+
+  .fresh:where(:not(.aside)) {
+    --ring: 0.11rem;
+    --ring-colour: var(--ink);
+  }
+
+  :where(:global([data-presenting])) [data-lit='true'] {
+    --ring: 0.17rem;
+    --ring-colour: var(--ink);
+  }
+
+  .cached {
+    background: var(--well);
+  }
+
+  .tag {
+    flex: none;
+    font-size: var(--small);
+    font-weight: 650;
+  }
+
+  .withheld {
+    height: 100%;
+    border: 1px dashed var(--rule);
+    border-radius: 0.35rem;
+  }
+
+  .selected {
+    background: var(--chosen);
+    --ring: 0.16rem;
+    --ring-colour: var(--accent);
+  }
+
+  .unsent:not(.selected),
+  .unlogged {
+    background: none;
+    --ring: 1px;
+    --ring-colour: var(--quiet);
+    outline-style: dashed;
+  }
+
+  .unlogged {
+    cursor: default;
+  }
+
+  .fold:not(.selected) {
+    background: var(--well);
+    --ring: 0px;
+  }
+
+  button.row:focus-visible {
+    outline: 0.14rem solid var(--accent);
+    outline-offset: 0.08rem;
+  }
+
+  .message {
+    flex: none;
+    min-width: 1.3rem;
+  }
+
+  .label {
+    font-weight: 500;
+    white-space: nowrap;
+  }
+
+  .fresh:not(.fold, .aside) .label,
+  [data-lit='true'] .label {
+    font-weight: 700;
+  }
+
+  /* A note that has hardly any room is left out, not cut to a letter. */
+  .note {
+    display: flex;
+    flex: 1 1 0;
+    flex-wrap: wrap;
+    height: 1.3em;
+    font-size: var(--small);
+  }
+
+  .note::before {
+    content: '';
+    width: 1px;
+    height: 100%;
+  }
+
+  .note span {
+    flex: 1 1 3rem;
+  }
+
+  .size {
+    flex: none;
+    width: 3.6rem;
+  }
+
+  .size span {
+    display: block;
+    min-width: 2px;
+    height: 0.5rem;
+    border-radius: 0.1rem;
+    outline: 1px solid var(--edge);
+    outline-offset: -1px;
+  }
+
+  .fold .label {
+    font-variant-numeric: tabular-nums;
+  }
+
+  .dots {
+    width: calc(5.5 * var(--small));
+    font-weight: 700;
+    text-align: center;
+  }
+
+  .folded {
+    flex: 1;
+    height: 0.7rem;
+  }
+
+  .tokens {
+    flex: none;
+    min-width: 3.2rem;
+  }
+
+  :global([data-presenting]) .row {
+    font-size: 1.05rem;
+  }
+
+  /* From the back row a cut note is only noise. */
+  :global([data-presenting]) .note span {
+    flex: none;
+  }
+
+  :global([data-presenting]) .size {
+    display: none;
+  }
+
+  /* Figures of up to five digits leave the small bars in line. */
+  @container screen (width >= 68rem) {
+    :global(:root:not([data-presenting])) .tokens {
+      min-width: 4.2rem;
+    }
+  }
+
+  @container screen (width < 68rem) {
+    .size {
+      display: none;
+    }
+  }
+</style>

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+
+import { addressOf, stateAt } from './address';
+import { DEFAULT_VIEW_STATE } from './view-state';
+
+const NAMES = {
+  session: [null, '2', 'other harness'],
+  view: ['sequence', 'eviction', 'compare'],
+  lens: ['sent', 'layers'],
+  panel: ['tenants', 'find', 'loop'],
+  template: ['harmony', 'chatml'],
+  tab: ['lanes', 'chart'],
+};
+const state = (some) => ({ ...DEFAULT_VIEW_STATE, ...some });
+
+test('an address names the call and what differs from the default', () => {
+  expect(addressOf(state({}))).toBe('call=1');
+  expect(addressOf(state({ call: 3, view: 'eviction', budget: 8000 }))).toBe(
+    'call=3&view=eviction&budget=8000',
+  );
+  expect(addressOf(state({ budget: 8000, find: ['not on screen'] }))).toBe('call=1');
+});
+
+test.each([
+  { session: '2', call: 7, lens: 'layers', layer: 2, template: 'chatml', select: 0 },
+  { panel: 'find', find: ['a & b = "c" #1', '100%'], highlight: [0, 4] },
+  { panel: 'loop', loop: 'permit' },
+  { view: 'eviction', tab: 'chart', budget: 12_000, find: ['rule'] },
+  { view: 'compare', session: 'other harness', against: { session: null, call: 2 } },
+])('the address of %j gives that state back', (some) => {
+  expect(stateAt(addressOf(state(some)), NAMES)).toEqual(state(some));
+});
+
+test.each([
+  '',
+  'notes',
+  '%',
+  'call=0',
+  'call=1.5',
+  'call="2"',
+  'call=2&view=none',
+  'session=3',
+  'layer=5',
+  'select=-1',
+  'find=word',
+  'find=[1]',
+  'against=null',
+  'against={"call":1}',
+  'constructor=1',
+  '__proto__={}',
+])('the address "%s" is ignored', (address) => {
+  expect(stateAt(address, NAMES)).toBeNull();
+});

@@ -1,0 +1,43 @@
+import type { BlockId, StrategyName, ViewState } from '../backend';
+import type { Session } from './session.svelte';
+
+/** The selected block, and the blocks that are lit. */
+export class Selection {
+  readonly #session: Session;
+  readonly #viewState: ViewState;
+  readonly #highlighted: () => readonly BlockId[];
+  #pointed = $state.raw<BlockId[]>([]);
+
+  /** The strategy whose digest is open in place of a block. */
+  digest = $state<StrategyName | null>(null);
+
+  readonly block = $derived.by(() => {
+    const id = this.#viewState.select;
+    return id !== null && this.#session.has(id) ? id : null;
+  });
+  /** The blocks that a step highlights or a panel points at. */
+  readonly lit: readonly BlockId[] = $derived.by(() => [...this.#highlighted(), ...this.#pointed]);
+
+  constructor(session: Session, viewState: ViewState, highlighted: () => readonly BlockId[]) {
+    this.#session = session;
+    this.#viewState = viewState;
+    this.#highlighted = highlighted;
+  }
+
+  readonly isLit = (id?: BlockId): boolean => id !== undefined && this.lit.includes(id);
+
+  select(id: BlockId | null = null): void {
+    this.#viewState.select = id;
+    this.digest = null;
+  }
+
+  toggle(id: BlockId): void {
+    this.select(id === this.block ? null : id);
+  }
+
+  /** Lights the blocks until the returned function is called. To be returned from an effect. */
+  pointAt(blocks: BlockId[]): () => void {
+    this.#pointed = blocks;
+    return () => (this.#pointed = []);
+  }
+}

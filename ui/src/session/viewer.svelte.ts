@@ -1,0 +1,131 @@
+import { backend, desktop, type ViewState, type ViewerUpdate } from '../backend';
+import { clamp } from '../format';
+import type { Frame } from '../layout/frame';
+import { Eviction } from './eviction.svelte';
+import { LessonPlayer } from './lesson-player.svelte';
+import { Playhead } from './playhead.svelte';
+import { Selection } from './selection.svelte';
+import { Session } from './session.svelte';
+import {
+  DEFAULT_LOCAL_STATE,
+  DEFAULT_VIEW_STATE,
+  isSamePlace,
+  normalised,
+  viewStateOf,
+  type LiveViewState,
+} from './view-state';
+
+/** What a view, lens or panel can ask for. */
+interface Parts {
+  session: Session;
+  viewState: LiveViewState;
+  playhead: Playhead;
+  selection: Selection;
+  eviction: Eviction;
+  lesson: LessonPlayer;
+  frame: Frame;
+}
+
+/** The props of a component that needs these parts. */
+export type Needs<Part extends keyof Parts> = Pick<Parts, Part>;
+
+/** An open session with its `ViewState`, and the parts that read and change that state. */
+export class Viewer {
+  readonly viewState: LiveViewState = $state({ ...DEFAULT_VIEW_STATE, ...DEFAULT_LOCAL_STATE });
+  readonly session: Session;
+  readonly playhead: Playhead;
+  readonly selection: Selection;
+  readonly eviction: Eviction;
+  readonly lesson = new LessonPlayer(this);
+
+  #lastShown = $state.raw<ViewState | null>(null);
+  /** The state to show once the backend has switched to another of the lesson's sessions. */
+  #awaited = $state.raw<ViewState | null>(null);
+  readonly isSwitching = $derived(this.#awaited !== null);
+
+  /** A highlight applies only at the call and view that it came with. */
+  readonly #isHighlighting = $derived(
+    !this.isSwitching && this.#lastShown !== null && isSamePlace(this.#lastShown, this.viewState),
+  );
+  readonly #highlighted = $derived(this.#isHighlighting ? this.viewState.highlight : []);
+
+  constructor(first: ViewerUpdate) {
+    this.session = new Session(first);
+    this.playhead = new Playhead(this.session, this.viewState);
+    this.selection = new Selection(this.session, this.viewState, () => this.#highlighted);
+    this.eviction = new Eviction(this.viewState, this.playhead, this.selection);
+    const own = (this.viewState.session = this.session.idInLesson);
+    // A further session that was opened by its own ref starts at the first step about it.
+    this.lesson.goToFirst(({ session }) => own === null || session === own);
+  }
+
+  /** A plain copy of what is on screen. */
+  snapshot(): ViewState {
+    return normalised($state.snapshot({ ...this.viewState, highlight: this.#highlighted }));
+  }
+
+  /** Sets the whole picture, so that a step looks the same from whichever side it is reached. */
+  show(state: ViewState, isAnimated: boolean): void {
+    if (this.isSwitching || (this.session.isLesson && state.session !== this.viewState.session)) {
+      if (!this.isSwitching) this.switchTo(state.session);
+      this.#awaited = state;
+      return;
+    }
+    const { call, select, ...rest } = viewStateOf(state);
+    Object.assign(this.viewState, DEFAULT_LOCAL_STATE, rest);
+    this.#lastShown = state;
+    this.selection.select(select);
+    this.eviction.resetChoices();
+    if (isAnimated) this.playhead.stepTo(call - 1);
+    else this.playhead.jumpTo(call - 1);
+  }
+
+  /** Asks for another of the lesson's sessions, which arrives as an update. */
+  switchTo(session: string | null): void {
+    backend.turnTo(session).catch(() => (this.#awaited = null));
+  }
+
+  apply(update: ViewerUpdate): void {
+    const { session, playhead, selection } = this;
+    const shown = playhead.index;
+    const known = session.blocks.length;
+    const { from, items } = update.session.blocks;
+    const hasSwitched = update.thread !== session.latest.thread;
+    // An unsent block's id is provisional, and a shorter list is another file's.
+    const isRenumbered = (this.viewState.select ?? -1) >= known && items.length > 0;
+    if (hasSwitched || isRenumbered || from + items.length < known) selection.select(null);
+    if (hasSwitched || update.privacy !== session.privacy) this.eviction.clearResults();
+    if (hasSwitched) playhead.stop();
+    session.apply(update);
+    playhead.catchUp(shown);
+    this.viewState.session = session.idInLesson;
+
+    const awaited = this.#awaited;
+    if (!hasSwitched || !awaited) return;
+    this.#awaited = null;
+    this.show(awaited, false);
+  }
+
+  /** One press of the clicker: a lesson's slide, or else a call. */
+  advance(direction: 1 | -1): void {
+    if (this.lesson.slide) this.lesson.goTo(this.lesson.position + direction);
+    else this.playhead.stepBy(direction);
+  }
+
+  /** Selects the next or previous block of the call on screen, its reply included. */
+  moveSelection(direction: 1 | -1): void {
+    const { frame, index, last } = this.playhead;
+    const unsent = index === last ? this.session.unsent : [];
+    const blocks = [...(frame?.sequence ?? []), ...(frame?.call.reply ?? []), ...unsent];
+    const at = blocks.indexOf(this.selection.block ?? -1);
+    const first = direction > 0 ? 0 : (frame?.sequence ?? blocks).length - 1;
+    this.selection.select(blocks[at < 0 ? first : clamp(at + direction, 0, blocks.length - 1)]);
+  }
+
+  /** Has the backend count the call on screen first, once that is drawn. */
+  countVisibleCallFirst(): void {
+    if (!this.session.isCounting) return;
+    const call = this.playhead.index;
+    requestAnimationFrame(() => setTimeout(() => desktop?.lookAt(call).catch(() => undefined)));
+  }
+}

@@ -1,0 +1,98 @@
+<script lang="ts">
+  import { onDestroy } from 'svelte';
+
+  import Canvas from '../draw/Canvas.svelte';
+  import DataTable from '../draw/DataTable.svelte';
+  import { display } from '../draw/display.svelte';
+  import type { Surface } from '../draw/surface';
+  import type { Eviction } from '../session/eviction.svelte';
+  import type { Needs } from '../session/viewer.svelte';
+  import { callAt, drawBars, drawMarks, tableOfCalls } from './draw-timeline';
+  import Transport from './Transport.svelte';
+
+  interface Props extends Needs<'session' | 'playhead'> {
+    /** Given while its budget and misses are to be marked. */
+    eviction: Eviction | null;
+  }
+
+  const { session, playhead, eviction }: Props = $props();
+
+  // Presenting may take the timeline away from under the pointer.
+  onDestroy(() => (playhead.scrubbing = false));
+
+  function bars(surface: Surface): void {
+    drawBars(surface, session);
+  }
+
+  function marks(surface: Surface): void {
+    const { calls, peak } = session;
+
+    const [budget, misses] = [eviction?.view?.budget ?? null, eviction?.missMarks ?? []];
+    if (calls.length > 0)
+      drawMarks(surface, { calls, peak, budget, misses, index: playhead.index });
+  }
+
+  function scrub(event: PointerEvent & { currentTarget: HTMLElement }): void {
+    if (event.buttons !== 1) return;
+    if (event.type === 'pointerdown') event.currentTarget.setPointerCapture(event.pointerId);
+    else if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
+    else playhead.scrubbing = true;
+    const { left, width } = event.currentTarget.getBoundingClientRect();
+    playhead.jumpTo(callAt(event.clientX - left, session.calls.length, width, display.rem));
+  }
+</script>
+
+<footer>
+  <Transport {playhead} calls={session.calls.length} />
+  <div
+    class="chart"
+    role="slider"
+    tabindex="0"
+    aria-label="Timeline"
+    aria-valuemin="1"
+    aria-valuemax={session.calls.length}
+    aria-valuenow={playhead.index + 1}
+    aria-valuetext="Call {playhead.index + 1}"
+    onpointerdown={scrub}
+    onpointermove={scrub}
+    onlostpointercapture={() => (playhead.scrubbing = false)}
+  >
+    <Canvas label="The size of each call" table={null} draw={bars} />
+    <Canvas label="The playhead" table={null} draw={marks} />
+  </div>
+  {#if !session.isCounting}<DataTable
+      caption="The size of each call"
+      table={tableOfCalls(session.calls)}
+    />{/if}
+</footer>
+
+<style>
+  /* It stays in view where the page scrolls. */
+  footer {
+    position: sticky;
+    bottom: 0;
+    display: flex;
+    flex: none;
+    gap: 1.4rem;
+    height: 6.3rem;
+    padding: 0.45rem var(--margin) 0.15rem;
+    border-top: 1px solid var(--line);
+    background: var(--card);
+  }
+
+  .chart {
+    display: grid;
+    flex: 1;
+    cursor: pointer;
+    touch-action: none;
+  }
+
+  .chart > :global(*) {
+    grid-area: 1 / 1;
+  }
+
+  /* The playhead's frame already shows where the keys act. */
+  .chart:focus-visible {
+    outline: 1px dotted var(--quiet);
+  }
+</style>

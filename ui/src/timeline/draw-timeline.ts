@@ -1,0 +1,211 @@
+// The growth chart that is also the scrubber.
+import type { CallView, TenantView } from '../backend';
+import { colours } from '../draw/display.svelte';
+import type { Box, Fill, Surface } from '../draw/surface';
+import { clamp, count, total } from '../format';
+
+const WIDEST_BAR_REM = 9;
+const LABELS_REM = 1.35;
+const MOST_TABLE_ROWS = 100;
+
+export interface Chart {
+  calls: readonly CallView[];
+  tenants: readonly TenantView[];
+  peak: number;
+}
+
+export interface Marks extends Pick<Chart, 'calls' | 'peak'> {
+  index: number;
+  budget: number | null;
+  /** The calls that miss something, each with the call at which that went. */
+  misses: { call: number; wentAt: number }[];
+}
+
+function pitchOf(calls: number, width: number, rem: number): number {
+  return Math.min(width / calls, WIDEST_BAR_REM * rem);
+}
+
+export function callAt(x: number, calls: number, width: number, rem: number): number {
+  return clamp(Math.floor(x / pitchOf(calls, width, rem)), 0, calls - 1);
+}
+
+function eventAt(call: CallView | undefined): string {
+  if (call?.compacted) return 'compacted';
+  return call?.rewound ? 'rewound' : '';
+}
+
+/** A long session is sampled, but for its compactions and rewinds. */
+export function tableOfCalls(calls: readonly CallView[]): (string | number)[][] {
+  const stride = Math.ceil(calls.length / MOST_TABLE_ROWS);
+  const rows = calls.flatMap((call, at) => {
+    const event = eventAt(call);
+    return at % stride === 0 || event
+      ? [[at + 1, call.prompt, total(call.tokens, call.reported), event]]
+      : [];
+  });
+  return [['Call', 'Prompt', 'Tokens', 'Event'], ...rows];
+}
+
+function geometry(
+  { width, height, rem }: Surface,
+  calls: number,
+  peak: number,
+): { pitch: number; floor: number; perToken: number } {
+  const floor = height - LABELS_REM * rem - 0.25 * rem;
+  return {
+    pitch: pitchOf(calls, width, rem),
+    floor,
+    perToken: (floor - 0.5 * rem) / Math.max(peak, 1),
+  };
+}
+
+/** What changes only with the session. */
+export function drawBars(surface: Surface, { calls, tenants, peak }: Chart): void {
+  const { width, height, rem } = surface;
+  const { pitch, floor, perToken } = geometry(surface, calls.length, peak);
+  const gap = pitch < 4 ? 0 : Math.max(1, Math.min(0.4 * rem, pitch * 0.14));
+  // Where calls share a pixel, the largest stands for them.
+  const stride = Math.max(1, Math.ceil(1.5 / pitch));
+  const bars: { call: CallView; foot: Box }[] = [];
+  for (let first = 0; first < calls.length; first += stride) {
+    const sharing = calls.slice(first, first + stride);
+    const call = sharing.reduce((largest, each) => (each.tokens > largest.tokens ? each : largest));
+    const x = Math.round(first * pitch + gap / 2);
+    const end = Math.round((first + sharing.length) * pitch - gap / 2);
+    bars.push({ call, foot: { x, y: floor, width: end - x, height: 0 } });
+  }
+  surface.fillAll(bars.length * tenants.length, { x: 0, y: 0, width, height: floor }, (fill) =>
+    bars.forEach(({ call, foot }) => drawBar(fill, call, tenants, foot, perToken)),
+  );
+  // Where our estimates run high, a line marks the provider's total.
+  for (const { call, foot } of bars) {
+    const line = { ...foot, y: floor - call.tokens * perToken, height: 0.08 * rem };
+    if ((call.counted - call.tokens) * perToken > line.height)
+      surface.fillColour(colours.ink, line);
+  }
+  drawPrompts(surface, calls, pitch, height - LABELS_REM * rem + 0.15 * rem);
+}
+
+/** What lies over the bars, and moves with the playhead and the budget. */
+export function drawMarks(surface: Surface, { calls, peak, index, budget, misses }: Marks): void {
+  const { width, rem } = surface;
+  const { pitch, floor, perToken } = geometry(surface, calls.length, peak);
+  surface.fillTranslucent(colours.card, 0.62, {
+    x: (index + 1) * pitch,
+    y: 0,
+    width,
+    height: floor,
+  });
+  if (budget !== null && budget <= peak) {
+    const y = floor - budget * perToken;
+    surface.dashes(colours.ink, [0, y], [calls.length * pitch, y], 0.06);
+  }
+  calls.forEach((call, at) => {
+    if (call.compacted || call.rewound) markBreak(surface, at * pitch, call.compacted);
+  });
+  misses.forEach((miss) => markMiss(surface, miss, pitch, miss.call === index));
+
+  const cursor = Math.max(pitch, 0.4 * rem);
+  const x = clamp((index + 0.5) * pitch - cursor / 2, 0, width - cursor);
+  surface.outline(colours.ink, { x, y: 0, width: cursor, height: floor + 0.22 * rem }, 0.11, 0.2);
+}
+
+function drawBar(
+  fill: Fill,
+  call: CallView,
+  tenants: readonly TenantView[],
+  bar: Box,
+  perToken: number,
+): void {
+  const parts = tenants.map(({ swatch }, at) => ({
+    paint: swatch ?? ('role_labels' as const),
+    tokens: call.tenants[at] ?? 0,
+  }));
+  const remainder = {
+    paint: 'remainder' as const,
+    tokens: Math.max(0, call.remainder?.tokens ?? 0),
+  };
+  let stacked = 0;
+  for (const { paint, tokens } of call.remainder?.unlogged
+    ? [remainder, ...parts]
+    : [...parts, remainder]) {
+    stacked += tokens;
+    fill(paint, {
+      x: bar.x,
+      y: bar.y - stacked * perToken,
+      width: bar.width,
+      height: tokens * perToken,
+    });
+  }
+}
+
+/** A red triangle points down at a compaction, and a dark one points back at a rewind. */
+function markBreak({ pen, rem }: Surface, x: number, compacted: boolean): void {
+  pen.beginPath();
+  pen.moveTo(x - 0.3 * rem, compacted ? 0 : 0.25 * rem);
+  pen.lineTo(x + 0.3 * rem, 0);
+  pen.lineTo(compacted ? x : x + 0.3 * rem, 0.5 * rem);
+  pen.fillStyle = compacted ? colours.alert : colours.ink;
+  pen.fill();
+}
+
+/** A ring on the call that misses. Under the playhead, a line leads back to where the block went. */
+function markMiss(
+  surface: Surface,
+  { call, wentAt }: Marks['misses'][number],
+  pitch: number,
+  isCurrent: boolean,
+): void {
+  const { pen, rem } = surface;
+  const [x, y] = [(call + 0.5) * pitch, 1.05 * rem];
+  if (isCurrent) {
+    const from = wentAt * pitch;
+    surface.fillColour(colours.alert, {
+      x: from,
+      y: y - 0.05 * rem,
+      width: x - from,
+      height: 0.1 * rem,
+    });
+    surface.fillColour(colours.alert, {
+      x: from,
+      y: y - 0.3 * rem,
+      width: 0.1 * rem,
+      height: 0.6 * rem,
+    });
+  }
+  pen.beginPath();
+  pen.arc(x, y, 0.28 * rem, 0, 2 * Math.PI);
+  pen.fillStyle = colours.card;
+  pen.strokeStyle = colours.alert;
+  pen.lineWidth = 0.16 * rem;
+  pen.fill();
+  pen.stroke();
+}
+
+function drawPrompts(surface: Surface, calls: readonly CallView[], pitch: number, y: number): void {
+  const { rem } = surface;
+  let first = 0;
+  calls.forEach((call, at) => {
+    if (calls[at + 1]?.prompt === call.prompt) return;
+    const length = at + 1 - first;
+    const gap = Math.min(0.2 * rem, (length * pitch) / 4);
+    const box = {
+      x: first * pitch + gap,
+      y,
+      width: length * pitch - 2 * gap,
+      height: Math.max(1, 0.06 * rem),
+    };
+    const name = `prompt ${call.prompt}`;
+    const event = eventAt(calls[first]);
+    const detail = `${name}: ${event || count(length, 'call')}`;
+    surface.fillColour(colours.quiet, box);
+    if (box.width > rem)
+      surface.label(
+        [detail, name, `${call.prompt}`],
+        colours.quiet,
+        { ...box, y: y + 0.1 * rem, height: 1.1 * rem },
+        0.8,
+      );
+    first = at + 1;
+  });
+}

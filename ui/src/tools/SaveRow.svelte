@@ -1,0 +1,118 @@
+<!-- Where to save, and the button that does it. Anything but an earlier export is replaced only after a question. -->
+<script lang="ts">
+  import type { Document } from '../backend';
+  import { files } from '../backend/files';
+  import { documents } from '../backend/tools';
+  import { messageOf, query } from '../query.svelte';
+
+  interface Props {
+    document: Document;
+    /** What the offered file is named after. */
+    title: string;
+    extension: string;
+    /** A path to offer in place of a new one. */
+    usualPath?: string | null;
+    action: string;
+    disabled?: boolean;
+    onsaved?: (path: string) => void;
+  }
+
+  const SILENT = { text: '', failed: false };
+
+  const {
+    document,
+    title,
+    extension,
+    usualPath = null,
+    action,
+    disabled = false,
+    onsaved,
+  }: Props = $props();
+  let path = $state('');
+  /** The last path that was offered. One that the user typed is not replaced by a new title. */
+  let offered = '';
+  /** What the file at `path` is, while the user is asked whether to replace it. */
+  let question = $state('');
+  let outcome = $state.raw(SILENT);
+  let isSaving = $state(false);
+  // Only another value counts as a change, not every new object that holds it.
+  const name = $derived(title);
+  const ending = $derived(extension);
+  const usual = $derived(usualPath);
+
+  query(
+    () => [name, ending, usual] as const,
+    async ([name, ending, usual]) => usual ?? files.suggest(name, ending),
+    { onanswer: offer },
+  );
+
+  function offer(suggested: string): void {
+    if (path !== offered && path.endsWith(`.${ending}`)) return;
+    if (path !== suggested) [question, outcome] = ['', SILENT];
+    path = offered = suggested;
+  }
+
+  async function browse(): Promise<void> {
+    const chosen = await files.pickTarget(path);
+    if (chosen !== null) [path, question, outcome] = [chosen, '', SILENT];
+  }
+
+  async function save(isAgreed: boolean): Promise<void> {
+    const target = path.trim();
+    [isSaving, question, outcome] = [true, '', SILENT];
+    try {
+      question = (await documents.save($state.snapshot(document), target, isAgreed)) ?? '';
+      if (!question) {
+        outcome = { text: `Saved as ${target}`, failed: false };
+        onsaved?.(target);
+      }
+    } catch (cause) {
+      outcome = { text: messageOf(cause), failed: true };
+    }
+    isSaving = false;
+  }
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    void save(false);
+  }
+</script>
+
+<!-- Once the work is changed again, "Saved" would mislead. -->
+<svelte:document oninput={() => outcome.failed || (outcome = SILENT)} />
+
+<form class="save path-row" onsubmit={submit}>
+  <input
+    class="field"
+    type="text"
+    aria-label="The file to write"
+    spellcheck="false"
+    bind:value={path}
+    oninput={() => ([question, outcome] = ['', SILENT])}
+  />
+  <button class="button" type="button" onclick={browse}>Browse…</button>
+  <button class="button primary" disabled={disabled || isSaving || path.trim() === ''}>
+    {action}
+  </button>
+  <p class={{ alert: outcome.failed || question }} role="status">
+    {isSaving ? 'Saving…' : question ? `${question} Replace it?` : outcome.text}
+    {#if question}
+      <button class="button" type="button" data-test="replace" onclick={() => save(true)}>
+        Replace it
+      </button>
+      <button class="button" type="button" onclick={() => (question = '')}>Keep it</button>
+    {/if}
+  </p>
+</form>
+
+<style>
+  p {
+    flex-basis: 100%;
+    overflow-wrap: anywhere;
+  }
+
+  p .button {
+    margin-left: 0.4rem;
+    padding-block: 0.2em;
+  }
+</style>

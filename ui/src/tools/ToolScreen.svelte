@@ -1,0 +1,56 @@
+<!-- The frame of a tool that takes the whole window. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  interface Props {
+    title: string;
+    subtitle?: string;
+    onclose: () => void;
+    /** Controls at the header's end. */
+    controls?: Snippet;
+    children: Snippet;
+  }
+
+  const { title, subtitle = '', onclose, controls, children }: Props = $props();
+</script>
+
+<div class="tool">
+  <header class="top-bar">
+    <button class="back quiet" onclick={onclose}>‹ Back</button>
+    <h1>{title}</h1>
+    <span class="quiet clipped">{subtitle}</span>
+    {@render controls?.()}
+  </header>
+  <main>{@render children()}</main>
+</div>
+
+<style>
+  .tool,
+  main {
+    display: flex;
+    flex-direction: column;
+  }
+
+  .tool {
+    height: 100%;
+  }
+
+  header {
+    flex-wrap: wrap;
+    gap: 0 0.9rem;
+  }
+
+  h1 {
+    font-size: 1.05rem;
+  }
+
+  span {
+    flex: 1 1 0;
+  }
+
+  main {
+    flex: 1 1 0;
+    min-height: 0;
+    overflow-y: auto;
+  }
+</style>
