@@ -20,6 +20,7 @@ pub struct Analysis {
     derived: Arc<Derived>,
     mask: Mask,
     shown: Thread,
+    sub_agents: Arc<[(String, Analysis)]>,
 }
 
 /// Each part is worked out when it is first needed.
@@ -51,13 +52,35 @@ impl Analysis {
             derived: Arc::default(),
             mask: Mask::default(),
             shown: thread.clone(),
+            sub_agents: Arc::default(),
         }
+    }
+
+    /// Each sub-agent comes with the reference that opens it.
+    pub fn with_sub_agents(&self, sub_agents: Vec<(String, Self)>) -> Self {
+        Self {
+            sub_agents: sub_agents.into(),
+            ..self.clone()
+        }
+    }
+
+    /// Each sub-agent's reference and analysis, masked like this one.
+    pub fn sub_agents(&self) -> impl Iterator<Item = (&str, Self)> {
+        let all = self.sub_agents.iter();
+        all.map(|(reference, agent)| (reference.as_str(), agent.masked(&self.mask)))
     }
 
     /// The same numbers, with the words that `mask` leaves.
     pub fn masked(&self, mask: &Mask) -> Self {
-        if *mask == self.mask || (mask.hides_nothing() && self.mask.hides_nothing()) {
+        if *mask == self.mask {
             return self.clone();
+        }
+        if mask.hides_nothing() {
+            return Self {
+                mask: mask.clone(),
+                shown: self.thread.clone(),
+                ..self.clone()
+            };
         }
         self.with_twin(&Twin::of(&self.thread, mask))
     }

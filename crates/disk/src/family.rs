@@ -82,9 +82,10 @@ impl AgentFamily {
     }
 
     pub fn agents(&self, mask: &Mask) -> Option<Agents> {
-        let masked = |child: &Relative| (child.reference.clone(), child.analysis.masked(mask));
-        let children: Vec<_> = self.children.iter().map(masked).collect();
-        let mut agents = Agents::of(&self.parent.analysis.masked(mask), &children)?;
+        let child = |child: &Relative| (child.reference.clone(), child.analysis.clone());
+        let parent = self.parent.analysis.masked(mask);
+        let mut agents =
+            Agents::of(&parent.with_sub_agents(self.children.iter().map(child).collect()))?;
         agents.more += self.left_out;
         Some(agents)
     }

@@ -57,23 +57,23 @@ pub struct ThreadReference(pub String);
 
 impl Agents {
     /// None for a parent without calls.
-    pub fn of(parent: &Analysis, children: &[(String, Analysis)]) -> Option<Self> {
+    pub fn of(parent: &Analysis) -> Option<Self> {
         let summary = AgentSummary::of(parent, 0)?;
         let mut delegations = Delegations::of(parent);
-        let describe = |(reference, child): &(String, Analysis)| {
+        let describe = |(reference, child): (&str, Analysis)| {
             // What a fork copied was sent by the parent, and is not counted twice.
             let is_own = |call: &Call| !call.inherited && call.kind == CallKind::Main;
             let first = child.thread().calls().iter().position(is_own)?;
             let trace = delegations.trace(child.thread(), first);
             Some(SubAgent {
-                reference: ThreadReference(reference.clone()),
-                agent: AgentSummary::of(child, first)?,
+                reference: ThreadReference(reference.to_owned()),
+                agent: AgentSummary::of(&child, first)?,
                 started_at: trace.started_at,
                 went_in: trace.went_in,
                 came_back: trace.came_back,
             })
         };
-        let mut children: Vec<_> = children.iter().filter_map(describe).collect();
+        let mut children: Vec<_> = parent.sub_agents().filter_map(describe).collect();
         children.sort_by_key(|child| {
             let block = child.went_in.as_ref().map(|handover| handover.block);
             (block.is_none(), block)

@@ -1,6 +1,6 @@
 //! Our own token counts. A block is counted once, and its count never changes.
 
-mod family;
+mod calibration;
 mod image;
 mod tokenizer;
 mod words;
@@ -8,10 +8,11 @@ mod words;
 use rayon::prelude::*;
 use serde_json::Value;
 
-pub use family::{Calibration, Family, claude_version, drops_earlier_thinking};
+pub use calibration::Calibration;
 pub use tokenizer::{Encoding, Token};
 
 use crate::model::{Block, BlockId, Category, Content, Thread, Tokens};
+pub use crate::model::{Family, claude_version, drops_earlier_thinking};
 
 /// Stands in for the tokenizer until a block's turn comes, and where there is no text to give it.
 const BYTES_PER_TOKEN: u64 = 4;

@@ -9,10 +9,10 @@ use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::phrases::remnant;
+use super::phrases::cut_off_start;
 use super::span::{CUT, HiddenKind, Span};
 use super::words::{is_generic, is_ordinary, is_whole_word};
-use super::{find, layers};
+use super::{decoding, find};
 use crate::model::Thread;
 
 /// A longer value is found by its look, and would only slow the search.
@@ -24,7 +24,7 @@ pub struct Learned {
     /// In the order of the searcher's patterns.
     values: Vec<Value>,
     searcher: Option<AhoCorasick>,
-    /// What the searches found in each text that was read, which spares masking them a second run.
+    /// The spans in each text that was read, so that masking the text does not search it again.
     found: FxHashMap<Arc<str>, Vec<Span>>,
 }
 
@@ -32,7 +32,7 @@ pub struct Learned {
 struct Value {
     text: String,
     kind: HiddenKind,
-    /// It is also an ordinary word, such as `max`, so it counts only alone and in its own spelling.
+    /// A value that is an ordinary word, such as `max`, is hidden only alone and in its own spelling.
     is_ordinary: bool,
 }
 
@@ -59,7 +59,7 @@ impl Learned {
     }
 
     /// What the searches find in a text.
-    pub(super) fn private_places(&self, text: &str) -> Vec<Span> {
+    pub(super) fn spans_in(&self, text: &str) -> Vec<Span> {
         let known = self.found.get(text).cloned();
         known.unwrap_or_else(|| search(text).0)
     }
@@ -101,7 +101,7 @@ impl Learned {
             }
         }
         if text.ends_with(CUT) {
-            let cut = |value: &Value| Some(value.kind.at(remnant(text, &value.text)?));
+            let cut = |value: &Value| Some(value.kind.at(cut_off_start(text, &value.text)?));
             spans.extend(self.values.iter().filter_map(cut));
         }
         spans
@@ -117,7 +117,7 @@ impl PartialEq for Learned {
 /// The private places in a text, and their values in the spelling that they have once decoded.
 fn search(text: &str) -> (Vec<Span>, Vec<(String, HiddenKind)>) {
     let values = RefCell::new(Vec::new());
-    let spans = layers::search_all(text, &|plain| {
+    let spans = decoding::search_all(text, &|plain| {
         let spans = find::all(plain);
         for Span { range, kind } in spans.iter().cloned() {
             // A match that starts inside an escape is read rightly in the decoded text.
@@ -126,13 +126,13 @@ fn search(text: &str) -> (Vec<Span>, Vec<(String, HiddenKind)>) {
                 values.borrow_mut().extend(forms_of(&plain[range], kind));
             }
         }
-        // These are guesses, which learning would multiply.
+        // Likely names are guesses. They are not learned, which would spread a wrong guess.
         [spans, find::likely_names(plain)].concat()
     });
     (spans, values.into_inner())
 }
 
-/// The forms in which a private value may recur without what gave it away.
+/// The spellings and parts of a private value that are hidden wherever they recur.
 fn forms_of(value: &str, kind: HiddenKind) -> Vec<(String, HiddenKind)> {
     let is_distinct = |part: &&str| part.chars().count() >= 4 && !is_ordinary(part);
     let mut forms = vec![(value, kind)];

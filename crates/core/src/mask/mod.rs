@@ -1,10 +1,10 @@
 //! Hides what is private before anything is drawn.
 
 mod censor;
+mod decoding;
 mod find;
-mod layers;
 mod learned;
-mod masked_text;
+
 mod phrases;
 mod span;
 mod stand_ins;
@@ -21,13 +21,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub(crate) use censor::Censor;
+use censor::Censor;
 pub use learned::Learned;
-pub use masked_text::{MaskedText, Showable};
+
 pub use span::{HiddenKind, Span};
 pub use twin::{MaskedBlock, MaskedThread, Twin};
 
 use self::phrases::Phrases;
+pub use crate::text::MaskedText;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -84,7 +85,7 @@ impl Mask {
         }
     }
 
-    /// The same mask at another level.
+    /// The same mask at another level of privacy.
     pub fn at(&self, privacy: Privacy) -> Self {
         Self {
             privacy,
@@ -96,13 +97,13 @@ impl Mask {
     pub fn spans(&self, text: &str) -> Vec<Span> {
         let spans = match self.privacy {
             _ if self.hides_nothing() => Vec::new(),
-            Privacy::Full => layers::search_all(text, &|plain| self.phrases.find(plain)),
+            Privacy::Full => decoding::search_all(text, &|plain| self.phrases.find(plain)),
             Privacy::Masked | Privacy::Structure => {
                 let known =
                     |plain: &str| [self.learned.find(plain), self.phrases.find(plain)].concat();
                 [
-                    self.learned.private_places(text),
-                    layers::search_all(text, &known),
+                    self.learned.spans_in(text),
+                    decoding::search_all(text, &known),
                 ]
                 .concat()
             }
@@ -110,7 +111,8 @@ impl Mask {
         span::merge(spans)
     }
 
-    /// Leaves the other words even under `Structure`, so it suits our own sentences. Lines are kept.
+    /// Hides what is private, and keeps the lines. Other words stay even under `Structure`, which suits
+    /// our own sentences.
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
         span::cover(text, &self.spans(text))
     }

@@ -10,7 +10,7 @@ use super::span::{CUT, HiddenKind, Span};
 use super::words::{is_ordinary, is_whole_word, segments};
 
 /// Fewer letters than this before a cut give nothing away.
-const SHORTEST_REMNANT: usize = 3;
+const SHORTEST_CUT_OFF_START: usize = 3;
 /// How far a word is followed to each side of a match.
 const LONGEST_WORD: usize = 40;
 
@@ -49,17 +49,20 @@ impl Phrases {
 
     pub fn find(&self, text: &str) -> Vec<Span> {
         let whole = self.pattern.iter().flat_map(|it| it.find_iter(text));
-        let remnants = self.list.iter().filter_map(|phrase| remnant(text, phrase));
+        let cut_off = self
+            .list
+            .iter()
+            .filter_map(|phrase| cut_off_start(text, phrase));
         whole
             .map(|found| found.range())
             .filter(|range| !is_inside_another_word(text, range))
-            .chain(remnants)
+            .chain(cut_off)
             .map(|range| HiddenKind::Phrase.at(range))
             .collect()
     }
 }
 
-/// The words of a name that give it away alone, as a surname does.
+/// The words of a name that identify it alone, such as a surname.
 fn distinct_words(phrase: &str) -> impl Iterator<Item = &str> {
     let is_name = phrase.split_whitespace().count() <= 4;
     phrase.split_whitespace().filter(move |word| {
@@ -79,7 +82,7 @@ fn alternative(phrase: &str) -> String {
     words.join(r"(?:\s+|[_.-]|%20)")
 }
 
-/// `test` in `pytest` is; `acme` in `acmecorp` or `AcmeClient` is not.
+/// True for `test` in `pytest`; false for `acme` in `acmecorp` or `AcmeClient`.
 fn is_inside_another_word(text: &str, range: &Range<usize>) -> bool {
     if is_whole_word(text, range) {
         return false;
@@ -96,12 +99,12 @@ fn is_inside_another_word(text: &str, range: &Range<usize>) -> bool {
 }
 
 /// The place where a cut text ends in the first letters of `phrase`.
-pub fn remnant(text: &str, phrase: &str) -> Option<Range<usize>> {
+pub fn cut_off_start(text: &str, phrase: &str) -> Option<Range<usize>> {
     let kept = text.strip_suffix(CUT)?;
     let phrase = phrase.to_lowercase();
     let starts = kept.char_indices().rev().take(phrase.chars().count());
     starts
-        .skip(SHORTEST_REMNANT - 1)
+        .skip(SHORTEST_CUT_OFF_START - 1)
         .map(|(at, _)| at..kept.len())
         .filter(|range| phrase.starts_with(&kept[range.clone()].to_lowercase()))
         .filter(|range| is_whole_word(text, range))

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 use ts_rs::TS;
 
-/// Where a reader cut a name or a title. What stands before it may be too short for its pattern.
+/// Where a reader cut a name or a title. A secret before the cut may be too short to match its pattern.
 pub const CUT: char = '…';
 
 /// What a hidden text is taken for.
@@ -77,7 +77,7 @@ pub struct Span {
     pub kind: HiddenKind,
 }
 
-/// Sorts the spans and joins those that overlap. The one that was listed first names a tie.
+/// Sorts the spans and joins those that overlap. Of two with one start, the first listed gives the kind.
 pub fn merge(mut spans: Vec<Span>) -> Vec<Span> {
     spans.retain(|span| !span.range.is_empty());
     spans.sort_by_key(|span| span.range.start);

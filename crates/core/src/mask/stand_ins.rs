@@ -1,4 +1,4 @@
-//! Names that tell nothing private and still teach. Equal names get equal stand-ins.
+//! Neutral names for files, tools and models, such as `file 2`. Equal names get equal stand-ins.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

@@ -14,14 +14,14 @@ use super::words::{compile, count_digits, is_generic, is_ordinary, is_whole_word
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Suspicion {
-    /// Masking would hide it, but all text was asked for.
+    /// Masking would hide the text, but all text was asked for.
     Unmasked,
     Person,
     Password,
     Folder,
     Site,
     Number,
-    /// It looks random, and all text was asked for. Most such texts are hashes.
+    /// The text looks random, and all text was asked for. Most such texts are hashes.
     Random,
 }
 

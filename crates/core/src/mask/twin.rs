@@ -1,6 +1,7 @@
 //! A thread's masked twin, and the words that views take from it.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::{Censor, Mask, MaskedText};
 use crate::model::{Block, BlockId, Thread};
@@ -29,8 +30,12 @@ impl Twin {
             self.current_blocks = 0;
         }
         self.keep_first(thread.blocks().len());
-        self.thread
-            .mirror(thread, self.current_blocks, &mut self.censor);
+        mirror(
+            &mut self.thread,
+            thread,
+            self.current_blocks,
+            &mut self.censor,
+        );
         self.current_blocks = thread.blocks().len();
     }
 
@@ -47,6 +52,38 @@ impl Twin {
     pub fn thread(&self) -> &Thread {
         &self.thread
     }
+}
+
+/// Makes `twin` a masked copy of `original`. Its first `kept` blocks are masked already.
+fn mirror(twin: &mut Thread, original: &Thread, kept: usize, censor: &mut Censor) {
+    let Thread {
+        title,
+        project,
+        recorded_windows,
+        lesson,
+        blocks,
+        families,
+        calls,
+        sequences,
+        tool_calls,
+        unsent,
+    } = original;
+    Arc::make_mut(&mut twin.blocks).truncate(kept);
+    Arc::make_mut(&mut twin.blocks).extend(censor.blocks(&blocks[kept..]));
+    twin.unsent = censor.blocks(unsent);
+    twin.families.clone_from(families);
+    // Earlier calls may have been revised, so all are copied.
+    twin.calls = Arc::new(calls.iter().map(|call| censor.call(call)).collect());
+    twin.sequences.clone_from(sequences);
+    let masked_id = |id: &BlockId| Some((twin.block(*id).tool_call_id.clone()?, *id));
+    twin.tool_calls = Arc::new(tool_calls.values().filter_map(masked_id).collect());
+    twin.title = title.as_deref().map(|title| censor.title(title));
+    twin.project = project.as_deref().map(|path| censor.folder(path));
+    twin.recorded_windows = recorded_windows
+        .iter()
+        .map(|(model, window)| (censor.model(model), *window))
+        .collect();
+    twin.lesson = lesson.as_ref().map(|lesson| censor.lesson(lesson));
 }
 
 /// The words of a twin.

@@ -95,7 +95,7 @@ fn rank(word: &str) -> Option<u32> {
         .map(|token| token.id)
 }
 
-/// Whether it is a word of the vocabulary that is mostly written small, as `build` is and `john` is not.
+/// Whether the vocabulary has `word` mostly in lower case, as it has `build` but not `john`.
 pub fn is_ordinary(word: &str) -> bool {
     let small = word.to_lowercase();
     let mut letters = small.chars();
@@ -104,7 +104,7 @@ pub fn is_ordinary(word: &str) -> bool {
     rank(&small).is_some_and(|own| rank(&capitalised).is_none_or(|other| own < other))
 }
 
-/// Whether the vocabulary lacks it, and cannot make it from an ordinary word and a usual ending.
+/// Whether the vocabulary lacks `word`, and cannot make it from an ordinary word and a usual ending.
 pub fn is_rare(word: &str) -> bool {
     const ENDINGS: [&str; 12] = [
         "s", "es", "ed", "d", "er", "r", "or", "ing", "ion", "ly", "able", "ment",

@@ -3,6 +3,7 @@
 mod block;
 mod call;
 mod category;
+mod family;
 mod file_access;
 mod form;
 mod keys;
@@ -15,6 +16,7 @@ mod tokens;
 pub use block::{Block, BlockId, Content, Evidence, Origin, Role};
 pub use call::{Call, CallKind, Compaction, Fidelity, Missing, Usage};
 pub use category::Category;
+pub use family::{Family, claude_version, drops_earlier_thinking};
 pub use file_access::{Action, FileAccess};
 pub use form::{Form, FormClass, FormPart};
 pub use keys::Keys;

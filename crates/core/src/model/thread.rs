@@ -4,9 +4,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Block, BlockId, Call, CallKind, Category, Lesson, Sequences, Tokens};
-use crate::count::Family;
-use crate::mask::Censor;
+use super::{Block, BlockId, Call, CallKind, Category, Family, Lesson, Sequences, Tokens};
 
 /// Something in a file that could not be read. The rest of the file still was.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
@@ -27,12 +25,12 @@ pub struct Thread {
     /// The window of each model for which the log records one.
     pub recorded_windows: BTreeMap<String, Tokens>,
     pub lesson: Option<Lesson>,
-    blocks: Arc<Vec<Block>>,
-    families: Arc<Vec<Family>>,
-    calls: Arc<Vec<Call>>,
-    sequences: Arc<Sequences>,
-    tool_calls: Arc<HashMap<String, BlockId>>,
-    unsent: Vec<Block>,
+    pub(crate) blocks: Arc<Vec<Block>>,
+    pub(crate) families: Arc<Vec<Family>>,
+    pub(crate) calls: Arc<Vec<Call>>,
+    pub(crate) sequences: Arc<Sequences>,
+    pub(crate) tool_calls: Arc<HashMap<String, BlockId>>,
+    pub(crate) unsent: Vec<Block>,
 }
 
 impl Thread {
@@ -142,38 +140,6 @@ impl Thread {
     /// The newest tool call with this id.
     pub fn tool_call(&self, tool_call_id: &str) -> Option<&Block> {
         self.tool_calls.get(tool_call_id).map(|id| self.block(*id))
-    }
-
-    /// Becomes a masked copy of `original`, of which it has the first `kept` blocks already.
-    pub(crate) fn mirror(&mut self, original: &Self, kept: usize, censor: &mut Censor) {
-        let Self {
-            title,
-            project,
-            recorded_windows,
-            lesson,
-            blocks,
-            families,
-            calls,
-            sequences,
-            tool_calls,
-            unsent,
-        } = original;
-        Arc::make_mut(&mut self.blocks).truncate(kept);
-        Arc::make_mut(&mut self.blocks).extend(censor.blocks(&blocks[kept..]));
-        self.unsent = censor.blocks(unsent);
-        self.families.clone_from(families);
-        // Earlier calls may have been revised, so all are copied.
-        self.calls = Arc::new(calls.iter().map(|call| censor.call(call)).collect());
-        self.sequences.clone_from(sequences);
-        let masked_id = |id: &BlockId| Some((self.block(*id).tool_call_id.clone()?, *id));
-        self.tool_calls = Arc::new(tool_calls.values().filter_map(masked_id).collect());
-        self.title = title.as_deref().map(|title| censor.title(title));
-        self.project = project.as_deref().map(|path| censor.folder(path));
-        self.recorded_windows = recorded_windows
-            .iter()
-            .map(|(model, window)| (censor.model(model), *window))
-            .collect();
-        self.lesson = lesson.as_ref().map(|lesson| censor.lesson(lesson));
     }
 
     /// A result names only its call's id, so it takes the tool and the subject from that call.

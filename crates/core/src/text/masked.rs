@@ -7,10 +7,10 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use ts_rs::{Config, TS};
 
+use super::excerpt;
 use crate::model::Tokens;
-use crate::text::excerpt;
 
-/// Text that passed a [`Mask`](super::Mask), or that is made of such text, our own words and numbers.
+/// Text that passed a [`Mask`](crate::mask::Mask), or that is made of such text, our own words and numbers.
 /// Clones and slices share its memory.
 ///
 /// ```
@@ -48,7 +48,8 @@ pub struct MaskedText {
 }
 
 impl MaskedText {
-    pub(super) fn new(text: impl Into<Arc<str>>) -> Self {
+    /// Only `mask` may pass a log's text here.
+    pub(crate) fn new(text: impl Into<Arc<str>>) -> Self {
         let whole = text.into();
         Self {
             range: 0..whole.len(),
@@ -114,7 +115,7 @@ impl MaskedText {
 #[macro_export]
 macro_rules! masked_format {
     ($pattern:literal $(, $value:expr)* $(,)?) => {
-        $crate::mask::MaskedText::format(&[$(&$value),*], |values| {
+        $crate::text::MaskedText::format(&[$(&$value),*], |values| {
             let mut _values = values.iter();
             format!($pattern $(, _values.next().expect(stringify!($value)))*)
         })

@@ -1,6 +1,9 @@
-//! Small helpers for showing log text and figures to people.
+//! Text and numbers for showing to people.
 
-use crate::mask::MaskedText;
+mod masked;
+
+pub use masked::{MaskedText, Showable};
+
 use crate::masked_format;
 use crate::model::Tokens;
 

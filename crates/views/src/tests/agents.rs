@@ -18,7 +18,7 @@ fn agents(parent: &Story, children: &[Story]) -> Agents {
     let children: Vec<_> = children
         .map(|(index, child)| (index.to_string(), child.analysis()))
         .collect();
-    Agents::of(&parent.analysis(), &children).unwrap()
+    Agents::of(&parent.analysis().with_sub_agents(children)).unwrap()
 }
 
 fn handovers(child: &SubAgent) -> [Option<&str>; 2] {

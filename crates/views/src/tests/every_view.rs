@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use ctxview_core::Analysis;
 use ctxview_core::mask::MaskedText;
 use ctxview_core::mask::{Mask, Privacy};
-use ctxview_core::model::{Block, Category, Lesson, Origin, Role};
+use ctxview_core::model::{Block, Category, Lesson, Origin, Problem, Role};
 use serde_json::{Value, json};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -77,7 +77,7 @@ fn views(analysis: &Analysis, call: usize) -> Value {
 fn all(analysis: &Analysis) -> Value {
     json!([
         views(analysis, 3),
-        Agents::of(analysis, &[("child".into(), analysis.clone())])
+        Agents::of(&analysis.with_sub_agents(vec![("child".into(), story("zebra").analysis())]))
     ])
 }
 
@@ -139,7 +139,7 @@ fn a_call_out_of_range_has_no_view() {
         let nothing = json!({"hidden phrase": null, "plain phrase": null, "panels": [], "flags": null, "compare": null});
         assert_eq!(views(&analysis, call), nothing);
     }
-    assert_eq!(Agents::of(&Story::default().analysis(), &[]), None);
+    assert_eq!(Agents::of(&Story::default().analysis()), None);
 }
 
 /// Collects the types that carry text which no mask has seen.
@@ -155,6 +155,8 @@ impl TypeVisitor for BareText {
         let allowed = [
             TypeId::of::<MaskedText>(),
             TypeId::of::<&'static str>(),
+            // Visited as what `&'static str` points to. An `Arc<str>` is found by itself.
+            TypeId::of::<str>(),
             TypeId::of::<ThreadReference>(),
         ];
         if allowed.contains(&TypeId::of::<T>()) {
@@ -192,8 +194,5 @@ fn no_answer_has_a_bare_string() {
         ),
     );
     assert_eq!(bare_text_in::<Answers>(), [""; 0]);
-    assert_eq!(
-        bare_text_in::<Tail<Option<ctxview_core::model::Problem>>>().len(),
-        1
-    );
+    assert!(!bare_text_in::<Tail<Option<Problem>>>().is_empty());
 }

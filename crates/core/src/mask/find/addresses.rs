@@ -71,7 +71,7 @@ fn stands_alone(found: &Found) -> bool {
         && !continues([after.next(), after.next()])
 }
 
-/// Versions have four parts too.
+/// Rules out version numbers, which have four parts too.
 fn is_ipv4(found: &Found) -> bool {
     let Ok(address) = found.value().parse::<Ipv4Addr>() else {
         return false;

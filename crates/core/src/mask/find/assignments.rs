@@ -1,4 +1,4 @@
-//! Values that their name gives away: in code, settings, command flags, queries and forms.
+//! Values with a sensitive name: in code, settings, command flags, queries and forms.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -16,12 +16,12 @@ const LONGEST_NAME: usize = 60;
 /// How far after a name its value may start.
 const LONGEST_SIGN: usize = 120;
 
-/// Any word that may make a name telling.
+/// Any word that may make a name sensitive.
 static STEM: LazyLock<Regex> = LazyLock::new(|| {
     let lists = [
         names::SECRET_STEMS,
         names::SECRET_WORDS,
-        names::SLIGHT_WORDS,
+        names::MAYBE_SECRET_WORDS,
         names::PERSON_WORDS,
         names::ACCOUNT_WORDS,
         names::MACHINE_WORDS,
@@ -33,7 +33,7 @@ static STEM: LazyLock<Regex> = LazyLock::new(|| {
     ];
     compile(&format!("(?i){}", lists.join(" ").replace(' ', "|")))
 });
-/// The words that may follow the telling one in a label, as in "Password for the database".
+/// The words that may follow the keyword in a label, as in "Password for the database".
 static LABEL_END: LazyLock<Regex> = LazyLock::new(|| {
     compile(
         r"^(?i:(?: (?:key|code|content|phrase|number|no\.?|nr\.?|id|name|value)){1,3}| (?:for|für|pour|de) [^\n:=]{1,40}:(?://[^\n:]{1,60}:)?| ?\([^\n()]{1,30}\):)",
@@ -79,7 +79,7 @@ const SIGNS: [Sign; 8] = [
     Sign::Space,
 ];
 
-/// A telling name in its text.
+/// A sensitive name in its text.
 struct Name<'a> {
     text: &'a str,
     range: Range<usize>,
@@ -216,7 +216,7 @@ impl<'a> Name<'a> {
         .private_part()
     }
 
-    /// Whether only a line number, a bullet or the like stands before it.
+    /// Whether only a line number, a bullet or the like stands before the name.
     fn opens_field(&self) -> bool {
         let is_label =
             self.spelling().starts_with(char::is_uppercase) || is_in("key phrase", self.spelling());
@@ -272,7 +272,7 @@ impl<'a> Name<'a> {
             Meaning::Account | Meaning::Machine | Meaning::Person | Meaning::Network => {
                 is_setting || (opens_line && ends_line)
             }
-            Meaning::Slight | Meaning::Name | Meaning::Address => false,
+            Meaning::MaybeSecret | Meaning::Name | Meaning::Address => false,
         }
     }
 }

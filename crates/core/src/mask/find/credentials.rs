@@ -116,7 +116,7 @@ static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
 
 pub fn find(text: &str) -> Vec<Span> {
     let mut spans = apply(&RULES, text);
-    spans.extend(remnant(text));
+    spans.extend(cut_off_start(text));
     spans
 }
 
@@ -150,7 +150,7 @@ fn is_url_password(found: &Found) -> bool {
 }
 
 /// The last word of a cut title, unless it is a plain word. It may be the start of an address or a key.
-fn remnant(text: &str) -> Option<Span> {
+fn cut_off_start(text: &str) -> Option<Span> {
     let kept = text.strip_suffix(CUT)?;
     let start = kept
         .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "._+-".contains(c))

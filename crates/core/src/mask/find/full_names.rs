@@ -64,7 +64,7 @@ pub fn is_persons_name(words: &str) -> bool {
     !names_a_product(words) && 2 * names >= capitalised(words).count()
 }
 
-/// Agents sign commits too.
+/// Whether a name is a product's, such as that of an agent which signs commits.
 pub fn names_a_product(words: &str) -> bool {
     const PRODUCTS: &str = "Amazon Android Anthropic Apache Apple Claude Codex Copilot Debian Docker \
         Gemini Git Google Java Linux Microsoft Mozilla Node Python React Rust Ubuntu Visual Windows";

@@ -6,7 +6,7 @@ mod assignments;
 mod credentials;
 mod full_names;
 mod names;
-mod nearby;
+mod near_keywords;
 mod people;
 mod private_keys;
 mod prose;
@@ -19,7 +19,7 @@ pub use self::full_names::{find as likely_names, names_a_product, names_in};
 pub use self::people::is_own_host;
 use super::span::Span;
 
-/// What is private wherever it recurs. Where two searches find the same place, the earlier one names it.
+/// What is private wherever it recurs. Where two searches find the same place, the earlier gives the kind.
 pub fn all(text: &str) -> Vec<Span> {
     let searches = [
         private_keys::find,
@@ -29,7 +29,7 @@ pub fn all(text: &str) -> Vec<Span> {
         assignments::find,
         tables::find,
         random::find,
-        nearby::find,
+        near_keywords::find,
     ];
     searches.iter().flat_map(|search| search(text)).collect()
 }

@@ -2,14 +2,15 @@
 
 use crate::mask::words::{is_in, segments};
 
-/// They tell of a secret wherever they stand in a name.
+/// Stems that mean a secret anywhere in a name.
 pub const SECRET_STEMS: &str = "password passwort passwd passphrase passcode secret credential apikey \
     kennwort geheim zugangscode wachtwoord contraseña contrasena motdepasse senha hasło haslo heslo jelszó \
     jelszo lösenord salasana şifre sifre parola пароль 密码 密碼 密钥 パスワード 비밀번호 khẩu";
-/// They tell of one only as a word of their own.
+/// Words that mean a secret only as a whole word of a name.
 pub const SECRET_WORDS: &str =
     "pass passe pw pwd psw pin cpin psk pat salt pepper otp totp cvv cvc mnemonic mdp clave";
-pub const SLIGHT_WORDS: &str = "key auth sig signature cookie session sessionid sid code schlüssel";
+pub const MAYBE_SECRET_WORDS: &str =
+    "key auth sig signature cookie session sessionid sid code schlüssel";
 pub const PERSON_WORDS: &str = "author authors creator committer maintainer fullname firstname lastname \
     surname realname vorname nachname 姓名 氏名";
 pub const ACCOUNT_WORDS: &str =
@@ -22,14 +23,14 @@ pub const BIRTH_WORDS: &str =
     "birth birthday birthdate dob born geburtsdatum geboren naissance nacimiento";
 pub const ADDRESS_WORDS: &str = "address street adresse anschrift dirección";
 
-/// No name has more, and a value that is read as a name may be long.
+/// The most words read of a name. A long value may be mistaken for one.
 const MOST_WORDS: usize = 8;
 
 /// With one of these, `key` is a secret.
 const KEY_KINDS: &str = "access account activation admin api app auth client consumer deploy \
     encryption licence license master preshared private product content recovery service shared signing \
     subscription wifi";
-/// After a telling word, they make the name one of something about the secret.
+/// After a keyword, these words name a property of the secret, as in `password_length`.
 const ATTRIBUTES: &str = "age algorithm at attempts authentication budget button cache changed class \
     column cost count counts description dir enabled endpoint env error estimate expiration expires \
     expiry field file filename form format header helper hint id ids in index input kind label len \
@@ -37,17 +38,17 @@ const ATTRIBUTES: &str = "age algorithm at attempts authentication budget button
     path pattern placeholder policy pos prefix prompt provider rate ref regex required reset rounds \
     scheme selector size source status store strength text time timeout title ttl type uri url usage \
     valid validator var variable version";
-/// Before a telling word, they make the name one of a count, a switch or a lookup.
+/// Before a keyword, these words name a count, a switch or a lookup, as in `has_password`.
 const MODIFIERS: &str = "allow ask bos cls eos fetch find first get has is last load mask max min next \
     num pad primary public read render require sep show sort stop total unk use";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Meaning {
     Secret,
-    /// Code about language has tokens too.
+    /// A secret, or a token in a tokenizer's sense.
     Token,
-    /// Only a value that is no word counts.
-    Slight,
+    /// A secret only if the value is not a word.
+    MaybeSecret,
     Person,
     /// The name of a person or of anything else.
     Name,
@@ -87,11 +88,15 @@ impl Meaning {
             Some(at) => (at, Self::Secret),
             None => match words.iter().rposition(|word| word.ends_with("token")) {
                 Some(at) => (at, Self::Token),
-                None => return has(SLIGHT_WORDS, words).then_some(Self::Slight),
+                None => return has(MAYBE_SECRET_WORDS, words).then_some(Self::MaybeSecret),
             },
         };
         let is_about_it = has(ATTRIBUTES, &words[at + 1..]) || has(MODIFIERS, &words[..at]);
-        Some(if is_about_it { Self::Slight } else { meaning })
+        Some(if is_about_it {
+            Self::MaybeSecret
+        } else {
+            meaning
+        })
     }
 
     fn of_personal(words: &[&str]) -> Option<Self> {

@@ -12,8 +12,8 @@ use crate::mask::words::{
     compile, count_digits, has_digit, is_in, is_placeholder, is_whole_word, segments,
 };
 
-/// How far a value may stand before the telling word, and after it.
-const REACH_BYTES: (usize, usize) = (50, 90);
+/// How far a value may stand before the keyword, and after it.
+const NEAR_BYTES: (usize, usize) = (50, 90);
 /// Before a number, these are a standard or a type.
 const TECHNICAL_WORDS: &str = "aes amd argon arm base chacha cp crc ec ed es float gpt h hs html http i \
     int ipv iso k linux log md net node p pbkdf pkcs py python rfc rs rsa s sha sqlite tls ts u ubuntu uint utf \
@@ -57,7 +57,7 @@ pub fn find(text: &str) -> Vec<Span> {
     for search in SEARCHES.iter() {
         let mut done = 0;
         for cue in search.cue.find_iter(text) {
-            let reach = reach_of(text, cue.range());
+            let reach = range_near(text, cue.range());
             let start = reach.start.max(done);
             if start >= reach.end {
                 continue;
@@ -75,10 +75,10 @@ pub fn find(text: &str) -> Vec<Span> {
     spans
 }
 
-/// The part of the cue's line that is near it. It ends between two words where it can.
-fn reach_of(text: &str, cue: Range<usize>) -> Range<usize> {
-    let first = text.floor_char_boundary(cue.start.saturating_sub(REACH_BYTES.0));
-    let last = text.floor_char_boundary(cue.end + REACH_BYTES.1);
+/// The part of the line around `cue`, cut between two words where possible.
+fn range_near(text: &str, cue: Range<usize>) -> Range<usize> {
+    let first = text.floor_char_boundary(cue.start.saturating_sub(NEAR_BYTES.0));
+    let last = text.floor_char_boundary(cue.end + NEAR_BYTES.1);
     let start = text[first..cue.start]
         .rfind('\n')
         .map_or(first, |at| first + at);

@@ -1,4 +1,4 @@
-//! Values that a sentence gives away, as in "the password for the database is …".
+//! Values that a sentence states, as in "the password for the database is …".
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use crate::mask::words::{
     count_digits, is_in, is_ordinary, is_placeholder, mixes_letters_and_digits,
 };
 
-/// How many words after the telling one are looked at.
+/// How many words after the keyword are looked at.
 const MOST_WORDS: usize = 8;
 const LINKING_WORDS: &str = "is was to ist lautet est es è é är er jest это là —";
 const LINKING_SIGNS: [char; 8] = ['是', '为', '為', 'は', '는', '은', '：', ':'];

@@ -11,12 +11,12 @@ use crate::mask::words::{
     compile, count_digits, has_digit, is_pronounceable, mixes_letters_and_digits, segments,
 };
 
-/// A string is judged by this much of it, which keeps masking linear in time.
+/// Only this much of a string is judged, which keeps masking linear in time.
 const JUDGED_BYTES: usize = 64;
 /// A shorter hexadecimal string is the abbreviated name of a commit or a container.
 const SHORTEST_HASH: usize = 16;
 /// The signs that keys and base64 have between their letters and digits.
-const JOINTS: [char; 6] = ['+', '/', '_', '-', '.', '~'];
+const SEPARATORS: [char; 6] = ['+', '/', '_', '-', '.', '~'];
 const PASSWORD_SIGNS: [char; 9] = ['!', '@', '#', '$', '%', '^', '&', '*', '?'];
 
 static RUN: LazyLock<Regex> = LazyLock::new(|| compile("[A-Za-z0-9]{8,}"));
@@ -94,7 +94,7 @@ fn with_neighbours(text: &str, run: Range<usize>, floor: usize) -> Range<usize> 
     };
     let Range { mut start, mut end } = run;
     loop {
-        let before = text[floor..start].trim_end_matches(JOINTS);
+        let before = text[floor..start].trim_end_matches(SEPARATORS);
         let part = &before[before.trim_end_matches(is_part).len()..];
         if !belongs(&text[floor + before.len()..start], part) {
             break;
@@ -102,7 +102,7 @@ fn with_neighbours(text: &str, run: Range<usize>, floor: usize) -> Range<usize> 
         start = floor + before.len() - part.len();
     }
     loop {
-        let after = text[end..].trim_start_matches(JOINTS);
+        let after = text[end..].trim_start_matches(SEPARATORS);
         let part = &after[..after.len() - after.trim_start_matches(is_part).len()];
         if !belongs(&text[end..text.len() - after.len()], part) {
             break;

@@ -1,4 +1,4 @@
-//! Columns whose heading is a telling name, in CSV files and in the tables that databases print.
+//! Columns whose heading is a sensitive name, in CSV files and in the tables that databases print.
 
 use std::ops::Range;
 
@@ -81,8 +81,8 @@ impl<'a> Table<'a> {
             .into_iter()
             .map(|heading| (heading, Meaning::of(heading)))
             .collect();
-        let is_telling = columns.iter().any(|(_, meaning)| meaning.is_some());
-        is_telling.then_some(Self { separator, columns })
+        let is_sensitive = columns.iter().any(|(_, meaning)| meaning.is_some());
+        is_sensitive.then_some(Self { separator, columns })
     }
 }
 

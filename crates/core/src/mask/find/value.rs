@@ -1,10 +1,10 @@
-//! Where the value after a telling name starts and ends.
+//! Where the value after a sensitive name starts and ends.
 
 use std::ops::Range;
 
 use crate::mask::span::CUT;
 
-/// A value is judged by this much of it, which keeps masking linear in time.
+/// Only this much of a value is judged, which keeps masking linear in time.
 const JUDGED_BYTES: usize = 200;
 
 /// How a value is tied to its name.
@@ -73,7 +73,7 @@ impl<'a> Value<'a> {
         &self.source[self.range.end..]
     }
 
-    /// Whether its line starts with white space, as code in a function does.
+    /// Whether the value's line starts with white space, as code in a function does.
     pub fn is_indented(&self) -> bool {
         let first = self
             .source
@@ -98,7 +98,7 @@ impl<'a> Value<'a> {
         self.source[self.range.start..self.range.end + length.unwrap_or(more.len())].trim_end()
     }
 
-    /// Its whole place, if it may be longer than the part that was judged.
+    /// The value's whole range, if it may be longer than the part that was judged.
     pub fn long_range(&self) -> Option<Range<usize>> {
         if self.range.len() <= JUDGED_BYTES / 2 {
             return None;
@@ -110,7 +110,7 @@ impl<'a> Value<'a> {
     }
 }
 
-/// Its length in bytes with any prefix, and the character that closes it.
+/// The opening quote's length in bytes with any prefix, and the character that closes it.
 fn opening_quote(text: &str) -> Option<(usize, char)> {
     let unprefixed = text
         .strip_prefix(['b', 'r', 'f', 'u', '@', 'N'])

@@ -1,4 +1,4 @@
-//! Judges whether the value of a telling name is private.
+//! Judges whether the value of a sensitive name is private.
 
 mod code;
 mod personal;
@@ -30,7 +30,7 @@ impl Assigned<'_> {
         let text = self.value.text();
         match self.meaning {
             _ if is_placeholder(text) || is_in(PLAIN_WORDS, text) => None,
-            Meaning::Secret | Meaning::Token | Meaning::Slight => self.secret(),
+            Meaning::Secret | Meaning::Token | Meaning::MaybeSecret => self.secret(),
             _ => self.personal_detail(),
         }
     }

@@ -49,7 +49,7 @@ impl Assigned<'_> {
             Meaning::Number => (HiddenKind::Number, number(5)),
             Meaning::Birth => (HiddenKind::Number, matched(&DATE)),
             Meaning::Address => (HiddenKind::Address, Some(field).filter(|it| is_postal(it))),
-            Meaning::Secret | Meaning::Token | Meaning::Slight => return None,
+            Meaning::Secret | Meaning::Token | Meaning::MaybeSecret => return None,
         };
         let start = self.value.range().start;
         Some(kind.at(start..start + private?.len()))

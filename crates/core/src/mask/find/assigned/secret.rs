@@ -56,7 +56,7 @@ impl Assigned<'_> {
         is_message || is_prompt || is_constant || is_in(SECRET_STEMS, text)
     }
 
-    /// The less the name tells, the less like a word the value must be.
+    /// A vaguer name needs a value that looks less like a word.
     fn is_long_enough(&self) -> bool {
         let text = self.value.text();
         let has_length = |least| text.len() >= least || self.value.after().starts_with(CUT);
