@@ -52,6 +52,8 @@ pub struct Account {
     pub unchanged_blocks: usize,
     /// Their tokens, with what the log lacks taken to be among them.
     pub unchanged: Tokens,
+    /// Our count of the rest of the blocks, with their role labels.
+    pub changed: Tokens,
     /// The sum of the calls up to this one.
     pub sent_so_far: Tokens,
     /// What the person typed, of all prompts that the call carries.
@@ -128,15 +130,17 @@ impl Ledger<'_> {
             tokens.max(counted)
         };
         let unchanged_blocks = changes.first().map_or(carried, |splice| splice.at);
+        let changed = self.tokens_from(unchanged_blocks, call);
         let unchanged = match unchanged_blocks {
             0 => Tokens::ZERO,
             blocks if blocks == carried => whole - new,
-            blocks => tokens.max(counted) - self.tokens_from(blocks, call),
+            _ => tokens.max(counted) - changed,
         };
         self.sent_so_far += tokens;
         Account {
             unchanged_blocks,
             unchanged,
+            changed,
             sent_so_far: self.sent_so_far,
             typed: self.tally.of(Category::User),
             tally: self.tally.clone(),

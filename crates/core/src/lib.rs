@@ -3,6 +3,7 @@
 
 pub mod account;
 mod analysis;
+pub mod cost;
 pub mod count;
 pub mod layout;
 pub mod limits;

@@ -1,7 +1,10 @@
-//! The dated table of models' windows and prices, and the user's additions to it.
+//! The dated table of models' limits, and the user's additions to it.
+//!
+//! `genai-prices` has no input or output limits, and is too slow to load for every session's gauge.
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::model::Tokens;
@@ -12,7 +15,9 @@ pub struct ModelFacts {
     pub window: Tokens,
     pub max_input: Option<Tokens>,
     pub max_output: Option<Tokens>,
+    /// Only the user's table has prices.
     pub price: Option<Price>,
+    /// The entry is from the user's table.
     #[serde(skip)]
     pub(crate) declared: bool,
 }
@@ -30,7 +35,7 @@ pub struct Price {
 #[derive(Clone, Debug, Deserialize)]
 pub struct ModelTable {
     #[serde(default)]
-    pub date: String,
+    date: String,
     models: BTreeMap<String, ModelFacts>,
 }
 
@@ -52,23 +57,15 @@ impl ModelTable {
         Ok(())
     }
 
+    /// The start of the day on which the bundled table was made.
+    pub fn date(&self) -> Option<Timestamp> {
+        format!("{}T00:00Z", self.date).parse().ok()
+    }
+
     /// Finds a model whatever its provider prefix or date.
     pub fn find(&self, model: &str) -> Option<&ModelFacts> {
-        let full = model.to_ascii_lowercase();
-        let name = full.rsplit('/').next().unwrap_or_default();
-        let name = name.find("claude").map_or(name, |start| &name[start..]);
-        let name = name.split(['@', '[', ':']).next().unwrap_or_default();
-        let undated = without_date(name.trim_end_matches("-v1").trim_end_matches("-latest"));
-        let spellings = [
-            &full,
-            name,
-            undated,
-            &undated.replace('.', "-"),
-            &format!("{undated}-0"),
-        ];
-        let matches = spellings
-            .into_iter()
-            .filter_map(|spelling| self.models.get(spelling));
+        let names = spellings(model);
+        let matches = names.iter().filter_map(|name| self.models.get(name));
         matches.min_by_key(|facts| !facts.declared)
     }
 
@@ -95,6 +92,19 @@ impl ModelTable {
             relatives.filter(|((other, earlier), _)| *other == line && *earlier < version);
         earlier.max_by(|a, b| a.0.cmp(&b.0)).map(|(_, facts)| facts)
     }
+}
+
+/// The names that a model may be listed under, from the one given to the barest.
+pub(crate) fn spellings(model: &str) -> Vec<String> {
+    let full = model.to_ascii_lowercase();
+    let name = full.rsplit('/').next().unwrap_or_default();
+    let name = name.find("claude").map_or(name, |start| &name[start..]);
+    let name = name.split(['@', '[', ':']).next().unwrap_or_default();
+    let undated = without_date(name.trim_end_matches("-v1").trim_end_matches("-latest"));
+    let (dashed, with_minor) = (undated.replace('.', "-"), format!("{undated}-0"));
+    let mut all = vec![&full, name, undated, &dashed, &with_minor];
+    all.dedup();
+    all.into_iter().map(str::to_owned).collect()
 }
 
 /// `claude-opus-5-5` as its words and its numbers.

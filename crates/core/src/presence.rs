@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::{BlockId, Thread};
+use crate::model::{BlockId, Sequences, Thread};
 
 pub struct Presence {
     /// For each call, whether it is a request beside the conversation.
@@ -24,9 +24,14 @@ pub enum Standing {
 
 impl Presence {
     pub fn of(thread: &Thread) -> Self {
+        Self::in_sequences(thread, thread.sequences())
+    }
+
+    /// For other sequences of the thread's blocks, one for each call, such as a replay's.
+    pub fn in_sequences(thread: &Thread, sequences: &Sequences) -> Self {
         let end = thread.calls().len();
         let mut spans: Vec<Vec<Range<usize>>> = vec![Vec::new(); thread.blocks().len()];
-        for (call, changes) in thread.sequences().changes().iter().enumerate() {
+        for (call, changes) in sequences.changes().iter().enumerate() {
             // All removals come first, so that a block which only moves keeps its run.
             for id in changes.iter().flat_map(|splice| &splice.remove) {
                 if let Some(span) = spans[id.index()].last_mut() {

@@ -1,15 +1,14 @@
 //! Every strategy, by name.
 
+use ctxview_core::mask::MaskedText;
+use ctxview_core::model::Tokens;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::presets::{self, Preset, Sizes};
-use super::strategies::{
-    ClearToolResults, Hindsight, KeepRecent, LargestFirst, LeastRecentlyUsed, SlidingWindow,
-    Summarise,
-};
-use super::{Options, Strategy};
-use ctxview_core::model::Tokens;
+use crate::context::{Context, Options, Rule};
+use crate::misses::Needs;
+use crate::presets::{self, Preset, Sizes};
+use crate::strategies;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -38,7 +37,7 @@ pub struct StrategyInfo {
     /// In a few words.
     pub rule: &'static str,
     /// A preset's whole rule, with its sizes at this budget.
-    pub details: Option<String>,
+    pub details: Option<MaskedText>,
     /// What a preset is modelled on, and how sure that is.
     pub source: Option<&'static str>,
 }
@@ -78,11 +77,12 @@ impl StrategyName {
             name: self,
             title: self.words().1,
             rule: self.rule(),
-            details: preset.as_ref().map(|preset| preset.details()),
-            source: preset.map(|preset| preset.source()),
+            source: preset.as_ref().map(|preset| preset.source),
+            details: preset.map(|preset| preset.details),
         }
     }
 
+    /// The key, the title and the rule.
     fn words(self) -> (&'static str, &'static str, &'static str) {
         match self {
             Self::SlidingWindow => (
@@ -135,40 +135,42 @@ impl StrategyName {
         }
     }
 
-    fn preset(self, budget: Tokens, options: &Options) -> Option<Box<dyn Preset>> {
+    fn preset(self, budget: Tokens, options: &Options) -> Option<Preset> {
         let sizes = Sizes::new(budget, options.scale_presets);
         Some(match self {
-            Self::ClaudeCode => Box::new(presets::claude_code::ClaudeCode::new(sizes)),
-            Self::Codex => Box::new(presets::codex::Codex::new(sizes)),
-            Self::Pi => Box::new(presets::pi::Pi::new(sizes)),
-            Self::Opencode => Box::new(presets::opencode::OpenCode::new(sizes)),
-            Self::GeminiCli => Box::new(presets::gemini::Gemini::new(sizes)),
-            Self::Hermes => Box::new(presets::hermes::Hermes::new(sizes)),
-            Self::AnthropicContextEditing => Box::new(presets::anthropic::ContextEditing::new(
-                sizes,
-                options.keep_results,
-            )),
-            Self::LangchainTrim => Box::new(presets::langchain::Trim),
+            Self::ClaudeCode => presets::claude_code(sizes),
+            Self::Codex => presets::codex(sizes),
+            Self::Pi => presets::pi(sizes),
+            Self::Opencode => presets::opencode(sizes),
+            Self::GeminiCli => presets::gemini_cli(sizes),
+            Self::Hermes => presets::hermes(sizes),
+            Self::AnthropicContextEditing => {
+                presets::anthropic_context_editing(sizes, options.keep_results)
+            }
+            Self::LangchainTrim => presets::langchain_trim(),
             _ => return None,
         })
     }
 
-    pub(super) fn start(self, budget: Tokens, options: &Options) -> Box<dyn Strategy> {
-        match (self.preset(budget, options), self) {
-            (Some(preset), _) => preset,
-            (_, Self::KeepRecent) => Box::new(KeepRecent {
-                turns: options.keep_turns,
-            }),
-            (_, Self::Summarise) => Box::new(Summarise {
-                digest_tokens: options.digest_tokens,
-            }),
-            (_, Self::ClearToolResults) => Box::new(ClearToolResults {
-                keep: options.keep_results,
-            }),
-            (_, Self::LargestFirst) => Box::new(LargestFirst),
-            (_, Self::LeastRecentlyUsed) => Box::new(LeastRecentlyUsed),
-            (_, Self::Hindsight) => Box::new(Hindsight),
-            _ => Box::new(SlidingWindow),
+    pub(crate) fn start<'a>(
+        self,
+        budget: Tokens,
+        options: &'a Options,
+        needs: &'a Needs,
+    ) -> Rule<'a> {
+        if let Some(preset) = self.preset(budget, options) {
+            return preset.rule;
         }
+        Box::new(move |context: &mut Context| match self {
+            _ if context.fits() => {}
+            Self::SlidingWindow => strategies::sliding_window(context),
+            Self::KeepRecent => strategies::keep_recent(context, options.keep_turns),
+            Self::Summarise => strategies::summarise(context, options.digest_tokens),
+            Self::ClearToolResults => strategies::clear_tool_results(context, options.keep_results),
+            Self::LargestFirst => strategies::largest_first(context),
+            Self::LeastRecentlyUsed => strategies::least_recently_used(context, needs),
+            Self::Hindsight => strategies::hindsight(context, needs),
+            _ => unreachable!("{self:?} is neither a preset nor a plain strategy"),
+        })
     }
 }

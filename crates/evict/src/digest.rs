@@ -3,20 +3,35 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-
-use super::keys::Identity;
 use ctxview_core::count::count_text;
 use ctxview_core::model::{Block, BlockId, Category, Role, Thread, Tokens};
 use ctxview_core::text::excerpt;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 const HEADING: &str = "[Digest extracted by rule: a stand-in for a model's summary]\n";
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Digest {
+    pub call: usize,
+    pub tokens: Tokens,
+    /// How many extra calls write it, and how much each of them reads.
+    pub calls: usize,
+    pub read: Tokens,
+    #[serde(skip)]
+    pub block: Block,
+    /// The blocks that this digest takes in, beside the previous digest.
+    #[serde(skip)]
+    pub replaced: Vec<BlockId>,
+    /// The most tokens that there was room for.
+    #[serde(skip)]
+    pub limit: Tokens,
+}
 
 struct Section {
     category: Category,
     title: &'static str,
-    /// Its share of the room that the sections before it left.
+    /// The share that this section gets of the room that earlier sections left.
     share: f64,
     most_lines: usize,
 }
@@ -50,9 +65,12 @@ pub struct Line {
 }
 
 impl Line {
-    pub(super) fn identity(&self) -> Identity<'_> {
-        self.key
-            .map_or(Identity::Words(None, &self.text), Identity::Key)
+    /// Equal for lines that said the same before any masking.
+    pub fn identity(&self) -> (Option<u32>, &str) {
+        match self.key {
+            Some(key) => (Some(key), ""),
+            None => (None, &self.text),
+        }
     }
 }
 
@@ -84,11 +102,8 @@ impl Lines {
         self.of_blocks[id.index()].get_or_init(|| {
             let block = thread.block(id);
             let text = line_for(block);
-            let (key, tokens) = block
-                .keys
-                .as_ref()
-                .and_then(|keys| keys.digest_line)
-                .unzip();
+            let stored = block.keys.as_ref().and_then(|keys| keys.digest_line);
+            let (key, tokens) = stored.unzip();
             Line {
                 tokens: tokens.unwrap_or_else(|| count_text(&text, thread.family_of(id))),
                 key,
@@ -97,6 +112,7 @@ impl Lines {
         })
     }
 
+    /// The sizes of the digest's heading and of each section's title.
     fn headings(&self, thread: &Thread) -> (Tokens, [Tokens; 3]) {
         let count = |text| count_text(text, thread.family_of(BlockId(0)));
         *self
@@ -107,10 +123,8 @@ impl Lines {
 
 fn line_for(block: &Block) -> String {
     let action = [block.name.as_deref(), block.subject.as_deref()];
-    let action = excerpt(
-        &action.into_iter().flatten().collect::<Vec<_>>().join(" "),
-        80,
-    );
+    let action: Vec<_> = action.into_iter().flatten().collect();
+    let action = excerpt(&action.join(" "), 80);
     match block.category {
         Category::ToolCalls => format!("- {action}\n"),
         Category::ToolResults => format!("- {action}: {}\n", excerpt(&block.text, 120)),
@@ -120,14 +134,14 @@ fn line_for(block: &Block) -> String {
 
 /// The replaced blocks that a digest draws on, by section, oldest first.
 #[derive(Default)]
-pub struct Notes([Vec<BlockId>; 3]);
+pub struct DigestSources([Vec<BlockId>; 3]);
 
-impl Notes {
-    pub fn take_from(&mut self, thread: &Thread, replaced: &[BlockId]) {
-        for (section, notes) in SECTIONS.iter().zip(&mut self.0) {
+impl DigestSources {
+    pub fn add(&mut self, thread: &Thread, replaced: &[BlockId]) {
+        for (section, sources) in SECTIONS.iter().zip(&mut self.0) {
             let belongs =
                 |block: &Block| block.category == section.category && Lines::has_one(block);
-            notes.extend(replaced.iter().filter(|id| belongs(thread.block(**id))));
+            sources.extend(replaced.iter().filter(|id| belongs(thread.block(**id))));
         }
     }
 
@@ -135,21 +149,16 @@ impl Notes {
     pub fn write(&self, thread: &Thread, lines: &Lines, limit: Tokens) -> Option<Block> {
         let (mut tokens, titles) = lines.headings(thread);
         let mut text = HEADING.to_owned();
-        for ((section, notes), title) in SECTIONS.iter().zip(&self.0).zip(titles) {
+        for ((section, sources), title) in SECTIONS.iter().zip(&self.0).zip(titles) {
             let mut room = (limit - tokens - title).scaled(section.share);
-            let mut seen = HashSet::new();
-            let newest = notes
-                .iter()
-                .rev()
-                .take(section.most_lines)
-                .map(|id| lines.of(thread, *id));
-            let chosen: Vec<&Line> = newest
-                .filter(|line| {
-                    let chosen = line.tokens <= room && seen.insert(line.identity());
-                    room -= line.tokens * usize::from(chosen);
-                    chosen
-                })
-                .collect();
+            let (mut seen, mut chosen) = (HashSet::new(), Vec::new());
+            for id in sources.iter().rev().take(section.most_lines) {
+                let line = lines.of(thread, *id);
+                if line.tokens <= room && seen.insert(line.identity()) {
+                    room -= line.tokens;
+                    chosen.push(line);
+                }
+            }
             if !chosen.is_empty() {
                 text.push_str(section.title);
                 text.extend(chosen.iter().rev().map(|line| line.text.as_str()));
@@ -170,8 +179,8 @@ pub struct WrittenDigest {
 }
 
 impl WrittenDigest {
-    /// Its end is cut where it exceeds `limit`. None if no word of it fits.
-    pub(super) fn within(&self, thread: &Thread, limit: Tokens) -> Option<Block> {
+    /// The digest as a block, cut to `limit`. None if no word fits.
+    pub(crate) fn within(&self, thread: &Thread, limit: Tokens) -> Option<Block> {
         let heading = format!("[Digest written by {}]\n", self.model);
         let mut words = self.text.trim();
         while !words.is_empty() {

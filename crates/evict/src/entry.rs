@@ -1,7 +1,17 @@
-//! What a simulated window is made of, small enough to scan on every call.
+//! What a simulated context is made of, small enough to scan on every call.
 
-use super::replay::Place;
 use ctxview_core::model::{Block, BlockId, Category, Origin, Role, Tokens};
+
+/// The groups that a block is evicted with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    /// A reply and the results of its tool calls share a unit. Any other block has its own.
+    pub unit: u32,
+    /// A prompt and its calls share a turn.
+    pub turn: u32,
+    /// The index of the first call that carries the block.
+    pub call: u32,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {
@@ -39,7 +49,7 @@ impl Entry {
         }
     }
 
-    /// The block that it is, or stands for.
+    /// The block that this entry is, or stands for. None for a digest.
     pub fn block(&self) -> Option<BlockId> {
         match self.item {
             Item::Block(id) | Item::Placeholder(id) => Some(id),
@@ -72,9 +82,9 @@ pub fn size<'a>(
 #[derive(Clone, Copy, Debug)]
 pub struct Unit {
     pub place: Place,
-    /// With the role labels of the messages that start in it.
+    /// With the role labels of the messages that start in the unit.
     pub tokens: Tokens,
-    /// Those of its first block.
+    /// This field and the next two describe the unit's first block.
     pub category: Category,
     pub role: Role,
     pub is_opening: bool,
@@ -97,6 +107,19 @@ pub fn total(units: &[Unit]) -> Tokens {
     units.iter().map(|unit| unit.tokens).sum()
 }
 
+/// How many of `sizes`, from the first, come before the newest ones that fit in `room`.
+pub fn before_tail(
+    sizes: impl DoubleEndedIterator<Item = Tokens> + ExactSizeIterator,
+    room: Tokens,
+) -> usize {
+    let (length, mut used) = (sizes.len(), Tokens::ZERO);
+    let fits = |size: &Tokens| {
+        used += *size;
+        used <= room
+    };
+    length - sizes.rev().take_while(fits).count()
+}
+
 /// The units of all but the fixed cost and the digest, oldest first. `newest` are units' ids.
 pub fn units_of(entries: &[Entry], newest: &[u32], label: Tokens) -> Vec<Unit> {
     let mut units: Vec<Unit> = Vec::with_capacity(entries.len());
@@ -112,12 +135,8 @@ pub fn units_of(entries: &[Entry], newest: &[u32], label: Tokens) -> Vec<Unit> {
         } else {
             1
         };
-        match units
-            .iter_mut()
-            .rev()
-            .take(reach)
-            .find(|unit| unit.place.unit == entry.place.unit)
-        {
+        let mut recent = units.iter_mut().rev().take(reach);
+        match recent.find(|unit| unit.place.unit == entry.place.unit) {
             Some(unit) => {
                 unit.tokens += tokens;
                 unit.may_go &= !entry.is_pinned;

@@ -1,113 +1,129 @@
-//! The session as it happened, in the form of a simulation, so that it is scored by the same rules.
+//! What really happened: each compaction before and after, and all calls in the form of a simulation.
 
 use std::collections::HashSet;
 
-use super::fact::Located;
-use super::simulator::{Digest, Removal, SimulatedCall, Simulation, Simulator};
-use ctxview_core::account::{accounts, count_messages, label_tokens};
-use ctxview_core::count::Counts;
-use ctxview_core::model::{Block, BlockId, Category, Origin, Role, Thread, Tokens};
+use ctxview_core::Analysis;
+use ctxview_core::model::{Block, BlockId, Category, Origin, Role, Tokens};
+use serde::Serialize;
+use ts_rs::TS;
 
-impl Simulator {
-    /// Sizes are our counts, as in any simulation. Its misses are repeated reads of what it had dropped.
-    pub fn as_it_happened(
-        &self,
-        thread: &Thread,
-        counts: &Counts,
-        budget: Tokens,
-        fact: Option<&Located>,
-    ) -> Simulation {
-        let size = |blocks: &[BlockId]| {
-            blocks
-                .iter()
-                .map(|id| counts.get(thread, *id))
-                .sum::<Tokens>()
+use crate::context::Removal;
+use crate::digest::Digest;
+use crate::fact::are_copies;
+use crate::misses::Miss;
+use crate::simulation::{SimulatedCall, Simulation};
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Part {
+    pub blocks: Vec<BlockId>,
+    pub tokens: Tokens,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct CompactionView {
+    /// The index of the first call after it.
+    pub call: usize,
+    /// The history as the compaction found it.
+    pub before: Part,
+    pub after: Part,
+    /// Without the files of which a copy was loaded again.
+    pub dropped: Part,
+    pub kept: Part,
+    pub reloaded: Part,
+    pub written: Part,
+}
+
+impl CompactionView {
+    /// None unless a compaction came just before the call at `index`.
+    pub fn of(analysis: &Analysis, index: usize) -> Option<Self> {
+        let thread = analysis.thread();
+        let call = thread.calls().get(index)?;
+        let swept = &call.compaction.as_ref()?.swept;
+        let after = thread.sequences().at(index);
+        let mut before = Vec::new();
+        if let Some(parent) = call.follows {
+            before = thread.sequences().at(parent);
+            before.extend(thread.calls()[parent].reply.iter().chain(swept));
+        }
+
+        let stays = |id: &&BlockId| analysis.presence().carries(**id, index);
+        let (kept, mut dropped): (Vec<_>, Vec<_>) = before.iter().partition(stays);
+        let was_there: HashSet<_> = kept.iter().collect();
+        let new_with = |origin| -> Vec<_> {
+            let new = after.iter().copied().filter(|id| !was_there.contains(id));
+            new.filter(|id| thread.block(*id).origin == origin)
+                .collect()
         };
-        let holders: HashSet<_> = fact.iter().flat_map(|fact| &fact.blocks).collect();
-        let mut simulation = Simulation::default();
-        let (mut sequence, mut held, mut copies_held) = (Vec::new(), Vec::new(), 0);
-        let mut lost = HashSet::new();
-        for (index, (call, account)) in thread
-            .calls()
-            .iter()
-            .zip(accounts(thread, counts))
-            .enumerate()
-        {
-            let changes = &thread.sequences().changes()[index];
-            changes
-                .iter()
-                .for_each(|splice| splice.apply(&mut sequence));
-            let inserted: Vec<_> = changes
-                .iter()
-                .flat_map(|splice| splice.insert.iter().copied())
-                .collect();
-            let removed = changes.iter().flat_map(|splice| &splice.remove);
-            copies_held += inserted.iter().filter(|id| holders.contains(id)).count();
-            copies_held -= removed.filter(|id| holders.contains(id)).count();
-            let is_beside = thread.is_beside(index);
-            held.push(
-                held.last()
-                    .copied()
-                    .filter(|_| is_beside)
-                    .unwrap_or(copies_held > 0),
-            );
+        let (reloaded, written) = (new_with(Origin::Reloaded), new_with(Origin::Compaction));
+        dropped.retain(|id| {
+            let is_copy = |copy: &BlockId| are_copies(thread.block(*id), thread.block(*copy));
+            !reloaded.iter().any(is_copy)
+        });
+        let part = |blocks: Vec<BlockId>| Part {
+            tokens: blocks.iter().map(|id| analysis.tokens(*id)).sum(),
+            blocks,
+        };
+        Some(Self {
+            call: index,
+            dropped: part(dropped),
+            reloaded: part(reloaded),
+            written: part(written),
+            kept: part(kept),
+            before: part(before),
+            after: part(after),
+        })
+    }
+}
 
-            let mut going: Vec<_> = inserted
-                .iter()
-                .filter_map(|id| thread.block(*id).replaces)
-                .collect();
-            if let Some(view) = super::CompactionView::of(thread, counts, index) {
-                let summary = Block::new(Role::User, Category::Summary, "");
-                let (tokens, read) = (view.written.tokens, view.dropped.tokens);
-                simulation.digests.push(Digest {
-                    call: index,
-                    tokens,
-                    calls: 1,
-                    read,
-                    block: summary,
-                    replaced: Vec::new(),
-                    limit: tokens,
-                });
-                going.extend(
-                    view.dropped
-                        .blocks
-                        .into_iter()
-                        .filter(|id| thread.block(*id).origin != Origin::Compaction),
-                );
-            }
-            let removal = |block| Removal {
+/// The calls as they were sent, with no budget. Sizes are our counts, as in any simulation.
+pub fn recorded(analysis: &Analysis, unlogged: Tokens, misses: Vec<Miss>) -> Simulation {
+    let thread = analysis.thread();
+    let mut simulation = Simulation {
+        misses,
+        ..Simulation::default()
+    };
+    let mut lost = HashSet::new();
+    for (index, account) in analysis.accounts().iter().enumerate() {
+        let changes = thread.sequences().changes()[index].iter();
+        let inserted = changes.flat_map(|splice| &splice.insert);
+        let mut going: Vec<_> = inserted
+            .filter_map(|id| thread.block(*id).replaces)
+            .collect();
+        if let Some(compaction) = CompactionView::of(analysis, index) {
+            simulation.digests.push(Digest {
+                call: index,
+                tokens: compaction.written.tokens,
+                calls: 1,
+                read: compaction.dropped.tokens,
+                block: Block::new(Role::User, Category::Summary, ""),
+                replaced: Vec::new(),
+                limit: compaction.written.tokens,
+            });
+            let dropped = compaction.dropped.blocks.into_iter();
+            going.extend(dropped.filter(|id| thread.block(*id).origin != Origin::Compaction));
+        }
+        going.retain(|id| lost.insert(*id));
+        simulation
+            .removals
+            .extend(going.into_iter().map(|block| Removal {
                 block,
                 call: index,
                 placeholder: Tokens::ZERO,
                 leaves: Some(index),
                 back: None,
-            };
-            simulation
-                .removals
-                .extend(going.into_iter().filter(|id| lost.insert(*id)).map(removal));
+            }));
 
-            let tokens = account.tally.sum() + self.unlogged();
-            let (same, changed) =
-                sequence.split_at(changes.first().map_or(sequence.len(), |splice| splice.at));
-            let block = |id: &BlockId| thread.block(*id);
-            let labels = label_tokens(call)
-                * count_messages(same.last().map(block), changed.iter().map(block));
-            let unchanged = if index > 0 {
-                tokens - size(changed) - labels
-            } else {
-                Tokens::ZERO
-            };
-
-            simulation.calls.push(SimulatedCall {
-                tokens,
-                fits: tokens <= budget,
-                lost: Tokens::ZERO,
-                digest: None,
-                unchanged,
-            });
-        }
-        simulation.misses = self.needs.real_misses();
-        simulation.fate = fact.map(|fact| fact.fate(&held, &simulation.removals));
-        simulation
+        let tokens = account.tally.sum() + unlogged;
+        simulation.calls.push(SimulatedCall {
+            tokens,
+            fits: true,
+            lost: Tokens::ZERO,
+            digest: None,
+            unchanged: match index {
+                0 => Tokens::ZERO,
+                _ => tokens - account.changed,
+            },
+        });
     }
+    simulation
 }

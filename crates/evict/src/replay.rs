@@ -2,44 +2,53 @@
 
 use std::collections::{HashMap, HashSet};
 
+use ctxview_core::Analysis;
 use ctxview_core::model::{
-    Block, BlockId, Call, Category, Origin, Role, Sequences, Splice, Thread,
+    Block, BlockId, Call, Category, Origin, Role, Sequences, Splice, Thread, Tokens,
 };
+use ctxview_core::presence::Presence;
 
-/// The groups that a block is evicted with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Place {
-    /// A reply and the results of its tool calls share a unit. Any other block is its own.
-    pub unit: u32,
-    /// A prompt and its calls share a turn.
-    pub turn: u32,
-    /// The index of the first call that carries it.
-    pub call: u32,
-}
+use crate::entry::{Entry, Item, Place};
 
 pub struct Replay {
     pub sequences: Sequences,
-    places: Vec<Place>,
+    pub presence: Presence,
+    /// One for each block.
+    pub entries: Vec<Entry>,
+    /// What the log lacks: the first call's remainder, if positive.
+    pub unlogged: Tokens,
 }
 
 impl Replay {
-    pub fn of(thread: &Thread) -> Self {
+    pub fn of(analysis: &Analysis) -> Self {
+        let thread = analysis.thread();
         let sequences = undo_compactions(thread);
-        let places = place_blocks(thread, &sequences);
-        Self { sequences, places }
+        let places = (0..).map(BlockId).zip(place_blocks(thread, &sequences));
+        let entry = |(id, place)| {
+            Entry::of(
+                Item::Block(id),
+                thread.block(id),
+                analysis.tokens(id),
+                place,
+            )
+        };
+        let first = analysis.accounts().first();
+        Self {
+            presence: Presence::in_sequences(thread, &sequences),
+            entries: places.map(entry).collect(),
+            unlogged: first.map_or(Tokens::ZERO, |first| first.tokens - first.tally.sum()),
+            sequences,
+        }
     }
 
     /// One more than the highest id of a unit.
-    pub fn units(&self) -> usize {
-        self.places
-            .iter()
-            .map(|place| place.unit as usize + 1)
-            .max()
-            .unwrap_or(1)
+    pub fn unit_count(&self) -> usize {
+        let units = self.entries.iter().map(|entry| entry.place.unit);
+        units.max().unwrap_or(0) as usize + 1
     }
 
     pub fn place(&self, id: BlockId) -> Place {
-        self.places[id.index()]
+        self.entries[id.index()].place
     }
 }
 
@@ -54,63 +63,49 @@ pub fn appended(changes: &[Splice], length: usize) -> Option<&[BlockId]> {
 
 fn undo_compactions(thread: &Thread) -> Sequences {
     let mut replay = Sequences::default();
+    // What the call at hand really sent.
     let mut sent = Vec::new();
-    let mut compacted_branch: Vec<bool> = Vec::new();
-    // The last call that was replayed, and what it sent once a request beside the conversation has come between.
-    let mut last: Option<(usize, Option<Vec<BlockId>>)> = None;
+    // For each call, whether a compaction lies on the way to it.
+    let mut is_compacted: Vec<bool> = Vec::new();
+    let mut last_replayed = None;
+    // What the last replayed call sent, saved while requests beside the conversation go by.
+    let mut saved: Option<Vec<BlockId>> = None;
 
-    for (index, (call, changes)) in thread
-        .calls()
-        .iter()
-        .zip(thread.sequences().changes())
-        .enumerate()
-    {
-        let parent = call
-            .follows
-            .filter(|parent| call.compaction.is_some() || compacted_branch[*parent]);
-        compacted_branch.push(parent.is_some());
+    for (index, call) in thread.calls().iter().enumerate() {
+        let changes = &thread.sequences().changes()[index];
+        let apply = |sent: &mut Vec<_>| changes.iter().for_each(|splice| splice.apply(sent));
+        let follows_compaction =
+            |parent: &usize| call.compaction.is_some() || is_compacted[*parent];
+        let compacted_parent = call.follows.filter(follows_compaction);
+        is_compacted.push(compacted_parent.is_some());
         if thread.is_beside(index) {
-            last.iter_mut()
-                .for_each(|(_, kept)| _ = kept.get_or_insert_with(|| sent.clone()));
-            changes.iter().for_each(|splice| splice.apply(&mut sent));
-            replay.push_changes(Vec::new());
+            if last_replayed.is_some() && saved.is_none() {
+                saved = Some(sent.clone());
+            }
+            apply(&mut sent);
+            replay.push_appended(&[]);
             continue;
         }
 
-        let (last_call, kept) = last.replace((index, None)).unzip();
-        let (continues, kept) = (call.follows == last_call, kept.flatten());
-        let only_grows = continues && kept.is_none() && call.compaction.is_none();
+        let continues = call.follows == last_replayed.replace(index);
+        let only_grows = continues && saved.is_none() && call.compaction.is_none();
         if let Some(blocks) = appended(changes, sent.len()).filter(|_| only_grows) {
             sent.extend(blocks);
-            let at = replay.last().len();
-            replay.push_changes(vec![Splice {
-                at,
-                remove: Vec::new(),
-                insert: uncleared(thread, blocks),
-            }]);
+            replay.push_appended(&uncleared(thread, blocks));
             continue;
         }
-        let previous = kept.unwrap_or_else(|| sent.clone());
-        changes.iter().for_each(|splice| splice.apply(&mut sent));
-        let now = uncleared(thread, &sent);
-        match parent {
-            None => replay.push(&now),
-            Some(parent) => {
-                let before = if continues {
-                    previous
-                } else {
-                    thread.sequences().at(parent)
-                };
-                let history = replay.at(parent);
-                replay.push(&carry_over(
-                    thread,
-                    call,
-                    &history,
-                    &uncleared(thread, &before),
-                    &now,
-                ));
-            }
+        let previous = saved.take().unwrap_or_else(|| sent.clone());
+        apply(&mut sent);
+        let mut sequence = uncleared(thread, &sent);
+        if let Some(parent) = compacted_parent {
+            let parent_sent = match continues {
+                true => previous,
+                false => thread.sequences().at(parent),
+            };
+            let parent_sent = uncleared(thread, &parent_sent);
+            sequence = carry_over(thread, call, &replay.at(parent), &parent_sent, &sequence);
         }
+        replay.push(&sequence);
     }
     replay
 }

@@ -144,8 +144,6 @@ impl<'a> Matter<'a> {
 
     /// The budget, and each outcome at it. The first is what really happened.
     pub fn eviction(&self) -> (Tokens, Vec<Outcome>) {
-        let (counts, table) = (self.source.analysis.counts(), self.source.analysis.models());
-        let thread = self.source.thread();
         let query = EvictionQuery {
             budget: self.request.budget,
             strategies: match &self.request.strategies[..] {
@@ -155,14 +153,14 @@ impl<'a> Matter<'a> {
             options: self.request.options.clone(),
             fact: None,
         };
-        let mut lab = EvictionLab::new(thread, counts, table);
+        let mut lab = EvictionLab::new(self.source.analysis);
         let Some(EvictionView {
             budget,
             lanes,
             as_it_happened,
             real_misses,
             ..
-        }) = lab.view(thread, counts, &query, &|| false)
+        }) = lab.view(&query, &|| false)
         else {
             return Default::default();
         };

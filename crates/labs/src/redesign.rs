@@ -4,7 +4,6 @@ use ctxview_core::count::{Family, count_text};
 use ctxview_core::model::{Block, BlockId, Category, Thread, Tokens};
 use ctxview_core::text::excerpt;
 use ctxview_disk::Source;
-use ctxview_evict::access::access_of;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -122,7 +121,7 @@ impl Redesign {
         }
         let family = thread.latest_family();
         let effect = |section: &Section| {
-            let needing = calls_with(&calls, &|block| section.is_triggered_by(block, thread));
+            let needing = calls_with(&calls, &|block| section.is_triggered_by(block));
             section.effect(family, calls.len(), &needing)
         };
         let sections: Vec<_> = self.sections.iter().map(effect).collect();
@@ -195,7 +194,7 @@ fn name_of(block: &Block) -> &str {
 }
 
 impl Section {
-    fn is_triggered_by(&self, block: &Block, thread: &Thread) -> bool {
+    fn is_triggered_by(&self, block: &Block) -> bool {
         match (self.destination, block.category) {
             (Destination::Skill, Category::User) => {
                 let prompt = block.text.to_lowercase();
@@ -209,13 +208,8 @@ impl Section {
             (Destination::Subfolder, Category::ToolCalls) => {
                 let folder = self.folder.trim().replace('\\', "/");
                 let folder = format!("/{}/", folder.trim_start_matches("./").trim_matches('/'));
-                let access = access_of(block, thread.project.as_deref());
-                access.is_some_and(|access| {
-                    access
-                        .files
-                        .iter()
-                        .any(|file| format!("/{file}").contains(&folder))
-                })
+                let mut files = block.file_access.iter().flat_map(|access| &access.files);
+                files.any(|file| format!("/{file}").contains(&folder))
             }
             _ => false,
         }

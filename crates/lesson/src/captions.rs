@@ -260,10 +260,9 @@ impl Target<'_> {
             options: Options::default(),
             fact: self.state.find.first().cloned().map(Fact::Phrase),
         };
-        let (thread, counts) = (self.analysis.thread(), self.analysis.counts());
-        let new_lab = || EvictionLab::new(thread, counts, self.analysis.models()).into();
+        let new_lab = || EvictionLab::new(self.analysis).into();
         let mut lab = self.lab.get_or_init(new_lab).borrow_mut();
-        lab.view(thread, counts, &query, &|| false)?.lanes.pop()
+        lab.view(&query, &|| false)?.lanes.pop()
     }
 }
 

@@ -1,10 +1,10 @@
 //! The eviction view: one replay of the session, and the strategies' lanes at a budget.
 
-use ctxview_core::count::Counts;
-use ctxview_core::model::{BlockId, Call, Missing, Splice, Thread, Tokens};
-use ctxview_core::model_table::ModelTable;
+use ctxview_core::Analysis;
+use ctxview_core::cost::Rates;
+use ctxview_core::model::{BlockId, Call, Missing, Splice, Tokens};
 use ctxview_evict::{
-    Fact, Fate, Located, Miss, Options, Rates, Run, Scorecard, Simulation, Simulator, StrategyInfo,
+    Fact, Fate, Located, Miss, Options, Run, Scorecard, Simulation, Simulator, StrategyInfo,
     StrategyName,
 };
 use rayon::prelude::*;
@@ -81,7 +81,6 @@ pub struct Curve {
 pub struct EvictionLab {
     pub simulator: Simulator,
     pub replay: ReplayView,
-    rates: Rates,
     everything: Simulation,
     /// The last fact that was looked for, as a phrase takes a while to find.
     fact: Option<Located>,
@@ -91,8 +90,8 @@ pub struct EvictionLab {
 pub type IsCancelled<'a> = &'a (dyn Fn() -> bool + Sync);
 
 impl EvictionLab {
-    pub fn new(thread: &Thread, counts: &Counts, table: &ModelTable) -> Self {
-        let simulator = Simulator::new(thread, counts);
+    pub fn new(analysis: &Analysis) -> Self {
+        let simulator = Simulator::new(analysis);
         let options = &Options::default();
         let unlimited = Run {
             strategy: StrategyName::SlidingWindow,
@@ -100,12 +99,11 @@ impl EvictionLab {
             options,
             fact: None,
         };
-        let everything = simulator.run(thread, unlimited);
-        let replay = ReplayView::of(thread, &simulator, &everything);
+        let everything = simulator.run(unlimited);
+        let replay = ReplayView::of(&simulator, &everything);
         Self {
             simulator,
             replay,
-            rates: Rates::of(thread, table),
             everything,
             fact: None,
         }
@@ -113,20 +111,18 @@ impl EvictionLab {
 
     pub fn view(
         &mut self,
-        thread: &Thread,
-        counts: &Counts,
         query: &EvictionQuery,
         is_cancelled: IsCancelled,
     ) -> Option<EvictionView> {
+        let thread = self.simulator.analysis().thread();
         if self.fact.as_ref().map(|located| &located.fact) != query.fact.as_ref() {
             self.fact = query.fact.clone().map(|fact| fact.locate(thread));
         }
         let (options, fact) = (&query.options, self.fact.as_ref());
         let budget = query.budget.unwrap_or(self.replay.opening_budget);
-        let score = |simulation: &Simulation| Scorecard::of(simulation, thread, counts, self.rates);
+        let score = |simulation: &Simulation| self.simulator.score(simulation);
         let lane = |&strategy: &StrategyName| {
             let simulation = self.simulator.run_and_watch(
-                thread,
                 Run {
                     strategy,
                     budget,
@@ -143,7 +139,7 @@ impl EvictionLab {
         };
         let (lanes, real) = rayon::join(
             || query.strategies.par_iter().map(lane).collect::<Option<_>>(),
-            || self.simulator.as_it_happened(thread, counts, budget, fact),
+            || self.simulator.as_it_happened(budget, fact),
         );
         let calls_over_budget = self
             .replay
@@ -162,20 +158,14 @@ impl EvictionLab {
                 calls_over_budget,
                 ..score(&self.everything)
             },
-            rates: self.rates,
+            rates: self.simulator.rates(),
             fact_blocks: fact.map(|fact| fact.blocks.clone()).unwrap_or_default(),
             real_fate: real.fate,
             real_misses: real.misses,
         })
     }
 
-    pub fn sweep(
-        &self,
-        thread: &Thread,
-        counts: &Counts,
-        options: &Options,
-        is_cancelled: IsCancelled,
-    ) -> Option<Sweep> {
+    pub fn sweep(&self, options: &Options, is_cancelled: IsCancelled) -> Option<Sweep> {
         let budgets = self.replay.sweep_budgets();
         let curve = |strategy| {
             let score = |&budget: &Tokens| {
@@ -185,10 +175,8 @@ impl EvictionLab {
                     options,
                     fact: None,
                 };
-                let simulation = self
-                    .simulator
-                    .run_and_watch(thread, run, |_| !is_cancelled())?;
-                Some(Scorecard::of(&simulation, thread, counts, self.rates))
+                let simulation = self.simulator.run_and_watch(run, |_| !is_cancelled())?;
+                Some(self.simulator.score(&simulation))
             };
             Some(Curve {
                 strategy,
@@ -214,7 +202,8 @@ impl ReplayView {
         (0..BUDGETS_IN_A_SWEEP).map(budget).collect()
     }
 
-    fn of(thread: &Thread, simulator: &Simulator, everything: &Simulation) -> Self {
+    fn of(simulator: &Simulator, everything: &Simulation) -> Self {
+        let thread = simulator.analysis().thread();
         let needs: Vec<_> = everything.calls.iter().map(|call| call.tokens).collect();
         let first = needs.first().copied().unwrap_or_default();
         let peak = needs.iter().copied().max().unwrap_or_default();
@@ -236,7 +225,7 @@ impl ReplayView {
         for budget in
             candidates.map(|budget| rounded(Tokens(budget.0 - budget.0 % (step * 10)).max(first)))
         {
-            best = best.min((dullness(thread, simulator, budget), budget));
+            best = best.min((budget_penalty(simulator, budget), budget));
             if best.0 == (0, 0) {
                 break;
             }
@@ -256,19 +245,16 @@ impl ReplayView {
 }
 
 /// Lower is better: first the basic strategies that act alike, then the calls that cannot fit.
-fn dullness(thread: &Thread, simulator: &Simulator, budget: Tokens) -> (usize, usize) {
+fn budget_penalty(simulator: &Simulator, budget: Tokens) -> (usize, usize) {
     let options = &Options::default();
     let run = |strategy| {
         simulator
-            .run(
-                thread,
-                Run {
-                    strategy,
-                    budget,
-                    options,
-                    fact: None,
-                },
-            )
+            .run(Run {
+                strategy,
+                budget,
+                options,
+                fact: None,
+            })
             .calls
     };
     let runs: Vec<_> = StrategyName::BASIC.into_par_iter().map(run).collect();
@@ -297,11 +283,8 @@ mod tests {
         let sketch = five_turns();
         let EvictionLab {
             simulator, replay, ..
-        } = EvictionLab::new(&sketch.thread, &sketch.counts(), &ModelTable::bundled());
-        assert_eq!(
-            dullness(&sketch.thread, &simulator, replay.opening_budget),
-            (0, 0)
-        );
+        } = EvictionLab::new(&sketch.analysis());
+        assert_eq!(budget_penalty(&simulator, replay.opening_budget), (0, 0));
         assert!(replay.smallest_budget < replay.opening_budget);
         assert!(replay.largest_budget > *replay.needs.last().unwrap());
     }
@@ -309,10 +292,10 @@ mod tests {
     #[test]
     fn a_sweep_agrees_with_the_view_and_both_can_be_cancelled() {
         let sketch = five_turns();
-        let (thread, counts, options) = (&sketch.thread, &sketch.counts(), Options::default());
-        let mut lab = EvictionLab::new(thread, counts, &ModelTable::bundled());
-        let sweep = lab.sweep(thread, counts, &options, &|| false).unwrap();
-        assert_eq!(lab.sweep(thread, counts, &options, &|| true), None);
+        let options = Options::default();
+        let mut lab = EvictionLab::new(&sketch.analysis());
+        let sweep = lab.sweep(&options, &|| false).unwrap();
+        assert_eq!(lab.sweep(&options, &|| true), None);
 
         let query = EvictionQuery {
             budget: Some(sweep.budgets[6]),
@@ -321,7 +304,7 @@ mod tests {
             fact: None,
         };
         for (lane, curve) in lab
-            .view(thread, counts, &query, &|| false)
+            .view(&query, &|| false)
             .unwrap()
             .lanes
             .iter()
@@ -329,6 +312,6 @@ mod tests {
         {
             assert_eq!(lane.score, curve.scores[6]);
         }
-        assert_eq!(lab.view(thread, counts, &query, &|| true), None);
+        assert_eq!(lab.view(&query, &|| true), None);
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use ctxview_core::Analysis;
 use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{Block, BlockId, Category, Content, Origin, Role, Tokens};
+use ctxview_core::paths::short_path;
 use ctxview_core::presence::Presence;
 use serde::Serialize;
 use ts_rs::TS;
@@ -12,7 +13,6 @@ use ts_rs::TS;
 use crate::file_text::FileText;
 use crate::helpers::{LONGEST_NAME, answered_calls, numbered};
 use crate::label;
-use crate::reads::{file_read_by, is_whole, short_path};
 
 const SKILL_FILE: &str = "SKILL.md";
 
@@ -114,7 +114,7 @@ impl<'a> Copies<'a> {
         Some(FileCopy {
             block: id,
             category,
-            key: without_memory_folder(&key, category).to_owned(),
+            key,
             first_call: self.presence.first_call(id)?,
         })
     }
@@ -122,7 +122,7 @@ impl<'a> Copies<'a> {
     fn in_result(&self, id: BlockId) -> Option<(Category, String)> {
         let thread = self.analysis.thread();
         let (result, call) = (thread.block(id), thread.block(*self.answered.get(&id)?));
-        let Some(path) = file_read_by(call, thread.project.as_deref()) else {
+        let Some(path) = file_read_by(call) else {
             let tool = call.name.as_deref()?;
             let loads_skill = call.mark == Some(Category::Skills) && is_skill_tool(call);
             let skill = call.subject.as_deref().unwrap_or(tool);
@@ -132,7 +132,7 @@ impl<'a> Copies<'a> {
             .mark
             .or(path.ends_with(SKILL_FILE).then_some(Category::Skills));
         is_whole(call, &FileText::of(result))
-            .then(|| (category.unwrap_or(Category::ToolResults), path))
+            .then(|| (category.unwrap_or(Category::ToolResults), path.to_owned()))
     }
 
     /// The copy's path or title, fit to be shown.
@@ -140,8 +140,10 @@ impl<'a> Copies<'a> {
         let shown = self.analysis.shown();
         let is_result = self.analysis.thread().block(copy.block).category == Category::ToolResults;
         let call = self.answered.get(&copy.block).filter(|_| is_result);
-        let read = |call: &Block, project: Option<&str>| {
-            file_read_by(call, project).or(call.subject.clone())
+        let read = |call: &Block, _: Option<&str>| {
+            file_read_by(call)
+                .or(call.subject.as_deref())
+                .map(str::to_owned)
         };
         let name = |block: &Block, project: Option<&str>| {
             Some(short_path(block.name.as_deref()?, project))
@@ -150,8 +152,7 @@ impl<'a> Copies<'a> {
             .and_then(|call| shown.block(*call).path(read))
             .or_else(|| shown.block(copy.block).path(name))
             .unwrap_or(copy.category.noun().into());
-        path.slice_ref(without_memory_folder(&path, copy.category))
-            .excerpt(LONGEST_NAME)
+        path.excerpt(LONGEST_NAME)
     }
 
     pub fn loaded(&self, copy: &FileCopy) -> LoadedFile {
@@ -217,12 +218,18 @@ fn is_skill_tool(call: &Block) -> bool {
     name.to_ascii_lowercase().contains("skill")
 }
 
-/// Memory lies in a folder of the harness's, which a read spells out and the injected copy does not.
-fn without_memory_folder(path: &str, category: Category) -> &str {
-    match path.rfind("/memory/") {
-        Some(at) if category == Category::Memory && path.contains("/projects/") => &path[at + 1..],
-        _ => path,
-    }
+fn file_read_by(call: &Block) -> Option<&str> {
+    call.file_access.as_ref()?.file_read()
+}
+
+/// Whether `result` is all of the file. Asking for the first 200 lines of 50 gets all of it too.
+fn is_whole(call: &Block, result: &FileText) -> bool {
+    let asked = call
+        .file_access
+        .as_ref()
+        .and_then(|access| access.lines_from_top);
+    let is_cut = result.is_notice() || result.is_partial();
+    !is_cut && asked.is_some_and(|lines| (result.length() as u64) < lines)
 }
 
 /// Blocks that arrive together under one title are different files.

@@ -4,8 +4,8 @@ use ctxview_core::Analysis;
 use ctxview_core::mask::MaskedText;
 use ctxview_core::masked_format;
 use ctxview_core::model::{Category, Missing, Tokens};
+use ctxview_core::paths::from_home;
 use ctxview_core::presence::Standing;
-use ctxview_evict::access::from_home;
 use serde::Serialize;
 use ts_rs::TS;
 

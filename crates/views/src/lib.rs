@@ -18,7 +18,6 @@ mod helpers;
 pub mod palette;
 mod panels;
 mod phrase;
-mod reads;
 mod search;
 mod session;
 mod sizes;

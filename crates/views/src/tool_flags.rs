@@ -4,9 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use ctxview_core::Analysis;
 use ctxview_core::mask::MaskedText;
-use ctxview_core::model::{Block, BlockId, Category, Thread, Tokens};
+use ctxview_core::model::{Action, Block, BlockId, Category, Thread, Tokens};
 use ctxview_core::presence::Presence;
-use ctxview_evict::access::{Action, access_of};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -207,7 +206,7 @@ fn repeated_reads(
     }
     let carried: HashSet<_> = blocks.iter().collect();
     let is_read = |result: &BlockId| {
-        let access = access_of(thread.block(answered[result]), None);
+        let access = thread.block(answered[result]).file_access.as_ref();
         access.is_some_and(|access| matches!(access.action, Action::Read | Action::Look))
     };
     let mut faults = HashMap::new();

@@ -1,5 +1,6 @@
-use ctxview_core::model::{Category, Thread, Tokens};
-use ctxview_evict::{Item, Rates, Run, Scorecard, Simulator, Window};
+use ctxview_core::cost::Rates;
+use ctxview_core::model::{Category, Tokens};
+use ctxview_evict::{Context, Item, Run, Scorecard, Simulator};
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
@@ -20,7 +21,6 @@ pub struct SimulationJson<'a> {
 
 /// Every call lists all of its blocks, which is too much to hold. So the run is repeated while it is printed.
 struct Calls<'a> {
-    thread: &'a Thread,
     simulator: &'a Simulator,
     run: Run<'a>,
 }
@@ -28,13 +28,13 @@ struct Calls<'a> {
 impl Serialize for Calls<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut calls = serializer.serialize_seq(None)?;
+        let thread = self.simulator.analysis().thread();
         let (mut index, mut outcome) = (0, Ok(()));
-        self.simulator
-            .run_and_watch(self.thread, self.run, |window| {
-                let call = CallJson::of(index + 1, !self.thread.is_beside(index), window);
-                (index, outcome) = (index + 1, calls.serialize_element(&call));
-                outcome.is_ok()
-            });
+        self.simulator.run_and_watch(self.run, |context| {
+            let call = CallJson::of(index + 1, !thread.is_beside(index), context);
+            (index, outcome) = (index + 1, calls.serialize_element(&call));
+            outcome.is_ok()
+        });
         outcome.and_then(|()| calls.end())
     }
 }
@@ -87,32 +87,31 @@ fn id_of(item: Item) -> String {
 }
 
 impl CallJson {
-    fn of(call: usize, replayed: bool, window: &Window) -> Self {
+    fn of(call: usize, replayed: bool, context: &Context) -> Self {
         let block = |(item, tokens)| BlockJson {
             id: id_of(item),
-            category: window.block_of(item).category,
+            category: context.block_of(item).category,
             tokens,
-            tool_call_id: window.block_of(item).tool_call_id.clone(),
+            tool_call_id: context.block_of(item).tool_call_id.clone(),
             placeholder: matches!(item, Item::Placeholder(_)),
         };
         Self {
             call,
-            tokens: window.tokens(),
-            fits: window.fits(),
+            tokens: context.tokens(),
+            fits: context.fits(),
             replayed,
-            blocks: window.items().map(block).collect(),
+            blocks: context.items().map(block).collect(),
         }
     }
 }
 
 impl<'a> SimulationJson<'a> {
-    pub fn of(outcome: Outcome<'a>, thread: &'a Thread) -> Self {
+    pub fn of(outcome: Outcome<'a>) -> Self {
         let Outcome {
             run,
             simulator,
             simulation,
             score,
-            rates,
         } = outcome;
         let digests = simulation
             .digests
@@ -131,21 +130,17 @@ impl<'a> SimulationJson<'a> {
         });
         let fact = simulation.fate.map(|fate| FateJson {
             goes_at: fate.goes_at.map(|call| call + 1),
-            message: fate.sentence,
+            message: fate.sentence.into(),
         });
         Self {
             strategy: run.strategy.key(),
             budget: run.budget,
             unlogged_tokens: simulator.unlogged(),
-            calls: Calls {
-                thread,
-                simulator,
-                run,
-            },
+            calls: Calls { simulator, run },
             digests: digests.collect(),
             misses: misses.collect(),
             scorecard: score,
-            rates,
+            rates: simulator.rates(),
             fact,
         }
     }

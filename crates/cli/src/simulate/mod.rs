@@ -1,7 +1,7 @@
 mod json;
 mod tables;
 
-use ctxview_evict::{Fact, Rates, Run, Scorecard, Simulation, Simulator};
+use ctxview_evict::{Fact, Run, Scorecard, Simulation, Simulator};
 
 use self::json::SimulationJson;
 use crate::arguments::Simulate;
@@ -13,15 +13,10 @@ struct Outcome<'a> {
     simulator: &'a Simulator,
     simulation: Simulation,
     score: Scorecard,
-    rates: Rates,
 }
 
 pub fn run(opened: &Opened, arguments: &Simulate, output: &mut Output) -> Result<(), Failure> {
-    let (thread, counts, options) = (
-        opened.session.thread(),
-        opened.analysis.counts(),
-        &arguments.options(),
-    );
+    let (thread, options) = (opened.analysis.thread(), &arguments.options());
     let followed = arguments.follow.iter().filter_map(|fact| {
         if let Fact::Block(id) = fact {
             Some(id)
@@ -47,20 +42,17 @@ pub fn run(opened: &Opened, arguments: &Simulate, output: &mut Output) -> Result
         options,
         fact: fact.as_ref(),
     };
-    let simulator = &Simulator::new(thread, counts);
-    let simulation = simulator.run(thread, run);
-
-    let rates = Rates::of(thread, opened.analysis.models());
-    let score = Scorecard::of(&simulation, thread, counts, rates);
+    let simulator = &Simulator::new(&opened.analysis);
+    let simulation = simulator.run(run);
+    let score = simulator.score(&simulation);
     let outcome = Outcome {
         run,
         simulator,
         simulation,
         score,
-        rates,
     };
     if output.wants_json {
-        return Ok(output.json(SimulationJson::of(outcome, thread))?);
+        return Ok(output.json(SimulationJson::of(outcome))?);
     }
     Ok(tables::print(opened, &outcome, output)?)
 }

@@ -28,13 +28,12 @@ const SCORE_HEADINGS: [&str; 8] = [
 ];
 
 pub fn print(opened: &Opened, outcome: &Outcome, output: &mut Output) -> io::Result<()> {
-    let (thread, counts) = (opened.session.thread(), opened.analysis.counts());
+    let thread = opened.analysis.thread();
     let Outcome {
         run,
         simulator,
         simulation,
         score,
-        rates,
     } = outcome;
     let info = run.strategy.info(run.budget, run.options);
     output.line(&format!(
@@ -46,12 +45,12 @@ pub fn print(opened: &Opened, outcome: &Outcome, output: &mut Output) -> io::Res
     }
 
     output.line("")?;
-    let real = simulator.as_it_happened(thread, counts, run.budget, None);
+    let real = simulator.as_it_happened(run.budget, None);
     let rows = (0..simulation.calls.len()).map(|index| call_row(opened, &real, simulation, index));
     output.table(&CALL_HEADINGS, rows)?;
 
     output.line("")?;
-    let real_score = Scorecard::of(&real, thread, counts, *rates);
+    let real_score = simulator.score(&real);
     let scores = [("As it happened", &real_score), (info.title, score)];
     output.table(&SCORE_HEADINGS, scores.map(score_row))?;
 
@@ -86,7 +85,7 @@ fn call_row(
 }
 
 fn notes(thread: &Thread, outcome: &Outcome) -> Vec<String> {
-    let Outcome { score, rates, .. } = outcome;
+    let (score, rates) = (&outcome.score, outcome.simulator.rates());
     let mut notes = Vec::new();
     if score.sent == Tokens::ZERO {
         let note =
@@ -104,7 +103,7 @@ fn notes(thread: &Thread, outcome: &Outcome) -> Vec<String> {
             .simulation
             .fate
             .iter()
-            .map(|fate| fate.sentence.clone()),
+            .map(|fate| fate.sentence.to_string()),
     );
     if score.calls_over_budget > 0 {
         notes.push("NO: what this rule keeps is larger than the budget.".into());

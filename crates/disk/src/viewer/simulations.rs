@@ -23,13 +23,11 @@ impl Viewer {
         known: Option<u32>,
         is_cancelled: IsCancelled,
     ) -> Option<EvictionReply> {
-        let (thread, counts) = (self.session.thread(), &self.counts);
-        let lab = self
-            .lab
-            .get_or_insert_with(|| EvictionLab::new(thread, counts, &self.table));
+        let analysis = self.analysis().clone();
+        let lab = self.lab.get_or_insert_with(|| EvictionLab::new(&analysis));
         // Unsent news will be the next revision.
         let revision = self.revision + u32::from(self.has_news || self.has_progress);
-        let mut view = lab.view(thread, counts, query, is_cancelled)?;
+        let mut view = lab.view(query, is_cancelled)?;
         self.masking.retell_misses(&mut view);
         Some(EvictionReply {
             revision,
@@ -40,20 +38,12 @@ impl Viewer {
 
     /// None if it was cancelled, or if the session has changed since the last simulation.
     pub fn sweep(&self, options: &Options, is_cancelled: IsCancelled) -> Option<Sweep> {
-        self.lab
-            .as_ref()?
-            .sweep(self.session.thread(), &self.counts, options, is_cancelled)
+        self.lab.as_ref()?.sweep(options, is_cancelled)
     }
 
     /// The digests of one run, if the session has not changed since the last simulation.
     pub fn digests(&self, run: Run) -> Option<Vec<Digest>> {
-        Some(
-            self.lab
-                .as_ref()?
-                .simulator
-                .run(self.session.thread(), run)
-                .digests,
-        )
+        Some(self.lab.as_ref()?.simulator.run(run).digests)
     }
 
     /// The text of a digest of the last simulation, which is too large to send with each one.
@@ -67,6 +57,6 @@ impl Viewer {
     }
 
     pub fn compaction(&self, call: usize) -> Option<CompactionView> {
-        CompactionView::of(self.session.thread(), &self.counts, call)
+        CompactionView::of(self.analysis(), call)
     }
 }

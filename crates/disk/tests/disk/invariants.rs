@@ -69,7 +69,7 @@ pub fn assert_sound(session: &Session, table: &ModelTable) {
         options: Options::default(),
         fact: Some(Fact::Phrase("the".into())),
     };
-    let view = EvictionLab::new(thread, &counts, table).view(thread, &counts, &query, &|| false);
+    let view = EvictionLab::new(&analysis).view(&query, &|| false);
     let EvictionView { budget, lanes, .. } = view.unwrap();
     for lane in lanes {
         assert!(
@@ -83,7 +83,10 @@ pub fn assert_sound(session: &Session, table: &ModelTable) {
 
 /// These hold of a whole log too.
 pub fn assert_well_formed(thread: &Thread) {
-    let replay = Simulator::new(thread, &Counts::of(thread));
+    let replay = Simulator::new(&ctxview_core::Analysis::of(
+        thread,
+        &ModelTable::bundled().into(),
+    ));
     for (index, call) in thread
         .calls()
         .iter()

@@ -1,9 +1,10 @@
-mod learning;
+mod outcomes;
 mod presets;
 mod properties;
 mod strategies;
 
 use super::*;
+use ctxview_core::model::{BlockId, Category, Tokens};
 use ctxview_core::sketch::Sketch;
 
 fn run(
@@ -13,8 +14,8 @@ fn run(
     budget: u64,
 ) -> (Simulation, Vec<Vec<Item>>) {
     let mut sent = Vec::new();
-    let watch = |window: &Window| {
-        sent.push(window.items().map(|(item, _)| item).collect());
+    let watch = |context: &Context| {
+        sent.push(context.items().map(|(item, _)| item).collect());
         true
     };
     let run = Run {
@@ -23,8 +24,7 @@ fn run(
         options,
         fact: None,
     };
-    let simulation =
-        Simulator::new(&sketch.thread, &sketch.counts()).run_and_watch(&sketch.thread, run, watch);
+    let simulation = Simulator::new(&sketch.analysis()).run_and_watch(run, watch);
     (simulation.unwrap(), sent)
 }
 

@@ -34,7 +34,7 @@ fn stood_for(item: &Item) -> Option<BlockId> {
     }
 }
 
-/// The size of some items, worked out without the window's bookkeeping.
+/// The size of some items, worked out without the context's bookkeeping.
 fn size_of(sketch: &Sketch, simulation: &Simulation, items: &[Item]) -> Tokens {
     let block = |item: &Item| match item {
         Item::Digest(index) => &simulation.digests[*index].block,
@@ -105,7 +105,7 @@ proptest! {
 
 fn assert_shared_rules(sketch: &Sketch, strategy: StrategyName, options: &Options, budget: u64) {
     let block = |id: &BlockId| sketch.thread.block(*id);
-    let simulator = Simulator::new(&sketch.thread, &sketch.counts());
+    let simulator = Simulator::new(&sketch.analysis());
     let (simulation, sent) = run(sketch, strategy, options, budget);
     assert_eq!(
         run(sketch, strategy, options, budget),

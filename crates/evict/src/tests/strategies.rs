@@ -21,9 +21,7 @@ fn a_models_digest_takes_the_place_of_the_extracted_one_and_is_cut_to_fit() {
             options,
             fact: None,
         };
-        Simulator::new(&sketch.thread, &sketch.counts())
-            .run(&sketch.thread, run)
-            .digests
+        Simulator::new(&sketch.analysis()).run(run).digests
     };
     let extracted = digests(&Options::default()).remove(0);
     let written = WrittenDigest {

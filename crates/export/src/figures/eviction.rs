@@ -1,8 +1,8 @@
 //! The strategies side by side: each call's size, the misses and the cost.
 
+use ctxview_core::cost::Rates;
 use ctxview_core::model::Tokens;
 use ctxview_core::text::estimate;
-use ctxview_evict::Rates;
 
 use super::paint::{ALERT, LINE};
 use super::slide::{BOLD, BOTTOM, LEFT, PLAIN, RIGHT, SMALL, Slide, Type};
@@ -19,7 +19,11 @@ const ROOM_FOR_TWO_LINES: f64 = 90.0;
 
 pub fn draw(matter: &Matter) -> Slide {
     let (budget, outcomes) = matter.eviction();
-    let prices = match Rates::of(matter.source.thread(), matter.source.analysis.models()).nominal {
+    let rates = Rates::of_calls(
+        matter.source.thread().calls(),
+        matter.source.analysis.models(),
+    );
+    let prices = match rates.iter().all(|rates| rates.nominal) {
         true => "nominal",
         false => "list",
     };

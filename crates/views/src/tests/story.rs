@@ -2,7 +2,9 @@
 
 use ctxview_core::Analysis;
 use ctxview_core::count::Family;
-use ctxview_core::model::{Block, BlockId, Call, Category, Compaction, Origin, Role, Thread};
+use ctxview_core::model::{
+    Block, BlockId, Call, Category, Compaction, FileAccess, Origin, Role, Thread,
+};
 use ctxview_core::model_table::ModelTable;
 use serde_json::{Value, json};
 
@@ -65,6 +67,7 @@ impl Story {
     pub fn tool_call(&mut self, id: &str, tool: &str, arguments: Value) -> BlockId {
         self.add(Block {
             tool_call_id: Some(id.into()),
+            file_access: FileAccess::of(tool, &arguments, self.thread.project.as_deref()),
             subject: arguments["path"].as_str().map(str::to_owned),
             ..Block::new(Role::Assistant, Category::ToolCalls, arguments.to_string()).named(tool)
         })

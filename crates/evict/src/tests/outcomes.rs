@@ -3,7 +3,6 @@
 use super::StrategyName::*;
 use super::*;
 use ctxview_core::model::CallKind;
-use ctxview_core::model_table::ModelTable;
 
 fn misses(notation: &str, budget: u64) -> Vec<String> {
     let (simulation, _) = run(
@@ -77,8 +76,7 @@ fn the_real_session_misses_too_when_it_reads_again_what_it_compacted() {
     let sketch = Sketch::of(
         "prompt:1 | read:1=a result:500 | reply:1 COMPACT summary:9 | read:1=a result:500 |",
     );
-    let (thread, counts) = (&sketch.thread, &sketch.counts());
-    let real = Simulator::new(thread, counts).as_it_happened(thread, counts, Tokens(9000), None);
+    let real = Simulator::new(&sketch.analysis()).as_it_happened(Tokens(9000), None);
     assert_eq!((real.misses.len(), real.misses[0].call), (1, 2));
 }
 
@@ -86,23 +84,19 @@ fn the_real_session_misses_too_when_it_reads_again_what_it_compacted() {
 fn a_logged_request_for_a_summary_is_not_paid_for_by_a_strategy() {
     let mut sketch = Sketch::of("prompt:96 | reply:96 prompt:96 | REWIND:1 prompt:96 |");
     sketch.thread.call_mut(1).kind = CallKind::Compaction;
-    let simulation = run(&sketch, SlidingWindow, &Options::default(), 9000).0;
-    let rates = Rates::of(&sketch.thread, &ModelTable::bundled());
     assert_eq!(
-        Scorecard::of(&simulation, &sketch.thread, &sketch.counts(), rates).sent,
+        score_of(&sketch, SlidingWindow, 9000).sent,
         Tokens(100 + 300)
     );
 }
 
 fn score(notation: &str, strategy: StrategyName, budget: u64) -> Scorecard {
-    let sketch = Sketch::of(notation);
-    let rates = Rates::of(&sketch.thread, &ModelTable::bundled());
-    Scorecard::of(
-        &run(&sketch, strategy, &Options::default(), budget).0,
-        &sketch.thread,
-        &sketch.counts(),
-        rates,
-    )
+    score_of(&Sketch::of(notation), strategy, budget)
+}
+
+fn score_of(sketch: &Sketch, strategy: StrategyName, budget: u64) -> Scorecard {
+    let (simulation, _) = run(sketch, strategy, &Options::default(), budget);
+    Simulator::new(&sketch.analysis()).score(&simulation)
 }
 
 #[track_caller]
@@ -185,6 +179,15 @@ fn a_digest_pays_for_what_it_reads_and_writes() {
 }
 
 #[test]
+fn each_call_is_priced_by_its_own_model() {
+    let mut sketch = Sketch::of("prompt:97 | reply:97 prompt:97 |");
+    sketch.thread.call_mut(0).model = Some("claude-haiku-4-5".into());
+    sketch.thread.call_mut(1).model = Some("claude-opus-4-5".into());
+    let score = score_of(&sketch, SlidingWindow, 9000);
+    assert_dollars(score.cost_without_cache, 100.0 * 1.0 + 300.0 * 5.0);
+}
+
+#[test]
 fn a_prefix_below_the_providers_minimum_is_not_cached() {
     let score = score("prompt:96 | reply:96 prompt:96 |", SlidingWindow, 9000);
     assert_eq!(score.cached_share, 0.0);
@@ -197,21 +200,17 @@ const COMPACTED: &str = "system:100 rules:50 prompt:1 | call:10 result:900 | rep
 #[test]
 fn a_fact_is_followed_under_each_strategy_and_as_it_happened() {
     let sketch = Sketch::of(COMPACTED);
-    let (thread, counts) = (&sketch.thread, &sketch.counts());
-    let simulator = Simulator::new(thread, counts);
+    let (thread, simulator) = (&sketch.thread, Simulator::new(&sketch.analysis()));
     let fate = |fact: Fact, strategy: Option<StrategyName>| {
         let (fact, budget) = (Some(&fact.locate(thread)), Tokens(1500));
         let simulation = match strategy {
-            Some(strategy) => simulator.run(
-                thread,
-                Run {
-                    strategy,
-                    budget,
-                    options: &Options::default(),
-                    fact,
-                },
-            ),
-            None => simulator.as_it_happened(thread, counts, budget, fact),
+            Some(strategy) => simulator.run(Run {
+                strategy,
+                budget,
+                options: &Options::default(),
+                fact,
+            }),
+            None => simulator.as_it_happened(budget, fact),
         };
         simulation.fate.unwrap().sentence
     };
@@ -239,7 +238,7 @@ fn a_fact_is_followed_under_each_strategy_and_as_it_happened() {
 #[test]
 fn a_real_compaction_says_what_it_dropped_kept_and_loaded_again() {
     let sketch = Sketch::of(COMPACTED);
-    let view = CompactionView::of(&sketch.thread, &sketch.counts(), 2).unwrap();
+    let view = CompactionView::of(&sketch.analysis(), 2).unwrap();
     let parts = [view.dropped, view.kept, view.reloaded, view.written]
         .map(|part| sketch.write(part.blocks));
     assert_eq!(
@@ -255,8 +254,5 @@ fn a_real_compaction_says_what_it_dropped_kept_and_loaded_again() {
         (view.before.tokens, view.after.tokens),
         (Tokens(1072), Tokens(182))
     );
-    assert_eq!(
-        CompactionView::of(&sketch.thread, &sketch.counts(), 1),
-        None
-    );
+    assert_eq!(CompactionView::of(&sketch.analysis(), 1), None);
 }

@@ -1,15 +1,15 @@
 //! The three things that a strategy can do: remove units, clear results, and write a digest.
 
-use super::{State, Window};
-use crate::entry::{Entry, Item, Unit, newest_units, size};
-use crate::replay::Place;
-use crate::simulator::{Digest, Removal};
 use ctxview_core::model::{BlockId, Tokens};
+
+use super::{Context, Removal, State};
+use crate::digest::Digest;
+use crate::entry::{Entry, Item, Place, Unit, newest_units, size};
 
 /// About the size of "[Old tool result cleared]".
 const PLACEHOLDER: Tokens = Tokens(7);
 
-/// A tool result that is still whole. It is valid until something is removed.
+/// A tool result that is still whole. Its position is valid until something is removed.
 #[derive(Clone, Copy, Debug)]
 pub struct ToolResult {
     position: usize,
@@ -18,14 +18,11 @@ pub struct ToolResult {
     pub place: Place,
 }
 
-impl Window<'_> {
-    /// Removes those of `units` that may go, and returns their blocks.
+impl Context<'_> {
+    /// Removes the `units` that may go, and returns their blocks.
     pub(crate) fn remove(&mut self, units: &[Unit]) -> Vec<BlockId> {
-        let mut leaving: Vec<u32> = units
-            .iter()
-            .filter(|unit| unit.may_go)
-            .map(|unit| unit.place.unit)
-            .collect();
+        let leaving = units.iter().filter(|unit| unit.may_go);
+        let mut leaving: Vec<_> = leaving.map(|unit| unit.place.unit).collect();
         leaving.sort_unstable();
         let Some((&lowest, &highest)) = leaving.first().zip(leaving.last()) else {
             return Vec::new();
@@ -38,10 +35,8 @@ impl Window<'_> {
         };
         let positions = (0..self.entries.len()).filter(|at| goes(&self.entries[*at]));
         let positions: Vec<_> = positions.collect();
-        let removed: Vec<_> = positions
-            .iter()
-            .filter_map(|at| self.entries[*at].block())
-            .collect();
+        let removed = positions.iter().filter_map(|at| self.entries[*at].block());
+        let removed: Vec<_> = removed.collect();
         for &id in &removed {
             let removal = match self.states[id.index()] {
                 State::Cleared(removal) => removal,
@@ -64,11 +59,8 @@ impl Window<'_> {
         while let Some(run) = runs.next() {
             let (start, end) = (run[0], run[run.len() - 1] + 1);
             let (before, after) = (self.entries[..kept].last(), self.entries.get(end));
-            let with_run = size(
-                before,
-                self.entries[start..end].iter().chain(after),
-                self.label,
-            );
+            let run_and_next = self.entries[start..end].iter().chain(after);
+            let with_run = size(before, run_and_next, self.label);
             self.size = self.size + size(before, after, self.label) - with_run;
             let next = runs.peek().map_or(self.entries.len(), |run| run[0]);
             self.entries.copy_within(end..next, kept);
@@ -76,7 +68,7 @@ impl Window<'_> {
         }
         self.entries.truncate(kept);
         self.unchanged = self.unchanged.min(first);
-        self.gap = self.gap.max(last + 1) - positions.len();
+        self.digest_position = self.digest_position.max(last + 1) - positions.len();
         self.results
             .retain_mut(|at| match positions.binary_search(at) {
                 Ok(_) => false,
@@ -90,7 +82,7 @@ impl Window<'_> {
     /// Removes as few of `units` as it takes to fit, from the first on.
     pub(crate) fn remove_until_it_fits(&mut self, mut units: &[Unit]) {
         while !self.fits() && !units.is_empty() {
-            // Its neighbours may merge, so a unit can free one more label than it holds.
+            // A unit's neighbours may merge, so it can free one more label than it holds.
             let mut excess = self.tokens() - self.budget;
             let is_needed = |unit: &&Unit| {
                 let was_over = excess > Tokens::ZERO;
@@ -103,7 +95,7 @@ impl Window<'_> {
         }
     }
 
-    /// Oldest first, those of the newest message included.
+    /// The whole tool results, oldest first. The newest message's are among them.
     pub(crate) fn results(&self) -> Vec<ToolResult> {
         let result = |&position: &usize| {
             let entry = &self.entries[position];
@@ -117,9 +109,10 @@ impl Window<'_> {
         self.results.iter().filter_map(result).collect()
     }
 
-    /// Turns results into placeholders, unless they are newest, pinned or smaller than one.
+    /// Turns results into placeholders, unless they are newest, pinned or smaller than a placeholder.
     pub(crate) fn clear(&mut self, results: &[ToolResult]) {
         let newest = newest_units(self.entries.iter().rev());
+        // A result that is pinned or too small is not offered again either.
         let mut settled = Vec::new();
         for &ToolResult {
             position,
@@ -146,7 +139,7 @@ impl Window<'_> {
 
     pub(crate) fn tokens_without_digest(&self) -> Tokens {
         let blocks = self.entries.iter().filter(|entry| entry.block().is_some());
-        self.setting.simulator.unlogged() + size(None, blocks, self.label)
+        self.replay.unlogged + size(None, blocks, self.label)
     }
 
     /// Replaces `units`, and any earlier digest, by one of at most `allowance` that takes `calls` to write.
@@ -165,14 +158,14 @@ impl Window<'_> {
         } else {
             allowance
         };
-        let (thread, lines) = (self.setting.thread, &self.setting.simulator.lines);
-        self.notes.take_from(thread, &removed);
+        let thread = self.thread;
+        self.digest_sources.add(thread, &removed);
         let limit = allowance.min(room).min(self.lost);
-        let mut written = self.written.iter();
+        let mut written = self.options.written_digests.iter();
         let block = written
             .rfind(|digest| digest.call == self.call && digest.replaced == removed)
             .and_then(|digest| digest.within(thread, limit))
-            .or_else(|| self.notes.write(thread, lines, limit));
+            .or_else(|| self.digest_sources.write(thread, self.lines, limit));
         self.digest = block.map(|block| {
             let tokens = block.stored_tokens.unwrap_or_default();
             self.digests.push(Digest {
@@ -188,17 +181,14 @@ impl Window<'_> {
         });
 
         let mut entries = self.entries.clone();
-        self.gap = entries[..self.gap]
-            .iter()
-            .filter(|entry| entry.block().is_some())
-            .count();
+        let before_digest = entries[..self.digest_position].iter();
+        self.digest_position = before_digest.filter_map(Entry::block).count();
         entries.retain(|entry| entry.block().is_some());
-        entries.splice(self.gap..self.gap, self.digest_entry());
         self.replace_entries(entries);
     }
 
     fn note_removal(&mut self, block: BlockId, placeholder: Tokens) -> usize {
-        self.lost += self.setting.simulator.entries[block.index()].tokens;
+        self.lost += self.replay.entries[block.index()].tokens;
         self.removals.push(Removal {
             block,
             call: self.call,

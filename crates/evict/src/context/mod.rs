@@ -1,0 +1,297 @@
+//! What a simulated call carries. Strategies act through it, so it enforces the rules that they share.
+
+mod evicting;
+
+use ctxview_core::account::label_tokens;
+use ctxview_core::model::{Block, BlockId, Category, Thread, Tokens};
+pub use evicting::ToolResult;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::digest::{Digest, DigestSources, Lines, WrittenDigest};
+use crate::entry::{Entry, Item, Place, Unit, newest_units, size, units_of};
+use crate::replay::{Replay, appended};
+
+/// A strategy at work. It is run on every call, and makes room if it sees the need.
+pub type Rule<'a> = Box<dyn Fn(&mut Context) + 'a>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Options {
+    /// How many finished turns `keep-recent` keeps beside the current one.
+    pub keep_turns: usize,
+    /// The largest digest that `summarise` writes. Without it: a tenth of the budget, at most 2,000.
+    pub digest_tokens: Option<Tokens>,
+    /// How many of the newest results `clear-tool-results` and `anthropic-context-editing` spare.
+    pub keep_results: usize,
+    /// Whether a preset's fixed sizes shrink with a budget below 200,000.
+    pub scale_presets: bool,
+    pub pinned_blocks: Vec<BlockId>,
+    pub pinned_categories: Vec<Category>,
+    /// They take the place of digests that are extracted by rule.
+    #[serde(default)]
+    pub written_digests: Vec<WrittenDigest>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            keep_turns: 2,
+            digest_tokens: None,
+            keep_results: 3,
+            scale_presets: true,
+            pinned_blocks: Vec::new(),
+            pinned_categories: Vec::new(),
+            written_digests: Vec::new(),
+        }
+    }
+}
+
+/// The call at which a block's content goes. Calls are indexes, from 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Removal {
+    pub block: BlockId,
+    pub call: usize,
+    /// The size of what is sent in the block's place, from `call` until the block `leaves` altogether.
+    pub placeholder: Tokens,
+    pub leaves: Option<usize>,
+    /// The call at which a rewind made the block the newest message again.
+    pub back: Option<usize>,
+}
+
+/// What has become of a block. The numbers are indexes into the removals.
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Sent,
+    Cleared(usize),
+    Gone(usize),
+}
+
+pub struct Context<'a> {
+    thread: &'a Thread,
+    replay: &'a Replay,
+    lines: &'a Lines,
+    options: &'a Options,
+    budget: Tokens,
+    /// The index of the call.
+    call: usize,
+    /// The size of a role label in this call.
+    label: Tokens,
+    /// One for each block, as is the next field.
+    pinned: Vec<bool>,
+    states: Vec<State>,
+    /// The replayed sequence, with nothing evicted.
+    whole: Vec<BlockId>,
+    entries: Vec<Entry>,
+    /// The size of `entries`.
+    size: Tokens,
+    /// The positions in `entries` of the tool results that are still whole.
+    results: Vec<usize>,
+    /// How many entries, from the first, the previous call sent too.
+    unchanged: usize,
+    lost: Tokens,
+    /// The position in `entries` where the last of the removed blocks stood, and a digest stands.
+    digest_position: usize,
+    digest: Option<usize>,
+    digest_sources: DigestSources,
+    pub(crate) removals: Vec<Removal>,
+    pub(crate) digests: Vec<Digest>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(
+        thread: &'a Thread,
+        replay: &'a Replay,
+        lines: &'a Lines,
+        budget: Tokens,
+        options: &'a Options,
+    ) -> Self {
+        let is_pinned = |entry: &Entry| options.pinned_categories.contains(&entry.category);
+        let mut pinned: Vec<_> = replay.entries.iter().map(is_pinned).collect();
+        for id in &options.pinned_blocks {
+            if let Some(is_pinned) = pinned.get_mut(id.index()) {
+                *is_pinned = true;
+            }
+        }
+        Self {
+            thread,
+            replay,
+            lines,
+            options,
+            budget,
+            call: 0,
+            label: Tokens::ZERO,
+            states: vec![State::Sent; pinned.len()],
+            pinned,
+            whole: Vec::new(),
+            entries: Vec::new(),
+            size: Tokens::ZERO,
+            results: Vec::new(),
+            unchanged: 0,
+            lost: Tokens::ZERO,
+            digest_position: 0,
+            digest: None,
+            digest_sources: DigestSources::default(),
+            removals: Vec::new(),
+            digests: Vec::new(),
+        }
+    }
+
+    /// What would be sent, in order, with each item's tokens.
+    pub fn items(&self) -> impl Iterator<Item = (Item, Tokens)> {
+        self.entries.iter().map(|entry| (entry.item, entry.tokens))
+    }
+
+    /// For a placeholder, this is the result that was cleared.
+    pub fn block_of(&self, item: Item) -> &Block {
+        match item {
+            Item::Block(id) | Item::Placeholder(id) => self.thread.block(id),
+            Item::Digest(index) => &self.digests[index].block,
+        }
+    }
+
+    pub fn tokens(&self) -> Tokens {
+        self.replay.unlogged + self.size
+    }
+
+    pub fn fits(&self) -> bool {
+        self.tokens() <= self.budget
+    }
+
+    /// Whether this call would send the block whole.
+    pub(crate) fn holds(&self, id: BlockId) -> bool {
+        self.states[id.index()] == State::Sent && self.replay.presence.carries(id, self.call)
+    }
+
+    pub(crate) fn budget(&self) -> Tokens {
+        self.budget
+    }
+
+    /// The index of the call.
+    pub(crate) fn call(&self) -> usize {
+        self.call
+    }
+
+    /// The tokens of this call's branch that have been removed or cleared.
+    pub(crate) fn lost(&self) -> Tokens {
+        self.lost
+    }
+
+    pub(crate) fn digest(&self) -> Option<usize> {
+        self.digest
+    }
+
+    /// The tokens at the start that are as the previous call sent them, which a cache could serve.
+    pub(crate) fn unchanged_prefix(&self) -> Tokens {
+        if self.call == 0 {
+            return Tokens::ZERO;
+        }
+        let (same, changed) = self.entries.split_at(self.unchanged);
+        // Only the shorter part is added up.
+        match same.len() < changed.len() {
+            true => self.replay.unlogged + size(None, same, self.label),
+            false => self.tokens() - size(same.last(), changed, self.label),
+        }
+    }
+
+    pub(crate) fn current_turn(&self) -> u32 {
+        let last = self.entries.iter().rfind(|entry| entry.block().is_some());
+        last.map_or(0, |entry| entry.place.turn)
+    }
+
+    /// Every unit but the fixed cost, oldest first.
+    pub(crate) fn units(&self) -> Vec<Unit> {
+        let newest = newest_units(self.entries.iter().rev());
+        units_of(&self.entries, &newest, self.label)
+    }
+
+    /// The units that may go, other than the head and the current prompt.
+    pub(crate) fn middle(&self) -> Vec<Unit> {
+        let (mut units, turn) = (self.units(), self.current_turn());
+        units.retain(|unit| {
+            unit.may_go && !unit.is_head() && !(unit.is_prompt() && unit.place.turn == turn)
+        });
+        units
+    }
+
+    /// Moves on to the call at `index`. What was removed stays removed.
+    pub(crate) fn advance_to(&mut self, index: usize) {
+        let label = label_tokens(&self.thread.calls()[index]);
+        let is_same_label = std::mem::replace(&mut self.label, label) == label;
+        (self.call, self.unchanged) = (index, self.entries.len());
+        let changes = &self.replay.sequences.changes()[index];
+        let growth = appended(changes, self.whole.len());
+        for splice in changes {
+            splice.apply(&mut self.whole);
+        }
+        match growth.filter(|blocks| is_same_label && blocks.iter().all(|id| self.holds(*id))) {
+            Some(blocks) => blocks.iter().for_each(|id| self.push(self.entry_of(*id))),
+            None => self.rebuild(),
+        }
+    }
+
+    fn entry_of(&self, id: BlockId) -> Entry {
+        Entry {
+            is_pinned: self.pinned[id.index()],
+            ..self.replay.entries[id.index()]
+        }
+    }
+
+    fn push(&mut self, entry: Entry) {
+        self.size += size(self.entries.last(), [&entry], self.label);
+        if entry.category == Category::ToolResults && matches!(entry.item, Item::Block(_)) {
+            self.results.push(self.entries.len());
+        }
+        self.entries.push(entry);
+    }
+
+    /// Takes the blocks' entries, and puts the digest among them.
+    fn replace_entries(&mut self, mut entries: Vec<Entry>) {
+        if let Some(index) = self.digest {
+            let Digest { block, tokens, .. } = &self.digests[index];
+            let digest = Entry::of(Item::Digest(index), block, *tokens, Place::default());
+            entries.insert(self.digest_position, digest);
+        }
+        let old = std::mem::replace(&mut self.entries, Vec::with_capacity(entries.len() + 8));
+        let pairs = old.iter().zip(&entries);
+        let same = pairs.take_while(|(old, new)| old.item == new.item).count();
+        self.unchanged = self.unchanged.min(same);
+        self.size = Tokens::ZERO;
+        self.results.clear();
+        entries.into_iter().for_each(|entry| self.push(entry));
+    }
+
+    /// Makes the entries afresh, after a rewind or another change in the middle of the sequence.
+    fn rebuild(&mut self) {
+        let all = &self.replay.entries;
+        let newest = newest_units(self.whole.iter().rev().map(|id| &all[id.index()]));
+        let (mut entries, mut gap) = (Vec::new(), None);
+        self.lost = Tokens::ZERO;
+        for &id in &self.whole {
+            let entry = self.entry_of(id);
+            let state = &mut self.states[id.index()];
+            // A rewind can make a removed block the newest message, which is never dropped.
+            if let State::Cleared(removal) | State::Gone(removal) = *state
+                && newest.binary_search(&entry.place.unit).is_ok()
+            {
+                (self.removals[removal].back, *state) = (Some(self.call), State::Sent);
+            }
+            if *state != State::Sent {
+                self.lost += entry.tokens;
+            }
+            match *state {
+                State::Sent => entries.push(entry),
+                State::Cleared(removal) => {
+                    entries.push(Entry {
+                        item: Item::Placeholder(id),
+                        tokens: self.removals[removal].placeholder,
+                        ..entry
+                    });
+                }
+                State::Gone(_) => gap = Some(entries.len()),
+            }
+        }
+        self.digest = self.digest.filter(|_| gap.is_some());
+        self.digest_position = gap.unwrap_or(0);
+        self.replace_entries(entries);
+    }
+}
