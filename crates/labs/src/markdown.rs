@@ -1,30 +1,58 @@
 //! What the labs need to know of a Markdown file.
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use std::collections::HashMap;
 
-/// The front matter, and the rest.
-pub fn split_front_matter(text: &str) -> (&str, &str) {
-    match Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
-        .into_offset_iter()
-        .next()
-    {
-        Some((Event::Start(Tag::MetadataBlock(_)), range)) => text.split_at(range.end),
-        _ => ("", text),
-    }
+use ctxview_core::text::excerpt;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use yaml_rust2::parser::{Event as YamlEvent, Parser as YamlParser};
+
+/// The top-level fields of the front matter, and the rest of the text.
+pub fn split_front_matter(text: &str) -> (HashMap<String, String>, &str) {
+    let parser = Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
+    let Some((Event::Start(Tag::MetadataBlock(_)), range)) = parser.into_offset_iter().next()
+    else {
+        return (HashMap::new(), text);
+    };
+    let (yaml, body) = text.split_at(range.end);
+    let fields = fields(yaml).or_else(|| fields(&with_values_as_text(yaml)));
+    (fields.unwrap_or_default(), body)
 }
 
-/// A top-level field of front matter, with the indented lines that continue it.
-pub fn field(front_matter: &str, name: &str) -> Option<String> {
-    let mut lines = front_matter.lines();
-    let first = lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
-    let first = first.trim().trim_start_matches(['|', '>', '-']);
-    let rest = lines.take_while(|line| line.starts_with([' ', '\t']));
-    let words: Vec<_> = [first]
-        .into_iter()
-        .chain(rest)
-        .flat_map(str::split_whitespace)
-        .collect();
-    Some(words.join(" ").trim_matches(['"', '\'']).to_owned())
+/// Each value is on one line, and is empty unless it is a scalar. None if the YAML is invalid.
+/// Loading a whole document would expand its aliases, which can take any amount of memory.
+fn fields(yaml: &str) -> Option<HashMap<String, String>> {
+    let mut parser = YamlParser::new_from_str(yaml);
+    let (mut depth, mut keys_and_values) = (0, Vec::new());
+    loop {
+        let (event, _) = parser.next_token().ok()?;
+        match &event {
+            YamlEvent::DocumentEnd | YamlEvent::StreamEnd => break,
+            YamlEvent::MappingEnd | YamlEvent::SequenceEnd => depth -= 1,
+            YamlEvent::Scalar(text, ..) if depth == 1 => {
+                keys_and_values.push(excerpt(text, usize::MAX))
+            }
+            _ if depth == 1 => keys_and_values.push(String::new()),
+            _ => {}
+        }
+        if let YamlEvent::MappingStart(..) | YamlEvent::SequenceStart(..) = event {
+            depth += 1;
+        }
+    }
+    let pairs = keys_and_values.as_chunks().0.iter().cloned();
+    Some(pairs.map(|[key, value]| (key, value)).collect())
+}
+
+/// People write `description: Use when: …` and `paths: **/*.rs`, which are not YAML, and mean plain text.
+fn with_values_as_text(yaml: &str) -> String {
+    let line = |line: &str| match line.split_once(':') {
+        Some((key, value)) if key.starts_with(char::is_alphanumeric) => {
+            let value = value.trim().trim_start_matches(['|', '>', '-']);
+            format!("{key}: |1\n {}\n", value.trim_matches(['"', '\'']))
+        }
+        _ if line.starts_with("---") => format!("{line}\n"),
+        _ => format!(" {line}\n"),
+    };
+    yaml.lines().map(line).collect()
 }
 
 /// The paths that follow an `@`, outside code.
@@ -73,12 +101,21 @@ mod tests {
     }
 
     #[test]
-    fn a_field_may_run_over_lines() {
-        let (front, body) = split_front_matter(
-            "---\r\ndescription: >-\r\n  Prunes\r\n  pears\r\nname: 'x'\r\n---\r\nBody",
-        );
-        assert_eq!(field(front, "description").unwrap(), "Prunes pears");
-        assert_eq!(field(front, "name").unwrap(), "x");
-        assert_eq!((field(front, "paths"), body.trim()), (None, "Body"));
+    fn front_matter_is_yaml() {
+        let text = "---\r\ndescription: >-\r\n  Prunes\r\n  pears\r\nmeta: &a {name: inner}\r\n\
+            copy: *a\r\nname: 'it''s' # quoted\r\n---\r\nBody";
+        let (fields, body) = split_front_matter(text);
+        assert_eq!(fields["description"], "Prunes pears");
+        assert_eq!((&*fields["name"], &*fields["meta"]), ("it's", ""));
+        assert_eq!((fields.get("paths"), body.trim()), (None, "Body"));
+    }
+
+    #[test]
+    fn front_matter_that_is_not_quite_yaml_keeps_its_fields() {
+        let text =
+            "---\nname: \"x\"\ndescription: Use when: pruning\n  pears\npaths:\n- **/*.rs\n---\n";
+        let (fields, _) = split_front_matter(text);
+        assert_eq!(fields["description"], "Use when: pruning pears");
+        assert_eq!((&*fields["name"], &*fields["paths"]), ("x", "- **/*.rs"));
     }
 }

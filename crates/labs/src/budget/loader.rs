@@ -88,7 +88,7 @@ impl Loader<'_> {
         folders
     }
 
-    /// `waits_for` says when it is loaded, if not at the start.
+    /// `waits_for` says when the file is loaded, if not at the start.
     fn instructions(&mut self, path: &Path, waits_for: Option<&str>, hops: usize) {
         let Some(text) = self.read(path) else { return };
         let when = waits_for.unwrap_or(if hops > 0 {
@@ -133,8 +133,7 @@ impl Loader<'_> {
         let paths: Vec<_> = folders.flat_map(|it| self.markdown_under(&it)).collect();
         for path in paths {
             let text = read_text(&path).unwrap_or_default();
-            let names_paths =
-                markdown::field(markdown::split_front_matter(&text).0, "paths").is_some();
+            let names_paths = markdown::split_front_matter(&text).0.contains_key("paths");
             self.instructions(
                 &path,
                 names_paths.then_some("when one of its paths is read"),
@@ -216,8 +215,8 @@ impl Loader<'_> {
             let Some(text) = self.read(path) else {
                 continue;
             };
-            let (front_matter, body) = markdown::split_front_matter(&text);
-            let field = |name| markdown::field(front_matter, name);
+            let (mut fields, body) = markdown::split_front_matter(&text);
+            let mut field = |name: &str| fields.remove(name);
             let own_folder = path.parent().and_then(Path::file_name).unwrap_or_default();
             let name = field("name").unwrap_or_else(|| own_folder.to_string_lossy().into());
             let listing = format!("- {name}: {}\n", field("description").unwrap_or_default());
@@ -293,7 +292,7 @@ impl Loader<'_> {
         });
     }
 
-    /// It names no folder above the project, but for the harness's own in the home folder.
+    /// A name that gives away no folder above the project, but for the harness's own in the home folder.
     fn short_name(&self, path: &Path) -> String {
         let is_hidden = |rest: &&Path| rest.to_string_lossy().starts_with('.');
         let in_home = self
