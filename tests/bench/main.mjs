@@ -10,7 +10,7 @@ import { buildIn, THIS_BUILD } from './processes.mjs';
 import { masking, report, scale } from './report.mjs';
 import { besideOther, besideTargets } from './results.mjs';
 import { slider } from './slider.mjs';
-import { append, burst, idle, memory } from './watching.mjs';
+import { append, burst, idle, memory, SETTLING_SECONDS } from './watching.mjs';
 
 const RUNS = 5;
 const FULL_SIZES = {
@@ -20,11 +20,11 @@ const FULL_SIZES = {
   moves: 75,
   lines: 20,
   burstSeconds: 10,
-  // WebKit hands freed memory back to the system over about this long.
-  settlingSeconds: 30,
   // The session list polls every 30 s.
   idleSeconds: 60,
+  idlesAtOnce: false,
   appends: 10_000,
+  secondsAfterAppends: SETTLING_SECONDS,
 };
 /** A comparison runs every part ten times. */
 const COMPARISON_SIZES = {
@@ -34,9 +34,10 @@ const COMPARISON_SIZES = {
   moves: 30,
   lines: 9,
   burstSeconds: 3,
-  settlingSeconds: 10,
   idleSeconds: 30,
+  idlesAtOnce: true,
   appends: 2000,
+  secondsAfterAppends: 10,
 };
 
 const { values, positionals } = parseArgs({

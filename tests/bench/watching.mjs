@@ -7,11 +7,13 @@ import { MB, ofSize } from './logs.mjs';
 import { cpuOf, memoryOf } from './processes.mjs';
 import { median, result } from './results.mjs';
 
+/** WebKit hands freed memory back to the system over about this long. */
+export const SETTLING_SECONDS = 30;
 const APPEND_PAUSE = 5;
 const BURST_LINES_PER_SECOND = 1000;
 const LONGEST_LAG = 120_000;
-/** The share of a core below which an app has done its work. Ten busy apps still get more each. */
-const BUSY_SHARE = 0.03;
+/** The share of a core below which an app has done its work. Twenty busy apps still get more. */
+const BUSY_SHARE = 0.02;
 
 /** A prompt or a reply in turn. Without a parent, each goes on from the line before. */
 function lineNumbered(number) {
@@ -101,20 +103,22 @@ async function settle(group, seconds) {
   await sleep(1000 * seconds);
 }
 
-export async function idle(build, log, { folder }, { settlingSeconds, idleSeconds }) {
+export async function idle(build, log, { folder }, { idleSeconds, idlesAtOnce }) {
   const watching = (what, path) =>
     undriven(build, [path], async (group) => {
-      await settle(group, settlingSeconds);
+      await settle(group, SETTLING_SECONDS);
       const share = await shareOfCore(group, idleSeconds);
       return [
         result(`${what}: share of a core`, 100 * share, '%', 1),
         result(`${what}: memory`, memoryOf(group), 'MB'),
       ];
     });
-  return [...(await watching('the log', log.path)), ...(await watching('the folder', folder))];
+  const ofLog = watching('the log', log.path);
+  if (!idlesAtOnce) await ofLog;
+  return (await Promise.all([ofLog, watching('the folder', folder)])).flat();
 }
 
-export function memory(build, { appends, settlingSeconds }) {
+export function memory(build, { appends, secondsAfterAppends }) {
   const { path, generator } = ofSize(MB);
   return undriven(build, [path], async (group) => {
     await settle(group, 0);
@@ -125,7 +129,7 @@ export function memory(build, { appends, settlingSeconds }) {
         (appended % 2 ? generator.answer(1) : generator.prompt(1)).flush();
         await sleep(APPEND_PAUSE);
       }
-      await settle(group, settlingSeconds);
+      await settle(group, secondsAfterAppends);
       results.push(result(`memory after ${total} appends`, memoryOf(group), 'MB'));
     }
     const growth = results[1].value / results[0].value;
