@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { App, homeWith, KEY, scratch } from './app.mjs';
+import { planTour } from './tour.mjs';
 
 const AXE = readFileSync(
   new URL('../../ui/node_modules/axe-core/axe.min.js', import.meta.url),
@@ -47,15 +48,9 @@ test('axe finds no serious fault in any view, lens or panel', async (t) => {
   await app.click('.lesson');
   await app.rests();
   await app.press(...'jjjjjjjj');
-  for (const key of [
-    ...'d'.repeat(9),
-    ...'w'.repeat(11),
-    KEY.down,
-    't',
-    KEY.escape,
-    ...'evvvvcgis?',
-  ])
-    await check(app, key);
+  const tour = await planTour(app);
+  await tour(async (place) => assert.deepEqual(await app.run(audit), [], place));
+  for (const key of [KEY.down, 't', KEY.escape, '?']) await check(app, key);
 });
 
 for (const theme of ['light', 'dark', 'contrast']) {

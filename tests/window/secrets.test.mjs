@@ -4,6 +4,7 @@ import { test } from 'node:test';
 
 import { App, homeWith, KEY, scratch } from './app.mjs';
 import { Log } from './log.mjs';
+import { planTour } from './tour.mjs';
 
 // Each secret holds this mark, so that any remnant of one is found.
 const MARK = 'Zq7Xw9';
@@ -17,10 +18,11 @@ const SECRETS = [
 ].join('\n');
 const FOLDER = `/home/${MARK}/orchard`;
 const PROSE = 'quince';
+const OTHER_PROSE = 'medlar';
 const PRIVATE_FILE = `${FOLDER}/${PROSE}.env`;
 
-function plantedSession() {
-  const log = new Log(join(scratch(), MARK, 'main.jsonl'), { cwd: FOLDER });
+function plantedSession(folder) {
+  const log = new Log(join(folder, 'main.jsonl'), { cwd: FOLDER });
   log.prompt(`Use ${KEY_TEXT} for the ${PROSE}`);
   log.read(PRIVATE_FILE, `${PROSE}\n${SECRETS}\n${'a line of settings\n'.repeat(300)}`);
   log.read(
@@ -32,6 +34,16 @@ function plantedSession() {
   log.answer(`The ${PROSE} is set up with ${KEY_TEXT}.`);
   log.prompt(`Mail ${MARK}@example.org about the ${PROSE}`).answer('Sent.');
   return log;
+}
+
+/** Its title, its files and their texts all differ from the first session's. */
+function plantOtherSession(folder) {
+  const cwd = `/home/${MARK}3/pond`;
+  new Log(join(folder, 'other.jsonl'), { sessionId: 'other', cwd })
+    .prompt(`Ask ${MARK}3@example.org for ${OTHER_PROSE}`)
+    .read(`${FOLDER}/CLAUDE.md`, `${OTHER_PROSE} ${MARK}3@example.org\n${SECRETS}`)
+    .read(`${cwd}/${OTHER_PROSE}/AGENTS.md`, SECRETS.replaceAll(MARK, `${MARK}3`))
+    .answer('Asked.');
 }
 
 /** Notes every word that is ever put on the page while presenting, if only for a moment. */
@@ -46,13 +58,11 @@ function recordPage() {
 }
 
 /** The words of every view, lens and panel, and of every block as text and as tokens. */
-async function tour(app) {
+async function wordsOfTour(app, tour) {
   const look = async (...keys) => {
     await app.press(...keys);
     await app.rests();
   };
-  for (let lens = 0; lens < 9; lens++) await look('d');
-  for (let panel = 0; panel < 11; panel++) await look('w');
   await look('/');
   await look(...'ant-api', KEY.enter);
   await app.shows('.answer strong', /Present/);
@@ -60,7 +70,10 @@ async function tour(app) {
   await look('t');
   for (let block = 0; block < 9; block++) await look(KEY.up);
   await look('t', 'e', ...'[['.repeat(10));
-  for (const key of [...'vvvvcgis']) await look(key);
+  await tour();
+  await look('c');
+  await app.shows('.head p', /call \d of [56],.*call 3 of 3$/);
+  await look('s');
   const pages = await app.run(() => [...window.recorded]);
   await app.run(() => window.recorded.clear());
   return pages.join('\n');
@@ -73,29 +86,39 @@ function assertLacks(pages, word) {
 }
 
 test('planted secrets never reach the page, prose only on request, and counts stay', async (t) => {
-  const log = plantedSession();
-  const app = await App.launch(t, { path: log.path, home: homeWith({ reduced_motion: true }) });
+  const folder = join(scratch(), MARK);
+  const log = plantedSession(folder);
+  plantOtherSession(folder);
+  const app = await App.launch(t, { path: folder, home: homeWith({ reduced_motion: true }) });
+  await app.click('.session[title$="main.jsonl"]');
   await app.restsAt(5, 5);
   await app.rests();
   await app.shows('.row .label', new RegExp(MARK));
-  await app.press('a');
+  const tour = await planTour(app);
+  await app.press('c');
+  await app.choose('The other session', `Ask ${MARK}3@example.org for ${OTHER_PROSE}`);
+  await app.shows('.head h2', new RegExp(OTHER_PROSE));
+  await app.press('s', 'a');
+  await app.rests('.row .tokens');
   const counts = await app.texts('.row .tokens');
   await app.run(recordPage);
 
   await app.present([1920, 1080]);
   await app.find('[data-privacy=structure]');
   assert.deepEqual(await app.texts('.row .tokens'), counts);
-  const structure = await tour(app);
+  const structure = await wordsOfTour(app, tour);
   assertLacks(structure, MARK);
   assertLacks(structure, PROSE);
+  assertLacks(structure, OTHER_PROSE);
 
   await app.press('r');
   await app.rests('[data-privacy=masked]');
   log.prompt(`And ${KEY_TEXT}`).answer(SECRETS);
   await app.restsAt(6, 6);
-  const masked = await tour(app);
+  const masked = await wordsOfTour(app, tour);
   assertLacks(masked, MARK);
   assert.match(masked, new RegExp(PROSE));
+  assert.match(masked, new RegExp(OTHER_PROSE));
 
   await app.press('n');
   await app.inNotes(async () => {
@@ -105,5 +128,5 @@ test('planted secrets never reach the page, prose only on request, and counts st
 
   await app.press(KEY.escape);
   await app.rests('[data-privacy=masked] header h1');
-  assertLacks(await app.run(() => document.body.innerHTML), MARK);
+  await tour(async () => assertLacks(await app.run(() => document.body.innerHTML), MARK));
 });
