@@ -85,7 +85,7 @@ export function burst(build, log, { burstSeconds }) {
     }
     const end = Date.now();
     const caughtUp = await app.driver.wait(() => app.run(() => window.caughtUp), LONGEST_LAG);
-    return [result('from the last write to its call on screen', caughtUp - end, 'ms', 1000)];
+    return [result('from the last write to its call on screen', caughtUp - end, 'ms')];
   });
 }
 
