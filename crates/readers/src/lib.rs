@@ -3,7 +3,7 @@
 //!
 //! Readers take bytes or an open database, and reach side files only through a [`FileSystem`].
 
-mod align;
+mod builder;
 mod capture;
 mod claude_code;
 mod codex;
@@ -12,6 +12,7 @@ mod cursor;
 pub mod database;
 pub mod decode;
 mod error;
+mod export;
 mod files;
 mod format;
 pub mod framing;
@@ -19,6 +20,7 @@ mod gemini;
 mod har;
 mod hermes;
 mod json;
+mod markers;
 mod opencode;
 mod opencode2;
 mod outline;
@@ -28,7 +30,6 @@ mod project_context;
 mod raw_bodies;
 mod reading;
 mod record;
-mod stored;
 mod wire;
 mod workshop;
 

@@ -1,6 +1,5 @@
 //! Just enough of a file to list its threads.
 
-use ctxview_core::model::{Category, Thread};
 use ctxview_core::text::excerpt;
 
 const LONGEST_TITLE: usize = 80;
@@ -25,15 +24,4 @@ pub struct Outline {
 
 pub fn title_from(text: &str) -> Option<String> {
     Some(excerpt(text, LONGEST_TITLE)).filter(|title| !title.is_empty())
-}
-
-/// Names a thread after its first prompt, unless it has a title.
-pub fn title_by_first_prompt(thread: &mut Thread) {
-    if thread.title.is_none() {
-        let mut prompts = thread
-            .blocks()
-            .iter()
-            .filter(|block| block.category == Category::User);
-        thread.title = prompts.find_map(|block| title_from(&block.text));
-    }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use ctxview_core::count::Family;
-use ctxview_core::model::{Block, BlockId, Call, Category, Missing, Role, Thread};
+use ctxview_core::model::{Block, Call, Category, Missing, Role, Thread};
 use serde_json::{Value, json};
 
+use crate::builder::ThreadBuilder;
 use crate::json::{Fields, as_text, seconds_in};
 use crate::outline::title_from;
 use crate::wire::{anthropic, openai_chat, text_block, tools};
@@ -67,22 +67,21 @@ fn recognises(record: &Value) -> bool {
 
 #[derive(Default)]
 struct Workshop {
-    thread: Thread,
-    /// The history up to the end of the last reply.
-    history: Vec<BlockId>,
-    /// What has arrived since. It is stored only when a call carries it.
-    arrivals: Vec<Block>,
+    builder: ThreadBuilder,
+    /// Where in the history the last reply ends.
+    reply_end: usize,
+    has_system: bool,
     unanswered: VecDeque<String>,
     model: Option<String>,
     /// The time of the line being read.
     time: Option<i64>,
-    prompts: u32,
     /// Whether `tool_call` lines belong to the last reply, as they do after an `assistant_msg`.
     reply_is_open: bool,
 }
 
 impl Reader for Workshop {
     fn read(&mut self, record: Value, line: u32) -> Result<(), String> {
+        self.builder.line = Some(line);
         if let Some(model) = record.text("model") {
             self.model = Some(model.to_owned());
         }
@@ -92,17 +91,15 @@ impl Reader for Workshop {
         let id = record.first_of(&CALL_ID).map(as_text);
         match kind_of(&record) {
             Some(Kind::System) => {
-                self.arrive(anthropic::content_blocks(Role::System, content, None), line)
+                self.arrive(anthropic::content_blocks(Role::System, content, None))
             }
-            Some(Kind::User) => {
-                self.arrive(anthropic::content_blocks(Role::User, content, None), line)
-            }
+            Some(Kind::User) => self.arrive(anthropic::content_blocks(Role::User, content, None)),
             Some(Kind::Assistant) => {
-                self.start_call(line);
+                self.start_call();
                 self.reply_is_open = true;
                 let reply = json!({"role": "assistant", "content": content, "tool_calls": record["tool_calls"]});
                 for block in openai_chat::message_blocks(&reply) {
-                    self.add_to_reply(block, line);
+                    self.add_to_reply(block);
                 }
             }
             Some(Kind::ToolCall) => {
@@ -110,10 +107,12 @@ impl Reader for Workshop {
                     .first_of(&["name", "tool", "tool_name"])
                     .and_then(Value::as_str);
                 let arguments = record.first_of(&["args", "input", "arguments", "params"]);
-                self.add_tool_call(
-                    tools::call(id.as_deref(), name, arguments.unwrap_or(&Value::Null), None),
-                    line,
-                );
+                self.add_tool_call(tools::call(
+                    id.as_deref(),
+                    name,
+                    arguments.unwrap_or(&Value::Null),
+                    None,
+                ));
             }
             Some(Kind::ToolResult) => {
                 let output = match record.first_of(&["result", "output"]).unwrap_or(content) {
@@ -123,99 +122,77 @@ impl Reader for Workshop {
                     other => vec![text_block(Role::User, &as_text(other))],
                 };
                 let id = id.or_else(|| self.unanswered.front().cloned());
-                self.arrive(tools::result(id.as_deref(), Role::User, output), line);
+                self.arrive(tools::result(id.as_deref(), Role::User, output));
             }
             None => {
                 let kind = type_names(&record).next().unwrap_or("no type");
                 let name = format!("Unknown line, perhaps not sent: {kind}");
-                self.arrive(
-                    vec![Block::new(Role::User, Category::Other, as_text(&record)).named(name)],
-                    line,
-                );
+                self.arrive(vec![
+                    Block::new(Role::User, Category::Other, as_text(&record)).named(name),
+                ]);
             }
         }
         Ok(())
     }
 
     fn pause(&mut self) {
-        self.thread.set_unsent(self.arrivals.clone());
+        self.builder.pause(Vec::new());
     }
 
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
-        vec![(None, &self.thread)]
+        vec![(None, &self.builder.thread)]
     }
 }
 
 impl Workshop {
-    fn family(&self) -> Family {
-        Family::of(self.model.as_deref())
-    }
-
-    fn arrive(&mut self, blocks: Vec<Block>, line: u32) {
-        for block in blocks {
+    fn arrive(&mut self, blocks: Vec<Block>) {
+        for block in &blocks {
             self.unanswered
                 .retain(|id| Some(id) != block.tool_call_id.as_ref());
+            self.has_system |= block.category == Category::System;
             if block.category == Category::User {
                 self.reply_is_open = false;
                 self.unanswered.clear();
-                self.thread.title = self.thread.title.take().or_else(|| title_from(&block.text));
+                let title = &mut self.builder.thread.title;
+                *title = title.take().or_else(|| title_from(&block.text));
             }
-            self.arrivals.push(Block {
-                line: Some(line),
-                ..block
-            });
         }
+        let keys = self.builder.draft_all(blocks);
+        self.builder.extend(&keys);
     }
 
-    fn start_call(&mut self, line: u32) {
-        self.prompts += u32::from(
-            self.arrivals
-                .iter()
-                .any(|block| block.category == Category::User),
-        );
-        for block in std::mem::take(&mut self.arrivals) {
-            self.history
-                .push(self.thread.add_block(block, self.family()));
-        }
-        let has_system = self
-            .history
-            .iter()
-            .any(|id| self.thread.block(*id).category == Category::System);
+    fn start_call(&mut self) {
         let missing = [Missing::SystemPrompt, Missing::ToolDefinitions];
         let call = Call {
-            prompt: self.prompts.max(1),
             model: self.model.clone(),
-            line: Some(line),
             time: self.time,
-            follows: self.thread.calls().len().checked_sub(1),
-            missing: missing[usize::from(has_system)..].to_vec(),
+            missing: missing[usize::from(self.has_system)..].to_vec(),
             ..Call::default()
         };
-        self.thread.add_call(call, &self.history);
+        self.builder.add_call(call, &[]);
+        self.reply_end = self.builder.history().len();
     }
 
-    fn add_to_reply(&mut self, mut block: Block, line: u32) {
-        block.line = Some(line);
+    /// A tool call that is logged after a result still goes before it.
+    fn add_to_reply(&mut self, mut block: Block) {
+        let Some(call) = self.builder.follows() else {
+            return;
+        };
         if block.category == Category::ToolCalls {
-            let made_up = format!("call-{}", self.thread.blocks().len());
+            let made_up = format!("call-{}", self.builder.thread.blocks().len());
             self.unanswered
                 .push_back(block.tool_call_id.get_or_insert(made_up).clone());
         }
-        let id = self.thread.add_block(block, self.family());
-        self.history.push(id);
-        self.thread
-            .call_mut(self.thread.calls().len() - 1)
-            .reply
-            .push(id);
+        let key = self.builder.draft(block);
+        self.builder.add_to_reply(call, &[key]);
+        self.builder.insert(self.reply_end, &[key]);
+        self.reply_end += 1;
     }
 
     /// A `tool_call` line may repeat a call of the last reply, add one to it, or be a reply by itself.
-    fn add_tool_call(&mut self, block: Block, line: u32) {
-        let reply = self
-            .thread
-            .calls()
-            .last()
-            .map_or(&[][..], |call| &call.reply);
+    fn add_tool_call(&mut self, block: Block) {
+        let thread = &self.builder.thread;
+        let reply = thread.calls().last().map_or(&[][..], |call| &call.reply);
         // Once a call has its result, the same call again is a second one.
         let is_unanswered = |other: &Block| {
             other
@@ -227,13 +204,14 @@ impl Workshop {
             Some(id) => other.tool_call_id.as_ref() == Some(id),
             None => is_unanswered(other) && is_same_call(other, &block),
         };
-        if reply.iter().any(|id| repeats(self.thread.block(*id))) {
+        if reply.iter().any(|id| repeats(thread.block(*id))) {
             return;
         }
-        if self.thread.calls().is_empty() || !(self.reply_is_open || self.arrivals.is_empty()) {
-            self.start_call(line);
+        let has_arrivals = self.builder.history().len() > self.reply_end;
+        if thread.calls().is_empty() || (has_arrivals && !self.reply_is_open) {
+            self.start_call();
         }
-        self.add_to_reply(block, line);
+        self.add_to_reply(block);
     }
 }
 

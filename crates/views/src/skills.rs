@@ -102,16 +102,12 @@ impl SkillCosts {
     }
 }
 
-/// A listing says so in its name, or is there from the start and names no one skill.
+/// A listing is marked as one, or is there from the start and names no one skill.
 fn is_listing(block: &Block, copy: &FileCopy) -> bool {
-    let name = copy.key.to_lowercase();
-    let says_so = [" list", " listing", " descriptions"]
-        .iter()
-        .any(|end| name.ends_with(end));
     let is_from_start =
         block.origin == Origin::Start || (copy.first_call == 0 && block.cause.is_none());
     let names_one = skill_name(&copy.key) != copy.key || copy.has_path();
-    block.category == Category::Skills && (says_so || (is_from_start && !names_one))
+    block.category == Category::Skills && (block.is_skill_list || (is_from_start && !names_one))
 }
 
 fn skill_name(name: &str) -> &str {

@@ -122,6 +122,7 @@ impl Censor {
             content: _,
             mark: _,
             replaces: _,
+            is_skill_list: _,
             opens_message: _,
             line: _,
             stored_tokens: _,

@@ -126,6 +126,8 @@ pub struct Block {
     pub file_access: Option<Box<FileAccess>>,
     /// Set on a tool call and its result when the file is an instruction, memory or skill file.
     pub mark: Option<Category>,
+    /// Lists the skills that can be loaded, and is no skill's body.
+    pub is_skill_list: bool,
     /// Set on the placeholder or shortened copy that the harness sent after clearing that block.
     pub replaces: Option<BlockId>,
     /// Starts a message even after a block of the same role.
@@ -153,6 +155,7 @@ impl Block {
             tool_call_id: None,
             file_access: None,
             mark: None,
+            is_skill_list: false,
             replaces: None,
             opens_message: false,
             line: None,

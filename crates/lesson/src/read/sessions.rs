@@ -222,7 +222,12 @@ fn block_of(entry: &BlockEntry, in_first_call: bool) -> Block {
         Origin::Injected if in_first_call => Origin::Start,
         origin => origin,
     };
+    // The file has no field for a skill list, so its author says so in the name.
+    let name = entry.name.as_deref().unwrap_or_default().to_lowercase();
+    let endings = [" list", " listing", " descriptions"];
     Block {
+        is_skill_list: entry.category == Category::Skills
+            && endings.iter().any(|end| name.ends_with(end)),
         role: entry.role,
         origin: entry.origin.unwrap_or(usual_origin),
         evidence: Evidence::Declared,

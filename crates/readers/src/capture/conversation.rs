@@ -3,13 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use ctxview_core::count::Family;
-use ctxview_core::model::{Block, BlockId, Category, Compaction, Origin, Role, Thread};
+use ctxview_core::model::{Block, Category, Origin, Role, Thread};
 
 use super::Exchange;
 use super::tasks::tasks_in;
 use super::traits::{Traits, fingerprint, is_dialogue};
-use crate::align::Aligner;
+use crate::builder::{Aligner, Key, ThreadBuilder};
 use crate::outline::title_from;
 
 /// A shorter prompt could be found in another request by chance.
@@ -17,7 +16,7 @@ const SHORTEST_QUOTE: usize = 8;
 
 #[derive(Default)]
 pub struct Conversation {
-    pub thread: Thread,
+    pub builder: ThreadBuilder,
     pub id: String,
     pub name: Option<String>,
     pub session: Option<String>,
@@ -36,9 +35,9 @@ pub struct Conversation {
     last_prompt: Option<Arc<str>>,
     seen: HashSet<u64>,
     /// What came after the last call and was seen only in a request for a summary.
-    arrived: Vec<BlockId>,
+    arrived: Vec<Key>,
     /// For the last block of a request, and the blocks of its reply, that call.
-    ends: HashMap<BlockId, usize>,
+    ends: HashMap<Key, usize>,
 }
 
 impl Conversation {
@@ -47,6 +46,10 @@ impl Conversation {
             id,
             ..Self::default()
         }
+    }
+
+    pub fn thread(&self) -> &Thread {
+        &self.builder.thread
     }
 
     /// How many blocks of a request's dialogue it has seen.
@@ -73,58 +76,47 @@ impl Conversation {
 
     /// Adds a call that is no part of a conversation, and so follows none.
     pub fn add_side_call(&mut self, mut exchange: Exchange) {
-        let (sequence, _) = self.store_request(&mut exchange);
+        let request = std::mem::take(&mut exchange.request);
+        let request = self.aligner.align(&mut self.builder, request);
+        self.builder.set_history(&request);
         exchange.call.prompt = 1;
-        self.finish(exchange, &sequence);
+        self.finish(exchange, &request);
     }
 
     pub fn add_call(&mut self, mut exchange: Exchange, traits: Traits) {
-        let last_call = self.thread.calls().len().checked_sub(1);
-        let is_compacted = last_call.is_some() && self.is_compacted_in(&exchange.request, &traits);
+        let mut blocks = std::mem::take(&mut exchange.request);
+        let is_compacted =
+            self.builder.follows().is_some() && self.is_compacted_in(&blocks, &traits);
         if is_compacted {
-            exchange.request.iter_mut().for_each(mark_if_reloaded);
+            blocks.iter_mut().for_each(mark_if_reloaded);
             self.awaits_compaction = false;
         }
 
-        let (sequence, first_new) = self.store_request(&mut exchange);
+        let first_new = self.builder.next_key();
+        let request = self.aligner.align(&mut self.builder, blocks);
         let arrived = std::mem::take(&mut self.arrived);
-        let new = self.thread.blocks()[first_new..].iter();
-        let late = new.chain(arrived.iter().map(|id| self.thread.block(*id)));
-        let brings_prompt = late.clone().any(|block| block.category == Category::User);
-        let new_tasks = tasks_in(late.chain(&exchange.reply));
-        let call = &mut exchange.call;
-        let prompt = self.thread.calls().last().map_or(0, |last| last.prompt);
-        call.prompt = (prompt + u32::from(brings_prompt)).max(1);
-        call.follows = if is_compacted {
-            last_call
-        } else {
-            self.call_continued_by(&sequence, first_new)
-        };
-        if let Some(follows) = call.follows {
-            self.infer_reply(follows, &sequence);
-            let kept: HashSet<_> = sequence
-                .iter()
-                .chain(&self.thread.calls()[follows].reply)
-                .collect();
-            call.compaction = is_compacted.then(|| Compaction {
-                automatic: !brings_prompt,
-                swept: arrived
-                    .into_iter()
-                    .filter(|id| !kept.contains(id))
-                    .collect(),
-            });
-        }
+        let new = request.iter().filter(|key| **key >= first_new);
+        let new = new.chain(&arrived).map(|key| self.builder.block(*key));
+        let brings_prompt = new.clone().any(|block| block.category == Category::User);
+        let new_tasks = tasks_in(new.chain(&exchange.reply));
         if !new_tasks.is_empty() {
             self.tasks = new_tasks;
         }
+        if is_compacted {
+            self.builder.compact(request.clone(), !brings_prompt);
+        } else {
+            let follows = self.call_continued_by(&request, first_new);
+            self.builder.continue_from(follows);
+            self.builder.set_history(&request);
+        }
         self.remember(traits, &exchange.reply);
-        self.finish(exchange, &sequence);
+        self.finish(exchange, &request);
     }
 
     /// Notes a request for a summary. If that repeats the history, it shows what came after the last call.
     pub fn expect_compaction(&mut self, exchange: &Exchange, traits: &Traits) {
         self.awaits_compaction = true;
-        let Some(last_call) = self.thread.calls().len().checked_sub(1) else {
+        let Some(last_call) = self.builder.follows() else {
             return;
         };
         if !self.grows_into(traits) || !self.arrived.is_empty() {
@@ -136,16 +128,16 @@ impl Conversation {
             .iter()
             .filter(|block| fingerprint(block).is_some());
         let blocks = dialogue.skip(self.last.dialogue.len());
-        let has_reply = !self.thread.calls()[last_call].reply.is_empty();
+        let has_reply = !self.thread().calls()[last_call].reply.is_empty();
         let later = blocks.skip_while(|block| has_reply && block.role == Role::Assistant);
-        let family = self.thread.latest_family();
         for block in later.filter(|block| !is_wish(block)) {
             self.seen.extend(fingerprint(block));
             self.arrived
-                .push(self.aligner.add(&mut self.thread, block.clone(), family));
+                .push(self.aligner.draft(&mut self.builder, block.clone()));
         }
-        let sequence = [self.thread.sequences().last(), &self.arrived].concat();
-        self.infer_reply(last_call, &sequence);
+        self.builder.extend(&self.arrived);
+        let history = self.builder.history().to_vec();
+        self.infer_reply(last_call, &history);
     }
 
     fn grows_into(&self, request: &Traits) -> bool {
@@ -164,91 +156,73 @@ impl Conversation {
         summaries.any(is_new) || (self.awaits_compaction && !self.grows_into(traits))
     }
 
-    /// The ids of the request's blocks, and the index of the first block that it added.
-    fn store_request(&mut self, exchange: &mut Exchange) -> (Vec<BlockId>, usize) {
-        let Self {
-            thread, aligner, ..
-        } = self;
-        let mut previous = thread.sequences().last().to_vec();
-        let reply = thread.calls().last().map_or(&[][..], |last| &last.reply);
-        previous.extend(reply);
-        previous.extend(self.arrived.iter().filter(|id| !reply.contains(id)));
-        let first_new = thread.blocks().len();
-        let family = Family::of(exchange.call.model.as_deref());
-        let request = std::mem::take(&mut exchange.request);
-        (aligner.align(thread, &previous, request, family), first_new)
-    }
-
     /// The last call, unless the history was rewound to an earlier one or to the start.
-    fn call_continued_by(&self, sequence: &[BlockId], first_new: usize) -> Option<usize> {
-        let last = self.thread.calls().len().checked_sub(1)?;
-        let by_model = |id: &BlockId| self.thread.block(*id).role == Role::Assistant;
-        let Some(last_answer) = sequence.iter().rposition(by_model) else {
+    fn call_continued_by(&self, request: &[Key], first_new: Key) -> Option<usize> {
+        let last = self.builder.follows()?;
+        let by_model = |key: &Key| self.builder.block(*key).role == Role::Assistant;
+        let Some(last_answer) = request.iter().rposition(by_model) else {
             return (!self.last.has_history).then_some(last);
         };
-        let answered = sequence[..=last_answer].iter();
-        let latest = answered.filter_map(|id| self.ends.get(id)).max().copied();
+        let answered = request[..=last_answer].iter();
+        let latest = answered.filter_map(|key| self.ends.get(key)).max().copied();
         // A rewind goes back to a reply that is known. An unknown one answers a later call.
-        let is_unknown = sequence[last_answer].index() >= first_new;
-        let is_passed = |call: &usize| is_unknown && !self.thread.calls()[*call].reply.is_empty();
+        let is_unknown = request[last_answer] >= first_new;
+        let is_passed = |call: &usize| is_unknown && !self.thread().calls()[*call].reply.is_empty();
         latest.filter(|call| !is_passed(call)).or(Some(last))
     }
 
     /// Without a response, a later request shows what the model answered.
-    fn infer_reply(&mut self, call: usize, sequence: &[BlockId]) {
-        let end = sequence
-            .iter()
-            .rposition(|id| self.ends.get(id) == Some(&call));
-        let Some(end) = end.filter(|_| self.thread.calls()[call].reply.is_empty()) else {
+    fn infer_reply(&mut self, call: usize, later: &[Key]) {
+        let is_end = |key: &Key| self.ends.get(key) == Some(&call);
+        let end = later.iter().rposition(is_end);
+        let Some(end) = end.filter(|_| self.thread().calls()[call].reply.is_empty()) else {
             return;
         };
-        let after = sequence[end + 1..]
-            .iter()
-            .map(|id| (*id, self.thread.block(*id)));
+        let after = later[end + 1..].iter();
         let reply: Vec<_> = after
+            .map(|key| (*key, self.builder.block(*key)))
             .skip_while(|(_, block)| block.role != Role::Assistant && !is_dialogue(block))
             .take_while(|(_, block)| block.origin == Origin::Model)
-            .map(|(id, _)| id)
+            .map(|(key, _)| key)
             .collect();
-        self.ends.extend(reply.iter().map(|id| (*id, call)));
-        self.thread.call_mut(call).reply = reply;
+        self.ends.extend(reply.iter().map(|key| (*key, call)));
+        self.builder.add_to_reply(call, &reply);
     }
 
     fn remember(&mut self, traits: Traits, reply: &[Block]) {
         self.seen.extend(&traits.dialogue);
         self.seen.extend(reply.iter().filter_map(fingerprint));
         self.last_prompt = traits.prompt.clone().or(self.last_prompt.take());
-        if self.thread.calls().is_empty() && !traits.has_history {
+        if self.thread().calls().is_empty() && !traits.has_history {
             self.first_prompt = traits.prompt.clone();
         }
         self.last = traits;
     }
 
-    fn finish(&mut self, exchange: Exchange, sequence: &[BlockId]) {
+    /// Adds the call, once the builder's history is its `request`.
+    fn finish(&mut self, exchange: Exchange, request: &[Key]) {
         let Exchange {
-            mut call,
-            reply,
-            hints,
-            ..
+            call, reply, hints, ..
         } = exchange;
-        let Self {
-            thread, aligner, ..
-        } = self;
-        let family = Family::of(call.model.as_deref());
-        let add = |block| aligner.add(thread, block, family);
-        call.reply = reply.into_iter().map(add).collect();
-        let end = sequence.iter().rfind(|id| is_dialogue(thread.block(**id)));
-        let index = thread.calls().len();
-        self.ends
-            .extend(end.into_iter().chain(&call.reply).map(|id| (*id, index)));
-        thread
-            .recorded_windows
-            .extend(call.model.clone().zip(hints.window));
-        if thread.title.is_none() {
-            thread.title = title_of(sequence.iter().map(|id| thread.block(*id)));
-        }
         self.updated = self.updated.max(call.time);
-        thread.add_call(call, sequence);
+        let window = call.model.clone().zip(hints.window);
+        self.builder.thread.recorded_windows.extend(window);
+        if self.thread().title.is_none() {
+            let blocks = request.iter().map(|key| self.builder.block(*key));
+            self.builder.thread.title = title_of(blocks);
+        }
+
+        let draft = |block| self.aligner.draft(&mut self.builder, block);
+        let reply: Vec<_> = reply.into_iter().map(draft).collect();
+        let follows = self.builder.follows();
+        let index = self.builder.add_call(call, &reply);
+        if let Some(follows) = follows {
+            self.infer_reply(follows, request);
+        }
+        let mut keys = request.iter();
+        let end = keys.rfind(|key| is_dialogue(self.builder.block(**key)));
+        self.ends
+            .extend(end.into_iter().chain(&reply).map(|key| (*key, index)));
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Threads {
 impl Default for Threads {
     fn default() -> Self {
         let mut side_calls = Conversation::new("side".into());
-        side_calls.thread.title = Some("Side calls".into());
+        side_calls.builder.thread.title = Some("Side calls".into());
         side_calls.parent = Some(0);
         Self {
             conversations: Vec::new(),
@@ -158,20 +158,20 @@ impl Threads {
     }
 
     pub fn has_only_side_calls(&self) -> bool {
-        self.conversations.is_empty() && !self.side_calls.thread.calls().is_empty()
+        self.conversations.is_empty() && !self.side_calls.thread().calls().is_empty()
     }
 
     /// The threads that have calls, each with its id. The first has none.
     fn listed(&self) -> impl Iterator<Item = (Option<&str>, &Conversation)> {
         let all = self.conversations.iter().chain([&self.side_calls]);
-        all.filter(|conversation| !conversation.thread.calls().is_empty())
+        all.filter(|conversation| !conversation.thread().calls().is_empty())
             .enumerate()
             .map(|(index, it)| ((index > 0).then_some(it.id.as_str()), it))
     }
 
     pub fn all(&self) -> Vec<(Option<&str>, &Thread)> {
         static EMPTY: LazyLock<Thread> = LazyLock::new(Thread::default);
-        let threads: Vec<_> = self.listed().map(|(id, it)| (id, &it.thread)).collect();
+        let threads: Vec<_> = self.listed().map(|(id, it)| (id, it.thread())).collect();
         if threads.is_empty() {
             return vec![(None, &EMPTY)];
         }
@@ -187,7 +187,7 @@ impl Threads {
                 .and_then(|index| self.conversations.get(index));
             Outline {
                 id: id.map(str::to_owned),
-                title: conversation.thread.title.clone(),
+                title: conversation.thread().title.clone(),
                 updated: conversation.updated,
                 key: Some(key(conversation)),
                 parent_key: parent.map(key),

@@ -2,33 +2,32 @@
 
 use std::collections::BTreeSet;
 
-use ctxview_core::count::Family;
-use ctxview_core::model::{Call, Compaction, Fidelity, Missing, Problem, Thread, Usage};
+use ctxview_core::model::{Call, Fidelity, Missing, Problem, Thread, Usage};
 use serde_json::Value;
 
 use super::assemble::takes_system_messages;
 use super::habits::Habits;
 use super::head::Head;
+use super::history::Lineage;
 use super::journal::Journal;
 use super::last_request::LastRequest;
-use super::piece::{Piece, PieceStore};
-use super::prompts::PromptNumbers;
+use super::piece::{Piece, PieceKeys};
 use super::rows::{Kind, ReplyId, RowId, Rows};
 use super::titles::Titles;
 use super::windows::note_windows;
+use crate::builder::ThreadBuilder;
 use crate::json::{Fields, seconds_in};
 use crate::wire::usage;
 
 #[derive(Default)]
 pub struct Agent {
-    thread: Thread,
+    builder: ThreadBuilder,
     rows: Rows,
     habits: Habits,
     titles: Titles,
     head: Head,
-    store: PieceStore,
+    keys: PieceKeys,
     last: LastRequest,
-    prompts: PromptNumbers,
     /// The agent's own replies for which every line so far reports zero usage.
     uncounted: BTreeSet<ReplyId>,
     /// The first call that waits for its tools, which are logged after the first reply.
@@ -38,7 +37,7 @@ pub struct Agent {
 
 impl Agent {
     pub fn thread(&self) -> &Thread {
-        &self.thread
+        &self.builder.thread
     }
 
     pub fn has_row(&self, uuid: &str) -> bool {
@@ -72,7 +71,7 @@ impl Agent {
         inherited: bool,
     ) -> Result<(), String> {
         self.titles.read(&record);
-        note_windows(&mut self.thread, &record);
+        note_windows(&mut self.builder.thread, &record);
         let is_dialogue = matches!(record.text("type"), Some("user" | "assistant"));
         match record.text("uuid") {
             // A second compaction can write old rows again.
@@ -101,17 +100,17 @@ impl Agent {
     }
 
     pub fn pause(&mut self) {
-        self.thread.title = self.titles.best();
-        self.thread.project = self.habits.project.clone();
+        self.builder.thread.title = self.titles.best();
+        self.builder.thread.project = self.habits.project.clone();
         let setting = self.habits.setting(&self.rows);
         let (steps, _) = self.rows.steps_to(self.rows.last(), |_| true);
         let arrivals = steps
             .iter()
             .flat_map(|step| setting.arrivals(step, &setting.reply_pieces(step)));
         // A compaction's preserved rows have been sent before.
-        let is_new = |piece: &Piece| !self.store.has(piece);
-        self.thread
-            .set_unsent(arrivals.filter(is_new).map(|piece| piece.block).collect());
+        let is_new = |piece: &Piece| !self.keys.has(piece);
+        let unsent = arrivals.filter(is_new).map(|piece| piece.block).collect();
+        self.builder.pause(unsent);
     }
 
     fn read_attachment(&mut self, row: RowId) {
@@ -128,7 +127,7 @@ impl Agent {
                 self.head.read_snapshot(&snapshot);
                 match snapshot.get("tools") {
                     Some(_) => self.give_tools_to_waiting_calls(),
-                    None => self.awaiting_tools = Some(self.thread.calls().len()),
+                    None => self.awaiting_tools = Some(self.builder.thread.calls().len()),
                 }
             }
             _ => {}
@@ -139,25 +138,16 @@ impl Agent {
         let first = self
             .awaiting_tools
             .take()
-            .unwrap_or(self.thread.calls().len());
-        let waiting = &self.thread.calls()[first..];
+            .unwrap_or(self.builder.thread.calls().len());
+        let waiting = &self.builder.thread.calls()[first..];
         if waiting.is_empty() || waiting.iter().any(|call| call.fidelity == Fidelity::Exact) {
             return;
         }
-        let family = self.thread.latest_family();
-        let head = self.head.blocks(&mut self.thread, None, family);
-        let fixed: Vec<bool> = self
-            .thread
-            .blocks()
-            .iter()
-            .map(|block| block.category.is_fixed())
-            .collect();
-        self.thread.revise(first, |sequence| {
-            sequence.retain(|id| !fixed[id.index()]);
-            sequence.splice(..0, head.iter().copied());
-        });
-        for index in first..self.thread.calls().len() {
-            self.thread
+        self.head.update(&mut self.builder, None);
+        self.builder.revise_head_from(first);
+        for index in first..self.builder.thread.calls().len() {
+            self.builder
+                .thread
                 .call_mut(index)
                 .missing
                 .retain(|part| *part != Missing::ToolDefinitions);
@@ -185,14 +175,13 @@ impl Agent {
             None => (self.add_call(reply, record, journal, inherited), &lines[..]),
         };
         self.uncounted.remove(&reply);
-        let family = Family::of(message.text("model"));
         let setting = self.habits.setting(&self.rows);
-        for piece in new_lines.iter().flat_map(|line| setting.reply_line(*line)) {
-            let id = self.store.store(&mut self.thread, &piece, family);
-            self.thread.call_mut(call).reply.push(id);
+        for line in new_lines {
+            let keys = self.keys.of(&setting.reply_line(*line), &mut self.builder);
+            self.builder.add_to_reply(call, &keys);
         }
         if usage.as_ref().is_some_and(usage::is_counted) {
-            self.thread.call_mut(call).usage = usage;
+            self.builder.thread.call_mut(call).usage = usage;
         }
     }
 
@@ -204,7 +193,6 @@ impl Agent {
         inherited: bool,
     ) -> usize {
         let model = record["message"].text("model");
-        let family = Family::of(model);
         let first_line = self.rows.replies[reply].rows[0];
         let leaf = self.rows.all[first_line].parent;
         self.habits.system_messages = takes_system_messages(model);
@@ -213,45 +201,33 @@ impl Agent {
 
         let request = record.text("requestRef").and_then(|id| journal.request(id));
         let shape = request.and_then(|request| journal.shape(request));
-        let mut sequence = self.head.blocks(&mut self.thread, shape, family);
+        self.head.update(&mut self.builder, shape);
         let exact =
             request.and_then(|request| self.last.resolve(journal, request, &self.rows, first_line));
-        let id_of = |piece: &Piece| self.store.store(&mut self.thread, piece, family);
-        sequence.extend(match exact {
-            Some(()) => self.last.journal_ids(id_of),
-            None => self.last.rebuilt_ids(id_of),
-        });
+        match exact {
+            Some(()) => self.last.send_exact(&mut self.keys, &mut self.builder),
+            None => self.last.send_rebuilt(&mut self.keys, &mut self.builder),
+        }
 
         let lineage = self.rows.lineage_of(leaf);
-        let follows = lineage
-            .follows
-            .and_then(|reply| self.rows.replies[reply].call);
-        let continued = follows.map(|call| self.thread.calls()[call].prompt);
-        let compaction = lineage.compacted.then(|| {
-            let mut swept = self.last.left_behind(&lineage, &setting);
-            swept.retain(|piece| !self.store.has(piece));
-            let id_of = |piece| self.store.store(&mut self.thread, piece, family);
-            Compaction {
-                automatic: lineage.automatic,
-                swept: swept.iter().map(id_of).collect(),
-            }
-        });
+        let follows = lineage.follows.and_then(|it| self.rows.replies[it].call);
+        self.builder.continue_from(follows);
+        if lineage.compacted {
+            self.note_compaction(&lineage);
+        }
         let missing = match shape {
             Some(_) => Vec::new(),
-            None => self.habits.missing(record, &self.head, self.last.pieces()),
+            None => self
+                .habits
+                .missing(record, &self.head, self.last.has_skill_list()),
         };
         let call = Call {
-            prompt: self
-                .prompts
-                .number(self.last.pieces(), continued, lineage.compacted),
             model: model.map(str::to_owned),
             response_id: record["message"].text("id").map(str::to_owned),
             line: Some(self.rows.all[first_line].line),
             time: seconds_in(&record["timestamp"]),
             reply_reserve: request.and_then(|request| request.max_tokens),
             inherited,
-            follows,
-            compaction,
             fidelity: match exact.and(shape) {
                 Some(_) => Fidelity::Exact,
                 None => Fidelity::Rebuilt,
@@ -259,8 +235,21 @@ impl Agent {
             missing,
             ..Call::default()
         };
-        let index = self.thread.add_call(call, &sequence);
+        let index = self.builder.add_call(call, &[]);
         self.rows.replies[reply].call = Some(index);
         index
+    }
+
+    fn note_compaction(&mut self, lineage: &Lineage) {
+        let setting = self.habits.setting(&self.rows);
+        let left_behind = self.last.left_behind(lineage, &setting);
+        let before = self.keys.of(&left_behind, &mut self.builder);
+        // `/compact` is typed, but asks the model nothing.
+        for key in [&before, self.builder.history()].concat() {
+            if self.builder.block(key).text.starts_with("<command-name>") {
+                self.builder.set_is_prompt(key, false);
+            }
+        }
+        self.builder.note_compaction(before, lineage.automatic);
     }
 }

@@ -39,6 +39,11 @@ pub fn label(part: Block, fields: &Value, index: usize, setting: &Setting) -> Ve
             };
             markers::split_at_files(preamble, files, setting.project)
         }
+        "skill_listing" => vec![Block {
+            category: Category::Skills,
+            is_skill_list: true,
+            ..part.named("Skill list")
+        }],
         "nested_memory" => as_one(
             Category::Instructions,
             &short(fields.text("path").unwrap_or("Instruction file")),
@@ -124,7 +129,6 @@ fn words(kind: &str) -> String {
 
 fn category_and_name(kind: &str) -> (Category, Option<&'static str>) {
     let (category, name) = match kind {
-        "skill_listing" => (Category::Skills, "Skill list"),
         "relevant_memories" => (Category::Memory, "Recalled memories"),
         "environment" => (Category::Environment, "Environment"),
         "model" => (Category::Environment, "The model's name"),

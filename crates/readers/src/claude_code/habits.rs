@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::assemble::Setting;
 use super::head::Head;
-use super::piece::Piece;
 use super::rows::{Attachment, Rows};
 use crate::json::Fields;
 
@@ -43,20 +42,16 @@ impl Habits {
         }
     }
 
-    /// What the log lacks of the request for `reply`, which was rebuilt as `head` and `pieces`.
-    pub fn missing(&self, reply: &Value, head: &Head, pieces: &[Piece]) -> Vec<Missing> {
+    /// What the log lacks of the request for `reply`, which was rebuilt from the rows.
+    pub fn missing(&self, reply: &Value, head: &Head, has_skill_list: bool) -> Vec<Missing> {
         let version = reply.text("version").unwrap_or_default();
         let renders = self.rendering_versions.contains(version);
-        let is_skill_list = |piece: &Piece| piece.block.name.as_deref() == Some("Skill list");
         let parts = [
             (Missing::SystemPrompt, head.has_system()),
             (Missing::ToolDefinitions, head.has_tools()),
             (Missing::InstructionFiles, renders),
             (Missing::Memory, renders),
-            (
-                Missing::SkillList,
-                renders || pieces.iter().any(is_skill_list),
-            ),
+            (Missing::SkillList, renders || has_skill_list),
             (Missing::Environment, renders),
             (Missing::Reminders, renders),
         ];

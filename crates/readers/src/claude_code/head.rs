@@ -1,12 +1,11 @@
 //! The system prompt and the tools, from snapshots or from the journal's shapes.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::HashSet;
 
-use ctxview_core::count::Family;
-use ctxview_core::model::{Block, BlockId, Content, Thread};
+use ctxview_core::model::Block;
 use serde_json::Value;
 
+use crate::builder::ThreadBuilder;
 use crate::json::Fields;
 use crate::wire::anthropic;
 
@@ -19,9 +18,8 @@ pub struct Head {
     tools: Option<Vec<Value>>,
     deferred_tools: Vec<Value>,
     loaded_tools: HashSet<String>,
-    /// The last head that was built, and its shape's hash if it came from one.
-    current: Option<(Option<String>, Vec<BlockId>)>,
-    stored: HashMap<(Content, Arc<str>), BlockId>,
+    /// Set while the builder's head is up to date, to the hash of its shape if it came from one.
+    current: Option<Option<String>>,
 }
 
 impl Head {
@@ -74,20 +72,11 @@ impl Head {
         }
     }
 
-    /// The head of the next call: from its `shape` and that shape's hash, or else from the snapshots.
-    pub fn blocks(
-        &mut self,
-        thread: &mut Thread,
-        shape: Option<(&str, &Value)>,
-        family: Family,
-    ) -> Vec<BlockId> {
-        let hash = shape.map(|(hash, _)| hash.to_owned());
-        if let Some((_, ids)) = self
-            .current
-            .as_ref()
-            .filter(|(current, _)| *current == hash)
-        {
-            return ids.clone();
+    /// Sets the next call's head: from its `shape` and that shape's hash, or else from the snapshots.
+    pub fn update(&mut self, builder: &mut ThreadBuilder, shape: Option<(&str, &Value)>) {
+        let hash = Some(shape.map(|(hash, _)| hash.to_owned()));
+        if self.current == hash {
+            return;
         }
         let blocks = match shape {
             Some((_, shape)) => {
@@ -95,21 +84,9 @@ impl Head {
             }
             None => self.snapshot_blocks(),
         };
-        let mut seen = HashSet::new();
-        let store = |block: Block| {
-            let key = (block.content, block.text.clone());
-            *self
-                .stored
-                .entry(key)
-                .or_insert_with(|| thread.add_block(block, family))
-        };
-        let ids: Vec<_> = blocks
-            .into_iter()
-            .map(store)
-            .filter(|id| seen.insert(*id))
-            .collect();
-        self.current = Some((hash, ids.clone()));
-        ids
+        let head = builder.intern(blocks);
+        builder.set_head(head);
+        self.current = hash;
     }
 
     fn snapshot_blocks(&self) -> Vec<Block> {

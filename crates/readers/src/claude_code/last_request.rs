@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 
-use ctxview_core::model::BlockId;
-
 use super::assemble::Setting;
 use super::history::Lineage;
 use super::journal::{Journal, Message, Request};
-use super::piece::Piece;
+use super::piece::{Piece, PieceKeys};
 use super::rows::{ReplyId, RowId, Rows};
+use crate::builder::ThreadBuilder;
 
 #[derive(Default)]
 pub struct LastRequest {
@@ -17,15 +16,15 @@ pub struct LastRequest {
     /// Whether its model took system messages, which decides where every attachment goes.
     system_messages: bool,
     pieces: Vec<Piece>,
-    /// The ids of the first pieces, as far as they have been stored.
-    ids: Vec<BlockId>,
+    /// How many pieces, from the first, the builder's history holds.
+    in_history: usize,
+    first_skill_list: Option<usize>,
     messages: Vec<Message>,
 }
 
 impl LastRequest {
-    /// The request as the harness's rules give it.
-    pub fn pieces(&self) -> &[Piece] {
-        &self.pieces
+    pub fn has_skill_list(&self) -> bool {
+        self.first_skill_list.is_some()
     }
 
     /// Brings the pieces up to `leaf`. It walks only the rows since the last reply that both branches share.
@@ -48,8 +47,12 @@ impl LastRequest {
             .truncate(shared.filter(|_| is_shared).map_or(0, |place| place + 1));
         let kept = self.branch.last().map_or(0, |(_, pieces)| *pieces);
         self.pieces.truncate(kept);
-        self.ids.truncate(kept);
+        self.in_history = self.in_history.min(kept);
         self.pieces.extend(setting.pieces(&steps));
+        if self.first_skill_list.is_none_or(|place| place >= kept) {
+            let is_skill_list = |place: &usize| self.pieces[*place].block.is_skill_list;
+            self.first_skill_list = (kept..self.pieces.len()).find(is_skill_list);
+        }
         // A reply whose count comes late may be older than the last, and would spoil the order.
         if self.branch.last().is_some_and(|(last, _)| *last > reply) {
             self.branch.clear();
@@ -68,15 +71,20 @@ impl LastRequest {
         journal.resolve(request, &mut self.messages, &self.pieces, rows, reply)
     }
 
-    pub fn journal_ids(&self, id_of: impl FnMut(&Piece) -> BlockId) -> Vec<BlockId> {
+    /// Makes the journal's messages the builder's history.
+    pub fn send_exact(&mut self, keys: &mut PieceKeys, builder: &mut ThreadBuilder) {
         let pieces = self.messages.iter().flat_map(|message| &message.pieces);
-        pieces.map(id_of).collect()
+        let history = keys.of(pieces, builder);
+        builder.set_history(&history);
+        self.in_history = 0;
     }
 
-    pub fn rebuilt_ids(&mut self, id_of: impl FnMut(&Piece) -> BlockId) -> Vec<BlockId> {
-        let unstored = &self.pieces[self.ids.len()..];
-        self.ids.extend(unstored.iter().map(id_of));
-        self.ids.clone()
+    /// Makes the rebuilt pieces the builder's history.
+    pub fn send_rebuilt(&mut self, keys: &mut PieceKeys, builder: &mut ThreadBuilder) {
+        let added = keys.of(&self.pieces[self.in_history..], builder);
+        builder.truncate(self.in_history);
+        builder.extend(&added);
+        self.in_history = self.pieces.len();
     }
 
     /// The pieces between the previous call and the compaction that this request does not preserve.

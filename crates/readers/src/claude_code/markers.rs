@@ -116,6 +116,7 @@ pub fn split_user_text(block: Block) -> Vec<Block> {
     };
     let mut block = Block {
         evidence: Evidence::Marker,
+        is_skill_list: *category == Category::Skills && text.starts_with(OPEN),
         ..relabel(block, *category, name)
     };
     if let Some(folder) = text

@@ -17,7 +17,6 @@ mod journal;
 mod last_request;
 pub mod markers;
 mod piece;
-mod prompts;
 mod rows;
 mod skim;
 mod spelling;

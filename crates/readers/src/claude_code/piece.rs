@@ -1,11 +1,11 @@
-//! Blocks that know which row they came from, so that each is stored once.
+//! Blocks that know which row they came from, so that each is drafted once.
 
 use std::collections::HashMap;
 
-use ctxview_core::count::Family;
-use ctxview_core::model::{Block, BlockId, Thread};
+use ctxview_core::model::Block;
 
 use super::rows::RowId;
+use crate::builder::{Key, ThreadBuilder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
@@ -21,27 +21,35 @@ pub struct Piece {
     pub block: Block,
 }
 
+/// The keys of each piece: one for each way in which it was sent.
 #[derive(Default)]
-pub struct PieceStore(HashMap<Source, Vec<BlockId>>);
+pub struct PieceKeys(HashMap<Source, Vec<Key>>);
 
-impl PieceStore {
+impl PieceKeys {
     pub fn has(&self, piece: &Piece) -> bool {
         self.0.contains_key(&piece.source)
     }
 
     /// White space at its ends does not make a piece another block: the harness adds it when merging.
-    pub fn store(&mut self, thread: &mut Thread, piece: &Piece, family: Family) -> BlockId {
+    fn key_of(&mut self, piece: &Piece, builder: &mut ThreadBuilder) -> Key {
         let variants = self.0.entry(piece.source).or_default();
-        let is_same = |stored: &Block| {
-            stored.role == piece.block.role && stored.text.trim() == piece.block.text.trim()
+        let is_same = |key: &Key| {
+            let known = builder.block(*key);
+            known.role == piece.block.role && known.text.trim() == piece.block.text.trim()
         };
-        variants
-            .iter()
-            .copied()
-            .find(|id| is_same(thread.block(*id)))
-            .unwrap_or_else(|| {
-                variants.push(thread.add_block(piece.block.clone(), family));
-                variants[variants.len() - 1]
-            })
+        variants.iter().copied().find(is_same).unwrap_or_else(|| {
+            let key = builder.draft(piece.block.clone());
+            variants.push(key);
+            key
+        })
+    }
+
+    pub fn of<'a>(
+        &mut self,
+        pieces: impl IntoIterator<Item = &'a Piece>,
+        builder: &mut ThreadBuilder,
+    ) -> Vec<Key> {
+        let pieces = pieces.into_iter();
+        pieces.map(|piece| self.key_of(piece, builder)).collect()
     }
 }

@@ -34,8 +34,8 @@ pub struct Calls {
 }
 
 impl Calls {
-    pub fn unsent(&self) -> Vec<Block> {
-        [self.history.unsent(), &self.pending].concat()
+    pub fn pause(&mut self) {
+        self.history.builder.pause(self.pending.clone());
     }
 
     pub fn start_request(&mut self) {
@@ -114,7 +114,7 @@ impl Calls {
     /// Sets aside the call that wrote the summary. Older versions do not log one for an encrypted summary.
     pub fn before_compaction(&mut self, response_id: Option<&str>, is_readable: bool) {
         self.end_reply();
-        let last_call = self.history.thread.calls().last();
+        let last_call = self.history.builder.thread.calls().last();
         let last_id = last_call.and_then(|call| call.response_id.as_deref());
         let wrote_summary = response_id.map_or(is_readable, |id| last_id == Some(id));
         if std::mem::take(&mut self.call_is_fresh) && wrote_summary {
@@ -147,7 +147,11 @@ impl Calls {
             ..Call::default()
         });
         if let (Some(model), Some(window)) = (self.history.model.clone(), self.window) {
-            self.history.thread.recorded_windows.insert(model, window);
+            self.history
+                .builder
+                .thread
+                .recorded_windows
+                .insert(model, window);
         }
         self.has_usage |= counted.is_some();
         (self.call_is_fresh, self.reply_comes_late) = (true, false);

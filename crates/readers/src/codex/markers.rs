@@ -89,8 +89,12 @@ pub fn split_text(block: Block) -> Vec<Block> {
     else {
         return split_prompt(block);
     };
-    let skill = between(start, "<name>", "</name>").filter(|_| start.starts_with("<skill>"));
-    let block = labelled(block, *category, skill.unwrap_or(name));
+    let is_skill = start.starts_with("<skill>");
+    let skill = between(start, "<name>", "</name>").filter(|_| is_skill);
+    let block = Block {
+        is_skill_list: *category == Category::Skills && !is_skill,
+        ..labelled(block, *category, skill.unwrap_or(name))
+    };
     match text.find(PROJECT_DOC) {
         // The project's files have nothing between them, so they stay together.
         Some(at) if *category == Category::Instructions => {

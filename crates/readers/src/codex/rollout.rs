@@ -40,8 +40,7 @@ impl Reader for Rollout {
     }
 
     fn pause(&mut self) {
-        let unsent = self.calls.unsent();
-        self.calls.history.thread.set_unsent(unsent);
+        self.calls.pause();
     }
 
     fn problems(&self) -> Vec<Problem> {
@@ -49,7 +48,7 @@ impl Reader for Rollout {
     }
 
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
-        vec![(None, &self.calls.history.thread)]
+        vec![(None, &self.calls.history.builder.thread)]
     }
 }
 
@@ -64,13 +63,13 @@ impl Rollout {
     fn read_header(&mut self, header: &Value, line: u32) {
         self.has_header = true;
         self.copied = Copied::of(header);
-        self.calls.history.thread.project = header.text("cwd").map(str::to_owned);
-        self.calls.history.thread.title = header::agent_title(header);
-        self.calls.history.base_instructions =
-            header::base_instructions(header).map(|block| Block {
-                line: Some(line),
-                ..block
-            });
+        let history = &mut self.calls.history;
+        history.builder.thread.project = header.text("cwd").map(str::to_owned);
+        history.builder.thread.title = header::agent_title(header);
+        history.base_instructions = header::base_instructions(header).map(|mut block| {
+            block.line = Some(line);
+            history.builder.draft(block)
+        });
 
         let log = self.log.clone();
         let (bases, lost) = base::chain(&log, header);
@@ -119,7 +118,7 @@ impl Rollout {
     }
 
     fn blocks(&self, item: &Value) -> Vec<Block> {
-        let mut blocks = items::blocks(item, self.calls.history.thread.project.as_deref());
+        let mut blocks = items::blocks(item, self.calls.history.builder.thread.project.as_deref());
         blocks
             .iter_mut()
             .for_each(|block| block.line = self.calls.line);
@@ -135,7 +134,7 @@ impl Rollout {
                 .read_reply(blocks, &record["metadata"]["sampled_through_sequence"]),
             Role::Tool => self.read_output(blocks, item, record),
             _ => {
-                let title = &mut self.calls.history.thread.title;
+                let title = &mut self.calls.history.builder.thread.title;
                 if title.is_none() && !self.calls.inherited {
                     *title = items::title(&blocks);
                 }
@@ -175,9 +174,7 @@ impl Rollout {
                 self.calls.end_task();
                 self.in_task = false;
                 // A compaction that is a task of its own was asked for.
-                if let Some(compaction) = self.calls.history.compaction() {
-                    compaction.automatic = false;
-                }
+                self.calls.history.builder.mark_compaction_as_manual();
             }
             "turn_aborted" => self.calls.abandon_reply(),
             "thread_rolled_back" => {
@@ -212,6 +209,7 @@ impl Rollout {
         let last_model = self
             .calls
             .history
+            .builder
             .thread
             .calls()
             .last()

@@ -94,8 +94,10 @@ impl Reader for Copilot {
 
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
         let sub_agents = self.roster.sub_agents.iter().zip(&self.sub_agents);
-        let mut threads = vec![(None, &self.main.thread)];
-        threads.extend(sub_agents.map(|(outline, agent)| (outline.id.as_deref(), &agent.thread)));
+        let mut threads = vec![(None, &self.main.builder.thread)];
+        threads.extend(
+            sub_agents.map(|(outline, agent)| (outline.id.as_deref(), &agent.builder.thread)),
+        );
         threads
     }
 }
@@ -132,7 +134,7 @@ impl Copilot {
                 .and_then(|index| self.sub_agents.get_mut(index)),
         };
         let Some(agent) = agent else { return Ok(()) };
-        agent.thread.project = self.roster.main.project.clone();
+        agent.builder.thread.project = self.roster.main.project.clone();
         let rewound_to = event.data.text("upToEventId");
         match rewound_to.and_then(|id| self.event_numbers.get(id)) {
             Some(number) if kind == "session.snapshot_rewind" => agent.rewind(*number),

@@ -1,229 +1,225 @@
 //! The list of messages as it changes, and the calls that carried it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use ctxview_core::count::Family;
-use ctxview_core::model::{Block, BlockId, Call, Category, Compaction, Role, Thread};
+use ctxview_core::model::{Block, Call, Category, Role};
 
 use super::markers;
-use super::part::{Originals, Part};
+use crate::builder::{Key, Originals, ThreadBuilder};
 
-/// A message's place in [`Chat::turns`].
-pub type Key = usize;
+/// A message's place in [`Chat::messages`].
+pub type MessageId = usize;
 
 #[derive(Default)]
-struct Turn {
-    own: Part,
-    /// Sent only when the next message does not hold the results.
-    results: Part,
-    /// The call that wrote it, or the last one that it stands for.
+struct Message {
+    own: Vec<Key>,
+    /// The results that are logged with the tool calls. Sent only if the next message lacks them.
+    results: Vec<Key>,
+    /// The call that wrote the message, or the last call that a summary stands for.
     call: Option<usize>,
     was_sent: bool,
 }
 
-/// The last call's input. The next call only adds to it, unless one of its messages has changed.
+/// The last call's request. The next one only adds to it, unless one of its messages has changed.
 #[derive(Default)]
-struct Input {
-    keys: Vec<Key>,
-    sequence: Vec<BlockId>,
-    summary: Option<BlockId>,
+struct Request {
+    messages: Vec<MessageId>,
+    blocks: usize,
+    summary: Option<Key>,
 }
 
 #[derive(Default)]
 pub struct Chat {
-    pub thread: Thread,
+    pub builder: ThreadBuilder,
     /// Whether the person asked for the last compaction.
     pub compaction_was_asked_for: bool,
-    family: Option<Family>,
-    turns: Vec<Turn>,
+    messages: Vec<Message>,
     /// The messages that are in the list now.
-    pub order: Vec<Key>,
-    input: Input,
+    pub order: Vec<MessageId>,
+    last_request: Request,
     /// For each call, the summary that it carried.
-    summaries: Vec<Option<BlockId>>,
-    /// What was removed before any call carried it.
-    swept: Vec<BlockId>,
-    /// Blocks from this one on were stored after the last call.
-    first_unsent: usize,
-    prompts: HashSet<BlockId>,
+    summaries: Vec<Option<Key>>,
+    /// The blocks that have left the list since the last call.
+    removed: Vec<Key>,
 }
 
 impl Chat {
     /// Makes room for a message, which is not yet in the list.
-    pub fn new_key(&mut self) -> Key {
-        self.turns.push(Turn::default());
-        self.turns.len() - 1
+    pub fn new_message(&mut self) -> MessageId {
+        self.messages.push(Message::default());
+        self.messages.len() - 1
     }
 
-    pub fn set(&mut self, key: Key, own: Vec<Block>, results: Vec<Block>) {
-        let turn = &mut self.turns[key];
-        (turn.own.fresh, turn.results.fresh) = (Some(own), Some(results));
-        if turn.was_sent {
-            self.input = Input::default();
+    /// Gives a message its newest content. A block that is logged again keeps its key.
+    pub fn set(&mut self, id: MessageId, own: Vec<Block>, results: Vec<Block>) {
+        let message = &mut self.messages[id];
+        message.own = redraft(&mut self.builder, &message.own, own);
+        message.results = redraft(&mut self.builder, &message.results, results);
+        if message.was_sent {
+            self.last_request = Request::default();
         }
     }
 
-    /// The summariser may ignore the tags that it is asked for, so only what follows tells.
-    pub fn mark_as_summary(&mut self, key: Key) {
-        for block in self.turns[key].own.fresh.iter_mut().flatten() {
-            if block.category == Category::User {
+    /// The summariser may ignore the tags that it is asked for, so only the next message tells a summary.
+    pub fn mark_as_summary(&mut self, id: MessageId) {
+        let message = &mut self.messages[id];
+        for key in &message.own {
+            if let Some(block) = self.builder.block_mut(*key)
+                && block.category == Category::User
+            {
                 *block = markers::summary(block.clone());
             }
         }
-        let last_call = self.thread.calls().len().checked_sub(1);
-        self.turns[key].call = self.turns[key].call.or(last_call);
+        message.call = message.call.or(self.builder.follows());
         self.compaction_was_asked_for = false;
     }
 
-    /// Adds the call that wrote the message `key`, from the messages before it.
-    pub fn add_call(&mut self, key: Key, call: Call) {
-        self.family = Some(Family::of(call.model.as_deref()));
-        let Input {
-            keys,
-            sequence,
-            summary,
-        } = self.input_before(key);
-        let follows = keys.iter().rev().find_map(|key| self.turns[*key].call);
-        let is_compacted =
-            summary.is_some() && follows.is_some_and(|call| self.summaries[call] != summary);
-        let mut swept = std::mem::take(&mut self.swept);
-        if !swept.is_empty() {
-            let sent: HashSet<_> = sequence.iter().collect();
-            swept.retain(|id| !sent.contains(id));
+    /// Adds the call that wrote the message `id`, from the messages before it.
+    pub fn add_call(&mut self, id: MessageId, call: Call) {
+        let end = self.order.iter().rposition(|other| *other == id);
+        self.update_request(end.unwrap_or(self.order.len()));
+        let mut sent = self.last_request.messages.iter().rev();
+        let follows = sent.find_map(|id| self.messages[*id].call);
+        self.builder.continue_from(follows);
+
+        let removed = std::mem::take(&mut self.removed);
+        let summary = self.last_request.summary;
+        if summary.is_some() && follows.is_some_and(|call| self.summaries[call] != summary) {
+            let automatic = !self.compaction_was_asked_for;
+            self.builder.note_compaction(removed, automatic);
         }
-        let automatic = !self.compaction_was_asked_for;
-        let call = Call {
-            prompt: (self.prompts.len() as u32).max(1),
-            follows,
-            compaction: is_compacted.then_some(Compaction { automatic, swept }),
-            ..call
-        };
-        self.turns[key].call = Some(self.thread.add_call(call, &sequence));
+        self.messages[id].call = Some(self.builder.add_call(call, &[]));
         self.summaries.push(summary);
-        self.first_unsent = self.thread.blocks().len();
-        self.input = Input {
-            keys,
-            sequence,
-            summary,
-        };
     }
 
-    fn input_before(&mut self, key: Key) -> Input {
-        let end = self.order.iter().rposition(|other| *other == key);
-        let keys = &self.order[..end.unwrap_or(self.order.len())];
-        let mut input = std::mem::take(&mut self.input);
-        if !keys.starts_with(&input.keys) {
-            input = Input::default();
+    /// Makes the first `length` messages of the list the builder's history.
+    fn update_request(&mut self, length: usize) {
+        if !self.order[..length].starts_with(&self.last_request.messages) {
+            self.last_request = Request::default();
         }
-        let added = keys[input.keys.len()..].to_vec();
-        input.sequence.extend(self.sequence(&added));
-        for key in added {
-            let turn = &mut self.turns[key];
-            turn.was_sent = true;
-            let first_of = |category| {
-                let mut ids = turn.own.ids.iter().copied();
-                ids.find(|id| self.thread.block(*id).category == category)
-            };
-            self.prompts.extend(first_of(Category::User));
-            input.summary = input.summary.or(first_of(Category::Summary));
-            input.keys.push(key);
+        let added = self.order[self.last_request.messages.len()..length].to_vec();
+        self.move_results(&added);
+        let keys = self.keys_of(&added);
+        let is_summary = |key: &Key| self.builder.block(*key).category == Category::Summary;
+        let request = &mut self.last_request;
+        request.summary = request.summary.or(keys.iter().copied().find(is_summary));
+        self.builder.truncate(request.blocks);
+        self.builder.extend(&keys);
+        request.blocks += keys.len();
+        for id in added {
+            self.messages[id].was_sent = true;
+            request.messages.push(id);
         }
-        input
     }
 
     /// A reply is logged again once its tool calls are known.
-    pub fn update_reply(&mut self, key: Key) {
-        let is_last = |call: &usize| call + 1 == self.thread.calls().len();
-        if let Some(call) = self.turns[key].call.filter(is_last) {
-            self.thread.call_mut(call).reply = self.store(key, &mut Originals::default()).to_vec();
+    pub fn update_reply(&mut self, id: MessageId) {
+        let message = &self.messages[id];
+        if let Some(call) = message
+            .call
+            .filter(|_| message.call == self.builder.follows())
+        {
+            self.builder.thread.call_mut(call).reply.clear();
+            self.builder.add_to_reply(call, &message.own);
         }
     }
 
-    /// Hands the blocks of messages that have left the list to the copies that took their place.
-    pub fn hand_over(&mut self, removed: &[Key]) {
-        self.input = Input::default();
+    /// Hands the keys of messages that have left the list to the copies that took their place.
+    pub fn hand_over(&mut self, removed: &[MessageId]) {
+        self.last_request = Request::default();
+        self.move_results(removed);
+        let keys = self.keys_of(removed);
         let mut originals = Originals::default();
-        let ids = self.sequence(removed);
-        originals.add(&self.thread, &ids);
-        let is_unsent = |id: &&BlockId| {
-            id.index() >= self.first_unsent && self.thread.block(**id).role != Role::Assistant
-        };
-        self.swept.extend(ids.iter().filter(is_unsent));
+        originals.add(&self.builder, keys.iter().copied());
+        self.removed.extend(keys);
 
-        let call_of_reply =
-            |key: &Key| Some((*self.turns[*key].own.ids.first()?, self.turns[*key].call?));
-        let calls: HashMap<_, _> = removed.iter().filter_map(call_of_reply).collect();
-        for key in removed {
-            self.turns[*key] = Turn::default();
+        let mut calls = HashMap::new();
+        for id in removed {
+            let Message { own, call, .. } = std::mem::take(&mut self.messages[*id]);
+            calls.extend(own.first().copied().zip(call));
         }
         // From the end, because the newest of several equal messages are the ones that are kept.
-        for key in self.order.clone().into_iter().rev() {
-            if self.turns[key].own.fresh.is_some() {
-                let ids = self.store(key, &mut originals);
-                let copied = ids.first().and_then(|id| calls.get(id)).copied();
-                self.turns[key].call = self.turns[key].call.or(copied);
-            }
+        for id in self.order.iter().rev() {
+            let message = &mut self.messages[*id];
+            adopt(&mut self.builder, &mut message.own, &mut originals);
+            let copied = message.own.first().and_then(|key| calls.get(key));
+            message.call = message.call.or(copied.copied());
         }
     }
 
-    /// What follows the last reply in the list.
-    pub fn unsent(&self) -> Vec<Block> {
-        let reply = self
-            .order
-            .iter()
-            .rposition(|key| self.turns[*key].call.is_some());
-        let mut blocks = Vec::new();
-        for (at, key) in self.order.iter().enumerate().skip(reply.unwrap_or(0)) {
-            let turn = &self.turns[*key];
-            if Some(at) != reply {
-                blocks.extend(turn.own.blocks(&self.thread).cloned());
-            }
-            if self.sends_results(*key, &self.order[at + 1..]) {
-                blocks.extend(turn.results.blocks(&self.thread).cloned());
+    pub fn pause(&mut self) {
+        self.builder.pause_before(&self.keys_of(&self.order));
+    }
+
+    /// The blocks that these messages are sent as.
+    fn keys_of(&self, ids: &[MessageId]) -> Vec<Key> {
+        let mut keys = Vec::new();
+        for (at, id) in ids.iter().enumerate() {
+            let message = &self.messages[*id];
+            keys.extend(&message.own);
+            if !message.results.is_empty() && !self.start_with_results(&ids[at + 1..]) {
+                keys.extend(&message.results);
             }
         }
-        blocks
+        keys
     }
 
-    fn sends_results(&self, key: Key, later: &[Key]) -> bool {
-        let mut next = later
-            .iter()
-            .flat_map(|key| self.turns[*key].own.blocks(&self.thread))
-            .take_while(|block| block.role == Role::User);
-        self.turns[key]
-            .results
-            .blocks(&self.thread)
-            .next()
-            .is_some()
-            && !next.any(|block| block.category == Category::ToolResults)
+    /// Whether these messages hold a result before the model speaks again.
+    fn start_with_results(&self, ids: &[MessageId]) -> bool {
+        let keys = ids.iter().flat_map(|id| &self.messages[*id].own);
+        keys.map(|key| self.builder.block(*key))
+            .take_while(|block| block.role == Role::User)
+            .any(|block| block.category == Category::ToolResults)
     }
 
-    fn sequence(&mut self, keys: &[Key]) -> Vec<BlockId> {
-        let family = self.family();
-        let mut sequence = Vec::new();
+    /// A resumed chat moves results that were already sent into a message of their own.
+    fn move_results(&mut self, ids: &[MessageId]) {
         let mut originals = Originals::default();
-        for (at, key) in keys.iter().enumerate() {
-            sequence.extend(self.store(*key, &mut originals));
-            if self.sends_results(*key, &keys[at + 1..]) {
-                let results = &mut self.turns[*key].results;
-                sequence.extend(results.store(&mut self.thread, family, &mut originals));
-            } else {
-                // A resumed chat moves its results into a message of their own.
-                let moved = std::mem::take(&mut self.turns[*key].results.ids);
-                originals.add(&self.thread, &moved);
+        for (at, id) in ids.iter().enumerate() {
+            adopt(
+                &mut self.builder,
+                &mut self.messages[*id].own,
+                &mut originals,
+            );
+            let results = &self.messages[*id].results;
+            let is_sent = |key: &Key| self.builder.is_stored(*key);
+            if results.iter().any(is_sent) && self.start_with_results(&ids[at + 1..]) {
+                let moved = std::mem::take(&mut self.messages[*id].results);
+                originals.add(&self.builder, moved);
             }
         }
-        sequence
     }
+}
 
-    fn store(&mut self, key: Key, originals: &mut Originals) -> &[BlockId] {
-        let family = self.family();
-        self.turns[key]
-            .own
-            .store(&mut self.thread, family, originals)
+/// The keys of a message's new `blocks`. A sent result whose text has changed was masked or cut.
+fn redraft(builder: &mut ThreadBuilder, earlier: &[Key], blocks: Vec<Block>) -> Vec<Key> {
+    let mut originals = Originals::default();
+    originals.add(builder, earlier.iter().rev().copied());
+    let mut keys = Vec::new();
+    for block in blocks {
+        let replaced = originals.result_before(&block);
+        let key = originals.take(&block).unwrap_or_else(|| {
+            let key = builder.draft(block);
+            if let Some(replaced) = replaced.filter(|replaced| builder.was_seen(*replaced)) {
+                builder.set_replaces(key, replaced);
+            }
+            key
+        });
+        keys.push(key);
     }
+    keys
+}
 
-    fn family(&self) -> Family {
-        self.family.unwrap_or(Family::of(None))
+/// Swaps each of `keys` that no call has carried for its original, or notes the result that it replaces.
+fn adopt(builder: &mut ThreadBuilder, keys: &mut [Key], originals: &mut Originals) {
+    for key in keys {
+        if builder.is_stored(*key) {
+            continue;
+        }
+        if let Some(original) = originals.take(builder.block(*key)) {
+            *key = original;
+        } else if let Some(replaced) = originals.result_before(builder.block(*key)) {
+            builder.set_replaces(*key, replaced);
+        }
     }
 }

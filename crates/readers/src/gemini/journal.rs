@@ -3,10 +3,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ctxview_core::model::{Block, Call, Missing, Thread};
+use ctxview_core::model::{Call, Missing, Thread};
 use serde_json::{Map, Value};
 
-use super::chat::{Chat, Key};
+use super::chat::{Chat, MessageId};
 use super::{markers, message};
 use crate::json::{Fields, seconds_in};
 use crate::{LogLocation, Reader};
@@ -17,19 +17,18 @@ const KEPT_FIELDS: [&str; 3] = ["type", "content", "toolCalls"];
 #[derive(Default)]
 pub struct Journal {
     chat: Chat,
-    keys: HashMap<String, Key>,
-    listed: HashSet<Key>,
+    keys: HashMap<String, MessageId>,
+    listed: HashSet<MessageId>,
     /// The latest form of each message.
-    messages: HashMap<Key, Value>,
-    counted: HashSet<Key>,
+    messages: HashMap<MessageId, Value>,
+    counted: HashSet<MessageId>,
     /// Older versions send the opening context without logging it.
     logs_opening: bool,
-    line: u32,
 }
 
 impl Reader for Journal {
     fn read(&mut self, mut record: Value, line: u32) -> Result<(), String> {
-        self.line = line;
+        self.chat.builder.line = Some(line);
         if let Some(id) = record.text("$rewindTo") {
             self.rewind(id);
         } else if let Some(patch) = record.get("$patch") {
@@ -45,11 +44,11 @@ impl Reader for Journal {
     }
 
     fn pause(&mut self) {
-        self.chat.thread.set_unsent(self.chat.unsent());
+        self.chat.pause();
     }
 
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
-        vec![(None, &self.chat.thread)]
+        vec![(None, &self.chat.builder.thread)]
     }
 }
 
@@ -62,7 +61,7 @@ impl Journal {
         let project_file = chats.map(|chats| chats.with_file_name(".project_root"));
         let root = project_file.and_then(|file| log.files.lines(&file).next());
         let mut journal = Self::default();
-        journal.chat.thread.project =
+        journal.chat.builder.thread.project =
             root.map(|root| String::from_utf8_lossy(&root).trim().to_owned());
         journal
     }
@@ -70,7 +69,7 @@ impl Journal {
     fn find_project(&mut self, record: &Value) {
         let project = message::project(record);
         self.logs_opening |= project.is_some();
-        self.chat.thread.project = self.chat.thread.project.take().or(project);
+        self.chat.builder.thread.project = self.chat.builder.thread.project.take().or(project);
     }
 
     /// A header, a change to it, or the whole chat of an older version.
@@ -93,14 +92,14 @@ impl Journal {
         let key = *self
             .keys
             .entry(id.to_owned())
-            .or_insert_with(|| self.chat.new_key());
+            .or_insert_with(|| self.chat.new_message());
         let previous = self.chat.order.last().copied();
         let is_new = self.listed.insert(key);
         if is_new {
             self.chat.order.push(key);
         }
         self.find_project(&record);
-        let title = &mut self.chat.thread.title;
+        let title = &mut self.chat.builder.thread.title;
         *title = title.take().or_else(|| message::title(&record));
 
         let is_reply = record.text("type") == Some("gemini") && record["tokens"].is_object();
@@ -139,7 +138,6 @@ impl Journal {
         missing.extend([Missing::Memory, Missing::SkillList]);
         Call {
             model: reply.text("model").map(str::to_owned),
-            line: Some(self.line),
             time: seconds_in(&reply["timestamp"]),
             usage: message::usage_in(&reply["tokens"]),
             missing,
@@ -147,20 +145,13 @@ impl Journal {
         }
     }
 
-    fn refresh(&mut self, key: Key) {
+    fn refresh(&mut self, key: MessageId) {
         let Some(logged) = self.messages.get(&key) else {
             return;
         };
-        let project = self.chat.thread.project.as_deref();
-        let with_line = |blocks: Vec<Block>| {
-            let line = Some(self.line);
-            blocks
-                .into_iter()
-                .map(|block| Block { line, ..block })
-                .collect()
-        };
-        let own = with_line(message::turn(logged, project));
-        let results = with_line(message::results(logged, project));
+        let project = self.chat.builder.thread.project.as_deref();
+        let own = message::turn(logged, project);
+        let results = message::results(logged, project);
         self.chat.set(key, own, results);
     }
 
@@ -176,8 +167,8 @@ impl Journal {
         for update in patch.list("updates").iter().chain([patch]) {
             self.update(update);
         }
-        let removed: HashSet<Key> = self.listed_keys(patch.list("removeIds")).collect();
-        let removed: Vec<Key> = self
+        let removed: HashSet<MessageId> = self.listed_keys(patch.list("removeIds")).collect();
+        let removed: Vec<MessageId> = self
             .chat
             .order
             .extract_if(.., |key| removed.contains(key))
@@ -188,7 +179,7 @@ impl Journal {
         }
 
         let mut moved = HashSet::new();
-        let last: Vec<Key> = self
+        let last: Vec<MessageId> = self
             .listed_keys(patch.list("orderIds"))
             .filter(|key| moved.insert(*key))
             .collect();
@@ -196,7 +187,7 @@ impl Journal {
         self.chat.order.extend(last);
     }
 
-    fn listed_keys(&self, ids: &[Value]) -> impl Iterator<Item = Key> {
+    fn listed_keys(&self, ids: &[Value]) -> impl Iterator<Item = MessageId> {
         let keys = ids.iter().filter_map(|id| self.keys.get(id.as_str()?));
         keys.copied().filter(|key| self.listed.contains(key))
     }

@@ -177,7 +177,10 @@ fn section(
     project: Option<&str>,
 ) -> Block {
     let Some(path) = first_line.strip_prefix(FILE_OPEN) else {
-        return labelled(whole.clone(), category, name);
+        return Block {
+            is_skill_list: category == Category::Skills,
+            ..labelled(whole.clone(), category, name)
+        };
     };
     let path = path.trim_end_matches(" ---");
     let category = paths::guidance_kind(path).unwrap_or(category);

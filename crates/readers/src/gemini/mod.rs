@@ -4,7 +4,6 @@ mod chat;
 mod journal;
 pub mod markers;
 mod message;
-mod part;
 mod skim;
 
 use std::path::PathBuf;

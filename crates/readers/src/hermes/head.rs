@@ -2,7 +2,7 @@
 
 use ctxview_core::model::{Block, Category, Evidence, Origin, Role};
 
-use crate::stored::pieces::marked;
+use crate::markers::marked;
 
 const PROJECT_CONTEXT: &str = "# Project Context";
 const CONTEXT_FILES: [&str; 5] = [
@@ -60,6 +60,7 @@ pub fn blocks(prompt: &str) -> Vec<Block> {
         } else {
             Evidence::Marker
         },
+        is_skill_list: category == Category::Skills,
         ..marked(Role::System, category, &text, name)
     };
     parts.into_iter().map(block).collect()

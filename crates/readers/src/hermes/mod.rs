@@ -11,9 +11,9 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::database::{self, Database, Tables, ThreadReading};
+use crate::export::{Contents, Export};
 use crate::json::Fields;
 use crate::outline::title_from;
-use crate::stored::export::{Contents, Export};
 use crate::{Format, Outline, Places};
 
 pub const FORMAT: Format = Format {

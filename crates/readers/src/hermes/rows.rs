@@ -5,8 +5,8 @@ use ctxview_core::paths::short_path;
 use serde_json::{Value, json};
 
 use crate::json::{Fields, as_text};
+use crate::markers::{caused_by, cut_before, marked, named_after};
 use crate::parse_record;
-use crate::stored::pieces::{caused_by, cut_before, marked, named_after};
 use crate::wire::{opaque_block, openai_chat, role_named, text_block, tools};
 
 const SUMMARY_MARKERS: [&str; 3] = [

@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::generations::{Rewrite, rewrites};
 use super::usage::{Log, LoggedCall};
 use super::{head, rows};
+use crate::builder::{Checkpoint, Key, ThreadBuilder};
 use crate::database::ThreadReading;
 use crate::json::{Fields, as_text};
-use crate::stored::transcript::{Key, Position, Transcript};
 use crate::wire::{tokens_in, tools};
 
 /// An export comes without a `log`.
@@ -35,46 +35,47 @@ pub fn build(info: &Value, rows: &[Value], log: Option<&Log>, line: Option<u32>)
     }
     session.end_undone_rows();
 
-    let mut transcript = session.transcript;
+    let mut builder = session.builder;
     let own_calls = usage.iter().skip(session.inherited_calls);
     let unpaired = own_calls.filter(|usage| usage.is_none()).count();
     if unpaired > 0 {
-        transcript.report(format!(
+        builder.report(format!(
             "logs/agent.log beside the database has no token count for {unpaired} of the calls, so these are estimated"
         ));
     }
-    let model = transcript
+    let model = builder
         .thread
         .calls()
         .last()
         .and_then(|call| call.model.clone());
-    transcript
+    builder
         .thread
         .recorded_windows
         .extend(model.zip(log.and_then(|log| log.window)));
-    transcript.finish()
+    builder.finish()
 }
 
 struct Session<'a> {
     info: &'a Value,
     config: Value,
     rows: &'a [Value],
-    transcript: Transcript,
+    builder: ThreadBuilder,
     /// The blocks that each row so far is sent as.
     keys: Vec<Vec<Key>>,
     inherited_calls: usize,
     /// Where the conversation stood before the undone rows that are being read.
-    before_undone: Option<Position>,
+    before_undone: Option<Checkpoint>,
     /// Whether this turn has had a request to verify, which is sent but not stored.
     was_nudged: bool,
 }
 
 impl<'a> Session<'a> {
     fn new(info: &'a Value, rows: &'a [Value], replies: usize, line: Option<u32>) -> Self {
-        let mut transcript = Transcript::new(super::outline(info, None, None), line);
+        let mut builder = ThreadBuilder::of_session(super::outline(info, None, None), line);
         let mut head = head::blocks(info.text("system_prompt").unwrap_or_default());
         head.extend(info.list("tools").iter().map(tools::definition));
-        transcript.head = transcript.draft_message(head);
+        let head = builder.draft_message(head);
+        builder.set_head(head);
         // A branch starts with copies of its parent's rows, and counts only its own calls.
         let config = rows::decoded(&info["model_config"]);
         let own_calls =
@@ -83,7 +84,7 @@ impl<'a> Session<'a> {
             info,
             config,
             rows,
-            transcript,
+            builder,
             keys: Vec::new(),
             inherited_calls: own_calls.map_or(0, |own| replies.saturating_sub(own.0 as usize)),
             before_undone: None,
@@ -94,16 +95,16 @@ impl<'a> Session<'a> {
     fn blocks(&mut self, row: &Value) -> Vec<Block> {
         if rows::has_damaged_calls(row) {
             let id = as_text(&row["id"]);
-            self.transcript.report(format!(
+            self.builder.report(format!(
                 "the tool calls of row {id} are damaged, and are left out"
             ));
         }
-        rows::blocks(row, self.transcript.thread.project.as_deref())
+        rows::blocks(row, self.builder.thread.project.as_deref())
     }
 
     fn end_undone_rows(&mut self) {
-        if let Some(position) = self.before_undone.take() {
-            self.transcript.position = position;
+        if let Some(checkpoint) = self.before_undone.take() {
+            self.builder.rewind(checkpoint);
         }
     }
 
@@ -112,17 +113,15 @@ impl<'a> Session<'a> {
         if !rows::is_undone(row) {
             self.end_undone_rows();
         } else if self.before_undone.is_none() {
-            self.before_undone = Some(self.transcript.position.clone());
+            self.before_undone = Some(self.builder.checkpoint());
         }
         let blocks = self.blocks(row);
         let keys = if rows::role(row) == Some(Role::Assistant) {
-            let usage = usage.get(self.transcript.thread.calls().len());
+            let usage = usage.get(self.builder.thread.calls().len());
             self.reply(row, blocks, usage.copied().flatten())
         } else {
             self.was_nudged &= rows::role(row) != Some(Role::User);
-            let keys = self.transcript.draft_message(blocks);
-            self.transcript.arrive(&keys);
-            keys
+            self.builder.add_message(blocks)
         };
         self.keys.push(keys);
     }
@@ -141,23 +140,21 @@ impl<'a> Session<'a> {
             time: row["timestamp"].as_f64().map(|time| time as i64),
             usage: usage.and_then(|logged| logged.usage),
             reply_reserve: tokens_in(&self.config["max_tokens"]),
-            inherited: self.transcript.thread.calls().len() < self.inherited_calls,
+            inherited: self.builder.thread.calls().len() < self.inherited_calls,
             missing: self.missing(),
             ..Call::default()
         };
         let mut dropped = None;
         match rows::reasoning(row, self.echoes_reasoning(model)) {
             Some((reasoning, true)) => blocks.insert(0, reasoning),
-            Some((reasoning, false)) => dropped = Some(self.transcript.draft(reasoning)),
+            Some((reasoning, false)) => dropped = Some(self.builder.draft(reasoning)),
             None => {}
         }
-        let keys = self.transcript.draft_message(blocks);
-        let reply_start = self.transcript.position.history.len();
-        self.transcript
-            .call(call, &[dropped.as_slice(), &keys].concat());
-        if dropped.is_some() {
-            self.transcript.position.history.remove(reply_start);
-        }
+        let keys = self.builder.draft_message(blocks);
+        let index = self.builder.add_call(call, &[]);
+        let reply = [dropped.as_slice(), &keys].concat();
+        self.builder.add_to_reply(index, &reply);
+        self.builder.extend(&keys);
         self.was_nudged |= row.text("finish_reason") == Some("verification_required");
         keys
     }
@@ -192,7 +189,7 @@ impl<'a> Session<'a> {
     fn rewrite(&mut self, rewrite: &Rewrite) {
         self.end_undone_rows();
         if rewrite.lacks_past {
-            self.transcript.report("this starts from a compaction; the calls before it are only in state.db, under this session or its parent");
+            self.builder.report("this starts from a compaction; the calls before it are only in state.db, under this session or its parent");
         }
         let (mut history, mut not_undone) = (Vec::new(), Vec::new());
         for at in rewrite.rows.clone() {
@@ -208,10 +205,10 @@ impl<'a> Session<'a> {
         let before = self.rows[..rewrite.rows.start].last();
         let automatic = before.and_then(rows::role) != Some(Role::Assistant);
         if not_undone.len() < history.len() {
-            self.transcript.compact(not_undone, automatic);
-            self.before_undone = Some(self.transcript.position.clone());
+            self.builder.compact(not_undone, automatic);
+            self.before_undone = Some(self.builder.checkpoint());
         }
-        self.transcript.compact(history, automatic);
+        self.builder.compact(history, automatic);
     }
 
     /// The blocks of a row that a compaction wrote: the original's, as far as they are unchanged.
@@ -223,25 +220,23 @@ impl<'a> Session<'a> {
             blocks.insert(0, reasoning);
         }
         let Some(mut unused) = original.and_then(|at| self.keys.get(at)).cloned() else {
-            let keys = self.transcript.draft_message(blocks);
-            self.transcript.arrive(&keys);
-            return keys;
+            return self.builder.add_message(blocks);
         };
         let mut keys = Vec::new();
         for mut block in blocks {
             let is_alike = |key: &Key| {
-                let other = self.transcript.block(*key);
+                let other = self.builder.block(*key);
                 (other.category, &other.tool_call_id) == (block.category, &block.tool_call_id)
             };
             let alike = unused.iter().position(is_alike).map(|at| unused.remove(at));
             keys.push(match alike {
-                Some(key) if self.transcript.block(key).text == block.text => key,
+                Some(key) if self.builder.block(key).text == block.text => key,
                 Some(key) if block.category != Category::Summary => {
-                    self.transcript.draft_stand_in(key, &block.text)
+                    self.builder.draft_replacement(key, &block.text)
                 }
                 _ => {
                     block.opens_message = keys.is_empty();
-                    self.transcript.draft(block)
+                    self.builder.draft(block)
                 }
             });
         }

@@ -6,9 +6,9 @@ use ctxview_core::model::{Problem, Thread};
 use serde_json::{Value, json};
 
 use super::{common, session};
+use crate::export::Export;
 use crate::files::{LogLocation, has_extension};
 use crate::json::Fields;
-use crate::stored::export::Export;
 use crate::{Reader, parse_record};
 
 pub fn is_session_file(record: &Value) -> bool {

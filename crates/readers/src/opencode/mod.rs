@@ -11,9 +11,9 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::database::{self, Database, Tables, ThreadReading};
+use crate::export::Contents;
 use crate::files::has_extension;
 use crate::json::{Fields, as_text};
-use crate::stored::export::Contents;
 use crate::{Format, LogLocation, Outline, Places};
 
 pub const FORMAT: Format = Format {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::common::{self, INSTRUCTIONS_FROM, SUMMARY_QUESTION};
 use crate::json::{Fields, as_text};
-use crate::stored::pieces::{caused_by, cut_before, marked, named_after};
+use crate::markers::{caused_by, cut_before, marked, named_after};
 use crate::wire::{text_block, tools};
 
 pub const CLEARED: &str = "[Old tool result content cleared]";

@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::common;
 use super::parts::{self, is};
+use crate::builder::{Key, ThreadBuilder};
 use crate::database::ThreadReading;
 use crate::json::Fields;
-use crate::stored::transcript::{Key, Transcript};
 use crate::wire::text_block;
 
 const MISSING: [Missing; 5] = [
@@ -30,7 +30,7 @@ pub fn build(info: &Value, messages: &[Value], line: Option<u32>) -> ThreadReadi
     });
     let mut session = Session {
         info,
-        transcript: Transcript::new(common::outline(info), line),
+        builder: ThreadBuilder::of_session(common::outline(info), line),
         stored: Vec::new(),
         starts: HashMap::new(),
         request: None,
@@ -49,16 +49,16 @@ pub fn build(info: &Value, messages: &[Value], line: Option<u32>) -> ThreadReadi
             Some("assistant") if message.flag("summary") => session.summary(message, &parts),
             Some("assistant") => session.assistant(message, &parts, index + 1 == messages.len()),
             _ => session
-                .transcript
+                .builder
                 .report("a message has no known role, and is left out"),
         }
     }
-    session.transcript.finish()
+    session.builder.finish()
 }
 
 struct Session<'a> {
     info: &'a Value,
-    transcript: Transcript,
+    builder: ThreadBuilder,
     /// The blocks of all messages in stored order, and where each message starts among them.
     stored: Vec<Key>,
     starts: HashMap<&'a str, usize>,
@@ -72,7 +72,7 @@ struct Session<'a> {
 
 impl<'a> Session<'a> {
     fn draft(&mut self, blocks: Vec<Block>) -> Vec<Key> {
-        let keys = self.transcript.draft_message(blocks);
+        let keys = self.builder.draft_message(blocks);
         self.stored.extend(&keys);
         keys
     }
@@ -87,20 +87,17 @@ impl<'a> Session<'a> {
                 .filter_map(|part| parts::user_block(part))
                 .collect(),
         );
-        self.transcript.arrive(&keys);
+        self.builder.extend(&keys);
     }
 
     /// A client can add to the system prompt for one turn.
     fn set_added_system_text(&mut self, text: Option<&str>) {
-        let current = self
-            .transcript
-            .head
-            .first()
-            .map(|key| &*self.transcript.block(*key).text);
-        if current != text {
-            let blocks = text.map(|text| text_block(Role::System, text));
-            self.transcript.head = self.transcript.draft_message(Vec::from_iter(blocks));
-        }
+        let blocks = Vec::from_iter(text.map(|text| Block {
+            opens_message: true,
+            ..text_block(Role::System, text)
+        }));
+        let head = self.builder.intern(blocks);
+        self.builder.set_head(head);
     }
 
     fn call(&self, message: &Value, counted: &Value) -> Call {
@@ -123,7 +120,7 @@ impl<'a> Session<'a> {
         if !(message["error"].is_null() || (was_aborted && has_output)) {
             let call = self.call(message, message);
             if call.usage.is_some() {
-                self.transcript.call(call, &[]);
+                self.builder.add_call(call, &[]);
             }
             return;
         }
@@ -144,7 +141,7 @@ impl<'a> Session<'a> {
     }
 
     fn step(&mut self, call: Call, parts: &[&Value], may_be_running: bool) {
-        let project = self.transcript.thread.project.clone();
+        let project = self.builder.thread.project.clone();
         let project = project.as_deref();
         let reply = self.draft(
             parts
@@ -155,16 +152,16 @@ impl<'a> Session<'a> {
         // A command that the person runs is stored as a reply, though no model was asked.
         let was_asked = !reply.is_empty() && parts.iter().any(|part| is(part, "step-start"));
         if was_asked || call.usage.is_some() {
-            self.transcript.call(call, &reply);
+            self.builder.add_call(call, &reply);
         } else {
-            self.transcript.arrive(&reply);
+            self.builder.extend(&reply);
         }
         for tool in parts.iter().filter(|part| is(part, "tool")) {
             if may_be_running && !parts::has_ended(tool) {
                 continue;
             }
             let result = self.draft(parts::result_blocks(tool, project));
-            self.transcript.arrive(&result);
+            self.builder.extend(&result);
             if let Some(time) = tool["state"]["time"]["compacted"].as_i64() {
                 self.to_prune.entry(time).or_default().push(result);
             }
@@ -180,11 +177,12 @@ impl<'a> Session<'a> {
         for result in due.into_values().flatten() {
             let mut placeholder = result
                 .first()
-                .map(|key| self.transcript.draft_stand_in(*key, parts::CLEARED));
+                .map(|key| self.builder.draft_replacement(*key, parts::CLEARED));
             self.pruned
                 .extend(result.into_iter().map(|key| (key, placeholder.take())));
         }
-        self.transcript.position.history = self.as_pruned(&self.transcript.position.history);
+        let history = self.as_pruned(self.builder.history());
+        self.builder.set_history(&history);
     }
 
     fn as_pruned(&self, keys: &[Key]) -> Vec<Key> {
@@ -215,7 +213,7 @@ impl<'a> Session<'a> {
             ..self.call(message, message)
         };
         if counts || call.usage.is_some() {
-            self.transcript.summary_call(call, &[], &summary);
+            self.builder.add_summary_call(call, &[], &summary);
         }
         if !counts {
             return;
@@ -223,13 +221,13 @@ impl<'a> Session<'a> {
         let (request, start) = self.request.take().unwrap_or((&Value::Null, summary_start));
         let tail_start = request.text("tail_start_id").map(|id| self.starts.get(id));
         if tail_start == Some(None) {
-            self.transcript
+            self.builder
                 .report("a compaction kept messages that are not here");
         }
         let tail = tail_start
             .flatten()
             .and_then(|tail| self.stored.get(*tail..start));
         let history = self.as_pruned(&[&self.stored[start..], tail.unwrap_or_default()].concat());
-        self.transcript.compact(history, request.flag("auto"));
+        self.builder.compact(history, request.flag("auto"));
     }
 }

@@ -60,6 +60,7 @@ impl Source {
     pub fn blocks(&self, project: Option<&str>) -> Vec<Block> {
         let block = |category, text: String, name: &str| Block {
             origin: Origin::Start,
+            is_skill_list: category == Category::Skills,
             ..Block::new(Role::System, category, text).named(name)
         };
         let file = |file: &Value| {

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::head;
 use crate::json::{Fields, as_text};
+use crate::markers::{caused_by, cut_before, named_after};
 use crate::opencode::common::{self, INSTRUCTIONS_FROM};
-use crate::stored::pieces::{caused_by, cut_before, named_after};
 use crate::wire::{text_block, tools};
 
 /// The blocks of a message that travels as the user's. Bookkeeping has none.

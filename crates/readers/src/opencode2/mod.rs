@@ -8,9 +8,9 @@ mod session;
 use serde_json::Value;
 
 use crate::database::{self, Database, Tables, ThreadReading};
+use crate::export::{Contents, Export};
 use crate::json::Fields;
 use crate::opencode::common;
-use crate::stored::export::{Contents, Export};
 use crate::{Format, Outline, opencode};
 
 pub const FORMAT: Format = Format {

@@ -7,10 +7,11 @@ use serde_json::Value;
 
 use super::head::{self, Source};
 use super::{checkpoint, messages};
+use crate::builder::{Key, ThreadBuilder};
 use crate::database::ThreadReading;
 use crate::json::Fields;
+use crate::markers::named_after;
 use crate::opencode::common;
-use crate::stored::transcript::{Key, Transcript};
 
 pub fn build(
     info: &Value,
@@ -21,7 +22,7 @@ pub fn build(
     let mut session = Session {
         info,
         messages,
-        transcript: Transcript::new(common::outline(info), line),
+        builder: ThreadBuilder::of_session(common::outline(info), line),
         head: Vec::new(),
         missing: Vec::new(),
         starts: HashMap::new(),
@@ -29,17 +30,20 @@ pub fn build(
     session.draft_head(sources);
     session.start_epoch(0);
     for (index, message) in messages.iter().enumerate() {
-        let start = (index, session.transcript.next_key());
+        let start = (index, session.builder.next_key());
         session
             .starts
             .extend(message.text("id").map(|id| (id, start)));
         match message.text("type") {
             Some("assistant") => session.assistant(message),
             Some("compaction") => session.compaction(message, index),
-            _ => session.arrive(messages::user_blocks(message, session.project())),
+            _ => {
+                let blocks = messages::user_blocks(message, session.project());
+                session.builder.add_message(blocks);
+            }
         }
     }
-    session.transcript.finish()
+    session.builder.finish()
 }
 
 struct HeadBlock<'a> {
@@ -52,7 +56,7 @@ struct HeadBlock<'a> {
 struct Session<'a> {
     info: &'a Value,
     messages: &'a [Value],
-    transcript: Transcript,
+    builder: ThreadBuilder,
     head: Vec<HeadBlock<'a>>,
     missing: Vec<Missing>,
     /// Each message's index and first key.
@@ -65,7 +69,7 @@ fn is_completed_compaction(message: &Value) -> bool {
 
 impl<'a> Session<'a> {
     fn project(&self) -> Option<&str> {
-        self.transcript.thread.project.as_deref()
+        self.builder.thread.project.as_deref()
     }
 
     fn draft_head(&mut self, sources: &'a [Source]) {
@@ -76,7 +80,7 @@ impl<'a> Session<'a> {
                 let changed_at = earlier
                     .iter()
                     .rposition(|message| changes(message, source, &block));
-                let key = self.transcript.draft(block);
+                let key = self.builder.draft(block);
                 self.head.push(HeadBlock {
                     key,
                     source: &source.name,
@@ -90,7 +94,8 @@ impl<'a> Session<'a> {
     fn start_epoch(&mut self, index: usize) {
         let is_known = |block: &&HeadBlock| block.changed_at.is_none_or(|changed| changed < index);
         let (known, unknown): (Vec<_>, Vec<_>) = self.head.iter().partition(is_known);
-        self.transcript.head = known.iter().map(|block| block.key).collect();
+        self.builder
+            .set_head(known.iter().map(|block| block.key).collect());
         let unknown = match self.head.is_empty() {
             true => vec![head::INSTRUCTIONS, head::SKILLS, head::ENVIRONMENT],
             false => unknown.iter().map(|block| block.source).collect(),
@@ -99,11 +104,6 @@ impl<'a> Session<'a> {
         self.missing
             .extend(unknown.into_iter().filter_map(head::missing_without));
         self.missing.dedup();
-    }
-
-    fn arrive(&mut self, blocks: Vec<Block>) {
-        let keys = self.transcript.draft_message(blocks);
-        self.transcript.arrive(&keys);
     }
 
     fn call(&self, message: &Value) -> Call {
@@ -122,14 +122,14 @@ impl<'a> Session<'a> {
         let reply = parts
             .iter()
             .filter_map(|part| messages::reply_block(part, self.project()));
-        let reply = self.transcript.draft_message(reply.collect());
+        let reply = self.builder.draft_message(reply.collect());
         let call = self.call(message);
         // With neither, the request failed or is still on its way.
         if call.usage.is_some() || !reply.is_empty() {
-            self.transcript.call(call, &reply);
+            self.builder.add_call(call, &reply);
         }
         for part in parts {
-            self.arrive(messages::result_blocks(part));
+            self.builder.add_message(messages::result_blocks(part));
         }
     }
 
@@ -137,30 +137,28 @@ impl<'a> Session<'a> {
         let keep = message["metadata"]
             .text("keepID")
             .map(|id| self.starts.get(id).copied());
-        let (first_kept, first_key) = keep
-            .flatten()
-            .unwrap_or((index, self.transcript.next_key()));
+        let (first_kept, first_key) = keep.flatten().unwrap_or((index, self.builder.next_key()));
         let call = self.call(message);
         let is_completed = is_completed_compaction(message);
         if is_completed || call.usage.is_some() {
-            let mut summarised = self.transcript.position.history.clone();
+            let mut summarised = self.builder.history().to_vec();
             summarised.retain(|key| *key < first_key);
             let summary = message.text("summary").filter(|text| !text.is_empty());
             let reply = summary
                 .map(|text| Block::new(Role::Assistant, Category::Summary, text).named("Summary"));
-            let reply = self.transcript.draft_message(Vec::from_iter(reply));
-            self.transcript.summary_call(call, &summarised, &reply);
+            let reply = self.builder.draft_message(Vec::from_iter(reply));
+            self.builder.add_summary_call(call, &summarised, &reply);
         }
         if !is_completed {
             return;
         }
         if keep == Some(None) {
-            self.transcript
+            self.builder
                 .report("a compaction kept messages that are not here");
         }
         let checkpoint = checkpoint::blocks(message, &self.messages[first_kept..index]);
-        let checkpoint = self.transcript.draft_message(checkpoint);
-        self.transcript
+        let checkpoint = self.builder.draft_message(checkpoint);
+        self.builder
             .compact(checkpoint, message.text("reason") != Some("manual"));
         self.start_epoch(index);
     }
@@ -169,7 +167,7 @@ impl<'a> Session<'a> {
 /// An update to the instructions names the files that it concerns.
 fn changes(message: &Value, source: &Source, block: &Block) -> bool {
     let names_file = || {
-        let path = crate::stored::pieces::named_after(&block.text, common::INSTRUCTIONS_FROM);
+        let path = named_after(&block.text, common::INSTRUCTIONS_FROM);
         message.text("text").is_some_and(|text| text.contains(path))
     };
     messages::updated_sources(message).any(|name| name == source.name)

@@ -1,11 +1,11 @@
 //! The threads beside the conversation: sub-agents, and requests of which only the cost is logged.
 
-use ctxview_core::count::Family;
 use ctxview_core::model::{Block, Call, CallKind, Category, Missing, Role, Thread, Usage};
 use serde_json::Value;
 
 use super::agent::Agent;
 use super::messages::usage_in;
+use crate::builder::ThreadBuilder;
 use crate::json::{Fields, seconds_in};
 use crate::outline::title_from;
 
@@ -33,8 +33,8 @@ impl<'a> Delegation<'a> {
 
     pub fn agent(&self, project: Option<String>, line: u32, inherited: bool) -> Agent {
         let mut agent = Agent::default();
-        agent.thread.title = self.title();
-        agent.thread.project = project;
+        agent.builder.thread.title = self.title();
+        agent.builder.thread.project = project;
         for message in self.0.list("messages") {
             agent.read_message(message, line, inherited);
         }
@@ -44,7 +44,7 @@ impl<'a> Delegation<'a> {
 
 /// Summaries are asked for with a prompt of their own, so they are no part of the conversation.
 #[derive(Default)]
-pub struct SideRequests(Thread);
+pub struct SideRequests(ThreadBuilder);
 
 impl SideRequests {
     pub const ID: &'static str = "side";
@@ -70,31 +70,26 @@ impl SideRequests {
             || summary.is_some_and(|text| text.contains("**Turn Context (split turn):**"));
         let model = record.text("model").map(str::to_owned);
         let model = model.or_else(|| latest?.model.clone());
-        let reply = summary.map(|text| {
-            let block = Block {
-                line: Some(line),
-                ..Block::new(Role::Assistant, Category::Summary, text)
-            };
-            self.0.add_block(block, Family::of(model.as_deref()))
-        });
+        self.0.line = Some(line);
+        let reply = summary.map(|text| Block::new(Role::Assistant, Category::Summary, text));
+        let reply = reply.map(|block| self.0.draft(block));
         let call = Call {
             prompt: latest.map_or(1, |call| call.prompt),
             kind,
             model,
-            line: Some(line),
             time: seconds_in(&record["timestamp"]),
             usage: usage_in(&record["usage"]).map(|usage| Usage { is_sum, ..usage }),
             inherited,
             missing: vec![Missing::SystemPrompt],
-            reply: Vec::from_iter(reply),
             ..Call::default()
         };
-        self.0.add_call(call, &[]);
-        self.0.title = Some(Self::TITLE.into());
-        self.0.project = main.project.clone();
+        self.0.add_call(call, reply.as_slice());
+        self.0.truncate(0);
+        self.0.thread.title = Some(Self::TITLE.into());
+        self.0.thread.project = main.project.clone();
     }
 
     pub fn thread(&self) -> Option<&Thread> {
-        (!self.0.calls().is_empty()).then_some(&self.0)
+        Some(&self.0.thread).filter(|thread| !thread.calls().is_empty())
     }
 }

@@ -4,25 +4,25 @@ use ctxview_core::model::{Block, Category};
 use serde_json::Value;
 
 use super::messages;
-use super::pieces::{PieceId, Pieces};
 use super::route::Route;
 use super::system::Patch;
 use super::tree::Tree;
+use crate::builder::{Key, ThreadBuilder};
 use crate::json::Fields;
 
 pub enum Entry {
     Bookkeeping,
     System(Patch),
-    Prompt(Vec<PieceId>),
+    Prompt(Vec<Key>),
     /// Text from an extension, with its kind.
-    Custom(Option<String>, Vec<PieceId>),
+    Custom(Option<String>, Vec<Key>),
     /// Any other message that travels as the user's.
-    Note(Vec<PieceId>),
+    Note(Vec<Key>),
     Reply(Reply),
-    Result(Option<String>, Vec<PieceId>),
+    Result(Option<String>, Vec<Key>),
     Compaction {
         system: Option<Patch>,
-        summary: Vec<PieceId>,
+        summary: Vec<Key>,
         first_kept: Option<usize>,
     },
     Edit {
@@ -32,33 +32,31 @@ pub enum Entry {
 }
 
 pub struct Reply {
-    pub pieces: Vec<PieceId>,
+    pub keys: Vec<Key>,
     /// The only route on which its thinking is sent back.
     pub thinks_for: Option<Route>,
     /// It failed or was interrupted, so it is never sent back.
     pub is_broken: bool,
     /// For each tool call, the result that is sent if it gets none.
-    pub stand_ins: Vec<(String, Vec<PieceId>)>,
+    pub default_results: Vec<(String, Vec<Key>)>,
 }
 
 impl Entry {
-    pub fn pieces(&self) -> &[PieceId] {
+    pub fn keys(&self) -> &[Key] {
         match self {
-            Self::Prompt(pieces)
-            | Self::Custom(_, pieces)
-            | Self::Note(pieces)
-            | Self::Result(_, pieces)
-            | Self::Reply(Reply { pieces, .. }) => pieces,
+            Self::Prompt(keys)
+            | Self::Custom(_, keys)
+            | Self::Note(keys)
+            | Self::Result(_, keys)
+            | Self::Reply(Reply { keys, .. }) => keys,
             _ => &[],
         }
     }
 }
 
 pub struct EntryReader<'a> {
-    pub pieces: &'a mut Pieces,
+    pub builder: &'a mut ThreadBuilder,
     pub tree: &'a Tree,
-    pub project: Option<&'a str>,
-    pub line: u32,
 }
 
 impl EntryReader<'_> {
@@ -91,13 +89,14 @@ impl EntryReader<'_> {
         let content = &message["content"];
         match message.text("role") {
             Some("system") => Entry::System(self.patch(message)),
-            Some("user") => Entry::Prompt(self.add(messages::user(content))),
+            Some("user") => self.prompt(content),
             Some("assistant") => {
                 let route = Route::of(message);
                 // Chat Completions takes reasoning back only in the field that the signature names.
                 let is_sent_back =
                     !route.is_chat() || message.list("content").iter().any(messages::is_signed);
-                let blocks = messages::reply(message, content, self.project);
+                let blocks =
+                    messages::reply(message, content, self.builder.thread.project.as_deref());
                 let is_broken = matches!(message.text("stopReason"), Some("error" | "aborted"));
                 self.reply(blocks, is_sent_back.then_some(route), is_broken)
             }
@@ -109,22 +108,32 @@ impl EntryReader<'_> {
         }
     }
 
-    fn add(&mut self, blocks: Vec<Block>) -> Vec<PieceId> {
-        self.pieces.add_message(blocks, self.line)
+    fn add(&mut self, blocks: Vec<Block>) -> Vec<Key> {
+        self.builder.draft_message(blocks)
     }
 
     fn patch(&mut self, message: &Value) -> Patch {
-        Patch::read(message, self.project, self.pieces, self.line)
+        let project = self.builder.thread.project.clone();
+        Patch::read(message, project.as_deref(), self.builder)
+    }
+
+    /// A prompt may hold nothing but the skill that it named.
+    fn prompt(&mut self, content: &Value) -> Entry {
+        let keys = self.add(messages::user(content));
+        if let Some(first) = keys.first() {
+            self.builder.set_is_prompt(*first, true);
+        }
+        Entry::Prompt(keys)
     }
 
     fn custom(&mut self, kind: Option<&str>, content: &Value) -> Entry {
-        let pieces = self.add(messages::custom(kind, content));
-        Entry::Custom(kind.map(str::to_owned), pieces)
+        let keys = self.add(messages::custom(kind, content));
+        Entry::Custom(kind.map(str::to_owned), keys)
     }
 
     fn result(&mut self, id: Option<&str>, content: &Value) -> Entry {
-        let pieces = self.add(messages::result(id, content));
-        Entry::Result(id.map(str::to_owned), pieces)
+        let keys = self.add(messages::result(id, content));
+        Entry::Result(id.map(str::to_owned), keys)
     }
 
     fn reply(
@@ -136,14 +145,14 @@ impl EntryReader<'_> {
         // The tool calls of a broken reply are never run.
         blocks.retain(|block| !is_broken || block.category != Category::ToolCalls);
         let ids = blocks.iter().filter_map(|block| block.tool_call_id.clone());
-        let stand_ins = ids
+        let default_results = ids
             .map(|id| (id.clone(), self.add(messages::no_result(&id))))
             .collect();
         Entry::Reply(Reply {
-            pieces: self.add(blocks),
+            keys: self.add(blocks),
             thinks_for,
             is_broken,
-            stand_ins,
+            default_results,
         })
     }
 
@@ -154,19 +163,23 @@ impl EntryReader<'_> {
         let content = &record["replacement"]["content"];
         let replacement = match original {
             _ if record.get("replacement")?.is_null() => Entry::Bookkeeping,
-            Entry::Prompt(_) => Entry::Prompt(self.add(messages::user(content))),
+            Entry::Prompt(_) => self.prompt(content),
             Entry::Custom(kind, _) => self.custom(kind.as_deref(), content),
             Entry::Result(id, _) => self.result(id.as_deref(), content),
             Entry::Reply(reply) => {
-                let blocks = messages::reply(&Value::Null, content, self.project);
+                let blocks = messages::reply(
+                    &Value::Null,
+                    content,
+                    self.builder.thread.project.as_deref(),
+                );
                 self.reply(blocks, reply.thinks_for.clone(), reply.is_broken)
             }
             _ => return None,
         };
-        for (new, old) in replacement.pieces().iter().zip(original.pieces()) {
-            let [new_block, old_block] = [new, old].map(|piece| self.pieces.block(*piece));
+        for (new, old) in replacement.keys().iter().zip(original.keys()) {
+            let [new_block, old_block] = [new, old].map(|key| self.builder.block(*key));
             if new_block.tool_call_id == old_block.tool_call_id {
-                self.pieces.set_replaces(*new, *old);
+                self.builder.set_replaces(*new, *old);
             }
         }
         Some(Entry::Edit {

@@ -3,10 +3,10 @@
 use ctxview_core::model::Category;
 
 use super::entry::{Entry, Reply};
-use super::pieces::{PieceId, Pieces};
 use super::route::{Patching, Route};
 use super::system::{Head, Patch};
 use super::tree::{ROOT, Tree};
+use crate::builder::{Key, ThreadBuilder};
 
 #[derive(Clone, Default)]
 pub struct Layout {
@@ -14,11 +14,11 @@ pub struct Layout {
     pub has_system: bool,
     /// The last entry that it holds.
     leaf: usize,
-    head: Head,
-    body: Vec<PieceId>,
-    unanswered: Vec<(String, Vec<PieceId>)>,
+    pub head: Head,
+    pub body: Vec<Key>,
+    unanswered: Vec<(String, Vec<Key>)>,
     /// System messages that wait for their place.
-    held: Vec<PieceId>,
+    held: Vec<Key>,
 }
 
 impl Layout {
@@ -35,12 +35,12 @@ impl Layout {
         leaf: usize,
         route: &Route,
         tree: &Tree,
-        pieces: &Pieces,
-    ) -> Vec<PieceId> {
+        builder: &ThreadBuilder,
+    ) -> Vec<Key> {
         let mut layout = Self::new(route);
         for entry in tree.edited(&tree.path(first, leaf)) {
             if !matches!(entry, Entry::System(_)) {
-                layout.push(entry, pieces);
+                layout.push(entry, builder);
             }
         }
         layout.close();
@@ -48,7 +48,7 @@ impl Layout {
     }
 
     /// Most requests only add to the one before, and then nothing is laid out again.
-    pub fn move_to(&mut self, leaf: usize, route: &Route, tree: &Tree, pieces: &Pieces) {
+    pub fn move_to(&mut self, leaf: usize, route: &Route, tree: &Tree, builder: &ThreadBuilder) {
         let path = tree.path(self.leaf, leaf);
         let rewrites = |index: &usize| {
             matches!(
@@ -61,15 +61,15 @@ impl Layout {
                 if *first == self.leaf && self.route == *route && !added.iter().any(rewrites) =>
             {
                 for index in added {
-                    self.push(tree.entry(*index), pieces);
+                    self.push(tree.entry(*index), builder);
                 }
             }
-            _ => *self = Self::from_root(leaf, route, tree, pieces),
+            _ => *self = Self::from_root(leaf, route, tree, builder),
         }
         self.leaf = leaf;
     }
 
-    fn from_root(leaf: usize, route: &Route, tree: &Tree, pieces: &Pieces) -> Self {
+    fn from_root(leaf: usize, route: &Route, tree: &Tree, builder: &ThreadBuilder) -> Self {
         let mut layout = Self::new(route);
         let mut path = tree.path(ROOT, leaf);
         for at in tree.ancestry(leaf) {
@@ -92,7 +92,7 @@ impl Layout {
             }
         }
         for entry in tree.edited(&path) {
-            layout.push(entry, pieces);
+            layout.push(entry, builder);
         }
         layout
     }
@@ -103,14 +103,11 @@ impl Layout {
         self.body.append(&mut self.held);
     }
 
-    pub fn sequence(&self) -> Vec<PieceId> {
-        let mut sequence = self.head.pieces();
-        sequence.extend_from_slice(&self.body);
-        sequence.extend_from_slice(&self.held);
-        sequence
+    pub fn sequence(&self) -> Vec<Key> {
+        [&self.head.keys()[..], &self.body, &self.held].concat()
     }
 
-    fn push(&mut self, entry: &Entry, pieces: &Pieces) {
+    fn push(&mut self, entry: &Entry, builder: &ThreadBuilder) {
         match entry {
             Entry::System(patch) => self.push_system(patch),
             Entry::Prompt(message) | Entry::Custom(_, message) | Entry::Note(message) => {
@@ -122,7 +119,7 @@ impl Layout {
                 self.body.extend(message);
             }
             Entry::Reply(reply) if reply.is_broken => self.answer_all(),
-            Entry::Reply(reply) => self.push_reply(reply, pieces),
+            Entry::Reply(reply) => self.push_reply(reply, builder),
             Entry::Result(id, message) => {
                 self.unanswered
                     .retain(|(call, _)| Some(call) != id.as_ref());
@@ -132,14 +129,13 @@ impl Layout {
         }
     }
 
-    fn push_reply(&mut self, reply: &Reply, pieces: &Pieces) {
+    fn push_reply(&mut self, reply: &Reply, builder: &ThreadBuilder) {
         self.close();
         let keeps_thinking = reply.thinks_for.as_ref() == Some(&self.route);
-        let is_sent = |piece: &&PieceId| {
-            keeps_thinking || pieces.block(**piece).category != Category::Thinking
-        };
-        self.body.extend(reply.pieces.iter().filter(is_sent));
-        self.unanswered = reply.stand_ins.clone();
+        let is_sent =
+            |key: &&Key| keeps_thinking || builder.block(**key).category != Category::Thinking;
+        self.body.extend(reply.keys.iter().filter(is_sent));
+        self.unanswered = reply.default_results.clone();
     }
 
     fn push_system(&mut self, patch: &Patch) {
@@ -162,7 +158,8 @@ impl Layout {
     }
 
     fn answer_all(&mut self) {
-        let stand_ins = self.unanswered.drain(..);
-        self.body.extend(stand_ins.flat_map(|(_, result)| result));
+        let default_results = self.unanswered.drain(..);
+        self.body
+            .extend(default_results.flat_map(|(_, result)| result));
     }
 }

@@ -8,7 +8,6 @@ mod aside;
 mod entry;
 mod layout;
 mod messages;
-mod pieces;
 mod route;
 mod skim;
 mod system;
@@ -99,13 +98,13 @@ impl Reader for Pi {
                     .first_of(&["parentSession", "branchedFrom"])
                     .is_some();
                 self.forked_at = time_of(&record).filter(|_| is_fork);
-                self.main.thread.project = record.text("cwd").map(str::to_owned);
+                self.main.builder.thread.project = record.text("cwd").map(str::to_owned);
                 return Ok(());
             }
             Some(_) if self.main.has_read(&record) => return Ok(()),
             Some("session_info") => {
                 let name = record.text("name").and_then(title_from);
-                self.main.thread.title = name.or(self.main.thread.title.take());
+                self.main.builder.thread.title = name.or(self.main.builder.thread.title.take());
             }
             Some(_) => {}
         }
@@ -113,9 +112,10 @@ impl Reader for Pi {
             .forked_at
             .is_some_and(|fork| time_of(&record).is_some_and(|time| time < fork));
         self.main.read(&record, line, inherited);
-        self.side.read(&record, line, inherited, &self.main.thread);
+        self.side
+            .read(&record, line, inherited, &self.main.builder.thread);
         for delegation in Delegation::all_in(&record) {
-            let agent = delegation.agent(self.main.thread.project.clone(), line, inherited);
+            let agent = delegation.agent(self.main.builder.thread.project.clone(), line, inherited);
             let id = Delegation::id(self.sub_agents.len());
             self.sub_agents.push((id, agent));
         }
@@ -128,8 +128,8 @@ impl Reader for Pi {
 
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
         let sub_agents = self.sub_agents.iter();
-        let mut threads = vec![(None, &self.main.thread)];
-        threads.extend(sub_agents.map(|(id, agent)| (Some(id.as_str()), &agent.thread)));
+        let mut threads = vec![(None, &self.main.builder.thread)];
+        threads.extend(sub_agents.map(|(id, agent)| (Some(id.as_str()), &agent.builder.thread)));
         threads.extend(
             self.side
                 .thread()

@@ -1,9 +1,10 @@
 //! The way to a model, and what pi sends differently along it.
 
-use ctxview_core::count::{Family, claude_version};
+use ctxview_core::count::claude_version;
 use ctxview_core::model::Role;
 use serde_json::Value;
 
+use crate::builder::Roles;
 use crate::json::Fields;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,10 +33,6 @@ impl Route {
         }
     }
 
-    pub fn family(&self) -> Family {
-        Family::of(self.model.as_deref())
-    }
-
     pub fn is_anthropic(&self) -> bool {
         self.api == "anthropic-messages"
     }
@@ -48,7 +45,14 @@ impl Route {
         self.api.ends_with("-responses")
     }
 
-    pub fn result_role(&self) -> Role {
+    pub fn roles(&self) -> Roles {
+        Roles {
+            tool: self.result_role(),
+            system: self.instruction_role(),
+        }
+    }
+
+    fn result_role(&self) -> Role {
         if self.is_anthropic() || self.api.starts_with("bedrock") || self.api.starts_with("google")
         {
             Role::User
@@ -58,7 +62,7 @@ impl Route {
     }
 
     /// OpenAI's reasoning models take instructions from a developer.
-    pub fn instruction_role(&self) -> Role {
+    fn instruction_role(&self) -> Role {
         if self.api == "openai-responses" && self.gpt_version() >= Some((5, 0)) {
             Role::Developer
         } else {

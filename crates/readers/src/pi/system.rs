@@ -7,7 +7,7 @@ use ctxview_core::paths::short_path;
 use serde_json::Value;
 
 use super::messages::joined_text;
-use super::pieces::{PieceId, Pieces};
+use crate::builder::{Key, ThreadBuilder};
 use crate::json::Fields;
 use crate::wire::{text_block, tools};
 
@@ -17,23 +17,23 @@ const FILE_END: &str = "</project_instructions>\n\n";
 /// A system message in both forms, since the model of each call decides which is sent.
 #[derive(Default)]
 pub struct Patch {
-    content: Option<PieceId>,
+    content: Vec<Key>,
     /// None deletes the section.
-    sections: Vec<(String, Option<Vec<PieceId>>)>,
+    sections: Vec<(String, Option<Vec<Key>>)>,
     tools_removed: Vec<String>,
-    tools_added: Vec<(String, PieceId)>,
-    pub text_in_place: Vec<PieceId>,
-    pub tools_in_place: Vec<PieceId>,
+    tools_added: Vec<(String, Key)>,
+    pub text_in_place: Vec<Key>,
+    pub tools_in_place: Vec<Key>,
 }
 
 impl Patch {
-    pub fn read(message: &Value, project: Option<&str>, pieces: &mut Pieces, line: u32) -> Self {
+    pub fn read(message: &Value, project: Option<&str>, builder: &mut ThreadBuilder) -> Self {
         let mut patch = Self::default();
         let mut update = Vec::new();
         let content = joined_text(&message["content"]);
         if !content.is_empty() {
             let block = text_block(Role::System, &content);
-            patch.content = Some(pieces.add_to_head(block.clone(), line));
+            patch.content = builder.intern(vec![block.clone()]);
             update.push(block);
         }
         for (name, value) in message["sections"].as_object().into_iter().flatten() {
@@ -42,23 +42,20 @@ impl Patch {
                 None => format!("Removed system prompt section \"{name}\"."),
             };
             update.extend(section(name, &notice, project));
-            let parts = value.as_str().map(|text| {
-                let blocks = section(name, text, project).into_iter();
-                blocks
-                    .map(|block| pieces.add_to_head(block, line))
-                    .collect()
-            });
+            let parts = value
+                .as_str()
+                .map(|text| builder.intern(section(name, text, project)));
             patch.sections.push((name.clone(), parts));
         }
-        patch.text_in_place = pieces.add_message(update.into_iter().map(changed).collect(), line);
+        patch.text_in_place = builder.draft_message(update.into_iter().map(changed).collect());
 
         let name_of = |tool: &Value| tool.text("name").unwrap_or_default().to_owned();
         patch.tools_removed = message.list("toolsRemoved").iter().map(name_of).collect();
         for tool in message.list("toolsAdded") {
             let block = definition(tool);
-            let piece = pieces.add_to_head(block.clone(), line);
-            patch.tools_added.push((name_of(tool), piece));
-            patch.tools_in_place.push(pieces.add(changed(block), line));
+            let key = builder.intern(vec![block.clone()])[0];
+            patch.tools_added.push((name_of(tool), key));
+            patch.tools_in_place.push(builder.draft(changed(block)));
         }
         patch
     }
@@ -93,6 +90,7 @@ fn section(name: &str, text: &str, project: Option<&str>) -> Vec<Block> {
     };
     vec![Block {
         origin: Origin::Start,
+        is_skill_list: category == Category::Skills,
         ..Block::new(Role::System, category, text).named(title)
     }]
 }
@@ -125,14 +123,14 @@ fn instruction_files(text: &str, project: Option<&str>) -> Vec<Block> {
 /// The leading prompt and tool list.
 #[derive(Clone, Default)]
 pub struct Head {
-    content: Vec<PieceId>,
-    sections: Vec<(String, Vec<PieceId>)>,
-    tools: Vec<(String, PieceId)>,
+    content: Vec<Key>,
+    sections: Vec<(String, Vec<Key>)>,
+    tools: Vec<(String, Key)>,
 }
 
 impl Head {
     pub fn fold_text(&mut self, patch: &Patch) {
-        self.content.extend(patch.content);
+        self.content.extend(&patch.content);
         for (name, parts) in &patch.sections {
             match parts {
                 Some(parts) => set(&mut self.sections, name, parts.clone()),
@@ -144,8 +142,8 @@ impl Head {
     pub fn fold_tools(&mut self, patch: &Patch) {
         self.tools
             .retain(|(name, _)| !patch.tools_removed.contains(name));
-        for (name, piece) in &patch.tools_added {
-            set(&mut self.tools, name, *piece);
+        for (name, key) in &patch.tools_added {
+            set(&mut self.tools, name, *key);
         }
     }
 
@@ -153,12 +151,12 @@ impl Head {
         !self.tools.is_empty()
     }
 
-    pub fn pieces(&self) -> Vec<PieceId> {
+    pub fn keys(&self) -> Vec<Key> {
         let sections = self.sections.iter().flat_map(|(_, parts)| parts);
-        let tools = self.tools.iter().map(|(_, piece)| piece);
+        let tools = self.tools.iter().map(|(_, key)| key);
         let mut seen = HashSet::new();
         let all = self.content.iter().chain(sections).chain(tools).copied();
-        all.filter(|piece| seen.insert(*piece)).collect()
+        all.filter(|key| seen.insert(*key)).collect()
     }
 }
 

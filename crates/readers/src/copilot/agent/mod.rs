@@ -3,57 +3,58 @@
 mod replies;
 mod rewrites;
 
-use ctxview_core::count::Family;
-use ctxview_core::model::{BlockId, Compaction, Missing, Role, Thread};
+use ctxview_core::model::{Missing, Role};
 use serde_json::Value;
 
-use super::history::History;
+use super::history::{ResultOrder, withdraw};
 use super::stash::Stash;
-use super::system::SystemPrompt;
-use super::{Event, messages};
+use super::{Event, messages, system};
 use crate::Outline;
+use crate::builder::{Checkpoint, Key, ThreadBuilder};
 use crate::json::Fields;
 use crate::wire::text_block;
 
 #[derive(Default)]
 pub struct Agent {
-    pub thread: Thread,
-    system: SystemPrompt,
-    history: History,
+    pub builder: ThreadBuilder,
+    results: ResultOrder,
+    /// The place before each event, by the event's number, for a rewind.
+    checkpoints: Vec<(usize, Checkpoint)>,
     model: Option<String>,
     /// Over Anthropic's API, tool results travel as the user's.
     uses_anthropic_api: bool,
     /// The usage records since the last reply.
     usages: Vec<Value>,
-    /// The main calls that led here, each with the event of its reply.
-    lineage: Vec<(usize, usize)>,
     /// Whether a further `assistant.message` may be another chunk of the last reply.
     reply_is_open: bool,
-    /// The user messages with their events, for a summary to quote.
-    typed: Vec<(usize, String)>,
-    prompts: u32,
-    has_new_prompt: bool,
-    /// The event of a skill's bare content, which gives way if the text as sent is logged too.
-    bare_skill: Option<usize>,
+    /// The user messages with their first keys, for a summary to quote.
+    typed: Vec<(Key, String)>,
+    /// A skill's bare content, which gives way if the text as sent is logged too.
+    bare_skill: Vec<Key>,
     /// The same for the message with which a cleared context starts.
-    first_message: Option<(usize, String)>,
+    first_message: Option<(Vec<Key>, String)>,
     /// An instruction file was found beside a file that a tool read. Only its path is logged.
     lacks_instructions: bool,
-    compaction_start: Option<usize>,
-    /// A compaction that no call has followed yet.
-    compaction: Option<Compaction>,
+    compaction_start: Option<Checkpoint>,
     first_truncation: Option<u32>,
 }
 
 impl Agent {
     pub fn read(&mut self, event: Event, stash: &Stash) {
         let data = event.data;
+        self.builder.line = Some(event.line);
+        self.checkpoints
+            .push((event.number, self.builder.checkpoint()));
         match event.kind {
             "session.start" => self.use_model(data.text("selectedModel")),
             "session.model_change" => self.use_model(data.text("newModel")),
             "subagent.started" | "subagent.configured" => self.use_model(data.text("model")),
             "session.resume" => self.resume(data),
-            "system.message" => self.system.replace(event),
+            "system.message" => {
+                let blocks = system::blocks(data.text("content").unwrap_or_default());
+                let head = self.builder.intern(blocks);
+                self.builder.set_head(head);
+            }
             "user.message" => self.read_user(event, stash),
             "assistant.turn_start" => self.reply_is_open = false,
             "session.usage_record" => self.usages.push(data["usage"].clone()),
@@ -64,8 +65,7 @@ impl Agent {
             "skill.invoked" | "skill.invoked_ref" => {
                 if let Some(content) = data.text("content").or(stash.skill(data)) {
                     let skill = messages::skill(data.text("name"), content);
-                    self.history.push(vec![skill], event);
-                    self.bare_skill = Some(event.number);
+                    self.bare_skill = self.builder.add_message(vec![skill]);
                 }
             }
             "skill.context_delivered" | "skill.context_delivered_ref" => {
@@ -74,8 +74,10 @@ impl Agent {
             "system.notification" if data["kind"]["type"] == "instruction_discovered" => {
                 self.lacks_instructions = true;
             }
-            "system.notification" => self.history.push(vec![messages::notification(data)], event),
-            "session.compaction_start" => self.compaction_start = Some(event.number),
+            "system.notification" => {
+                self.builder.add_message(vec![messages::notification(data)]);
+            }
+            "session.compaction_start" => self.compaction_start = Some(self.builder.checkpoint()),
             "session.compaction_complete" => self.compact(event),
             "session.truncation" => self.truncate(event),
             "session.context_cleared" => self.clear(event),
@@ -84,29 +86,16 @@ impl Agent {
     }
 
     pub fn pause(&mut self, outline: &Outline) {
-        self.thread.title = outline.title.clone();
-        let unsent = self.system.unsent().chain(self.history.unsent());
-        self.thread.set_unsent(unsent.collect());
+        self.builder.thread.title = outline.title.clone();
+        self.builder.pause(Vec::new());
     }
 
     fn use_model(&mut self, model: Option<&str>) {
         self.model = model.map(str::to_owned).or(self.model.take());
     }
 
-    fn family(&self) -> Family {
-        Family::of(self.model.as_deref())
-    }
-
-    /// The system prompt and the first `length` blocks of the history.
-    fn request(&mut self, length: usize) -> Vec<BlockId> {
-        let family = self.family();
-        let mut sequence = self.system.store(&mut self.thread, family);
-        sequence.extend(self.history.store(0..length, &mut self.thread, family));
-        sequence
-    }
-
     fn missing(&self) -> Vec<Missing> {
-        let lacks_prompt = self.system.is_empty();
+        let lacks_prompt = self.builder.head().is_empty();
         let parts = [
             lacks_prompt.then_some(Missing::SystemPrompt),
             Some(Missing::ToolDefinitions),
@@ -125,23 +114,23 @@ impl Agent {
                 .take()
                 .filter(|(_, text)| text == content)
             {
-                self.history.withdraw(first);
+                withdraw(&mut self.builder, &first);
                 self.typed.pop();
             }
-            self.note_prompt(content, event);
+            self.note_prompt(content);
         }
-        self.history.push(messages::user(event.data, stash), event);
+        self.builder.add_message(messages::user(event.data, stash));
     }
 
-    fn note_prompt(&mut self, text: &str, event: Event) {
-        self.typed.push((event.number, text.to_owned()));
-        self.has_new_prompt = true;
+    /// Call this just before the prompt's blocks are drafted.
+    fn note_prompt(&mut self, text: &str) {
+        self.typed.push((self.builder.next_key(), text.to_owned()));
     }
 
     /// Adds a prompt that has no event of its own.
-    fn push_prompt(&mut self, text: &str, event: Event) {
-        self.note_prompt(text, event);
-        self.history.push(vec![text_block(Role::User, text)], event);
+    fn push_prompt(&mut self, text: &str) -> Vec<Key> {
+        self.note_prompt(text);
+        self.builder.add_message(vec![text_block(Role::User, text)])
     }
 
     fn read_result(&mut self, event: Event, stash: &Stash) {
@@ -150,8 +139,8 @@ impl Agent {
         } else {
             Role::Tool
         };
-        self.history
-            .insert_result(messages::result(event.data, role, stash), event);
+        let result = messages::result(event.data, role, stash);
+        self.results.insert(&mut self.builder, result);
     }
 
     fn deliver_skill(&mut self, event: Event, stash: &Stash) {
@@ -163,12 +152,10 @@ impl Agent {
         let name = messages::skill_in_source(data);
         self.withdraw_bare_skill();
         let skill = messages::skill(name, &format!("{prefix}{content}{suffix}"));
-        self.history.push(vec![skill], event);
+        self.builder.add_message(vec![skill]);
     }
 
     fn withdraw_bare_skill(&mut self) {
-        if let Some(event) = self.bare_skill.take() {
-            self.history.withdraw(event);
-        }
+        withdraw(&mut self.builder, &std::mem::take(&mut self.bare_skill));
     }
 }

@@ -1,6 +1,6 @@
 //! Each reply is the end of one call, and the usage record before it gives that call's size.
 
-use ctxview_core::model::{Call, Tokens, Usage};
+use ctxview_core::model::{Call, Role, Tokens, Usage};
 use serde_json::Value;
 
 use super::Agent;
@@ -44,30 +44,33 @@ impl Agent {
         let blocks = messages::reply(
             event.data,
             count_in(&usage, "reasoningTokens"),
-            self.thread.project.as_deref(),
+            self.builder.thread.project.as_deref(),
         );
         let call = continued.unwrap_or_else(|| self.add_call(event, &usage, stash));
         if continued.is_some() {
-            let reported = &mut self.thread.call_mut(call).usage;
+            let reported = &mut self.builder.thread.call_mut(call).usage;
             *reported = reported.or(usage_in(&usage));
         }
         self.reply_is_open = true;
 
-        let (start, family) = (self.history.len(), self.family());
-        self.history.extend(blocks, event, continued.is_none());
-        let reply = self
-            .history
-            .store(start..self.history.len(), &mut self.thread, family);
-        self.thread.call_mut(call).reply.extend(reply);
+        let reply = match continued {
+            Some(_) => self.builder.draft_all(blocks),
+            None => self.builder.draft_message(blocks),
+        };
+        self.results.note_calls(&self.builder, &reply);
+        self.builder.add_to_reply(call, &reply);
+        self.builder.extend(&reply);
     }
 
     /// The call of which this message is a further chunk.
     fn open_call(&self, id: Option<&str>) -> Option<usize> {
-        let (_, call) = *self.lineage.last().filter(|_| self.reply_is_open)?;
-        let has_same_id = self.thread.calls()[call].response_id.as_deref() == id;
-        let has_no_news = self.history.unsent().next().is_none();
-        let is_chunk = has_no_news && (id.is_some() || self.history.ends_with_reply());
-        (has_same_id && is_chunk).then_some(call)
+        let builder = &self.builder;
+        let call = builder.follows().filter(|_| self.reply_is_open)?;
+        let has_same_id = builder.thread.calls()[call].response_id.as_deref() == id;
+        let last = builder.history().last().copied();
+        let has_no_news = !builder.is_compacted() && last.is_none_or(|key| builder.is_stored(key));
+        let ends_with_reply = last.is_some_and(|key| builder.block(key).role == Role::Assistant);
+        (has_same_id && has_no_news && (id.is_some() || ends_with_reply)).then_some(call)
     }
 
     fn take_usage(&mut self, id: Option<&str>) -> Value {
@@ -83,31 +86,27 @@ impl Agent {
             self.uses_anthropic_api = endpoint.ends_with("/messages");
         }
         if let (Some(model), Some(window)) = (&self.model, count_in(usage, "maxPromptTokens")) {
-            self.thread.recorded_windows.insert(model.clone(), window);
+            self.builder
+                .thread
+                .recorded_windows
+                .insert(model.clone(), window);
         }
-        if let Some(task) = stash.task(event.data).filter(|_| self.history.is_empty()) {
-            self.push_prompt(task, event);
-        }
-        if std::mem::take(&mut self.has_new_prompt) || self.prompts == 0 {
-            self.prompts += 1;
+        if let Some(task) = stash
+            .task(event.data)
+            .filter(|_| self.builder.history().is_empty())
+        {
+            self.push_prompt(task);
         }
         let id = event.data.text("apiCallId").or(usage.text("apiCallId"));
         let call = Call {
-            prompt: self.prompts,
             model: self.model.clone(),
             response_id: id.map(str::to_owned),
-            line: Some(event.line),
             time: event.time,
             usage: usage_in(usage),
             reply_reserve: reply_reserve(usage),
-            follows: self.lineage.last().map(|(_, call)| *call),
-            compaction: self.compaction.take(),
             missing: self.missing(),
             ..Call::default()
         };
-        let sequence = self.request(self.history.len());
-        let index = self.thread.add_call(call, &sequence);
-        self.lineage.push((event.number, index));
-        index
+        self.builder.add_call(call, &[])
     }
 }
