@@ -1,8 +1,10 @@
 //! Puts a streamed reply together into the response that would have come without streaming.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 
 use serde_json::{Map, Value, json};
+use sse_core::{SseDecoder, SseEvent};
 
 use super::http::has_error;
 use crate::json::Fields;
@@ -22,9 +24,23 @@ pub fn is_stream(text: &str) -> bool {
 
 /// The response in a stream of server-sent events. A stream that breaks off gives what had come.
 pub fn assemble(text: &str) -> Value {
-    let data = text.lines().filter_map(|line| line.strip_prefix("data:"));
-    let events = data.filter_map(|data| parse_record(data.as_bytes()).ok());
-    from_events(events.collect())
+    // The empty line ends an event that was cut off before its own.
+    let text = format!("{text}\n\n");
+    let mut rest = text.as_bytes();
+    let mut decoder = SseDecoder::with_limit(NonZeroUsize::MAX);
+    let mut events = Vec::new();
+    while let Some(event) = decoder.next(&mut rest) {
+        let Ok(SseEvent::Message(message)) = event else {
+            continue;
+        };
+        let parse = |json: &str| parse_record(json.as_bytes()).ok();
+        match parse(&message.data) {
+            Some(event) => events.push(event),
+            // Some tools drop the empty lines when they save a stream, which joins its events.
+            None => events.extend(message.data.lines().filter_map(parse)),
+        }
+    }
+    from_events(events)
 }
 
 /// A response that may be a list of events, or in the wrapper of Google's gateway.
@@ -187,4 +203,27 @@ fn gemini(events: &[Value]) -> Value {
     let content = json!({"role": "model", "parts": parts});
     response.insert("candidates".into(), json!([{"content": content}]));
     response.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn events_are_found_however_the_lines_are_broken() {
+        let [first, second] =
+            ["Sa", "ge"].map(|text| json!({"choices": [{"delta": {"content": text}}]}));
+        let over_lines = format!("{first:#}").replace('\n', "\ndata: ");
+        for stream in [
+            format!(": ping\n\ndata: {first}\n\ndata: {second}\n\ndata: [DONE]\n\n"),
+            format!("data: {over_lines}\r\n\r\ndata: {second}"),
+            format!("data: {first}\ndata: {second}\ndata: {{\"choi"),
+        ] {
+            let response = assemble(&stream);
+            assert_eq!(
+                response["choices"][0]["message"]["content"], "Sage",
+                "{stream}"
+            );
+        }
+    }
 }
