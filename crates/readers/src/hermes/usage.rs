@@ -115,3 +115,23 @@ fn count(message: &str, name: &str) -> Option<Tokens> {
 fn number(digits: &str) -> Option<Tokens> {
     digits.replace(',', "").parse().ok().map(Tokens)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_without_a_cache_field_read_nothing_from_the_cache() {
+        let usage_in = |fields| usage("", &format!("API call #2: model=m {fields}"))?.usage;
+        let expected = |cached| Usage {
+            cache_read: Some(Tokens(cached)),
+            output: Some(Tokens(7)),
+            ..Usage::of_input(Tokens(900))
+        };
+        assert_eq!(
+            usage_in("in=900 out=7 cache=450/900 (50%)"),
+            Some(expected(450))
+        );
+        assert_eq!(usage_in("in=900 out=7"), Some(expected(0)));
+    }
+}
