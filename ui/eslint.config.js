@@ -5,7 +5,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 export default [
-  { ignores: ['ui/dist', 'ui/src/backend/types.ts'] },
+  { ignores: ['ui/dist', 'ui/src/generated'] },
   js.configs.recommended,
   ...ts.configs.strict,
   ...svelte.configs.recommended,

@@ -3,32 +3,13 @@
 use std::path::Path;
 
 use ctxview_disk::Settings;
-use serde::Serialize;
 use tauri::menu::{HELP_SUBMENU_ID, Menu, MenuItem, Submenu, SubmenuBuilder, WINDOW_SUBMENU_ID};
 use tauri::{AppHandle, Manager, Wry};
-use ts_rs::TS;
 
-use crate::home::{self, Home, HomeEvent};
+use crate::events::{self, AppEvent, MenuCommand};
+use crate::{dialogs, home, presenting};
 
 const RECENT: &str = "recent";
-
-#[derive(Clone, Copy, Debug, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum MenuCommand {
-    Sessions,
-    Sequence,
-    Eviction,
-    Compare,
-    Agents,
-    Bytes,
-    Find,
-    LargerText,
-    SmallerText,
-    Appearance,
-    Present,
-    Notes,
-    Keys,
-}
 
 /// Keys are named in the text: an accelerator would also fire while the user types.
 const COMMANDS: [(&str, &str, MenuCommand); 13] = [
@@ -166,7 +147,7 @@ pub fn install(app: &AppHandle) -> tauri::Result<()> {
     }
     if is_macos {
         app.set_menu(menu)?;
-    } else if let Some(window) = app.get_webview_window("main") {
+    } else if let Some(window) = app.get_webview_window(presenting::MAIN) {
         window.set_menu(menu)?;
     }
     app.manage(RecentFiles(recent));
@@ -193,16 +174,15 @@ pub fn list_recent(app: &AppHandle) -> tauri::Result<()> {
 }
 
 fn choose(app: &AppHandle, id: &str) {
-    let home = app.state::<Home>();
     if let Some((.., command)) = COMMANDS.iter().find(|(_, text, _)| *text == id) {
-        return home.tell(HomeEvent::Command { command: *command });
+        return events::send(app, AppEvent::Command { command: *command });
     }
     match id.split_once(' ').unwrap_or((id, "")) {
         ("quit", _) => app.exit(0),
         (RECENT, reference) => home::open_in_background(app, reference.to_owned()),
         // A file dialog would put the lecturer's folders on the wall.
-        _ if app.state::<crate::presenting::Presenting>().is_on() => {}
-        (kind @ ("file" | "folder"), _) => home::choose(app.clone(), kind == "folder"),
+        _ if presenting::is_on(app) => {}
+        (kind @ ("file" | "folder"), _) => dialogs::open(app, kind == "folder"),
         _ => {}
     }
 }

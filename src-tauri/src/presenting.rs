@@ -1,19 +1,21 @@
-//! Presenter mode's part in the shell: the full screen, and the relay to the notes window.
+//! Presenter mode's part in the shell: the full screen, and the relay to the speaker notes.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use tauri::ipc::Channel;
-use tauri::{AppHandle, Manager, State, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
+use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindowBuilder};
 use ts_rs::TS;
 
-use crate::home::{Home, HomeEvent};
+use crate::locked;
 
-pub const NOTES_WINDOW: &str = "notes";
+/// Tauri's labels of the app's two windows.
+pub const MAIN: &str = "main";
+pub const NOTES: &str = "notes";
 
-/// Made by the main window from what it shows, and so masked like it.
-#[derive(Clone, Default, Serialize, Deserialize, TS)]
+/// Made by the UI from what it shows, and so masked like it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct SpeakerNotes {
     pub title: String,
     pub place: String,
@@ -25,72 +27,60 @@ pub struct SpeakerNotes {
 
 #[derive(Default)]
 pub struct Presenting {
-    on: AtomicBool,
-    relay: Mutex<(SpeakerNotes, Option<Channel<SpeakerNotes>>)>,
+    is_on: AtomicBool,
+    relay: Mutex<Relay>,
 }
 
-impl Presenting {
-    pub fn is_on(&self) -> bool {
-        self.on.load(Ordering::Relaxed)
-    }
-
-    fn relay(&self, change: impl FnOnce(&mut SpeakerNotes, &mut Option<Channel<SpeakerNotes>>)) {
-        let (notes, listener) = &mut *self.relay.lock().unwrap_or_else(PoisonError::into_inner);
-        change(notes, listener);
-        if let Some(listener) = listener {
-            // It fails only when the notes window has gone.
-            let _ = listener.send(notes.clone());
-        }
-    }
+#[derive(Default)]
+struct Relay {
+    latest: SpeakerNotes,
+    listener: Option<Channel<SpeakerNotes>>,
 }
 
-#[tauri::command]
-pub fn present(
-    window: WebviewWindow,
-    presenting: State<Presenting>,
-    on: bool,
-) -> Result<(), String> {
-    presenting.on.store(on, Ordering::Relaxed);
-    let menu = if on {
-        window.hide_menu()
-    } else {
-        window.show_menu()
+pub fn is_on(app: &AppHandle) -> bool {
+    app.state::<Presenting>().is_on.load(Ordering::Relaxed)
+}
+
+pub fn present(app: &AppHandle, on: bool) -> tauri::Result<()> {
+    app.state::<Presenting>().is_on.store(on, Ordering::Relaxed);
+    let Some(main) = app.get_webview_window(MAIN) else {
+        return Ok(());
     };
-    menu.and_then(|()| window.set_fullscreen(on))
-        .map_err(|error| error.to_string())
+    match on {
+        true => main.hide_menu()?,
+        false => main.show_menu()?,
+    }
+    main.set_fullscreen(on)
 }
 
-/// It is async because Windows deadlocks on a window that is made in a blocking command.
-#[tauri::command]
-pub async fn toggle_notes(app: AppHandle) -> Result<(), String> {
-    let outcome = match app.get_webview_window(NOTES_WINDOW) {
-        Some(window) => window.close(),
-        None => WebviewWindowBuilder::new(
-            &app,
-            NOTES_WINDOW,
-            WebviewUrl::App("index.html#notes".into()),
-        )
+/// Not for the main thread, where Windows deadlocks on making a window.
+pub fn toggle_notes(app: &AppHandle) -> tauri::Result<()> {
+    if let Some(notes) = app.get_webview_window(NOTES) {
+        return notes.close();
+    }
+    WebviewWindowBuilder::new(app, NOTES, WebviewUrl::App("index.html#notes".into()))
         .title("ctxview: speaker notes")
         .inner_size(640.0, 480.0)
         .browser_accelerator_keys(false)
         .build()
-        .map(drop),
-    };
-    outcome.map_err(|error| error.to_string())
+        .map(drop)
+}
+
+pub fn publish_notes(app: &AppHandle, notes: SpeakerNotes) {
+    change_relay(app, |relay| relay.latest = notes);
 }
 
 #[tauri::command]
-pub fn publish_notes(presenting: State<Presenting>, notes: SpeakerNotes) {
-    presenting.relay(|latest, _| *latest = notes);
+pub fn follow_notes(app: AppHandle, notes: Channel<SpeakerNotes>) {
+    change_relay(&app, |relay| relay.listener = Some(notes));
 }
 
-#[tauri::command]
-pub fn follow_notes(presenting: State<Presenting>, notes: Channel<SpeakerNotes>) {
-    presenting.relay(|_, listener| *listener = Some(notes));
-}
-
-/// A clicker sends its keys to whichever window has the focus.
-#[tauri::command]
-pub fn forward_key(home: State<Home>, key: String) {
-    home.tell(HomeEvent::Key { key });
+fn change_relay(app: &AppHandle, change: impl FnOnce(&mut Relay)) {
+    let presenting = app.state::<Presenting>();
+    let mut relay = locked(&presenting.relay);
+    change(&mut relay);
+    if let Some(listener) = &relay.listener {
+        // Sending fails only when the notes were closed.
+        let _ = listener.send(relay.latest.clone());
+    }
 }

@@ -2,11 +2,11 @@ import { mount } from 'svelte';
 
 import App from './app/App.svelte';
 import { blockNavigation } from './app/navigation-guard';
-import { desktop } from './backend';
+import { isDesktop } from './backend';
 import NotesWindow from './presenter/NotesWindow.svelte';
 import './theme.css';
 
 // An exported page runs in its reader's own browser, whose keys and menu are theirs.
-if (desktop) blockNavigation();
+if (isDesktop) blockNavigation();
 
-mount(desktop && location.hash === '#notes' ? NotesWindow : App, { target: document.body });
+mount(isDesktop && location.hash === '#notes' ? NotesWindow : App, { target: document.body });

@@ -8,11 +8,12 @@ use ctxview_evict::{Options, StrategyName};
 use ctxview_export::review::Review;
 use ctxview_export::saving::Inputs;
 use ctxview_export::{Export, ExportFormat, ExportRequest, ExportView, default_privacy};
+use ctxview_session::Session;
 use serde_json::json;
 
-use crate::arguments::{parse_count, parse_tokens, strategy_parser};
 use crate::output::{Output, warn};
-use crate::{Failure, Opened, review, saving};
+use crate::parsers::{parse_count, parse_tokens, strategy_parser};
+use crate::{Failure, opening, review, saving};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -125,26 +126,26 @@ impl Arguments {
     }
 }
 
-pub fn run(opened: &Opened, arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
-    let (source, session) = (opened.source(), &opened.session);
-    opened.call_number(arguments.call)?;
+pub fn run(session: &Session, arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
+    let log = session.log();
+    opening::call_number(session, arguments.call)?;
     if !arguments.mask.is_empty() || !arguments.unmask.is_empty() {
-        let absent = phrases::change(session, &arguments.mask, &arguments.unmask);
+        let absent = phrases::change(log, &arguments.mask, &arguments.unmask);
         for phrase in absent.map_err(Failure::input)? {
             warn(&format!(
                 "“{phrase}” stands nowhere in this session. Check its spelling."
             ));
         }
-        let count = phrases::of(session).map_err(Failure::input)?.len();
+        let count = phrases::of(log).map_err(Failure::input)?.len();
         warn(&format!(
             "phrases masked in this session from now on: {count}. --unmask removes one."
         ));
     }
 
-    let request = arguments.request(default_privacy(source));
-    let export = Export::of(source, &request).map_err(Failure::input)?;
+    let request = arguments.request(default_privacy(session));
+    let export = Export::of(session, &request).map_err(Failure::input)?;
     let has_private_words =
-        request.privacy != Privacy::Structure && source.thread().lesson.is_none();
+        request.privacy != Privacy::Structure && session.thread().lesson.is_none();
     let review = (has_private_words || arguments.review)
         .then(|| Review::of(export.words()?, session, request.privacy));
     let review = review.transpose().map_err(Failure::input)?;
@@ -154,7 +155,7 @@ pub fn run(opened: &Opened, arguments: &Arguments, output: &mut Output) -> Resul
         let bytes = export
             .into_bytes(&ctxview_ui::ASSETS)
             .map_err(Failure::input)?;
-        saving::save(path, &bytes, &Inputs::of_session(session), arguments.force)?;
+        saving::save(path, &bytes, &Inputs::of_session(log), arguments.force)?;
         body["path"] = json!(path.to_string_lossy());
         body["bytes"] = json!(bytes.len());
     }
@@ -169,7 +170,7 @@ pub fn run(opened: &Opened, arguments: &Arguments, output: &mut Output) -> Resul
                 "the file holds structure and numbers only. --text masked adds the session's words.",
             );
         }
-        None if request.privacy == Privacy::Structure && source.thread().lesson.is_some() => {
+        None if request.privacy == Privacy::Structure && session.thread().lesson.is_some() => {
             warn("the lesson's steps are words too, and are left out.");
         }
         None => {}

@@ -2,12 +2,13 @@
 
 use clap::Args;
 use ctxview_core::text::excerpt;
-use ctxview_views::{FindAnswer, Finding, FoundBlock};
+use ctxview_session::{Session, request};
+use ctxview_views::{FindAnswer, FoundBlock};
 use serde_json::{Value, json};
 
-use crate::arguments::parse_count;
 use crate::output::Output;
-use crate::{Failure, Opened};
+use crate::parsers::parse_count;
+use crate::{Failure, opening};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -21,11 +22,16 @@ pub struct Arguments {
     call: Option<usize>,
 }
 
-pub fn run(opened: &Opened, arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
-    let number = opened.call_number(arguments.call)?;
-    let analysis = &opened.analysis;
-    let finding =
-        Finding::of(analysis, &arguments.phrase.join(" "), number - 1).ok_or_else(|| {
+pub fn run(
+    session: &mut Session,
+    arguments: &Arguments,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let number = opening::call_number(session, arguments.call)?;
+    let (phrase, call) = (arguments.phrase.join(" "), number - 1);
+    let finding = session
+        .ask(request::Find { phrase, call })?
+        .ok_or_else(|| {
             Failure::Usage("the phrase is empty or too long. Give a few words to look for.".into())
         })?;
 
@@ -36,7 +42,7 @@ pub fn run(opened: &Opened, arguments: &Arguments, output: &mut Output) -> Resul
         body["message"] = json!(finding.sentence);
         body["matches"] = finding.matches.iter().map(match_json).collect();
         body["more_matches"] = json!(finding.more);
-        body["problems"] = json!(opened.problems);
+        body["problems"] = json!(opening::problems(session));
         return Ok(output.json(body)?);
     }
     output.line(&finding.sentence)?;

@@ -1,11 +1,11 @@
 use ctxview_core::model::Tokens;
 use ctxview_core::text::estimate;
-use ctxview_disk::Session;
+use ctxview_session::{Session, request};
 use ctxview_views::{ByteCategory, ByteView};
 use serde::Serialize;
 
-use crate::Failure;
 use crate::output::Output;
+use crate::{Failure, opening};
 
 #[derive(Serialize)]
 struct InspectionJson {
@@ -15,12 +15,13 @@ struct InspectionJson {
 }
 
 pub fn run(
-    session: &Session,
-    number: usize,
+    session: &mut Session,
+    call: Option<usize>,
     expand: bool,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    let Some(view) = session.bytes(number - 1) else {
+    let number = opening::call_number(session, call)?;
+    let Some(view) = session.ask(request::Bytes { call: number - 1 })? else {
         return Ok(());
     };
     if output.wants_json {
@@ -36,7 +37,7 @@ pub fn run(
         .flat_map(|category| rows_of(category, expand));
     let total = vec![
         "Total".into(),
-        figure(view.bytes),
+        grouped(view.bytes),
         estimate(view.estimated_tokens),
     ];
     output.table(&["Form", ">Bytes", ">Bytes ÷ 4"], rows.chain([total]))?;
@@ -50,7 +51,7 @@ pub fn run(
 fn rows_of(category: &ByteCategory, expand: bool) -> Vec<Vec<String>> {
     let mut rows = vec![vec![
         category.name.into(),
-        figure(category.bytes),
+        grouped(category.bytes),
         estimate(category.estimated_tokens),
     ]];
     for message in category.messages.iter().filter(|_| expand) {
@@ -58,18 +59,18 @@ fn rows_of(category: &ByteCategory, expand: bool) -> Vec<Vec<String>> {
             || "outside the messages".into(),
             |number| format!("message {number}"),
         );
-        rows.push(vec![format!("  {name}"), figure(message.bytes)]);
+        rows.push(vec![format!("  {name}"), grouped(message.bytes)]);
         rows.extend(
             message
                 .parts
                 .iter()
-                .map(|part| vec![format!("    part {}", part.part), figure(part.bytes)]),
+                .map(|part| vec![format!("    part {}", part.part), grouped(part.bytes)]),
         );
     }
     rows
 }
 
 /// Bytes are grouped in thousands as tokens are.
-fn figure(bytes: u64) -> String {
+fn grouped(bytes: u64) -> String {
     Tokens(bytes).to_string()
 }

@@ -1,4 +1,4 @@
-//! The headless face of the same core that the window uses.
+//! The headless face of the same core that the app uses.
 
 mod arguments;
 mod budget;
@@ -8,8 +8,9 @@ mod find;
 mod help;
 mod inspect;
 mod list;
-mod opened;
+mod opening;
 mod output;
+mod parsers;
 mod paths;
 mod report;
 mod review;
@@ -22,7 +23,7 @@ use std::io;
 use std::process::ExitCode;
 
 use crate::arguments::{Arguments, Command};
-use crate::opened::Opened;
+use crate::opening::open;
 use crate::output::Output;
 
 /// Records are parsed on one thread and freed on another, which the system's allocator does slowly.
@@ -45,6 +46,12 @@ impl Failure {
     }
 }
 
+impl From<ctxview_session::Failure> for Failure {
+    fn from(failure: ctxview_session::Failure) -> Self {
+        Self::Input(failure.message)
+    }
+}
+
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
@@ -55,39 +62,27 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     let mut output = Output::new(arguments.json);
     let outcome = match arguments.command {
         Command::List { folders } => list::run(folders, &mut output),
-        Command::Report { reference } => report::run(&Opened::open(&reference)?, &mut output),
+        Command::Report { reference } => report::run(&open(&reference)?, &mut output),
         Command::Show {
             reference,
             call,
             text,
-        } => show::run(&Opened::open(&reference)?, call, text, &mut output),
+        } => show::run(&open(&reference)?, call, text, &mut output),
         Command::Inspect {
             reference,
             call,
             expand,
-        } => {
-            let opened = Opened::open(&reference)?;
-            inspect::run(
-                &opened.session,
-                opened.call_number(call)?,
-                expand,
-                &mut output,
-            )
+        } => inspect::run(&mut open(&reference)?, call, expand, &mut output),
+        Command::Find(search) => find::run(&mut open(&search.reference)?, &search, &mut output),
+        Command::Simulate(simulation) => {
+            simulate::run(&open(&simulation.reference)?, &simulation, &mut output)
         }
-        Command::Find(search) => find::run(&Opened::open(&search.reference)?, &search, &mut output),
-        Command::Simulate(simulation) => simulate::run(
-            &Opened::open(&simulation.reference)?,
-            &simulation,
-            &mut output,
-        ),
-        Command::Export(arguments) => export::run(
-            &Opened::open(&arguments.reference)?,
-            &arguments,
-            &mut output,
-        ),
+        Command::Export(arguments) => {
+            export::run(&open(&arguments.reference)?, &arguments, &mut output)
+        }
         Command::Budget(arguments) => budget::run(&arguments, &mut output),
         Command::Collect(arguments) => collect::run(&arguments, &mut output),
-        Command::Steps { reference } => steps::run(&Opened::open(&reference)?, &mut output),
+        Command::Steps { reference } => steps::run(&open(&reference)?, &mut output),
         Command::Completions { shell } => help::completions(shell, &mut output),
     };
     let written = output.finish();

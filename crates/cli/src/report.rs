@@ -2,12 +2,13 @@ use ctxview_core::account::Account;
 use ctxview_core::model::{Call, CallKind, Problem, Thread, Tokens};
 use ctxview_core::text::{estimate, total};
 use ctxview_export::tables::call_json;
+use ctxview_session::Session;
 use ctxview_views::{RemainderView, Tenant};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::output::{Output, signed_estimate};
-use crate::{Failure, Opened};
+use crate::{Failure, opening};
 
 #[derive(Serialize)]
 struct Report<'a, Calls: Iterator<Item = Value> + Clone> {
@@ -26,25 +27,25 @@ fn one_by_one<S: Serializer>(
     out.collect_seq(calls.clone())
 }
 
-pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
-    let thread = opened.session.thread();
-    let accounts = opened.analysis.accounts();
-    let limits = opened.analysis.limits();
+pub fn run(session: &Session, output: &mut Output) -> Result<(), Failure> {
+    let thread = session.thread();
+    let accounts = session.analysis().accounts();
+    let limits = session.analysis().limits();
     let calls = || (1..).zip(thread.calls().iter().zip(accounts));
 
     if output.wants_json {
         let calls = calls()
             .map(|(number, (call, account))| call_json(number, call, account, limits[number - 1]));
         return Ok(output.json(Report {
-            format: opened.session.format(),
+            format: session.log().format(),
             title: thread.title.as_deref(),
             calls,
-            problems: &opened.problems,
+            problems: &opening::problems(session),
         })?);
     }
 
     let title = thread.title.as_deref().unwrap_or("Untitled");
-    output.line(&format!("{title} ({})\n", opened.session.format()))?;
+    output.line(&format!("{title} ({})\n", session.log().format()))?;
     let Some((last_call, last)) = thread.calls().last().zip(accounts.last()) else {
         return Ok(
             output.line("No calls yet: the log holds no reply that the model was counted for.")?

@@ -1,25 +1,21 @@
 use ctxview_core::model::BlockId;
 use ctxview_core::text::{estimate, excerpt, total};
+use ctxview_session::Session;
 use ctxview_views::{BlockView, RemainderView};
 use serde_json::json;
 
 use crate::output::{Output, signed_estimate};
-use crate::{Failure, Opened};
+use crate::{Failure, opening};
 
 pub fn run(
-    opened: &Opened,
+    session: &Session,
     number: Option<usize>,
     whole_text: bool,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    let Opened {
-        session,
-        analysis,
-        problems,
-        ..
-    } = opened;
+    let (analysis, problems) = (session.analysis(), opening::problems(session));
     let thread = session.thread();
-    let (calls, number) = (thread.calls().len(), opened.call_number(number)?);
+    let (calls, number) = (thread.calls().len(), opening::call_number(session, number)?);
     let sequence = thread.sequences().at(number - 1);
 
     if output.wants_json {

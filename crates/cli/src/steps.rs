@@ -1,29 +1,27 @@
 use ctxview_core::model::BlockId;
 use ctxview_lesson::Step;
+use ctxview_session::Session;
 use serde_json::{Value, json};
 
+use crate::Failure;
 use crate::output::Output;
-use crate::{Failure, Opened};
 
-pub fn run(opened: &Opened, output: &mut Output) -> Result<(), Failure> {
-    let session = &opened.session;
+pub fn run(session: &Session, output: &mut Output) -> Result<(), Failure> {
     let thread = session.thread();
     if thread.lesson.is_none() {
         return Err(Failure::Usage(format!(
             "{} is no lesson, so it has no steps. Name a lesson file, or one such as lesson:fix-the-bug.",
-            session.reference()
+            session.log().reference()
         )));
     }
-    let steps = session
-        .steps(opened.analysis.models())
-        .map_err(|error| Failure::Input(error.to_string()))?;
+    let steps = session.steps()?;
 
     if output.wants_json {
         let steps: Vec<_> = steps.iter().map(step_json).collect();
         return Ok(output.json(json!({"title": thread.title, "steps": steps}))?);
     }
     output.line(thread.title.as_deref().unwrap_or_default())?;
-    for (number, step) in (1..).zip(&steps) {
+    for (number, step) in (1..).zip(steps) {
         let session = step.state.session.as_ref().map(|id| format!(" of {id}"));
         let (call, session) = (step.state.call, session.unwrap_or_default());
         output.line(&format!("\nStep {number}, call {call}{session}"))?;

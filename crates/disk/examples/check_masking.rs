@@ -5,10 +5,13 @@
 
 use std::error::Error;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use ctxview_core::mask::Privacy;
-use ctxview_disk::{Library, Session, ThreadRef};
+use ctxview_core::model_table::ModelTable;
+use ctxview_disk::{Library, open_log, parse_ref};
 use ctxview_lesson::bundled;
+use ctxview_session::Session;
 
 const MOST_PERCENT: f64 = 1.0;
 
@@ -25,9 +28,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn check(name: &str, references: Vec<String>) -> Result<(), Box<dyn Error>> {
+    let models = Arc::new(ModelTable::bundled());
     let (mut all, mut hidden) = (0, 0);
     for reference in &references {
-        let session = Session::open(ThreadRef::parse(reference))?;
+        let session = Session::new(open_log(&parse_ref(reference))?, models.clone(), None);
         let mask = session.mask(Privacy::Masked)?;
         for block in session.thread().blocks() {
             all += count_words(&block.text);

@@ -10,6 +10,7 @@ use ctxview_lesson::FORMATS;
 use ctxview_readers::database::{self, Database};
 use ctxview_readers::framing::Record;
 use ctxview_readers::{Error, Format, LogLocation, Reading, RecordCursor, detect_format};
+use ctxview_session::Change;
 
 use crate::database::Snapshot;
 use crate::files::Disk;
@@ -48,13 +49,6 @@ impl Sink for Reading {
     fn of_database(database: &Database, id: Option<&str>) -> Result<Self, Error> {
         Reading::of_database(&FORMATS, database, id)
     }
-}
-
-pub enum Change<S> {
-    None,
-    Appended,
-    /// The file was read from its start, into a new sink. This is the old one.
-    Restarted(Option<S>),
 }
 
 pub struct Follower<S> {

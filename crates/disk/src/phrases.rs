@@ -6,10 +6,12 @@ use std::path::PathBuf;
 use ctxview_core::mask::{HiddenKind, Mask, Privacy};
 use ctxview_core::model::{Category, Thread};
 use ctxview_lesson::{Step, written_steps};
+use ctxview_session::{Log, ThreadRef, relatives};
 use serde::{Deserialize, Serialize};
 
 use crate::own_files::{data_file, lock, read_versioned, stable_hash, write_json};
-use crate::{Error, Session, ThreadRef, drafts, family};
+use crate::reference::absolute_ref;
+use crate::{Error, drafts};
 
 const VERSION: u64 = 1;
 const MOST_PHRASES: usize = 1000;
@@ -32,28 +34,26 @@ impl PhraseFile {
     }
 }
 
-pub fn of(session: &Session) -> Result<Vec<String>, Error> {
+pub fn of(log: &Log) -> Result<Vec<String>, Error> {
     let file = read()?;
     // Finding a session's parent means listing its folder, which most users can be spared.
     let stored = match file.sessions.is_empty() {
         true => None,
-        false => file.phrases(&keys_of(session)),
+        false => file.phrases(&keys_of(log)),
     };
-    Ok(stored.unwrap_or_else(|| in_lesson_draft(session)))
+    Ok(stored.unwrap_or_else(|| in_lesson_draft(log)))
 }
 
 /// Returns those of the added phrases that the session does not hold, which may be mistyped.
-pub fn change(session: &Session, add: &[String], remove: &[String]) -> Result<Vec<String>, Error> {
-    let (path, keys) = (path(), keys_of(session));
+pub fn change(log: &Log, add: &[String], remove: &[String]) -> Result<Vec<String>, Error> {
+    let (path, keys) = (path(), keys_of(log));
     let added: Vec<_> = add
         .iter()
         .flat_map(|text| between_stand_ins(text))
         .collect();
     let lock = lock(&path)?;
     let mut file = read()?;
-    let mut phrases = file
-        .phrases(&keys)
-        .unwrap_or_else(|| in_lesson_draft(session));
+    let mut phrases = file.phrases(&keys).unwrap_or_else(|| in_lesson_draft(log));
     phrases.retain(|phrase| !remove.iter().any(|other| is_same(phrase, other)));
     added
         .iter()
@@ -72,7 +72,7 @@ pub fn change(session: &Session, add: &[String], remove: &[String]) -> Result<Ve
     drop(lock);
     Ok(added
         .into_iter()
-        .filter(|phrase| !holds(session, phrase))
+        .filter(|phrase| !holds(log, phrase))
         .collect())
 }
 
@@ -103,10 +103,10 @@ fn between_stand_ins(text: &str) -> Vec<String> {
         .collect()
 }
 
-fn holds(session: &Session, phrase: &str) -> bool {
+fn holds(log: &Log, phrase: &str) -> bool {
     let mask = Mask::new(Privacy::Full, &[phrase.to_owned()]);
     let has_it = |text: &str| !mask.spans(text).is_empty();
-    session.threads().iter().any(|(_, thread)| {
+    log.threads().iter().any(|(_, thread)| {
         let blocks = thread.blocks().iter();
         let texts = blocks.flat_map(|it| [Some(&*it.text), it.name.as_deref()]);
         let steps = written_steps(thread);
@@ -127,11 +127,11 @@ fn read() -> Result<PhraseFile, Error> {
 }
 
 /// The main agent's path in any spelling, and how it starts, which a moved or copied log still does.
-fn keys_of(session: &Session) -> Vec<String> {
-    let root = family::root_of(session);
-    let start = match root == session.key() {
-        true => start_of(session.thread()),
-        false => session.copy_of(&root).ok().as_ref().and_then(start_of),
+fn keys_of(log: &Log) -> Vec<String> {
+    let root = relatives::root(log);
+    let start = match root == log.key() {
+        true => start_of(log.thread()),
+        false => log.other_thread(&root).ok().as_ref().and_then(start_of),
     };
     let path = root.path.canonicalize().unwrap_or(root.path);
     let place = ThreadRef { path, id: root.id }.to_string();
@@ -152,8 +152,8 @@ fn start_of(thread: &Thread) -> Option<String> {
 }
 
 /// Release 0.1 kept phrases in the draft of a lesson, one to a line.
-fn in_lesson_draft(session: &Session) -> Vec<String> {
-    let name = format!("lesson {}", session.reference().absolute());
+fn in_lesson_draft(log: &Log) -> Vec<String> {
+    let name = format!("lesson {}", absolute_ref(log.reference()));
     let work = drafts::load(&name).map(|it| it.work).unwrap_or_default();
     let lines = work["phrases"].as_str().unwrap_or_default().lines();
     let phrases = lines.map(str::trim).filter(|line| !line.is_empty());

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::own_files::{config_file, lock, read_versioned, write_json};
-use crate::{Error, ThreadRef};
+use crate::{Error, absolute_ref};
+use ctxview_session::ThreadRef;
 
 const VERSION: u64 = 1;
 const MOST_RECENT_FILES: usize = 10;
@@ -110,11 +111,13 @@ impl Settings {
     }
 
     pub fn window_of(&self, reference: &ThreadRef) -> Option<Tokens> {
-        self.windows.get(&reference.absolute().to_string()).copied()
+        self.windows
+            .get(&absolute_ref(reference).to_string())
+            .copied()
     }
 
     pub fn declare_window(&mut self, reference: &ThreadRef, window: Option<Tokens>) {
-        let key = reference.absolute().to_string();
+        let key = absolute_ref(reference).to_string();
         match window {
             Some(window) => self.windows.insert(key, window),
             None => self.windows.remove(&key),
@@ -122,7 +125,7 @@ impl Settings {
     }
 
     pub fn note_opened(&mut self, reference: &ThreadRef) {
-        let reference = reference.absolute().to_string();
+        let reference = absolute_ref(reference).to_string();
         self.recent.retain(|known| *known != reference);
         self.recent.insert(0, reference);
         self.recent.truncate(MOST_RECENT_FILES);
@@ -180,7 +183,7 @@ mod tests {
     fn recent_files_are_the_newest_ten_and_stand_once() {
         let mut settings = Settings::default();
         for number in (0..12).chain([5]) {
-            settings.note_opened(&ThreadRef::parse(&number.to_string()));
+            settings.note_opened(&crate::parse_ref(&number.to_string()));
         }
         assert_eq!(settings.recent.join(" "), "5 11 10 9 8 7 6 4 3 2");
     }

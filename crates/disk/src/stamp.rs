@@ -3,7 +3,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 /// Enough of a file's metadata to tell that it has not changed.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Stamp {
     pub length: u64,
     pub modified: Option<SystemTime>,

@@ -6,7 +6,7 @@ pub enum Error {
     #[error("The session has no call {call}. Give one from 1 to {count}.")]
     NoSuchCall { call: usize, count: usize },
     #[error(transparent)]
-    Store(#[from] ctxview_disk::Error),
+    Session(#[from] ctxview_session::Failure),
     #[error("The file could not be made ({0}). Try another format.")]
     Encoding(String),
 }

@@ -13,15 +13,15 @@ mod worksheet;
 
 use ctxview_core::mask::Privacy;
 use ctxview_core::model::Tokens;
-use ctxview_disk::{Session, Source, ThreadRef};
 use ctxview_evict::{Options, StrategyName};
 use ctxview_lesson::{Frozen, Plan};
+use ctxview_session::Session;
 use serde::Deserialize;
 use ts_rs::TS;
 
 pub use self::error::Error;
 use self::matter::Matter;
-pub use self::page::{PageContent, PageViews};
+pub use self::page::{PageAnswers, PageContent};
 use self::review::Words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
@@ -72,8 +72,8 @@ pub struct Assets {
 }
 
 /// A lesson's words were written to be shared. A real session's leave only on request.
-pub fn default_privacy(source: Source) -> Privacy {
-    match source.thread().lesson {
+pub fn default_privacy(session: &Session) -> Privacy {
+    match session.thread().lesson {
         Some(_) => Privacy::Masked,
         None => Privacy::Structure,
     }
@@ -81,7 +81,7 @@ pub fn default_privacy(source: Source) -> Privacy {
 
 /// An export whose words are masked, and which is yet to be drawn.
 pub struct Export<'a> {
-    source: Source<'a>,
+    session: &'a Session,
     request: &'a ExportRequest,
     content: Content<'a>,
 }
@@ -92,19 +92,19 @@ enum Content<'a> {
 }
 
 impl<'a> Export<'a> {
-    pub fn of(source: Source<'a>, request: &'a ExportRequest) -> Result<Self, Error> {
+    pub fn of(session: &'a Session, request: &'a ExportRequest) -> Result<Self, Error> {
         let content = match request.format {
             ExportFormat::Lesson | ExportFormat::Html => {
                 let plan = Plan {
                     drops_notes: request.format == ExportFormat::Html,
                     ..Plan::whole(request.privacy)
                 };
-                Content::Frozen(source.freeze(&plan)?.into())
+                Content::Frozen(session.freeze(&plan)?.into())
             }
-            _ => Content::Matter(Matter::of(source, request)?.into()),
+            _ => Content::Matter(Matter::of(session, request)?.into()),
         };
         Ok(Self {
-            source,
+            session,
             request,
             content,
         })
@@ -121,13 +121,9 @@ impl<'a> Export<'a> {
     pub fn into_bytes(self, assets: &Assets) -> Result<Vec<u8>, Error> {
         let format = self.request.format;
         Ok(match self.content {
-            Content::Frozen(frozen) if format == ExportFormat::Html => page::render(
-                Session::of_reading(ThreadRef::parse("The lesson"), frozen.reading)?,
-                self.source,
-                self.request.budget,
-                assets,
-            )?
-            .into(),
+            Content::Frozen(frozen) if format == ExportFormat::Html => {
+                page::render(*frozen, self.session, self.request.budget, assets)?.into()
+            }
             Content::Frozen(frozen) => frozen.text.into(),
             Content::Matter(matter) => match format {
                 ExportFormat::Png => figures::png(&figures::svg(&matter), assets)?,

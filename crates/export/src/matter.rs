@@ -5,16 +5,16 @@ use ctxview_core::limits::Limit;
 use ctxview_core::mask::{Mask, Privacy, Twin};
 use ctxview_core::model::{Call, Thread, Tokens};
 use ctxview_core::text::total;
-use ctxview_disk::Source;
 use ctxview_evict::{Scorecard, StrategyName};
 use ctxview_lesson::Step;
+use ctxview_session::Session;
 use ctxview_views::{BlockView, ByteView, EvictionLab, EvictionQuery, EvictionView, Tenant};
 
 use crate::review::Words;
 use crate::{Error, ExportFormat, ExportRequest, ExportView};
 
 pub struct Matter<'a> {
-    pub source: Source<'a>,
+    pub session: &'a Session,
     pub request: &'a ExportRequest,
     pub accounts: &'a [Account],
     pub limits: &'a [Option<Limit>],
@@ -36,20 +36,20 @@ pub struct Outcome {
 }
 
 impl<'a> Matter<'a> {
-    pub fn of(source: Source<'a>, request: &'a ExportRequest) -> Result<Self, Error> {
-        let accounts = source.analysis.accounts();
+    pub fn of(session: &'a Session, request: &'a ExportRequest) -> Result<Self, Error> {
+        let accounts = session.analysis().accounts();
         let count = accounts.len();
         let call = match request.call.unwrap_or(count) {
             _ if count == 0 => return Err(Error::NoCalls),
             call if (1..=count).contains(&call) => call - 1,
             call => return Err(Error::NoSuchCall { call, count }),
         };
-        let mask = source.session.mask(request.privacy)?;
+        let mask = session.mask(request.privacy)?;
         Ok(Self {
-            twin: Twin::of(source.thread(), &mask),
+            twin: Twin::of(session.thread(), &mask),
             mask,
-            limits: source.analysis.limits(),
-            source,
+            limits: session.analysis().limits(),
+            session,
             request,
             accounts,
             call,
@@ -70,14 +70,14 @@ impl<'a> Matter<'a> {
         if self.request.privacy == Privacy::Structure {
             return Ok(Vec::new());
         }
-        let steps = self.source.session.steps(self.source.analysis.models())?;
+        let steps = self.session.steps()?;
         Ok(steps.iter().map(|step| step.masked(&self.mask)).collect())
     }
 
     /// The title, and the labels or the questions that the format shows.
     pub fn words(&self) -> Result<Words, Error> {
         let mut words = Words::default();
-        let original = self.source.thread();
+        let original = self.session.thread();
         words.add("Title", self.title());
         words.add_original(original.title.as_deref().unwrap_or_default());
         words.add_models(self.shown());
@@ -97,7 +97,7 @@ impl<'a> Matter<'a> {
                 .collect();
             words.add("The blocks’ labels", &labels.join("\n"));
             for id in original.sequences().at(self.call) {
-                words.add_original(&ctxview_views::label(self.source.analysis, id));
+                words.add_original(&ctxview_views::label(self.session.analysis(), id));
             }
         }
         Ok(words)
@@ -117,8 +117,8 @@ impl<'a> Matter<'a> {
     /// Those of the chosen call, in order.
     pub fn blocks(&self) -> Vec<BlockView> {
         let (thread, analysis) = (
-            self.source.thread(),
-            self.source.analysis.with_twin(&self.twin),
+            self.session.thread(),
+            self.session.analysis().with_twin(&self.twin),
         );
         let view = |id| BlockView::of(&analysis, id);
         thread
@@ -139,7 +139,7 @@ impl<'a> Matter<'a> {
     }
 
     pub fn bytes(&self) -> Option<ByteView> {
-        self.source.session.bytes(self.call)
+        self.session.bytes(self.call)
     }
 
     /// The budget, and each outcome at it. The first is what really happened.
@@ -153,7 +153,7 @@ impl<'a> Matter<'a> {
             options: self.request.options.clone(),
             fact: None,
         };
-        let mut lab = EvictionLab::new(self.source.analysis);
+        let mut lab = EvictionLab::new(self.session.analysis());
         let Some(EvictionView {
             budget,
             lanes,

@@ -3,8 +3,8 @@
 use ctxview_core::mask::Mask;
 use ctxview_core::model::BlockId;
 use ctxview_core::text::excerpt;
-use ctxview_disk::Source;
 use ctxview_evict::Digest;
+use ctxview_session::Session;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -22,14 +22,14 @@ pub struct DigestRequest {
 
 impl DigestRequest {
     /// For the last of `digests`, which takes in the one before it.
-    pub fn of(source: Source, digests: &[Digest], mask: &Mask) -> Option<Self> {
+    pub fn of(session: &Session, digests: &[Digest], mask: &Mask) -> Option<Self> {
         let (digest, earlier) = digests.split_last()?;
         let mut prompt =
             String::from("This is the earlier part of a session with a coding agent.\n\n");
         if let Some(earlier) = earlier.last() {
             prompt += &format!("{}\n\n", mask.text(&earlier.block.text));
         }
-        for block in digest.replaced.iter().map(|id| source.thread().block(*id)) {
+        for block in digest.replaced.iter().map(|id| session.thread().block(*id)) {
             prompt += &format!(
                 "[{}] {}\n",
                 block.category.noun(),

@@ -4,12 +4,13 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use ctxview_core::mask::Privacy;
+use ctxview_disk::phrases;
 use ctxview_disk::user_folders::expand;
-use ctxview_disk::{Source, phrases};
 use ctxview_export::review::{Review, Words};
 use ctxview_export::saving::Inputs;
 use ctxview_export::{Assets, Export, ExportRequest};
 use ctxview_lesson::{Frozen, Plan};
+use ctxview_session::Session;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -20,8 +21,6 @@ use crate::window::WrittenWindow;
 
 /// Its message gives the cause and the remedy.
 type Failure = Box<dyn Error + Send + Sync>;
-
-const NO_SESSION: &str = "No session is open. Open one first.";
 
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -50,14 +49,14 @@ pub enum Document {
 }
 
 impl Document {
-    /// `source` is the open session, if there is one.
-    pub fn bytes(&self, source: Option<Source>, assets: &Assets) -> Result<Vec<u8>, Failure> {
-        let open = source.ok_or(NO_SESSION);
+    /// `session` is the open session, if there is one.
+    pub fn bytes(&self, session: Option<&Session>, assets: &Assets) -> Result<Vec<u8>, Failure> {
+        let open = session.ok_or_else(ctxview_session::Failure::no_session);
         Ok(match self {
             Self::Export { request } => Export::of(open?, request)?.into_bytes(assets)?,
             Self::Lesson { plan } => open?.freeze(plan)?.text.into(),
             Self::Written { written, privacy } => {
-                let mask = source.map(|it| it.session.mask(*privacy)).transpose()?;
+                let mask = session.map(|it| it.mask(*privacy)).transpose()?;
                 written
                     .masked(&mask.unwrap_or_default())
                     .lesson()?
@@ -68,11 +67,11 @@ impl Document {
                 work,
                 with_transcript,
             } => {
-                let lesson = transcript(open?, *with_transcript)?;
+                let lesson = transcript(open.clone()?, *with_transcript)?;
                 let lesson = lesson
                     .map(|it| serde_json::from_str(&it.text))
                     .transpose()?;
-                let mask = open?.session.mask(Privacy::Masked)?;
+                let mask = open?.mask(Privacy::Masked)?;
                 HandIn::new(work.clone(), lesson, &mask).to_json()?.into()
             }
             Self::Policy { policy } => policy.to_json().into(),
@@ -80,27 +79,28 @@ impl Document {
         })
     }
 
-    pub fn inputs(&self, source: Option<Source>) -> Inputs {
-        match (self, source) {
+    pub fn inputs(&self, session: Option<&Session>) -> Inputs {
+        match (self, session) {
             (Self::ClassTable { folder }, _) => Inputs::of_folder(folder),
-            (Self::Lesson { plan }, Some(source)) => {
-                let masks_nothing = phrases::of(source.session).is_ok_and(|it| it.is_empty());
+            (Self::Lesson { plan }, Some(session)) => {
+                let masks_nothing = phrases::of(session.log()).is_ok_and(|it| it.is_empty());
                 let is_whole =
                     plan.privacy == Privacy::Full && plan.calls.is_none() && masks_nothing;
-                Inputs::of_edited(source.session, !is_whole)
+                Inputs::of_edited(session.log(), !is_whole)
             }
-            (_, Some(source)) => Inputs::of_session(source.session),
+            (_, Some(session)) => Inputs::of_session(session.log()),
             (_, None) => Inputs::default(),
         }
     }
 
-    pub fn review(&self, source: Source) -> Result<Review, Failure> {
+    pub fn review(&self, session: &Session) -> Result<Review, Failure> {
         let (words, privacy) = match self {
-            Self::Export { request } => (Export::of(source, request)?.words()?, request.privacy),
-            Self::Lesson { plan } => (Words::of_lesson(&source.freeze(plan)?), plan.privacy),
+            Self::Export { request } => (Export::of(session, request)?.words()?, request.privacy),
+            Self::Lesson { plan } => (Words::of_lesson(&session.freeze(plan)?), plan.privacy),
             Self::Written { written, privacy } => {
-                let lesson = written.masked(&source.session.mask(*privacy)?).lesson()?;
-                let mut words = Words::of_lesson(&Frozen::of(&lesson, source.analysis.models())?);
+                let lesson = written.masked(&session.mask(*privacy)?).lesson()?;
+                let mut words =
+                    Words::of_lesson(&Frozen::of(&lesson, session.analysis().models())?);
                 let copied = written
                     .blocks
                     .iter()
@@ -112,22 +112,25 @@ impl Document {
                 work,
                 with_transcript,
             } => {
-                let mut words = work.clone().words(&source.session.mask(Privacy::Masked)?);
-                if let Some(lesson) = transcript(source, *with_transcript)? {
+                let mut words = work.clone().words(&session.mask(Privacy::Masked)?);
+                if let Some(lesson) = transcript(session, *with_transcript)? {
                     words.append(Words::of_lesson(&lesson));
                 }
                 (words, Privacy::Masked)
             }
             Self::Policy { .. } | Self::ClassTable { .. } => Default::default(),
         };
-        Ok(Review::of(words, source.session, privacy)?)
+        Ok(Review::of(words, session, privacy)?)
     }
 }
 
-fn transcript(source: Source, is_wanted: bool) -> Result<Option<Frozen>, ctxview_disk::Error> {
+fn transcript(
+    session: &Session,
+    is_wanted: bool,
+) -> Result<Option<Frozen>, ctxview_session::Failure> {
     let plan = Plan {
         drops_notes: true,
         ..Plan::whole(Privacy::Masked)
     };
-    is_wanted.then(|| source.freeze(&plan)).transpose()
+    is_wanted.then(|| session.freeze(&plan)).transpose()
 }

@@ -3,7 +3,7 @@
 use ctxview_core::count::{Family, count_text};
 use ctxview_core::model::{Block, BlockId, Category, Thread, Tokens};
 use ctxview_core::text::excerpt;
-use ctxview_disk::Source;
+use ctxview_session::Session;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -99,9 +99,9 @@ impl Redesign {
         all
     }
 
-    pub fn effect(&self, source: Source) -> RedesignEffect {
-        let thread = source.thread();
-        let presence = source.analysis.presence();
+    pub fn effect(&self, session: &Session) -> RedesignEffect {
+        let thread = session.thread();
+        let presence = session.analysis().presence();
         let calls_with = |calls: &[usize], is_wanted: &dyn Fn(&Block) -> bool| {
             let blocks: Vec<_> = (0..thread.blocks().len())
                 .map(BlockId::at)
@@ -132,7 +132,12 @@ impl Redesign {
             after: sum(|it| it.always),
             paid_before: sum(|it| it.before) * calls.len(),
             paid_after: sum(|it| it.paid),
-            sent: source.analysis.accounts().iter().map(|it| it.tokens).sum(),
+            sent: session
+                .analysis()
+                .accounts()
+                .iter()
+                .map(|it| it.tokens)
+                .sum(),
             sections,
             result: LabResult::default(),
         };

@@ -29,8 +29,9 @@ mod tests {
     }
 
     #[test]
-    fn a_page_has_its_fonts_inside() {
+    fn a_page_has_its_fonts_inside_and_no_code_of_the_app() {
         assert!(ASSETS.style.contains("url(data:font/woff2"));
         assert!(!ASSETS.style.contains("url(/"));
+        assert!(!ASSETS.script.contains("__TAURI"));
     }
 }

@@ -15,7 +15,7 @@ use ts_rs::TS;
 const OPENING_BUDGETS: [f64; 6] = [0.6, 0.7, 0.5, 0.8, 0.35, 0.9];
 const BUDGETS_IN_A_SWEEP: u32 = 13;
 
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct EvictionQuery {
     /// Null for the opening budget.
     pub budget: Option<Tokens>,

@@ -5,7 +5,7 @@
   import { display } from '../draw/display.svelte';
   import Fit from '../draw/Fit.svelte';
   import { count, estimate, total } from '../format';
-  import { explain } from '../session/queries.svelte';
+  import { answerTo } from '../session/queries.svelte';
   import type { Needs } from '../session/viewer.svelte';
   import AgentRows from './AgentRows.svelte';
 
@@ -15,7 +15,7 @@
   type Props = Needs<'session' | 'selection'> & { onopen: (reference: string) => void };
 
   const { session, selection, onopen }: Props = $props();
-  const answer = explain<'agents'>(() => ({ kind: 'agents' }));
+  const answer = answerTo('agents', () => ({}));
   const agents = $derived(answer.value);
   const hasTitles = $derived(session.privacy !== 'structure');
 </script>

@@ -2,7 +2,7 @@
   import { onMount } from 'svelte';
 
   import { appearance } from '../appearance/appearance.svelte';
-  import { backend, desktop, type HomeEvent } from '../backend';
+  import { askDesktop, backend, isDesktop, type AppEvent } from '../backend';
   import { watchDisplay } from '../draw/display.svelte';
   import Home from '../home/Home.svelte';
   import { NO_NOTES, notesOf } from '../presenter/captions';
@@ -29,14 +29,15 @@
   $effect(() => appearance.apply(presenter.on));
 
   $effect(() => {
-    if (viewer?.playhead.scrubbing) return;
-    void desktop?.publishNotes({
+    if (!isDesktop || viewer?.playhead.scrubbing) return;
+    const notes = {
       ...(viewer ? notesOf(viewer) : NO_NOTES),
       blank: presenter.blank,
-    });
+    };
+    void askDesktop('publish_notes', { notes });
   });
 
-  function receive(event: HomeEvent): void {
+  function receive(event: AppEvent): void {
     if (event.type === 'command') runCommand(app, event.command);
     else if (event.type === 'key') runKey(app, event.key);
     else app.receive(event);
@@ -61,7 +62,7 @@
   <ToolFrame {app} {viewer}>
     {#if viewer}
       {#key viewer}{#key screenKey}<SessionScreen {app} {viewer} />{/key}{/key}
-    {:else if !app.viewer && desktop}
+    {:else if !app.viewer && isDesktop}
       <Home
         library={app.library}
         isMasked={presenter.privacy !== 'full'}
@@ -87,7 +88,7 @@
   <div class="toast" role="status"><p>Opening…</p></div>
 {/if}
 
-{#if !desktop && app.viewer}<PageAddress viewer={app.viewer} />{/if}
+{#if !isDesktop && app.viewer}<PageAddress viewer={app.viewer} />{/if}
 {#if app.dragging}<div class="dragging">Drop it to open it</div>{/if}
 
 <style>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { desktop, type Fidelity } from '../backend';
+  import { isDesktop, type Fidelity } from '../backend';
   import Picker from '../controls/Picker.svelte';
   import { count } from '../format';
   import { offered } from '../sequence/entries';
@@ -44,7 +44,7 @@
 <header class="top-bar">
   {#if app.parents.length > 0}
     <button class="back quiet" onclick={() => app.returnToParent()}>‹ Parent</button>
-  {:else if desktop}
+  {:else if isDesktop}
     <button class="back quiet" onclick={() => app.close()}>‹ Start</button>
   {/if}
   <div class="title">
@@ -64,11 +64,11 @@
       {count(content.problems.length, 'problem')}
     </button>
   {/if}
-  {#if privacy === 'full' && desktop}
+  {#if privacy === 'full' && isDesktop}
     <span class="tools">
       <Picker label="Tools" value={null} choices={tools} onchoose={(tool) => (app.tool = tool)} />
     </span>
-  {:else if desktop}
+  {:else if isDesktop}
     <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
   {/if}
   <nav aria-label="Views">

@@ -1,12 +1,12 @@
 <!-- The dialogs that belong to no view. -->
 <script lang="ts">
   import AppearanceForm from '../appearance/AppearanceForm.svelte';
-  import type { Problem } from '../backend';
+  import type { ProblemView } from '../backend';
   import Sheet from '../controls/Sheet.svelte';
   import type { AppState } from './app-state.svelte';
   import { SHORTCUTS } from './shortcuts';
 
-  type Props = { sheet: AppState['sheet']; problems?: Problem[] };
+  type Props = { sheet: AppState['sheet']; problems?: ProblemView[] };
 
   let { sheet = $bindable(), problems }: Props = $props();
   const onclose = (): void => void (sheet = null);

@@ -1,4 +1,4 @@
-import { backend, desktop, type HomeEvent } from '../backend';
+import { askDesktop, backend, isDesktop, type AppEvent } from '../backend';
 import { Library } from '../home/library.svelte';
 import { Presenter } from '../presenter/presenter.svelte';
 import { messageOf } from '../query.svelte';
@@ -61,9 +61,9 @@ export class AppState {
   }
 
   close(): void {
-    if (this.presenter.on || !desktop) return;
+    if (this.presenter.on || !isDesktop) return;
     this.#leave();
-    void desktop?.closeSession();
+    void askDesktop('close_session', {});
   }
 
   #leave(): number {
@@ -73,7 +73,7 @@ export class AppState {
     return ++this.#visit;
   }
 
-  receive(event: HomeEvent): void {
+  receive(event: AppEvent): void {
     switch (event.type) {
       case 'places':
         this.library.setPlaces(event.places);

@@ -1,4 +1,4 @@
-import { desktop, type Panel } from '../backend';
+import { askDesktop, isDesktop, type Panel } from '../backend';
 import { ALL_LAYERS } from '../layout/layers';
 import { TEMPLATES } from '../lenses/templates';
 import { cycled, keysOf } from '../lists';
@@ -208,7 +208,9 @@ const PRESENTING: Shortcut[] = [
     keys: ['n'],
     needsDesktop: true,
     help: ['N', 'Speaker notes in a second window'],
-    run: () => void desktop?.toggleNotes(),
+    run: () => {
+      if (isDesktop) void askDesktop('toggle_notes', {});
+    },
   },
 ];
 

@@ -1,6 +1,6 @@
 import { MediaQuery } from 'svelte/reactivity';
 
-import { backend, desktop, type Preference, type Preferences, type Theme } from '../backend';
+import { askDesktop, isDesktop, type Preference, type Preferences, type Theme } from '../backend';
 import { measureDisplay, readColours } from '../draw/display.svelte';
 import { clamp } from '../format';
 
@@ -27,12 +27,12 @@ class Appearance {
   }
 
   async load(): Promise<void> {
-    this.preferences = await backend.preferences();
+    this.preferences = await askDesktop('load_preferences', {});
   }
 
   change(preference: Preference): void {
     this.preferences = { ...this.preferences, ...preference };
-    void desktop?.prefer(preference);
+    if (isDesktop) void askDesktop('prefer', { preference });
   }
 
   resizeText(direction: 1 | -1): void {

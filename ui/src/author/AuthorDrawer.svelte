@@ -1,6 +1,6 @@
 <!-- Turns the session on screen into a lesson, or edits the lesson that is open. -->
 <script lang="ts">
-  import { documents } from '../backend/tools';
+  import { askDesktop } from '../backend';
   import ErrorMessage from '../controls/ErrorMessage.svelte';
   import { query } from '../query.svelte';
   import type { Viewer } from '../session/viewer.svelte';
@@ -14,7 +14,7 @@
   // A lesson's file may change while it is open, not least by being saved from here.
   const start = query(
     () => (session.isLesson ? session.latest.revision : 0),
-    async () => ({ lesson: await documents.lessonStart() }),
+    async () => ({ lesson: await askDesktop('start_lesson', {}) }),
   );
 </script>
 

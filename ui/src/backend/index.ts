@@ -1,8 +1,14 @@
 // Only this folder talks to a backend. The build chooses which: Tauri, or the data inside an exported page.
 import { backend } from '#backend';
 
+import type { Failure, FailureKind } from '../generated/types';
+
+export type * from '../generated/types';
 export type * from './contract';
-export type * from './types';
 
 export { backend };
-export const desktop = backend.desktop;
+export const { ask, askDesktop, isDesktop } = backend;
+
+export function isFailureOf(kind: FailureKind, cause: unknown): boolean {
+  return (cause as Partial<Failure> | null)?.kind === kind;
+}

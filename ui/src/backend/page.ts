@@ -1,110 +1,80 @@
 // Answers from the data inside an exported page.
 import { nearest } from '../format';
+import type { Failure, PageAnswers, PageContent, PageEviction, Update } from '../generated/types';
 import { positionIn } from '../layout/layout';
-import type { Answers, Backend, QuestionOf } from './contract';
-import type {
-  BlockDetail,
-  BlockId,
-  ByteView,
-  CompactionView,
-  Course,
-  EvictionQuery,
-  EvictionReply,
-  HomeEvent,
-  Options,
-  PageContent,
-  PageEviction,
-  PageViews,
-  Preferences,
-  Privacy,
-  Question,
-  StrategyName,
-  Sweep,
-  ViewerUpdate,
-} from './types';
+import type { Answers, Backend, DesktopAnswers, DesktopQueries, Queries } from './contract';
 
-const NOT_HELD = 'A page holds this view of a long session only at its steps and its last call.';
+type Handlers<Asked, Answered extends Record<keyof Asked, unknown>> = {
+  [Kind in keyof Asked]?: (query: Asked[Kind]) => Promise<Answered[Kind]>;
+};
 
-function keyOf(question: Question): string {
-  return JSON.stringify(Object.entries(question).sort(([a], [b]) => (a < b ? -1 : 1)));
+const NOT_INCLUDED: Failure = {
+  kind: 'not_included',
+  message: 'This export does not include this call. Open the log in ctxview.',
+};
+
+const sessions = JSON.parse(textOf('page-content')) as [PageContent, ...PageContent[]];
+const allAnswers = unpack(textOf('page-views'));
+let content = sessions[0];
+let revision = 0;
+let listen: (update: Update) => void = () => undefined;
+
+function textOf(id: string): string {
+  return document.getElementById(id)?.textContent ?? '';
 }
 
-async function unpack(base64: string): Promise<PageViews[]> {
+async function unpack(base64: string): Promise<PageAnswers[]> {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
-  return (await new Response(stream).json()) as PageViews[];
+  return (await new Response(stream).json()) as PageAnswers[];
 }
 
-class PageBackend implements Backend {
-  readonly desktop = null;
-  readonly #sessions: [PageContent, ...PageContent[]];
-  readonly #views: Promise<PageViews[]>;
-  #content: PageContent;
-  #revision = 0;
-  #listen: (update: ViewerUpdate) => void = () => undefined;
+async function ownAnswers(): Promise<PageAnswers | undefined> {
+  const at = sessions.indexOf(content);
+  return (await allAnswers)[at];
+}
 
-  constructor(sessions: [PageContent, ...PageContent[]], views: Promise<PageViews[]>) {
-    this.#sessions = sessions;
-    this.#views = views;
-    this.#content = sessions[0];
-  }
+function keyOf(query: object): string {
+  return JSON.stringify(Object.entries(query).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
 
-  budgets(): readonly number[] {
-    return this.#content.budgets;
-  }
+async function stored<Kind extends keyof Queries>(
+  kind: Kind,
+  query: Queries[Kind],
+): Promise<Answers[Kind]> {
+  const key = keyOf(query);
+  const answers = (await ownAnswers())?.answers;
+  const found = answers?.find(([asked]) => asked.kind === kind && keyOf(asked.query) === key);
+  return found ? (found[1].value as Answers[Kind]) : Promise.reject(NOT_INCLUDED);
+}
 
-  async start(listen: (event: HomeEvent) => void): Promise<Course[]> {
-    listen({ type: 'show', reference: '' });
-    return [];
-  }
+async function evictionAt(
+  wanted: number | null,
+  phrase: string | null,
+): Promise<PageEviction | undefined> {
+  const budget = nearest(content.budgets, wanted ?? content.opening_budget);
+  const held = (await ownAnswers())?.evictions.filter(({ view }) => view.budget === budget);
+  return held?.find((each) => each.phrase === phrase) ?? held?.[0];
+}
 
-  async preferences(): Promise<Preferences> {
-    return { theme: 'system', text_size: 100, reduced_motion: false };
-  }
-
-  present(on: boolean): Promise<void> {
-    return on ? document.documentElement.requestFullscreen() : document.exitFullscreen();
-  }
-
-  openSession(
-    reference: string,
-    _: Privacy,
-    listen: (update: ViewerUpdate) => void,
-  ): Promise<void> {
-    this.#listen = listen;
-    return this.turnTo(reference.split('#')[1] ?? null);
-  }
-
-  async turnTo(thread: string | null): Promise<void> {
-    // As in the window, the update comes only after the asker has gone on.
+/** The requests with too many queries to store an answer for each. */
+const COMPUTED: Handlers<Queries, Answers> = {
+  async turn_to({ thread }) {
+    // As in the app, the update comes only after the asker has gone on.
     await Promise.resolve();
-    this.#content = this.#sessions.find(({ update }) => update.thread === thread) ?? this.#content;
-    this.#listen({ ...this.#content.update, revision: ++this.#revision });
-  }
-
-  async explain<Kind extends keyof Answers>(asked: QuestionOf<Kind>): Promise<Answers[Kind]> {
-    const question: Question = asked;
-    if (question.kind === 'openings')
-      return question.blocks.map((id) => this.#content.openings[id] ?? '') as Answers[Kind];
-    const key = keyOf(question);
-    const found = (await this.#own())?.answers.find(([each]) => keyOf(each) === key);
-    return found ? (found[1].value as Answers[Kind]) : Promise.reject(NOT_HELD);
-  }
-
-  async blockDetail(block: BlockId, call: number): Promise<BlockDetail | null> {
-    const { details, update } = this.#content;
-    const detail = details[block];
-    return detail ? { ...detail, position: positionIn(update.session, block, call) } : null;
-  }
-
-  async bytes(call: number): Promise<ByteView | null> {
-    return (await this.#own())?.bytes[call] ?? Promise.reject(NOT_HELD);
-  }
-
-  async simulate({ budget, strategies, fact }: EvictionQuery): Promise<EvictionReply | null> {
-    const revision = this.#revision;
-    const replay = (await this.#own())?.replay ?? null;
-    const held = await this.#eviction(budget, fact && 'phrase' in fact ? fact.phrase : null);
+    content = sessions.find(({ update }) => update.thread === thread) ?? content;
+    listen({ ...content.update, revision: ++revision });
+    return null;
+  },
+  openings: async ({ blocks }) => blocks.map((id) => content.openings[id] ?? ''),
+  async block_detail({ block, call }) {
+    const detail = content.details[block];
+    return detail ? { ...detail, position: positionIn(content.update.session, block, call) } : null;
+  },
+  async simulate({ query: { budget, strategies, fact } }) {
+    const asked = revision;
+    const replay = (await ownAnswers())?.replay ?? null;
+    const held = await evictionAt(budget, fact && 'phrase' in fact ? fact.phrase : null);
     if (!held) return null;
     const { lanes, fact_blocks: blocks } = held.view;
     const view = {
@@ -112,44 +82,38 @@ class PageBackend implements Backend {
       lanes: strategies.flatMap((name) => lanes.filter((lane) => lane.strategy.name === name)),
       fact_blocks: fact && 'block' in fact ? [fact.block] : blocks,
     };
-    return { revision, replay, view };
-  }
+    return { revision: asked, replay, view };
+  },
+  sweep: async () => (await ownAnswers())?.sweep ?? null,
+  async digest_text({ strategy, budget, digest }) {
+    if (strategy !== 'summarise') return 'This export includes only the digests of Summarise.';
+    return (await evictionAt(budget, null))?.digests[digest] ?? null;
+  },
+};
 
-  async sweep(): Promise<Sweep | null> {
-    return (await this.#own())?.sweep ?? null;
-  }
+/** What a browser can do in the desktop's place. */
+const IN_BROWSER: Handlers<DesktopQueries, DesktopAnswers> = {
+  load_preferences: async () => ({ theme: 'system', text_size: 100, reduced_motion: false }),
+  async present({ on }) {
+    await (on ? document.documentElement.requestFullscreen() : document.exitFullscreen());
+    return null;
+  },
+};
 
-  async compaction(call: number): Promise<CompactionView | null> {
-    return (await this.#own())?.compactions.find((each) => each.call === call) ?? null;
-  }
+export const backend: Backend = {
+  isDesktop: false,
+  budgets: () => content.budgets,
 
-  async digestText(
-    strategy: StrategyName,
-    budget: number,
-    _: Options,
-    digest: number,
-  ): Promise<string | null> {
-    if (strategy !== 'summarise') return 'A page holds only the digests of Summarise.';
-    return (await this.#eviction(budget, null))?.digests[digest] ?? null;
-  }
+  async start(receive) {
+    receive({ type: 'show', reference: '' });
+    return [];
+  },
+  async openSession(reference, _, receive) {
+    listen = receive;
+    await backend.ask('turn_to', { thread: reference.split('#')[1] ?? null });
+  },
+  followNotes: () => Promise.reject(NOT_INCLUDED),
 
-  async #own(): Promise<PageViews | undefined> {
-    const at = this.#sessions.indexOf(this.#content);
-    return (await this.#views)[at];
-  }
-
-  async #eviction(wanted: number | null, phrase: string | null): Promise<PageEviction | undefined> {
-    const budget = nearest(this.budgets(), wanted ?? this.#content.opening_budget);
-    const held = (await this.#own())?.evictions.filter(({ view }) => view.budget === budget);
-    return held?.find((each) => each.phrase === phrase) ?? held?.[0];
-  }
-}
-
-function textOf(id: string): string {
-  return document.getElementById(id)?.textContent ?? '';
-}
-
-export const backend: Backend = new PageBackend(
-  JSON.parse(textOf('page-content')),
-  unpack(textOf('page-views')),
-);
+  ask: (kind, query) => COMPUTED[kind]?.(query) ?? stored(kind, query),
+  askDesktop: (kind, query) => IN_BROWSER[kind]?.(query) ?? Promise.reject(NOT_INCLUDED),
+};

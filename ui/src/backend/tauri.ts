@@ -1,63 +1,59 @@
 import { Channel, invoke } from '@tauri-apps/api/core';
 
-import type { Answers, Backend, Desktop, QuestionOf } from './contract';
-import type { ViewerUpdate } from './types';
+import type { Update } from '../generated/types';
+import type { Backend, DesktopQueries, Queries } from './contract';
 
-let lastSwitch: Promise<unknown> = Promise.resolve();
+type Kind = keyof Queries | keyof DesktopQueries | 'open_session';
 
-/** Commands run concurrently, so those that change what is shown wait for each other to keep their order. */
-function inTurn(command: () => Promise<void>): Promise<void> {
-  const done = lastSwitch.then(command);
-  lastSwitch = done.catch(() => undefined);
+/** Requests run concurrently, but those of one queue wait for each other to keep their order. */
+const QUEUE_OF: Partial<Record<Kind, string>> = {
+  open_session: 'session',
+  close_session: 'session',
+  set_privacy: 'session',
+  turn_to: 'session',
+  prefer: 'settings',
+  present: 'screen',
+  publish_notes: 'notes',
+  forward_key: 'keys',
+};
+const lastIn = new Map<string, Promise<unknown>>();
+
+function inTurn<Value>(kind: Kind, send: () => Promise<Value>): Promise<Value> {
+  const queue = QUEUE_OF[kind];
+  if (queue === undefined) return send();
+  const done = (lastIn.get(queue) ?? Promise.resolve()).then(send);
+  lastIn.set(
+    queue,
+    done.catch(() => undefined),
+  );
   return done;
 }
 
-/** Tells the backend when each update has been drawn, so that it sends no faster than that. */
-function acknowledged(listen: (update: ViewerUpdate) => void): Channel<ViewerUpdate> {
+async function send<Value>(command: string, kind: Kind, query: unknown): Promise<Value> {
+  const request = { kind, query };
+  return (await inTurn(kind, () => invoke<{ value: Value }>(command, { request }))).value;
+}
+
+/** Tells the app when each update has been drawn, so that it sends no faster than that. */
+function acknowledged(listen: (update: Update) => void): Channel<Update> {
   return new Channel((update) => {
     listen(update);
     const { revision } = update;
-    requestAnimationFrame(() => setTimeout(() => void invoke('note_drawn', { revision })));
+    requestAnimationFrame(() => setTimeout(() => backend.askDesktop('note_drawn', { revision })));
   });
 }
 
-const desktop: Desktop = {
-  choose: (kind) => invoke('choose', { folder: kind === 'folder' }),
-  findSessions: () => invoke('find_sessions'),
-  forget: (place) => invoke('forget', { place }),
-  prefer: (preference) => invoke('prefer', { preference }),
-  pickFile: () => invoke('files_pick', { folder: false }),
-
-  toggleNotes: () => invoke('toggle_notes'),
-  publishNotes: (notes) => invoke('publish_notes', { notes }),
-  followNotes: (listen) => invoke('follow_notes', { notes: new Channel(listen) }),
-  forwardKey: (key) => invoke('forward_key', { key }),
-
-  setPrivacy: (privacy) => inTurn(() => invoke('set_privacy', { privacy })),
-  closeSession: () => inTurn(() => invoke('close_session')),
-  lookAt: (call) => invoke('look_at', { call }),
-  declareWindow: (window) => invoke('declare_window', { window }),
-  blockTokens: (block, call, from) => invoke('block_tokens', { block, call, from }),
-};
-
 export const backend: Backend = {
-  desktop,
+  isDesktop: true,
   budgets: () => null,
 
   start: (listen) => invoke('start', { events: new Channel(listen) }),
-  preferences: () => invoke('preferences'),
-  present: (on) => invoke('present', { on }),
-
   openSession: (reference, privacy, listen) =>
-    inTurn(() => invoke('open_session', { reference, privacy, updates: acknowledged(listen) })),
-  turnTo: (thread) => inTurn(() => invoke('turn_to', { thread })),
-  explain: async <Kind extends keyof Answers>(question: QuestionOf<Kind>) =>
-    (await invoke<{ value: Answers[Kind] }>('explain', { question })).value,
-  blockDetail: (block, call, from) => invoke('block_detail', { block, call, from }),
-  bytes: (call) => invoke('bytes', { call }),
-  simulate: (query, known) => invoke('simulate', { query, known }),
-  sweep: (options) => invoke('sweep', { options }),
-  compaction: (call) => invoke('compaction', { call }),
-  digestText: (strategy, budget, options, digest) =>
-    invoke('digest_text', { strategy, budget, options, digest }),
+    inTurn('open_session', () =>
+      invoke('open_session', { reference, privacy, updates: acknowledged(listen) }),
+    ),
+  followNotes: (listen) => invoke('follow_notes', { notes: new Channel(listen) }),
+
+  ask: (kind, query) => send('ask', kind, query),
+  askDesktop: (kind, query) => send('ask_desktop', kind, query),
 };

@@ -1,6 +1,6 @@
 <!-- The byte inspector: a second way to count, by captured form only. -->
 <script lang="ts">
-  import { backend } from '../backend';
+  import { ask } from '../backend';
   import Canvas from '../draw/Canvas.svelte';
   import { colours } from '../draw/display.svelte';
   import { drawStrip } from '../draw/strip';
@@ -13,7 +13,7 @@
   const { playhead }: Needs<'playhead'> = $props();
   const answer = sessionQuery(
     () => playhead.index,
-    (index) => backend.bytes(index),
+    (index) => ask('bytes', { call: index }),
   );
   const view = $derived(answer.value);
   const call = $derived(playhead.frame?.call);

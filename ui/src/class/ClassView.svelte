@@ -1,7 +1,6 @@
 <!-- A folder of hand-ins or sessions. It opens on the histograms, which are fit for the projector. -->
 <script lang="ts">
-  import type { Class, ClassGroup } from '../backend';
-  import { classes } from '../backend/tools';
+  import { askDesktop, type Class, type ClassGroup } from '../backend';
   import PathField from '../controls/PathField.svelte';
   import Picker from '../controls/Picker.svelte';
   import { count } from '../format';
@@ -36,7 +35,7 @@
   async function read(path: string): Promise<void> {
     folder = path;
     await reading.run(async () => {
-      found = await classes.collect(path);
+      found = await askDesktop('collect_class', { folder: path });
       chosen = 0;
       tab = found.groups.length > 0 ? 'histograms' : 'unread';
     });

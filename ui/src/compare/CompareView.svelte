@@ -1,10 +1,10 @@
 <!-- Two sessions, or two calls, on one scale. The left side follows the playhead. -->
 <script lang="ts">
-  import { desktop, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
+  import { isDesktop, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
   import CallStrip from '../draw/CallStrip.svelte';
   import { display } from '../draw/display.svelte';
   import { integer, total } from '../format';
-  import { explain } from '../session/queries.svelte';
+  import { answerTo } from '../session/queries.svelte';
   import type { Needs } from '../session/viewer.svelte';
   import Differences from './Differences.svelte';
   import OtherSidePicker from './OtherSidePicker.svelte';
@@ -19,8 +19,7 @@
     if (otherLog !== null) return { reference: otherLog };
     return { thread: against && session.isLesson ? against.session : session.latest.thread };
   });
-  const answer = explain<'compare'>(() => ({
-    kind: 'compare',
+  const answer = answerTo('compare', () => ({
     call: playhead.index,
     other: side,
     other_call: (viewState.against?.call ?? 1) - 1,
@@ -40,7 +39,7 @@
 {/snippet}
 
 <div class="compare">
-  {#if !display.presenting && desktop}
+  {#if !display.presenting && isDesktop}
     <OtherSidePicker {session} {viewState} {sessions} {side} shown={comparison?.right} />
   {/if}
   {#if comparison}

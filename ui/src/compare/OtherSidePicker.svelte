@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { desktop, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
+  import { askDesktop, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
   import NumberField from '../controls/NumberField.svelte';
   import Picker from '../controls/Picker.svelte';
   import type { Needs } from '../session/viewer.svelte';
@@ -37,7 +37,7 @@
   }
 
   async function pickFile(): Promise<void> {
-    const reference = await desktop?.pickFile();
+    const reference = await askDesktop('pick_path', { is_folder: false });
     if (reference) compareWith({ reference });
   }
 </script>

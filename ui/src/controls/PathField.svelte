@@ -1,6 +1,6 @@
 <!-- A file or folder to read, typed or chosen. -->
 <script lang="ts">
-  import { files } from '../backend/files';
+  import { askDesktop } from '../backend';
 
   interface Props {
     kind: 'file' | 'folder';
@@ -13,7 +13,7 @@
   let { kind, label, action, path = $bindable(''), onchoose }: Props = $props();
 
   async function browse(): Promise<void> {
-    const chosen = await files.pick(kind);
+    const chosen = await askDesktop('pick_path', { is_folder: kind === 'folder' });
     if (chosen !== null) onchoose((path = chosen));
   }
 

@@ -1,7 +1,6 @@
 <!-- A window's blocks, with live counts. -->
 <script lang="ts">
-  import type { Category, WrittenBlock, WrittenWindow } from '../backend';
-  import { editing } from '../backend/tools';
+  import { askDesktop, type Category, type WrittenBlock, type WrittenWindow } from '../backend';
   import ErrorMessage from '../controls/ErrorMessage.svelte';
   import Picker from '../controls/Picker.svelte';
   import { moved } from '../lists';
@@ -14,7 +13,10 @@
 
   let { written = $bindable() }: { written: WrittenWindow } = $props();
   const history = new History<WrittenWindow>();
-  const counted = query(() => forCounting(written), editing.count);
+  const counted = query(
+    () => forCounting(written),
+    (written) => askDesktop('count_window', { written }),
+  );
   let wanted = $state(0);
   const chosen = $derived(Math.min(wanted, written.blocks.length - 1));
   const block = $derived(written.blocks[chosen]);

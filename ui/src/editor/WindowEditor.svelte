@@ -1,7 +1,6 @@
 <!-- The editor as a screen: on a copy of the call on screen or, with no session open, from scratch. -->
 <script lang="ts">
-  import type { Privacy, WrittenWindow } from '../backend';
-  import { editing } from '../backend/tools';
+  import { askDesktop, type Privacy, type WrittenWindow } from '../backend';
   import { messageOf } from '../query.svelte';
   import SaveSheet from '../review/SaveSheet.svelte';
   import type { Session } from '../session/session.svelte';
@@ -39,7 +38,10 @@
   let editor = $state<Editor>();
 
   async function fresh(): Promise<WrittenWindow> {
-    return (call !== undefined && (await editing.copy(call))) || emptyWindow(['system', 'user']);
+    return (
+      (call !== undefined && (await askDesktop('copy_window', { call }))) ||
+      emptyWindow(['system', 'user'])
+    );
   }
 
   $effect(() => {

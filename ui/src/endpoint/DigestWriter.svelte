@@ -1,7 +1,6 @@
 <!-- Has the endpoint write one digest, after showing what will be sent. -->
 <script lang="ts">
-  import type { DigestRequest, Endpoint } from '../backend';
-  import { model } from '../backend/tools';
+  import { askDesktop, type DigestRequest, type Endpoint } from '../backend';
   import ErrorMessage from '../controls/ErrorMessage.svelte';
   import Sheet from '../controls/Sheet.svelte';
   import { Action, query } from '../query.svelte';
@@ -18,14 +17,14 @@
   const { eviction, budget, digest, onclose }: Props = $props();
   const request = query(
     () => ({ budget, digest, options: eviction.options }),
-    (asked) => model.digestRequest(asked.budget, asked.options, asked.digest),
+    (asked) => askDesktop('prepare_digest', asked),
   );
   let endpoint = $state<Endpoint | null>(null);
   const sending = new Action();
   let isClosed = false;
 
   async function send({ call, replaced, prompt }: DigestRequest, name: string): Promise<void> {
-    const digest = { call, replaced, model: name, text: await model.ask(prompt) };
+    const digest = { call, replaced, model: name, text: await askDesktop('ask_model', { prompt }) };
     if (isClosed) return;
     eviction.setOptions({ written_digests: [...eviction.options.written_digests, digest] });
     onclose();
@@ -33,7 +32,7 @@
 
   function close(): void {
     isClosed = true;
-    void model.cancel();
+    void askDesktop('cancel_model', {});
     onclose();
   }
 </script>

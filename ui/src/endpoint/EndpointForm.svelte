@@ -1,7 +1,6 @@
 <!-- Sets up the one server that ctxview may talk to. -->
 <script lang="ts">
-  import type { Endpoint } from '../backend';
-  import { model } from '../backend/tools';
+  import { askDesktop, type Endpoint } from '../backend';
   import ErrorMessage from '../controls/ErrorMessage.svelte';
   import NumberField from '../controls/NumberField.svelte';
   import { Action } from '../query.svelte';
@@ -9,7 +8,7 @@
   let { endpoint = $bindable() }: { endpoint: Endpoint | null } = $props();
   let form = $state<Endpoint | null>(null);
   const action = new Action();
-  void action.run(async () => (endpoint = await model.endpoint()));
+  void action.run(async () => (endpoint = await askDesktop('load_endpoint', {})));
 
   function edit(): void {
     form = { url: '', model: '', key_variable: '', timeout_seconds: 120, ...endpoint };
@@ -17,7 +16,7 @@
 
   function save(chosen: Endpoint | null): void {
     void action.run(async () => {
-      await model.setEndpoint(chosen);
+      await askDesktop('set_endpoint', { endpoint: chosen });
       [endpoint, form] = [chosen, null];
     });
   }

@@ -1,6 +1,6 @@
 <!-- Misses and cost against the budget, for all strategies. -->
 <script lang="ts">
-  import { backend, type EvictionView, type Options, type Sweep } from '../backend';
+  import { ask, type EvictionView, type Options, type Sweep } from '../backend';
   import { integer } from '../format';
   import { pause } from '../query.svelte';
   import { sessionQuery } from '../session/queries.svelte';
@@ -22,7 +22,7 @@
   /** Moving the slider cancels a sweep, which is then asked for again. */
   async function sweepUntilDone(options: Options, replaced: AbortSignal): Promise<Sweep | null> {
     while (!replaced.aborted) {
-      const found = await backend.sweep(options);
+      const found = await ask('sweep', { options });
       if (found) return found;
       await pause(RETRY_MILLISECONDS);
     }

@@ -1,6 +1,6 @@
 <!-- A real compaction: before and after, and what was dropped, kept and loaded again. -->
 <script lang="ts">
-  import { backend, type Part } from '../backend';
+  import { ask, type Part } from '../backend';
   import Canvas from '../draw/Canvas.svelte';
   import { drawStrip, highlightIn, tableOfStrip } from '../draw/strip';
   import type { Surface } from '../draw/surface';
@@ -28,7 +28,7 @@
   let listsAll = $state(false);
   const answer = sessionQuery(
     () => chosen ?? null,
-    (call) => backend.compaction(call),
+    (call) => ask('compaction', { call }),
   );
   const view = $derived(
     answer.value?.after.blocks.every((id) => session.has(id)) ? answer.value : null,

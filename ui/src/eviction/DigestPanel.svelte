@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { backend, desktop, type Lane } from '../backend';
+  import { isDesktop, type Lane } from '../backend';
   import Swatch from '../draw/Swatch.svelte';
   import DigestWriter from '../endpoint/DigestWriter.svelte';
   import InspectorFrame from '../inspector/InspectorFrame.svelte';
-  import { sessionQuery } from '../session/queries.svelte';
+  import { answerTo } from '../session/queries.svelte';
   import type { Needs } from '../session/viewer.svelte';
   import { simulatedCall } from './lanes';
 
@@ -15,13 +15,13 @@
 
   const { session, selection, eviction, lane, budget, call }: Props = $props();
   const digest = $derived(simulatedCall(lane, call).digest);
-  const text = sessionQuery(
-    () =>
-      digest === null ? null : ([lane.strategy.name, budget, eviction.options, digest] as const),
-    (asked) => backend.digestText(...asked),
+  const text = answerTo('digest_text', () =>
+    digest === null
+      ? null
+      : { strategy: lane.strategy.name, budget, options: eviction.options, digest },
   );
   const canBeWritten = $derived(
-    desktop && lane.strategy.name === 'summarise' && session.privacy === 'full',
+    isDesktop && lane.strategy.name === 'summarise' && session.privacy === 'full',
   );
   let isWriting = $state(false);
 </script>

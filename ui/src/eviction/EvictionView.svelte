@@ -1,7 +1,7 @@
 <script lang="ts">
   import { tick } from 'svelte';
 
-  import { backend, desktop } from '../backend';
+  import { ask, isDesktop } from '../backend';
   import Sheet from '../controls/Sheet.svelte';
   import { display } from '../draw/display.svelte';
   import { integer } from '../format';
@@ -30,7 +30,7 @@
 
   sessionQuery(
     () => (session.isCounting ? null : eviction.request),
-    (request) => backend.simulate(request, eviction.revision),
+    (request) => ask('simulate', { query: request, known: eviction.revision }),
     { waitMilliseconds: WAIT_MILLISECONDS, onanswer: (reply) => eviction.accept(reply) },
   );
 
@@ -80,9 +80,9 @@
     <input
       type="text"
       id="follow"
-      disabled={!desktop}
+      disabled={!isDesktop}
       aria-label="Follow a phrase"
-      placeholder={desktop ? 'Follow a phrase, or select a block' : 'Select a block to mark it'}
+      placeholder={isDesktop ? 'Follow a phrase, or select a block' : 'Select a block to mark it'}
       autocomplete="off"
       bind:value={() => eviction.phrase, follow}
     />

@@ -1,6 +1,6 @@
 <!-- Which strategies are shown. -->
 <script lang="ts">
-  import { desktop, type StrategyInfo } from '../backend';
+  import { isDesktop, type StrategyInfo } from '../backend';
   import type { Needs } from '../session/viewer.svelte';
   import StrategyOptions from './StrategyOptions.svelte';
 
@@ -30,14 +30,14 @@
 <div class="picker">
   {#each catalogue.filter((info) => !info.source) as info (info.name)}{@render choice(info)}{/each}
 
-  {#if desktop}<StrategyOptions {session} {eviction} />{/if}
+  {#if isDesktop}<StrategyOptions {session} {eviction} />{/if}
 
   <h3 class="heading" id="presets">Presets after real systems</h3>
   <label>
     <input
       type="checkbox"
       checked={options.scale_presets}
-      disabled={!desktop}
+      disabled={!isDesktop}
       onchange={() => eviction.setOptions({ scale_presets: !options.scale_presets })}
     />
     Shrink their fixed sizes with a budget below 200,000

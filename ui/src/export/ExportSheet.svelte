@@ -1,6 +1,11 @@
 <script lang="ts">
-  import type { ExportFormat, ExportRequest, ExportView, Privacy } from '../backend';
-  import { documents } from '../backend/tools';
+  import {
+    askDesktop,
+    type ExportFormat,
+    type ExportRequest,
+    type ExportView,
+    type Privacy,
+  } from '../backend';
   import ErrorMessage from '../controls/ErrorMessage.svelte';
   import Picker from '../controls/Picker.svelte';
   import Sheet from '../controls/Sheet.svelte';
@@ -61,7 +66,10 @@
   const [title, extension] = $derived(WHOLE[format] ?? [view, format]);
   const drawing = query(
     () => (isFigure ? { request, maskings } : null),
-    (asked) => documents.text({ kind: 'export', request: { ...asked.request, format: 'svg' } }),
+    (asked) =>
+      askDesktop('document_text', {
+        document: { kind: 'export', request: { ...asked.request, format: 'svg' } },
+      }),
   );
 </script>
 

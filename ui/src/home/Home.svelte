@@ -1,6 +1,6 @@
 <script lang="ts">
   import icon from '../../../src-tauri/icons/icon.svg';
-  import { desktop } from '../backend';
+  import { askDesktop } from '../backend';
   import { LABS, type Tool } from '../tools/tools';
   import Cards, { type CardGroup } from './Cards.svelte';
   import type { Library } from './library.svelte';
@@ -62,7 +62,7 @@
 
   function findSessions(): void {
     library.tab = 'sessions';
-    void desktop?.findSessions();
+    void askDesktop('find_sessions', {});
   }
 </script>
 
@@ -86,8 +86,12 @@
     <h2 class="heading">Or look at your own</h2>
     <div class="actions">
       <button class="button find" onclick={findSessions}>Find my sessions</button>
-      <button class="button" onclick={() => desktop?.choose('file')}>Open a file…</button>
-      <button class="button" onclick={() => desktop?.choose('folder')}>Open a folder…</button>
+      <button class="button" onclick={() => askDesktop('choose_to_open', { is_folder: false })}>
+        Open a file…
+      </button>
+      <button class="button" onclick={() => askDesktop('choose_to_open', { is_folder: true })}>
+        Open a folder…
+      </button>
     </div>
 
     {#if places.length > 0 && !isMasked}
@@ -101,7 +105,11 @@
                 {place.slice(cut)}
               </span>
             </span>
-            <button class="link" aria-label="Forget {place}" onclick={() => desktop?.forget(place)}>
+            <button
+              class="link"
+              aria-label="Forget {place}"
+              onclick={() => askDesktop('forget', { place })}
+            >
               Forget
             </button>
           </li>

@@ -1,6 +1,6 @@
 <!-- A selected block: its origin, its position and its text. -->
 <script lang="ts">
-  import { backend, desktop, type BlockDetail, type BlockId } from '../backend';
+  import { ask, isDesktop, type BlockDetail, type BlockId } from '../backend';
   import { display } from '../draw/display.svelte';
   import RoleLabel from '../draw/RoleLabel.svelte';
   import Swatch from '../draw/Swatch.svelte';
@@ -24,13 +24,13 @@
   const call = $derived(playhead.index);
   const answer = sessionQuery(
     () => ({ id, call }),
-    (asked) => backend.blockDetail(asked.id, asked.call, 0),
+    (asked) => ask('block_detail', { block: asked.id, call: asked.call, from: 0 }),
   );
   let detail = $derived(answer.input?.id === id ? answer.value : null);
 
   async function showMore(from: number): Promise<void> {
     const shown = detail;
-    const next = await backend.blockDetail(id, call, from);
+    const next = await ask('block_detail', { block: id, call, from });
     if (next && shown && shown === detail) detail = { ...next, text: shown.text + next.text };
   }
 
@@ -70,7 +70,7 @@
       <dt class="heading">Kind</dt>
       <dd>{detail.evidence}</dd>
     </dl>
-    <nav aria-label="The block as" hidden={display.presenting || !desktop}>
+    <nav aria-label="The block as" hidden={display.presenting || !isDesktop}>
       <button
         class={{ current: !viewState.showsTokens }}
         onclick={() => (viewState.showsTokens = false)}

@@ -1,16 +1,13 @@
 <!-- A block as single tokens with their ids, between the boundary tokens of its message. -->
 <script lang="ts">
-  import { desktop, type BlockId, type TokenView } from '../backend';
+  import type { BlockId, TokenView } from '../backend';
   import { count, integer } from '../format';
-  import { sessionQuery } from '../session/queries.svelte';
+  import { answerTo } from '../session/queries.svelte';
 
   const { id, call }: { id: BlockId; call: number } = $props();
   let from = $state(0);
   let earlierPages = $state.raw<number[]>([]);
-  const answer = sessionQuery(
-    () => [id, call, from] as const,
-    async (asked) => desktop?.blockTokens(...asked),
-  );
+  const answer = answerTo('block_tokens', () => ({ block: id, call, from }));
   const page = $derived(answer.value);
 
   function turnTo(start: number): void {

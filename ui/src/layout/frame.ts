@@ -1,4 +1,4 @@
-import type { BlockId, BlockView, CallView, Splice } from '../backend/types';
+import type { BlockId, BlockView, CallView, Splice } from '../generated/types';
 
 /** One call, ready to draw. */
 export interface Frame {

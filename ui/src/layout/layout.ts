@@ -1,5 +1,5 @@
 // A call laid out at true scale. A test holds this to the `Layout` of the Rust core.
-import type { BlockId, BlockView, CallView, Category, Position, Role } from '../backend/types';
+import type { BlockId, BlockView, CallView, Category, Position, Role } from '../generated/types';
 import { frameAt, lookUpIn, perBlock, type BlockLookup, type Frame } from './frame';
 
 /** Everything that has a colour of its own. */

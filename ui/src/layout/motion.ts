@@ -1,5 +1,5 @@
 // A step is a pure function of its progress, so going back plays it exactly in reverse.
-import type { CallView } from '../backend/types';
+import type { CallView } from '../generated/types';
 import { clamp } from '../format';
 import type { Frame } from './frame';
 import type { Segment } from './layout';

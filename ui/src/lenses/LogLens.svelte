@@ -6,7 +6,7 @@
   import Swatch from '../draw/Swatch.svelte';
   import { estimate } from '../format';
   import { startsMessage } from '../layout/layout';
-  import { explain } from '../session/queries.svelte';
+  import { answerTo } from '../session/queries.svelte';
   import type { Needs } from '../session/viewer.svelte';
   import { MOST_ROWS } from './messages';
 
@@ -27,7 +27,7 @@
   type Props = Needs<'session' | 'playhead' | 'selection' | 'frame'>;
 
   const { session, playhead, selection, frame }: Props = $props();
-  const answer = explain<'log'>(() => ({ kind: 'log', call: frame.index }));
+  const answer = answerTo('log', () => ({ call: frame.index }));
   const log = $derived(answer.value);
 
   const lineOf = $derived(

@@ -1,6 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity';
 
-import { backend, type BlockId } from '../backend';
+import { ask, type BlockId } from '../backend';
 import type { BlockLookup } from '../layout/frame';
 import { sessionQuery } from '../session/queries.svelte';
 
@@ -21,7 +21,7 @@ export function samplesOf(
 /** Fetches how these blocks' texts start.  */
 export function openingsOf(readBlocks: () => BlockId[]): (id: BlockId) => string | undefined {
   const known = new SvelteMap<BlockId, string | undefined>();
-  sessionQuery(readBlocks, (blocks) => backend.explain<'openings'>({ kind: 'openings', blocks }), {
+  sessionQuery(readBlocks, (blocks) => ask('openings', { blocks }), {
     onanswer: (texts, blocks) => blocks.forEach((id, at) => known.set(id, texts[at])),
   });
   return (id) => known.get(id);

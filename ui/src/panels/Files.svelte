@@ -4,12 +4,12 @@
   import Fit from '../draw/Fit.svelte';
   import Swatch from '../draw/Swatch.svelte';
   import { estimate } from '../format';
-  import { explain } from '../session/queries.svelte';
+  import { panelAnswer } from '../session/queries.svelte';
   import type { Needs } from '../session/viewer.svelte';
   import { whenLoaded } from './loading';
 
   const { selection, frame }: Needs<'selection' | 'frame'> = $props();
-  const answer = explain<'files'>(() => ({ kind: 'files', call: frame.index }));
+  const answer = panelAnswer('files', () => frame.index);
   const tree = $derived(answer.value);
 
   function story({ state, loaded, removed_at: removedAt, loads }: TreeFile): string {

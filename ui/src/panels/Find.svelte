@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { backend, desktop, type Finding } from '../backend';
+  import { ask, isDesktop, type Finding } from '../backend';
   import { display } from '../draw/display.svelte';
   import Fit from '../draw/Fit.svelte';
   import { sessionQuery } from '../session/queries.svelte';
@@ -28,9 +28,7 @@
     phrases: string[];
     call: number;
   }): Promise<(Finding | null)[]> {
-    return Promise.all(
-      phrases.map((phrase) => backend.explain<'find'>({ kind: 'find', phrase, call })),
-    );
+    return Promise.all(phrases.map((phrase) => ask('find', { phrase, call })));
   }
 
   function focusWhenAsked(input: HTMLInputElement): void {
@@ -41,9 +39,9 @@
   }
 </script>
 
-{#if !desktop && phrases.length === 0}
+{#if !isDesktop && phrases.length === 0}
   <p class="quiet">A page answers this only for a lesson’s own phrases. ctxview looks for any.</p>
-{:else if desktop && hasField}
+{:else if isDesktop && hasField}
   <input
     class="field"
     type="text"

@@ -3,11 +3,11 @@
   import Fit from '../draw/Fit.svelte';
   import Meter from '../draw/Meter.svelte';
   import { share, total } from '../format';
-  import { explain } from '../session/queries.svelte';
+  import { panelAnswer } from '../session/queries.svelte';
   import type { Needs } from '../session/viewer.svelte';
 
   const { playhead }: Needs<'playhead'> = $props();
-  const answer = explain<'sizes'>(() => ({ kind: 'sizes' }));
+  const answer = panelAnswer('sizes', () => 0);
   const found = $derived(answer.value);
 </script>
 

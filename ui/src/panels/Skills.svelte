@@ -6,11 +6,11 @@
   import { colourOf } from '../draw/paints';
   import Swatch from '../draw/Swatch.svelte';
   import { count, estimate } from '../format';
-  import { explain } from '../session/queries.svelte';
+  import { panelAnswer } from '../session/queries.svelte';
   import type { Needs } from '../session/viewer.svelte';
 
   const { selection, frame }: Needs<'selection' | 'frame'> = $props();
-  const answer = explain<'skills'>(() => ({ kind: 'skills', call: frame.index }));
+  const answer = panelAnswer('skills', () => frame.index);
   const costs = $derived(answer.value);
 
   function story(state: FileState, loadedAt: number): string {

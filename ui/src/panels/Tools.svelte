@@ -4,11 +4,11 @@
   import Meter from '../draw/Meter.svelte';
   import { colourOf } from '../draw/paints';
   import { count, estimate } from '../format';
-  import { explain } from '../session/queries.svelte';
+  import { panelAnswer } from '../session/queries.svelte';
   import type { Needs } from '../session/viewer.svelte';
 
   const { selection, frame }: Needs<'selection' | 'frame'> = $props();
-  const answer = explain<'tools'>(() => ({ kind: 'tools', call: frame.index }));
+  const answer = panelAnswer('tools', () => frame.index);
   const list = $derived(answer.value);
   const largest = $derived(Math.max(1, ...(list?.tools ?? []).map(({ tokens }) => tokens)));
 

@@ -3,14 +3,14 @@
   import Fit from '../draw/Fit.svelte';
   import Swatch from '../draw/Swatch.svelte';
   import { estimate } from '../format';
-  import { explain } from '../session/queries.svelte';
+  import { panelAnswer } from '../session/queries.svelte';
   import type { Needs } from '../session/viewer.svelte';
   import Diff from './Diff.svelte';
 
   const MOST_DIFF_LINES = 12;
 
   const { selection, frame }: Needs<'selection' | 'frame'> = $props();
-  const answer = explain<'versions'>(() => ({ kind: 'versions', call: frame.index }));
+  const answer = panelAnswer('versions', () => frame.index);
   const found = $derived(answer.value);
 
   $effect(() => selection.pointAt(found?.files[0]?.versions.map(({ block }) => block) ?? []));

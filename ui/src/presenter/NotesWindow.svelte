@@ -3,7 +3,7 @@
   import { onMount } from 'svelte';
 
   import { appearance } from '../appearance/appearance.svelte';
-  import { desktop } from '../backend';
+  import { askDesktop, backend } from '../backend';
   import { NO_NOTES } from './captions';
 
   const FORWARDED = [
@@ -23,7 +23,7 @@
 
   onMount(() => {
     void appearance.load();
-    void desktop?.followNotes((latest) => (notes = latest));
+    void backend.followNotes((latest) => (notes = latest));
   });
 
   $effect(() => appearance.apply(true));
@@ -32,7 +32,7 @@
     const key = event.key.toLowerCase();
     if (!FORWARDED.includes(key) || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    void desktop?.forwardKey(key);
+    void askDesktop('forward_key', { key });
   }
 </script>
 

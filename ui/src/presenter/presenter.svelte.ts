@@ -1,4 +1,4 @@
-import { backend, desktop, type Privacy } from '../backend';
+import { ask, askDesktop, isDesktop, type Privacy } from '../backend';
 
 /** Presenter mode, and the masking, which outlasts it: a clicker's Esc must not unmask the screen. */
 export class Presenter {
@@ -35,14 +35,14 @@ export class Presenter {
     this.on = on;
     this.blank = false;
     // If the full screen is refused, presenting goes on without it.
-    backend.present(on).catch(() => undefined);
+    askDesktop('present', { on }).catch(() => undefined);
   }
 
   #mask(privacy: Privacy): void {
     // A page was masked when it was exported.
-    if (!desktop) return;
+    if (!isDesktop) return;
     this.privacy = privacy;
     // This fails only when no session is open.
-    desktop.setPrivacy(privacy).catch(() => undefined);
+    ask('set_privacy', { privacy }).catch(() => undefined);
   }
 }

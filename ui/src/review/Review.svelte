@@ -1,7 +1,6 @@
 <!-- The text as it will appear, beside what was hidden and the suspects that were not. -->
 <script lang="ts">
-  import type { Document } from '../backend';
-  import { documents } from '../backend/tools';
+  import { askDesktop, type Document } from '../backend';
   import ErrorMessage from '../controls/ErrorMessage.svelte';
   import { Action, query } from '../query.svelte';
   import ReviewLists from './ReviewLists.svelte';
@@ -22,12 +21,12 @@
   const masking = new Action();
   const summary = query(
     () => ({ document, maskings }),
-    (asked) => documents.review(asked.document),
+    (asked) => askDesktop('open_review', { document: asked.document }),
   );
 
   function changePhrases(add: string[], remove: string[]): void {
     void masking.run(async () => {
-      const [absent] = await documents.changePhrases(add, remove);
+      const [absent] = await askDesktop('change_phrases', { add, remove });
       if (add.includes(search)) search = '';
       maskings++;
       if (absent) masking.error = `“${absent}” stands nowhere in this session. Check its spelling.`;

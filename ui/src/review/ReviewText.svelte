@@ -1,7 +1,6 @@
 <!-- The words of the last review, a page at a time. -->
 <script lang="ts">
-  import type { ReviewSummary } from '../backend';
-  import { documents } from '../backend/tools';
+  import { askDesktop, type ReviewSummary } from '../backend';
   import { integer } from '../format';
   import { query } from '../query.svelte';
   import { phrasesIn } from './selection';
@@ -21,7 +20,7 @@
   let text = $state<HTMLElement>();
   const page = query(
     () => summary && { search, number },
-    (asked) => documents.reviewPage(asked.search, asked.number),
+    (asked) => askDesktop('turn_review', { search: asked.search, page: asked.number }),
   );
   const pages = $derived(page.value?.pages ?? 1);
 

@@ -1,7 +1,6 @@
 <!-- The gauge's limit and where it comes from. A click lets the user declare it. -->
 <script lang="ts">
-  import { desktop, type Limit } from '../backend';
-  import { parseNumber } from '../backend/tools';
+  import { askDesktop, isDesktop, type Limit } from '../backend';
   import { integer } from '../format';
   import { Action } from '../query.svelte';
 
@@ -19,8 +18,11 @@
   function declare(event: SubmitEvent): void {
     event.preventDefault();
     void declaring.run(async () => {
-      const window = text.trim() === '' ? null : await parseNumber(text, 1, null);
-      await desktop?.declareWindow(window);
+      const window =
+        text.trim() === ''
+          ? null
+          : await askDesktop('parse_number', { text, least: 1, most: null });
+      await askDesktop('declare_window', { window });
       editing = false;
     });
   }
@@ -36,13 +38,19 @@
 </script>
 
 <span class="limit">
-  <button class="link" data-test="limit" aria-expanded={editing} disabled={!desktop} onclick={edit}>
+  <button
+    class="link"
+    data-test="limit"
+    aria-expanded={editing}
+    disabled={!isDesktop}
+    onclick={edit}
+  >
     {#if limit}
       of {limit.source === 'assumed' ? 'an' : 'a'}
       {limit.source}
       {integer(limit.window)}
     {:else}
-      window not known{desktop ? ': set it' : ''}
+      window not known{isDesktop ? ': set it' : ''}
     {/if}
   </button>
   {#if limit?.over}<strong class="error">{integer(limit.over)} over</strong>{/if}

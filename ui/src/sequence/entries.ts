@@ -1,7 +1,7 @@
 // The types of the registry's entries, and which of them are offered.
 import type { Component } from 'svelte';
 
-import { desktop, type Lens, type Panel } from '../backend';
+import { isDesktop, type Lens, type Panel } from '../backend';
 import { keysOf } from '../lists';
 import type { Needs } from '../session/viewer.svelte';
 
@@ -33,7 +33,7 @@ export type Lenses = Record<Lens, LensEntry>;
 export type Panels = Record<Panel, PanelEntry>;
 
 export function isOffered({ needsDesktop }: { needsDesktop?: true }): boolean {
-  return desktop !== null || !needsDesktop;
+  return isDesktop || !needsDesktop;
 }
 
 /** The keys of the entries that are offered, in the registry's order. */

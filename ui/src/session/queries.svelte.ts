@@ -1,7 +1,7 @@
 // Queries about the open session. They follow its updates, and the screen shows their failures.
 import { createContext } from 'svelte';
 
-import { backend, type Answers, type QuestionOf } from '../backend';
+import { ask, type Answers, type PanelAnswer, type Queries } from '../backend';
 import { query, type Query, type QueryOptions } from '../query.svelte';
 import type { Session } from './session.svelte';
 
@@ -15,7 +15,7 @@ export const [getQueryScope, setQueryScope] = createContext<QueryScope>();
 
 export function sessionQuery<Input, Value>(
   readInput: () => Input | null,
-  ask: (input: Input, replaced: AbortSignal) => Promise<Value>,
+  request: (input: Input, replaced: AbortSignal) => Promise<Value>,
   options?: QueryOptions<Input, Value>,
 ): Query<Input, Value> {
   const { session, queries } = getQueryScope();
@@ -23,7 +23,7 @@ export function sessionQuery<Input, Value>(
     void session.latest.revision;
     return readInput();
   };
-  const result = query(readWithRevision, ask, options);
+  const result = query(readWithRevision, request, options);
   $effect(() => {
     queries.add(result);
     return () => queries.delete(result);
@@ -31,8 +31,21 @@ export function sessionQuery<Input, Value>(
   return result;
 }
 
-export function explain<Kind extends keyof Answers>(
-  question: () => QuestionOf<Kind>,
-): Query<QuestionOf<Kind>, Answers[Kind]> {
-  return sessionQuery(question, (asked) => backend.explain<Kind>(asked));
+export function answerTo<Kind extends keyof Queries>(
+  kind: Kind,
+  readQuery: () => Queries[Kind] | null,
+): Query<Queries[Kind], Answers[Kind]> {
+  return sessionQuery(readQuery, (query) => ask(kind, query));
+}
+
+type PanelAnswers = { [Each in PanelAnswer as Each['kind']]: Each['value'] };
+
+export function panelAnswer<Kind extends keyof PanelAnswers>(
+  panel: Kind,
+  readCall: () => number,
+): Query<number, PanelAnswers[Kind] | null> {
+  return sessionQuery(readCall, async (call) => {
+    const answer = await ask('panel', { panel, call });
+    return (answer?.value as PanelAnswers[Kind] | undefined) ?? null;
+  });
 }

@@ -1,11 +1,11 @@
-import type { BlockId, BlockView, CallView, Tail, TenantView, ViewerUpdate } from '../backend';
+import type { BlockId, BlockView, CallView, Tail, TenantView, Update } from '../backend';
 import { lookUpIn } from '../layout/frame';
 
 /** The open thread, as the backend's updates have built it. */
 export class Session {
   blocks = $state.raw<BlockView[]>([]);
   calls = $state.raw<CallView[]>([]);
-  latest: ViewerUpdate;
+  latest: Update;
   readonly tenants: readonly TenantView[];
   /** Kept apart from `latest`, so that an update which only tells of progress redraws nothing. */
   #unsentBlocks = $state.raw<BlockView[]>([]);
@@ -27,13 +27,13 @@ export class Session {
     this.#unsentBlocks.map((_, index) => this.blocks.length + index),
   );
 
-  constructor(first: ViewerUpdate) {
+  constructor(first: Update) {
     this.latest = $state.raw(first);
     this.tenants = first.session.tenants;
     this.apply(first);
   }
 
-  apply(update: ViewerUpdate): void {
+  apply(update: Update): void {
     const { blocks, recounted, calls, unsent } = update.session;
     if (JSON.stringify(unsent) !== JSON.stringify(this.#unsentBlocks)) this.#unsentBlocks = unsent;
     this.blocks = withTail(withCounts(this.blocks, recounted), blocks);

@@ -1,4 +1,4 @@
-import { backend, desktop, type ViewState, type ViewerUpdate } from '../backend';
+import { ask, type ViewState, type Update } from '../backend';
 import { clamp } from '../format';
 import type { Frame } from '../layout/frame';
 import { Eviction } from './eviction.svelte';
@@ -49,7 +49,7 @@ export class Viewer {
   );
   readonly #highlighted = $derived(this.#isHighlighting ? this.viewState.highlight : []);
 
-  constructor(first: ViewerUpdate) {
+  constructor(first: Update) {
     this.session = new Session(first);
     this.playhead = new Playhead(this.session, this.viewState);
     this.selection = new Selection(this.session, this.viewState, () => this.#highlighted);
@@ -82,10 +82,10 @@ export class Viewer {
 
   /** Asks for another of the lesson's sessions, which arrives as an update. */
   switchTo(session: string | null): void {
-    backend.turnTo(session).catch(() => (this.#awaited = null));
+    ask('turn_to', { thread: session }).catch(() => (this.#awaited = null));
   }
 
-  apply(update: ViewerUpdate): void {
+  apply(update: Update): void {
     const { session, playhead, selection } = this;
     const shown = playhead.index;
     const known = session.blocks.length;
@@ -126,6 +126,6 @@ export class Viewer {
   countVisibleCallFirst(): void {
     if (!this.session.isCounting) return;
     const call = this.playhead.index;
-    requestAnimationFrame(() => setTimeout(() => desktop?.lookAt(call).catch(() => undefined)));
+    requestAnimationFrame(() => setTimeout(() => ask('look_at', { call }).catch(() => undefined)));
   }
 }

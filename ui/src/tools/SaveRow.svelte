@@ -1,8 +1,6 @@
 <!-- Where to save, and the button that does it. Anything but an earlier export is replaced only after a question. -->
 <script lang="ts">
-  import type { Document } from '../backend';
-  import { files } from '../backend/files';
-  import { documents } from '../backend/tools';
+  import { askDesktop, isFailureOf, type Document } from '../backend';
   import { messageOf, query } from '../query.svelte';
 
   interface Props {
@@ -42,7 +40,8 @@
 
   query(
     () => [name, ending, usual] as const,
-    async ([name, ending, usual]) => usual ?? files.suggest(name, ending),
+    async ([name, ending, usual]) =>
+      usual ?? askDesktop('suggest_path', { title: name, extension: ending }),
     { onanswer: offer },
   );
 
@@ -53,7 +52,7 @@
   }
 
   async function browse(): Promise<void> {
-    const chosen = await files.pickTarget(path);
+    const chosen = await askDesktop('pick_target', { near: path });
     if (chosen !== null) [path, question, outcome] = [chosen, '', SILENT];
   }
 
@@ -61,13 +60,16 @@
     const target = path.trim();
     [isSaving, question, outcome] = [true, '', SILENT];
     try {
-      question = (await documents.save($state.snapshot(document), target, isAgreed)) ?? '';
-      if (!question) {
-        outcome = { text: `Saved as ${target}`, failed: false };
-        onsaved?.(target);
-      }
+      await askDesktop('save_document', {
+        document: $state.snapshot(document),
+        path: target,
+        is_agreed: isAgreed,
+      });
+      outcome = { text: `Saved as ${target}`, failed: false };
+      onsaved?.(target);
     } catch (cause) {
-      outcome = { text: messageOf(cause), failed: true };
+      if (isFailureOf('needs_consent', cause)) question = messageOf(cause);
+      else outcome = { text: messageOf(cause), failed: true };
     }
     isSaving = false;
   }

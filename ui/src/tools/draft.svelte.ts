@@ -1,7 +1,6 @@
 import { on } from 'svelte/events';
 
-import type { DraftChange, StoredDraft } from '../backend';
-import { files } from '../backend/files';
+import { askDesktop, type DraftChange, type StoredDraft } from '../backend';
 import { messageOf } from '../query.svelte';
 
 /** How work that an earlier release kept is taken over. */
@@ -94,9 +93,9 @@ export class Draft<Work extends object> {
   }
 
   async #load(earlierName?: string): Promise<void> {
-    let stored = await files.loadDraft(this.#name);
+    let stored = await askDesktop('load_draft', { name: this.#name });
     if (stored.work === null && earlierName)
-      stored = { ...(await files.loadDraft(earlierName)), set_aside: 0 };
+      stored = { ...(await askDesktop('load_draft', { name: earlierName })), set_aside: 0 };
     const fresh = this.#kept;
     this.#adopt(stored);
     this.isRestored = this.#kept !== fresh;
@@ -114,12 +113,12 @@ export class Draft<Work extends object> {
   }
 
   async #takeInOtherCopy(): Promise<void> {
-    const stored = await files.loadDraft(this.#name);
+    const stored = await askDesktop('load_draft', { name: this.#name });
     if (stored.work !== null && JSON.stringify(this.work) === this.#kept) this.#adopt(stored);
   }
 
   async #send(change: DraftChange): Promise<StoredDraft> {
-    const stored = await files.changeDraft(this.#name, change);
+    const stored = await askDesktop('change_draft', { name: this.#name, change });
     [this.setAside, this.error] = [stored.set_aside, ''];
     return stored;
   }

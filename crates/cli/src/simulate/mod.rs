@@ -1,12 +1,14 @@
+mod arguments;
 mod json;
 mod tables;
 
 use ctxview_evict::{Fact, Run, Scorecard, Simulation, Simulator};
+use ctxview_session::Session;
 
+pub use self::arguments::Arguments;
 use self::json::SimulationJson;
-use crate::arguments::Simulate;
+use crate::Failure;
 use crate::output::Output;
-use crate::{Failure, Opened};
 
 struct Outcome<'a> {
     run: Run<'a>,
@@ -15,8 +17,8 @@ struct Outcome<'a> {
     score: Scorecard,
 }
 
-pub fn run(opened: &Opened, arguments: &Simulate, output: &mut Output) -> Result<(), Failure> {
-    let (thread, options) = (opened.analysis.thread(), &arguments.options());
+pub fn run(session: &Session, arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
+    let (thread, options) = (session.thread(), &arguments.options());
     let followed = arguments.follow.iter().filter_map(|fact| {
         if let Fact::Block(id) = fact {
             Some(id)
@@ -42,7 +44,7 @@ pub fn run(opened: &Opened, arguments: &Simulate, output: &mut Output) -> Result
         options,
         fact: fact.as_ref(),
     };
-    let simulator = &Simulator::new(&opened.analysis);
+    let simulator = &Simulator::new(session.analysis());
     let simulation = simulator.run(run);
     let score = simulator.score(&simulation);
     let outcome = Outcome {
@@ -54,5 +56,5 @@ pub fn run(opened: &Opened, arguments: &Simulate, output: &mut Output) -> Result
     if output.wants_json {
         return Ok(output.json(SimulationJson::of(outcome))?);
     }
-    Ok(tables::print(opened, &outcome, output)?)
+    Ok(tables::print(session, &outcome, output)?)
 }

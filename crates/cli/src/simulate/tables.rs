@@ -3,9 +3,9 @@ use std::io;
 use ctxview_core::model::{Missing, Thread, Tokens};
 use ctxview_core::text::{estimate, excerpt};
 use ctxview_evict::{Scorecard, Simulation};
+use ctxview_session::Session;
 
 use super::Outcome;
-use crate::Opened;
 use crate::output::Output;
 
 const CALL_HEADINGS: [&str; 6] = [
@@ -27,8 +27,8 @@ const SCORE_HEADINGS: [&str; 8] = [
     ">With caching",
 ];
 
-pub fn print(opened: &Opened, outcome: &Outcome, output: &mut Output) -> io::Result<()> {
-    let thread = opened.analysis.thread();
+pub fn print(session: &Session, outcome: &Outcome, output: &mut Output) -> io::Result<()> {
+    let thread = session.thread();
     let Outcome {
         run,
         simulator,
@@ -46,7 +46,7 @@ pub fn print(opened: &Opened, outcome: &Outcome, output: &mut Output) -> io::Res
 
     output.line("")?;
     let real = simulator.as_it_happened(run.budget, None);
-    let rows = (0..simulation.calls.len()).map(|index| call_row(opened, &real, simulation, index));
+    let rows = (0..simulation.calls.len()).map(|index| call_row(session, &real, simulation, index));
     output.table(&CALL_HEADINGS, rows)?;
 
     output.line("")?;
@@ -64,13 +64,13 @@ pub fn print(opened: &Opened, outcome: &Outcome, output: &mut Output) -> io::Res
 }
 
 fn call_row(
-    opened: &Opened,
+    session: &Session,
     real: &Simulation,
     simulation: &Simulation,
     index: usize,
 ) -> Vec<String> {
     let (number, call) = ((index + 1).to_string(), &simulation.calls[index]);
-    if opened.session.thread().is_beside(index) {
+    if session.thread().is_beside(index) {
         let note = "a request beside the conversation, not replayed";
         return [&number, "", "", "", "", note].map(str::to_owned).into();
     }
@@ -80,7 +80,7 @@ fn call_row(
         estimate(call.tokens),
         if call.fits { "yes" } else { "NO" }.into(),
         estimate(call.lost),
-        what_goes(opened, simulation, index),
+        what_goes(session, simulation, index),
     ]
 }
 
@@ -137,7 +137,7 @@ fn score_row((title, score): (&str, &Scorecard)) -> Vec<String> {
     ]
 }
 
-fn what_goes(opened: &Opened, simulation: &Simulation, call: usize) -> String {
+fn what_goes(session: &Session, simulation: &Simulation, call: usize) -> String {
     let start = simulation
         .removals
         .partition_point(|removal| removal.call < call);
@@ -147,7 +147,7 @@ fn what_goes(opened: &Opened, simulation: &Simulation, call: usize) -> String {
     let Some(first) = simulation.removals[start..end].first() else {
         return String::new();
     };
-    let label = ctxview_views::label(&opened.analysis, first.block);
+    let label = ctxview_views::label(session.analysis(), first.block);
     let more = if end - start > 1 {
         format!(" and {} more", end - start - 1)
     } else {

@@ -8,8 +8,9 @@ use ctxview_readers::{Format, Outline};
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::ReadError;
 use crate::stamp::Stamp;
-use crate::{ReadError, ThreadRef};
+use ctxview_session::ThreadRef;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct SessionEntry {

@@ -5,8 +5,9 @@ use std::io::Write;
 
 use ctxview_core::model::{Block, Call};
 use ctxview_core::model_table::ModelTable;
-use ctxview_disk::Session;
+use ctxview_disk::open_log;
 use ctxview_lesson::FORMATS;
+use ctxview_session::{Log, ThreadRef};
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -52,12 +53,12 @@ fn assert_follows(sample: &Sample, store: &Store, steps: impl Iterator<Item = bo
         .map(|reference| reference.id)
         .collect();
     let open = |id: &Option<String>| {
-        Session::open(ctxview_disk::ThreadRef {
+        open_log(&ThreadRef {
             path: store.path.clone(),
             id: id.clone(),
         })
     };
-    let mut followers: Vec<Option<Session>> = ids.iter().map(|_| None).collect();
+    let mut followers: Vec<Option<Log>> = ids.iter().map(|_| None).collect();
     for is_at_a_seam in steps {
         for (id, follower) in ids.iter().zip(&mut followers) {
             let is_current = follower
@@ -156,7 +157,7 @@ fn as_they_arrive(text: &str) -> Vec<(&'static str, Vec<u8>)> {
 }
 
 /// Everything but the line numbers.
-fn content(session: &Session) -> impl PartialEq + use<> {
+fn content(session: &Log) -> impl PartialEq + use<> {
     let thread = session.thread();
     let blocks: Vec<_> = thread
         .blocks()

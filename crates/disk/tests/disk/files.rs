@@ -2,7 +2,9 @@ use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::PathBuf;
 
-use ctxview_disk::{Error, Session, ThreadRef};
+use ctxview_core::model_table::ModelTable;
+use ctxview_disk::{ReadError, open_log};
+use ctxview_session::{Log, Session, ThreadRef};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -23,11 +25,8 @@ impl LogFile {
         }
     }
 
-    pub fn open(&self) -> Result<Session, Error> {
-        Session::open(ThreadRef {
-            path: self.path.clone(),
-            id: None,
-        })
+    pub fn open(&self) -> Result<Log, ReadError> {
+        open_log(&ThreadRef::of(&self.path))
     }
 
     pub fn append(&self, bytes: impl AsRef<[u8]>) {
@@ -50,6 +49,10 @@ impl LogFile {
     }
 }
 
+pub fn session_of(log: Log) -> Session {
+    Session::new(log, ModelTable::bundled().into(), None)
+}
+
 /// A workshop log of prompts and replies in turn.
 pub fn dialogue(messages: &[&str]) -> String {
     let kinds = ["user_msg", "assistant_msg"].into_iter().cycle();
@@ -63,7 +66,7 @@ pub fn padded_dialogue(first_reply: &str) -> String {
     dialogue(&[&padding, first_reply, &padding, "Last"])
 }
 
-pub fn texts(session: &Session) -> Vec<&str> {
+pub fn texts(session: &Log) -> Vec<&str> {
     session
         .thread()
         .blocks()

@@ -6,12 +6,12 @@ use ctxview_core::account::{accounts, count_messages, label_tokens};
 use ctxview_core::count::Counts;
 use ctxview_core::model::{BlockId, CallKind, Category, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
-use ctxview_disk::Session;
 use ctxview_evict::{Fact, Options, Simulator, StrategyName};
+use ctxview_session::Log;
 use ctxview_views::{BlockDetail, EvictionLab, EvictionQuery, EvictionView, SessionView};
 
 /// These hold even of a damaged log.
-pub fn assert_sound(session: &Session, table: &ModelTable) {
+pub fn assert_sound(session: &Log, table: &ModelTable) {
     let thread = session.thread();
     let counts = Counts::of(thread);
     let analysis = ctxview_core::Analysis::of(thread, &table.clone().into());
@@ -45,7 +45,8 @@ pub fn assert_sound(session: &Session, table: &ModelTable) {
             account.remainder,
             account.tokens.signed_difference(account.tally.sum())
         );
-        let bytes = session.bytes(index).unwrap();
+        let form = ctxview_readers::form_of(thread, index).unwrap();
+        let bytes = ctxview_views::ByteView::of(&thread.calls()[index], &form);
         assert_eq!(
             bytes
                 .categories

@@ -1,23 +1,20 @@
 //! Log lines beside the blocks that came from them.
 
-use ctxview_core::Analysis;
-use ctxview_core::mask::{Mask, Privacy};
+use ctxview_core::mask::Privacy;
 use ctxview_core::model::BlockId;
-use ctxview_core::model_table::ModelTable;
-use ctxview_disk::{LineReach, LogLines, Session};
+use ctxview_session::{LineReach, LogLines, Session, request};
 use serde_json::json;
 
 use crate::claude_log::Log;
-use crate::files::{LogFile, dialogue};
+use crate::files::{LogFile, dialogue, session_of};
 use crate::samples::Sample;
 
-fn masked(session: &Session, call: usize, privacy: Privacy) -> Option<LogLines> {
-    let (thread, mask) = (session.thread(), Mask::new(privacy, &[]));
-    let analysis = Analysis::of(thread, &ModelTable::bundled().into()).masked(&mask);
-    LogLines::of(session, &analysis, call, &mask)
+fn masked(session: &mut Session, call: usize, privacy: Privacy) -> Option<LogLines> {
+    session.set_privacy(privacy);
+    session.ask(request::Log { call }).unwrap()
 }
 
-fn lines(session: &Session, call: usize) -> LogLines {
+fn lines(session: &mut Session, call: usize) -> LogLines {
     masked(session, call, Privacy::Full).unwrap()
 }
 
@@ -35,9 +32,9 @@ fn each_line_tells_when_it_reaches_the_model() {
         .reply(200, "Sure")
         .user("Thanks");
     let file = LogFile::with(log.to_string());
-    let session = file.open().unwrap();
+    let mut session = session_of(file.open().unwrap());
 
-    let first = lines(&session, 0);
+    let first = lines(&mut session, 0);
     let rows = first
         .lines
         .iter()
@@ -51,15 +48,15 @@ fn each_line_tells_when_it_reaches_the_model() {
         ]
     );
     assert_eq!((first.before, first.after, first.note), (0, 3, None));
-    assert_eq!(lines(&session, 1).lines[5].reach, LineReach::NotYet);
-    assert_eq!(masked(&session, 2, Privacy::Full), None);
+    assert_eq!(lines(&mut session, 1).lines[5].reach, LineReach::NotYet);
+    assert_eq!(masked(&mut session, 2, Privacy::Full), None);
 }
 
 #[test]
-fn the_window_follows_a_file_that_grows_and_is_rewritten() {
+fn the_lines_follow_a_file_that_grows_and_is_rewritten() {
     let file = LogFile::with(dialogue(&["again"; 100]));
-    let mut session = file.open().unwrap();
-    let last = lines(&session, 49);
+    let mut session = session_of(file.open().unwrap());
+    let last = lines(&mut session, 49);
     assert_eq!((last.before, last.lines.len(), last.after), (40, 60, 0));
 
     for (piece, preview) in [
@@ -70,15 +67,15 @@ fn the_window_follows_a_file_that_grows_and_is_rewritten() {
         ("tent\": \"new\"}\n", r#"content: "new""#),
     ] {
         file.append(piece);
-        session.refresh().unwrap();
-        let line = lines(&session, 49).lines.pop().unwrap();
+        session.refresh();
+        let line = lines(&mut session, 49).lines.pop().unwrap();
         assert_eq!((line.number, &*line.preview), (101, preview));
     }
 
     file.overwrite(&dialogue(&["one", "two"]));
-    session.refresh().unwrap();
+    session.refresh();
     assert_eq!(
-        previews(&lines(&session, 0)),
+        previews(&lines(&mut session, 0)),
         [r#"content: "one""#, r#"content: "two""#]
     );
 }
@@ -97,7 +94,7 @@ fn logins_and_images_are_never_shown() {
     let file = LogFile::with(format!(
         "{exchange}\n{{\"headers\": {{\"x-login\": \"opensesame\"\n"
     ));
-    let shown = previews(&lines(&file.open().unwrap(), 0)).join("\n");
+    let shown = previews(&lines(&mut session_of(file.open().unwrap()), 0)).join("\n");
     assert!(shown.contains("base64,[data] here"), "{shown}");
     assert!(
         !shown.contains("opensesame") && !shown.contains("R0lG"),
@@ -110,15 +107,15 @@ fn a_secret_is_masked_before_the_line_is_cut() {
     let secret = format!("{} kim.zebra@example.com", "word ".repeat(35));
     let odd = json!({"type": "zebra_note", "password": "zebra stripes 4"});
     let file = LogFile::with(format!("{}{odd}\n", dialogue(&[&secret, "Noted"])));
-    let session = file.open().unwrap();
-    assert!(previews(&lines(&session, 0))[0].contains("kim.zebra"));
-    let shown = previews(&masked(&session, 0, Privacy::Masked).unwrap()).join("\n");
+    let mut session = session_of(file.open().unwrap());
+    assert!(previews(&lines(&mut session, 0))[0].contains("kim.zebra"));
+    let shown = previews(&masked(&mut session, 0, Privacy::Masked).unwrap()).join("\n");
     assert!(
         shown.contains("Noted") && !shown.contains("zebra"),
         "{shown}"
     );
 
-    let bare = masked(&session, 0, Privacy::Structure).unwrap();
+    let bare = masked(&mut session, 0, Privacy::Structure).unwrap();
     let rows = bare
         .lines
         .iter()
@@ -133,11 +130,15 @@ fn a_secret_is_masked_before_the_line_is_cut() {
 fn every_format_has_lines_or_says_why_not() {
     for sample in Sample::all() {
         let store = sample.store();
-        for session in store.sessions() {
+        for mut session in store.sessions().into_iter().map(session_of) {
             for call in 0..session.thread().calls().len() {
-                let log = lines(&session, call);
+                let log = lines(&mut session, call);
                 let is_sent = |reach| matches!(reach, LineReach::ThisCall | LineReach::Reply);
-                let place = format!("{} {}, call {call}", sample.format(), session.reference());
+                let place = format!(
+                    "{} {}, call {call}",
+                    sample.format(),
+                    session.log().reference()
+                );
                 assert!(log.lines.iter().any(|line| is_sent(line.reach)), "{place}");
                 assert!(log.note.is_some() || sample.is_lines(), "{place}");
             }

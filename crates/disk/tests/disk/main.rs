@@ -8,9 +8,9 @@ mod invariants;
 mod samples;
 
 mod every_reader;
-mod family;
 mod following;
 mod log_lines;
 mod mutations;
-mod viewer;
+mod relatives;
+mod updates;
 mod watching;

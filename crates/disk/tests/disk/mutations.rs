@@ -5,7 +5,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use ctxview_core::model_table::ModelTable;
-use ctxview_disk::{Session, ThreadRef};
+use ctxview_disk::open_log;
+use ctxview_session::ThreadRef;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -138,7 +139,7 @@ fn read_damaged(sample: &Sample, seed: u64, table: &ModelTable) -> Option<usize>
             path: store.path.clone(),
             id: None,
         }]);
-        refs.filter_map(|reference| Session::open(reference).ok())
+        refs.filter_map(|reference| open_log(&reference).ok())
             .inspect(|session| assert_sound(session, table))
             .count()
     });

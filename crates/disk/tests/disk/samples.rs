@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use ctxview_disk::{Library, Session, ThreadRef};
+use ctxview_disk::{Library, open_log, parse_ref};
+use ctxview_session::{Log, ThreadRef};
 use tempfile::TempDir;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
@@ -93,15 +94,13 @@ impl Store {
             .map(|session| session.reference)
             .collect();
         refs.sort();
-        refs.iter()
-            .map(|reference| ThreadRef::parse(reference))
-            .collect()
+        refs.iter().map(|reference| parse_ref(reference)).collect()
     }
 
-    pub fn sessions(&self) -> Vec<Session> {
+    pub fn sessions(&self) -> Vec<Log> {
         self.refs()
             .into_iter()
-            .map(|reference| Session::open(reference).unwrap())
+            .map(|reference| open_log(&reference).unwrap())
             .collect()
     }
 }

@@ -47,7 +47,8 @@ pub fn draw(matter: &Matter) -> Slide {
 }
 
 fn draw_gauge(slide: &mut Slide, matter: &Matter) {
-    let runs = CallBar::of(matter.source.analysis, matter.call).map_or(Vec::new(), |bar| bar.runs);
+    let runs =
+        CallBar::of(matter.session.analysis(), matter.call).map_or(Vec::new(), |bar| bar.runs);
     let length: Tokens = runs.iter().map(|run| run.tokens).sum();
     let limit = matter.limits[matter.call];
     slide.text(

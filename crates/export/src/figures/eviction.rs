@@ -20,8 +20,8 @@ const ROOM_FOR_TWO_LINES: f64 = 90.0;
 pub fn draw(matter: &Matter) -> Slide {
     let (budget, outcomes) = matter.eviction();
     let rates = Rates::of_calls(
-        matter.source.thread().calls(),
-        matter.source.analysis.models(),
+        matter.session.thread().calls(),
+        matter.session.analysis().models(),
     );
     let prices = match rates.iter().all(|rates| rates.nominal) {
         true => "nominal",

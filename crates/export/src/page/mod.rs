@@ -1,52 +1,42 @@
-//! One HTML file that plays a session with the window's own UI. It is made from a frozen lesson, so no
+//! One HTML file that plays a session with the app's own UI. It is made from a frozen lesson, so no
 //! unmasked word can reach it.
 
 mod content;
-mod views;
 
 use std::io::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ctxview_core::model::Tokens;
-use ctxview_disk::{Session, Source, Viewer};
+use ctxview_lesson::Frozen;
+use ctxview_session::{Failure, Log, Session, request};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
-pub use self::content::PageContent;
-pub use self::views::PageViews;
+pub use self::content::{PageAnswers, PageContent};
 use crate::markup::escaped;
 use crate::{Assets, Error};
 
 /// `budget` is offered beside the usual ones.
 pub fn render(
-    frozen: Session,
-    original: Source,
+    frozen: Frozen,
+    original: &Session,
     budget: Option<Tokens>,
     assets: &Assets,
 ) -> Result<String, Error> {
-    let title = escaped(frozen.thread().title.as_deref().unwrap_or_default());
-    let ids: Vec<_> = frozen
-        .threads()
-        .iter()
-        .map(|(id, _)| id.map(str::to_owned))
-        .collect();
-    let mut viewer = Viewer::new(frozen, original.analysis.models().clone(), None);
+    let log = Log::in_memory("The lesson", frozen.reading).map_err(Failure::from)?;
+    let title = escaped(log.thread().title.as_deref().unwrap_or_default());
+    let threads = log.threads().into_iter();
+    let ids: Vec<_> = threads.map(|(id, _)| id.map(str::to_owned)).collect();
+    let mut session = Session::new(log, original.analysis().models().clone(), None);
+    // Sizes in bytes hold no words, and masking would change them.
+    let measured = original.thread().lesson.is_none().then_some(original);
     let (mut contents, mut views) = (Vec::new(), Vec::new());
-    for id in ids {
-        viewer.turn_to(id);
-        let content = PageContent::of(&mut viewer, budget);
-        let mut own = PageViews::of(&mut viewer, &content);
-        if original.thread().lesson.is_none() {
-            // They hold no words, and masking would change them.
-            own.bytes = own
-                .bytes
-                .into_keys()
-                .filter_map(|call| Some((call, original.session.bytes(call)?)))
-                .collect();
-        }
+    for thread in ids {
+        session.ask(request::TurnTo { thread })?;
+        let content = PageContent::of(&mut session, budget)?;
+        views.push(PageAnswers::of(&mut session, &content, measured)?);
         contents.push(content);
-        views.push(own);
     }
 
     // The words stay legible, so that anyone can check what the file holds.

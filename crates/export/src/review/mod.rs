@@ -10,7 +10,7 @@ use std::ops::Range;
 use ctxview_core::mask::suspects::{self, Suspicion};
 use ctxview_core::mask::{HiddenKind, Mask, Privacy};
 use ctxview_core::text::excerpt;
-use ctxview_disk::Session;
+use ctxview_session::Session;
 use rayon::prelude::*;
 use serde::Serialize;
 use ts_rs::TS;

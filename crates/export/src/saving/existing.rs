@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use ctxview_disk::{Error, ReadError, Session, ThreadRef, start_of, user_folders};
+use ctxview_disk::{ReadError, open_log, start_of, user_folders};
+use ctxview_session::{Log, ThreadRef};
 
 const HEAD_BYTES: u64 = 256 * 1024;
 
@@ -60,21 +61,18 @@ impl Existing {
             return Self::Replaceable;
         }
         let marked = WORK.iter().find(|(mark, _)| head.contains(mark));
-        let opened = Session::open(ThreadRef {
-            path: path.to_owned(),
-            id: None,
-        });
+        let opened = open_log(&ThreadRef::of(path));
         match (opened, marked) {
             (Ok(session), _) => Self::of_session(&session),
             _ if is_side_file(path) => Self::Log("a file that belongs to a log"),
             (_, Some((_, what))) => Self::Work(what),
             _ if is_own_file(path) => Self::Work("one of ctxview’s own files"),
             (
-                Err(Error::Read(
+                Err(
                     ReadError::Damaged { .. }
                     | ReadError::Database { .. }
                     | ReadError::TooLarge { .. },
-                )),
+                ),
                 _,
             ) => Self::Log("a log"),
             _ if length == 0 => Self::Replaceable,
@@ -82,7 +80,7 @@ impl Existing {
         }
     }
 
-    fn of_session(session: &Session) -> Self {
+    fn of_session(session: &Log) -> Self {
         let thread = session.thread();
         match &thread.lesson {
             None => Self::Log("a log"),

@@ -5,8 +5,8 @@ mod paths;
 
 use std::path::{Path, PathBuf};
 
-use ctxview_disk::Session;
 use ctxview_disk::writing::{Readers, write_atomically};
+use ctxview_session::Log;
 
 use self::existing::Existing;
 pub use self::paths::{file_name_for, suggest};
@@ -48,7 +48,7 @@ pub enum SaveError {
 }
 
 impl Inputs {
-    pub fn of_session(session: &Session) -> Self {
+    pub fn of_session(session: &Log) -> Self {
         let (folders, files) = session.files().into_iter().partition(|it| it.is_dir());
         Self {
             files,
@@ -57,7 +57,7 @@ impl Inputs {
         }
     }
 
-    pub fn of_edited(session: &Session, loses_content: bool) -> Self {
+    pub fn of_edited(session: &Log, loses_content: bool) -> Self {
         let is_lesson_file = session.is_live() && session.thread().lesson.is_some();
         Self {
             edited: is_lesson_file.then(|| session.key().path),

@@ -8,7 +8,7 @@ mod rules;
 
 use ctxview_core::account::Account;
 use ctxview_core::model::Tokens;
-use ctxview_disk::Source;
+use ctxview_session::Session;
 use ctxview_views::Tenant;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -52,8 +52,8 @@ pub struct BudgetLine {
 
 impl BudgetSheet {
     /// None for a session without calls.
-    pub fn of(source: Source, work: &BudgetWork) -> Option<Self> {
-        let accounts = source.analysis.accounts();
+    pub fn of(session: &Session, work: &BudgetWork) -> Option<Self> {
+        let accounts = session.analysis().accounts();
         let asked = work
             .call
             .and_then(|call| call.checked_sub(1))
@@ -86,12 +86,12 @@ impl BudgetSheet {
                 .collect(),
             result: LabResult::default(),
         };
-        sheet.result = sheet.result(source, work.folder.as_ref());
+        sheet.result = sheet.result(session, work.folder.as_ref());
         Some(sheet)
     }
 
-    fn result(&self, source: Source, folder: Option<&MeasuredFolder>) -> LabResult {
-        let mut numbers = session_numbers(source.thread(), source.analysis.counts());
+    fn result(&self, session: &Session, folder: Option<&MeasuredFolder>) -> LabResult {
+        let mut numbers = session_numbers(session.thread(), session.analysis().counts());
         let first_break = self.lines.iter().filter_map(|line| line.broken_at).min();
         numbers.extend(
             first_break
@@ -130,9 +130,9 @@ impl BudgetSheet {
         let mut method = vec![
             format!(
                 "Counted from a session in the format {}. A call's total is the provider's where it is recorded.",
-                source.session.format()
+                session.log().format()
             ),
-            how_counted(source.thread().latest_family()),
+            how_counted(session.thread().latest_family()),
         ];
         method.extend(folder.map(|folder| folder.label.clone()));
         LabResult {

@@ -3,7 +3,7 @@
 use ctxview_core::count::{Family, count_text};
 use ctxview_core::mask::Mask;
 use ctxview_core::model::{Category, Tokens};
-use ctxview_disk::Source;
+use ctxview_session::Session;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -41,7 +41,7 @@ pub struct Variant {
 }
 
 /// Lines of the session's tool results and replies, masked, up to about `size`.
-pub fn filler_from(source: Source, size: Tokens, mask: &Mask) -> String {
+pub fn filler_from(session: &Session, size: Tokens, mask: &Mask) -> String {
     let is_filler = |category| {
         matches!(
             category,
@@ -49,7 +49,7 @@ pub fn filler_from(source: Source, size: Tokens, mask: &Mask) -> String {
         )
     };
     let (mut filler, mut tokens) = (String::new(), Tokens::ZERO);
-    for block in source
+    for block in session
         .thread()
         .blocks()
         .iter()

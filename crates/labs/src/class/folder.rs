@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use ctxview_core::count::Counts;
 use ctxview_core::model::Thread;
 use ctxview_disk::{
-    FileProblem, Library, Listing, Session, SessionEntry, ThreadRef, files_under, start_of,
+    FileProblem, Library, Listing, SessionEntry, files_under, open_log, parse_ref, start_of,
 };
 use ctxview_readers::decode::LONGEST_LINE;
+use ctxview_session::{Log, ThreadRef};
 use rayon::prelude::*;
 
 use super::Entry;
@@ -87,7 +88,7 @@ fn sessions(folder: &Path, files: &[PathBuf]) -> Vec<Result<Entry, FileProblem>>
 
     let mut by_log = BTreeMap::<_, Vec<_>>::new();
     for entry in &sessions {
-        let ThreadRef { path, id } = ThreadRef::parse(&entry.reference);
+        let ThreadRef { path, id } = parse_ref(&entry.reference);
         by_log.entry(path).or_default().push((id, entry));
     }
     let logs: HashSet<_> = by_log
@@ -123,10 +124,10 @@ fn rows_of_log(
             path: path.to_owned(),
             id: id.clone(),
         };
-        Session::open(reference).map_err(|error| problem(path, error.to_string()))
+        open_log(&reference).map_err(|error| problem(path, error.to_string()))
     };
     let first = threads.first().and_then(|(id, _)| open(id).ok());
-    let read: HashMap<_, _> = first.iter().flat_map(Session::threads).collect();
+    let read: HashMap<_, _> = first.iter().flat_map(Log::threads).collect();
     let unread_records = first.as_ref().map_or(0, |session| session.problems().len());
     let row = |(id, entry): &(Option<String>, &SessionEntry)| match read.get(&id.as_deref()) {
         Some(thread) => row_of(folder, path, entry, thread, unread_records),

@@ -7,7 +7,7 @@ use ctxview_core::account::{Account, accounts};
 use ctxview_core::count::{Counts, Family};
 use ctxview_core::mask::{Mask, Twin};
 use ctxview_core::model::{Block, BlockId, Call, Category, Owner, Role, Thread, Tokens};
-use ctxview_disk::Source;
+use ctxview_session::Session;
 use ctxview_views::{Tenant, label};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -59,9 +59,9 @@ pub struct WindowCount {
 
 impl WrittenWindow {
     /// The call at `index`, with masked text and the original's counts.
-    pub fn copy_of(source: Source, index: usize, mask: &Mask) -> Option<Self> {
-        let (thread, twin) = (source.thread(), Twin::of(source.thread(), mask));
-        let analysis = source.analysis.with_twin(&twin);
+    pub fn copy_of(session: &Session, index: usize, mask: &Mask) -> Option<Self> {
+        let (thread, twin) = (session.thread(), Twin::of(session.thread(), mask));
+        let analysis = session.analysis().with_twin(&twin);
         let (shown, account) = (twin.thread(), analysis.accounts().get(index)?);
         let call = &shown.calls()[index];
         let block = |id| {
@@ -79,7 +79,7 @@ impl WrittenWindow {
                 on: true,
                 copied: Some(CopiedBlock {
                     label: label(&analysis, id).into(),
-                    tokens: Some(source.analysis.counts().get(thread, id)),
+                    tokens: Some(session.analysis().counts().get(thread, id)),
                     tool_call_id: block.tool_call_id.clone(),
                     opens_message: block.opens_message,
                 }),

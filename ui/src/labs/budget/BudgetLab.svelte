@@ -1,6 +1,5 @@
 <script lang="ts">
-  import type { MeasuredFolder, Policy } from '../../backend';
-  import { labs } from '../../backend/tools';
+  import { askDesktop, type MeasuredFolder, type Policy } from '../../backend';
   import ErrorMessage from '../../controls/ErrorMessage.svelte';
   import NumberField from '../../controls/NumberField.svelte';
   import { query } from '../../query.svelte';
@@ -35,7 +34,7 @@
       folder: work.folder,
       revision: session.latest.revision,
     }),
-    labs.budget,
+    (work) => askDesktop('budget_sheet', { work }),
   );
   const sheet = $derived(asked.value);
   const hasLimits = $derived(Object.keys(work.policy.limits).length > 0);

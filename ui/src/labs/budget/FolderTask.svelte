@@ -1,6 +1,5 @@
 <script lang="ts">
-  import type { FolderCheck, MeasuredFolder } from '../../backend';
-  import { labs } from '../../backend/tools';
+  import { askDesktop, type FolderCheck, type MeasuredFolder } from '../../backend';
   import ErrorMessage from '../../controls/ErrorMessage.svelte';
   import PathField from '../../controls/PathField.svelte';
   import Picker from '../../controls/Picker.svelte';
@@ -20,11 +19,14 @@
   let harness = $derived(harnesses.find((each) => format.startsWith(each)) ?? null);
   let folder = $state('');
   const measuring = new Action();
-  void labs.harnesses().then((all) => (harnesses = all));
+  void askDesktop('budget_harnesses', {}).then((all) => (harnesses = all));
 
   function measure(): void {
     const asked = { folder: folder.trim(), harness, model: null, personal: true };
-    if (asked.folder) void measuring.run(async () => (measured = await labs.measure(asked)));
+    if (asked.folder)
+      void measuring.run(
+        async () => (measured = await askDesktop('measure_folder', { query: asked })),
+      );
   }
 
   const size = (tokens: number): string => (tokens > 0 ? estimate(tokens) : '–');

@@ -1,6 +1,5 @@
 <script lang="ts">
-  import type { Experiment, Trial } from '../../backend';
-  import { labs } from '../../backend/tools';
+  import { askDesktop, type Experiment, type Trial } from '../../backend';
   import ErrorMessage from '../../controls/ErrorMessage.svelte';
   import { query } from '../../query.svelte';
   import DraftNotice from '../../tools/DraftNotice.svelte';
@@ -35,10 +34,13 @@
       (text) => text.trim() !== '',
     ),
   );
-  const variants = query(() => (isWhole ? experiment : null), labs.variants);
+  const variants = query(
+    () => (isWhole ? experiment : null),
+    (experiment) => askDesktop('buried_variants', { experiment }),
+  );
   const scores = query(
     () => (isWhole ? { experiment, trials } : null),
-    (asked) => labs.score(asked.experiment, asked.trials),
+    (asked) => askDesktop('buried_scores', asked),
   );
   let isRunning = $state(false);
   const record = (trial: Trial): void => void draft.work.trials.push(trial);

@@ -1,8 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
 
-  import type { Experiment, ReplyTest } from '../../backend';
-  import { labs } from '../../backend/tools';
+  import { askDesktop, type Experiment, type ReplyTest } from '../../backend';
   import ErrorMessage from '../../controls/ErrorMessage.svelte';
   import NumberField from '../../controls/NumberField.svelte';
   import Picker from '../../controls/Picker.svelte';
@@ -29,7 +28,7 @@
   async function takeFiller(): Promise<void> {
     if (size === null) return;
 
-    const filler = await labs.filler(size);
+    const filler = await askDesktop('buried_filler', { size });
     if (experiment.filler === '') experiment.filler = filler;
     else onreplace({ ...experiment, filler });
   }

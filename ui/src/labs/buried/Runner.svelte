@@ -2,8 +2,7 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
 
-  import type { Endpoint, Trial, Variant } from '../../backend';
-  import { model } from '../../backend/tools';
+  import { askDesktop, type Endpoint, type Trial, type Variant } from '../../backend';
   import ErrorMessage from '../../controls/ErrorMessage.svelte';
   import NumberField from '../../controls/NumberField.svelte';
   import Meter from '../../draw/Meter.svelte';
@@ -45,7 +44,7 @@
     [isRunning, error] = [true, ''];
     for (let failures = 0; next && failures < MOST_FAILURES_IN_A_ROW;) {
       const { place, text } = next;
-      const outcome = await model.ask(text).then(
+      const outcome = await askDesktop('ask_model', { prompt: text }).then(
         (reply) => ({ reply }),
         (cause) => ({ cause: messageOf(cause) }),
       );
@@ -60,7 +59,7 @@
   function cancel(): void {
     run++;
     isRunning = false;
-    void model.cancel();
+    void askDesktop('cancel_model', {});
   }
 
   onDestroy(cancel);

@@ -1,6 +1,5 @@
 <script lang="ts">
-  import type { Redesign } from '../../backend';
-  import { labs } from '../../backend/tools';
+  import { askDesktop, type Redesign } from '../../backend';
   import ErrorMessage from '../../controls/ErrorMessage.svelte';
   import PathField from '../../controls/PathField.svelte';
   import Meter from '../../draw/Meter.svelte';
@@ -22,8 +21,14 @@
     redesign: null as Redesign | null,
   }));
   const redesign = $derived(draft.work.redesign);
-  const files = query(() => session.calls.length, labs.instructionFiles);
-  const effect = query(() => redesign, labs.effect);
+  const files = query(
+    () => session.calls.length,
+    () => askDesktop('instruction_files', {}),
+  );
+  const effect = query(
+    () => redesign,
+    (redesign) => askDesktop('try_redesign', { redesign }),
+  );
   const reading = new Action();
 
   const changed = $derived(
@@ -37,7 +42,9 @@
   );
 
   function read(path: string): void {
-    void reading.run(async () => (draft.work.redesign = await labs.readInstructions(path)));
+    void reading.run(
+      async () => (draft.work.redesign = await askDesktop('read_instructions', { path })),
+    );
   }
 </script>
 

@@ -1,6 +1,5 @@
 <script lang="ts">
-  import type { Predictions } from '../../backend';
-  import { editing, labs } from '../../backend/tools';
+  import { askDesktop, type Predictions } from '../../backend';
   import ErrorMessage from '../../controls/ErrorMessage.svelte';
   import NumberField from '../../controls/NumberField.svelte';
   import { emptyWindow, forCounting } from '../../editor/blocks';
@@ -43,7 +42,7 @@
   let editor = $state<Editor>();
   const report = query(
     () => ({ written: forCounting(work.written), predictions: work.predictions }),
-    ({ written, predictions }) => labs.window(written, predictions),
+    (asked) => askDesktop('window_report', asked),
   );
 
   /** After this many stages. */
@@ -57,7 +56,9 @@
 
   async function copyLastCall(): Promise<void> {
     try {
-      const written = await editing.copy(Math.max(0, session.calls.length - 1));
+      const written = await askDesktop('copy_window', {
+        call: Math.max(0, session.calls.length - 1),
+      });
       if (written) draft.replace('Your window is replaced by the copy.', { written });
     } catch (cause) {
       draft.error = messageOf(cause);

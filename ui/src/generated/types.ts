@@ -49,13 +49,14 @@ more: number,
  */
 scale: Tokens, };
 
+export type AppEvent = { "type": "places", places: Array<string>, } | { "type": "listing", listing: Listing, 
 /**
- * Null where there is no such call.
+ * How many files are still to be read. A fuller listing follows.
  */
-export type Answer = { "kind": "openings", "value": Array<string> } | { "kind": "find", "value": Finding | null } | { "kind": "files", "value": FileTree | null } | { "kind": "versions", "value": Versions | null } | { "kind": "tools", "value": ToolList | null } | { "kind": "skills", "value": SkillCosts | null } | { "kind": "sizes", "value": WindowSizes | null } | { "kind": "log", "value": LogLines | null } | { "kind": "agents", "value": Agents | null } | { "kind": "compare", "value": Comparison | null };
+unread: number, } | { "type": "show", reference: string | null, } | { "type": "notice", message: string, } | { "type": "dragging", over: boolean, } | { "type": "command", command: MenuCommand, } | { "type": "key", key: string, };
 
 /**
- * Removals that differ only in their block. The window gets these, as they are much smaller.
+ * Removals that differ only in their block. The app gets batches, as they are much smaller.
  */
 export type Batch = { blocks: Array<BlockId>, call: number, placeholder: Tokens, leaves: number | null, back: number | null, };
 
@@ -311,6 +312,10 @@ export type Curve = { strategy: StrategyName,
  */
 scores: Array<Scorecard>, };
 
+export type DesktopRequest = { "kind": "choose_to_open", "query": { is_folder: boolean, } } | { "kind": "find_sessions", "query": Record<symbol, never> } | { "kind": "forget", "query": { place: string, } } | { "kind": "load_preferences", "query": Record<symbol, never> } | { "kind": "prefer", "query": { preference: Preference, } } | { "kind": "parse_number", "query": { text: string, least: number, most: number | null, } } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "note_drawn", "query": { revision: number, } } | { "kind": "declare_window", "query": { window: Tokens | null, } } | { "kind": "change_phrases", "query": { add: Array<string>, remove: Array<string>, } } | { "kind": "present", "query": { on: boolean, } } | { "kind": "toggle_notes", "query": Record<symbol, never> } | { "kind": "publish_notes", "query": { notes: SpeakerNotes, } } | { "kind": "forward_key", "query": { key: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "pick_path", "query": { is_folder: boolean, } } | { "kind": "pick_target", "query": { near: string, } } | { "kind": "load_draft", "query": { name: string, } } | { "kind": "change_draft", "query": { name: string, change: DraftChange, } } | { "kind": "save_document", "query": { document: Document, path: string, is_agreed: boolean, } } | { "kind": "document_text", "query": { document: Document, } } | { "kind": "open_review", "query": { document: Document, } } | { "kind": "turn_review", "query": { search: string, page: number, } } | { "kind": "start_lesson", "query": Record<symbol, never> } | { "kind": "load_endpoint", "query": Record<symbol, never> } | { "kind": "set_endpoint", "query": { endpoint: Endpoint | null, } } | { "kind": "ask_model", "query": { prompt: string, } } | { "kind": "cancel_model", "query": Record<symbol, never> } | { "kind": "prepare_digest", "query": { budget: Tokens, options: Options, digest: number, } } | { "kind": "budget_sheet", "query": { work: BudgetWork, } } | { "kind": "budget_harnesses", "query": Record<symbol, never> } | { "kind": "measure_folder", "query": { query: FolderQuery, } } | { "kind": "buried_filler", "query": { size: Tokens, } } | { "kind": "buried_variants", "query": { experiment: Experiment, } } | { "kind": "buried_scores", "query": { experiment: Experiment, trials: Array<Trial>, } } | { "kind": "instruction_files", "query": Record<symbol, never> } | { "kind": "read_instructions", "query": { path: string, } } | { "kind": "try_redesign", "query": { redesign: Redesign, } } | { "kind": "copy_window", "query": { call: number, } } | { "kind": "count_window", "query": { written: WrittenWindow, } } | { "kind": "window_report", "query": { written: WrittenWindow, predictions: Predictions, } } | { "kind": "collect_class", "query": { folder: string, } };
+
+export type DesktopResponse = { "kind": "choose_to_open", "value": null } | { "kind": "find_sessions", "value": null } | { "kind": "forget", "value": null } | { "kind": "load_preferences", "value": Preferences } | { "kind": "prefer", "value": null } | { "kind": "parse_number", "value": number } | { "kind": "close_session", "value": null } | { "kind": "note_drawn", "value": null } | { "kind": "declare_window", "value": null } | { "kind": "change_phrases", "value": Array<string> } | { "kind": "present", "value": null } | { "kind": "toggle_notes", "value": null } | { "kind": "publish_notes", "value": null } | { "kind": "forward_key", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "pick_path", "value": string | null } | { "kind": "pick_target", "value": string | null } | { "kind": "load_draft", "value": StoredDraft } | { "kind": "change_draft", "value": StoredDraft } | { "kind": "save_document", "value": null } | { "kind": "document_text", "value": string } | { "kind": "open_review", "value": ReviewSummary } | { "kind": "turn_review", "value": ReviewPage | null } | { "kind": "start_lesson", "value": LessonStart | null } | { "kind": "load_endpoint", "value": Endpoint | null } | { "kind": "set_endpoint", "value": null } | { "kind": "ask_model", "value": string } | { "kind": "cancel_model", "value": null } | { "kind": "prepare_digest", "value": DigestRequest | null } | { "kind": "budget_sheet", "value": BudgetSheet | null } | { "kind": "budget_harnesses", "value": Array<string> } | { "kind": "measure_folder", "value": MeasuredFolder } | { "kind": "buried_filler", "value": string } | { "kind": "buried_variants", "value": Array<Variant> } | { "kind": "buried_scores", "value": TrialScores } | { "kind": "instruction_files", "value": Array<Redesign> } | { "kind": "read_instructions", "value": Redesign } | { "kind": "try_redesign", "value": RedesignEffect } | { "kind": "copy_window", "value": WrittenWindow | null } | { "kind": "count_window", "value": WindowCount } | { "kind": "window_report", "value": WindowReport } | { "kind": "collect_class", "value": Class };
+
 export type Destination = "keep" | "skill" | "subfolder" | "delete";
 
 export type DiffLine = { kind: DiffLineKind, text: string, };
@@ -402,6 +407,17 @@ strategies: Array<StrategyName>, options: Options, };
 export type ExportView = "call" | "timeline" | "eviction" | "bytes";
 
 export type Fact = { "block": BlockId } | { "phrase": string };
+
+/**
+ * Why a request was not answered.
+ */
+export type Failure = { kind: FailureKind, 
+/**
+ * The cause and the remedy, for the user.
+ */
+message: string, };
+
+export type FailureKind = "no_session" | "file" | "needs_consent" | "invalid" | "endpoint" | "not_included" | "system";
 
 export type Fate = { 
 /**
@@ -574,12 +590,6 @@ export type HiddenKind = "phrase" | "secret" | "key" | "token" | "private_key" |
  * How one number is spread over a class. It says nothing of who has which.
  */
 export type Histogram = { bins: Array<Bin>, median: number, count: number, };
-
-export type HomeEvent = { "type": "places", places: Array<string>, } | { "type": "listing", listing: Listing, 
-/**
- * How many files are still to be read. A fuller listing follows.
- */
-unread: number, } | { "type": "show", reference: string | null, } | { "type": "notice", message: string, } | { "type": "dragging", over: boolean, } | { "type": "command", command: MenuCommand, } | { "type": "key", key: string, };
 
 export type Lab = "budget" | "buried" | "redesign" | "window";
 
@@ -823,16 +833,18 @@ export type OtherSide = { "thread": string | null } | { "reference": string };
  */
 export type Owner = "vendor" | "developer" | "user" | "model" | "third_party";
 
+export type PageAnswers = { answers: Array<[Request, Response]>, replay: ReplayView | null, sweep: Sweep | null, evictions: Array<PageEviction>, };
+
 /**
- * One session of a page: its calls, and all of its words.
+ * The calls, and all of the words.
  */
-export type PageContent = { update: ViewerUpdate, 
+export type PageContent = { update: Update, 
 /**
  * One for each block, with its whole text and no position.
  */
 details: Array<BlockDetail | null>, openings: Array<string>, 
 /**
- * Those at which the page holds the eviction view, from the smallest.
+ * The budgets at which the page holds the eviction view, from the smallest.
  */
 budgets: Array<Tokens>, opening_budget: Tokens, };
 
@@ -849,12 +861,12 @@ phrase: string | null, view: EvictionView,
  */
 digests: Array<string>, };
 
-export type PageViews = { answers: Array<[Question, Answer]>, bytes: { [key in number]: ByteView }, compactions: Array<CompactionView>, replay: ReplayView | null, sweep: Sweep | null, evictions: Array<PageEviction>, };
-
 /**
  * What stands beside the sequence.
  */
 export type Panel = "tenants" | "map" | "loop" | "growth" | "find" | "files" | "versions" | "tools" | "skills" | "sizes" | "messages";
+
+export type PanelAnswer = { "kind": "files", "value": FileTree } | { "kind": "versions", "value": Versions } | { "kind": "tools", "value": ToolList } | { "kind": "skills", "value": SkillCosts } | { "kind": "sizes", "value": WindowSizes };
 
 export type Part = { blocks: Array<BlockId>, tokens: Tokens, };
 
@@ -914,14 +926,9 @@ reduced_motion: boolean, };
 export type Privacy = "full" | "masked" | "structure";
 
 /**
- * Something in a file that could not be read. The rest of the file still was.
+ * Something in a log that could not be read.
  */
-export type Problem = { line: number | null, message: string, };
-
-/**
- * Calls are indexes.
- */
-export type Question = { "kind": "openings", blocks: Array<BlockId>, } | { "kind": "find", phrase: string, call: number, } | { "kind": "files", call: number, } | { "kind": "versions", call: number, } | { "kind": "tools", call: number, } | { "kind": "skills", call: number, } | { "kind": "sizes" } | { "kind": "log", call: number, } | { "kind": "agents" } | { "kind": "compare", call: number, other: OtherSide, other_call: number, };
+export type ProblemView = { line: number | null, message: string, };
 
 export type Rate = { place: RulePlace, trials: number, obeyed: number, 
 /**
@@ -996,6 +1003,13 @@ hides_instructions: boolean, smallest_budget: Tokens, largest_budget: Tokens, bu
 opening_budget: Tokens, };
 
 export type ReplyTest = "contains" | "lacks" | "starts_with" | "ends_with";
+
+/**
+ * Calls are indexes, from 0. An answer is null where there is no such call or block.
+ */
+export type Request = { "kind": "set_privacy", "query": { privacy: Privacy, } } | { "kind": "turn_to", "query": { thread: string | null, } } | { "kind": "look_at", "query": { call: number, } } | { "kind": "panel", "query": { panel: Panel, call: number, } } | { "kind": "openings", "query": { blocks: Array<BlockId>, } } | { "kind": "block_detail", "query": { block: BlockId, call: number, from: number, } } | { "kind": "block_tokens", "query": { block: BlockId, call: number, from: number, } } | { "kind": "find", "query": { phrase: string, call: number, } } | { "kind": "bytes", "query": { call: number, } } | { "kind": "log", "query": { call: number, } } | { "kind": "agents", "query": Record<symbol, never> } | { "kind": "compare", "query": { call: number, other: OtherSide, other_call: number, } } | { "kind": "simulate", "query": { query: EvictionQuery, known: number | null, } } | { "kind": "sweep", "query": { options: Options, } } | { "kind": "digest_text", "query": { strategy: StrategyName, budget: Tokens, options: Options, digest: number, } } | { "kind": "compaction", "query": { call: number, } };
+
+export type Response = { "kind": "set_privacy", "value": null } | { "kind": "turn_to", "value": null } | { "kind": "look_at", "value": null } | { "kind": "panel", "value": PanelAnswer | null } | { "kind": "openings", "value": Array<string> } | { "kind": "block_detail", "value": BlockDetail | null } | { "kind": "block_tokens", "value": TokenPage | null } | { "kind": "find", "value": Finding | null } | { "kind": "bytes", "value": ByteView | null } | { "kind": "log", "value": LogLines | null } | { "kind": "agents", "value": Agents | null } | { "kind": "compare", "value": Comparison | null } | { "kind": "simulate", "value": EvictionReply | null } | { "kind": "sweep", "value": Sweep | null } | { "kind": "digest_text", "value": string | null } | { "kind": "compaction", "value": CompactionView | null };
 
 export type ReviewPage = { pages: number, passages: Array<MarkedPassage>, };
 
@@ -1080,7 +1094,7 @@ recounted: Array<[BlockId, Tokens]>, calls: Tail<CallView>,
 /**
  * The next call's new blocks. Their ids, for now, follow those of `blocks`.
  */
-unsent: Array<BlockView>, uncounted: number, problems: Array<Problem>, };
+unsent: Array<BlockView>, uncounted: number, problems: Array<ProblemView>, };
 
 export type Simulation = { calls: [tokens: number, fits: boolean, lost: number, digest: number | null][], removals: Array<Batch>, digests: Array<Digest>, misses: Array<Miss>, 
 /**
@@ -1137,7 +1151,7 @@ calls: number,
 log_lacks_listing: boolean, };
 
 /**
- * Made by the main window from what it shows, and so masked like it.
+ * Made by the UI from what it shows, and so masked like it.
  */
 export type SpeakerNotes = { title: string, place: string, caption: string, notes: string, next: string, blank: boolean, };
 
@@ -1187,11 +1201,7 @@ source: string | null, };
 
 export type StrategyName = "sliding-window" | "keep-recent" | "summarise" | "clear-tool-results" | "largest-first" | "least-recently-used" | "hindsight" | "claude-code" | "codex" | "pi" | "opencode" | "gemini-cli" | "hermes" | "anthropic-context-editing" | "langchain-trim";
 
-export type SubAgent = { 
-/**
- * As it was given, to open the sub-agent by. It is not masked, so it is not for showing.
- */
-reference: string, agent: AgentSummary, 
+export type SubAgent = { reference: ThreadReference, agent: AgentSummary, 
 /**
  * The parent's call whose reply started it. This and the next two are null where the log does not tell.
  */
@@ -1219,6 +1229,11 @@ export type TenantView = { name: string, controller: string, swatch: Category | 
 export type TextMark = "stand_in" | "suspect";
 
 export type Theme = "system" | "light" | "dark" | "contrast";
+
+/**
+ * What a thread is opened by. It is not masked, so it is never drawn.
+ */
+export type ThreadReference = string;
 
 export type TokenPage = { opening: Boundary, closing: Boundary, tokens: Array<TokenView>, from: number, total: number, 
 /**
@@ -1336,6 +1351,40 @@ rates: Array<Rate>, result: LabResult, };
 
 export type UndefinedTool = { name: string, server: string | null, uses_so_far: number, uses: number, };
 
+export type Update = { 
+/**
+ * Rises with every update, so that answers about an older state can be discarded.
+ */
+revision: number, format: string, 
+/**
+ * Whether the log is being followed.
+ */
+live: boolean, 
+/**
+ * Why the log cannot be followed just now. What was read before stays.
+ */
+trouble: string | null, 
+/**
+ * What all words in this update, and in answers from now on, are masked for.
+ */
+privacy: Privacy, 
+/**
+ * Names the session in drafts. It is never drawn.
+ */
+key: string, 
+/**
+ * The thread's id, where its log holds several.
+ */
+thread: string | null, 
+/**
+ * A lesson's sessions, if it has several.
+ */
+sessions: Array<LessonSession>, 
+/**
+ * Null unless it is a lesson.
+ */
+steps: Array<Step> | null, session: SessionUpdate, };
+
 /**
  * One whole prompt.
  */
@@ -1377,40 +1426,6 @@ session: string | null,
  * From 1.
  */
 call: number, view: StepView, lens: Lens, layer: number | null, template: Template, panel: Panel, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
-
-export type ViewerUpdate = { 
-/**
- * Rises with every update, so that answers about an older state can be discarded.
- */
-revision: number, format: string, 
-/**
- * Whether the file is being followed.
- */
-live: boolean, 
-/**
- * Why the file cannot be followed just now. What was read before stays.
- */
-trouble: string | null, 
-/**
- * What all words in this update, and in answers from now on, are masked for.
- */
-privacy: Privacy, 
-/**
- * Names the session in drafts. It is never drawn.
- */
-key: string, 
-/**
- * The thread's id, where its file holds several.
- */
-thread: string | null, 
-/**
- * A lesson's sessions, if it has several.
- */
-sessions: Array<LessonSession>, 
-/**
- * Null unless it is a lesson.
- */
-steps: Array<Step> | null, session: SessionUpdate, };
 
 export type WindowCount = { 
 /**

@@ -1,25 +1,27 @@
 //! The lines of a log beside the blocks that were folded from them.
 
 mod gist;
-mod index;
 mod sources;
 
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use ctxview_core::Analysis;
-use ctxview_core::mask::Mask;
+use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{Block, BlockId, Thread};
 use ctxview_views::ToolFlags;
 use serde::Serialize;
 use ts_rs::TS;
 
 use self::gist::{Gist, preview_of};
-pub(crate) use self::index::LineIndex;
 use self::sources::{Sources, every_block};
-use crate::Session;
+use crate::log::Log;
 
-const WINDOW: u32 = 60;
+/// The lines that were asked for last, most of which the next step wants again.
+pub(crate) type RecentLines = BTreeMap<u32, Arc<Gist>>;
+
+const LINES_SHOWN: u32 = 60;
 const MOST_BLOCKS: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -30,7 +32,7 @@ pub struct LogLines {
     pub before: usize,
     pub after: usize,
     /// Why these are not the lines of a file, if they are not.
-    pub note: Option<String>,
+    pub note: Option<&'static str>,
     pub flags: ToolFlags,
 }
 
@@ -39,9 +41,9 @@ pub struct LogLine {
     /// From 1.
     pub number: u32,
     /// The record's type, as the log names it.
-    pub record: String,
+    pub record: MaskedText,
     /// Empty when only structure is shown.
-    pub preview: String,
+    pub preview: MaskedText,
     /// The blocks of this thread that came from it. Those not yet sent have the ids after the thread's own.
     pub blocks: Vec<BlockId>,
     pub reach: LineReach,
@@ -64,18 +66,22 @@ pub enum LineReach {
 }
 
 impl LogLines {
-    pub fn of(session: &Session, analysis: &Analysis, call: usize, mask: &Mask) -> Option<Self> {
-        let thread = analysis.thread();
+    pub(crate) fn of(
+        log: &mut Log,
+        recent: &mut RecentLines,
+        analysis: &Analysis,
+        call: usize,
+    ) -> Option<Self> {
+        let (thread, mask) = (analysis.thread(), analysis.mask());
         let flags = ToolFlags::of(analysis, call)?;
         let sources = Sources::of(analysis, call);
-        let Some(page) = Page::of(session, thread, call) else {
+        let Some(page) = Page::of(log, recent, thread, call) else {
             return Some(Self::of_records(analysis, call, &sources, flags));
         };
         // The sessions of a lesson each have a log of their own.
-        let others = session.threads().into_iter().map(|(_, other)| other);
+        let others = log.threads().into_iter().map(|(_, other)| other);
         let sources = sources.with_lines(
-            others
-                .filter(|other| other.lesson.is_none() && !std::ptr::eq(*other, session.thread())),
+            others.filter(|other| other.lesson.is_none() && !std::ptr::eq(*other, log.thread())),
         );
         let line = |(number, gist): (u32, Arc<Gist>)| {
             let (mut blocks, reach) = sources.of_line(number, &gist);
@@ -113,7 +119,7 @@ impl LogLines {
             .filter(|_| call + 1 < thread.calls().len());
         let end =
             records.partition_point(|record| newest.is_none_or(|newest| record[0].0 <= newest));
-        let start = end.saturating_sub(WINDOW as usize);
+        let start = end.saturating_sub(LINES_SHOWN as usize);
         let line = |index: usize| {
             let first = records[index][0].1;
             let blocks: Vec<_> = records[index]
@@ -123,8 +129,8 @@ impl LogLines {
                 .collect();
             LogLine {
                 number: index as u32 + 1,
-                record: first.category.noun().to_owned(),
-                preview: preview_of(&analysis.shown().block(blocks[0]).text()),
+                record: first.category.noun().into(),
+                preview: analysis.shown().block(blocks[0]).text().map(preview_of),
                 reach: sources.reach(&blocks),
                 blocks,
             }
@@ -141,7 +147,7 @@ impl LogLines {
             lines: (start..end).map(line).collect(),
             before: start,
             after: records.len() - end,
-            note: Some(note.into()),
+            note: Some(note),
             flags,
         }
     }
@@ -156,12 +162,12 @@ struct Page {
 
 impl Page {
     /// None for a store without lines, and for a file that can no longer be read.
-    fn of(session: &Session, thread: &Thread, call: usize) -> Option<Self> {
+    fn of(log: &mut Log, recent: &mut RecentLines, thread: &Thread, call: usize) -> Option<Self> {
         if let Some(lesson) = &thread.lesson {
             let total = u32::try_from(lesson.log.len())
                 .ok()
                 .filter(|total| *total > 0)?;
-            let numbers = window(thread, call, total, true);
+            let numbers = shown_lines(thread, call, total, true);
             let gist = |number: u32| Arc::new(Gist::of(lesson.log[number as usize - 1].as_bytes()));
             let gists = numbers.clone().map(gist).collect();
             return Some(Self {
@@ -170,11 +176,15 @@ impl Page {
                 total,
             });
         }
-        let (mut index, length) = session.line_index().filter(|_| spans_lines(thread))?;
-        let reference = session.reference();
-        let total = index.grow(&reference.path, length).ok()?;
-        let numbers = window(thread, call, total, reference.id.is_none());
-        let gists = index.read(&reference.path, numbers.clone()).ok()?;
+        let total = spans_lines(thread).then(|| log.input.line_count())??;
+        let numbers = shown_lines(thread, call, total, log.reference().id.is_none());
+        recent.retain(|number, _| numbers.contains(number));
+        for number in numbers.clone() {
+            if let Entry::Vacant(entry) = recent.entry(number) {
+                entry.insert(Gist::of(&log.input.line(number)?).into());
+            }
+        }
+        let gists = recent.values().cloned().collect();
         Some(Self {
             numbers,
             gists,
@@ -191,7 +201,7 @@ fn spans_lines(thread: &Thread) -> bool {
 }
 
 /// The file's end is another thread's business where it is far from a sub-agent's own.
-fn window(thread: &Thread, index: usize, total: u32, owns_file: bool) -> RangeInclusive<u32> {
+fn shown_lines(thread: &Thread, index: usize, total: u32, owns_file: bool) -> RangeInclusive<u32> {
     let call = &thread.calls()[index];
     let last_line =
         |blocks: &[BlockId]| blocks.iter().filter_map(|id| thread.block(*id).line).max();
@@ -200,7 +210,7 @@ fn window(thread: &Thread, index: usize, total: u32, owns_file: bool) -> RangeIn
         .or_else(|| last_line(&thread.sequences().at(index)))
         .unwrap_or(1)
         .min(total);
-    let is_live = index + 1 == thread.calls().len() && (owns_file || total - own < WINDOW / 2);
+    let is_live = index + 1 == thread.calls().len() && (owns_file || total - own < LINES_SHOWN / 2);
     let end = if is_live { total } else { own };
-    end.saturating_sub(WINDOW) + 1..=end
+    end.saturating_sub(LINES_SHOWN) + 1..=end
 }

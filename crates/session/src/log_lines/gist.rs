@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ctxview_core::mask::{Mask, Privacy};
+use ctxview_core::mask::{Mask, MaskedText, Privacy};
 use ctxview_core::text::excerpt;
 use ctxview_readers::{decode, parse_record};
 use serde_json::Value;
@@ -57,7 +57,7 @@ impl Gist {
         gist
     }
 
-    pub fn record(&self, mask: &Mask) -> String {
+    pub fn record(&self, mask: &Mask) -> MaskedText {
         let is_common = |word: &str| {
             TYPE_WORDS
                 .split(' ')
@@ -71,12 +71,12 @@ impl Gist {
         match kinds.join(": ") {
             _ if self.kind.is_empty() => "line".into(),
             kind if kind.is_empty() => "record".into(),
-            kind => excerpt(&mask.text(&kind), OPENING_CHARS),
+            kind => mask.show(kind).excerpt(OPENING_CHARS),
         }
     }
 
-    pub fn preview(&self, mask: &Mask) -> String {
-        preview_of(&mask.prose(&self.fields))
+    pub fn preview(&self, mask: &Mask) -> MaskedText {
+        mask.quote(self.fields.as_str()).map(preview_of)
     }
 
     pub fn has_opening(&self, opening: &str) -> bool {

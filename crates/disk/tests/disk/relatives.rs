@@ -3,25 +3,27 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ctxview_disk::{AgentFamily, Library, Session, ThreadRef};
+use ctxview_disk::{Library, open_log, parse_ref};
+use ctxview_session::{Session, relatives, request};
 use serde_json::json;
 
 use crate::claude_log::Log;
+use crate::files::session_of;
 use crate::samples::Sample;
 
-fn family(reference: &str) -> AgentFamily {
-    AgentFamily::of(
-        &Session::open(ThreadRef::parse(reference)).unwrap(),
-        &ctxview_core::model_table::ModelTable::bundled().into(),
+/// The refs of the parent and of its sub-agents.
+fn team(reference: &str) -> (String, Vec<String>) {
+    let (parent, sub_agents) =
+        relatives::parent_and_sub_agents(&open_log(&parse_ref(reference)).unwrap());
+    (
+        parent.to_string(),
+        sub_agents.iter().map(ToString::to_string).collect(),
     )
 }
 
-fn children(family: &AgentFamily) -> Vec<&str> {
-    family
-        .children
-        .iter()
-        .map(|child| &*child.reference)
-        .collect()
+fn total_sent_by_sub_agent(session: &mut Session) -> u64 {
+    let agents = session.ask(request::Agents {}).unwrap().unwrap();
+    agents.children[0].agent.total_sent.0
 }
 
 fn write(folder: &Path, path: &str, text: impl ToString) -> String {
@@ -50,23 +52,18 @@ fn parent_and_child_find_each_other_in_separate_files() {
             .set_on_all(json!({"isSidechain": true, "agentId": "a1"}));
         let child = write(folder.path(), place, &log);
 
-        let families = [family(&parent), family(&child)];
-        for family in &families {
-            assert_eq!(
-                (&family.parent.reference, children(family)),
-                (&parent, vec![&*child])
-            );
-            assert_eq!(
-                family.agents(&Default::default()).unwrap().children[0]
-                    .agent
-                    .first
-                    .0,
-                40
-            );
-            assert!(!family.is_stale());
-        }
-        write(folder.path(), place, log.user("More"));
-        assert!(families.iter().all(AgentFamily::is_stale));
+        let mut sessions = [&parent, &child].map(|reference| {
+            assert_eq!(team(reference), (parent.clone(), vec![child.clone()]));
+            session_of(open_log(&parse_ref(reference)).unwrap())
+        });
+        assert_eq!(sessions.each_mut().map(total_sent_by_sub_agent), [40, 40]);
+
+        log.user("More")
+            .reply(60, "Found more")
+            .set_on_all(json!({"isSidechain": true, "agentId": "a1"}));
+        write(folder.path(), place, &log);
+        sessions.iter_mut().for_each(Session::refresh);
+        assert_eq!(sessions.each_mut().map(total_sent_by_sub_agent), [100, 100]);
     }
 }
 
@@ -93,8 +90,8 @@ fn a_sub_agent_that_starts_after_midnight_is_found() {
         "2026/04/01/b.jsonl",
         rollout(json!({"id": "b", "source": source})),
     );
-    assert_eq!(children(&family(&parent)), [&child]);
-    assert_eq!(family(&child).parent.reference, parent);
+    assert_eq!(team(&parent).1, [&*child]);
+    assert_eq!(team(&child).0, parent);
 }
 
 #[test]
@@ -113,13 +110,13 @@ fn a_lessons_sub_agents_belong_to_its_first_session() {
     let folder = tempfile::tempdir().unwrap();
     let path = write(folder.path(), "lesson.json", lesson);
     let helper = format!("{path}#helper");
-    assert_eq!(children(&family(&path)), [&helper]);
-    assert_eq!(family(&helper).parent.reference, path);
-    assert!(family(&format!("{path}#other")).children.is_empty());
+    assert_eq!(team(&path).1, [&*helper]);
+    assert_eq!(team(&helper).0, path);
+    assert!(team(&format!("{path}#other")).1.is_empty());
 }
 
 #[test]
-fn every_sub_agent_that_a_sample_lists_is_in_its_parents_family() {
+fn every_sub_agent_that_a_sample_lists_is_found_from_its_parent() {
     let mut found = 0;
     for sample in Sample::all() {
         let store = sample.store();
@@ -127,10 +124,7 @@ fn every_sub_agent_that_a_sample_lists_is_in_its_parents_family() {
         library.scan(&[store.refs()[0].path.clone()]);
         for entry in library.listing().sessions {
             if let Some(parent) = &entry.parent {
-                assert!(
-                    children(&family(parent)).contains(&&*entry.reference),
-                    "{entry:?}"
-                );
+                assert!(team(parent).1.contains(&entry.reference), "{entry:?}");
                 found += 1;
             }
         }

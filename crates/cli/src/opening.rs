@@ -1,0 +1,51 @@
+//! Opens the session that a command names.
+
+use ctxview_core::model::Problem;
+use ctxview_disk::{Settings, model_table, open_log, parse_ref};
+use ctxview_session::Session;
+
+use crate::{Failure, output};
+
+/// Reads and counts the whole session, and warns of what could not be read.
+pub fn open(text: &str) -> Result<Session, Failure> {
+    let reference = parse_ref(text);
+    let mut log = open_log(&reference).map_err(Failure::input)?;
+    log.shrink();
+    let ((models, models_error), settings) = (model_table(), Settings::load());
+    let window = settings
+        .as_ref()
+        .ok()
+        .and_then(|it| it.window_of(&reference));
+    let mut session = Session::new(log, models.into(), window);
+
+    for Problem { line, message } in problems(&session) {
+        let line = line.map(|line| format!(", line {line}"));
+        output::warn(&format!("{text}{}: {message}", line.unwrap_or_default()));
+    }
+    for error in models_error.into_iter().chain(settings.err()) {
+        output::warn(&error.to_string());
+    }
+    session.count_all();
+    Ok(session)
+}
+
+/// An unfinished last line is among them, as a command does not wait for its end.
+pub fn problems(session: &Session) -> Vec<Problem> {
+    let mut problems = session.log().problems();
+    problems.extend(session.log().unfinished_line());
+    problems
+}
+
+/// The call that was asked for, or else the last, from 1.
+pub fn call_number(session: &Session, asked: Option<usize>) -> Result<usize, Failure> {
+    let (calls, reference) = (session.thread().calls().len(), session.log().reference());
+    match asked.unwrap_or(calls) {
+        _ if calls == 0 => Err(Failure::Input(format!(
+            "{reference} has no calls yet. Try again once the model has replied."
+        ))),
+        number if (1..=calls).contains(&number) => Ok(number),
+        number => Err(Failure::Usage(format!(
+            "{reference} has no call {number}. Give --call from 1 to {calls}."
+        ))),
+    }
+}

@@ -1,0 +1,52 @@
+//! Everything that can be asked of an open session.
+
+use ctxview_core::mask::{MaskedText, Privacy};
+use ctxview_core::model::{BlockId, Tokens};
+use ctxview_evict::{CompactionView, Options, StrategyName};
+use ctxview_views as views;
+
+use crate::log_lines::LogLines;
+use crate::session::{EvictionReply, OtherSide, Session};
+
+crate::requests! {
+    /// Calls are indexes, from 0. An answer is null where there is no such call or block.
+    #[derive(Clone, Debug, serde::Serialize)]
+    enum Request -> Response;
+    |session: &mut Session, is_cancelled|
+
+    SetPrivacy { privacy: Privacy } -> () = session.set_privacy(privacy);
+    /// Turns to another thread of the same log, as a lesson's step does.
+    TurnTo { thread: Option<String> } -> () = session.turn_to(thread);
+    /// Has this call's blocks counted first.
+    LookAt { call: usize } -> () = session.look_at(call);
+
+    Panel { panel: views::Panel, call: usize } -> Option<views::PanelAnswer> =
+        views::answer(panel, &session.shown(), call);
+    /// How the text of each block starts.
+    Openings { blocks: Vec<BlockId> } -> Vec<MaskedText> =
+        views::openings(&session.shown(), &blocks);
+    /// The text starts at byte `from`.
+    BlockDetail { block: BlockId, call: usize, from: usize } -> Option<views::BlockDetail> =
+        views::BlockDetail::of(&session.shown(), block, call, from);
+    BlockTokens { block: BlockId, call: usize, from: usize } -> Option<views::TokenPage> =
+        views::TokenPage::of(&session.shown(), block, call, from);
+    Find { phrase: String, call: usize } -> Option<views::Finding> =
+        views::Finding::of(&session.shown(), &phrase, call);
+    Bytes { call: usize } -> Option<views::ByteView> = session.bytes(call);
+    Log { call: usize } -> Option<LogLines> = session.log_lines(call);
+    Agents {} -> Option<views::Agents> = session.agents();
+    /// An `other_call` beyond the other side's end stands for its last.
+    Compare { call: usize, other: OtherSide, other_call: usize } -> Option<views::Comparison> =
+        session.compare(call, other, other_call)?;
+
+    /// `known` is the revision whose replay the asker has. None if it was cancelled.
+    Simulate { query: views::EvictionQuery, known: Option<u32> } -> Option<EvictionReply> =
+        session.simulate(&query, known, is_cancelled);
+    /// None if it was cancelled, or if the session has changed since the last simulation.
+    Sweep { options: Options } -> Option<views::Sweep> = session.sweep(&options, is_cancelled);
+    /// The text of a digest of the last simulation, which is too large to send with each one.
+    DigestText { strategy: StrategyName, budget: Tokens, options: Options, digest: usize }
+        -> Option<MaskedText> = session.digest_text(strategy, budget, &options, digest);
+    Compaction { call: usize } -> Option<CompactionView> =
+        CompactionView::of(&session.shown(), call);
+}

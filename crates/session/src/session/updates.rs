@@ -1,0 +1,136 @@
+//! What the UI is told whenever the session changes.
+
+use ctxview_core::mask::{MaskedText, Privacy};
+use ctxview_core::model::{Problem, Thread};
+use ctxview_lesson::{Step, written_steps};
+use ctxview_views::{SessionUpdate, SessionView};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Session;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Update {
+    /// Rises with every update, so that answers about an older state can be discarded.
+    pub revision: u32,
+    pub format: &'static str,
+    /// Whether the log is being followed.
+    pub live: bool,
+    /// Why the log cannot be followed just now. What was read before stays.
+    pub trouble: Option<MaskedText>,
+    /// What all words in this update, and in answers from now on, are masked for.
+    pub privacy: Privacy,
+    /// Names the session in drafts. It is never drawn.
+    pub key: String,
+    /// The thread's id, where its log holds several.
+    pub thread: Option<String>,
+    /// A lesson's sessions, if it has several.
+    pub sessions: Vec<LessonSession>,
+    /// Null unless it is a lesson.
+    pub steps: Option<Vec<Step>>,
+    pub session: SessionUpdate,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct LessonSession {
+    pub thread: Option<String>,
+    pub name: MaskedText,
+}
+
+/// What the UI holds, and what it has yet to be told.
+#[derive(Default)]
+pub(super) struct Sent {
+    view: SessionView,
+    revision: u32,
+    pending: Pending,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Pending {
+    Nothing,
+    /// Blocks were counted that are not on screen. Their numbers wait for the end of counting.
+    Progress,
+    #[default]
+    Changes,
+}
+
+impl Sent {
+    pub fn note(&mut self, pending: Pending) {
+        self.pending = self.pending.max(pending);
+    }
+
+    /// Has the blocks from this one on described again.
+    pub fn keep_first(&mut self, unchanged_blocks: usize) {
+        self.view.keep_first(unchanged_blocks);
+        self.note(Pending::Changes);
+    }
+
+    /// The revision of the session as it is now, whether or not that was sent.
+    pub fn current_revision(&self) -> u32 {
+        self.revision + u32::from(self.pending != Pending::Nothing)
+    }
+}
+
+impl Session {
+    /// The revision of the last update.
+    pub fn revision(&self) -> u32 {
+        self.sent.revision
+    }
+
+    /// What has changed since the last update, if anything.
+    pub fn take_update(&mut self) -> Option<Update> {
+        (self.sent.pending != Pending::Nothing).then(|| self.update())
+    }
+
+    /// For someone who holds nothing yet.
+    pub fn whole_update(&mut self) -> Update {
+        self.sent.view = SessionView::default();
+        self.sent.note(Pending::Changes);
+        self.update()
+    }
+
+    fn update(&mut self) -> Update {
+        let (shown, mut problems) = (self.shown(), self.log.problems());
+        let steps = match self.steps() {
+            Ok(steps) => steps.to_vec(),
+            Err(failure) => {
+                let (line, message) = (None, failure.message);
+                problems.push(Problem { line, message });
+                written_steps(self.thread())
+            }
+        };
+        let steps = steps.iter().map(|step| step.masked(shown.mask()));
+        let session = match std::mem::replace(&mut self.sent.pending, Pending::Nothing) {
+            Pending::Changes => self.sent.view.catch_up(&shown, &problems),
+            _ => self.sent.view.progress(&shown, &problems),
+        };
+        self.sent.revision += 1;
+        let trouble = self.trouble.as_ref().map(|it| self.masking.mask_error(it));
+        Update {
+            revision: self.sent.revision,
+            format: self.log.format(),
+            live: self.log.is_live(),
+            trouble: trouble.or(self.masking.error.clone()),
+            privacy: self.masking.privacy,
+            key: self.log.key().to_string(),
+            thread: self.log.reference().id.clone(),
+            sessions: self.lesson_sessions(),
+            steps: self.thread().lesson.is_some().then(|| steps.collect()),
+            session,
+        }
+    }
+
+    fn lesson_sessions(&self) -> Vec<LessonSession> {
+        let entry = |(id, thread): (Option<&str>, &Thread)| {
+            let name = thread.lesson.as_ref()?.name.as_deref();
+            Some(LessonSession {
+                thread: id.map(str::to_owned),
+                name: self.masking.mask.show(name.unwrap_or("First session")),
+            })
+        };
+        match self.log.threads() {
+            threads if threads.len() > 1 => threads.into_iter().filter_map(entry).collect(),
+            _ => Vec::new(),
+        }
+    }
+}

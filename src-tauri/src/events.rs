@@ -1,0 +1,76 @@
+//! What the app tells the UI without being asked.
+
+use std::sync::Mutex;
+
+use ctxview_disk::Listing;
+use serde::Serialize;
+use tauri::ipc::Channel;
+use tauri::{AppHandle, Manager};
+use ts_rs::TS;
+
+use crate::locked;
+
+#[derive(Clone, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum AppEvent {
+    /// The folders and files that are listed have changed. Their listing follows.
+    Places {
+        places: Vec<String>,
+    },
+    Listing {
+        listing: Listing,
+        /// How many files are still to be read. A fuller listing follows.
+        unread: usize,
+    },
+    /// Show this thread, or the session list if null.
+    Show {
+        reference: Option<String>,
+    },
+    Notice {
+        message: String,
+    },
+    Dragging {
+        over: bool,
+    },
+    Command {
+        command: MenuCommand,
+    },
+    /// A key that was pressed in the speaker notes.
+    Key {
+        key: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum MenuCommand {
+    Sessions,
+    Sequence,
+    Eviction,
+    Compare,
+    Agents,
+    Bytes,
+    Find,
+    LargerText,
+    SmallerText,
+    Appearance,
+    Present,
+    Notes,
+    Keys,
+}
+
+/// Empty until the UI has started.
+#[derive(Default)]
+pub struct Listener(pub Mutex<Option<Channel<AppEvent>>>);
+
+pub fn send(app: &AppHandle, event: AppEvent) {
+    if let Some(channel) = &*locked(&app.state::<Listener>().0) {
+        // Sending fails only when the UI has gone.
+        let _ = channel.send(event);
+    }
+}
+
+pub fn notify(app: &AppHandle, message: impl ToString) {
+    let message = message.to_string();
+    send(app, AppEvent::Notice { message });
+}

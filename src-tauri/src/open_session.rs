@@ -1,0 +1,159 @@
+//! The open session: who may use it when, and the task that counts it and follows its log.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use ctxview_core::mask::Privacy;
+use ctxview_disk::{Settings, Watch, model_table, open_log, parse_ref};
+use ctxview_session::{Failure, Request, Response, Session, Update};
+use tauri::async_runtime::{JoinHandle, spawn};
+use tauri::ipc::Channel;
+use tauri::{AppHandle, Manager, State};
+use tokio::sync::{Mutex, watch};
+use tokio::task::block_in_place;
+use tokio::time::timeout;
+
+/// The longest wait for the UI to draw an update. A hidden app draws nothing.
+const LONGEST_DRAWING: Duration = Duration::from_secs(1);
+
+/// Both locks are fair, so a request waits for at most one batch of counting.
+#[derive(Default)]
+pub struct OpenSession {
+    current: Mutex<Option<Followed>>,
+    /// How many simulations were asked for. A newer one cancels all simulating.
+    simulations: AtomicU32,
+}
+
+struct Followed {
+    shared: Arc<Shared>,
+    task: JoinHandle<()>,
+}
+
+struct Shared {
+    session: Mutex<Session>,
+    updates: Channel<Update>,
+    /// The revision of the last update that the UI has drawn.
+    drawn: watch::Sender<u32>,
+}
+
+impl Drop for Followed {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}
+
+impl Shared {
+    /// Does some work on the session, and sends the UI whatever that changed.
+    fn work<T>(&self, job: impl FnOnce(&mut Session) -> T) -> T {
+        let mut session = self.session.blocking_lock();
+        let outcome = job(&mut session);
+        if let Some(update) = session.take_update() {
+            // Sending fails only when the UI has gone.
+            let _ = self.updates.send(update);
+        }
+        outcome
+    }
+
+    async fn wait_until_drawn(&self) {
+        let sent = self.session.lock().await.revision();
+        let mut drawn = self.drawn.subscribe();
+        let _ = timeout(LONGEST_DRAWING, drawn.wait_for(|drawn| *drawn >= sent)).await;
+    }
+
+    async fn follow(self: Arc<Self>, mut watch: Option<Watch>) {
+        // Counting takes every core, which the first picture needs more.
+        if self.session.lock().await.is_counting() {
+            self.wait_until_drawn().await;
+        }
+        let catch_up = |session: &mut Session| {
+            session.refresh();
+            session.count_some();
+            session.is_counting()
+        };
+        loop {
+            match (block_in_place(|| self.work(catch_up)), &mut watch) {
+                (true, _) => tokio::task::yield_now().await,
+                (false, Some(watch)) => {
+                    // In a burst of writes, updates would otherwise queue up faster than they are drawn.
+                    self.wait_until_drawn().await;
+                    watch.changed().await;
+                }
+                (false, None) => return,
+            }
+        }
+    }
+}
+
+/// For work that can do without a session.
+pub fn with_optional<T>(app: &AppHandle, job: impl FnOnce(Option<&mut Session>) -> T) -> T {
+    match &*app.state::<OpenSession>().current.blocking_lock() {
+        Some(followed) => followed.shared.work(|session| job(Some(session))),
+        None => job(None),
+    }
+}
+
+pub fn with<T>(app: &AppHandle, job: impl FnOnce(&mut Session) -> T) -> Result<T, Failure> {
+    with_optional(app, |session| session.map(job)).ok_or_else(Failure::no_session)
+}
+
+/// For work that needs every count.
+pub fn with_counted<T>(app: &AppHandle, job: impl FnOnce(&Session) -> T) -> Result<T, Failure> {
+    with(app, |session| job(session.count_all()))
+}
+
+pub fn note_drawn(app: &AppHandle, revision: u32) {
+    if let Some(followed) = &*app.state::<OpenSession>().current.blocking_lock() {
+        followed.shared.drawn.send_replace(revision);
+    }
+}
+
+pub fn close(app: &AppHandle) {
+    *app.state::<OpenSession>().current.blocking_lock() = None;
+}
+
+#[tauri::command]
+pub async fn ask(app: AppHandle, request: Request) -> Result<Response, Failure> {
+    let simulations = &app.state::<OpenSession>().inner().simulations;
+    let added = u32::from(matches!(request, Request::Simulate { .. }));
+    let own = simulations.fetch_add(added, Ordering::Relaxed) + added;
+    let is_cancelled = || simulations.load(Ordering::Relaxed) != own;
+    block_in_place(|| with(&app, |session| session.ask_until(request, &is_cancelled))?)
+}
+
+#[tauri::command]
+pub async fn open_session(
+    app: AppHandle,
+    open: State<'_, OpenSession>,
+    reference: String,
+    privacy: Privacy,
+    updates: Channel<Update>,
+) -> Result<(), Failure> {
+    let mut current = open.current.lock().await;
+    *current = None;
+    block_in_place(|| {
+        let reference = parse_ref(&reference);
+        let window = Settings::load().unwrap_or_default().window_of(&reference);
+        let log = open_log(&reference)?;
+        let is_live = log.is_live();
+        let watch = is_live.then(|| Watch::files(&log.files()));
+        let shared = Arc::new(Shared {
+            session: Mutex::new(Session::new(log, model_table().0.into(), window)),
+            updates,
+            drawn: watch::Sender::new(0),
+        });
+        // The first update waits for one batch of counting, which spares it a correction of every call.
+        shared.work(|session| {
+            session.set_privacy(privacy);
+            session.count_some();
+        });
+        let task = spawn(shared.clone().follow(watch));
+        *current = Some(Followed { shared, task });
+        drop(current);
+        // The session is open, whether or not the list of recent files can be kept.
+        if is_live && Settings::change(|settings| settings.note_opened(&reference)).is_ok() {
+            let _ = crate::menu::list_recent(&app);
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,148 @@
+//! What only the app can answer, as it needs the disk, the network or the system.
+
+use std::path::{Path, PathBuf};
+
+use ctxview_core::mask::{Mask, Privacy};
+use ctxview_core::model::Tokens;
+use ctxview_core::number;
+use ctxview_disk::drafts::{self, DraftChange, StoredDraft};
+use ctxview_disk::user_folders::expand;
+use ctxview_disk::{Endpoint, Preference, Preferences, Settings, phrases};
+use ctxview_evict::{Options, StrategyName};
+use ctxview_export::review::{ReviewPage, ReviewSummary};
+use ctxview_export::saving;
+use ctxview_labs::class::Class;
+use ctxview_labs::digests::DigestRequest;
+use ctxview_labs::document::Document;
+use ctxview_labs::redesign::{Redesign, RedesignEffect};
+use ctxview_labs::{budget, buried, read_text, window};
+use ctxview_lesson::LessonStart;
+use ctxview_session::{Failure, FailureKind, Question, Session};
+use tauri::AppHandle;
+use tokio::task::block_in_place;
+
+use crate::events::{self, AppEvent};
+use crate::open_session::{self, with, with_counted};
+use crate::presenting::{self, SpeakerNotes};
+use crate::{dialogs, documents, endpoint, home};
+
+ctxview_session::requests! {
+    enum DesktopRequest -> DesktopResponse;
+    |app: &AppHandle, is_cancelled|
+
+    // The start screen and the settings.
+    ChooseToOpen { is_folder: bool } -> () = dialogs::open(app, is_folder);
+    FindSessions {} -> () = home::find_sessions(app);
+    Forget { place: PathBuf } -> () = home::forget(app, &place);
+    LoadPreferences {} -> Preferences = Settings::load().unwrap_or_default().preferences;
+    Prefer { preference: Preference } -> () =
+        home::change_settings(app, |settings| settings.preferences.set(preference));
+    /// Every field for a number sends its text here.
+    ParseNumber { text: String, least: u64, most: Option<u64> } -> u64 =
+        number::parse_within(&text, least, most).map_err(Failure::invalid)?;
+
+    // The open session.
+    CloseSession {} -> () = open_session::close(app);
+    NoteDrawn { revision: u32 } -> () = open_session::note_drawn(app, revision);
+    DeclareWindow { window: Option<Tokens> } -> () = with(app, |it| declare_window(it, window))??;
+    /// Gives the added phrases that the session does not hold.
+    ChangePhrases { add: Vec<String>, remove: Vec<String> } -> Vec<String> =
+        with(app, |it| phrases::change(it.log(), &add, &remove))??;
+
+    // Presenting.
+    Present { on: bool } -> () = presenting::present(app, on).map_err(refused)?;
+    ToggleNotes {} -> () = presenting::toggle_notes(app).map_err(refused)?;
+    PublishNotes { notes: SpeakerNotes } -> () = presenting::publish_notes(app, notes);
+    /// A clicker sends its keys to the speaker notes while they have the focus.
+    ForwardKey { key: String } -> () = events::send(app, AppEvent::Key { key });
+
+    // Files.
+    /// A free path for a new file, named after the title.
+    SuggestPath { title: String, extension: String } -> PathBuf =
+        saving::suggest(&saving::file_name_for(&title, &extension));
+    PickPath { is_folder: bool } -> Option<String> = dialogs::pick(app, is_folder);
+    PickTarget { near: PathBuf } -> Option<String> = dialogs::pick_target(app, &near);
+    LoadDraft { name: String } -> StoredDraft = drafts::load(&name)?;
+    ChangeDraft { name: String, change: DraftChange } -> StoredDraft =
+        drafts::change(&name, change)?;
+    SaveDocument { document: Document, path: PathBuf, is_agreed: bool } -> () =
+        documents::save(app, &document, &path, is_agreed)?;
+    /// For a figure that is shown before it is saved.
+    DocumentText { document: Document } -> String = documents::text(app, &document)?;
+    OpenReview { document: Document } -> ReviewSummary = documents::open_review(app, &document)?;
+    TurnReview { search: String, page: usize } -> Option<ReviewPage> =
+        documents::review_page(app, &search, page);
+    StartLesson {} -> Option<LessonStart> = with(app, |it| documents::lesson_start(it))?;
+
+    // The model endpoint.
+    LoadEndpoint {} -> Option<Endpoint> = Settings::load()?.endpoint;
+    SetEndpoint { endpoint: Option<Endpoint> } -> () = endpoint::set(endpoint)?;
+    AskModel { prompt: String } -> String = endpoint::ask(&prompt)?;
+    CancelModel {} -> () = endpoint::cancel();
+    PrepareDigest { budget: Tokens, options: Options, digest: usize } -> Option<DigestRequest> =
+        with_mask(app, |it, mask| prepare_digest(it, mask, budget, &options, digest))?;
+
+    // The labs.
+    BudgetSheet { work: budget::BudgetWork } -> Option<budget::BudgetSheet> =
+        with_counted(app, |it| budget::BudgetSheet::of(it, &work))?;
+    BudgetHarnesses {} -> Vec<&'static str> = budget::harnesses();
+    MeasureFolder { query: budget::FolderQuery } -> budget::MeasuredFolder =
+        query.measure().map_err(Failure::invalid)?;
+    BuriedFiller { size: Tokens } -> String =
+        with_mask(app, |it, mask| buried::filler_from(it, size, mask))?;
+    BuriedVariants { experiment: buried::Experiment } -> Vec<buried::Variant> =
+        experiment.variants();
+    BuriedScores { experiment: buried::Experiment, trials: Vec<buried::Trial> }
+        -> buried::TrialScores = experiment.score(&trials);
+    InstructionFiles {} -> Vec<Redesign> = with(app, |it| Redesign::all_in(it.thread()))?;
+    ReadInstructions { path: PathBuf } -> Redesign = read_instructions(&path)?;
+    TryRedesign { redesign: Redesign } -> RedesignEffect =
+        with_counted(app, |it| redesign.effect(it))?;
+    CopyWindow { call: usize } -> Option<window::WrittenWindow> =
+        with_mask(app, |it, mask| window::WrittenWindow::copy_of(it, call, mask))?;
+    CountWindow { written: window::WrittenWindow } -> window::WindowCount = written.count();
+    WindowReport { written: window::WrittenWindow, predictions: window::Predictions }
+        -> window::WindowReport = written.report(predictions);
+    CollectClass { folder: PathBuf } -> Class =
+        Class::collect(&expand(&folder)).map_err(Failure::file)?;
+}
+
+#[tauri::command]
+pub async fn ask_desktop(
+    app: AppHandle,
+    request: DesktopRequest,
+) -> Result<DesktopResponse, Failure> {
+    block_in_place(|| request.answer(&app, &|| false))
+}
+
+fn refused(error: tauri::Error) -> Failure {
+    FailureKind::System.because(error)
+}
+
+/// For work whose words may leave the machine.
+fn with_mask<T>(app: &AppHandle, job: impl FnOnce(&Session, &Mask) -> T) -> Result<T, Failure> {
+    with_counted(app, |it| Ok(job(it, &it.mask(Privacy::Masked)?)))?
+}
+
+fn declare_window(session: &mut Session, window: Option<Tokens>) -> Result<(), Failure> {
+    session.declare_window(window);
+    let reference = session.log().reference();
+    Ok(Settings::change(|it| it.declare_window(reference, window))?)
+}
+
+fn prepare_digest(
+    session: &Session,
+    mask: &Mask,
+    budget: Tokens,
+    options: &Options,
+    digest: usize,
+) -> Option<DigestRequest> {
+    let digests = session.digests(StrategyName::Summarise, budget, options)?;
+    DigestRequest::of(session, digests.get(..=digest)?, mask)
+}
+
+fn read_instructions(path: &Path) -> Result<Redesign, Failure> {
+    let text = read_text(&expand(path)).map_err(Failure::file)?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Ok(Redesign::of(&name, &text))
+}
