@@ -1,4 +1,4 @@
-//! The one accounting of each call, from which every view takes its figures.
+//! Each call's breakdown of tokens, from which every view takes its numbers.
 
 use std::collections::HashSet;
 
@@ -27,21 +27,21 @@ impl Tally {
     }
 }
 
-/// How a call differs from the one before it. `new` and `sent_again` add up to its total or, where
-/// they are our estimates and those run high, to our sum.
+/// How a call differs from the call before. `new` and `sent_again` add up to the call's total or,
+/// where both are our estimates and run high, to our sum.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 pub struct Growth {
     pub new: Tokens,
     pub sent_again: Tokens,
     pub removed: Tokens,
-    /// Whether `new` and `sent_again` follow from the provider's figures alone.
+    /// Whether `new` and `sent_again` follow from the provider's counts alone.
     pub reported: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Account {
     pub tally: Tally,
-    /// The provider's figure where there is one, else the tally's sum.
+    /// The provider's count where there is one, else the tally's sum.
     pub tokens: Tokens,
     /// `tokens` minus the tally's sum.
     pub remainder: i64,
@@ -50,7 +50,7 @@ pub struct Account {
     pub growth: Growth,
     /// How many blocks, from the first, the call before sent too: all that a cache can serve.
     pub unchanged_blocks: usize,
-    /// Their tokens, with what the log lacks taken to be among them.
+    /// The size of the unchanged blocks, with what the log lacks taken to be among them.
     pub unchanged: Tokens,
     /// Our count of the rest of the blocks, with their role labels.
     pub changed: Tokens,
@@ -60,7 +60,7 @@ pub struct Account {
     pub typed: Tokens,
 }
 
-/// The cost of one role label in this call.
+/// The size of one role label in this call.
 pub fn label_tokens(call: &Call) -> Tokens {
     Family::of(call.model.as_deref()).calibration().per_message
 }
@@ -77,7 +77,7 @@ pub fn count_messages<'a>(
 
 /// The account of every call, in time proportional to the changes between them.
 pub fn accounts(thread: &Thread, counts: &Counts) -> Vec<Account> {
-    let mut ledger = Ledger {
+    let mut running = RunningCount {
         thread,
         counts,
         sequence: Vec::new(),
@@ -88,11 +88,12 @@ pub fn accounts(thread: &Thread, counts: &Counts) -> Vec<Account> {
     let mut previous = None;
     let calls = thread.calls().iter().zip(thread.sequences().changes());
     calls
-        .map(|(call, changes)| ledger.enter(call, previous.replace(call), changes))
+        .map(|(call, changes)| running.add_call(call, previous.replace(call), changes))
         .collect()
 }
 
-struct Ledger<'a> {
+/// The counts of a sequence, kept current as each call changes the sequence.
+struct RunningCount<'a> {
     thread: &'a Thread,
     counts: &'a Counts,
     sequence: Vec<BlockId>,
@@ -101,8 +102,8 @@ struct Ledger<'a> {
     sent_so_far: Tokens,
 }
 
-impl Ledger<'_> {
-    fn enter(&mut self, call: &Call, previous: Option<&Call>, changes: &[Splice]) -> Account {
+impl RunningCount<'_> {
+    fn add_call(&mut self, call: &Call, previous: Option<&Call>, changes: &[Splice]) -> Account {
         let before = self.tally.clone();
         let carried = self.sequence.len();
         changes.iter().for_each(|splice| self.apply(splice));
@@ -180,6 +181,7 @@ impl Ledger<'_> {
         count_messages(self.sequence[..at].last().map(block), run.map(block))
     }
 
+    /// The size of the blocks from position `at` on, with their role labels.
     fn tokens_from(&self, at: usize, call: &Call) -> Tokens {
         let rest = &self.sequence[at..];
         let blocks = rest.iter().map(|id| self.counts.get(self.thread, *id));
@@ -204,7 +206,7 @@ impl Ledger<'_> {
             .sum()
     }
 
-    /// A block that only moved was not removed.
+    /// The size of the blocks that `changes` remove. A block that only moves is not among them.
     fn removed_by(&self, changes: &[Splice]) -> Tokens {
         let mut gone: HashSet<&BlockId> =
             changes.iter().flat_map(|splice| &splice.remove).collect();
@@ -250,9 +252,9 @@ mod tests {
         let sketch =
             Sketch::of("system:100 prompt:10 | call:20 result:300 | reply:5 COMPACT summary:50 |");
         let accounts = accounts(&sketch.thread, &sketch.counts());
-        let figures = |account: &Account| (account.unchanged.0, account.sent_so_far.0);
+        let numbers = |account: &Account| (account.unchanged.0, account.sent_so_far.0);
 
-        let all: Vec<_> = accounts.iter().map(figures).collect();
+        let all: Vec<_> = accounts.iter().map(numbers).collect();
         assert_eq!(all, [(0, 118), (118, 118 + 446), (104, 118 + 446 + 158)]);
     }
 

@@ -37,7 +37,7 @@ impl LimitSource {
 pub struct Limit {
     pub window: Tokens,
     pub source: LimitSource,
-    /// Room kept for the reply. It shrinks when the call itself reaches into it.
+    /// Room kept for the reply, less any of that room which the call itself takes.
     pub reserve: Tokens,
     pub free: Tokens,
     /// By how much the call exceeds a declared window.
@@ -87,14 +87,16 @@ pub fn limits(
     calls().map(limit).collect()
 }
 
-/// A harness that compacts by itself just below the standard window did not have the large one.
+/// A harness that compacts by itself just below the standard window did not have the large window.
 fn filled_a_standard_window(thread: &Thread, accounts: &[Account], peak: Tokens) -> bool {
-    let is_automatic = |call: &&Call| call.compaction.as_ref().is_some_and(|it| it.automatic);
+    let before_automatic_compaction = |call: &Call| {
+        let compaction = call.compaction.as_ref()?;
+        call.follows.filter(|_| compaction.automatic)
+    };
     let mut compacted = thread
         .calls()
         .iter()
-        .filter(is_automatic)
-        .filter_map(|call| call.follows);
+        .filter_map(before_automatic_compaction);
     peak <= STANDARD_WINDOW
         && compacted.any(|call| accounts[call].tokens >= STANDARD_WINDOW.scaled(0.7))
 }
@@ -103,6 +105,7 @@ fn model_of(call: &Call) -> &str {
     call.model.as_deref().unwrap_or_default()
 }
 
+/// `peak` is the model's largest call.
 fn choose_window(
     declared: Option<Tokens>,
     recorded: Option<Tokens>,

@@ -23,8 +23,8 @@ pub fn parse_within(text: &str, least: u64, most: Option<u64>) -> Result<u64, St
 /// point before three digits separates thousands.
 pub fn parse(text: &str) -> Result<u64, String> {
     let typed = text.trim();
-    let small = typed.to_lowercase();
-    let bare = small.trim_start_matches(['+', '≈', '~', ' ']);
+    let lower_case = typed.to_lowercase();
+    let bare = lower_case.trim_start_matches(['+', '≈', '~', ' ']);
     let bare = bare.trim_end_matches("tokens").trim_end();
     let (digits, zeros) = match bare.strip_suffix(['k', 'm']) {
         Some(digits) if bare.ends_with('k') => (digits.trim_end(), 3),
@@ -55,7 +55,7 @@ pub fn parse(text: &str) -> Result<u64, String> {
     number.ok_or_else(too_large)
 }
 
-/// Its digits, if one kind of separator divides it into thousands, or into India's lakhs.
+/// The bare digits, if one kind of separator divides the number into thousands, or into India's lakhs.
 fn grouped(digits: &str, zeros: usize) -> Option<String> {
     let separator = digits.chars().find(|c| !c.is_ascii_digit());
     let groups: Vec<_> = digits.split(separator.unwrap_or(',')).collect();
@@ -74,7 +74,7 @@ fn grouped(digits: &str, zeros: usize) -> Option<String> {
     (is_valid && joined.bytes().all(|byte| byte.is_ascii_digit())).then_some(joined)
 }
 
-/// Its digits, if its last point or comma is a decimal one and it comes to a whole number.
+/// The bare digits, if the last point or comma is a decimal one and the value is whole.
 fn decimal(digits: &str, zeros: usize) -> Option<String> {
     let at = digits.rfind(['.', ','])?;
     let (whole, fraction) = (&digits[..at], digits[at + 1..].trim_end_matches('0'));

@@ -14,7 +14,7 @@ pub use tokenizer::{Encoding, Token};
 use crate::model::{Block, BlockId, Category, Content, Thread, Tokens};
 pub use crate::model::{Family, claude_version, drops_earlier_thinking};
 
-/// Stands in for the tokenizer until a block's turn comes, and where there is no text to give it.
+/// Stands in for the tokenizer until a block is counted, and for a block whose text is sealed.
 const BYTES_PER_TOKEN: u64 = 4;
 
 /// The count of each block of one thread.
@@ -32,7 +32,7 @@ impl Counts {
         counts
     }
 
-    /// Counts those of `wanted` that have no count yet, stopping after about `max_bytes` of text.
+    /// Counts the `wanted` blocks that have no count yet, stopping after about `max_bytes` of text.
     pub fn count(
         &mut self,
         thread: &Thread,
@@ -58,7 +58,7 @@ impl Counts {
         }
     }
 
-    /// A block's count, or a rough figure from its length while it waits to be counted.
+    /// A block's count, or an estimate from its length while the block waits to be counted.
     pub fn get(&self, thread: &Thread, id: BlockId) -> Tokens {
         let counted = self.counted.get(id.index()).copied().flatten();
         counted.unwrap_or_else(|| guess_block(thread.block(id), thread.family_of(id)))
@@ -91,7 +91,7 @@ pub fn count_block(block: &Block, family: Family) -> Tokens {
     })
 }
 
-/// A rough figure that needs no tokenizer.
+/// A rough estimate that needs no tokenizer.
 pub fn guess_block(block: &Block, family: Family) -> Tokens {
     count_without_text(block, family).unwrap_or_else(|| guess_from_length(block.text.len(), family))
 }
@@ -113,7 +113,7 @@ fn count_without_text(block: &Block, family: Family) -> Option<Tokens> {
 /// Models see a call as a name, keys and raw values, not as escaped JSON.
 fn count_tool_call(block: &Block, family: Family) -> Tokens {
     let calibration = family.calibration();
-    let mut seen = block.name.clone().unwrap_or_default();
+    let mut as_seen = block.name.clone().unwrap_or_default();
     let mut parameters = 0;
     match serde_json::from_str(&block.text) {
         Ok(Value::Object(arguments)) => {
@@ -122,12 +122,14 @@ fn count_tool_call(block: &Block, family: Family) -> Tokens {
                 let value = value
                     .as_str()
                     .map_or_else(|| value.to_string(), str::to_owned);
-                seen.extend([" ", &key, " ", &value]);
+                as_seen.extend([" ", &key, " ", &value]);
             }
         }
-        _ => seen.extend([" ", &block.text]),
+        _ => as_seen.extend([" ", &block.text]),
     }
-    count_text(&seen, family) + calibration.per_tool_call + calibration.per_parameter * parameters
+    count_text(&as_seen, family)
+        + calibration.per_tool_call
+        + calibration.per_parameter * parameters
 }
 
 #[cfg(test)]

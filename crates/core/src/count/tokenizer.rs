@@ -8,7 +8,7 @@ use tiktoken_rs::CoreBPE;
 use super::words::WordCounts;
 use crate::model::Tokens;
 
-/// tiktoken-rs panics on a run of a million spaces, so it never gets more than this at once.
+/// tiktoken-rs panics on a run of a million spaces, so text goes to it in chunks of at most this size.
 const LONGEST_CHUNK: usize = 256 * 1024;
 
 thread_local! {
@@ -22,7 +22,7 @@ pub enum Encoding {
     Cl100k,
 }
 
-/// One token and the bytes of the text that it stands for. It may end inside a character.
+/// One token and the bytes of the text that it stands for. A token may end inside a character.
 pub struct Token {
     pub id: u32,
     pub bytes: Range<usize>,
@@ -70,7 +70,7 @@ impl Encoding {
     }
 }
 
-/// Cuts before a line that starts with a letter where it can: no token spans such a place.
+/// Where possible, a chunk ends before a line that starts with a letter: no token spans such a place.
 fn chunks(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let mut end = rest.floor_char_boundary(LONGEST_CHUNK);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-/// With this many, the cache starts afresh, so that its memory is bounded.
+/// With this many words, the cache starts afresh, so that its memory is bounded.
 const MOST_WORDS: usize = 150_000;
 /// A longer word is unlikely to come again.
 const LONGEST_WORD: usize = 64;
@@ -15,7 +15,7 @@ static CUTS: LazyLock<Vec<bool>> = LazyLock::new(|| {
     pairs.map(|[before, after]| is_cut(before, after)).collect()
 });
 
-/// The counts of the words that one encoding has met. A count fits a byte, as a token is at least one long.
+/// The counts of the words that one encoding has met. A count fits a byte, as a token is at least one byte long.
 #[derive(Default)]
 pub struct WordCounts {
     /// Most words fit in their key, which spares a look elsewhere in memory.
@@ -55,7 +55,7 @@ impl WordCounts {
     }
 }
 
-/// The first `length` bytes of `text` and their number, if both fit in 16 bytes.
+/// The first `length` bytes of `text`, and `length` itself, if together they fit in 16 bytes.
 fn short_key(text: &[u8], length: usize) -> Option<(u64, u64)> {
     let bytes = u128::from_le_bytes(*text.first_chunk().filter(|_| length < 16)?);
     let key = bytes & ((1 << (8 * length)) - 1) | (length as u128) << 120;

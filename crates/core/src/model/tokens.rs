@@ -5,7 +5,7 @@ use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-/// A number of tokens. Arithmetic saturates, because a log can claim any figure.
+/// A number of tokens. Arithmetic saturates, because a log can claim any number.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS,
 )]

@@ -116,8 +116,8 @@ impl Class {
                 text(own.map_or("", |each| &each.answer))
             };
             let who = [row.student.as_str(), &row.file, group.key()].map(text);
-            let figures = who.into_iter().chain(keys.iter().map(number));
-            figures.chain(questions.iter().map(answer)).collect()
+            let cells = who.into_iter().chain(keys.iter().map(number));
+            cells.chain(questions.iter().map(answer)).collect()
         };
         spreadsheet::csv(
             [headings.map(text).collect()]

@@ -29,7 +29,7 @@ pub struct WindowReport {
 }
 
 impl WrittenWindow {
-    /// Its figures do not depend on which blocks are switched off just now.
+    /// The numbers do not depend on which blocks are switched off just now.
     pub fn report(&self, predictions: Predictions) -> WindowReport {
         let indexes = |is_wanted: &dyn Fn(&WrittenBlock) -> bool| -> Vec<_> {
             (0..self.blocks.len())
