@@ -99,7 +99,7 @@ fn print(
         if tokens == Tokens::ZERO {
             "-".into()
         } else {
-            estimate(tokens)
+            String::from(estimate(tokens))
         }
     };
     let files = measured.files.iter();
@@ -120,7 +120,7 @@ fn print(
         let limit = check.limit.map_or("-".into(), |limit| limit.to_string());
         vec![
             check.tenant.into(),
-            estimate(check.tokens),
+            estimate(check.tokens).into(),
             limit,
             if check.exceeded { "exceeded" } else { "" }.into(),
         ]

@@ -38,7 +38,7 @@ pub fn run(
     let total = vec![
         "Total".into(),
         grouped(view.bytes),
-        estimate(view.estimated_tokens),
+        estimate(view.estimated_tokens).into(),
     ];
     output.table(&["Form", ">Bytes", ">Bytes ÷ 4"], rows.chain([total]))?;
     output.line("\nNot observed:")?;
@@ -52,7 +52,7 @@ fn rows_of(category: &ByteCategory, expand: bool) -> Vec<Vec<String>> {
     let mut rows = vec![vec![
         category.name.into(),
         grouped(category.bytes),
-        estimate(category.estimated_tokens),
+        estimate(category.estimated_tokens).into(),
     ]];
     for message in category.messages.iter().filter(|_| expand) {
         let name = message.message.map_or_else(

@@ -1,17 +1,16 @@
 use ctxview_core::account::Account;
 use ctxview_core::model::{Call, CallKind, Problem, Thread, Tokens};
 use ctxview_core::text::{estimate, total};
-use ctxview_export::tables::call_json;
+use ctxview_export::tables::CallRow;
 use ctxview_session::Session;
 use ctxview_views::{RemainderView, Tenant};
 use serde::{Serialize, Serializer};
-use serde_json::Value;
 
 use crate::output::{Output, signed_estimate};
 use crate::{Failure, opening};
 
 #[derive(Serialize)]
-struct Report<'a, Calls: Iterator<Item = Value> + Clone> {
+struct Report<'a, Calls: Iterator<Item = CallRow> + Clone> {
     format: &'a str,
     title: Option<&'a str>,
     #[serde(serialize_with = "one_by_one")]
@@ -21,7 +20,7 @@ struct Report<'a, Calls: Iterator<Item = Value> + Clone> {
 
 /// Thousands of calls, held as JSON all at once, would take a sixth of the program's memory.
 fn one_by_one<S: Serializer>(
-    calls: &(impl Iterator<Item = Value> + Clone),
+    calls: &(impl Iterator<Item = CallRow> + Clone),
     out: S,
 ) -> Result<S::Ok, S::Error> {
     out.collect_seq(calls.clone())
@@ -34,8 +33,7 @@ pub fn run(session: &Session, output: &mut Output) -> Result<(), Failure> {
     let calls = || (1..).zip(thread.calls().iter().zip(accounts));
 
     if output.wants_json {
-        let calls = calls()
-            .map(|(number, (call, account))| call_json(number, call, account, limits[number - 1]));
+        let calls = (0..accounts.len()).map(|index| CallRow::of(session.analysis(), index));
         return Ok(output.json(Report {
             format: session.log().format(),
             title: thread.title.as_deref(),
@@ -68,12 +66,12 @@ pub fn run(session: &Session, output: &mut Output) -> Result<(), Failure> {
         let mut row = vec![
             number.to_string(),
             call.prompt.to_string(),
-            total(account.tokens, call.reported_tokens().is_some()),
+            total(account.tokens, call.reported_tokens().is_some()).into(),
         ];
         row.extend(
             tenants
                 .iter()
-                .map(|tenant| estimate(tenant.tokens(&account.tally))),
+                .map(|tenant| estimate(tenant.tokens(&account.tally)).into()),
         );
         row.push(
             call.reported_tokens()

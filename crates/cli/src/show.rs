@@ -54,7 +54,7 @@ pub fn run(
             id.to_string(),
             role,
             view.category.key().into(),
-            estimate(view.tokens),
+            estimate(view.tokens).into(),
             excerpt(&view.label, 70),
         ]
     };
@@ -72,7 +72,7 @@ pub fn run(
         |name: &str, tokens, note| vec![String::new(), String::new(), name.into(), tokens, note];
     let labels = beyond_blocks(
         "role_labels",
-        estimate(account.tally.role_labels),
+        estimate(account.tally.role_labels).into(),
         String::new(),
     );
     let remainder = RemainderView::of(call, account).map(|remainder| {

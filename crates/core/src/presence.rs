@@ -94,7 +94,7 @@ impl Presence {
             .map_or(Standing::Never, |(call, id)| Standing::NotYet(id, call))
     }
 
-    /// A request for a title lacks nearly everything, and removes nothing.
+    /// The first of `calls` that is part of the conversation. A side request lacks most blocks, but removes none.
     fn in_conversation(&self, mut calls: Range<usize>) -> Option<usize> {
         calls.find(|call| !self.is_beside[*call])
     }

@@ -6,8 +6,6 @@ use std::sync::Arc;
 use ctxview_core::model::{Action, BlockId, Category, FileAccess, Thread};
 use ctxview_core::presence::Presence;
 use ctxview_core::text::excerpt;
-use serde::Serialize;
-use ts_rs::TS;
 
 use crate::entry::Place;
 use crate::keys::{Identity, attached_file, is_unchanged_note};
@@ -16,7 +14,7 @@ use crate::replay::Replay;
 const LONGEST_NAME: usize = 80;
 
 /// A recorded call needed something that the strategy had removed.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Miss {
     /// An index.
     pub call: usize,
@@ -24,6 +22,7 @@ pub struct Miss {
     pub block: BlockId,
     /// The tool call, in that call's reply, that needs it.
     pub needed_by: BlockId,
+    /// Not masked.
     pub sentence: Arc<str>,
 }
 

@@ -18,6 +18,8 @@ pub struct Simulation {
     #[ts(as = "Vec<Batch>")]
     pub removals: Vec<Removal>,
     pub digests: Vec<Digest>,
+    /// The eviction view masks them, and sends them beside the simulation.
+    #[serde(skip)]
     pub misses: Vec<Miss>,
     /// Of the fact that was followed, if one was.
     pub fate: Option<Fate>,

@@ -2,8 +2,9 @@
 
 mod error;
 mod figures;
+mod input;
 mod markup;
-mod matter;
+
 mod page;
 pub mod review;
 pub mod saving;
@@ -20,7 +21,7 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 pub use self::error::Error;
-use self::matter::Matter;
+use self::input::ExportInput;
 pub use self::page::{PageAnswers, PageContent};
 use self::review::Words;
 
@@ -88,7 +89,7 @@ pub struct Export<'a> {
 
 enum Content<'a> {
     Frozen(Box<Frozen>),
-    Matter(Box<Matter<'a>>),
+    Input(Box<ExportInput<'a>>),
 }
 
 impl<'a> Export<'a> {
@@ -101,7 +102,7 @@ impl<'a> Export<'a> {
                 };
                 Content::Frozen(session.freeze(&plan)?.into())
             }
-            _ => Content::Matter(Matter::of(session, request)?.into()),
+            _ => Content::Input(ExportInput::of(session, request)?.into()),
         };
         Ok(Self {
             session,
@@ -114,7 +115,7 @@ impl<'a> Export<'a> {
     pub fn words(&self) -> Result<Words, Error> {
         match &self.content {
             Content::Frozen(frozen) => Ok(Words::of_lesson(frozen)),
-            Content::Matter(matter) => matter.words(),
+            Content::Input(input) => Ok(input.words()),
         }
     }
 
@@ -125,13 +126,13 @@ impl<'a> Export<'a> {
                 page::render(*frozen, self.session, self.request.budget, assets)?.into()
             }
             Content::Frozen(frozen) => frozen.text.into(),
-            Content::Matter(matter) => match format {
-                ExportFormat::Png => figures::png(&figures::svg(&matter), assets)?,
-                ExportFormat::Csv => tables::csv(&matter)?,
-                ExportFormat::Json => tables::json(&matter).into(),
-                ExportFormat::Worksheet => worksheet::sheet(&matter)?.into(),
-                ExportFormat::Answers => worksheet::key(&matter)?.into(),
-                _ => figures::svg(&matter).into(),
+            Content::Input(input) => match format {
+                ExportFormat::Png => figures::png(&figures::svg(&input, assets)?, assets)?,
+                ExportFormat::Csv => tables::csv(&input)?,
+                ExportFormat::Json => tables::json(&input).into(),
+                ExportFormat::Worksheet => worksheet::sheet(&input).into(),
+                ExportFormat::Answers => worksheet::key(&input).into(),
+                _ => figures::svg(&input, assets)?.into(),
             },
         })
     }

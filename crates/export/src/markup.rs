@@ -1,6 +1,6 @@
 //! Text in HTML and SVG.
 
-/// It stays text, between tags and in a quoted attribute.
+/// Safe between tags and in a quoted attribute.
 pub fn escaped(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {

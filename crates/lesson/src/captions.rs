@@ -262,7 +262,9 @@ impl Target<'_> {
         };
         let new_lab = || EvictionLab::new(self.analysis).into();
         let mut lab = self.lab.get_or_init(new_lab).borrow_mut();
-        lab.view(&query, &|| false)?.lanes.pop()
+        lab.view(&query, self.analysis.mask(), &|| false)?
+            .lanes
+            .pop()
     }
 }
 

@@ -28,13 +28,13 @@ pub struct Agents {
 pub struct AgentSummary {
     pub title: Option<MaskedText>,
     pub calls: usize,
-    /// The size of its first call.
+    /// The size of the first call.
     pub first: Tokens,
-    /// Its largest call.
+    /// The largest call.
     pub peak: CallBar,
-    /// The sum of its calls.
+    /// The sum of the calls.
     pub total_sent: Tokens,
-    /// Whether the provider reported every one of its totals.
+    /// Whether the provider reported every call's total.
     pub reported: bool,
     /// The size of each call; in a long session, the largest of every `calls_per_size` calls.
     pub sizes: Vec<Tokens>,
@@ -90,7 +90,7 @@ impl Agents {
 }
 
 impl AgentSummary {
-    /// Of the calls from `first` on.
+    /// Sums up the calls from `first` on.
     fn of(analysis: &Analysis, first: usize) -> Option<Self> {
         let thread = analysis.thread();
         let accounts = analysis.accounts();

@@ -15,7 +15,7 @@ pub struct CallBar {
     pub call: usize,
     /// The call's total.
     pub tokens: Tokens,
-    /// Whether `tokens` is the provider's own figure.
+    /// Whether `tokens` is the provider's own number.
     pub reported: bool,
     /// The sequence in order. The runs are our counts, so their sum may differ a little from a reported total.
     pub runs: Vec<CategoryRun>,
@@ -55,7 +55,7 @@ impl CallBar {
         })
     }
 
-    /// The room that it needs on a scale.
+    /// The room that the bar needs on a scale.
     pub(crate) fn length(&self) -> Tokens {
         self.tokens
             .max(self.runs.iter().map(|run| run.tokens).sum())

@@ -22,7 +22,7 @@ pub struct CallView {
     pub changes: Vec<Splice>,
     pub reply: Vec<BlockId>,
     pub tokens: Tokens,
-    /// Whether `tokens` is the provider's own figure.
+    /// Whether `tokens` is the provider's own number.
     pub reported: bool,
     /// The sum of our own counts, which is `tokens` less the remainder.
     pub counted: Tokens,
@@ -40,7 +40,7 @@ pub struct CallView {
     pub limit: Option<Limit>,
     pub fidelity: Fidelity,
     pub compacted: bool,
-    /// It does not continue the call before it.
+    /// The call does not continue the one before it.
     pub rewound: bool,
     pub inherited: bool,
 }
@@ -118,7 +118,11 @@ impl RemainderView {
     }
 
     pub fn name(&self) -> &'static str {
-        if self.unlogged {
+        Self::name_of(self.unlogged)
+    }
+
+    pub fn name_of(is_unlogged: bool) -> &'static str {
+        if is_unlogged {
             "Not in this log"
         } else {
             "Counting difference"

@@ -89,7 +89,7 @@ impl LineDiff {
     }
 }
 
-/// Unlike an excerpt it keeps the indentation, which may be the change.
+/// Keeps the indentation, which may be the change.
 fn clipped(line: &MaskedText) -> MaskedText {
     match line.char_indices().nth(LONGEST_LINE) {
         Some((end, _)) => masked_format!("{}…", line.slice(..end)),

@@ -2,6 +2,8 @@
 
 use ctxview_core::Analysis;
 use ctxview_core::cost::Rates;
+use ctxview_core::mask::{Mask, MaskedText};
+use ctxview_core::masked_format;
 use ctxview_core::model::{BlockId, Call, Missing, Splice, Tokens};
 use ctxview_evict::{
     Fact, Fate, Located, Miss, Options, Run, Scorecard, Simulation, Simulator, StrategyInfo,
@@ -45,6 +47,7 @@ pub struct ReplayView {
 pub struct Lane {
     pub strategy: StrategyInfo,
     pub simulation: Simulation,
+    pub misses: Vec<MissView>,
     pub score: Scorecard,
 }
 
@@ -60,7 +63,34 @@ pub struct EvictionView {
     /// The blocks that hold the followed fact, and what really became of it.
     pub fact_blocks: Vec<BlockId>,
     pub real_fate: Option<Fate>,
-    pub real_misses: Vec<Miss>,
+    pub real_misses: Vec<MissView>,
+}
+
+/// A recorded call needed something that the strategy had removed.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct MissView {
+    /// An index.
+    pub call: usize,
+    /// The newest block that would have served.
+    pub block: BlockId,
+    /// The tool call, in that call's reply, that needs the block.
+    pub needed_by: BlockId,
+    pub sentence: MaskedText,
+}
+
+impl MissView {
+    /// A miss's sentence names a file or a command.
+    fn all(misses: &[Miss], mask: &Mask) -> Vec<Self> {
+        let view = |miss: &Miss| Self {
+            call: miss.call,
+            block: miss.block,
+            needed_by: miss.needed_by,
+            sentence: mask.quote_or(miss.sentence.clone(), || {
+                masked_format!("Call {} needs a block that is gone.", miss.call + 1)
+            }),
+        };
+        misses.iter().map(view).collect()
+    }
 }
 
 /// Misses and cost against budget, for every strategy.
@@ -86,7 +116,7 @@ pub struct EvictionLab {
     fact: Option<Located>,
 }
 
-/// Tells that a newer question has made this one pointless.
+/// Whether a newer query has replaced this one.
 pub type IsCancelled<'a> = &'a (dyn Fn() -> bool + Sync);
 
 impl EvictionLab {
@@ -109,9 +139,11 @@ impl EvictionLab {
         }
     }
 
+    /// The mask is given anew each time, so that changing it needs no new replay.
     pub fn view(
         &mut self,
         query: &EvictionQuery,
+        mask: &Mask,
         is_cancelled: IsCancelled,
     ) -> Option<EvictionView> {
         let thread = self.simulator.analysis().thread();
@@ -134,6 +166,7 @@ impl EvictionLab {
             Some(Lane {
                 strategy: strategy.info(budget, options),
                 score: score(&simulation),
+                misses: MissView::all(&simulation.misses, mask),
                 simulation,
             })
         };
@@ -161,7 +194,7 @@ impl EvictionLab {
             rates: self.simulator.rates(),
             fact_blocks: fact.map(|fact| fact.blocks.clone()).unwrap_or_default(),
             real_fate: real.fate,
-            real_misses: real.misses,
+            real_misses: MissView::all(&real.misses, mask),
         })
     }
 
@@ -268,6 +301,7 @@ fn budget_penalty(simulator: &Simulator, budget: Tokens) -> (usize, usize) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use ctxview_core::mask::Privacy;
     use ctxview_core::sketch::Sketch;
 
     fn five_turns() -> Sketch {
@@ -290,6 +324,34 @@ mod tests {
     }
 
     #[test]
+    fn a_miss_names_its_file_only_as_far_as_the_mask_allows() {
+        let notation =
+            "prompt:5 | read:5=merger result:900 | reply:5 prompt:400 | edit:5=merger result:5 |";
+        let mut lab = EvictionLab::new(&Sketch::of(notation).analysis());
+        let query = EvictionQuery {
+            budget: Some(Tokens(1000)),
+            strategies: vec![StrategyName::SlidingWindow],
+            options: Options::default(),
+            fact: None,
+        };
+        let sentence = |mask: Mask| {
+            let view = lab.view(&query, &mask, &|| false).unwrap();
+            view.lanes[0].misses[0].sentence.clone()
+        };
+        let masks = [
+            Mask::default(),
+            Mask::new(Privacy::Full, &["merger".into()]),
+            Mask::new(Privacy::Structure, &[]),
+        ];
+        let expected = [
+            "Call 3 edits merger, which it can no longer see.",
+            "Call 3 edits [hidden], which it can no longer see.",
+            "Call 3 needs a block that is gone.",
+        ];
+        assert_eq!(masks.map(sentence), expected);
+    }
+
+    #[test]
     fn a_sweep_agrees_with_the_view_and_both_can_be_cancelled() {
         let sketch = five_turns();
         let options = Options::default();
@@ -304,7 +366,7 @@ mod tests {
             fact: None,
         };
         for (lane, curve) in lab
-            .view(&query, &|| false)
+            .view(&query, &Mask::default(), &|| false)
             .unwrap()
             .lanes
             .iter()
@@ -312,6 +374,6 @@ mod tests {
         {
             assert_eq!(lane.score, curve.scores[6]);
         }
-        assert_eq!(lab.view(&query, &|| true), None);
+        assert_eq!(lab.view(&query, &Mask::default(), &|| true), None);
     }
 }

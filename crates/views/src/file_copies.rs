@@ -140,17 +140,17 @@ impl<'a> Copies<'a> {
         let shown = self.analysis.shown();
         let is_result = self.analysis.thread().block(copy.block).category == Category::ToolResults;
         let call = self.answered.get(&copy.block).filter(|_| is_result);
-        let read = |call: &Block, _: Option<&str>| {
+        let read = |call: &Block| {
             file_read_by(call)
                 .or(call.subject.as_deref())
-                .map(str::to_owned)
+                .unwrap_or_default()
+                .to_owned()
         };
-        let name = |block: &Block, project: Option<&str>| {
-            Some(short_path(block.name.as_deref()?, project))
-        };
+        let name = || shown.block(copy.block).name_as_path();
         let path = call
-            .and_then(|call| shown.block(*call).path(read))
-            .or_else(|| shown.block(copy.block).path(name))
+            .map(|call| shown.block(*call).describe(read))
+            .filter(|path| !path.is_empty())
+            .or_else(name)
             .unwrap_or(copy.category.noun().into());
         path.excerpt(LONGEST_NAME)
     }
@@ -188,7 +188,8 @@ impl<'a> Copies<'a> {
         }
     }
 
-    /// Where no id ties the two: the tool call just before it that its cause names, or that worked in its folder.
+    /// The tool call that brought the file in. Without a shared id, that is the call in the last reply which
+    /// the file's cause names, or which worked in the file's folder.
     fn causing_call(&self, copy: &FileCopy) -> Option<BlockId> {
         if let Some(call) = self.answered.get(&copy.block) {
             return Some(*call);

@@ -116,7 +116,7 @@ impl<'a> FileText<'a> {
         lines
     }
 
-    /// How many lines it has, blank ones at the end included.
+    /// How many lines the file has, blank ones at the end included.
     pub fn length(&self) -> usize {
         let blank = self.text.lines().skip(self.own.end);
         let blank = blank.take_while(|line| line.trim().is_empty()).count();
@@ -128,14 +128,14 @@ impl<'a> FileText<'a> {
             }
     }
 
-    /// Whether its numbers or a note show that some of the file is left out.
+    /// Whether the line numbers or a note show that some of the file is left out.
     pub fn is_partial(&self) -> bool {
         let first = self.text.lines().nth(self.own.start).and_then(split_number);
         let starts_late = first.is_some_and(|(number, ..)| number > 1);
         (self.prefix == Prefix::Number && starts_late) || CUT.is_match(&self.text)
     }
 
-    /// Whether a read brought only a word from the harness, such as "File not found".
+    /// Whether a read brought only a message from the harness, such as "File not found".
     pub fn is_notice(&self) -> bool {
         let is_short = self.prefix == Prefix::None && self.own.len() <= LONGEST_NOTICE_LINES;
         self.own.is_empty() || (is_short && NOTICE.is_match(&self.text))

@@ -1,4 +1,4 @@
-//! Where instructions came from.
+//! The folder tree of a session's instruction and memory files.
 
 use ctxview_core::Analysis;
 use ctxview_core::mask::MaskedText;
@@ -21,7 +21,7 @@ pub struct FileTree {
     pub rows: Vec<FileRow>,
     /// How many files are not among the rows.
     pub more: usize,
-    /// The size of those that the call carries.
+    /// The size of the files that the call carries.
     pub tokens: Tokens,
     /// The log is known to leave instruction files out, so the tree may be incomplete.
     pub log_lacks_files: bool,
@@ -31,7 +31,7 @@ pub struct FileTree {
 pub struct FileRow {
     /// From 0.
     pub depth: usize,
-    /// A folder's ends in a slash, and may span several levels.
+    /// A folder's label ends in a slash, and may span several levels.
     pub label: MaskedText,
     /// Null for a folder.
     pub file: Option<TreeFile>,
@@ -114,7 +114,7 @@ impl TreeFile {
         };
         let copy = file.iter().find(|copy| copy.block == block)?;
         Some(Self {
-            // The first copy's, so that the row stays in its place from call to call.
+            // The first copy's path, so that the row stays in its place from call to call.
             path: copies.shown_path(file.first()?),
             state: standing.into(),
             loaded: Some(copies.loaded(copy)),
@@ -134,7 +134,7 @@ impl TreeFile {
     }
 }
 
-/// From the home folder where it lies there, which stand-in names no longer tell.
+/// Starts with `~` if the real path lies in a home folder, which a stand-in name would not show.
 fn project_folder(analysis: &Analysis) -> Option<MaskedText> {
     let own = from_home(analysis.thread().project.as_deref()?);
     let mut shown = analysis
@@ -154,7 +154,7 @@ fn is_outside(path: &str) -> bool {
     path.starts_with(['~', '/']) || path.contains(":/")
 }
 
-/// Each file with its place in the tree. Beside files from above the project, the project's go in its folder.
+/// Each file with its path in the tree. The project's folder is shown only if some file lies outside it.
 fn placed(files: Vec<TreeFile>, project: MaskedText) -> Vec<(MaskedText, TreeFile)> {
     let project = Some(project).filter(|_| files.iter().any(|file| is_outside(&file.path)));
     let place = |file: TreeFile| {

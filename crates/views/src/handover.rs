@@ -1,4 +1,5 @@
-//! What passed between a parent and a sub-agent. No id ties them in every format, so their words do.
+//! What passed between a parent and a sub-agent. Not every format links the two by an id, so they
+//! are matched by their words.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -15,7 +16,7 @@ use crate::helpers::numbered;
 use crate::phrase::{Phrase, readable, unescaped};
 
 const LONGEST_EXCERPT: usize = 240;
-/// An answer is known again by its first words, as a harness may cut it short.
+/// An answer is recognised by its first words, as a harness may cut it short.
 const ANSWER_WORDS: usize = 12;
 const DELEGATING_TOOLS: [&str; 4] = ["agent", "task", "delegate", "spawn"];
 /// Words by which a result only confirms that a sub-agent has started.
@@ -60,8 +61,8 @@ struct Candidate {
 }
 
 impl Candidate {
-    /// The length and the place of the longest argument that the task holds. One word, such as the
-    /// agent's name, has no length: it is all there is to go by when the task is encrypted.
+    /// The length and the index of the longest argument that `task` contains. A single word, such as the
+    /// agent's name, counts as length 0: it decides only when the task is encrypted.
     fn best_argument(&self, task: &str) -> Option<(usize, usize)> {
         let arguments = self.arguments.iter().map(|text| text.trim()).enumerate();
         let held = arguments.filter(|(_, text)| {

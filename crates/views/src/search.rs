@@ -53,13 +53,13 @@ pub enum FindAnswer {
         by_compaction: bool,
         back_at: Option<usize>,
     },
-    /// It is first sent at `call`, which is after the playhead.
+    /// The phrase is first sent at `call`, which is later than the call asked about.
     NotYet {
         block: BlockId,
         call: usize,
     },
     NeverSent,
-    /// It is nowhere in the log, which lacks these parts of the call.
+    /// The phrase is nowhere in the log, which lacks these parts of the call.
     CannotTell {
         missing: Vec<&'static str>,
     },
@@ -134,7 +134,7 @@ impl FindAnswer {
         }
     }
 
-    fn sentence(&self, playhead: usize, is_in_log: bool) -> MaskedText {
+    fn sentence(&self, asked_call: usize, is_in_log: bool) -> MaskedText {
         let aside = if is_in_log {
             " The log has it only in text that no call shows to the model."
         } else {
@@ -147,7 +147,7 @@ impl FindAnswer {
                 ..
             } => masked_format!(
                 "Present in call {}, at token ≈{}, ≈{} from the frontier.",
-                playhead + 1,
+                asked_call + 1,
                 position,
                 to_frontier
             ),

@@ -22,7 +22,7 @@ pub struct WindowSizes {
     pub calls: usize,
     pub peak: Tokens,
     pub peak_call: usize,
-    /// Whether `peak` is the provider's own figure.
+    /// Whether `peak` is the provider's own number.
     pub peak_reported: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Skills load late: what they cost, against keeping them always on.
+//! What skills cost when they load late, and what they would cost if always on.
 
 use ctxview_core::Analysis;
 use ctxview_core::mask::MaskedText;
@@ -43,9 +43,9 @@ pub struct SkillBody {
     pub state: FileState,
     /// How many calls carry it.
     pub calls: usize,
-    /// Its size in each call that carries it, over the whole session.
+    /// The body's size in each call that carries it, over the whole session.
     pub paid: Tokens,
-    /// Its size in every call of the session.
+    /// The body's size in every call of the session.
     pub always_on: Tokens,
 }
 

@@ -1,9 +1,11 @@
-//! The tenant table: who occupies the window, and who controls that.
+//! The tenant table: a call's tokens by group of categories, and who controls each group.
 
 use ctxview_core::account::Tally;
 use ctxview_core::model::{Category, Tokens};
 use serde::Serialize;
 use ts_rs::TS;
+
+use crate::palette::Paint;
 
 pub struct Tenant {
     pub name: &'static str,
@@ -64,6 +66,11 @@ impl Tenant {
     /// The stable name in policies and hand-ins.
     pub fn key(&self) -> String {
         self.short_name.to_lowercase()
+    }
+
+    pub fn paint(&self) -> Paint {
+        let category = self.categories.first().copied();
+        category.map_or(Paint::ROLE_LABELS, Paint::of)
     }
 
     pub fn tokens(&self, tally: &Tally) -> Tokens {

@@ -1,4 +1,4 @@
-//! Tool calls that went wrong on the way through a log.
+//! Tool calls without a result, run twice, or repeating a read.
 
 use std::collections::{HashMap, HashSet};
 
@@ -14,7 +14,7 @@ use crate::helpers::{answered_calls, numbered};
 use crate::label;
 
 const MOST_FLAGS: usize = 100;
-/// Longer arguments are those of no read, and are not worth comparing.
+/// A call with longer arguments is not a read, so it is not compared.
 const LONGEST_READ: usize = 2000;
 
 /// The faults among the blocks of one call and its reply.
@@ -155,7 +155,7 @@ fn is_abandoned(thread: &Thread, presence: &Presence, id: BlockId) -> bool {
         && (presence.first_call(id).is_some() || (is_last_reply && is_prompted))
 }
 
-/// One result may come in several blocks, but those differ, and one record holds them all.
+/// A further block is a second result if it repeats the first, or comes from another line of the log.
 fn second_results(analysis: &Analysis, exchange: &Exchange) -> Vec<(BlockId, ToolFault)> {
     let thread = analysis.thread();
     let mut results = exchange.answers.iter().copied().filter(|id| {

@@ -24,7 +24,7 @@ pub struct ToolList {
     /// The definitions that the model is shown, by whether the session ever calls them.
     pub used: ToolTotal,
     pub unused: ToolTotal,
-    /// Its tokens are what they would cost if they were loaded.
+    /// The deferred definitions, with what they would cost once loaded.
     pub deferred: ToolTotal,
     /// Tools that the session calls and that no call defines, most used first.
     pub undefined: Vec<UndefinedTool>,
@@ -163,7 +163,7 @@ fn definitions_in(thread: &Thread, call: usize) -> Vec<BlockId> {
     definitions
 }
 
-fn uses_by_name(analysis: &Analysis, playhead: usize) -> HashMap<&str, Uses> {
+fn uses_by_name(analysis: &Analysis, until: usize) -> HashMap<&str, Uses> {
     let thread = analysis.thread();
     let replies = thread.calls().iter().enumerate();
     let mut made: Vec<(usize, BlockId)> = replies
@@ -197,7 +197,7 @@ fn uses_by_name(analysis: &Analysis, playhead: usize) -> HashMap<&str, Uses> {
                 so_far: 0,
                 all: 0,
             });
-            uses.so_far += usize::from(call <= playhead);
+            uses.so_far += usize::from(call <= until);
             uses.all += 1;
         }
     }
@@ -217,7 +217,7 @@ fn names_defined_by(definition: &Block) -> HashSet<String> {
         .collect()
 }
 
-/// Where a stand-in name hides the server, it is still told that there is one.
+/// If a stand-in name hides the server, "MCP server" is given instead.
 fn name_and_server(analysis: &Analysis, id: BlockId) -> (MaskedText, Option<MaskedText>) {
     let own = analysis.thread().block(id).name.as_deref();
     let shown = analysis.shown().block(id).field(|block| &block.name);

@@ -1,4 +1,4 @@
-//! Nothing is overwritten: versions of one file stand side by side in a call.
+//! The files of which a call carries several versions.
 
 use ctxview_core::Analysis;
 use ctxview_core::layout::Layout;
@@ -40,7 +40,7 @@ pub struct FileVersion {
     pub number: usize,
     pub block: BlockId,
     pub tokens: Tokens,
-    /// The tokens before it.
+    /// The tokens before the version in the call.
     pub position: Tokens,
     pub first_call: usize,
     /// From the version listed before it. Null for the first.
@@ -73,7 +73,7 @@ impl Versions {
     }
 }
 
-/// A copy that says what the one before it says is no new version.
+/// Drops each copy whose lines equal those of the copy before it.
 fn drop_repeats(analysis: &Analysis, file: &mut Vec<FileCopy>) {
     let text = |copy: &FileCopy| FileText::of(analysis.thread().block(copy.block));
     file.dedup_by(|later, earlier| text(later).lines() == text(earlier).lines());

@@ -45,7 +45,7 @@
   const budget = $derived(view.budget);
   const scale = $derived(Math.max(budget, widest));
   const fate = $derived(lane ? lane.simulation.fate : view.real_fate);
-  const misses = $derived(lane?.simulation.misses ?? view.real_misses);
+  const misses = $derived(lane?.misses ?? view.real_misses);
 
   const later = $derived(pictures.later(lane));
   const earlier = $derived(playhead.moving ? pictures.earlier(lane) : later);

@@ -1,6 +1,6 @@
 <!-- The scorecard for a projector: three figures, and the misses. -->
 <script lang="ts">
-  import type { EvictionView, Miss, Scorecard } from '../backend';
+  import type { EvictionView, MissView, Scorecard } from '../backend';
   import Fit from '../draw/Fit.svelte';
   import { dollars, estimate } from '../format';
   import type { Needs } from '../session/viewer.svelte';
@@ -12,10 +12,10 @@
   const dearest = $derived(Math.max(...scoresOf(view).map(([, score]) => score.cost_with_cache)));
   /** Each miss once, in the order of the calls, with the strategies that have it. */
   const misses = $derived.by(() => {
-    const all = view.lanes.flatMap(({ strategy, simulation }) =>
-      simulation.misses.map((miss) => ({ miss, title: strategy.title })),
+    const all = view.lanes.flatMap((lane) =>
+      lane.misses.map((miss) => ({ miss, title: lane.strategy.title })),
     );
-    const bySentence: Record<string, { miss: Miss; titles: string[] }> = {};
+    const bySentence: Record<string, { miss: MissView; titles: string[] }> = {};
     for (const { miss, title } of all.sort((a, b) => a.miss.call - b.miss.call)) {
       const { titles } = (bySentence[miss.sentence] ??= { miss, titles: [] });
       if (!titles.includes(title)) titles.push(title);

@@ -104,13 +104,13 @@
     tell what the model would have done.
   </p>
 
-  {#each view.lanes.filter((lane) => lane.score.misses > 0) as { strategy, simulation } (strategy.name)}
+  {#each view.lanes.filter((lane) => lane.score.misses > 0) as { strategy, misses } (strategy.name)}
     <section>
       <h2 class="heading">Misses · {strategy.title}</h2>
-      {#each simulation.misses.slice(0, MOST_MISSES_LISTED) as miss, index (index)}
+      {#each misses.slice(0, MOST_MISSES_LISTED) as miss, index (index)}
         <button class="miss" onclick={() => eviction.showMiss(miss)}>{miss.sentence} ›</button>
       {/each}
-      {#if simulation.misses.length > MOST_MISSES_LISTED}<p class="small quiet">
+      {#if misses.length > MOST_MISSES_LISTED}<p class="small quiet">
           The timeline marks the rest.
         </p>{/if}
     </section>

@@ -15,19 +15,19 @@ call: number, };
 
 export type AgentSummary = { title: string | null, calls: number, 
 /**
- * The size of its first call.
+ * The size of the first call.
  */
 first: Tokens, 
 /**
- * Its largest call.
+ * The largest call.
  */
 peak: CallBar, 
 /**
- * The sum of its calls.
+ * The sum of the calls.
  */
 total_sent: Tokens, 
 /**
- * Whether the provider reported every one of its totals.
+ * Whether the provider reported every call's total.
  */
 reported: boolean, 
 /**
@@ -159,7 +159,7 @@ export type CallBar = { call: number,
  */
 tokens: Tokens, 
 /**
- * Whether `tokens` is the provider's own figure.
+ * Whether `tokens` is the provider's own number.
  */
 reported: boolean, 
 /**
@@ -174,7 +174,7 @@ export type CallKind = "main" | "compaction" | "side";
 
 export type CallView = { prompt: number, kind: CallKind, model: string | null, changes: Array<Splice>, reply: Array<BlockId>, tokens: Tokens, 
 /**
- * Whether `tokens` is the provider's own figure.
+ * Whether `tokens` is the provider's own number.
  */
 reported: boolean, 
 /**
@@ -194,7 +194,7 @@ label_tokens: Tokens, remainder: RemainderView | null, growth: Growth,
  */
 unchanged_blocks: number, unchanged: Tokens, sent_so_far: Tokens, typed: Tokens, limit: Limit | null, fidelity: Fidelity, compacted: boolean, 
 /**
- * It does not continue the call before it.
+ * The call does not continue the one before it.
  */
 rewound: boolean, inherited: boolean, };
 
@@ -377,7 +377,7 @@ catalogue: Array<StrategyInfo>, as_it_happened: Scorecard, keeping_everything: S
 /**
  * The blocks that hold the followed fact, and what really became of it.
  */
-fact_blocks: Array<BlockId>, real_fate: Fate | null, real_misses: Array<Miss>, };
+fact_blocks: Array<BlockId>, real_fate: Fate | null, real_misses: Array<MissView>, };
 
 export type Experiment = { rule: string, test: ReplyTest, 
 /**
@@ -453,7 +453,7 @@ export type FileRow = {
  */
 depth: number, 
 /**
- * A folder's ends in a slash, and may span several levels.
+ * A folder's label ends in a slash, and may span several levels.
  */
 label: string, 
 /**
@@ -472,7 +472,7 @@ export type FileTree = { rows: Array<FileRow>,
  */
 more: number, 
 /**
- * The size of those that the call carries.
+ * The size of the files that the call carries.
  */
 tokens: Tokens, 
 /**
@@ -486,7 +486,7 @@ export type FileVersion = {
  */
 number: number, block: BlockId, tokens: Tokens, 
 /**
- * The tokens before it.
+ * The tokens before the version in the call.
  */
 position: Tokens, first_call: number, 
 /**
@@ -631,7 +631,7 @@ numbers: Array<LabNumber>, tables: Array<LabTable>,
  */
 method: Array<string>, };
 
-export type Lane = { strategy: StrategyInfo, simulation: Simulation, score: Scorecard, };
+export type Lane = { strategy: StrategyInfo, simulation: Simulation, misses: Array<MissView>, score: Scorecard, };
 
 /**
  * A way to draw the sequence.
@@ -692,7 +692,7 @@ export type ListedText<Kind> = { text: string, kind: Kind,
  */
 label: string, 
 /**
- * How often it stands in the file.
+ * How often the text occurs in the file.
  */
 places: number, };
 
@@ -785,7 +785,7 @@ export type MenuCommand = "sessions" | "sequence" | "eviction" | "compare" | "ag
 /**
  * A recorded call needed something that the strategy had removed.
  */
-export type Miss = { 
+export type MissView = { 
 /**
  * An index.
  */
@@ -795,7 +795,7 @@ call: number,
  */
 block: BlockId, 
 /**
- * The tool call, in that call's reply, that needs it.
+ * The tool call, in that call's reply, that needs the block.
  */
 needed_by: BlockId, sentence: string, };
 
@@ -1015,7 +1015,7 @@ export type ReviewPage = { pages: number, passages: Array<MarkedPassage>, };
 
 export type ReviewSummary = { 
 /**
- * The session's, which are masked at every level.
+ * The session's phrases, which are masked at every level.
  */
 phrases: Array<string>, hidden: Array<ListedText<HiddenKind>>, suspects: Array<ListedText<Suspicion>>, 
 /**
@@ -1096,7 +1096,7 @@ recounted: Array<[BlockId, Tokens]>, calls: Tail<CallView>,
  */
 unsent: Array<BlockView>, uncounted: number, problems: Array<ProblemView>, };
 
-export type Simulation = { calls: [tokens: number, fits: boolean, lost: number, digest: number | null][], removals: Array<Batch>, digests: Array<Digest>, misses: Array<Miss>, 
+export type Simulation = { calls: [tokens: number, fits: boolean, lost: number, digest: number | null][], removals: Array<Batch>, digests: Array<Digest>, 
 /**
  * Of the fact that was followed, if one was.
  */
@@ -1112,11 +1112,11 @@ loaded_at: number, state: FileState,
  */
 calls: number, 
 /**
- * Its size in each call that carries it, over the whole session.
+ * The body's size in each call that carries it, over the whole session.
  */
 paid: Tokens, 
 /**
- * Its size in every call of the session.
+ * The body's size in every call of the session.
  */
 always_on: Tokens, };
 
@@ -1301,7 +1301,7 @@ more: number,
  */
 used: ToolTotal, unused: ToolTotal, 
 /**
- * Its tokens are what they would cost if they were loaded.
+ * The deferred definitions, with what they would cost once loaded.
  */
 deferred: ToolTotal, 
 /**
@@ -1467,7 +1467,7 @@ export type WindowSizes = {
  */
 sizes: Array<WindowSize>, calls: number, peak: Tokens, peak_call: number, 
 /**
- * Whether `peak` is the provider's own figure.
+ * Whether `peak` is the provider's own number.
  */
 peak_reported: boolean, };
 

@@ -5,7 +5,7 @@ import {
   type EvictionReply,
   type EvictionTab,
   type EvictionView,
-  type Miss,
+  type MissView,
   type Options,
   type ReplayView,
   type StrategyName,
@@ -50,9 +50,7 @@ export class Eviction {
   );
   readonly phrase = $derived.by(() => this.#viewState.find[0] ?? '');
   readonly misses = $derived(
-    (this.view?.lanes ?? [])
-      .flatMap((lane) => lane.simulation.misses)
-      .sort((a, b) => a.call - b.call),
+    (this.view?.lanes ?? []).flatMap((lane) => lane.misses).sort((a, b) => a.call - b.call),
   );
 
   readonly missMarks = $derived(missMarksOf(this.view?.lanes ?? []));
@@ -112,7 +110,7 @@ export class Eviction {
   }
 
   /** Shows the call that misses, with the block that it needs selected. */
-  showMiss(miss: Miss): void {
+  showMiss(miss: MissView): void {
     this.#viewState.tab = 'lanes';
     this.#playhead.jumpTo(miss.call);
     this.#selection.select(miss.block);

@@ -76,10 +76,10 @@ fn call_row(
     }
     vec![
         number,
-        estimate(real.calls[index].tokens),
-        estimate(call.tokens),
+        estimate(real.calls[index].tokens).into(),
+        estimate(call.tokens).into(),
         if call.fits { "yes" } else { "NO" }.into(),
-        estimate(call.lost),
+        estimate(call.lost).into(),
         what_goes(session, simulation, index),
     ]
 }
@@ -127,8 +127,8 @@ fn notes(thread: &Thread, outcome: &Outcome) -> Vec<String> {
 fn score_row((title, score): (&str, &Scorecard)) -> Vec<String> {
     vec![
         title.into(),
-        estimate(score.peak),
-        estimate(score.sent),
+        estimate(score.peak).into(),
+        estimate(score.sent).into(),
         score.misses.to_string(),
         score.summary_calls.to_string(),
         format!("{:.0}%", (100.0 * score.cached_share).floor()),

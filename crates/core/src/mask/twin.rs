@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Censor, Mask, MaskedText};
 use crate::model::{Block, BlockId, Thread};
+use crate::paths::short_path;
 
 /// A masked copy of a thread, with the same block ids, calls and sequences. It is for words only:
 /// every count comes from the original.
@@ -158,9 +159,10 @@ impl MaskedBlock<'_> {
         MaskedText::new(describe(self.block))
     }
 
-    /// `find` also gets the folder that the agent worked in.
-    pub fn path(self, find: fn(&Block, Option<&str>) -> Option<String>) -> Option<MaskedText> {
-        find(self.block, self.project).map(MaskedText::new)
+    /// The name, spelled from the project's folder or the home folder.
+    pub fn name_as_path(self) -> Option<MaskedText> {
+        let path = short_path(self.block.name.as_deref()?, self.project);
+        Some(MaskedText::new(path))
     }
 }
 

@@ -38,23 +38,23 @@ pub fn join_with_and(items: &[&'static str]) -> MaskedText {
 }
 
 /// One of our own counts.
-pub fn estimate(tokens: Tokens) -> String {
-    format!("≈{tokens}")
+pub fn estimate(tokens: Tokens) -> MaskedText {
+    masked_format!("≈{}", tokens)
 }
 
 /// A call's total, which is exact when the provider reported it.
-pub fn total(tokens: Tokens, reported: bool) -> String {
+pub fn total(tokens: Tokens, reported: bool) -> MaskedText {
     if reported {
-        tokens.to_string()
+        masked_format!("{}", tokens)
     } else {
         estimate(tokens)
     }
 }
 
-pub fn share(part: Tokens, whole: Tokens) -> String {
+pub fn share(part: Tokens, whole: Tokens) -> MaskedText {
     match 100.0 * part.0 as f64 / whole.0.max(1) as f64 {
         percent if percent > 0.0 && percent < 0.05 => "<0.1%".into(),
-        percent => format!("{percent:.1}%"),
+        percent => masked_format!("{:.1}%", percent),
     }
 }
 

@@ -70,7 +70,7 @@ pub fn assert_sound(session: &Log, table: &ModelTable) {
         options: Options::default(),
         fact: Some(Fact::Phrase("the".into())),
     };
-    let view = EvictionLab::new(&analysis).view(&query, &|| false);
+    let view = EvictionLab::new(&analysis).view(&query, analysis.mask(), &|| false);
     let EvictionView { budget, lanes, .. } = view.unwrap();
     for lane in lanes {
         assert!(

@@ -3,28 +3,35 @@
 mod bytes;
 mod call;
 mod eviction;
-mod paint;
+
 mod slide;
 mod timeline;
 
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::fontdb::Database;
 use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
+use skrifa::FontRef;
 
-use crate::matter::Matter;
+use self::slide::Slide;
+use crate::input::ExportInput;
 use crate::{Assets, Error, ExportView};
 
-pub fn svg(matter: &Matter) -> String {
-    match matter.request.view {
-        ExportView::Call => call::draw(matter),
-        ExportView::Timeline => timeline::draw(matter),
-        ExportView::Eviction => eviction::draw(matter),
-        ExportView::Bytes => bytes::draw(matter),
-    }
-    .finish()
+pub fn svg(input: &ExportInput, assets: &Assets) -> Result<String, Error> {
+    let [regular, bold] = assets
+        .fonts
+        .map(|font| FontRef::new(font).map_err(Error::encoding));
+    let mut slide = Slide::new([regular?, bold?]);
+    let draw = match input.request.view {
+        ExportView::Call => call::draw,
+        ExportView::Timeline => timeline::draw,
+        ExportView::Eviction => eviction::draw,
+        ExportView::Bytes => bytes::draw,
+    };
+    draw(&mut slide, input);
+    Ok(slide.finish())
 }
 
-/// With the bundled font alone, so that it looks the same everywhere.
+/// With the bundled font alone, so that a figure looks the same everywhere.
 pub fn png(svg: &str, assets: &Assets) -> Result<Vec<u8>, Error> {
     let faces = assets.fonts;
     let font = FontdbResolver::new(move || {
@@ -51,7 +58,7 @@ fn encoded(pixels: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
     encoder.set_color(png::ColorType::Rgba);
-    // By this, a later export knows that it may replace the file.
+    // This mark tells a later export that it may replace the file.
     encoder.add_text_chunk("Software".into(), "ctxview".into())?;
     let mut writer = encoder.write_header()?;
     writer.write_image_data(pixels.data())?;

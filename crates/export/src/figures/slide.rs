@@ -1,8 +1,10 @@
 //! A 1920×1080 drawing with a title and a footnote.
 
-use ctxview_core::text::excerpt;
+use ctxview_core::mask::MaskedText;
+use ctxview_views::palette::{Paint, Texture};
+use skrifa::instance::{LocationRef, Size};
+use skrifa::{FontRef, MetadataProvider};
 
-use super::paint::{self, INK, LINE, PAPER, QUIET};
 use crate::markup::escaped;
 
 pub const LEFT: f64 = 70.0;
@@ -10,115 +12,132 @@ pub const RIGHT: f64 = 1850.0;
 /// The lowest that anything but the footnote reaches.
 pub const BOTTOM: f64 = 985.0;
 
-/// About the width of Inter's letters, in ems. It errs on the wide side.
-const LETTER_WIDTH: f64 = 0.58;
+pub const INK: &str = Paint::ROLE_LABELS.colour;
+pub const LINE: &str = "#c3c8d3";
+pub const ALERT: &str = "#992300";
+pub const PAPER: &str = "#ffffff";
+const QUIET: &str = "#424859";
+
+/// No line has room for more characters.
+const LONGEST_LINE: usize = 400;
 
 #[derive(Clone, Copy)]
-pub struct Type {
+pub struct TextStyle {
     pub size: f64,
     pub colour: &'static str,
     pub bold: bool,
     pub anchor: &'static str,
 }
 
-pub const PLAIN: Type = Type {
+pub const PLAIN: TextStyle = TextStyle {
     size: 32.0,
     colour: INK,
     bold: false,
     anchor: "start",
 };
-pub const BOLD: Type = Type {
+pub const BOLD: TextStyle = TextStyle {
     bold: true,
     ..PLAIN
 };
-pub const SMALL: Type = Type {
-    size: 28.0,
-    colour: QUIET,
-    ..PLAIN
-};
-pub const HUGE: Type = Type { size: 64.0, ..BOLD };
+pub const SMALL: TextStyle = PLAIN.sized(28.0).coloured(QUIET);
+pub const HUGE: TextStyle = BOLD.sized(64.0);
 
-impl Type {
-    pub const fn right(self) -> Self {
-        Self {
-            anchor: "end",
-            ..self
-        }
+impl TextStyle {
+    pub const fn sized(mut self, size: f64) -> Self {
+        self.size = size;
+        self
     }
 
-    pub const fn centred(self) -> Self {
-        Self {
-            anchor: "middle",
-            ..self
-        }
+    pub const fn coloured(mut self, colour: &'static str) -> Self {
+        self.colour = colour;
+        self
     }
 
-    pub fn width_of(self, text: &str) -> f64 {
-        text.chars().count() as f64 * self.size * LETTER_WIDTH
+    pub const fn right(mut self) -> Self {
+        self.anchor = "end";
+        self
+    }
+
+    pub const fn centred(mut self) -> Self {
+        self.anchor = "middle";
+        self
     }
 }
 
-pub struct Slide(String);
+pub struct Slide {
+    svg: String,
+    /// Regular and bold.
+    fonts: [FontRef<'static>; 2],
+}
 
 impl Slide {
-    pub fn new(title: &str, corner: &str, footnote: &str) -> Self {
-        let mut slide = Self(format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="1920" height="1080" viewBox="0 0 1920 1080" font-family="Inter, Helvetica, Arial, sans-serif" role="img"><title>{}</title><defs>{}</defs>"#,
-            escaped(&format!("{title}: {corner}")),
-            paint::patterns()
-        ));
-        slide.fill([0.0, 0.0, 1920.0, 1080.0], PAPER);
-        let heading = Type { size: 46.0, ..BOLD };
-        let room = RIGHT - LEFT - PLAIN.width_of(corner) - 120.0;
-        slide.clipped((LEFT, 95.0), room, heading, title);
-        slide.text((RIGHT, 95.0), PLAIN.right(), corner);
-        slide.text(
-            (LEFT, 1045.0),
-            Type {
-                size: 26.0,
-                ..SMALL
-            },
-            footnote,
-        );
-        slide
+    pub fn new(fonts: [FontRef<'static>; 2]) -> Self {
+        let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" width="1920" height="1080" viewBox="0 0 1920 1080" font-family="Inter, Helvetica, Arial, sans-serif" role="img">"#;
+        Self {
+            svg: svg.into(),
+            fonts,
+        }
+    }
+
+    /// Draws the background too, so it comes before anything else.
+    pub fn headings(&mut self, title: MaskedText, corner: MaskedText, footnote: MaskedText) {
+        let name = escaped(&format!("{title}: {corner}"));
+        let patterns: String = Paint::all().filter_map(pattern).collect();
+        self.svg += &format!("<title>{name}</title><defs>{patterns}</defs>");
+        self.fill([0.0, 0.0, 1920.0, 1080.0], PAPER);
+        let room = RIGHT - LEFT - self.widths(PLAIN, &corner).sum::<f64>() - 120.0;
+        self.clipped((LEFT, 95.0), room, BOLD.sized(46.0), title);
+        self.text((RIGHT, 95.0), PLAIN.right(), corner);
+        self.clipped((LEFT, 1045.0), RIGHT - LEFT, SMALL.sized(26.0), footnote);
     }
 
     /// `y` is the baseline.
-    pub fn text(&mut self, (x, y): (f64, f64), style: Type, text: &str) {
-        let Type {
-            size,
-            colour,
-            bold,
-            anchor,
-        } = style;
-        let weight = if bold { 700 } else { 400 };
-        self.0 += &format!(
-            "\n<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size}\" font-weight=\"{weight}\" text-anchor=\"{anchor}\" fill=\"{colour}\">{}</text>",
-            escaped(text)
+    pub fn text(&mut self, (x, y): (f64, f64), style: TextStyle, text: impl Into<MaskedText>) {
+        let weight = if style.bold { 700 } else { 400 };
+        self.svg += &format!(
+            "\n<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{}\" font-weight=\"{weight}\" text-anchor=\"{}\" fill=\"{}\">{}</text>",
+            style.size,
+            style.anchor,
+            style.colour,
+            escaped(&text.into())
         );
     }
 
-    pub fn clipped(&mut self, at: (f64, f64), width: f64, style: Type, text: &str) {
-        let letters = (width / style.width_of("x")) as usize;
-        self.text(at, style, &excerpt(text, letters));
+    /// A text that is wider than `width` is cut, and ends in `…`.
+    pub fn clipped(&mut self, at: (f64, f64), width: f64, style: TextStyle, text: MaskedText) {
+        let text = text.excerpt(LONGEST_LINE);
+        let widths: Vec<_> = self.widths(style, &text).collect();
+        let kept = characters_that_fit(&widths, width, self.widths(style, "…").sum());
+        self.text(at, style, text.excerpt(kept));
     }
 
-    pub fn fill(&mut self, area: [f64; 4], paint: &str) {
-        self.rectangle(area, &format!(r#"fill="{paint}""#));
+    /// The width of each character. One that the font lacks, such as a Chinese one, takes a whole em.
+    fn widths(&self, style: TextStyle, text: &str) -> impl Iterator<Item = f64> {
+        let font = &self.fonts[usize::from(style.bold)];
+        let metrics = font.glyph_metrics(Size::new(style.size as f32), LocationRef::default());
+        let glyphs = font.charmap();
+        text.chars().map(move |character| {
+            let width = glyphs
+                .map(character)
+                .and_then(|glyph| metrics.advance_width(glyph));
+            width.map_or(style.size, f64::from)
+        })
     }
 
-    pub fn frame(&mut self, area: [f64; 4]) {
-        self.rectangle(
-            area,
-            &format!(r#"fill="none" stroke="{QUIET}" stroke-width="1.5""#),
-        );
+    pub fn fill(&mut self, area: [f64; 4], colour: &'static str) {
+        self.rectangle(area, &format!(r#"fill="{colour}""#));
     }
 
-    /// It stands on the baseline of the text beside it.
-    pub fn swatch(&mut self, (x, y): (f64, f64), paint: &str) {
-        let area = [x, y - 27.0, 32.0, 32.0];
-        self.fill(area, paint);
-        self.frame(area);
+    pub fn paint(&mut self, area: [f64; 4], paint: Paint) {
+        match paint.texture {
+            Some(_) => self.rectangle(area, &format!(r#"fill="url(#{})""#, paint.key)),
+            None => self.fill(area, paint.colour),
+        }
+    }
+
+    /// A small square that stands on the baseline of the text beside it.
+    pub fn swatch(&mut self, (x, y): (f64, f64), paint: Paint) {
+        self.strip([x, y - 27.0, 32.0, 32.0], 1, [(paint, 1)]);
     }
 
     pub fn rule(&mut self, from: f64, to: f64, y: f64) {
@@ -126,42 +145,86 @@ impl Slide {
     }
 
     pub fn dashes(&mut self, from: f64, to: f64, y: f64) {
-        self.0 += &format!(
+        self.svg += &format!(
             r#"<path d="M{from:.1} {y:.1}H{to:.1}" stroke="{INK}" stroke-width="3" stroke-dasharray="12 8"/>"#
         );
     }
 
-    pub fn ring(&mut self, (x, y): (f64, f64), colour: &str) {
-        self.0 += &format!(
-            r#"<circle cx="{x:.1}" cy="{y:.1}" r="9" fill="{PAPER}" stroke="{colour}" stroke-width="5"/>"#
+    pub fn ring(&mut self, (x, y): (f64, f64)) {
+        self.svg += &format!(
+            r#"<circle cx="{x:.1}" cy="{y:.1}" r="9" fill="{PAPER}" stroke="{ALERT}" stroke-width="5"/>"#
         );
     }
 
-    /// Parts side by side from the left of `area`, whose width stands for `scale`.
-    pub fn strip<'a>(
+    /// Parts side by side in a frame, whose width stands for `scale`.
+    pub fn strip(
         &mut self,
         area: [f64; 4],
         scale: u64,
-        parts: impl Iterator<Item = (&'a str, u64)>,
+        parts: impl IntoIterator<Item = (Paint, u64)>,
     ) {
         let [mut x, y, width, height] = area;
         for (paint, amount) in parts {
             let own = width * amount as f64 / scale.max(1) as f64;
-            self.fill([x, y, own, height], paint);
+            self.paint([x, y, own, height], paint);
             x += own;
         }
-        self.frame(area);
+        let frame = format!(r#"fill="none" stroke="{QUIET}" stroke-width="1.5""#);
+        self.rectangle(area, &frame);
     }
 
     fn rectangle(&mut self, [x, y, width, height]: [f64; 4], style: &str) {
         if width > 0.0 && height > 0.0 {
-            self.0 += &format!(
+            self.svg += &format!(
                 r#"<rect x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}" shape-rendering="crispEdges" {style}/>"#
             );
         }
     }
 
     pub fn finish(self) -> String {
-        self.0 + "\n</svg>\n"
+        self.svg + "\n</svg>\n"
+    }
+}
+
+/// All of them if they fit, or else as many as leave room for the ellipsis.
+fn characters_that_fit(widths: &[f64], room: f64, ellipsis: f64) -> usize {
+    if widths.iter().sum::<f64>() <= room {
+        return widths.len();
+    }
+    let mut filled = ellipsis;
+    let fitting = widths.iter().take_while(|width| {
+        filled += *width;
+        filled <= room
+    });
+    fitting.count()
+}
+
+fn pattern(
+    Paint {
+        key,
+        colour,
+        texture,
+    }: Paint,
+) -> Option<String> {
+    let (texture, marks) = texture?;
+    let shape = match texture {
+        Texture::Rows => "M0 4h12v4H0z",
+        Texture::Columns => "M4 0h4v12H4z",
+        Texture::Dots => "M6 3.6a2.4 2.4 0 1 0 .01 0z",
+        Texture::Hatch => "M0 11 11 0h1v1L1 12H0zM0 0h1L0 1zM12 12h-1l1-1z",
+    };
+    Some(format!(
+        r#"<pattern id="{key}" width="12" height="12" patternUnits="userSpaceOnUse"><path d="M0 0h12v12H0z" fill="{colour}"/><path d="{shape}" fill="{marks}"/></pattern>"#
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cut_text_leaves_room_for_its_ellipsis() {
+        let fit = |room| characters_that_fit(&[10.0, 30.0, 10.0, 10.0], room, 15.0);
+        assert_eq!([60.0, 59.0, 54.0, 5.0].map(fit), [4, 2, 1, 0]);
     }
 }

@@ -1,11 +1,13 @@
 //! Every call's size, by tenant.
 
+use ctxview_core::account::Account;
+use ctxview_core::masked_format;
 use ctxview_core::model::Tokens;
-use ctxview_views::Tenant;
+use ctxview_views::palette::Paint;
+use ctxview_views::{RemainderView, Tenant};
 
-use super::paint::{self, HATCH};
 use super::slide::{LEFT, PLAIN, RIGHT, SMALL, Slide};
-use crate::matter::Matter;
+use crate::input::ExportInput;
 
 const CHART_LEFT: f64 = LEFT + 150.0;
 const CHART_RIGHT: f64 = RIGHT - 370.0;
@@ -21,124 +23,83 @@ pub fn columns(sizes: &[Tokens], most: usize) -> Vec<usize> {
         .collect()
 }
 
-/// The smallest round step of which `most` reach `top`.
+/// The smallest round step that reaches `top` in at most `most` steps.
 fn round_step(top: u64, most: u64) -> u64 {
-    let steps = (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
+    let mut steps = (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
     steps
-        .into_iter()
         .find(|step| step.saturating_mul(most) >= top)
         .unwrap_or(top)
 }
 
-pub fn draw(matter: &Matter) -> Slide {
-    let accounts = &matter.accounts;
-    let sizes: Vec<_> = accounts
-        .iter()
-        .map(|it| it.tokens.max(it.tally.sum()))
-        .collect();
-    let largest = (0..accounts.len())
-        .max_by_key(|call| accounts[*call].tokens)
-        .unwrap_or_default();
-    let corner = format!("Largest call: {} tokens", matter.total(largest));
-    let mut slide = Slide::new(
-        matter.title(),
-        &corner,
-        "Tokens sent in each call. The parts are estimates.",
-    );
+pub fn draw(slide: &mut Slide, input: &ExportInput) {
+    let accounts = input.analysis.accounts();
+    let size = |account: &Account| account.tokens.max(account.tally.sum());
+    let sizes: Vec<_> = accounts.iter().map(size).collect();
+    let largest = (0..accounts.len()).max_by_key(|call| accounts[*call].tokens);
+    let largest = largest.unwrap_or_default();
+    let corner = masked_format!("Largest call: {} tokens", input.total(largest));
+    let footnote = "Tokens sent in each call. The parts are estimates.";
+    slide.headings(input.title(), corner, footnote.into());
 
     let peak = sizes.iter().copied().max().unwrap_or_default();
-    let window = matter.limits[largest].filter(|limit| limit.window <= peak * 2);
-    let top = window.map_or(peak, |limit| limit.window.max(peak)).0.max(1);
-    let height_of = |tokens: u64| (CHART_BOTTOM - CHART_TOP) * tokens as f64 / top as f64;
+    let limit = input.analysis.limits()[largest].filter(|limit| limit.window <= peak * 2);
+    let top = limit.map_or(peak, |limit| limit.window.max(peak)).0.max(1);
+    let height_of = |tokens: Tokens| (CHART_BOTTOM - CHART_TOP) * tokens.0 as f64 / top as f64;
     let step = round_step(top, 6);
-    for tokens in (0..=top / step).map(|line| line * step) {
+    for tokens in (0..=top / step).map(|line| Tokens(line * step)) {
         let y = CHART_BOTTOM - height_of(tokens);
         slide.rule(CHART_LEFT, CHART_RIGHT, y);
-        slide.text(
-            (CHART_LEFT - 14.0, y + 10.0),
-            SMALL.right(),
-            &Tokens(tokens).to_string(),
-        );
+        let number = masked_format!("{}", tokens);
+        slide.text((CHART_LEFT - 14.0, y + 10.0), SMALL.right(), number);
     }
 
     let columns = columns(&sizes, MOST_COLUMNS);
     let pitch = (CHART_RIGHT - CHART_LEFT) / columns.len() as f64;
     let gap = if pitch > 12.0 { pitch * 0.15 } else { 0.0 };
     for (&call, place) in columns.iter().zip(0..) {
-        let (x, mut y) = (
-            CHART_LEFT + pitch * f64::from(place) + gap / 2.0,
-            CHART_BOTTOM,
-        );
-        for (paint, _, tokens) in layers(matter, call) {
-            y -= height_of(tokens.0);
-            slide.fill([x, y, pitch - gap, height_of(tokens.0)], paint);
+        let x = CHART_LEFT + pitch * f64::from(place) + gap / 2.0;
+        let mut y = CHART_BOTTOM;
+        let account = &accounts[call];
+        let tenants = Tenant::ALL.map(|tenant| (tenant.paint(), tenant.tokens(&account.tally)));
+        let remainder = (Paint::REMAINDER, account.tokens - account.tally.sum());
+        for (paint, tokens) in [remainder].into_iter().chain(tenants) {
+            y -= height_of(tokens);
+            slide.paint([x, y, pitch - gap, height_of(tokens)], paint);
         }
     }
-    if let Some(limit) = window {
-        let y = CHART_BOTTOM - height_of(limit.window.0);
+    if let Some(limit) = limit {
+        let y = CHART_BOTTOM - height_of(limit.window);
         slide.dashes(CHART_LEFT, CHART_RIGHT, y);
-        slide.text(
-            (CHART_LEFT, y - 14.0),
-            SMALL,
-            &format!("window of {}, {}", limit.window, limit.source.key()),
-        );
+        let words = masked_format!("window of {}, {}", limit.window, limit.source.key());
+        slide.text((CHART_LEFT, y - 14.0), SMALL, words);
     }
-    draw_call_numbers(&mut slide, sizes.len());
-    draw_legend(&mut slide, matter);
-    slide
-}
-
-/// From the bottom up: a paint, a name and a size.
-fn layers(matter: &Matter, call: usize) -> Vec<(&'static str, &'static str, Tokens)> {
-    let account = &matter.accounts[call];
-    let name = match matter
-        .shown()
-        .calls()
-        .iter()
-        .all(|call| call.missing.is_empty())
-    {
-        true => "Counting difference",
-        false => "Not in this log",
-    };
-    let own = Tenant::ALL.map(|tenant| {
-        (
-            paint::of_tenant(&tenant),
-            tenant.name,
-            tenant.tokens(&account.tally),
-        )
-    });
-    [(HATCH, name, account.tokens - account.tally.sum())]
-        .into_iter()
-        .chain(own)
-        .collect()
+    draw_call_numbers(slide, sizes.len());
+    draw_legend(slide, input);
 }
 
 fn draw_call_numbers(slide: &mut Slide, calls: usize) {
     let step = round_step(calls as u64, 12) as usize;
-    slide.text(
-        (CHART_LEFT - 14.0, CHART_BOTTOM + 44.0),
-        SMALL.right(),
-        "call",
-    );
+    let y = CHART_BOTTOM + 44.0;
+    slide.text((CHART_LEFT - 14.0, y), SMALL.right(), "call");
     for number in (step..=calls).step_by(step) {
         let x = CHART_LEFT + (CHART_RIGHT - CHART_LEFT) * (number as f64 - 0.5) / calls as f64;
-        slide.text(
-            (x, CHART_BOTTOM + 44.0),
-            SMALL.centred(),
-            &Tokens(number as u64).to_string(),
-        );
+        let number = masked_format!("{}", Tokens(number as u64));
+        slide.text((x, y), SMALL.centred(), number);
     }
 }
 
-fn draw_legend(slide: &mut Slide, matter: &Matter) {
-    let mut largest = layers(matter, 0);
-    for call in 1..matter.accounts.len() {
-        for (known, (.., tokens)) in largest.iter_mut().zip(layers(matter, call)) {
-            known.2 = known.2.max(tokens);
-        }
-    }
-    largest.retain(|(.., tokens)| *tokens > Tokens::ZERO);
-    for ((paint, name, _), place) in largest.into_iter().zip(0..) {
+/// Names the parts that some call has, from the bottom up.
+fn draw_legend(slide: &mut Slide, input: &ExportInput) {
+    let accounts = || input.analysis.accounts().iter();
+    let is_unlogged = input.calls().iter().any(|call| !call.missing.is_empty());
+    let remainder = accounts()
+        .any(|account| account.remainder > 0)
+        .then_some((Paint::REMAINDER, RemainderView::name_of(is_unlogged)));
+    let tenants = Tenant::ALL
+        .into_iter()
+        .filter(|tenant| accounts().any(|account| tenant.tokens(&account.tally) > Tokens::ZERO))
+        .map(|tenant| (tenant.paint(), tenant.name));
+    for ((paint, name), place) in remainder.into_iter().chain(tenants).zip(0..) {
         let y = CHART_BOTTOM - 6.0 - 54.0 * f64::from(place);
         slide.swatch((CHART_RIGHT + 34.0, y), paint);
         slide.text((CHART_RIGHT + 80.0, y), PLAIN, name);

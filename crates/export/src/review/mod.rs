@@ -19,7 +19,7 @@ pub use self::page::ReviewPage;
 pub use self::words::{Passage, Words};
 use crate::Error;
 
-/// Of hidden texts and of suspects. The likeliest to matter come first.
+/// The most hidden texts, and the most suspects, that are listed. The likeliest to matter come first.
 const MOST_LISTED: usize = 300;
 const LONGEST_HIDDEN: usize = 100;
 
@@ -32,7 +32,7 @@ pub struct Review {
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct ReviewSummary {
-    /// The session's, which are masked at every level.
+    /// The session's phrases, which are masked at every level.
     pub phrases: Vec<String>,
     pub hidden: Vec<ListedText<HiddenKind>>,
     pub suspects: Vec<ListedText<Suspicion>>,
@@ -47,7 +47,7 @@ pub struct ListedText<Kind> {
     pub kind: Kind,
     /// A hidden text's stand-in, or what a suspect may be.
     pub label: &'static str,
-    /// How often it stands in the file.
+    /// How often the text occurs in the file.
     pub places: usize,
 }
 
@@ -66,7 +66,7 @@ impl Review {
                 let spans = mask.spans(text).into_iter();
                 spans.map(|span| (span.kind, excerpt(&text[span.range], LONGEST_HIDDEN)))
             });
-        let mut hidden = tallied(hidden.collect(), HiddenKind::stand_in);
+        let mut hidden = counted(hidden.collect(), HiddenKind::stand_in);
 
         let unmasked = Some(&strict).filter(|_| privacy == Privacy::Full);
         let passages = words.passages.par_iter();
@@ -79,7 +79,7 @@ impl Review {
                 let texts = own.iter();
                 texts.map(|(range, kind)| (*kind, passage.text[range.clone()].to_owned()))
             });
-        let mut suspects = tallied(places.collect(), Suspicion::description);
+        let mut suspects = counted(places.collect(), Suspicion::description);
 
         let (hidden_count, suspect_count) = (hidden.len(), suspects.len());
         hidden.truncate(MOST_LISTED);
@@ -114,7 +114,7 @@ fn suspects_in(text: &str, unmasked: Option<&Mask>) -> Vec<(Range<usize>, Suspic
 }
 
 /// By kind, and the most frequent first. A text that was found as several kinds has the first of them.
-fn tallied<Kind: Copy + Ord>(
+fn counted<Kind: Copy + Ord>(
     places: Vec<(Kind, String)>,
     label: fn(Kind) -> &'static str,
 ) -> Vec<ListedText<Kind>> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use ctxview_core::model::{Block, Thread};
+use ctxview_core::model::Block;
 use ctxview_lesson::{Frozen, Step};
 use serde_json::Value;
 
@@ -45,7 +45,7 @@ impl Words {
                     words.add(&heading, &text);
                 }
             }
-            words.add_models(thread);
+            words.add_models(thread.calls().iter().filter_map(|it| it.model.as_deref()));
             if let Some(own) = &thread.lesson {
                 let about = [&own.name, &own.description].into_iter().flatten();
                 let lines = about.chain(&own.unsent_files).chain(&own.log);
@@ -84,14 +84,13 @@ impl Words {
         self.add(&format!("Step {number}"), &lines.join("\n"));
     }
 
-    pub fn add_models(&mut self, thread: &Thread) {
-        let models = thread.calls().iter().filter_map(|it| it.model.as_deref());
-        let models = Vec::from_iter(BTreeSet::from_iter(models));
-        self.add("Models", &models.join("\n"));
+    pub fn add_models(&mut self, models: impl Iterator<Item: Into<String>>) {
+        let distinct: BTreeSet<String> = models.map(Into::into).collect();
+        self.add("Models", &Vec::from_iter(distinct).join("\n"));
     }
 }
 
-/// A line with its name and what it is about, and then its text.
+/// A line with the block's name and subject, and then its text.
 fn text_of(block: &Block) -> String {
     let source = block.provenance.as_ref().and_then(|it| it.source.as_ref());
     let labels = [

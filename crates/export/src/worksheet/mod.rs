@@ -2,47 +2,46 @@
 
 mod questions;
 
-use ctxview_core::model::Tokens;
-use ctxview_core::text::estimate;
-use ctxview_views::RemainderView;
+use ctxview_core::mask::MaskedText;
+use ctxview_core::masked_format;
 
-use self::questions::{Question, listed_calls};
-use crate::Error;
+use self::questions::listed_calls;
+use crate::input::{ExportInput, Question};
 use crate::markup::escaped;
-use crate::matter::Matter;
 
 const STYLE: &str = include_str!("print.css");
 
-pub fn sheet(matter: &Matter) -> Result<String, Error> {
-    let item = |question: &Question| {
-        format!(
+pub fn sheet(input: &ExportInput) -> String {
+    let item = |question: Question| {
+        masked_format!(
             "<li>{}<div class=\"lines\"></div></li>\n",
-            escaped(&question.asks)
+            question.asks.map(escaped)
         )
     };
-    let body = format!(
-        "<p class=\"name\">Name</p>\n<div class=\"tables\">{}{}</div>\n<p>Figures with ≈ are estimates; the others are the provider’s.</p>\n<ol>{}</ol>",
-        calls_table(matter),
-        tenant_table(matter),
-        questions::all(matter)?.iter().map(item).collect::<String>()
+    let body = masked_format!(
+        "<p class=\"name\">Name</p>\n<div class=\"tables\">{}{}</div>\n\
+        <p>Numbers with ≈ are estimates; the others are the provider’s.</p>\n<ol>{}</ol>",
+        calls_table(input),
+        account_table(input),
+        MaskedText::join(questions::all(input).map(item), "")
     );
-    Ok(document("Worksheet", matter, &body))
+    document("Worksheet", input, body)
 }
 
-pub fn key(matter: &Matter) -> Result<String, Error> {
-    let item = |Question { asks, answer }: &Question| {
-        format!(
+pub fn key(input: &ExportInput) -> String {
+    let item = |Question { asks, answer }| {
+        masked_format!(
             "<li>{}<p><strong>{}</strong></p></li>\n",
-            escaped(asks),
-            escaped(answer)
+            asks.map(escaped),
+            answer.map(escaped)
         )
     };
-    let items: String = questions::all(matter)?.iter().map(item).collect();
-    Ok(document("Answer key", matter, &format!("<ol>{items}</ol>")))
+    let items = MaskedText::join(questions::all(input).map(item), "");
+    document("Answer key", input, masked_format!("<ol>{}</ol>", items))
 }
 
-fn document(kind: &str, matter: &Matter, body: &str) -> String {
-    let title = format!("{kind}: {}", escaped(matter.title()));
+fn document(kind: &'static str, input: &ExportInput, body: MaskedText) -> String {
+    let title = masked_format!("{}: {}", kind, input.title().map(escaped));
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -57,41 +56,31 @@ fn document(kind: &str, matter: &Matter, body: &str) -> String {
     )
 }
 
-fn calls_table(matter: &Matter) -> String {
+fn calls_table(input: &ExportInput) -> MaskedText {
     let row = |call: usize| {
-        let prompt = matter.shown().calls()[call].prompt;
-        [
-            format!("Call {}, for prompt {prompt}", call + 1),
-            matter.total(call),
-        ]
+        let name = masked_format!(
+            "Call {}, for prompt {}",
+            call + 1,
+            input.calls()[call].prompt
+        );
+        [name, input.total(call)]
     };
-    table("What each call sent", listed_calls(matter).map(row))
+    table("What each call sent".into(), listed_calls(input).map(row))
 }
 
-fn tenant_table(matter: &Matter) -> String {
-    let (call, account) = matter.chosen();
-    let tenants = matter
-        .tenants()
-        .into_iter()
-        .map(|(tenant, tokens)| [tenant.name.into(), estimate(tokens)]);
-    let remainder = RemainderView::of(call, account).map(|remainder| {
-        let size = match remainder.tokens {
-            Some(tokens @ ..0) => format!("≈−{}", Tokens(tokens.unsigned_abs())),
-            Some(tokens) => estimate(Tokens(tokens.unsigned_abs())),
-            None => "unknown".into(),
-        };
-        [remainder.name().into(), size]
-    });
-    let total = ["Total".into(), matter.total(matter.call)];
+fn account_table(input: &ExportInput) -> MaskedText {
+    let rows = input
+        .account_rows()
+        .map(|row| [row.name.into(), row.tokens]);
+    let total = ["Total".into(), input.total(input.call)];
     table(
-        &format!("Who is in call {}", matter.call + 1),
-        tenants.chain(remainder).chain([total]),
+        masked_format!("Call {} by category", input.call + 1),
+        rows.chain([total]),
     )
 }
 
-fn table(heading: &str, rows: impl Iterator<Item = [String; 2]>) -> String {
-    let rows: String = rows
-        .map(|[name, size]| format!("<tr><td>{name}<td>{size}\n"))
-        .collect();
-    format!("<table><tr><th>{heading}<th>Tokens\n{rows}</table>")
+fn table(heading: MaskedText, rows: impl Iterator<Item = [MaskedText; 2]>) -> MaskedText {
+    let rows = rows.map(|[name, size]| masked_format!("<tr><td>{}<td>{}\n", name, size));
+    let rows = MaskedText::join(rows, "");
+    masked_format!("<table><tr><th>{}<th>Tokens\n{}</table>", heading, rows)
 }

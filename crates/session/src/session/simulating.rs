@@ -1,6 +1,6 @@
 //! The answers about eviction, which share one replay of the thread.
 
-use ctxview_core::mask::{MaskedText, Privacy};
+use ctxview_core::mask::MaskedText;
 use ctxview_core::model::Tokens;
 use ctxview_evict::{Digest, Options, Run, StrategyName};
 use ctxview_views::{EvictionLab, EvictionQuery, EvictionView, IsCancelled, ReplayView, Sweep};
@@ -29,8 +29,7 @@ impl Session {
             .cache
             .eviction
             .get_or_insert_with(|| EvictionLab::new(&shown));
-        let mut view = lab.view(query, is_cancelled)?;
-        mask_misses(&mut view, shown.mask());
+        let view = lab.view(query, shown.mask(), is_cancelled)?;
         Some(EvictionReply {
             revision,
             view,
@@ -68,23 +67,5 @@ impl Session {
         let digests = self.digests(strategy, budget, options)?;
         let text = digests.get(digest)?.block.text.clone();
         Some(self.masking.mask.quote(text))
-    }
-}
-
-/// A miss's sentence names a file or a command.
-fn mask_misses(view: &mut EvictionView, mask: &ctxview_core::mask::Mask) {
-    let simulated = view
-        .lanes
-        .iter_mut()
-        .flat_map(|lane| &mut lane.simulation.misses);
-    for miss in simulated.chain(&mut view.real_misses) {
-        match mask.privacy() {
-            Privacy::Full => return,
-            Privacy::Masked => miss.sentence = mask.text(&miss.sentence).into(),
-            Privacy::Structure => {
-                let call = miss.call + 1;
-                miss.sentence = format!("Call {call} needs a block that is gone.").into();
-            }
-        }
     }
 }

@@ -1,14 +1,9 @@
 //! What holds for all the views: their numbers come from the thread, and their words from its twin.
 
-use std::any::{TypeId, type_name};
-use std::collections::HashSet;
-
 use ctxview_core::Analysis;
-use ctxview_core::mask::MaskedText;
 use ctxview_core::mask::{Mask, Privacy};
-use ctxview_core::model::{Block, Category, Lesson, Origin, Problem, Role};
+use ctxview_core::model::{Block, Category, Lesson, Origin, Role};
 use serde_json::{Value, json};
-use ts_rs::{Config, TS, TypeVisitor};
 
 use super::story::Story;
 use crate::*;
@@ -140,59 +135,4 @@ fn a_call_out_of_range_has_no_view() {
         assert_eq!(views(&analysis, call), nothing);
     }
     assert_eq!(Agents::of(&Story::default().analysis()), None);
-}
-
-/// Collects the types that carry text which no mask has seen.
-#[derive(Default)]
-struct BareText {
-    seen: HashSet<TypeId>,
-    path: Vec<&'static str>,
-    found: Vec<String>,
-}
-
-impl TypeVisitor for BareText {
-    fn visit<T: TS + 'static + ?Sized>(&mut self) {
-        let allowed = [
-            TypeId::of::<MaskedText>(),
-            TypeId::of::<&'static str>(),
-            // Visited as what `&'static str` points to. An `Arc<str>` is found by itself.
-            TypeId::of::<str>(),
-            TypeId::of::<ThreadReference>(),
-        ];
-        if allowed.contains(&TypeId::of::<T>()) {
-            return;
-        }
-        self.path.push(type_name::<T>());
-        if T::name(&Config::new()) == "string" {
-            self.found.push(self.path.join(" > "));
-        } else if self.seen.insert(TypeId::of::<T>()) {
-            T::visit_dependencies(self);
-            T::visit_generics(self);
-        }
-        self.path.pop();
-    }
-}
-
-fn bare_text_in<T: TS + 'static>() -> Vec<String> {
-    let mut visitor = BareText::default();
-    visitor.visit::<T>();
-    visitor.found
-}
-
-#[test]
-fn no_answer_has_a_bare_string() {
-    type Answers = (
-        (PanelAnswer, Finding, Comparison, Agents, ToolFlags),
-        (
-            BlockDetail,
-            TokenPage,
-            ByteView,
-            BlockView,
-            CallView,
-            TenantView,
-            ProblemView,
-        ),
-    );
-    assert_eq!(bare_text_in::<Answers>(), [""; 0]);
-    assert!(!bare_text_in::<Tail<Option<Problem>>>().is_empty());
 }

@@ -128,7 +128,7 @@ fn is_password(text: &str, range: Range<usize>) -> bool {
         && !is_placeholder(word)
 }
 
-/// Not a time, a version, an address or a round figure.
+/// Not a time, a version, an address or a round number.
 fn is_personal_number(text: &str, range: Range<usize>) -> bool {
     let number = &text[range.clone()];
     let digits = count_digits(number);
