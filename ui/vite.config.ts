@@ -18,6 +18,6 @@ export default defineConfig(({ mode }) => {
         output: { entryFileNames: 'assets/[name].js', assetFileNames: 'assets/[name][extname]' },
       },
     },
-    test: { include: ['src/**/*.test.ts'] },
+    test: { include: ['src/**/*.test.ts'], environment: './test-environment.js' },
   };
 });

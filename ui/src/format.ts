@@ -1,4 +1,5 @@
 const GROUPED = new Intl.NumberFormat('en-US');
+const LIST = new Intl.ListFormat('en-GB');
 
 export function integer(value: number): string {
   return GROUPED.format(value).replace('-', '−');
@@ -25,6 +26,11 @@ export function dollars(amount: number, largest = amount): string {
 
 export function count(amount: number, noun: string): string {
   return `${integer(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** "a, b and c" */
+export function listed(items: string[]): string {
+  return LIST.format(items);
 }
 
 export function clamp(value: number, lowest: number, highest: number): number {

@@ -1,9 +1,7 @@
 <!-- Many sub-agents, a row each, at their parent's scale. -->
 <script lang="ts">
   import type { Agents, Handover } from '../backend';
-  import CallStrip from '../draw/CallStrip.svelte';
-  import { display } from '../draw/display.svelte';
-  import Fit from '../draw/Fit.svelte';
+  import { CallStrip, display, Fit } from '../draw';
   import { estimate, total } from '../format';
 
   interface Props {

@@ -1,12 +1,9 @@
 <!-- A parent and its sub-agents at one scale, with what went in and what came back. -->
 <script lang="ts">
   import type { AgentSummary, Handover } from '../backend';
-  import CallStrip from '../draw/CallStrip.svelte';
-  import { display } from '../draw/display.svelte';
-  import Fit from '../draw/Fit.svelte';
+  import { CallStrip, display, Fit } from '../draw';
   import { count, estimate, total } from '../format';
-  import { answerTo } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { answerTo, type Needs } from '../session';
   import AgentRows from './AgentRows.svelte';
 
   /** More than these get one row each, so that all are seen together. */
@@ -20,13 +17,10 @@
   const hasTitles = $derived(session.privacy !== 'structure');
 </script>
 
-{#snippet agent(
-  kind: string,
-  { title, peak, first, calls, total_sent: sent, reported }: AgentSummary,
-  scale: number,
-)}
-  <header>
-    <h2 class="clipped excerpt">
+{#snippet agent(kind: string, summary: AgentSummary, scale: number)}
+  {const { title, peak, first, calls, total_sent: sent, reported } = $derived(summary)}
+  <header class="baseline one-line">
+    <h2 class="clipped excerpt grows">
       {#if hasTitles && title !== kind}<span class="quiet">{kind}</span>{/if}
       {hasTitles ? title : kind}
     </h2>
@@ -35,21 +29,19 @@
   </header>
   <CallStrip bar={peak} {scale} label="{kind}: its largest call, by kind" />
   <p class="quiet">
-    Starts at {total(first, reported)}, makes {count(calls, 'call')}, and sends {total(
-      sent,
-      reported,
-    )} in all.
+    Starts at {total(first, reported)}, makes {count(calls, 'call')}, and sends
+    {total(sent, reported)} in all.
   </p>
 {/snippet}
 
 {#snippet handover(name: string, passed: Handover | null)}
-  <div class="handover" data-lit={selection.isLit(passed?.block)}>
+  <div class="handover card wraps" data-lit={selection.isLit(passed?.block)}>
     <strong>{name}: {passed ? `${estimate(passed.tokens)} tokens` : 'not in the log'}</strong>
     <span class="excerpt">{passed?.excerpt}</span>
   </div>
 {/snippet}
 
-<div class="agents">
+<div class="agents column fills">
   {#if agents}
     <section class="parent">{@render agent('Parent', agents.parent, agents.scale)}</section>
   {/if}
@@ -61,10 +53,10 @@
         <section class="child">
           {@render handover('↓ Went in', child.went_in)}
           {@render handover('↑ Came back', child.came_back)}
-          <div class="own">
+          <div class="all-columns">
             {@render agent('Sub-agent', child.agent, agents.scale)}
             {#if !display.presenting}
-              <button class="link" onclick={() => onopen(child.reference)}>
+              <button class="link modest" onclick={() => onopen(child.reference)}>
                 Open this sub-agent
               </button>
             {/if}
@@ -81,24 +73,16 @@
 
 <style>
   .agents {
-    display: flex;
-    flex: 1 1 0;
-    flex-direction: column;
     gap: 1.2rem;
-    min-height: 0;
     padding: 0.7rem var(--margin) 0.4rem;
   }
 
   header {
-    display: flex;
-    align-items: baseline;
     gap: 0.5rem;
     margin-bottom: 0.3rem;
-    white-space: nowrap;
   }
 
   h2 {
-    flex: 1;
     font-size: 1.25rem;
   }
 
@@ -117,26 +101,14 @@
     gap: 0.8rem 1.3rem;
   }
 
-  .own {
-    grid-column: 1 / -1;
-  }
-
   .handover {
     display: grid;
     align-content: start;
     gap: 0.2rem;
     padding: 0.5rem 0.8rem;
-    border: 1px solid var(--line);
-    border-radius: 0.5rem;
-    background: var(--card);
-    overflow-wrap: anywhere;
   }
 
   .handover strong {
     font-size: 1.15rem;
-  }
-
-  .link {
-    font-size: var(--modest);
   }
 </style>

@@ -3,12 +3,12 @@
 
   import { appearance } from '../appearance/appearance.svelte';
   import { askDesktop, backend, isDesktop, type AppEvent } from '../backend';
-  import { watchDisplay } from '../draw/display.svelte';
+  import { watchDisplay } from '../draw';
   import Home from '../home/Home.svelte';
   import { NO_NOTES, notesOf } from '../presenter/captions';
   import { AppState } from './app-state.svelte';
   import { handleKey, runCommand, runKey } from './keys';
-  import PageAddress from './PageAddress.svelte';
+  import { showAddress, writeAddress } from './page-address';
   import SessionScreen from './SessionScreen.svelte';
   import Sheets from './Sheets.svelte';
   import ToolFrame from './ToolFrame.svelte';
@@ -20,6 +20,9 @@
   /** The screen is made anew when the masking or the thread changes. */
   const screenKey = $derived(`${presenter.privacy} ${viewer?.session.latest.thread}`);
 
+  /** Only an exported page has an address. */
+  const pageViewer = $derived(isDesktop ? null : app.viewer);
+
   onMount(() => {
     void appearance.load();
     void backend.start(receive).then((courses) => (app.library.courses = courses));
@@ -27,13 +30,11 @@
   });
 
   $effect(() => appearance.apply(presenter.on));
+  $effect(() => (pageViewer ? writeAddress(pageViewer) : undefined));
 
   $effect(() => {
     if (!isDesktop || viewer?.playhead.scrubbing) return;
-    const notes = {
-      ...(viewer ? notesOf(viewer) : NO_NOTES),
-      blank: presenter.blank,
-    };
+    const notes = { ...(viewer ? notesOf(viewer) : NO_NOTES), blank: presenter.blank };
     void askDesktop('publish_notes', { notes });
   });
 
@@ -46,17 +47,16 @@
   /** A control that kept the focus after a mouse click would swallow the space bar. */
   function releaseFocus(event: MouseEvent): void {
     const focused = document.activeElement;
-    if (
-      viewer &&
-      event.detail > 0 &&
-      focused instanceof HTMLButtonElement &&
-      !focused.closest('dialog')
-    )
-      focused.blur();
+    if (!viewer || event.detail === 0 || !(focused instanceof HTMLButtonElement)) return;
+    if (!focused.closest('dialog')) focused.blur();
   }
 </script>
 
-<svelte:window onkeydowncapture={(event) => handleKey(event, app)} onclick={releaseFocus} />
+<svelte:window
+  onkeydowncapture={(event) => handleKey(event, app)}
+  onclick={releaseFocus}
+  onhashchange={() => pageViewer && showAddress(pageViewer)}
+/>
 
 <div class="all" inert={presenter.blank}>
   <ToolFrame {app} {viewer}>
@@ -80,15 +80,14 @@
 {#if presenter.blank}
   <div class="blank" role="status" aria-label="The screen is blank. B brings it back."></div>
 {:else if app.notice && !presenter.on}
-  <div class="toast" role="alert">
-    <p>{app.notice}</p>
+  <div class="toast inline" role="alert">
+    <p class="wraps selectable">{app.notice}</p>
     <button class="button" onclick={() => (app.notice = '')}>Close</button>
   </div>
 {:else if app.opening}
-  <div class="toast" role="status"><p>Opening…</p></div>
+  <div class="toast inline" role="status"><p class="wraps selectable">Opening…</p></div>
 {/if}
 
-{#if !isDesktop && app.viewer}<PageAddress viewer={app.viewer} />{/if}
 {#if app.dragging}<div class="dragging">Drop it to open it</div>{/if}
 
 <style>
@@ -107,8 +106,6 @@
   .toast {
     position: fixed;
     inset: auto 0 1.5rem;
-    display: flex;
-    align-items: center;
     gap: 1rem;
     width: fit-content;
     max-width: min(46rem, 92vw);
@@ -120,9 +117,6 @@
 
   p {
     color: var(--card);
-    overflow-wrap: anywhere;
-    -webkit-user-select: text;
-    user-select: text;
   }
 
   .dragging {

@@ -1,11 +1,10 @@
 <script lang="ts">
   import { isDesktop, type Fidelity } from '../backend';
-  import Picker from '../controls/Picker.svelte';
+  import { Picker } from '../controls';
   import { count } from '../format';
   import { offered } from '../sequence/entries';
-  import { openView } from '../session/view-state';
-  import type { Needs } from '../session/viewer.svelte';
-  import { LABS, type Tool } from '../tools/tools';
+  import { openView, type Needs } from '../session';
+  import { LABS, type Tool } from '../tools';
   import type { AppState } from './app-state.svelte';
   import { VIEWS } from './registry';
 
@@ -49,7 +48,7 @@
   {/if}
   <div class="title">
     <h1 class="clipped" title={content.title}>{content.title ?? 'Untitled session'}</h1>
-    <span class="facts quiet clipped" data-test="facts" title={call?.model}>{facts}</span>
+    <span class="quiet clipped small" data-test="facts" title={call?.model}>{facts}</span>
   </div>
   {#if sessions.length > 0}
     <Picker
@@ -65,7 +64,7 @@
     </button>
   {/if}
   {#if privacy === 'full' && isDesktop}
-    <span class="tools">
+    <span class="tools rigid">
       <Picker label="Tools" value={null} choices={tools} onchoose={(tool) => (app.tool = tool)} />
     </span>
   {:else if isDesktop}
@@ -74,6 +73,7 @@
   <nav aria-label="Views">
     {#each offered(VIEWS) as view (view)}
       <button
+        class="underlined-tab"
         data-view={view}
         aria-keyshortcuts={VIEWS[view].key}
         aria-current={viewState.view === view}
@@ -85,14 +85,14 @@
   </nav>
   {#if live && !trouble}
     <button
-      class={['live quiet', { following: playhead.following }]}
+      class={['live quiet inline rigid', { following: playhead.following }]}
       data-test="live"
       onclick={() => playhead.jumpTo(playhead.last)}
     >
       {#if playhead.following}Live{:else}Go live <kbd>L</kbd>{/if}
     </button>
   {/if}
-  <span class="end">
+  <span class="end inline rigid">
     <button class="button primary" data-test="present" onclick={() => app.present()}>
       Present
     </button>
@@ -121,19 +121,11 @@
     font-size: 1.05rem;
   }
 
-  .facts {
-    font-size: var(--small);
-  }
-
   .tools {
     display: flex;
-    flex: none;
   }
 
   .end {
-    display: flex;
-    flex: none;
-    align-items: center;
     gap: inherit;
   }
 
@@ -151,19 +143,9 @@
 
   nav button {
     padding: 0 0.4rem;
-    color: var(--quiet);
-  }
-
-  nav [aria-current='true'] {
-    box-shadow: inset 0 -0.2rem var(--ink);
-    color: var(--ink);
-    font-weight: 650;
   }
 
   .live {
-    display: flex;
-    flex: none;
-    align-items: center;
     gap: 0.35rem;
     width: 5.6rem;
   }

@@ -3,8 +3,7 @@
 
   import Caption from '../presenter/Caption.svelte';
   import type { Query } from '../query.svelte';
-  import { setQueryScope } from '../session/queries.svelte';
-  import type { Viewer } from '../session/viewer.svelte';
+  import { setQueryScope, type Viewer } from '../session';
   import Timeline from '../timeline/Timeline.svelte';
   import type { AppState } from './app-state.svelte';
   import Header from './Header.svelte';
@@ -27,16 +26,16 @@
 </script>
 
 <div
-  class={['screen', { presenting }]}
+  class={['screen column', { presenting }]}
   data-view={viewState.view}
   data-moving={playhead.moving}
   data-busy={isWaiting || viewer.isSwitching || session.isCounting}
   data-privacy={session.privacy}
 >
   {#if !presenting}<Header {app} {session} {viewState} {playhead} />{/if}
-  <main>
+  <main class="column fills">
     {#if presenting}<h1 class="unseen">{session.title ?? 'Untitled session'}</h1>{/if}
-    {#if failure}<p class="trouble" role="alert">{failure}</p>{/if}
+    {#if failure}<p class="trouble modest" role="alert">{failure}</p>{/if}
     <View
       {session}
       {viewState}
@@ -49,43 +48,25 @@
       onopen={(reference) => app.openSubAgent(reference)}
     />
   </main>
-  {#if presenting || lesson.slide}<Caption
-      {session}
-      {viewState}
-      {playhead}
-      {lesson}
-      {presenting}
-    />{/if}
-  {#if !presenting}<Timeline
-      {session}
-      {playhead}
-      eviction={viewState.view === 'eviction' ? eviction : null}
-    />{/if}
+  {#if presenting || lesson.slide}
+    <Caption {session} {viewState} {playhead} {lesson} {presenting} />
+  {/if}
+  {#if !presenting}
+    <Timeline {session} {playhead} eviction={viewState.view === 'eviction' ? eviction : null} />
+  {/if}
 </div>
 
 <style>
-  .screen,
-  main {
-    display: flex;
-    flex-direction: column;
-  }
-
   /* With large text the page scrolls, so that the picture keeps the room that it needs. */
   .screen {
     height: 100%;
     min-height: 38rem;
   }
 
-  main {
-    flex: 1 1 0;
-    min-height: 0;
-  }
-
   .trouble {
     padding: 0.35rem var(--margin);
     background: var(--warning);
     color: var(--alert);
-    font-size: var(--modest);
     font-weight: 600;
   }
 

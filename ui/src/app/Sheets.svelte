@@ -2,7 +2,7 @@
 <script lang="ts">
   import AppearanceForm from '../appearance/AppearanceForm.svelte';
   import type { ProblemView } from '../backend';
-  import Sheet from '../controls/Sheet.svelte';
+  import { Sheet } from '../controls';
   import type { AppState } from './app-state.svelte';
   import { SHORTCUTS } from './shortcuts';
 
@@ -14,7 +14,7 @@
 
 {#if sheet === 'keys'}
   <Sheet title="Keys" wide {onclose}>
-    <div class="groups">
+    <div class="groups regular">
       {#each SHORTCUTS as [title, shortcuts] (title)}
         <section>
           <h3 class="heading">{title}</h3>
@@ -45,7 +45,6 @@
   .groups {
     columns: 22rem;
     column-gap: 2rem;
-    font-size: var(--text);
   }
 
   /* The help is for the lecturer, not for the back row, and must fit without scrolling. */

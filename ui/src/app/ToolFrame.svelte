@@ -13,8 +13,7 @@
   import RedesignLab from '../labs/redesign/RedesignLab.svelte';
   import WindowLab from '../labs/window/WindowLab.svelte';
   import MaskingSheet from '../review/MaskingSheet.svelte';
-  import { openView } from '../session/view-state';
-  import type { Viewer } from '../session/viewer.svelte';
+  import { openView, type Viewer } from '../session';
   import type { AppState } from './app-state.svelte';
 
   const LAB_SHEETS: Record<Lab, Component<LabProps>> = {
@@ -29,6 +28,7 @@
   const { app, viewer, children }: Props = $props();
   /** Tools show a session's own words, so none is drawn while the screen is masked. */
   const tool = $derived(app.presenter.privacy === 'full' ? app.tool : null);
+  const reference = $derived(app.reference);
   const onclose = (): void => void (app.tool = null);
 
   /** `call` is from 1. */
@@ -46,25 +46,20 @@
   <WindowEditor
     session={viewer?.session}
     call={viewer?.playhead.frame?.index}
-    reference={app.reference}
+    {reference}
     {onclose}
   />
 {:else if tool && tool !== 'author' && tool !== 'export' && tool !== 'masking' && viewer}
   {const Sheet = $derived(LAB_SHEETS[tool])}
-  {#key viewer}<Sheet
-      session={viewer.session}
-      reference={app.reference}
-      onshow={showCall}
-      {onclose}
-    />{/key}
+  {#key viewer}
+    <Sheet session={viewer.session} {reference} onshow={showCall} {onclose} />
+  {/key}
 {:else}
   <div class="beside">
     <div class="page">{@render children()}</div>
-    {#if tool === 'author' && viewer}{#key viewer}<AuthorDrawer
-          {viewer}
-          reference={app.reference}
-          {onclose}
-        />{/key}{/if}
+    {#if tool === 'author' && viewer}
+      {#key viewer}<AuthorDrawer {viewer} {reference} {onclose} />{/key}
+    {/if}
   </div>
   {#if tool === 'export' && viewer}
     {const { session, viewState, eviction } = $derived(viewer)}

@@ -2,8 +2,9 @@ import { askDesktop, backend, isDesktop, type AppEvent } from '../backend';
 import { Library } from '../home/library.svelte';
 import { Presenter } from '../presenter/presenter.svelte';
 import { messageOf } from '../query.svelte';
-import { Viewer } from '../session/viewer.svelte';
-import type { Tool } from '../tools/tools';
+import { Viewer } from '../session';
+import type { Tool } from '../tools';
+import { showAddress } from './page-address';
 
 /** Which screen is shown. */
 export class AppState {
@@ -14,7 +15,7 @@ export class AppState {
 
   tool = $state<Tool | null>(null);
   /** The open session's ref. */
-  reference = '';
+  reference = $state('');
   /** The refs of the sessions through which this sub-agent was reached, the nearest last. */
   parents = $state.raw<string[]>([]);
   opening = $state(false);
@@ -34,8 +35,9 @@ export class AppState {
       await backend.openSession(reference, this.presenter.prepareFor(reference), (update) => {
         if (visit !== this.#visit) return;
         this.opening = false;
-        if (this.viewer) this.viewer.apply(update);
-        else this.viewer = new Viewer(update);
+        if (this.viewer) return this.viewer.apply(update);
+        this.viewer = new Viewer(update);
+        if (!isDesktop) showAddress(this.viewer);
       });
     } catch (cause) {
       if (visit !== this.#visit) return;

@@ -2,7 +2,7 @@
 import { appearance } from '../appearance/appearance.svelte';
 import type { MenuCommand } from '../backend';
 import { keysOf } from '../lists';
-import { leavesSessionVisible } from '../tools/tools';
+import { leavesSessionVisible } from '../tools';
 import type { AppState } from './app-state.svelte';
 import { VIEWS } from './registry';
 import { SHORTCUTS } from './shortcuts';

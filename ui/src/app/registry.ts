@@ -24,7 +24,7 @@ import WindowMap from '../panels/WindowMap.svelte';
 import Sequence from '../rows/Sequence.svelte';
 import type { Entry, Lenses, Panels, SequenceParts } from '../sequence/entries';
 import SequenceView from '../sequence/SequenceView.svelte';
-import type { Needs } from '../session/viewer.svelte';
+import type { Needs } from '../session';
 
 interface ViewProps extends SequenceParts, Needs<'eviction'> {
   lenses: Lenses;

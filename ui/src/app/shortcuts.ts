@@ -1,11 +1,9 @@
 import { askDesktop, isDesktop, type Panel } from '../backend';
-import { ALL_LAYERS } from '../layout/layers';
-import { TEMPLATES } from '../lenses/templates';
+import { TEMPLATES } from '../generated/templates';
+import { ALL_LAYERS } from '../layout';
 import { cycled, keysOf } from '../lists';
 import { isOffered, offered } from '../sequence/entries';
-import { TABS } from '../session/eviction.svelte';
-import { isMapFitted, layersShown, openView } from '../session/view-state';
-import type { Viewer } from '../session/viewer.svelte';
+import { isMapFitted, layersShown, openView, TABS, type Viewer } from '../session';
 import type { AppState } from './app-state.svelte';
 import { LENSES, PANELS, VIEWS } from './registry';
 
@@ -18,17 +16,7 @@ interface Shortcut {
   needsDesktop?: true;
 }
 
-const BACKWARDS = [
-  'arrowleft',
-  'pageup',
-  'shift+arrowleft',
-  'k',
-  '-',
-  'arrowup',
-  '[',
-  'shift+d',
-  'shift+w',
-];
+const BACKWARDS = 'arrowleft arrowup pageup k - [ shift+arrowleft shift+d shift+w'.split(' ');
 
 const directionOf = (key: string): 1 | -1 => (BACKWARDS.includes(key) ? -1 : 1);
 

@@ -12,7 +12,7 @@
   const { theme, text_size: size, reduced_motion: isStill } = $derived(appearance.preferences);
 </script>
 
-<fieldset>
+<fieldset class="inline">
   <legend class="heading">Theme</legend>
   {#each THEMES as [value, name] (value)}
     <label>
@@ -27,7 +27,7 @@
     </label>
   {/each}
 </fieldset>
-<fieldset>
+<fieldset class="inline">
   <legend class="heading">Text size</legend>
   <button
     class="button"
@@ -45,7 +45,7 @@
     Larger
   </button>
 </fieldset>
-<fieldset>
+<fieldset class="inline">
   <legend class="heading">Motion</legend>
   <label>
     <input
@@ -59,9 +59,7 @@
 
 <style>
   fieldset {
-    display: flex;
     flex-wrap: wrap;
-    align-items: center;
     gap: 0.4rem 1.2rem;
     margin: 0 0 1rem;
     padding: 0.4rem 0 0;

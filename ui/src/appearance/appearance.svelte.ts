@@ -1,7 +1,7 @@
 import { MediaQuery } from 'svelte/reactivity';
 
 import { askDesktop, isDesktop, type Preference, type Preferences, type Theme } from '../backend';
-import { measureDisplay, readColours } from '../draw/display.svelte';
+import { measureDisplay, readColours } from '../draw';
 import { clamp } from '../format';
 
 export const TEXT_SIZES = { smallest: 100, largest: 200, step: 25 };

@@ -1,9 +1,9 @@
 <!-- Turns the session on screen into a lesson, or edits the lesson that is open. -->
 <script lang="ts">
   import { askDesktop } from '../backend';
-  import ErrorMessage from '../controls/ErrorMessage.svelte';
+  import { ErrorMessage } from '../controls';
   import { query } from '../query.svelte';
-  import type { Viewer } from '../session/viewer.svelte';
+  import type { Viewer } from '../session';
   import LessonForm from './LessonForm.svelte';
 
   type Props = { viewer: Viewer; reference: string; onclose: () => void };
@@ -18,7 +18,7 @@
   );
 </script>
 
-<aside aria-label={heading}>
+<aside class="column modest" aria-label={heading}>
   <header>
     <h2>{heading}</h2>
     <button class="link" onclick={onclose}>Close</button>
@@ -33,15 +33,12 @@
 
 <style>
   aside {
-    display: flex;
     flex: 0 0 min(19rem, 40%);
-    flex-direction: column;
     gap: 0.5rem;
     min-width: 0;
     padding: 0.6rem 0.9rem;
     border-left: 1px solid var(--rule);
     background: var(--card);
-    font-size: var(--modest);
   }
 
   header {

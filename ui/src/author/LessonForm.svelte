@@ -3,11 +3,10 @@
   import { untrack } from 'svelte';
 
   import type { LessonStart, Plan } from '../backend';
-  import NumberField from '../controls/NumberField.svelte';
+  import { NumberField } from '../controls';
   import SaveSheet from '../review/SaveSheet.svelte';
-  import type { Viewer } from '../session/viewer.svelte';
-  import { Draft } from '../tools/draft.svelte';
-  import DraftNotice from '../tools/DraftNotice.svelte';
+  import type { Viewer } from '../session';
+  import { Draft, DraftNotice } from '../tools';
   import { freshWork, hasUnsavedChanges, migrated } from './lesson-work';
   import StepList from './StepList.svelte';
 
@@ -60,7 +59,7 @@
 
 {#if draft.isLoaded}
   <DraftNotice {draft} />
-  <div class="form">
+  <div class="form stack scroll-area">
     {#if draft.isRestored && (!lesson || hasUnsavedChanges(work, lesson))}
       <p class="quiet">
         Your work from last time is back.
@@ -71,7 +70,6 @@
     {/if}
     <input
       class="field"
-      type="text"
       aria-label="The lesson’s title"
       placeholder="The lesson’s title"
       bind:value={draft.work.title}
@@ -81,20 +79,18 @@
         Calls
         <NumberField
           label="The first call"
-          value={work.first}
+          bind:value={work.first}
           least={1}
           most={calls}
           placeholder="1"
-          onchange={(call) => (work.first = call)}
         />
         to
         <NumberField
           label="The last call"
-          value={work.last}
+          bind:value={work.last}
           least={1}
           most={calls}
           placeholder={String(calls)}
-          onchange={(call) => (work.last = call)}
         />
       </div>
       <p class="quiet">A call brings along all the earlier text that it sent.</p>
@@ -120,13 +116,9 @@
 
 <style>
   .form {
-    display: grid;
-    flex: 1 1 0;
-    grid-template-columns: minmax(0, 1fr);
     align-content: start;
     gap: 0.5rem;
     margin: 0 -0.9rem;
     padding: 0.25rem 0.9rem;
-    overflow-y: auto;
   }
 </style>

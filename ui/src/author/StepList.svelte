@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Step, ViewState } from '../backend';
   import { moved } from '../lists';
-  import type { Viewer } from '../session/viewer.svelte';
+  import type { Viewer } from '../session';
 
   const WORDS = [
     ['detail', 'A second line'],
@@ -56,7 +56,7 @@
 </script>
 
 {#each steps as step, at (at)}
-  <section class="step">
+  <section class="step stack">
     <button class="summary clipped" aria-expanded={open === at} onclick={() => show(step, at)}>
       <strong>{at + 1}. Call {step.call}</strong>
       {open === at ? step.view : step.caption}
@@ -71,7 +71,6 @@
       {#each WORDS as [field, label] (field)}
         <input
           class="field"
-          type="text"
           aria-label={label}
           placeholder={label}
           bind:value={() => step[field] ?? '', (text) => (step[field] = text || null)}
@@ -113,8 +112,6 @@
 
 <style>
   .step {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: 0.3rem;
     padding: 0.4rem 0.5rem;
     border-radius: 0.4rem;

@@ -1,7 +1,7 @@
 import type { LessonStart, Privacy, Step } from '../backend';
 
 /** A lesson while it is made or edited. */
-export interface LessonWork {
+interface LessonWork {
   title: string;
   first: number | null;
   last: number | null;
@@ -19,7 +19,7 @@ function originOf(lesson: LessonStart | null): string {
   );
 }
 
-/** A lesson keeps its words. A real session's leave only on request. */
+/** A lesson keeps its text by default, and a log does not. */
 export function freshWork(lesson: LessonStart | null): LessonWork {
   return {
     title: lesson?.title ?? '',

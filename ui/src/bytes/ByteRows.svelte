@@ -8,9 +8,9 @@
   import { SvelteSet } from 'svelte/reactivity';
 
   import type { ByteCategory, FormClass } from '../backend';
-  import Swatch from '../draw/Swatch.svelte';
+  import { Swatch } from '../draw';
   import { count, estimate, integer, share } from '../format';
-  import type { Paint } from '../layout/layout';
+  import type { Paint } from '../layout';
 
   const { category, total }: { category: ByteCategory; total: number } = $props();
   let isOpen = $state(false);
@@ -25,6 +25,7 @@
   <tr class={['category', { quiet: category.bytes === 0 }]}>
     <th scope="row">
       <button
+        class="inline"
         aria-expanded={isOpen}
         disabled={category.messages.length === 0}
         onclick={() => (isOpen = !isOpen)}
@@ -39,7 +40,11 @@
   {#each isOpen ? category.messages : [] as { message, bytes, parts } (message)}
     <tr class="message">
       <th scope="row">
-        <button aria-expanded={openMessages.has(message)} onclick={() => toggle(message)}>
+        <button
+          class="inline"
+          aria-expanded={openMessages.has(message)}
+          onclick={() => toggle(message)}
+        >
           {message === null ? 'Outside the messages' : `Message ${message}`}
           <span class="quiet">· {count(parts.length, 'part')}</span>
         </button>
@@ -81,8 +86,6 @@
   }
 
   button {
-    display: flex;
-    align-items: center;
     gap: 0.5rem;
     padding: 0.12rem 0;
   }

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ClassGroup, ClassRow } from '../backend';
-  import Sheet from '../controls/Sheet.svelte';
+  import { Sheet } from '../controls';
   import { nameOf, plain, sorted } from './cells';
   import HandInReader from './HandInReader.svelte';
 
@@ -30,7 +30,7 @@
   </th>
 {/snippet}
 
-<div class="scroller">
+<div class="scroller card modest">
   <table class="data">
     <thead>
       <tr>
@@ -61,10 +61,6 @@
   .scroller {
     flex: 1 1 0;
     overflow: auto;
-    border: 1px solid var(--line);
-    border-radius: 0.5rem;
-    background: var(--card);
-    font-size: var(--modest);
   }
 
   th {

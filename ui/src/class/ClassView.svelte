@@ -1,13 +1,10 @@
 <!-- A folder of hand-ins or sessions. It opens on the histograms, which are fit for the projector. -->
 <script lang="ts">
   import { askDesktop, type Class, type ClassGroup } from '../backend';
-  import PathField from '../controls/PathField.svelte';
-  import Picker from '../controls/Picker.svelte';
+  import { PathField, Picker } from '../controls';
   import { count } from '../format';
   import { Action } from '../query.svelte';
-  import SaveRow from '../tools/SaveRow.svelte';
-  import { LABS } from '../tools/tools';
-  import ToolScreen from '../tools/ToolScreen.svelte';
+  import { LABS, SaveRow, ToolScreen } from '../tools';
   import ClassTable from './ClassTable.svelte';
   import Histograms from './Histograms.svelte';
 
@@ -48,13 +45,17 @@
     {#if found && group}
       <Picker
         label="Lab"
-        value={chosen}
+        bind:value={chosen}
         choices={found.groups.map((each, at) => [at, nameOf(each)])}
-        onchoose={(at) => (chosen = at)}
       />
       <nav aria-label="What is shown">
         {#each tabs as [each, name] (each)}
-          <button data-tab={each} aria-current={tab === each} onclick={() => (tab = each)}>
+          <button
+            class="underlined-tab"
+            data-tab={each}
+            aria-current={tab === each}
+            onclick={() => (tab = each)}
+          >
             {name}
           </button>
         {/each}
@@ -62,8 +63,8 @@
     {/if}
   {/snippet}
 
-  <div class="class">
-    <!-- A path may hold a name, so the histograms have none beside them. -->
+  <div class="class column regular">
+    <!-- The path is hidden beside the histograms, since it may hold a student's name. -->
     {#if !found || tab !== 'histograms'}
       <PathField
         kind="folder"
@@ -86,7 +87,9 @@
           It holds no hand-in and no session that can be read.
         </p>{:else if found.problems.length === 0}<p class="quiet">Every file was read.</p>{/if}
       <ul>
-        {#each found.problems as { message }, at (at)}<li class="unread">{message}</li>{/each}
+        {#each found.problems as { message }, at (at)}<li class="unread wraps selectable">
+            {message}
+          </li>{/each}
       </ul>
     {:else if tab === 'table'}
       {#key group}<ClassTable {group} />{/key}
@@ -104,13 +107,10 @@
 
 <style>
   .class {
-    display: flex;
     flex: 1 1 0;
-    flex-direction: column;
     gap: 0.7rem;
     min-height: 24rem;
     padding: 0.8rem var(--margin) 0.4rem;
-    font-size: var(--text);
   }
 
   nav {
@@ -121,19 +121,9 @@
 
   nav button {
     padding: 0.5rem 0.4rem;
-    color: var(--quiet);
-  }
-
-  nav [aria-current='true'] {
-    box-shadow: inset 0 -0.2rem var(--ink);
-    color: var(--ink);
-    font-weight: 650;
   }
 
   li {
     margin: 0 0 0.5rem 1.1rem;
-    overflow-wrap: anywhere;
-    -webkit-user-select: text;
-    user-select: text;
   }
 </style>

@@ -6,7 +6,7 @@
   const { row }: { row: ClassRow } = $props();
 </script>
 
-<article>
+<article class="selectable regular">
   <p class="quiet">{row.file}</p>
   {#each row.answers as { question, answer }, at (at)}
     <h3>{question}</h3>
@@ -39,10 +39,7 @@
 
 <style>
   article {
-    font-size: var(--text);
     overflow-wrap: break-word;
-    -webkit-user-select: text;
-    user-select: text;
   }
 
   h3 {

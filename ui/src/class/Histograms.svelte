@@ -19,13 +19,13 @@
 <svelte:window {onkeydown} />
 
 {#if column && histogram}
-  <div class="histograms">
-    <section>
-      <h2>{column.label}</h2>
+  <div class="histograms fills">
+    <section class="column">
+      <h2 class="wraps">{column.label}</h2>
       <p class="quiet" data-test="median">Median {plain(histogram.median)}, of {histogram.count}</p>
       <ol>
         {#each histogram.bins as { from, to, count } (from)}
-          <li>
+          <li class="column">
             <span class="unseen">From {plain(from)} to under {plain(to)}:</span>
             <strong class="count">{count}</strong>
             <span class="bar" style:height="{(85 * count) / tallest}%"></span>
@@ -40,6 +40,7 @@
     <nav aria-label="The number to show">
       {#each columns as { key, label }, at (key)}
         <button
+          class="wraps"
           aria-current={at === chosen}
           onclick={() => (chosen = at)}
           {@attach (button) => void (at === chosen && button.scrollIntoView({ block: 'nearest' }))}
@@ -56,21 +57,16 @@
 <style>
   .histograms {
     display: grid;
-    flex: 1 1 0;
     grid-template: minmax(0, 1fr) / minmax(0, 1fr) min(15rem, 30%);
     gap: 1.5rem;
-    min-height: 0;
   }
 
   section {
-    display: flex;
-    flex-direction: column;
     font-size: 1.3rem;
   }
 
   h2 {
     font-size: 2rem;
-    overflow-wrap: anywhere;
   }
 
   ol {
@@ -84,9 +80,7 @@
 
   li {
     position: relative;
-    display: flex;
     flex: 0 1 20rem;
-    flex-direction: column;
     justify-content: end;
     text-align: center;
   }
@@ -118,7 +112,6 @@
     padding: 0.3rem 0.6rem;
     border-radius: 0.35rem;
     outline-offset: -0.14rem;
-    overflow-wrap: anywhere;
   }
 
   [aria-current='true'] {

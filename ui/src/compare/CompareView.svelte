@@ -1,11 +1,9 @@
 <!-- Two sessions, or two calls, on one scale. The left side follows the playhead. -->
 <script lang="ts">
   import { isDesktop, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
-  import CallStrip from '../draw/CallStrip.svelte';
-  import { display } from '../draw/display.svelte';
+  import { CallStrip, display } from '../draw';
   import { integer, total } from '../format';
-  import { answerTo } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { answerTo, type Needs } from '../session';
   import Differences from './Differences.svelte';
   import OtherSidePicker from './OtherSidePicker.svelte';
 
@@ -38,7 +36,7 @@
   </section>
 {/snippet}
 
-<div class="compare">
+<div class="compare column fills regular">
   {#if !display.presenting && isDesktop}
     <OtherSidePicker {session} {viewState} {sessions} {side} shown={comparison?.right} />
   {/if}
@@ -55,13 +53,8 @@
 
 <style>
   .compare {
-    display: flex;
-    flex: 1 1 0;
-    flex-direction: column;
     gap: 0.6rem;
-    min-height: 0;
     padding: 0.7rem var(--margin) 0.3rem;
-    font-size: var(--text);
   }
 
   .heads {

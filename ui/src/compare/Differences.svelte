@@ -1,15 +1,12 @@
 <!-- The two sides aligned: which files, under which role, loaded when, and what else is there. -->
 <script lang="ts">
   import type { ComparedFile, Comparison, FilePair } from '../backend';
-  import Fit from '../draw/Fit.svelte';
-  import { PAINT_NAMES } from '../draw/paints';
-  import RoleLabel from '../draw/RoleLabel.svelte';
-  import Swatch from '../draw/Swatch.svelte';
+  import { Fit, PAINT_NAMES, RoleLabel, Swatch } from '../draw';
   import { estimate } from '../format';
-  import type { Paint } from '../layout/layout';
+  import type { Paint } from '../layout';
   import Diff from '../panels/Diff.svelte';
   import { whenLoaded } from '../panels/loading';
-  import type { Needs } from '../session/viewer.svelte';
+  import type { Needs } from '../session';
 
   const GUIDANCE: Paint[] = ['instructions', 'memory', 'skills'];
   const MOST_DIFF_LINES = 2;
@@ -19,19 +16,14 @@
     comparison.categories.filter(({ category }) => !GUIDANCE.includes(category)),
   );
 
-  function differences({
-    left,
-    right,
-    same_role: role,
-    same_load: load,
-    same_content: content,
-  }: FilePair): string {
+  function differences(pair: FilePair): string {
+    const { left, right } = pair;
     if (!left || !right) return '';
     const aspects = [
       left.path !== right.path && 'name',
-      !role && 'role',
-      !load && 'time',
-      !content && 'text',
+      !pair.same_role && 'role',
+      !pair.same_load && 'time',
+      !pair.same_content && 'text',
     ];
     return aspects.some(Boolean) ? `≠ ${aspects.filter(Boolean).join(', ')}` : '= the same';
   }
@@ -39,7 +31,7 @@
 
 {#snippet cell(file: ComparedFile | null, verdict: string)}
   {#if file}
-    <div class="file">
+    <div class="file card stack">
       <p>
         <Swatch paint={file.loaded.category} />
         <strong class="clipped excerpt">{file.path}</strong>
@@ -52,7 +44,7 @@
       </p>
     </div>
   {:else}
-    <p class="absent quiet">not sent</p>
+    <p class="absent quiet card stack">not sent</p>
   {/if}
 {/snippet}
 
@@ -66,7 +58,7 @@
       </li>
     {/each}
     {#if comparison[side].missing.length > 0}
-      <li class="missing quiet">Not in its log: {comparison[side].missing.join(', ')}</li>
+      <li class="quiet all-columns">Not in its log: {comparison[side].missing.join(', ')}</li>
     {/if}
   </ul>
 {/snippet}
@@ -91,20 +83,15 @@
   .pair {
     display: grid;
     grid-template-columns: repeat(2, minmax(0, 1fr));
-    align-items: stretch;
     gap: 1.2rem;
   }
 
   .file,
   .absent {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     align-content: center;
     gap: 0.1rem;
     padding: 0.2rem 0.5rem;
-    border: 1px solid var(--line);
     border-radius: 0.4rem;
-    background: var(--card);
   }
 
   .absent {
@@ -139,9 +126,5 @@
 
   .differs .number {
     font-weight: 700;
-  }
-
-  .missing {
-    grid-column: 1 / -1;
   }
 </style>

@@ -1,8 +1,7 @@
 <script lang="ts">
   import { askDesktop, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
-  import NumberField from '../controls/NumberField.svelte';
-  import Picker from '../controls/Picker.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { NumberField, Picker } from '../controls';
+  import type { Needs } from '../session';
 
   const MOST_LISTED = 40;
 
@@ -42,7 +41,7 @@
   }
 </script>
 
-<div class="choice">
+<div class="choice inline one-line modest">
   <span class="quiet">Compare with</span>
   <Picker
     label="The other session"
@@ -63,11 +62,7 @@
 
 <style>
   .choice {
-    display: flex;
-    align-items: center;
     justify-content: end;
     gap: 0.7rem;
-    font-size: var(--modest);
-    white-space: nowrap;
   }
 </style>

@@ -2,10 +2,4 @@
   const { message }: { message: string } = $props();
 </script>
 
-{#if message}<p class="alert" role="alert">{message}</p>{/if}
-
-<style>
-  p {
-    overflow-wrap: anywhere;
-  }
-</style>
+{#if message}<p class="alert wraps" role="alert">{message}</p>{/if}

@@ -10,12 +10,13 @@
     most?: number | null;
     placeholder?: string;
     disabled?: boolean;
-    onchange: (value: number | null) => void;
+    /** Without this, the number goes to a bound `value`. */
+    onchange?: (value: number | null) => void;
   }
 
-  const {
+  let {
     label,
-    value,
+    value = $bindable(),
     least = 0,
     most = null,
     placeholder = '',
@@ -43,10 +44,11 @@
     }
     if (input.value !== text) return;
     error = cause;
-    onchange(number);
+    if (onchange) onchange(number);
+    else value = number;
   }
 
-  /** What is being typed stays as it is, and so does what could not be read. */
+  /** Does not overwrite text that is being typed, or that has an error. */
   function show(input: HTMLInputElement): void {
     if (!isTyping && isPaused && !error) input.value = String(value ?? '');
   }
@@ -55,7 +57,6 @@
 <span class="number-field">
   <input
     class="field number"
-    type="text"
     inputmode="numeric"
     autocomplete="off"
     aria-label={label}
@@ -68,7 +69,9 @@
     onblur={() => (isTyping = false)}
     {@attach show}
   />
-  {#if error && (isPaused || !isTyping)}<span class="alert" role="alert" {id}>{error}</span>{/if}
+  {#if error && (isPaused || !isTyping)}<span class="alert wraps small" role="alert" {id}>
+      {error}
+    </span>{/if}
 </span>
 
 <style>
@@ -94,8 +97,6 @@
   .alert {
     max-width: 16rem;
     margin-top: 0.2rem;
-    font-size: var(--small);
-    overflow-wrap: anywhere;
     text-align: left;
     white-space: normal;
   }

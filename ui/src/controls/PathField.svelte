@@ -26,7 +26,6 @@
 <form class="path path-row" onsubmit={submit}>
   <input
     class="field"
-    type="text"
     aria-label={label}
     placeholder={label}
     spellcheck="false"

@@ -4,23 +4,25 @@
     label: string;
     value: Value;
     choices: readonly (readonly [Value, string])[];
-    onchoose: (value: Value) => unknown;
+    /** Without this, the choice goes to a bound `value`. */
+    onchoose?: (value: Value) => unknown;
   }
 
-  const { label, value, choices, onchoose }: Props = $props();
+  let { label, value = $bindable(), choices, onchoose }: Props = $props();
   const chosen = $derived(choices.findIndex(([each]) => each === value));
   let isByMouse = false;
 
   function choose({ currentTarget: select }: { currentTarget: HTMLSelectElement }): void {
     const choice = choices[select.selectedIndex];
-    // The owner may refuse, and then the old choice stands.
+    // The old choice stays unless the parent changes `value`.
     select.selectedIndex = chosen;
-    if (choice) onchoose(choice[0]);
+    if (choice && onchoose) onchoose(choice[0]);
+    else if (choice) value = choice[0];
     if (isByMouse) select.blur();
   }
 </script>
 
-<span class="picker">
+<span class="picker card modest">
   <span class="clipped" aria-hidden="true">{choices[chosen]?.[1]}</span>
   <select
     aria-label={label}
@@ -42,10 +44,7 @@
     gap: 0.4rem;
     min-width: 0;
     padding: 0 0.45rem;
-    border: 1px solid var(--line);
     border-radius: 0.3rem;
-    background: var(--card);
-    font-size: var(--modest);
     font-weight: 650;
   }
 

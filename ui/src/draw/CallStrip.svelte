@@ -15,18 +15,16 @@
   );
 
   function draw(surface: Surface): void {
-    const whole = { x: 0, y: 0, width: surface.width, height: surface.height };
-    surface.fillColour(colours.card, whole);
-    drawStrip(surface, segments, whole, Math.max(scale, 1));
-    surface.outline(colours.line, whole, 0.04);
+    surface.fillColour(colours.card, surface.box);
+    drawStrip(surface, segments, surface.box, Math.max(scale, 1));
+    surface.outline(colours.line, surface.box, 0.04);
   }
 </script>
 
-<div class="strip"><Canvas {label} table={tableOfStrip(segments)} {draw} /></div>
+<div class="strip rigid"><Canvas {label} table={tableOfStrip(segments)} {draw} /></div>
 
 <style>
   .strip {
-    flex: none;
     height: var(--strip, 2rem);
   }
 </style>

@@ -6,7 +6,7 @@
 
   interface Props {
     label: string;
-    /** Null inside a control, which cannot hold a table: then the table stands beside that. */
+    /** Null inside a control, which cannot hold a table: the table then goes beside the control. */
     table: Table | null;
     draw: (surface: Surface) => void;
     /** Gets a click's place in the surface's pixels. */
@@ -24,7 +24,7 @@
     const pen = canvas?.getContext('2d', { willReadFrequently: true });
     if (!pen || width === 0 || height === 0) return null;
     const ratio = display.pixelRatio;
-    // A surface keeps the patterns of one theme.
+    // A new theme needs a new surface, which caches its patterns.
     void colours.dark;
     return new Surface(
       pen,

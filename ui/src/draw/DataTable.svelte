@@ -1,4 +1,4 @@
-<!-- A picture's figures, for screen readers. -->
+<!-- A picture's numbers, for screen readers. -->
 <script lang="ts" module>
   /** The first row holds the headings. */
   export type Table = (string | number)[][];

@@ -58,7 +58,7 @@
       characterData: true,
       attributeFilter: ['data-lit'],
     });
-    // A narrower box wraps its rows anew. The frame's delay keeps that out of the observer's own loop.
+    // A narrower box wraps its rows anew. Waiting a frame avoids a ResizeObserver loop.
     let width = box.clientWidth;
     const sizes = new ResizeObserver(() => {
       if (width !== (width = box.clientWidth)) requestAnimationFrame(apply);
@@ -70,23 +70,22 @@
 </script>
 
 <div
-  class={['fit', { scrolls, 'cut-above': before + cut.above > 0 && after + cut.below === 0 }]}
+  class={[
+    'fit column fills',
+    { scrolls, 'cut-above': before + cut.above > 0 && after + cut.below === 0 },
+  ]}
   bind:clientHeight={height}
 >
-  <div class="rows" {@attach fit}>{@render children()}</div>
+  <div class="rows stack rigid" {@attach fit}>{@render children()}</div>
   {#if cut.above + cut.below > 0}
-    <button class="link note" onclick={() => (scrolls = true)}>{note}</button>
+    <button class="link note rigid small" onclick={() => (scrolls = true)}>{note}</button>
   {:else if note}
-    <p class="quiet note">{note}</p>
+    <p class="quiet note rigid small">{note}</p>
   {/if}
 </div>
 
 <style>
   .fit {
-    display: flex;
-    flex-direction: column;
-    flex: 1 1 0;
-    min-height: 0;
     margin-left: -1rem;
     padding-left: 1rem;
     overflow: hidden;
@@ -97,10 +96,7 @@
   }
 
   .rows {
-    flex: none;
     position: relative;
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: var(--gap, 0.15rem);
   }
 
@@ -109,10 +105,8 @@
   }
 
   .note {
-    flex: none;
     align-self: start;
     display: block;
-    font-size: var(--small);
     line-height: 1.5rem;
   }
 </style>

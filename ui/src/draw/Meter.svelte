@@ -1,4 +1,4 @@
-<!-- A thin bar, for a row that states its figure too. -->
+<!-- A thin bar, for a row that states its number too. -->
 <script lang="ts">
   const { share, colour = 'var(--ink)' }: { share: number; colour?: string } = $props();
 </script>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Paint } from '../layout/layout';
+  import type { Paint } from '../layout';
   import { backgroundOf, colourOf } from './paints';
 
   interface Props {
@@ -11,14 +11,13 @@
   const { paint, mark }: Props = $props();
 </script>
 
-<span class="swatch" style:background={backgroundOf(paint)}>
-  {#if mark}<span class="mark" style:background={colourOf(mark)}></span>{/if}
+<span class="swatch rigid" style:background={backgroundOf(paint)}>
+  {#if mark}<span class="mark grows" style:background={colourOf(mark)}></span>{/if}
 </span>
 
 <style>
   .swatch {
     display: inline-flex;
-    flex: none;
     width: 1.12em;
     height: 1.12em;
     border-radius: 0.22em;
@@ -27,7 +26,6 @@
   }
 
   .mark {
-    flex: 1;
     border-radius: inherit;
     clip-path: polygon(100% 0, 100% 100%, 0 100%);
   }

@@ -1,4 +1,4 @@
-export interface Extent {
+interface Extent {
   top: number;
   bottom: number;
   lit: boolean;

@@ -1,41 +1,22 @@
-// The palette. Kinds that share a hue differ by pattern, so colour is never the only signal.
-import type { Paint } from '../layout/layout';
+// The palette comes from Rust, which draws figures with it too. Kinds that share a hue differ by pattern, so colour is never the only signal.
+import { PALETTE } from '../generated/palette';
+import type { Paint } from '../layout';
 import { colours } from './display.svelte';
 import type { Tile } from './pixel-buffer';
 
 type Texture = 'rows' | 'columns' | 'dots' | 'hatch';
-type Paints = Record<Paint, [colour: string, texture?: Texture, marks?: string]>;
+type Paints = Record<Paint, readonly [colour: string, texture?: Texture, marks?: string]>;
 
-const LIGHT: Paints = {
-  role_labels: ['#14171f'],
-  system: ['#827897'],
-  tool_definitions: ['#827897', 'rows', '#bdb7c9'],
-  instructions: ['#f08e17'],
-  memory: ['#8c0262'],
-  skills: ['#ffe832'],
-  user: ['#2238d2'],
-  assistant: ['#65b0ff'],
-  thinking: ['#65b0ff', 'columns', '#d3e8ff'],
-  tool_calls: ['#65b0ff', 'dots', '#173a66'],
-  tool_results: ['#058e63'],
-  retrieval: ['#058e63', 'columns', '#8fd0bb'],
-  environment: ['#c2cfd5'],
-  reminders: ['#c2cfd5', 'dots', '#5c6b73'],
-  other: ['#c2cfd5', 'columns', '#7d8c94'],
-  summary: ['#cd3205'],
-  remainder: ['#ffffff', 'hatch', '#565d70'],
-};
-
-/** Only those that would sink into a dark page change. */
+/** Changes only the colours that are hard to see on a dark page. */
 const DARK: Paints = {
-  ...LIGHT,
+  ...PALETTE,
   role_labels: ['#f3f4f8'],
   memory: ['#c0208c'],
   user: ['#4054ff'],
   remainder: ['#1c1f28', 'hatch', '#a3a9ba'],
 };
 
-const paints = (): Paints => (colours.dark ? DARK : LIGHT);
+const paints = (): Paints => (colours.dark ? DARK : PALETTE);
 
 const tiles = new Map<string, HTMLCanvasElement>();
 

@@ -1,4 +1,4 @@
-// Paints boxes straight into memory. For thousands of small ones, that is far quicker than the pen.
+// Paints boxes straight into memory. For thousands of small boxes, this is far quicker than the canvas.
 import type { Box } from './surface';
 
 /** A square that repeats from the picture's corner. A plain colour is one pixel wide. */

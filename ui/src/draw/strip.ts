@@ -1,6 +1,6 @@
 import type { BlockId } from '../backend';
 import { estimate } from '../format';
-import type { Paint, Segment } from '../layout/layout';
+import type { Paint, Segment } from '../layout';
 import { colours } from './display.svelte';
 import { PAINT_NAMES } from './paints';
 import type { Box, Surface } from './surface';
@@ -59,25 +59,23 @@ export function highlightIn(
 }
 
 /** A wedge over each lit block. */
-export function pointAt(
-  { pen, rem }: Surface,
+export function markLit(
+  surface: Surface,
   segments: readonly Segment[],
   box: Box,
   scale: number,
   lit: readonly BlockId[],
 ): void {
   if (lit.length === 0) return;
+  const { pen, rem } = surface;
   placeSegments(segments, box, scale, ({ block }, place) => {
     if (block === undefined || !lit.includes(block)) return;
     const x = place.x + place.width / 2;
-    pen.beginPath();
-    pen.moveTo(x - 0.45 * rem, box.y - 1);
-    pen.lineTo(x, box.y + 0.7 * rem);
-    pen.lineTo(x + 0.45 * rem, box.y - 1);
-    pen.fillStyle = colours.ink;
+    const [half, top] = [0.45 * rem, box.y - 1];
+    surface.triangle(colours.ink, [x - half, top], [x, box.y + 0.7 * rem], [x + half, top]);
     pen.strokeStyle = colours.card;
     pen.lineWidth = 0.08 * rem;
-    pen.fill();
+
     pen.stroke();
   });
 }

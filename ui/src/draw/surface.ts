@@ -1,4 +1,4 @@
-import type { Paint } from '../layout/layout';
+import type { Paint } from '../layout';
 import { colours } from './display.svelte';
 import { colourOf, pixelsOf, tileOf } from './paints';
 import { PixelBuffer, type Tile } from './pixel-buffer';
@@ -10,11 +10,19 @@ export interface Box {
   height: number;
 }
 
+type Point = [x: number, y: number];
+
 export type Fill = (paint: Paint, box: Box) => void;
 
-/** Beyond this, painting boxes in memory is quicker than with the pen. */
+/** Beyond this many boxes, painting in memory is quicker than with the pen. */
 const MOST_BOXES_BY_PEN = 300;
-let spare: CanvasRenderingContext2D | null = null;
+let scratch: CanvasRenderingContext2D | null = null;
+
+/** The box, made at least `width` wide about its centre. */
+export function widened(box: Box, width: number): Box {
+  const extra = Math.max(0, width - box.width);
+  return { ...box, x: box.x - extra / 2, width: box.width + extra };
+}
 
 /** A canvas to draw on, in device pixels. */
 export class Surface {
@@ -26,11 +34,16 @@ export class Surface {
     readonly pen: CanvasRenderingContext2D,
     readonly width: number,
     readonly height: number,
-    /** The size of the type, which all other sizes follow. */
+    /** The font size, which all other sizes follow. */
     readonly rem: number,
-    /** The smallest type allowed, in rem. */
-    readonly least: number,
+    /** In rem. It is 0 unless presenting. */
+    readonly leastTextSize: number,
   ) {}
+
+  /** The whole surface. */
+  get box(): Box {
+    return { x: 0, y: 0, width: this.width, height: this.height };
+  }
 
   get #tileSize(): number {
     return Math.max(5, Math.round(this.rem / 3));
@@ -38,14 +51,14 @@ export class Surface {
 
   /** Fills about `count` boxes, which `fillEach` hands over one by one. They lie within `area`. */
   fillAll(count: number, area: Box, fillEach: (fill: Fill) => void): void {
-    spare ??= document.createElement('canvas').getContext('2d', { willReadFrequently: true });
-    if (count <= MOST_BOXES_BY_PEN || !spare)
+    scratch ??= document.createElement('canvas').getContext('2d', { willReadFrequently: true });
+    if (count <= MOST_BOXES_BY_PEN || !scratch)
       return fillEach((paint, box) => this.fill(paint, box));
 
     const width = Math.min(this.width, Math.ceil(area.x + area.width));
     const height = Math.min(this.height, Math.ceil(area.y + area.height));
     if (!(width > 0 && height > 0)) return;
-    // New memory for each picture would cost more than painting it.
+    // The buffer is reused, since allocating it costs more than painting it.
     if (this.#buffer?.width !== width || this.#buffer.height !== height)
       this.#buffer = new PixelBuffer(width, height);
     const buffer = this.#buffer;
@@ -55,11 +68,11 @@ export class Surface {
       if (!tile) this.#tiles.set(paint, (tile = pixelsOf(paint, this.#tileSize)));
       buffer.fill(tile, box);
     });
-    // Unlike putImageData, drawImage keeps to the clip and spares what lies under empty pixels.
-    if (spare.canvas.width < width) spare.canvas.width = width;
-    if (spare.canvas.height < height) spare.canvas.height = height;
-    spare.putImageData(new ImageData(new Uint8ClampedArray(buffer.pixels.buffer), width), 0, 0);
-    this.pen.drawImage(spare.canvas, 0, 0, width, height, 0, 0, width, height);
+    // Unlike putImageData, drawImage keeps to the clip and keeps what lies under empty pixels.
+    if (scratch.canvas.width < width) scratch.canvas.width = width;
+    if (scratch.canvas.height < height) scratch.canvas.height = height;
+    scratch.putImageData(new ImageData(new Uint8ClampedArray(buffer.pixels.buffer), width), 0, 0);
+    this.pen.drawImage(scratch.canvas, 0, 0, width, height, 0, 0, width, height);
   }
 
   fill(paint: Paint, box: Box): void {
@@ -101,13 +114,8 @@ export class Surface {
     const line = Math.max(1, Math.round(weight * this.rem));
     const [x, y] = [Math.round(box.x) + line / 2, Math.round(box.y) + line / 2];
     this.pen.beginPath();
-    this.pen.roundRect(
-      x,
-      y,
-      Math.round(box.width) - line,
-      Math.round(box.height) - line,
-      radius * this.rem,
-    );
+    const [width, height] = [Math.round(box.width) - line, Math.round(box.height) - line];
+    this.pen.roundRect(x, y, width, height, radius * this.rem);
     this.pen.strokeStyle = colour;
     this.pen.lineWidth = line;
     this.pen.stroke();
@@ -115,13 +123,20 @@ export class Surface {
 
   /** Marks the selected block, however narrow it is. */
   highlight(box: Box): void {
-    const extra = Math.max(0, 0.6 * this.rem - box.width);
-    const wide = { ...box, x: box.x - extra / 2, width: box.width + extra };
+    const wide = widened(box, 0.6 * this.rem);
     this.outline(colours.card, wide, 0.21);
     this.outline(colours.ink, wide, 0.14);
   }
 
-  dashes(colour: string, from: [number, number], to: [number, number], weight = 0.08): void {
+  /** Leaves the path open, so that it can be stroked too. */
+  triangle(colour: string, ...corners: [Point, Point, Point]): void {
+    this.pen.beginPath();
+    for (const [x, y] of corners) this.pen.lineTo(x, y);
+    this.pen.fillStyle = colour;
+    this.pen.fill();
+  }
+
+  dashes(colour: string, from: Point, to: Point, weight = 0.08): void {
     this.pen.beginPath();
     this.pen.moveTo(...from);
     this.pen.lineTo(...to);
@@ -140,7 +155,7 @@ export class Surface {
     size: number,
     align: 'left' | 'center' = 'center',
   ): void {
-    this.pen.font = `500 ${Math.max(size, this.least) * this.rem}px Inter, sans-serif`;
+    this.pen.font = `500 ${Math.max(size, this.leastTextSize) * this.rem}px Inter, sans-serif`;
     const margin = 0.25 * this.rem;
     const text = choices.find(
       (choice) => this.pen.measureText(choice).width + 2 * margin <= box.width,

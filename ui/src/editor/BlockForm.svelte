@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { WrittenBlock } from '../backend';
-  import Picker from '../controls/Picker.svelte';
+  import { Picker, TextField } from '../controls';
   import { CATEGORIES, OWNERS, ROLES } from './blocks';
 
   type Props = { block: WrittenBlock; onchange: (some: Partial<WrittenBlock>) => void };
@@ -8,49 +8,40 @@
   const { block, onchange }: Props = $props();
 </script>
 
-<div class="form">
+{#snippet choice<Field extends 'role' | 'category' | 'owner'>(
+  label: string,
+  field: Field,
+  choices: [WrittenBlock[Field], string][],
+)}
+  <div class="labelled">
+    {label}
+    <Picker
+      {label}
+      value={block[field]}
+      {choices}
+      onchoose={(value) => onchange({ [field]: value })}
+    />
+  </div>
+{/snippet}
+
+<div class="form column">
   <div class="fields">
-    <div class="labelled">
-      Role
-      <Picker
-        label="Role"
-        value={block.role}
-        choices={ROLES.map((role) => [role, `[${role}]`])}
-        onchoose={(role) => onchange({ role })}
-      />
-    </div>
-    <div class="labelled">
-      Category
-      <Picker
-        label="Category"
-        value={block.category}
-        choices={CATEGORIES}
-        onchoose={(category) => onchange({ category })}
-      />
-    </div>
-    <div class="labelled">
-      Owner
-      <Picker
-        label="Owner"
-        value={block.owner}
-        choices={OWNERS}
-        onchoose={(owner) => onchange({ owner })}
-      />
-    </div>
-    <label class="labelled">
-      Name
-      <input
-        class="field"
-        type="text"
-        placeholder="A file or tool"
-        bind:value={() => block.name, (name) => onchange({ name })}
-      />
-    </label>
+    {@render choice(
+      'Role',
+      'role',
+      ROLES.map((role) => [role, `[${role}]`]),
+    )}
+    {@render choice('Category', 'category', CATEGORIES)}
+    {@render choice('Owner', 'owner', OWNERS)}
+    <TextField
+      label="Name"
+      placeholder="A file or tool"
+      bind:value={() => block.name, (name) => onchange({ name })}
+    />
     <label class="labelled source">
       Source
       <input
         class="field"
-        type="text"
         data-test="source"
         placeholder="Where its text comes from"
         bind:value={() => block.source, (source) => onchange({ source })}
@@ -58,7 +49,7 @@
     </label>
   </div>
   <textarea
-    class="field"
+    class="field grows"
     aria-label="The block’s text"
     placeholder="The block’s text"
     spellcheck="false"
@@ -67,8 +58,6 @@
 
 <style>
   .form {
-    display: flex;
-    flex-direction: column;
     gap: 0.5rem;
   }
 
@@ -83,7 +72,6 @@
   }
 
   textarea {
-    flex: 1;
     resize: none;
   }
 </style>

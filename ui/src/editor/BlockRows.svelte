@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { WrittenBlock } from '../backend';
-  import RoleLabel from '../draw/RoleLabel.svelte';
-  import Swatch from '../draw/Swatch.svelte';
+  import { RoleLabel, Swatch } from '../draw';
   import { estimate } from '../format';
   import { CATEGORIES, labelOf } from './blocks';
 
@@ -24,17 +23,17 @@
   });
 </script>
 
-<ol bind:this={list}>
+<ol class="card" bind:this={list}>
   {#each blocks as block, at (at)}
     {const label = $derived(labelOf(block))}
-    <li class={{ off: !block.on, chosen: at === chosen }}>
+    <li class={['inline', { off: !block.on, chosen: at === chosen }]}>
       <input
         type="checkbox"
         aria-label="Block {at + 1} is on"
         checked={block.on}
         onchange={(event) => onswitch(at, event.currentTarget.checked)}
       />
-      <button aria-pressed={at === chosen} onclick={() => onchoose(at)}>
+      <button class="grows" aria-pressed={at === chosen} onclick={() => onchoose(at)}>
         <span><RoleLabel role={block.role} /></span>
         <Swatch paint={block.category} />
         <span class={['label clipped', { quiet: !label }]}>
@@ -44,7 +43,7 @@
       </button>
     </li>
   {:else}
-    <li class="quiet">The window is empty. Add a block.</li>
+    <li class="quiet inline">The window is empty. Add a block.</li>
   {/each}
 </ol>
 
@@ -52,21 +51,16 @@
   ol {
     position: relative;
     overflow-y: auto;
-    border: 1px solid var(--line);
     border-radius: 0.4rem;
-    background: var(--card);
   }
 
   li {
-    display: flex;
-    align-items: center;
     gap: 0.5rem;
     padding: 0.25rem 0.7rem 0.25rem 0.5rem;
   }
 
   button {
     display: grid;
-    flex: 1;
     grid-template-columns: 5.4rem auto minmax(0, 1fr) auto;
     align-items: center;
     gap: 0.45rem;

@@ -1,10 +1,9 @@
 <!-- A window's blocks, with live counts. -->
 <script lang="ts">
-  import { askDesktop, type Category, type WrittenBlock, type WrittenWindow } from '../backend';
-  import ErrorMessage from '../controls/ErrorMessage.svelte';
-  import Picker from '../controls/Picker.svelte';
+  import type { Category, WrittenBlock, WrittenWindow } from '../backend';
+  import { ErrorMessage, Picker } from '../controls';
   import { moved } from '../lists';
-  import { query } from '../query.svelte';
+  import { desktopAnswerTo } from '../tools';
   import BlockForm from './BlockForm.svelte';
   import BlockRows from './BlockRows.svelte';
   import { CATEGORIES, edited, emptyBlock, forCounting } from './blocks';
@@ -13,10 +12,7 @@
 
   let { written = $bindable() }: { written: WrittenWindow } = $props();
   const history = new History<WrittenWindow>();
-  const counted = query(
-    () => forCounting(written),
-    (written) => askDesktop('count_window', { written }),
-  );
+  const counted = desktopAnswerTo('count_window', () => ({ written: forCounting(written) }));
   let wanted = $state(0);
   const chosen = $derived(Math.min(wanted, written.blocks.length - 1));
   const block = $derived(written.blocks[chosen]);
@@ -62,7 +58,7 @@
 
 <svelte:window {onkeydown} />
 
-<div class="editor">
+<div class="editor column modest">
   <Totals count={counted.value} unlogged={written.unlogged} />
   <ErrorMessage message={counted.error} />
   <div class="controls-row">
@@ -85,12 +81,12 @@
     >
       Remove
     </button>
-    <button class="button undo" data-test="undo" disabled={!history.canUndo} onclick={undo}>
+    <button class="button at-end" data-test="undo" disabled={!history.canUndo} onclick={undo}>
       Undo
     </button>
     <button class="button" data-test="redo" disabled={!history.canRedo} onclick={redo}>Redo</button>
   </div>
-  <div class="columns">
+  <div class="columns fills">
     <BlockRows
       blocks={written.blocks}
       sizes={counted.value?.blocks ?? []}
@@ -104,23 +100,14 @@
 
 <style>
   .editor {
-    display: flex;
     flex: 1 1 0;
-    flex-direction: column;
     gap: 0.6rem;
     min-height: 27rem;
-    font-size: var(--modest);
-  }
-
-  .undo {
-    margin-left: auto;
   }
 
   .columns {
     display: grid;
-    flex: 1 1 0;
     grid-template: minmax(0, 1fr) / repeat(2, minmax(0, 1fr));
     gap: 1rem;
-    min-height: 0;
   }
 </style>

@@ -1,10 +1,9 @@
 <!-- The written window's size, against what it is with every block on. -->
 <script lang="ts">
   import type { WindowCount } from '../backend';
-  import { backgroundOf } from '../draw/paints';
-  import Swatch from '../draw/Swatch.svelte';
+  import { backgroundOf, Swatch } from '../draw';
   import { estimate } from '../format';
-  import type { Paint } from '../layout/layout';
+  import { paintOfTenant, type Paint } from '../layout';
 
   const { count, unlogged }: { count: WindowCount | null; unlogged: number } = $props();
   const parts = $derived(
@@ -12,7 +11,7 @@
       { name: 'Not in the log', paint: 'remainder' as Paint, tokens: unlogged },
       ...(count?.tenants ?? []).map(([name, category, tokens]) => ({
         name,
-        paint: category ?? ('role_labels' as const),
+        paint: paintOfTenant(category),
         tokens,
       })),
     ].filter(({ tokens }) => tokens > 0),
@@ -24,14 +23,14 @@
   <strong data-test="total">{estimate(tokens)} tokens</strong>
   {#if tokens !== whole}<span class="quiet">of {estimate(whole)} with every block on</span>{/if}
 </p>
-<div class="bar">
+<div class="bar rigid">
   {#each parts as part (part.name)}
     <span style:width="{(100 * part.tokens) / whole}%" style:background={backgroundOf(part.paint)}
     ></span>
   {/each}
 </div>
-<ul>
-  {#each parts as { name, paint, tokens } (name)}<li>
+<ul class="inline">
+  {#each parts as { name, paint, tokens } (name)}<li class="inline small">
       <Swatch {paint} />{name}
       {estimate(tokens)}
     </li>{/each}
@@ -46,7 +45,6 @@
 
   .bar {
     display: flex;
-    flex: none;
     height: 1.6rem;
     margin-block: -0.3rem -0.2rem;
     border: 1px solid var(--rule);
@@ -55,15 +53,12 @@
 
   ul,
   li {
-    display: flex;
     flex-wrap: wrap;
-    align-items: center;
     gap: 0.15rem 0.9rem;
     min-height: 1.2rem;
   }
 
   li {
     gap: 0.3rem;
-    font-size: var(--small);
   }
 </style>

@@ -3,11 +3,8 @@
   import { askDesktop, type Privacy, type WrittenWindow } from '../backend';
   import { messageOf } from '../query.svelte';
   import SaveSheet from '../review/SaveSheet.svelte';
-  import type { Session } from '../session/session.svelte';
-  import { Draft } from '../tools/draft.svelte';
-  import DraftNotice from '../tools/DraftNotice.svelte';
-  import SaveRow from '../tools/SaveRow.svelte';
-  import ToolScreen from '../tools/ToolScreen.svelte';
+  import type { Session } from '../session';
+  import { Draft, DraftNotice, SaveRow, ToolScreen } from '../tools';
   import { emptyWindow } from './blocks';
   import Editor from './Editor.svelte';
 
@@ -67,7 +64,7 @@
   {#snippet controls()}
     <button class="link" data-test="afresh" onclick={startAfresh}>Start afresh</button>
   {/snippet}
-  <div class="desk">
+  <div class="desk column modest">
     <DraftNotice {draft} />
     {#if draft.work.written}
       {const written = $derived(draft.work.written)}
@@ -77,7 +74,6 @@
           Title
           <input
             class="field"
-            type="text"
             bind:value={() => written.title, (title) => editor?.change({ title }, 'title')}
           />
         </label>
@@ -85,7 +81,6 @@
           Count as the model
           <input
             class="field"
-            type="text"
             spellcheck="false"
             bind:value={() => written.model, (model) => editor?.change({ model }, 'model')}
           />
@@ -118,12 +113,9 @@
 
 <style>
   .desk {
-    display: flex;
     flex: 1 0 auto;
-    flex-direction: column;
     gap: 0.5rem;
     padding: 0.6rem var(--margin) 0.2rem;
-    font-size: var(--modest);
   }
 
   label:first-child,

@@ -46,7 +46,7 @@ export function emptyWindow(categories: Category[]): WrittenWindow {
   return { title: '', model: 'gpt-5', unlogged: 0, blocks: categories.map(emptyBlock) };
 }
 
-/** A copied block is counted afresh once anything that its count rests on has changed. */
+/** A copied block is counted afresh once its text, name or category has changed. */
 export function edited(block: WrittenBlock, change: Partial<WrittenBlock>): WrittenBlock {
   const keepsCount = !('text' in change || 'name' in change || 'category' in change);
   const copied = keepsCount ? block.copied : block.copied && { ...block.copied, tokens: null };

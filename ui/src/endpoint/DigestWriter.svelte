@@ -1,10 +1,10 @@
 <!-- Has the endpoint write one digest, after showing what will be sent. -->
 <script lang="ts">
   import { askDesktop, type DigestRequest, type Endpoint } from '../backend';
-  import ErrorMessage from '../controls/ErrorMessage.svelte';
-  import Sheet from '../controls/Sheet.svelte';
-  import { Action, query } from '../query.svelte';
-  import type { Eviction } from '../session/eviction.svelte';
+  import { ErrorMessage, Sheet } from '../controls';
+  import { Action } from '../query.svelte';
+  import type { Eviction } from '../session';
+  import { desktopAnswerTo } from '../tools';
   import EndpointForm from './EndpointForm.svelte';
 
   interface Props {
@@ -15,10 +15,8 @@
   }
 
   const { eviction, budget, digest, onclose }: Props = $props();
-  const request = query(
-    () => ({ budget, digest, options: eviction.options }),
-    (asked) => askDesktop('prepare_digest', asked),
-  );
+  const options = $derived(eviction.options);
+  const request = desktopAnswerTo('prepare_digest', () => ({ budget, digest, options }));
   let endpoint = $state<Endpoint | null>(null);
   const sending = new Action();
   let isClosed = false;
@@ -26,7 +24,7 @@
   async function send({ call, replaced, prompt }: DigestRequest, name: string): Promise<void> {
     const digest = { call, replaced, model: name, text: await askDesktop('ask_model', { prompt }) };
     if (isClosed) return;
-    eviction.setOptions({ written_digests: [...eviction.options.written_digests, digest] });
+    eviction.setOptions({ written_digests: [...options.written_digests, digest] });
     onclose();
   }
 
@@ -38,7 +36,7 @@
 </script>
 
 <Sheet title="Have a model write this digest" wide onclose={close}>
-  <div class="writer">
+  <div class="writer regular">
     <EndpointForm bind:endpoint />
     {#if request.value}
       {const asked = $derived(request.value)}
@@ -66,6 +64,5 @@
   .writer {
     display: grid;
     gap: 0.6rem;
-    font-size: var(--text);
   }
 </style>

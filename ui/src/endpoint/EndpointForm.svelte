@@ -1,8 +1,7 @@
 <!-- Sets up the one server that ctxview may talk to. -->
 <script lang="ts">
   import { askDesktop, type Endpoint } from '../backend';
-  import ErrorMessage from '../controls/ErrorMessage.svelte';
-  import NumberField from '../controls/NumberField.svelte';
+  import { ErrorMessage, NumberField, TextField } from '../controls';
   import { Action } from '../query.svelte';
 
   let { endpoint = $bindable() }: { endpoint: Endpoint | null } = $props();
@@ -25,37 +24,21 @@
 {#if form}
   {const filled = $derived(form)}
   <form onsubmit={(event) => (event.preventDefault(), save(filled))}>
-    <label class="labelled">
-      The address of an OpenAI-compatible server
-      <input
-        class="field"
-        type="text"
-        name="url"
-        placeholder="http://localhost:11434/v1"
-        spellcheck="false"
-        bind:value={form.url}
-      />
-    </label>
-    <label class="labelled">
-      The model’s name<input
-        class="field"
-        type="text"
-        name="model"
-        spellcheck="false"
-        bind:value={form.model}
-      />
-    </label>
-    <label class="labelled">
-      The environment variable with its key, if any
-      <input
-        class="field"
-        type="text"
-        name="variable"
-        placeholder="OPENAI_API_KEY"
-        spellcheck="false"
-        bind:value={form.key_variable}
-      />
-    </label>
+    <TextField
+      label="The address of an OpenAI-compatible server"
+      name="url"
+      placeholder="http://localhost:11434/v1"
+      spellcheck="false"
+      bind:value={form.url}
+    />
+    <TextField label="The model’s name" name="model" spellcheck="false" bind:value={form.model} />
+    <TextField
+      label="The environment variable with its key, if any"
+      name="variable"
+      placeholder="OPENAI_API_KEY"
+      spellcheck="false"
+      bind:value={form.key_variable}
+    />
     <div class="controls-row">
       Wait
       <NumberField

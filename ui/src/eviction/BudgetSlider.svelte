@@ -1,14 +1,14 @@
 <script lang="ts">
   import type { ReplayView } from '../backend';
   import { estimate, integer } from '../format';
-  import type { Eviction } from '../session/eviction.svelte';
+  import type { Eviction } from '../session';
 
   type Props = { eviction: Eviction; replay: ReplayView; call: number };
 
   const { eviction, replay, call }: Props = $props();
 </script>
 
-<div class="controls">
+<div class="controls inline rigid one-line large">
   <label class="quiet" for="budget">Budget</label>
   <input
     id="budget"
@@ -30,14 +30,9 @@
 
 <style>
   .controls {
-    display: flex;
-    align-items: center;
     gap: 1rem;
-    flex: none;
     height: 3rem;
     padding: 0 var(--margin);
-    font-size: 1.15rem;
-    white-space: nowrap;
   }
 
   input {
@@ -46,7 +41,6 @@
     height: 1.4rem;
     margin: 0;
     background: none;
-    -webkit-appearance: none;
     appearance: none;
   }
 
@@ -63,10 +57,10 @@
     border: 0;
     border-radius: 50%;
     background: var(--ink);
-    -webkit-appearance: none;
+    appearance: none;
   }
 
-  /* Fixed widths keep the slider still while its figures change. */
+  /* Fixed widths keep the slider still while its numbers change. */
   .budget {
     flex: 1 0 12.6rem;
     font-size: 1.6rem;

@@ -1,9 +1,9 @@
-<!-- One figure of the scorecard against the budget, with a line for each strategy. -->
+<!-- One number of the scorecard against the budget, with a line for each strategy. -->
 <script lang="ts">
   import type { Scorecard, StrategyName, Sweep } from '../backend';
-  import { display } from '../draw/display.svelte';
+  import { display } from '../draw';
   import { clamp } from '../format';
-  import type { Eviction } from '../session/eviction.svelte';
+  import type { Eviction } from '../session';
   import { lineStyle, roundScale, roundTicksBetween } from './chart';
 
   interface Props {
@@ -65,12 +65,14 @@
     >
       {#each ticks as tick (tick)}
         <line class="grid" x1={left} x2={right} y1={y(tick)} y2={y(tick)} />
-        <text x={left - 6} y={y(tick)} text-anchor="end" dominant-baseline="middle">
+        <text class="small" x={left - 6} y={y(tick)} text-anchor="end" dominant-baseline="middle">
           {format(tick)}
         </text>
       {/each}
       {#each budgetTicks as budget (budget)}
-        <text x={x(budget)} y={height - 4} text-anchor="middle">{COMPACT.format(budget)}</text>
+        <text class="small" x={x(budget)} y={height - 4} text-anchor="middle">
+          {COMPACT.format(budget)}
+        </text>
       {/each}
       {#each curves as { strategy, scores } (strategy)}
         {const style = $derived(lineStyle(rank(strategy)))}
@@ -95,7 +97,9 @@
       {/each}
       {#if reference !== undefined}
         <line class="mark" x1={left} x2={right} y1={y(reference)} y2={y(reference)} />
-        <text x={right} y={y(reference) + display.rem} text-anchor="end">keep everything</text>
+        <text class="small" x={right} y={y(reference) + display.rem} text-anchor="end">
+          keep everything
+        </text>
       {/if}
       <line class="mark" x1={x(eviction.budget)} x2={x(eviction.budget)} y1={top} y2={bottom} />
     </svg>
@@ -128,7 +132,6 @@
     stroke: var(--card);
     stroke-width: 0.2rem;
     paint-order: stroke;
-    font-size: var(--small);
   }
 
   polyline {

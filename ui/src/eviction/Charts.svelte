@@ -3,8 +3,7 @@
   import { ask, type EvictionView, type Options, type Sweep } from '../backend';
   import { integer } from '../format';
   import { pause } from '../query.svelte';
-  import { sessionQuery } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { sessionQuery, type Needs } from '../session';
   import { lineStyle } from './chart';
   import Chart from './Chart.svelte';
 
@@ -49,11 +48,11 @@
       format={(cost) => AXIS_DOLLARS.format(cost)}
       reference={view.keeping_everything.cost_with_cache}
     />
-    <div class="legend">
+    <div class="legend all-columns modest">
       {#each view.catalogue as { name, title } (name)}
         {const rank = $derived(eviction.strategies.indexOf(name))}
         <button
-          class={{ quiet: rank < 0 }}
+          class={['inline', { quiet: rank < 0 }]}
           aria-pressed={rank >= 0}
           onclick={() => eviction.toggleStrategy(name)}
         >
@@ -87,14 +86,10 @@
   .legend {
     display: flex;
     flex-wrap: wrap;
-    grid-column: 1 / -1;
     gap: 0.25rem 1rem;
-    font-size: var(--modest);
   }
 
   button {
-    display: flex;
-    align-items: center;
     gap: 0.35rem;
   }
 

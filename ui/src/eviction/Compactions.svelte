@@ -1,14 +1,10 @@
 <!-- A real compaction: before and after, and what was dropped, kept and loaded again. -->
 <script lang="ts">
-  import { ask, type Part } from '../backend';
-  import Canvas from '../draw/Canvas.svelte';
-  import { drawStrip, highlightIn, tableOfStrip } from '../draw/strip';
-  import type { Surface } from '../draw/surface';
-  import Swatch from '../draw/Swatch.svelte';
+  import type { Part } from '../backend';
+  import { Canvas, drawStrip, highlightIn, Swatch, tableOfStrip, type Surface } from '../draw';
   import { count, estimate } from '../format';
-  import { segmentOfBlock, type Segment } from '../layout/layout';
-  import { sessionQuery } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { segmentOfBlock, type Segment } from '../layout';
+  import { answerTo, type Needs } from '../session';
 
   const BARS = [
     ['before', 'Before'],
@@ -26,10 +22,7 @@
   const calls = $derived(session.calls.flatMap((call, index) => (call.compacted ? [index] : [])));
   const chosen = $derived(calls.findLast((call) => call <= playhead.index) ?? calls[0]);
   let listsAll = $state(false);
-  const answer = sessionQuery(
-    () => chosen ?? null,
-    (call) => ask('compaction', { call }),
-  );
+  const answer = answerTo('compaction', () => (chosen === undefined ? null : { call: chosen }));
   const view = $derived(
     answer.value?.after.blocks.every((id) => session.has(id)) ? answer.value : null,
   );
@@ -37,9 +30,9 @@
 
   function draw(surface: Surface, part: Part, scale: number): void {
     const segments = segmentsIn(part);
-    const box = { x: 0, y: 0, width: surface.width, height: surface.height };
-    drawStrip(surface, segments, box, scale);
-    highlightIn(surface, segments, box, scale, selection.block);
+
+    drawStrip(surface, segments, surface.box, scale);
+    highlightIn(surface, segments, surface.box, scale, selection.block);
   }
 
   function largest({ blocks }: Part): number[] {
@@ -51,8 +44,8 @@
 
 <div class="card">
   {#if view}
-    <header>
-      <h2>The compaction before call {view.call + 1}</h2>
+    <header class="baseline">
+      <h2 class="large">The compaction before call {view.call + 1}</h2>
       {#each calls.length > 1 ? calls : [] as call (call)}
         <button
           class="link"
@@ -78,7 +71,7 @@
         </div>
       {/each}
     </div>
-    <div class="lists">
+    <div class="lists modest">
       {#each LISTS as [key, title] (key)}
         <section data-part={key}>
           <h3>{title}</h3>
@@ -86,9 +79,9 @@
             {count(view[key].blocks.length, 'block')} · {estimate(view[key].tokens)}
           </p>
           {#each largest(view[key]) as id (id)}
-            <button class="block" onclick={() => selection.toggle(id)}>
+            <button class="block inline" onclick={() => selection.toggle(id)}>
               <Swatch paint={session.block(id).category} />
-              <span class="name clipped excerpt">{session.block(id).label}</span>
+              <span class="name clipped excerpt grows">{session.block(id).label}</span>
               <span class="number quiet">{estimate(session.block(id).tokens)}</span>
             </button>
           {/each}
@@ -107,14 +100,8 @@
 
 <style>
   header {
-    display: flex;
     flex-wrap: wrap;
-    align-items: baseline;
     gap: 0.2rem 0.7rem;
-  }
-
-  h2 {
-    font-size: 1.15rem;
   }
 
   .bars {
@@ -137,7 +124,6 @@
     display: grid;
     grid-template-columns: minmax(0, 1.7fr) minmax(0, 1.3fr) repeat(2, minmax(0, 1fr));
     gap: 1rem;
-    font-size: var(--modest);
   }
 
   h3 {
@@ -149,14 +135,7 @@
     font-weight: 700;
   }
 
-  .name {
-    flex: 1;
-  }
-
   .block {
-    display: flex;
-    align-items: center;
-    gap: 0.4rem;
     width: 100%;
     margin: 0.25rem 0;
   }

@@ -1,10 +1,9 @@
 <script lang="ts">
   import { isDesktop, type Lane } from '../backend';
-  import Swatch from '../draw/Swatch.svelte';
+  import { Swatch } from '../draw';
   import DigestWriter from '../endpoint/DigestWriter.svelte';
   import InspectorFrame from '../inspector/InspectorFrame.svelte';
-  import { answerTo } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { answerTo, type Needs } from '../session';
   import { simulatedCall } from './lanes';
 
   interface Props extends Needs<'session' | 'selection' | 'eviction'> {
@@ -32,7 +31,7 @@
     <h2>The digest at call {call + 1}</h2>
   {/snippet}
   {#if text.value !== null || text.isCurrent}
-    <pre>{text.value ?? 'There is no digest at this call.'}</pre>
+    <pre class="verbatim">{text.value ?? 'There is no digest at this call.'}</pre>
   {/if}
   {#if canBeWritten && digest !== null}
     <button class="link" data-test="write-digest" onclick={() => (isWriting = true)}>

@@ -2,14 +2,12 @@
   import { tick } from 'svelte';
 
   import { ask, isDesktop } from '../backend';
-  import Sheet from '../controls/Sheet.svelte';
-  import { display } from '../draw/display.svelte';
+  import { Sheet } from '../controls';
+  import { display } from '../draw';
   import { integer } from '../format';
   import Inspector from '../inspector/Inspector.svelte';
   import Counter from '../presenter/Counter.svelte';
-  import { TABS } from '../session/eviction.svelte';
-  import { sessionQuery } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { sessionQuery, TABS, type Needs } from '../session';
   import BudgetSlider from './BudgetSlider.svelte';
   import Charts from './Charts.svelte';
   import Compactions from './Compactions.svelte';
@@ -56,9 +54,9 @@
 
 {#if replay && view && isUsable && playhead.motion}
   {#if display.presenting}
-    <p class="headline">
+    <p class="headline baseline">
       <strong class="number" data-test="budget">{integer(eviction.budget)}</strong>
-      <span class="quiet clipped excerpt">
+      <span class="quiet clipped excerpt grows">
         budget{eviction.phrase && `, following “${eviction.phrase}”`}
       </span>
       <Counter {session} {playhead} />
@@ -66,10 +64,10 @@
   {:else}
     <BudgetSlider {eviction} {replay} call={playhead.index} />
   {/if}
-  <div class="tools" hidden={display.presenting}>
+  <div class="tools inline modest" hidden={display.presenting}>
     {#each TABS as tab (tab)}
       <button
-        class="tab"
+        class="tab quiet"
         data-panel={tab}
         aria-current={viewState.tab === tab}
         onclick={() => (viewState.tab = tab)}
@@ -78,7 +76,7 @@
       </button>
     {/each}
     <input
-      type="text"
+      class="at-end"
       id="follow"
       disabled={!isDesktop}
       aria-label="Follow a phrase"
@@ -92,7 +90,10 @@
   </div>
 
   <div
-    class={['columns', { inspecting: hasRoomBeside && (selection.block !== null || digestLane) }]}
+    class={[
+      'columns fills',
+      { inspecting: hasRoomBeside && (selection.block !== null || digestLane) },
+    ]}
   >
     {#if viewState.tab === 'lanes'}
       <Lanes
@@ -134,15 +135,13 @@
     </Sheet>
   {/if}
 {:else}
-  <p class="waiting quiet">
+  <p class="waiting quiet grows">
     {playhead.frame ? 'Counting tokens…' : 'There is nothing to evict before the first call.'}
   </p>
 {/if}
 
 <style>
   .headline {
-    display: flex;
-    align-items: baseline;
     gap: 0.6rem;
     padding: 0.4rem var(--margin);
   }
@@ -152,17 +151,10 @@
     font-weight: 800;
   }
 
-  .headline > span {
-    flex: 1;
-  }
-
   .tools {
     flex-wrap: wrap;
-    display: flex;
-    align-items: center;
     gap: 0.3rem;
     padding: 0 0.8rem 0.45rem;
-    font-size: var(--modest);
   }
 
   .tools > * {
@@ -171,7 +163,6 @@
   }
 
   .tab {
-    color: var(--quiet);
     text-transform: capitalize;
   }
 
@@ -183,17 +174,14 @@
   input {
     flex: 0 1 20rem;
     min-width: 0;
-    margin-left: auto;
     border: 1px solid var(--line);
     background: var(--card);
   }
 
   .columns {
     display: grid;
-    flex: 1 1 0;
     grid-template: minmax(0, 1fr) / minmax(0, 1fr);
     gap: 0.5rem;
-    min-height: 0;
     padding: 0 0.8rem 0.45rem;
   }
 
@@ -201,17 +189,8 @@
     grid-template-columns: minmax(0, 1.9fr) minmax(0, 1fr);
   }
 
-  .columns > :global(.card) {
+  .columns > :global(div.card) {
     padding: 0.7rem 0.9rem;
     overflow: auto;
-    border: 1px solid var(--line);
-    border-radius: 0.5rem;
-    background: var(--card);
-  }
-
-  .waiting {
-    flex: 1;
-    padding: 1.4rem var(--margin);
-    font-size: 1.3rem;
   }
 </style>

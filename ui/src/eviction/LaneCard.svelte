@@ -1,10 +1,8 @@
 <script lang="ts">
   import type { EvictionView, Lane, StrategyName } from '../backend';
-  import Canvas from '../draw/Canvas.svelte';
-  import { watchVisibility } from '../draw/display.svelte';
-  import type { Surface } from '../draw/surface';
+  import { Canvas, watchVisibility, type Surface } from '../draw';
   import { count } from '../format';
-  import type { Needs } from '../session/viewer.svelte';
+  import type { Needs } from '../session';
   import { drawLane, segmentInLane, type LaneDrawing } from './draw-lane';
   import { blendLane, type LanePicture } from './lanes';
 
@@ -69,7 +67,7 @@
 </script>
 
 <article
-  class={{ compact }}
+  class={['card', { compact }]}
   data-lane={shown.strategy ?? 'real'}
   data-ghosts={shown.history.filter((segment) => segment.gone).length}
   {@attach watchVisibility((seen) => (isInView = seen))}
@@ -102,7 +100,7 @@
       onpick={pick}
     />
   </div>
-  <p class="story">
+  <p class="story wraps">
     {#if fate}<strong class={['fate', { over: fate.goes_at !== null }]}>
         {fate.sentence}
       </strong>{/if}
@@ -125,9 +123,6 @@
     grid-template: minmax(2.6rem, 1fr) auto / 13.6rem auto minmax(0, 1fr);
     gap: 0.2rem 0.4rem;
     padding: 0.5rem 0.8rem 0.35rem;
-    border: 1px solid var(--line);
-    border-radius: 0.5rem;
-    background: var(--card);
   }
 
   .about {
@@ -139,10 +134,6 @@
 
   h2 {
     font-size: 1.1rem;
-  }
-
-  .small {
-    font-size: var(--small);
   }
 
   .links {
@@ -168,7 +159,6 @@
 
   .story {
     grid-column: 3;
-    overflow-wrap: anywhere;
   }
 
   .compact {
@@ -199,10 +189,6 @@
   @container screen (width < 68rem) {
     article {
       grid-template-columns: 12.2rem auto minmax(0, 1fr);
-    }
-
-    .small {
-      font-size: var(--small);
     }
 
     .story {

@@ -3,9 +3,8 @@
   import { untrack } from 'svelte';
 
   import type { EvictionView, Lane, ReplayView } from '../backend';
-  import type { Frame } from '../layout/frame';
-  import { mix, type Motion } from '../layout/motion';
-  import type { Needs } from '../session/viewer.svelte';
+  import { mix, type Frame, type Motion } from '../layout';
+  import type { Needs } from '../session';
   import LaneCard from './LaneCard.svelte';
   import { historyAt, realLane, simulatedLane, type LanePicture } from './lanes';
   import Legend from './Legend.svelte';
@@ -23,7 +22,7 @@
   const { session, playhead, selection, eviction, motion, replay, view, onsource }: Props =
     $props();
 
-  /** Does the work that the budget has no part in, so that moving the slider skips it. */
+  /** Does the work that does not depend on the budget once, and not at each move of the slider. */
   function prepare(frame: Frame): (lane?: Lane) => LanePicture {
     const history = historyAt(replay, frame, session.block);
     const rewind = session.calls.findLastIndex((call, at) => call.rewound && at <= frame.index) + 1;
@@ -84,7 +83,7 @@
       />
     {/each}
   </div>
-  <footer>
+  <footer class="small">
     <Legend paints={hasDigest ? [...paints, 'summary'] : paints} />
     {#if replay.hides_instructions}
       <p class="quiet">Instruction files are not in this log, so their eviction cannot be shown.</p>
@@ -114,6 +113,5 @@
     display: grid;
     gap: 0.15rem;
     padding: 0.4rem 0.5rem 0;
-    font-size: var(--small);
   }
 </style>

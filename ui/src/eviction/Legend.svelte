@@ -1,17 +1,15 @@
 <script lang="ts">
-  import { display } from '../draw/display.svelte';
-  import { PAINT_NAMES } from '../draw/paints';
-  import Swatch from '../draw/Swatch.svelte';
-  import type { Paint } from '../layout/layout';
+  import { display, PAINT_NAMES, Swatch } from '../draw';
+  import type { Paint } from '../layout';
 
   const { paints }: { paints: Paint[] } = $props();
-  // From the back row, one line of legend is all that is read.
+  // While presenting, the legend is kept to one line.
   const present = $derived(
     [...PAINT_NAMES].filter(([paint]) => paints.includes(paint) && !display.presenting),
   );
 </script>
 
-<ul>
+<ul class="small">
   {#each present as [paint, name] (paint)}
     <li><Swatch {paint} />{name}</li>
   {/each}
@@ -31,7 +29,6 @@
     display: flex;
     flex-wrap: wrap;
     gap: 0.1rem 0.8rem;
-    font-size: var(--small);
   }
 
   li {

@@ -1,10 +1,11 @@
-<!-- The scorecard for a projector: three figures, and the misses. -->
+<!-- The scorecard for a projector: three numbers, and the misses. -->
 <script lang="ts">
   import type { EvictionView, MissView, Scorecard } from '../backend';
-  import Fit from '../draw/Fit.svelte';
+  import { Fit } from '../draw';
   import { dollars, estimate } from '../format';
-  import type { Needs } from '../session/viewer.svelte';
-  import { lostBy, scoresOf } from './scores';
+  import { sumOfTokens } from '../layout';
+  import type { Needs } from '../session';
+  import { scoresOf } from './scores';
 
   const MOST_MISSES = 12;
 
@@ -27,13 +28,13 @@
 {#snippet line(title: string, score: Scorecard)}
   <p class="line">
     <strong>{title}</strong>
-    <span class="number">{estimate(lostBy(score))}</span>
+    <span class="number">{estimate(sumOfTokens(score.lost))}</span>
     <span class={['number', { alert: score.misses > 0 }]}>{score.misses}</span>
     <span class="number">≈{dollars(score.cost_with_cache, dearest)}</span>
   </p>
 {/snippet}
 
-<div class="card">
+<div class="card column">
   <p class="line heading">
     <span></span>
     <span class="number">Tokens lost</span>
@@ -53,8 +54,6 @@
 
 <style>
   .card {
-    display: flex;
-    flex-direction: column;
     gap: 0.35rem;
   }
 

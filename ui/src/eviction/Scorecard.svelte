@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { EvictionView, Scorecard } from '../backend';
-  import { backgroundOf, PAINT_NAMES } from '../draw/paints';
-  import { count, dollars, estimate } from '../format';
-  import type { Needs } from '../session/viewer.svelte';
-  import { lostBy, scoresOf } from './scores';
+  import { backgroundOf, PAINT_NAMES } from '../draw';
+  import { count, dollars, estimate, listed } from '../format';
+  import { sumOfTokens } from '../layout';
+  import type { Needs } from '../session';
+  import { scoresOf } from './scores';
 
   const MOST_MISSES_LISTED = 50;
   const RATE = new Intl.NumberFormat('en-US', {
@@ -11,12 +12,11 @@
     currency: 'USD',
     maximumFractionDigits: 3,
   });
-  const LIST = new Intl.ListFormat('en-GB');
 
   const { eviction, view }: Needs<'eviction'> & { view: EvictionView } = $props();
   const everything = $derived(view.keeping_everything);
   const rows = $derived(scoresOf(view));
-  const mostLost = $derived(Math.max(1, ...rows.map(([, score]) => lostBy(score))));
+  const mostLost = $derived(Math.max(1, ...rows.map(([, score]) => sumOfTokens(score.lost))));
   const dearest = $derived(Math.max(...rows.map(([, score]) => score.cost_without_cache)));
   const isDearer = (score: Scorecard): boolean =>
     score !== view.as_it_happened && score.cost_with_cache > everything.cost_with_cache * 1.001;
@@ -34,11 +34,11 @@
   }
 </script>
 
-<div class="card">
+<div class="card column">
   <table>
     <thead>
       <tr class="heading">
-        <th></th>
+        <th class="one-line"></th>
         <td>Peak</td>
         <td>Sent<br />in all</td>
         <td>Lost</td>
@@ -52,10 +52,10 @@
     {#each rows as [title, score] (title)}
       <tbody>
         <tr class="figures">
-          <th scope="row">{title}</th>
+          <th class="one-line" scope="row">{title}</th>
           <td class="mono">{estimate(score.peak)}</td>
           <td class="mono">{estimate(score.sent)}</td>
-          <td class="mono">{estimate(lostBy(score))}</td>
+          <td class="mono">{estimate(sumOfTokens(score.lost))}</td>
           <td class={['mono', { alert: score.misses > 0 }]}>{score.misses}</td>
           <td class="mono">{score.summary_calls}</td>
           <td class="mono">{Math.floor(100 * score.cached_share)}%</td>
@@ -65,7 +65,7 @@
           </td>
         </tr>
         <tr class="small quiet">
-          <th>
+          <th class="one-line">
             {score.calls_over_budget > 0
               ? `${count(score.calls_over_budget, 'call')} over budget`
               : ''}
@@ -93,8 +93,8 @@
 
   {#if surprises.length > 0}
     <p class="alert" data-test="surprise">
-      ▲ With caching, {LIST.format(surprises)} would cost more than keeping everything: each eviction
-      spoils the cache after it.
+      ▲ With caching, {listed(surprises)} would cost more than keeping everything: each eviction spoils
+      the cache after it.
     </p>
   {/if}
   <p class="small quiet">
@@ -108,7 +108,9 @@
     <section>
       <h2 class="heading">Misses · {strategy.title}</h2>
       {#each misses.slice(0, MOST_MISSES_LISTED) as miss, index (index)}
-        <button class="miss" onclick={() => eviction.showMiss(miss)}>{miss.sentence} ›</button>
+        <button class="miss modest" onclick={() => eviction.showMiss(miss)}>
+          {miss.sentence} ›
+        </button>
       {/each}
       {#if misses.length > MOST_MISSES_LISTED}<p class="small quiet">
           The timeline marks the rest.
@@ -119,20 +121,12 @@
 
 <style>
   .card {
-    display: flex;
-    flex-direction: column;
     gap: 0.55rem;
-  }
-
-  table {
-    width: 100%;
-    border-collapse: collapse;
   }
 
   th {
     padding: 0;
     text-align: left;
-    white-space: nowrap;
   }
 
   td {
@@ -144,10 +138,6 @@
   .figures > * {
     padding-top: 0.3rem;
     border-top: 1px solid var(--line);
-  }
-
-  .small {
-    font-size: var(--small);
   }
 
   .small th {
@@ -170,14 +160,8 @@
     height: 1.1em;
   }
 
-  .alert {
-    color: var(--alert);
-    font-weight: 650;
-  }
-
   .miss {
     display: block;
     margin-top: 0.15rem;
-    font-size: var(--modest);
   }
 </style>

@@ -1,11 +1,10 @@
 <!-- The strategies' options, and what is pinned. -->
 <script lang="ts">
   import type { Category } from '../backend';
-  import NumberField from '../controls/NumberField.svelte';
-  import { PAINT_NAMES } from '../draw/paints';
-  import Swatch from '../draw/Swatch.svelte';
+  import { NumberField } from '../controls';
+  import { PAINT_NAMES, Swatch } from '../draw';
   import { toggled } from '../lists';
-  import type { Needs } from '../session/viewer.svelte';
+  import type { Needs } from '../session';
 
   /** The fixed cost, and the real summaries that a replay leaves out. */
   const NEVER_EVICTED: Category[] = ['system', 'tool_definitions', 'summary'];

@@ -1,7 +1,7 @@
 <!-- Which strategies are shown. -->
 <script lang="ts">
   import { isDesktop, type StrategyInfo } from '../backend';
-  import type { Needs } from '../session/viewer.svelte';
+  import type { Needs } from '../session';
   import StrategyOptions from './StrategyOptions.svelte';
 
   type Props = Needs<'session' | 'eviction'> & { catalogue: StrategyInfo[] };
@@ -27,7 +27,7 @@
   </label>
 {/snippet}
 
-<div class="picker">
+<div class="picker modest">
   {#each catalogue.filter((info) => !info.source) as info (info.name)}{@render choice(info)}{/each}
 
   {#if isDesktop}<StrategyOptions {session} {eviction} />{/if}
@@ -49,7 +49,6 @@
   .picker {
     display: grid;
     gap: 0.4rem;
-    font-size: var(--modest);
   }
 
   .picker :global(h3) {

@@ -1,9 +1,7 @@
 // A lane's two bars: the whole history with its ghosts, and below it what is sent.
 import type { BlockId } from '../backend';
-import { colours } from '../draw/display.svelte';
-import { drawStrip, placeSegments } from '../draw/strip';
-import type { Box, Surface } from '../draw/surface';
-import { segmentAt, type Segment } from '../layout/layout';
+import { colours, drawStrip, placeSegments, widened, type Box, type Surface } from '../draw';
+import { segmentAt, sumOfTokens, type Segment } from '../layout';
 import type { LanePicture, LaneSegment } from './lanes';
 
 export interface LaneDrawing extends Pick<LanePicture, 'substitute' | 'fits' | 'unmarked'> {
@@ -57,11 +55,8 @@ export function drawLane(surface: Surface, lane: LaneDrawing): void {
   placeSegments(ghostRuns(lane.history), top, lane.scale, ({ gone }, place) => {
     if (gone === 0) return;
     surface.fillTranslucent(colours.card, 0.8 * gone, place);
-    surface.fillTranslucent(colours.quiet, gone, {
-      ...place,
-      y: place.height / 2 - 0.04 * rem,
-      height: 0.08 * rem,
-    });
+    const strike = { ...place, y: place.height / 2 - 0.04 * rem, height: 0.08 * rem };
+    surface.fillTranslucent(colours.quiet, gone, strike);
   });
   drawSubstitute(surface, lane, top);
   placeSegments(lane.history, top, lane.scale, ({ block }, place) => {
@@ -100,7 +95,7 @@ function drawSubstitute(surface: Surface, lane: LaneDrawing, top: Box): void {
   const place = substituteBox(lane, top);
   if (!place || !lane.substitute) return;
   const name = lane.substitute.label;
-  const [width, height] = [(surface.least ? 5.6 : 4.4) * surface.rem, 1.1 * surface.rem];
+  const [width, height] = [(surface.leastTextSize ? 5.6 : 4.4) * surface.rem, 1.1 * surface.rem];
   surface.fill('summary', place);
   if (place.width >= width) return surface.label([name], '#fff', place, 0.8);
   const tag = { x: place.x - width, y: (place.height - height) / 2, width, height };
@@ -110,30 +105,16 @@ function drawSubstitute(surface: Surface, lane: LaneDrawing, top: Box): void {
 }
 
 /** A wedge at the top for a block that holds the followed fact, and at the bottom for a pinned one. */
-function markAtEdge({ pen, rem }: Surface, place: Box, edge: 0 | 1): void {
-  const [x, y, size] = [place.x + place.width / 2, edge * place.height, 0.3 * rem];
-  pen.beginPath();
-  pen.moveTo(x - size, y);
-  pen.lineTo(x + size, y);
-  pen.lineTo(x, y + (edge === 0 ? 1.5 : -1.5) * size);
-  pen.fillStyle = colours.ink;
-  pen.fill();
+function markAtEdge(surface: Surface, place: Box, edge: 0 | 1): void {
+  const [x, y, size] = [place.x + place.width / 2, edge * place.height, 0.3 * surface.rem];
+  const tip = y + (edge === 0 ? 1.5 : -1.5) * size;
+  surface.triangle(colours.ink, [x - size, y], [x + size, y], [x, tip]);
 }
 
 function markNeeded(surface: Surface, place: Box): void {
-  const extra = Math.max(0, 0.5 * surface.rem - place.width);
-  surface.outline(
-    colours.alert,
-    { ...place, x: place.x - extra / 2, width: place.width + extra },
-    0.16,
-    0.15,
-  );
-  surface.label(
-    ['needed now', 'needed', '!'],
-    colours.alert,
-    { ...place, y: 0.1 * surface.rem, height: place.height / 2 },
-    0.72,
-  );
+  surface.outline(colours.alert, widened(place, 0.5 * surface.rem), 0.16, 0.15);
+  const upperHalf = { ...place, y: 0.1 * surface.rem, height: place.height / 2 };
+  surface.label(['needed now', 'needed', '!'], colours.alert, upperHalf, 0.72);
 }
 
 function drawSent(surface: Surface, { packed, budget, scale, fits }: LaneDrawing, bar: Box): void {
@@ -148,15 +129,10 @@ function drawSent(surface: Surface, { packed, budget, scale, fits }: LaneDrawing
     height: bar.height + 0.3 * rem,
   };
   surface.fillColour(fits ? colours.ink : colours.alert, tick);
-  const isWithin = packed.reduce((sum, segment) => sum + segment.tokens, 0) <= budget;
-  if (isWithin && !surface.least)
-    surface.label(
-      ['budget'],
-      colours.quiet,
-      { ...bar, x: limit - 0.25 * rem, width: bar.width - limit },
-      0.72,
-      'left',
-    );
+  const isWithin = sumOfTokens(packed) <= budget;
+  const beyond = { ...bar, x: limit - 0.25 * rem, width: bar.width - limit };
+  if (isWithin && !surface.leastTextSize)
+    surface.label(['budget'], colours.quiet, beyond, 0.72, 'left');
 }
 
 export function segmentInLane(

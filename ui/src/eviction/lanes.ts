@@ -1,11 +1,17 @@
 // What each lane shows at one call: the whole history, with removed blocks dimmed ("ghosts").
 import type { Batch, BlockId, Lane, ReplayView, StrategyName } from '../backend';
-import { count, estimate, integer } from '../format';
-import { copyAmong, sequenceAt, type BlockLookup, type Frame } from '../layout/frame';
-import { layout, type Segment } from '../layout/layout';
-import { mix, pairUp, type Phases } from '../layout/motion';
-
-const LIST = new Intl.ListFormat('en-GB');
+import { count, estimate, integer, listed } from '../format';
+import {
+  copyAmong,
+  layout,
+  mix,
+  pairUp,
+  sequenceAt,
+  type BlockLookup,
+  type Frame,
+  type Phases,
+  type Segment,
+} from '../layout';
 
 export interface LaneSegment extends Segment {
   /** From 0 for a block that is sent to 1 for a ghost. */
@@ -78,7 +84,7 @@ export function realLane(
     if (copies.length > 0) actions.push(`loaded ${copies.length} again`);
     if (summary?.block !== undefined)
       actions.push(`wrote a summary of ${estimate(lookUp(summary.block).tokens)}`);
-    story = `The harness ${LIST.format(actions)}.`;
+    story = `The harness ${listed(actions)}.`;
   }
   return {
     strategy: null,

@@ -8,7 +8,3 @@ export function scoresOf(view: EvictionView): [string, Scorecard][] {
     ...view.lanes.map((lane): [string, Scorecard] => [lane.strategy.title, lane.score]),
   ];
 }
-
-export function lostBy({ lost }: Scorecard): number {
-  return lost.reduce((sum, loss) => sum + loss.tokens, 0);
-}

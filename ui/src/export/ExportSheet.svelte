@@ -1,20 +1,11 @@
 <script lang="ts">
-  import {
-    askDesktop,
-    type ExportFormat,
-    type ExportRequest,
-    type ExportView,
-    type Privacy,
-  } from '../backend';
-  import ErrorMessage from '../controls/ErrorMessage.svelte';
-  import Picker from '../controls/Picker.svelte';
-  import Sheet from '../controls/Sheet.svelte';
+  import type { ExportFormat, ExportRequest, ExportView, Privacy } from '../backend';
+  import { ErrorMessage, Picker, Sheet } from '../controls';
   import { integer } from '../format';
-  import { query } from '../query.svelte';
   import Review from '../review/Review.svelte';
   import TextChoice from '../review/TextChoice.svelte';
-  import type { Needs } from '../session/viewer.svelte';
-  import SaveRow from '../tools/SaveRow.svelte';
+  import type { Needs } from '../session';
+  import { desktopAnswerTo, SaveRow } from '../tools';
 
   const FORMATS: [ExportFormat, string][] = [
     ['html', 'A page for any browser'],
@@ -64,35 +55,24 @@
   const isFigure = $derived(format === 'png' || format === 'svg');
   const hasWords = $derived(privacy !== 'structure');
   const [title, extension] = $derived(WHOLE[format] ?? [view, format]);
-  const drawing = query(
-    () => (isFigure ? { request, maskings } : null),
-    (asked) =>
-      askDesktop('document_text', {
-        document: { kind: 'export', request: { ...asked.request, format: 'svg' } },
-      }),
-  );
+  const drawing = desktopAnswerTo('document_text', () => {
+    void maskings;
+    return isFigure
+      ? { document: { kind: 'export', request: { ...request, format: 'svg' } } }
+      : null;
+  });
 </script>
 
 <Sheet title="Export" wide {onclose}>
-  <div class="stack">
+  <div class="stack modest">
     <div class="controls-row">
-      <Picker
-        label="Format"
-        value={format}
-        choices={FORMATS}
-        onchoose={(chosen) => (format = chosen)}
-      />
+      <Picker label="Format" bind:value={format} choices={FORMATS} />
       {#if !WHOLE[format]}
-        <Picker
-          label="What it shows"
-          value={view}
-          choices={views}
-          onchoose={(chosen) => (view = chosen)}
-        />
+        <Picker label="What it shows" bind:value={view} choices={views} />
       {/if}
     </div>
     <TextChoice bind:privacy isLesson={session.isLesson} />
-    <div class="content">
+    <div class="content stack">
       {#if isFigure && drawing.value}
         <img alt="The figure" src="data:image/svg+xml,{encodeURIComponent(drawing.value)}" />
       {/if}
@@ -108,9 +88,6 @@
 <style>
   .content {
     --review-height: 52vh;
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.6rem;
     height: var(--review-height);
     overflow-y: auto;
   }
@@ -122,7 +99,7 @@
     border: 1px solid var(--line);
   }
 
-  /* The review below must show, or nobody would scroll to it. */
+  /* The figure shrinks so that the review below it is seen. */
   img:not(:last-child) {
     max-height: calc(0.5 * var(--review-height));
   }

@@ -10,14 +10,14 @@
   const { groups }: { groups: CardGroup[] } = $props();
 </script>
 
-<div class="groups">
+<div class="groups scroll-area">
   {#each groups as { title, cards } (title)}
     <section>
-      <h2>{title}</h2>
+      <h2 class="all-columns">{title}</h2>
       {#each cards as card (card.key)}
-        <button data-ref={card.key} onclick={card.open}>
+        <button class="card" data-ref={card.key} onclick={card.open}>
           <strong>{card.title}</strong>
-          <span class="quiet">{card.description}</span>
+          <span class="quiet small">{card.description}</span>
         </button>
       {/each}
     </section>
@@ -26,10 +26,8 @@
 
 <style>
   .groups {
-    flex: 1 1 0;
     margin: 0 -1.2rem 0 -0.3rem;
     padding: 0.3rem 1.2rem 1rem 0.3rem;
-    overflow-y: auto;
   }
 
   section {
@@ -40,7 +38,6 @@
   }
 
   h2 {
-    grid-column: 1 / -1;
     font-size: 1.1rem;
   }
 
@@ -49,16 +46,10 @@
     align-content: start;
     gap: 0.15rem;
     padding: 0.55rem 0.75rem;
-    border: 1px solid var(--line);
     border-radius: 0.45rem;
-    background: var(--card);
   }
 
   button:hover {
     border-color: var(--ink);
-  }
-
-  span {
-    font-size: var(--small);
   }
 </style>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import icon from '../../../src-tauri/icons/icon.svg';
   import { askDesktop } from '../backend';
-  import { LABS, type Tool } from '../tools/tools';
+  import { LABS, type Tool } from '../tools';
   import Cards, { type CardGroup } from './Cards.svelte';
   import type { Library } from './library.svelte';
   import SessionList from './SessionList.svelte';
@@ -68,7 +68,7 @@
 
 <main>
   <div class="start">
-    <header>
+    <header class="inline">
       <img src={icon} alt="" />
       <h1>ctxview</h1>
     </header>
@@ -76,16 +76,16 @@
 
     {#if first}
       <h2 class="heading">Start with a lesson</h2>
-      <button class="lesson" onclick={() => onopen(first.ref)}>
-        <strong>{first.title}</strong>
+      <button class="lesson modest" onclick={() => onopen(first.ref)}>
+        <strong class="large">{first.title}</strong>
         <span>{first.description}</span>
         <span class="play">Open the lesson ›</span>
       </button>
     {/if}
 
     <h2 class="heading">Or look at your own</h2>
-    <div class="actions">
-      <button class="button find" onclick={findSessions}>Find my sessions</button>
+    <div class="actions modest">
+      <button class="button find all-columns" onclick={findSessions}>Find my sessions</button>
       <button class="button" onclick={() => askDesktop('choose_to_open', { is_folder: false })}>
         Open a file…
       </button>
@@ -99,7 +99,7 @@
       <ul>
         {#each places as place (place)}
           {const cut = $derived(Math.max(0, place.search(/[\\/][^\\/]+[\\/]?$/)))}
-          <li>
+          <li class="small">
             <span class="place" title={place}>
               <span class="above clipped">{place.slice(0, cut)}</span><span class="clipped">
                 {place.slice(cut)}
@@ -118,19 +118,24 @@
     {/if}
   </div>
 
-  <div class="sessions">
-    <nav aria-label="What is listed">
+  <div class="sessions column">
+    <nav class="baseline" aria-label="What is listed">
       {#each TABS as [each, name] (each)}
-        <button data-tab={each} aria-current={tab === each} onclick={() => (library.tab = each)}>
+        <button
+          class="underlined-tab large"
+          data-tab={each}
+          aria-current={tab === each}
+          onclick={() => (library.tab = each)}
+        >
           {name}
         </button>
       {/each}
-      <button class="link" onclick={onappearance}>Appearance</button>
+      <button class="link at-end modest" onclick={onappearance}>Appearance</button>
     </nav>
     {#if tab === 'lessons'}
       <Cards groups={lessons} />
     {:else if isMasked}
-      <div class="drop">
+      <div class="drop grows">
         <strong>Hidden since you presented</strong>
         <p class="quiet">
           {tab === 'labs'
@@ -142,7 +147,7 @@
     {:else if tab === 'labs'}
       <Cards groups={labs} />
     {:else if places.length === 0}
-      <div class="drop">
+      <div class="drop grows">
         <strong>Drop a session file or a folder here</strong>
         <p class="quiet">An agent’s log, a capture of requests or a lesson.</p>
         <p class="quiet">
@@ -172,8 +177,6 @@
   }
 
   header {
-    display: flex;
-    align-items: center;
     gap: 0.7rem;
   }
 
@@ -203,11 +206,6 @@
     border-radius: 0.5rem;
     background: var(--bar);
     color: var(--on-bar);
-    font-size: var(--modest);
-  }
-
-  .lesson strong {
-    font-size: 1.15rem;
   }
 
   .play {
@@ -219,11 +217,6 @@
     display: grid;
     grid-template-columns: 1fr 1fr;
     gap: 0.4rem;
-    font-size: var(--modest);
-  }
-
-  .find {
-    grid-column: 1 / -1;
   }
 
   li {
@@ -231,7 +224,6 @@
     justify-content: space-between;
     gap: 0.6rem;
     margin-bottom: 0.3rem;
-    font-size: var(--small);
   }
 
   .place {
@@ -239,20 +231,16 @@
     min-width: 0;
   }
 
-  /* The end of a path says most, so it is cut last. */
+  /* The start of a path is cut first, since its end says more. */
   .above {
     flex-shrink: 1000;
   }
 
   .sessions {
-    display: flex;
-    flex-direction: column;
     padding: 1.4rem 1.6rem 0;
   }
 
   nav {
-    display: flex;
-    align-items: baseline;
     gap: 1.4rem;
     margin-bottom: 0.9rem;
     border-bottom: 1px solid var(--line);
@@ -260,24 +248,14 @@
 
   [data-tab] {
     padding-bottom: 0.4rem;
-    color: var(--quiet);
-    font-size: 1.15rem;
   }
 
-  [aria-current='true'] {
-    box-shadow: inset 0 -0.2rem var(--ink);
-    color: var(--ink);
+  [data-tab][aria-current='true'] {
     font-weight: 700;
-  }
-
-  nav .link {
-    margin-left: auto;
-    font-size: var(--modest);
   }
 
   .drop {
     display: grid;
-    flex: 1;
     place-content: center;
     gap: 0.6rem;
     margin-bottom: 2rem;

@@ -40,7 +40,7 @@
     const rows = [...(list?.querySelectorAll('button') ?? [])];
     const at = rows.findIndex((row) => row === document.activeElement);
     const isSearching = event.target === field || event.target === document.body;
-    // The field takes the focus only now, since a blinking caret costs over 1% of a core.
+    // The field takes the focus only once a key is typed, since a blinking caret costs over 1% of a core.
     if (/^[^\s?]$/u.test(event.key) && !event.ctrlKey && !event.metaKey) field?.focus();
     if (event.key === 'ArrowDown') rows[at + 1]?.focus();
     else if (event.key === 'ArrowUp') rows[at - 1]?.focus();
@@ -58,6 +58,7 @@
 <svelte:window {onkeydown} />
 
 <input
+  class="card rigid"
   type="search"
   aria-label="Search the sessions"
   placeholder="Search {count(listing.sessions.length, 'session')}{progress}"
@@ -65,20 +66,20 @@
   bind:this={field}
 />
 
-<div class="list" bind:this={list} {onscroll}>
+<div class="list column scroll-area" bind:this={list} {onscroll}>
   {#each shown as project (project.path)}
     <section>
-      <h2 class="clipped">{project.name} <span class="quiet">{project.path}</span></h2>
+      <h2 class="clipped">{project.name} <span class="quiet small">{project.path}</span></h2>
       {#each project.sessions as { session, depth } (session.ref)}
         <button
-          class={['session', { 'sub-agent': depth > 0 }]}
+          class={['session card baseline regular', { 'sub-agent': depth > 0 }]}
           style:--depth={depth}
           title={session.ref}
           onclick={() => onopen(session.ref)}
         >
-          <span class="title clipped">{session.title}</span>
-          <span class="detail quiet">{depth > 0 ? 'sub-agent' : session.format}</span>
-          <span class="detail time quiet">{when(session.updated)}</span>
+          <span class="title clipped grows">{session.title}</span>
+          <span class="detail quiet one-line">{depth > 0 ? 'sub-agent' : session.format}</span>
+          <span class="detail time quiet one-line">{when(session.updated)}</span>
         </button>
       {/each}
     </section>
@@ -91,7 +92,7 @@
   {/each}
 
   {#if listing.problems.length > 0}
-    <details open={listing.sessions.length === 0}>
+    <details class="wraps modest" open={listing.sessions.length === 0}>
       <summary>{count(listing.problems.length, 'file')} could not be read</summary>
       {#each listing.problems.slice(0, PAGE) as { message }, index (index)}<p>{message}</p>{/each}
     </details>
@@ -100,23 +101,15 @@
 
 <style>
   input {
-    flex: none;
     padding: 0.55rem 0.8rem;
-    border: 1px solid var(--line);
     border-radius: 0.45rem;
-    background: var(--card);
-    -webkit-appearance: none;
     appearance: none;
   }
 
   .list {
-    display: flex;
-    flex: 1 1 0;
-    flex-direction: column;
     gap: 1.1rem;
     margin: 1rem -1.2rem 0 0;
     padding: 0 1.2rem 1rem 0;
-    overflow-y: auto;
   }
 
   h2 {
@@ -125,21 +118,15 @@
 
   h2 span {
     margin-left: 0.4rem;
-    font-size: var(--small);
     font-weight: 400;
   }
 
   .session {
-    display: flex;
-    align-items: baseline;
     gap: 0.9rem;
     width: calc(100% - var(--depth) * 1.4rem);
     margin: 0 0 0.15rem calc(var(--depth) * 1.4rem);
     padding: 0.4rem 0.7rem;
-    border: 1px solid var(--line);
     border-radius: 0.35rem;
-    background: var(--card);
-    font-size: var(--text);
     outline-offset: -0.14rem;
   }
 
@@ -153,27 +140,16 @@
     font-size: var(--modest);
   }
 
-  .title {
-    flex: 1;
-  }
-
   .detail {
     font-size: var(--small);
-    white-space: nowrap;
   }
 
   .time {
     font-variant-numeric: tabular-nums;
   }
 
-  details {
-    font-size: var(--modest);
-    overflow-wrap: anywhere;
-  }
-
   summary {
     color: var(--alert);
-    cursor: pointer;
   }
 
   details p {

@@ -1,12 +1,12 @@
 import type { SessionEntry } from '../backend';
 
-export interface ListedSession {
+interface ListedSession {
   session: SessionEntry;
   /** 0 for a session, 1 for its sub-agents, and so on. */
   depth: number;
 }
 
-export interface Project {
+interface Project {
   path: string;
   name: string;
   sessions: ListedSession[];

@@ -1,14 +1,12 @@
 <!-- A selected block: its origin, its position and its text. -->
 <script lang="ts">
   import { ask, isDesktop, type BlockDetail, type BlockId } from '../backend';
-  import { display } from '../draw/display.svelte';
-  import RoleLabel from '../draw/RoleLabel.svelte';
-  import Swatch from '../draw/Swatch.svelte';
+  import { ErrorMessage } from '../controls';
+  import { display, RoleLabel, Swatch } from '../draw';
   import { estimate, integer, withShortPath } from '../format';
-  import { copyAmong } from '../layout/frame';
-  import type { Eviction } from '../session/eviction.svelte';
-  import { sessionQuery } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { copyAmong } from '../layout';
+  import { Action } from '../query.svelte';
+  import { answerTo, type Eviction, type Needs } from '../session';
   import InspectorFrame from './InspectorFrame.svelte';
   import { formatArguments, splitAtPhrase } from './text';
   import TokenZoom from './TokenZoom.svelte';
@@ -22,11 +20,9 @@
   const { session, viewState, playhead, selection, id, eviction }: Props = $props();
   const block = $derived(session.block(id));
   const call = $derived(playhead.index);
-  const answer = sessionQuery(
-    () => ({ id, call }),
-    (asked) => ask('block_detail', { block: asked.id, call: asked.call, from: 0 }),
-  );
-  let detail = $derived(answer.input?.id === id ? answer.value : null);
+  const answer = answerTo('block_detail', () => ({ block: id, call, from: 0 }));
+  const reading = new Action();
+  let detail = $derived(answer.input?.block === id ? answer.value : null);
 
   async function showMore(from: number): Promise<void> {
     const shown = detail;
@@ -64,27 +60,23 @@
     {#if display.presenting}<p class="quiet">{detail.origin}</p>{/if}
     <dl hidden={viewState.showsTokens || display.presenting}>
       <dt class="heading">Origin</dt>
-      <dd>{detail.origin}</dd>
+      <dd class="wraps">{detail.origin}</dd>
       <dt class="heading">Position</dt>
-      <dd>{place(detail)}</dd>
+      <dd class="wraps">{place(detail)}</dd>
       <dt class="heading">Kind</dt>
-      <dd>{detail.evidence}</dd>
+      <dd class="wraps">{detail.evidence}</dd>
     </dl>
-    <nav aria-label="The block as" hidden={display.presenting || !isDesktop}>
-      <button
-        class={{ current: !viewState.showsTokens }}
-        onclick={() => (viewState.showsTokens = false)}
-      >
-        Text
-      </button>
-      <button
-        class={{ current: viewState.showsTokens }}
-        onclick={() => (viewState.showsTokens = true)}
-      >
-        Tokens
-      </button>
+    <nav class="modest" aria-label="The block as" hidden={display.presenting || !isDesktop}>
+      {#each [false, true] as showsTokens (showsTokens)}
+        <button
+          class={['quiet', { current: viewState.showsTokens === showsTokens }]}
+          onclick={() => (viewState.showsTokens = showsTokens)}
+        >
+          {showsTokens ? 'Tokens' : 'Text'}
+        </button>
+      {/each}
       {#if eviction}
-        <button class="pin link" onclick={() => eviction.togglePin(id)}>
+        <button class="link quiet at-end" onclick={() => eviction.togglePin(id)}>
           {eviction.options.pinned_blocks.includes(id) ? 'Unpin' : 'Pin it'}
         </button>
       {/if}
@@ -107,15 +99,16 @@
           ),
         )}
         <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-        <pre class="excerpt" tabindex="0">{before}{#if found}{#key found}<mark {@attach scrollTo}
-                >{found}</mark
+        <pre class="verbatim excerpt" tabindex="0">{before}{#if found}{#key found}<mark
+                {@attach scrollTo}>{found}</mark
               >{/key}{/if}{after}{#if more !== null}<button
               class="button"
-              onclick={() => showMore(more)}>Show more</button
+              onclick={() => reading.run(() => showMore(more))}>Show more</button
             >{/if}</pre>
       {/if}
     {/key}
   {/if}
+  <ErrorMessage message={reading.error} />
 </InspectorFrame>
 
 <style>
@@ -129,7 +122,6 @@
 
   dd {
     min-width: 0;
-    overflow-wrap: anywhere;
   }
 
   dd::first-letter {
@@ -140,16 +132,10 @@
     display: flex;
     gap: 1.2rem;
     border-bottom: 1px solid var(--line);
-    font-size: var(--modest);
   }
 
   nav button {
     padding-bottom: 0.15rem;
-    color: var(--quiet);
-  }
-
-  .pin {
-    margin-left: auto;
   }
 
   nav .current {

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { BlockId, TokenView } from '../backend';
   import { count, integer } from '../format';
-  import { answerTo } from '../session/queries.svelte';
+  import { answerTo } from '../session';
 
   const { id, call }: { id: BlockId; call: number } = $props();
   let from = $state(0);
@@ -26,31 +26,31 @@
 
 {#snippet chips(tokens: TokenView[], boundary: boolean)}
   {#each tokens as token, index (index)}
-    <span class={['token mono', { boundary }]}>
-      <span>{visible(token.text)}</span><small>{token.id}</small>
+    <span class={['token mono column modest', { boundary }]}>
+      <span>{visible(token.text)}</span><small class="quiet">{token.id}</small>
     </span>
   {/each}
 {/snippet}
 
 {#snippet others(blocks: number)}
-  {#if blocks > 0}<span class="gap quiet">… {count(blocks, 'other block')} …</span>{/if}
+  {#if blocks > 0}<span class="gap quiet small">… {count(blocks, 'other block')} …</span>{/if}
 {/snippet}
 
 {#if page}
   {const end = $derived(page.from + page.tokens.length)}
   {#key page.from}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-    <div class="tokens excerpt" tabindex="0">
+    <div class="tokens excerpt scroll-area" tabindex="0">
       {@render chips(page.opening.tokens, true)}
       {@render others(page.opening.blocks_between)}
       {#if page.from > 0}
-        <button class="gap link" onclick={() => turnTo(earlierPages.at(-1) ?? 0)}>
+        <button class="gap link small" onclick={() => turnTo(earlierPages.at(-1) ?? 0)}>
           … {integer(page.from)} earlier tokens
         </button>
       {/if}
       {@render chips(page.tokens, false)}
       {#if end < page.total}
-        <button class="gap link" onclick={() => turnTo(end)}>
+        <button class="gap link small" onclick={() => turnTo(end)}>
           {integer(page.total - end)} more tokens …
         </button>
       {/if}
@@ -58,33 +58,27 @@
       {@render chips(page.closing.tokens, true)}
     </div>
   {/key}
-  <p class="quiet">{count(page.total, 'token')}. {page.caveat}</p>
+  <p class="quiet small">{count(page.total, 'token')}. {page.caveat}</p>
 {/if}
 
 <style>
   .tokens {
     display: flex;
-    flex: 1 1 0;
     flex-wrap: wrap;
     align-content: flex-start;
     gap: 0.18rem;
-    overflow-y: auto;
   }
 
   .token {
-    display: flex;
-    flex-direction: column;
     align-items: center;
     max-width: 100%;
     padding: 0.08rem 0.25rem;
     overflow: hidden;
     border-radius: 0.25rem;
     background: var(--well);
-    font-size: var(--modest);
   }
 
   small {
-    color: var(--quiet);
     font-size: var(--tiny);
   }
 
@@ -100,10 +94,5 @@
   .gap {
     align-self: center;
     padding: 0 0.3rem;
-    font-size: var(--small);
-  }
-
-  p {
-    font-size: var(--small);
   }
 </style>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Document, LabWork } from '../backend';
   import Review from '../review/Review.svelte';
-  import SaveRow from '../tools/SaveRow.svelte';
+  import { SaveRow } from '../tools';
 
   const { work }: { work: LabWork | null } = $props();
   let withTranscript = $state(false);
@@ -18,7 +18,7 @@
   </label>
   <details bind:open={isOpen}>
     <summary>Read what the file holds</summary>
-    {#if isOpen}<div class="stack"><Review {document} hasWords /></div>{/if}
+    {#if isOpen}<div class="stack modest"><Review {document} hasWords /></div>{/if}
   </details>
   <SaveRow {document} title="{work.lab} lab" extension="handin.json" action="Save the hand-in" />
 {:else}

@@ -3,10 +3,8 @@
   import type { Snippet } from 'svelte';
 
   import type { Lab, LabResult } from '../backend';
-  import type { Needs } from '../session/viewer.svelte';
-  import DraftNotice from '../tools/DraftNotice.svelte';
-  import { LABS } from '../tools/tools';
-  import ToolScreen from '../tools/ToolScreen.svelte';
+  import type { Needs } from '../session';
+  import { DraftNotice, LABS, ToolScreen } from '../tools';
   import HandIn from './HandIn.svelte';
   import { labDraft } from './lab';
   import Task from './Task.svelte';
@@ -35,7 +33,7 @@
 </script>
 
 <ToolScreen title="Lab: {entry?.title}" subtitle={title ? `on “${title}”` : ''} {onclose}>
-  <div class="sheet" data-lab={lab}>
+  <div class="sheet stack regular" data-lab={lab}>
     <p class="aim">{entry?.description}</p>
     {@render children()}
     <Task title="Say what you found">
@@ -59,7 +57,6 @@
         Your name or number, as your instructor knows you
         <input
           class="field"
-          type="text"
           data-test="student"
           disabled={!draft.isLoaded}
           bind:value={draft.work.student}
@@ -72,14 +69,11 @@
 
 <style>
   .sheet {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: 0.8rem;
     width: min(100%, 66rem);
     margin: 0 auto;
     padding: 1rem var(--margin) 2rem;
     counter-reset: task;
-    font-size: var(--text);
   }
 
   .aim {

@@ -1,5 +1,5 @@
-import type { Session } from '../session/session.svelte';
-import { Draft } from '../tools/draft.svelte';
+import type { Session } from '../session';
+import { Draft } from '../tools';
 
 export interface LabProps {
   session: Session;

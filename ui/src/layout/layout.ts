@@ -27,11 +27,21 @@ export const segmentOfBlock = perBlock((id, lookUp): Segment => {
 
 const labelKeys = perBlock((id) => `label ${id}`);
 
+/** The one tenant without a category is the role labels. */
+export function paintOfTenant(swatch: Category | null): Paint {
+  return swatch ?? 'role_labels';
+}
+
+/** A call's size as it is drawn: our estimates may add up to more than the provider's total. */
+export function drawnTokens({ tokens, counted }: CallView): number {
+  return Math.max(tokens, counted);
+}
+
 export function startsMessage(block: BlockView, previous: BlockView | undefined): boolean {
   return block.opens_message || previous?.role !== block.role;
 }
 
-export function unloggedTokens({ remainder }: CallView): number {
+function unloggedTokens({ remainder }: CallView): number {
   return remainder?.unlogged ? Math.max(0, remainder.tokens ?? 0) : 0;
 }
 

@@ -1,6 +1,6 @@
 // A step is a pure function of its progress, so going back plays it exactly in reverse.
-import type { CallView } from '../generated/types';
 import { clamp } from '../format';
+import type { CallView } from '../generated/types';
 import type { Frame } from './frame';
 import type { Segment } from './layout';
 
@@ -61,7 +61,7 @@ export function phasesAt(progress: number, hasRemoval: boolean): Phases {
   };
 }
 
-/** What the step is showing just now. */
+/** Says in words what the animation is showing. */
 export function describePhase(
   phases: Phases,
   hasRemoval: boolean,
@@ -77,7 +77,7 @@ export function describePhase(
   return phases.join < 1 ? 'the reply joins the sequence' : 'new blocks arrive';
 }
 
-export interface Pair<T> {
+interface Pair<T> {
   key: string;
   earlier?: T;
   later?: T;
@@ -111,7 +111,7 @@ export function pairUp<T extends { key: string }>(
   return pairs;
 }
 
-export interface Blend {
+interface Blend {
   /** The segments for any progress of leaving and of growing. */
   at: (leave: number, grow: number) => Segment[];
   /** Rounds a progress to whole pixels of movement, so that the same picture is not drawn again. */

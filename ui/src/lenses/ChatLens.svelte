@@ -1,8 +1,8 @@
 <!-- Only what a chat shows: the person's words and the model's. -->
 <script lang="ts">
-  import Fit from '../draw/Fit.svelte';
-  import { layerOf } from '../layout/layers';
-  import type { Needs } from '../session/viewer.svelte';
+  import { Fit } from '../draw';
+  import { layerOf } from '../layout';
+  import type { Needs } from '../session';
   import { MOST_ROWS, openingsOf } from './messages';
 
   const { session, selection, frame }: Needs<'session' | 'selection' | 'frame'> = $props();
@@ -17,8 +17,12 @@
 <Fit keep="end" before={said.length - shown.length} --gap="0.7rem">
   {#each shown as id (id)}
     <div class={['turn', block(id).category]} data-lit={selection.isLit(id)}>
-      <button aria-pressed={selection.block === id} onclick={() => selection.toggle(id)}>
-        <strong>{block(id).category === 'user' ? 'You' : 'Assistant'}</strong>
+      <button
+        class="card wraps large"
+        aria-pressed={selection.block === id}
+        onclick={() => selection.toggle(id)}
+      >
+        <strong class="small quiet">{block(id).category === 'user' ? 'You' : 'Assistant'}</strong>
         <span>{opening(id) || block(id).label}</span>
       </button>
     </div>
@@ -37,12 +41,8 @@
   button {
     max-width: 82%;
     padding: 0.6rem 1rem;
-    border: 1px solid var(--line);
     border-radius: 1rem 1rem 1rem 0.2rem;
-    background: var(--card);
-    font-size: 1.15rem;
     line-height: 1.35;
-    overflow-wrap: anywhere;
   }
 
   .user button {
@@ -61,7 +61,5 @@
 
   strong {
     display: block;
-    color: var(--quiet);
-    font-size: var(--small);
   }
 </style>

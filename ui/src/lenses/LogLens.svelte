@@ -1,13 +1,10 @@
 <!-- The log's lines beside the array that the harness folds from them. A line's number links the two. -->
 <script lang="ts">
   import type { BlockId, LineReach, ToolFault } from '../backend';
-  import Fit from '../draw/Fit.svelte';
-  import RoleLabel from '../draw/RoleLabel.svelte';
-  import Swatch from '../draw/Swatch.svelte';
+  import { Fit, RoleLabel, Swatch } from '../draw';
   import { estimate } from '../format';
-  import { startsMessage } from '../layout/layout';
-  import { answerTo } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { startsMessage } from '../layout';
+  import { answerTo, type Needs } from '../session';
   import { MOST_ROWS } from './messages';
 
   const REACH: Record<LineReach, string> = {
@@ -48,58 +45,50 @@
   const isLit = (id: BlockId): boolean => selection.isLit(id) || id === selection.block;
 </script>
 
-<div class="halves">
-  <section aria-label="The log">
+<div class="halves fills modest">
+  <section class="column" aria-label="The log">
     <h3 class="heading">The log</h3>
     {#if log}
       <Fit keep="end" before={log.before} after={log.after}>
         {#each log.lines as { number, record, preview, blocks, reach } (number)}
           {const first = $derived(blocks.find((id) => session.has(id)))}
           <button
-            class={['row line', { unsent: reach !== 'this_call' }]}
+            class={['row line card inline', { unsent: reach !== 'this_call' }]}
             data-reach={reach}
             data-lit={blocks.some(isLit)}
             title={preview}
             onclick={() => first !== undefined && selection.toggle(first)}
           >
-            <strong class="number">{number}</strong>
+            <strong class="index number">{number}</strong>
             {#if first !== undefined}<Swatch paint={session.block(first).category} />{/if}
-            <span class="words mono clipped excerpt">
+            <span class="words mono clipped excerpt grows">
               {record} <span class="quiet">{preview}</span>
             </span>
-            <span class="tag">{REACH[reach]}</span>
+            <span class="tag one-line">{REACH[reach]}</span>
           </button>
         {/each}
       </Fit>
       {#if log.note}<p class="quiet">{log.note}</p>{/if}
     {/if}
   </section>
-  <section aria-label="The folded array">
+  <section class="column" aria-label="The folded array">
     <h3 class="heading">The array, by line</h3>
     <Fit keep="end" before={array.length + waiting.length - shown.length}>
       {#each shown as id, at (id)}
         {const block = $derived(session.block(id))}
-        {const previous = $derived(shown[at - 1])}
+        {const previous = $derived(at > 0 ? session.block(shown[at - 1] ?? id) : undefined)}
+        {const continues = $derived(!startsMessage(block, previous))}
         {const fault = $derived(faultOf.get(id))}
         <button
-          class={['row', { fault, unsent: waiting.includes(id) }]}
+          class={['row card inline', { fault, unsent: waiting.includes(id) }]}
           data-lit={isLit(id)}
           onclick={() => selection.toggle(id)}
         >
-          <strong class="number">{lineOf.get(id) ?? ''}</strong>
-          <span
-            class={[
-              'label',
-              {
-                continues: previous !== undefined && !startsMessage(block, session.block(previous)),
-              },
-            ]}
-          >
-            <RoleLabel role={block.role} />
-          </span>
+          <strong class="index number">{lineOf.get(id) ?? ''}</strong>
+          <span class={['label', { continues }]}><RoleLabel role={block.role} /></span>
           <Swatch paint={block.category} mark={block.mark} />
-          <span class="words clipped excerpt">{block.label}</span>
-          {#if fault}<span class="tag alert">{FAULTS[fault]}</span>{/if}
+          <span class="words clipped excerpt grows">{block.label}</span>
+          {#if fault}<span class="tag alert one-line">{FAULTS[fault]}</span>{/if}
         </button>
       {/each}
     </Fit>
@@ -112,28 +101,18 @@
 <style>
   .halves {
     display: grid;
-    flex: 1 1 0;
     grid-template: minmax(0, 1fr) / repeat(2, minmax(0, 1fr));
     gap: 1.3rem;
-    min-height: 0;
-    font-size: var(--modest);
   }
 
   section {
-    display: flex;
-    flex-direction: column;
     gap: 0.2rem;
   }
 
   .row {
-    display: flex;
-    align-items: center;
-    gap: 0.4rem;
     height: 1.6rem;
     padding: 0 0.4rem;
-    border: 1px solid var(--line);
     border-radius: 0.35rem;
-    background: var(--card);
   }
 
   .unsent {
@@ -145,11 +124,6 @@
     border: 0.12rem solid var(--alert);
   }
 
-  strong {
-    flex: none;
-    min-width: 1.3rem;
-  }
-
   .label {
     display: flex;
   }
@@ -158,13 +132,8 @@
     visibility: hidden;
   }
 
-  .words {
-    flex: 1;
-  }
-
   .tag {
     font-weight: 650;
-    white-space: nowrap;
   }
 
   @container screen (width < 40rem) {

@@ -1,10 +1,9 @@
 <!-- The plain array of messages, as a lens or, beside the rows, as a panel. -->
 <script lang="ts">
-  import Fit from '../draw/Fit.svelte';
-  import Swatch from '../draw/Swatch.svelte';
+  import { Fit, Swatch } from '../draw';
   import { count } from '../format';
-  import { messagesOf } from '../layout/layout';
-  import type { Needs } from '../session/viewer.svelte';
+  import { messagesOf } from '../layout';
+  import type { Needs } from '../session';
   import MessageRow from './MessageRow.svelte';
   import { MOST_ROWS, samplesOf } from './messages';
 
@@ -19,17 +18,17 @@
 </script>
 
 {#if tools.length > 0}
-  <p class="mono">
+  <p class="mono inline rigid regular">
     tools: [<Swatch paint="tool_definitions" />{count(tools.length, 'definition')}]
   </p>
 {/if}
-<p class="mono">messages: [</p>
+<p class="mono inline rigid regular">messages: [</p>
 <Fit keep="end" before={all.length - shown.length}>
   {#each shown as message (message.number)}
     {const parts = $derived(message.blocks.filter((id) => !isTool(id)))}
     {const samples = $derived(samplesOf(parts, block, 5))}
     <MessageRow {selection} {message}>
-      <strong class="number">{message.number}</strong>
+      <strong class="index number">{message.number}</strong>
       <span class="mono">{`{role: "${message.role}",${narrow ? '' : ' content: ['}`}</span>
       {#each samples as id (id)}
         <Swatch paint={block(id).category} />
@@ -38,22 +37,13 @@
       <span class="mono">{narrow ? '}' : ']}'}</span>
     </MessageRow>
   {/each}
-  <p class="mono">]</p>
+  <p class="mono inline rigid regular">]</p>
 </Fit>
 
 <style>
   p {
-    display: flex;
-    flex: none;
-    align-items: center;
     gap: 0.3rem;
     height: 1.6rem;
-    font-size: var(--text);
-  }
-
-  strong {
-    flex: none;
-    min-width: 1.3rem;
   }
 
   .part {

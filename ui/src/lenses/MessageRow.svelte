@@ -1,9 +1,9 @@
-<!-- One message. It stands for its lit block, or else for its first. -->
+<!-- One message. A click selects its lit block, or else its first. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  import type { Message } from '../layout/layout';
-  import type { Needs } from '../session/viewer.svelte';
+  import type { Message } from '../layout';
+  import type { Needs } from '../session';
 
   type Props = Needs<'selection'> & { message: Message; children: Snippet };
 
@@ -13,7 +13,7 @@
 </script>
 
 <button
-  class="message"
+  class="message inline regular"
   data-lit={lit !== undefined}
   aria-pressed={selected}
   onclick={() => selection.select(selected ? null : (lit ?? message.blocks[0]))}
@@ -23,15 +23,11 @@
 
 <style>
   button {
-    display: flex;
-    align-items: center;
-    gap: 0.4rem;
     min-height: 1.75rem;
     padding: 0 0.35rem;
     border-radius: 0.35rem;
     background: var(--card);
     box-shadow: inset 0 0 0 1px var(--line);
-    font-size: var(--text);
   }
 
   [data-lit='true'] {

@@ -1,13 +1,13 @@
 <!-- The sequence as the model has it: one flat run. Each block is cut short so that all fit. -->
 <script lang="ts">
-  import { display } from '../draw/display.svelte';
+  import { display } from '../draw';
   import { count } from '../format';
-  import { startsMessage } from '../layout/layout';
-  import type { Needs } from '../session/viewer.svelte';
+  import { startsMessage } from '../layout';
+  import type { Needs } from '../session';
   import { openingsOf } from './messages';
   import { shareOut } from './share-out';
 
-  /** Of the monospaced face, in its own size. */
+  /** The width of a character and the height of a line in the monospaced font, in em. */
   const [ADVANCE, LEADING] = [0.6, 1.4];
   const LEAST_CHARACTERS = 45;
 

@@ -1,11 +1,9 @@
 <!-- The sequence shrunk to its role labels. Only a lit block keeps its name. -->
 <script lang="ts">
-  import Fit from '../draw/Fit.svelte';
-  import RoleLabel from '../draw/RoleLabel.svelte';
-  import Swatch from '../draw/Swatch.svelte';
+  import { Fit, RoleLabel, Swatch } from '../draw';
   import { count, estimate } from '../format';
-  import { messagesOf } from '../layout/layout';
-  import type { Needs } from '../session/viewer.svelte';
+  import { messagesOf } from '../layout';
+  import type { Needs } from '../session';
   import MessageRow from './MessageRow.svelte';
   import { MOST_ROWS, samplesOf } from './messages';
 
@@ -25,19 +23,9 @@
       {#each samplesOf(message.blocks, block, MOST_SWATCHES) as id (id)}
         <Swatch paint={block(id).category} />
       {/each}
-      <strong class="clipped excerpt">{lit === undefined ? '' : block(lit).label}</strong>
+      <strong class="clipped excerpt grows">{lit === undefined ? '' : block(lit).label}</strong>
       <span class="number quiet">label {estimate(frame.call.label_tokens)}</span>
     </MessageRow>
   {/each}
 </Fit>
-<p class="quiet">{count(all.length, 'message')}, each behind a label made of tokens.</p>
-
-<style>
-  strong {
-    flex: 1;
-  }
-
-  p {
-    font-size: var(--modest);
-  }
-</style>
+<p class="quiet modest">{count(all.length, 'message')}, each behind a label made of tokens.</p>

@@ -1,8 +1,8 @@
 import { SvelteMap } from 'svelte/reactivity';
 
 import { ask, type BlockId } from '../backend';
-import type { BlockLookup } from '../layout/frame';
-import { sessionQuery } from '../session/queries.svelte';
+import type { BlockLookup } from '../layout';
+import { sessionQuery } from '../session';
 
 /** More than fit on any screen, and few enough to draw at every step. */
 export const MOST_ROWS = 60;
@@ -18,7 +18,7 @@ export function samplesOf(
   return blocks.filter(starts).slice(-most);
 }
 
-/** Fetches how these blocks' texts start.  */
+/** Fetches how these blocks' texts start. */
 export function openingsOf(readBlocks: () => BlockId[]): (id: BlockId) => string | undefined {
   const known = new SvelteMap<BlockId, string | undefined>();
   sessionQuery(readBlocks, (blocks) => ask('openings', { blocks }), {

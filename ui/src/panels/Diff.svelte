@@ -16,7 +16,7 @@
 </script>
 
 {#each lines as { kind, text }, at (at)}
-  <p class={['line', kind]}>
+  <p class={['line wraps', kind]}>
     <strong>{sides[kind === 'added' ? 1 : 0]}</strong><span>{text}</span>
   </p>
 {/each}
@@ -33,7 +33,6 @@
     border-radius: 0.25rem;
     font: var(--modest) var(--mono);
     font-variant-ligatures: none;
-    overflow-wrap: anywhere;
   }
 
   .removed {

@@ -1,11 +1,9 @@
 <!-- Where instructions came from. -->
 <script lang="ts">
   import type { TreeFile } from '../backend';
-  import Fit from '../draw/Fit.svelte';
-  import Swatch from '../draw/Swatch.svelte';
+  import { Fit, Swatch } from '../draw';
   import { estimate } from '../format';
-  import { panelAnswer } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { panelAnswer, type Needs } from '../session';
   import { whenLoaded } from './loading';
 
   const { selection, frame }: Needs<'selection' | 'frame'> = $props();
@@ -31,11 +29,11 @@
         data-lit={selection.isLit(carried?.block)}
       >
         {#if file}
-          <button onclick={() => selection.select(file.loaded?.block)}>
+          <button class="entry" onclick={() => selection.select(file.loaded?.block)}>
             {#if carried}<Swatch paint={carried.category} />{:else}<span class="absent"></span>{/if}
             <span class={['mono clipped excerpt', { carried }]}>{label}</span>
             <span class="number">{carried ? estimate(carried.tokens) : ''}</span>
-            <span class="story quiet">{story(file)}</span>
+            <span class="note quiet modest wraps">{story(file)}</span>
           </button>
         {:else}
           <p class="mono clipped excerpt">{label}</p>
@@ -51,14 +49,6 @@
 {/if}
 
 <style>
-  button {
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr) auto;
-    align-items: center;
-    gap: 0 0.45rem;
-    width: 100%;
-  }
-
   .absent {
     width: 1.12em;
     height: 1.12em;
@@ -68,11 +58,5 @@
 
   .carried {
     font-weight: 700;
-  }
-
-  .story {
-    grid-column: 2 / -1;
-    font-size: var(--modest);
-    overflow-wrap: anywhere;
   }
 </style>

@@ -1,35 +1,26 @@
 <script lang="ts">
-  import { ask, isDesktop, type Finding } from '../backend';
-  import { display } from '../draw/display.svelte';
-  import Fit from '../draw/Fit.svelte';
-  import { sessionQuery } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { ask, isDesktop } from '../backend';
+  import { display, Fit } from '../draw';
+  import { sessionQuery, type Needs } from '../session';
   import FindAnswer from './FindAnswer.svelte';
 
   const { viewState, selection, frame }: Needs<'viewState' | 'selection' | 'frame'> = $props();
   const phrases = $derived(viewState.find.filter((phrase) => phrase.trim() !== ''));
-  const findings = sessionQuery(() => ({ phrases, call: frame.index }), findAll);
+  const findings = sessionQuery(
+    () => phrases.map((phrase) => ({ phrase, call: frame.index })),
+    (all) => Promise.all(all.map((each) => ask('find', each))),
+  );
   let isTyping = $state(false);
   const hasField = $derived(
     !display.presenting || phrases.length === 0 || viewState.focusesSearch || isTyping,
   );
 
   $effect(() => {
-    const answers = (findings.value ?? []).map((finding) => finding?.answer);
+    const answers = phrases.map((_, at) => findings.value?.[at]?.answer);
     return selection.pointAt(
       answers.flatMap((each) => (each?.kind === 'present' ? each.block : [])),
     );
   });
-
-  function findAll({
-    phrases,
-    call,
-  }: {
-    phrases: string[];
-    call: number;
-  }): Promise<(Finding | null)[]> {
-    return Promise.all(phrases.map((phrase) => ask('find', { phrase, call })));
-  }
 
   function focusWhenAsked(input: HTMLInputElement): void {
     if (!viewState.focusesSearch) return;
@@ -43,8 +34,7 @@
   <p class="quiet">A page answers this only for a lesson’s own phrases. ctxview looks for any.</p>
 {:else if isDesktop && hasField}
   <input
-    class="field"
-    type="text"
+    class="field rigid"
     aria-label="A phrase to look for"
     placeholder="Type a rule, or any phrase"
     autocomplete="off"
@@ -58,7 +48,7 @@
   />
 {/if}
 <Fit --gap="0.4rem">
-  {#each findings.input?.phrases ?? [] as phrase, at (at)}
+  {#each phrases as phrase, at (at)}
     {const finding = $derived(findings.value?.[at])}
     {#if finding}
       <FindAnswer
@@ -74,7 +64,6 @@
 
 <style>
   input {
-    flex: none;
     margin-bottom: 0.5rem;
   }
 </style>

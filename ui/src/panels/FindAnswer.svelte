@@ -1,9 +1,9 @@
 <!-- One phrase: which of the answers it gets, and the blocks that hold it. -->
 <script lang="ts">
   import type { FindAnswer, Finding, FoundBlock } from '../backend';
-  import Swatch from '../draw/Swatch.svelte';
-  import { estimate } from '../format';
-  import type { Needs } from '../session/viewer.svelte';
+  import { Swatch } from '../draw';
+  import { estimate, listed } from '../format';
+  import type { Needs } from '../session';
 
   interface Props extends Needs<'selection'> {
     phrase: string;
@@ -11,8 +11,6 @@
     listsMatches: boolean;
     finding: Finding;
   }
-
-  const LIST = new Intl.ListFormat('en-GB');
 
   const { selection, phrase, call, listsMatches, finding }: Props = $props();
   const [verdict, reason] = $derived(wordsFor(finding.answer));
@@ -42,25 +40,25 @@
       case 'never_sent':
         return ['○ Never sent', 'No call of this session carries it.'];
       case 'cannot_tell':
-        return ['? This log cannot tell', `It leaves out the ${LIST.format(answer.missing)}.`];
+        return ['? This log cannot tell', `It leaves out the ${listed(answer.missing)}.`];
     }
   }
 </script>
 
-<div class="answer" data-answer={finding.answer.kind} aria-live="polite">
+<div class="answer framed wraps" data-answer={finding.answer.kind} aria-live="polite">
   <p class="phrase">“{phrase}”</p>
   <strong class={{ alert: finding.answer.kind === 'removed' }}>{verdict}</strong>
   <p class="quiet">{reason}</p>
 </div>
 {#each listsMatches ? finding.matches : [] as match (match.block)}
   {const { block, category, label, excerpt } = $derived(match)}
-  <button class="match" onclick={() => selection.select(block)}>
-    <span class="title">
+  <button class="match wraps" onclick={() => selection.select(block)}>
+    <span class="title inline one-line">
       <Swatch paint={category} />
       <strong class="clipped excerpt">{label}</strong>
       <span class="quiet">{standingOf(match)}</span>
     </span>
-    <span class="words excerpt">
+    <span class="words excerpt modest">
       {excerpt.before}{#if excerpt.matched}<mark>{excerpt.matched}</mark>{/if}{excerpt.after}
     </span>
   </button>
@@ -70,10 +68,6 @@
 <style>
   .answer {
     padding: 0.45rem 0.7rem;
-    border: 0.12rem solid var(--ink);
-    border-radius: 0.5rem;
-    background: var(--card);
-    overflow-wrap: anywhere;
   }
 
   .answer strong {
@@ -82,17 +76,5 @@
 
   .match {
     padding: 0.3rem 0.1rem;
-    overflow-wrap: anywhere;
-  }
-
-  .title {
-    display: flex;
-    align-items: center;
-    gap: 0.4rem;
-    white-space: nowrap;
-  }
-
-  .words {
-    font-size: var(--modest);
   }
 </style>

@@ -1,13 +1,14 @@
 <script lang="ts">
-  import Fit from '../draw/Fit.svelte';
+  import { Fit } from '../draw';
   import { estimate, integer, total } from '../format';
-  import type { Needs } from '../session/viewer.svelte';
+  import type { Needs } from '../session';
 
   const MOST_CALLS = 24;
 
   const { session, viewState, frame }: Needs<'session' | 'viewState' | 'frame'> = $props();
   const { growth, sent_so_far: soFar, unchanged } = $derived(frame.call);
   const upToNow = $derived(session.calls.slice(0, frame.index + 1));
+  const isAllReported = $derived(upToNow.every((call) => call.reported));
   const first = $derived(Math.max(0, upToNow.length - MOST_CALLS));
   const widthOf = (tokens: number): string => `${(100 * tokens) / session.peak}%`;
 </script>
@@ -22,16 +23,11 @@
     <dd>{estimate(unchanged)}</dd>
   {/if}
   <dt class="sum">Total sent so far</dt>
-  <dd class="sum">
-    {total(
-      soFar,
-      upToNow.every((call) => call.reported),
-    )}
-  </dd>
+  <dd class="sum">{total(soFar, isAllReported)}</dd>
 </dl>
 <Fit keep="end" before={first}>
   {#each upToNow.slice(first) as call, at (first + at)}
-    <p class={{ current: first + at === frame.index }}>
+    <p class={['one-line', { current: first + at === frame.index }]}>
       <span>Call {integer(first + at + 1)}</span>
       <span class="bar">
         <span class="again" style:width={widthOf(call.growth.sent_again)}></span>
@@ -89,7 +85,6 @@
     grid-template-columns: 4.6rem 1fr 4.4rem;
     align-items: center;
     height: 1.5rem;
-    white-space: nowrap;
   }
 
   .current {

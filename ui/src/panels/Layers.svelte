@@ -1,11 +1,9 @@
 <!-- Stands in for the tenants while the sequence is shown layer by layer. -->
 <script lang="ts">
-  import Meter from '../draw/Meter.svelte';
+  import { Meter } from '../draw';
   import { estimate, share } from '../format';
-  import { ALL_LAYERS, layerOf, LAYERS } from '../layout/layers';
-  import { segmentsOf } from '../layout/layout';
-  import { layersShown } from '../session/view-state';
-  import type { Needs } from '../session/viewer.svelte';
+  import { ALL_LAYERS, drawnTokens, layerOf, LAYERS, segmentsOf, sumOfTokens } from '../layout';
+  import { layersShown, type Needs } from '../session';
 
   type Props = Needs<'session' | 'viewState' | 'playhead' | 'frame'>;
 
@@ -13,14 +11,14 @@
   const layers = $derived(layersShown(viewState));
   const counted = $derived(playhead.counted ?? frame);
   const segments = $derived(segmentsOf(counted, session.block));
-  const whole = $derived(Math.max(counted.call.tokens, counted.call.counted, 1));
+  const whole = $derived(Math.max(drawnTokens(counted.call), 1));
   const sizeOf = (layer: number): number =>
-    segments.reduce((sum, { paint, tokens }) => sum + (layerOf(paint) === layer ? tokens : 0), 0);
+    sumOfTokens(segments.filter(({ paint }) => layerOf(paint) === layer));
 </script>
 
 {#each LAYERS as name, at (name)}
   {const isSeen = $derived(at < layers)}
-  <button aria-pressed={at + 1 === layers} onclick={() => (viewState.layer = at + 1)}>
+  <button class="card" aria-pressed={at + 1 === layers} onclick={() => (viewState.layer = at + 1)}>
     <span>{at + 1}. {isSeen ? name : '?'}</span>
     {#if isSeen}
       <strong class="number">{estimate(sizeOf(at + 1))}</strong>
@@ -43,9 +41,6 @@
     gap: 0.3rem;
     margin-bottom: 0.4rem;
     padding: 0 0.7rem;
-    border: 1px solid var(--line);
-    border-radius: 0.5rem;
-    background: var(--card);
   }
 
   button > :global(.meter) {

@@ -1,10 +1,10 @@
 <!-- The harness around the model, and where in their loop the playhead is. -->
 <script lang="ts">
-  import type { BlockId } from '../backend';
-  import Swatch from '../draw/Swatch.svelte';
+  import type { BlockId, LoopStage } from '../backend';
+  import { Swatch } from '../draw';
   import { estimate, total } from '../format';
-  import type { Needs } from '../session/viewer.svelte';
-  import { stationAt, type Station } from './loop';
+  import { sumOfTokens, type Phases } from '../layout';
+  import type { Needs } from '../session';
 
   type Props = Needs<'session' | 'viewState' | 'playhead' | 'frame'>;
 
@@ -25,31 +25,39 @@
       .flatMap((splice) => splice.insert.map(session.block))
       .filter(({ category }) => category === 'tool_results'),
   );
-  const appended = $derived(results.reduce((sum, { tokens }) => sum + tokens, 0));
+  const appended = $derived(sumOfTokens(results));
+
+  type Station = LoopStage | 'send' | 'emit' | 'wait';
+
+  /** Where the loop is at a moment of a step. `callsTool` is about the reply that the step starts from. */
+  function stationAt({ join, arrive, send, write }: Phases, callsTool: boolean): Station {
+    if (write > 0) return 'emit';
+    if (send > 0) return 'send';
+    if (!callsTool) return 'wait';
+    if (join < 0.5) return 'intercept';
+    if (arrive < 0.1) return 'permit';
+    return arrive < 0.6 ? 'execute' : 'append';
+  }
 </script>
 
 {#snippet stop(at: Station, text: string)}
   <li aria-current={station === at && 'step'}>{text}</li>
 {/snippet}
 
-<div class="harness" data-station={station}>
+<div class="harness framed" data-station={station}>
   <h3 class="heading">Harness</h3>
-  <ol>
+  <ol class="stack">
     {@render stop('send', `Sends all ${total(current.call.tokens, current.call.reported)} tokens`)}
     <li class="model" aria-current={station === 'emit' && 'step'}>
       <h3 class="heading">Model</h3>
       {#if station === 'send'}
-        <p>Reads them</p>
+        <p class="inline">Reads them</p>
       {:else}
-        <p>
-          {calls.length > 1
-            ? `Emits ${calls.length} tool calls`
-            : calls.length > 0
-              ? 'Emits a tool call'
-              : 'Emits an answer'}
+        <p class="inline">
+          Emits {['an answer', 'a tool call'][calls.length] ?? `${calls.length} tool calls`}
         </p>
         {#if emitted !== undefined}
-          <p>
+          <p class="inline">
             <Swatch paint={session.block(emitted).category} />
             <strong class="clipped excerpt">{session.block(emitted).label}</strong>
           </p>
@@ -60,12 +68,8 @@
       {@render stop('intercept', 'Intercepts the call')}
       {@render stop('permit', 'Checks or asks permission')}
       {@render stop('execute', 'Executes it')}
-      {@render stop(
-        'append',
-        station === 'append' && appended > 0
-          ? `Appends ${estimate(appended)} tokens`
-          : 'Appends the result',
-      )}
+      {const isKnown = $derived(station === 'append' && appended > 0)}
+      {@render stop('append', `Appends ${isKnown ? `${estimate(appended)} tokens` : 'the result'}`)}
     {:else}
       {@render stop('wait', 'Shows it, and waits for you')}
     {/if}
@@ -80,23 +84,19 @@
 <style>
   .harness {
     padding: 0.5rem 0.8rem 0.6rem;
-    border: 0.12rem solid var(--ink);
     border-radius: 0.6rem;
-    background: var(--card);
     font-size: 1.05rem;
   }
 
   ol {
     position: relative;
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: min(0.5rem, 1.2cqh);
     margin: 0.4rem 0;
     padding-left: 1.5rem;
     list-style: none;
   }
 
-  /* The way back, from the last stop to the first. */
+  /* The arrow from the last stop back to the first. */
   ol::before,
   ol::after {
     content: '';
@@ -134,9 +134,6 @@
   }
 
   .model p {
-    display: flex;
-    align-items: center;
-    gap: 0.4rem;
     margin-top: 0.15rem;
   }
 

@@ -1,10 +1,8 @@
 <!-- The same session in windows of other sizes. -->
 <script lang="ts">
-  import Fit from '../draw/Fit.svelte';
-  import Meter from '../draw/Meter.svelte';
+  import { Fit, Meter } from '../draw';
   import { share, total } from '../format';
-  import { panelAnswer } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { panelAnswer, type Needs } from '../session';
 
   const { playhead }: Needs<'playhead'> = $props();
   const answer = panelAnswer('sizes', () => 0);

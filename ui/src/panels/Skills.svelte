@@ -1,13 +1,9 @@
 <!-- What skills cost over the session, against keeping their bodies always on. -->
 <script lang="ts">
   import type { FileState } from '../backend';
-  import Fit from '../draw/Fit.svelte';
-  import Meter from '../draw/Meter.svelte';
-  import { colourOf } from '../draw/paints';
-  import Swatch from '../draw/Swatch.svelte';
+  import { colourOf, Fit, Meter, Swatch } from '../draw';
   import { count, estimate } from '../format';
-  import { panelAnswer } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { panelAnswer, type Needs } from '../session';
 
   const { selection, frame }: Needs<'selection' | 'frame'> = $props();
   const answer = panelAnswer('skills', () => frame.index);
@@ -29,19 +25,15 @@
 {/snippet}
 
 {#snippet cost(name: string, tokens: number, most: number)}
-  <p class="cost"><span>{name}</span><strong class="number">{estimate(tokens)}</strong></p>
+  <p class="cost large"><span>{name}</span><strong class="number">{estimate(tokens)}</strong></p>
   <Meter share={tokens / most} colour={colourOf('skills')} />
 {/snippet}
 
 {#if costs}
   <Fit after={costs.more} --gap="0.7rem">
     {#if costs.listing.length > 0}
-      {@render entry(
-        'The descriptions',
-        estimate(costs.listing_tokens),
-        'sent with every call',
-        costs.listing[0],
-      )}
+      {const size = $derived(estimate(costs.listing_tokens))}
+      {@render entry('The descriptions', size, 'sent with every call', costs.listing[0])}
     {:else}
       <p class="quiet">
         {costs.log_lacks_listing
@@ -53,15 +45,11 @@
         No skill’s body is loaded in this session.
       </p>{/if}
     {#each costs.bodies as { block, name, tokens, state, loaded_at: loadedAt } (block)}
-      {@render entry(
-        name,
-        state === 'present' ? estimate(tokens) : '–',
-        story(state, loadedAt),
-        block,
-      )}
+      {const size = $derived(state === 'present' ? estimate(tokens) : '–')}
+      {@render entry(name, size, story(state, loadedAt), block)}
     {/each}
     {#if costs.bodies.some(({ state }) => state !== 'not_yet')}
-      <div class="costs">
+      <div class="costs card">
         <h3 class="heading">Bodies, over {count(costs.calls, 'call')}</h3>
         {@render cost('Loaded late', costs.paid, costs.always_on)}
         {@render cost('If always on', costs.always_on, costs.always_on)}
@@ -71,28 +59,13 @@
 {/if}
 
 <style>
-  .entry {
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr) auto;
-    align-items: center;
-    gap: 0 0.45rem;
-  }
-
-  .note {
-    grid-column: 2 / -1;
-  }
-
   .costs {
     padding: 0.6rem 0.8rem 0.9rem;
-    border: 1px solid var(--line);
-    border-radius: 0.5rem;
-    background: var(--card);
   }
 
   .cost {
     display: flex;
     justify-content: space-between;
     margin: 0.6rem 0 0.2rem;
-    font-size: 1.15rem;
   }
 </style>

@@ -1,10 +1,8 @@
 <script lang="ts">
-  import { display } from '../draw/display.svelte';
-  import Fit from '../draw/Fit.svelte';
-  import Swatch from '../draw/Swatch.svelte';
+  import { display, Fit, Swatch } from '../draw';
   import { estimate, share, total } from '../format';
-  import type { Paint } from '../layout/layout';
-  import type { Needs } from '../session/viewer.svelte';
+  import { drawnTokens, paintOfTenant, type Paint } from '../layout';
+  import type { Needs } from '../session';
   import WindowMap from './WindowMap.svelte';
 
   type Props = Needs<'session' | 'viewState' | 'playhead' | 'selection' | 'frame'>;
@@ -12,18 +10,14 @@
   const { session, viewState, playhead, selection, frame }: Props = $props();
   const call = $derived((playhead.counted ?? frame).call);
 
-  // A tenant that appears anywhere keeps its line, so that the table stands still.
+  // A tenant that appears anywhere keeps its line, so that the lines do not move between calls.
   const tenants = $derived(
     session.tenants
-      .map((tenant, index) => ({
-        ...tenant,
-        paint: tenant.swatch ?? ('role_labels' as const),
-        index,
-      }))
+      .map((tenant, index) => ({ ...tenant, paint: paintOfTenant(tenant.swatch), index }))
       .filter(({ index }) => session.calls.some((each) => each.tenants[index])),
   );
   const remainder = $derived(call.remainder);
-  const whole = $derived(Math.max(call.tokens, call.counted));
+  const whole = $derived(drawnTokens(call));
   const shareOf = (tokens: number | null): string =>
     tokens && tokens > 0 ? share(tokens, whole) : '';
 </script>
@@ -52,26 +46,17 @@
       {@render line(paint, name, controller, tokens > 0 ? estimate(tokens) : '–', shareOf(tokens))}
     {/each}
     {#if remainder}
-      {@render line(
-        'remainder',
-        remainder.unlogged ? 'Not in this log' : 'Counting difference',
-        '',
-        remainder.tokens === null ? 'unknown' : estimate(remainder.tokens),
-        shareOf(remainder.tokens),
-      )}
+      {const name = $derived(remainder.unlogged ? 'Not in this log' : 'Counting difference')}
+      {const size = $derived(remainder.tokens === null ? 'unknown' : estimate(remainder.tokens))}
+      {@render line('remainder', name, '', size, shareOf(remainder.tokens))}
     {/if}
     {#if call.limit}
-      {@render line(
-        null,
-        'Free + reply',
-        '',
-        total(Math.max(0, call.limit.window - call.tokens), call.reported),
-        '',
-      )}
+      {const free = $derived(Math.max(0, call.limit.window - call.tokens))}
+      {@render line(null, 'Free + reply', '', total(free, call.reported), '')}
     {/if}
   </div>
   {#if remainder && (remainder.unlogged || (remainder.tokens ?? 0) < 0)}
-    <p class="quiet">
+    <p class="quiet small">
       {remainder.unlogged
         ? `Not logged: ${remainder.note}.`
         : `Here ${remainder.note}. Shares are of that sum.`}
@@ -122,7 +107,6 @@
 
   p {
     margin-top: 0.2rem;
-    font-size: var(--small);
   }
 
   @container screen (width < 60rem) {

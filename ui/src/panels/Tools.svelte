@@ -1,11 +1,8 @@
 <!-- Each tool's definition: what it costs in every call, and whether it is used. -->
 <script lang="ts">
-  import Fit from '../draw/Fit.svelte';
-  import Meter from '../draw/Meter.svelte';
-  import { colourOf } from '../draw/paints';
+  import { colourOf, Fit, Meter } from '../draw';
   import { count, estimate } from '../format';
-  import { panelAnswer } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { panelAnswer, type Needs } from '../session';
 
   const { selection, frame }: Needs<'selection' | 'frame'> = $props();
   const answer = panelAnswer('tools', () => frame.index);
@@ -51,7 +48,7 @@
       </p>
     {/each}
   </Fit>
-  <p class="sum">
+  <p class="sum modest">
     {#if list.log_lacks_definitions}
       This log leaves the definitions out, so their size is not known.
     {:else if list.tools.length === 0}
@@ -78,6 +75,5 @@
   .sum {
     padding-top: 0.3rem;
     border-top: 1px solid var(--rule);
-    font-size: var(--modest);
   }
 </style>

@@ -1,10 +1,8 @@
 <!-- Files of which the call carries several versions. -->
 <script lang="ts">
-  import Fit from '../draw/Fit.svelte';
-  import Swatch from '../draw/Swatch.svelte';
+  import { Fit, Swatch } from '../draw';
   import { estimate } from '../format';
-  import { panelAnswer } from '../session/queries.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { panelAnswer, type Needs } from '../session';
   import Diff from './Diff.svelte';
 
   const MOST_DIFF_LINES = 12;
@@ -19,13 +17,15 @@
 {#if found}
   <Fit after={found.more} --gap="0.3rem">
     {#each found.files as { path, category, versions }, at (at)}
-      <h3><Swatch paint={category} /><span class="mono clipped excerpt">{path}</span></h3>
+      <h3 class="inline">
+        <Swatch paint={category} /><span class="mono clipped excerpt">{path}</span>
+      </h3>
       {#each versions as { number, block, position, diff } (block)}
         {#if diff}<Diff {diff} most={MOST_DIFF_LINES} />{/if}
-        <button class="version" onclick={() => selection.select(block)}>
+        <button class="version framed" onclick={() => selection.select(block)}>
           <strong>Version {number}</strong>
           <span class="number">at token {estimate(position)}</span>
-          <span class="track">
+          <span class="track all-columns">
             <span style:left="{(100 * position) / found.call_tokens}%"></span>
           </span>
         </button>
@@ -38,8 +38,6 @@
 
 <style>
   h3 {
-    display: flex;
-    align-items: center;
     gap: 0.45rem;
     padding-top: 0.3rem;
   }
@@ -49,14 +47,10 @@
     grid-template-columns: 1fr auto;
     gap: 0.5rem;
     padding: 0.45rem 0.7rem 0.8rem;
-    border: 0.12rem solid var(--ink);
-    border-radius: 0.5rem;
-    background: var(--card);
   }
 
   .track {
     position: relative;
-    grid-column: 1 / -1;
     height: 0.3rem;
     background: var(--line);
   }

@@ -1,13 +1,9 @@
 <!-- The window at true scale and in order. A cell is split where a block ends inside it. -->
 <script lang="ts">
-  import Canvas from '../draw/Canvas.svelte';
-  import { colours, display } from '../draw/display.svelte';
-  import { tableOfStrip } from '../draw/strip';
-  import type { Box, Surface } from '../draw/surface';
+  import { Canvas, colours, display, tableOfStrip, type Box, type Surface } from '../draw';
   import { count } from '../format';
-  import { segmentAt } from '../layout/layout';
-  import { isMapFitted } from '../session/view-state';
-  import type { Needs } from '../session/viewer.svelte';
+  import { segmentAt } from '../layout';
+  import { isMapFitted, type Needs } from '../session';
   import { boxesOf, gridFor, isBetweenPixels, tokenAt } from './grid';
 
   const SMALLEST_CELL_REM = 0.55;
@@ -59,13 +55,12 @@
 
     const freshRuns: [number, number][] = [];
     const selected: Box[] = [];
-    const whole = { x: 0, y: 0, width: surface.width, height: surface.height };
     // Read once, and not for each of thousands of segments.
     const [cells, marked] = [
       grid,
       new Set<number | null | undefined>([selection.block, ...selection.lit]),
     ];
-    surface.fillAll(segments.length, whole, (fill) => {
+    surface.fillAll(segments.length, surface.box, (fill) => {
       let start = 0;
       for (const { paint, tokens, block, fresh } of segments) {
         if (!isBetweenPixels(cells, start, start + tokens))
@@ -77,7 +72,7 @@
         start += tokens;
       }
     });
-    surface.fillColour(surface.pen.createPattern(gutter, 'repeat') ?? colours.page, whole);
+    surface.fillColour(surface.pen.createPattern(gutter, 'repeat') ?? colours.page, surface.box);
 
     if (later && later.index > 0 && selected.length === 0) {
       const boxes = freshRuns.flatMap(([from, to]) => boxesOf(grid, from, to));
@@ -93,7 +88,7 @@
   }
 </script>
 
-<section aria-label="The window map">
+<section class="column fills" aria-label="The window map">
   <div class="map" bind:clientWidth={width} bind:clientHeight={height}>
     <Canvas
       label="The sequence at true scale"
@@ -102,7 +97,7 @@
       onpick={pick}
     />
   </div>
-  <p class="quiet">
+  <p class="quiet small">
     1 cell = {count(grid.tokensPerCell, 'token')}{isFitted ? ', fitted to the peak' : ''}
     {#if limit && !display.presenting}
       <button class="link" onclick={() => (viewState.fitted = !isFitted)}>
@@ -114,17 +109,12 @@
 
 <style>
   section {
-    display: flex;
-    flex: 1 1 0;
-    flex-direction: column;
     min-width: 0;
-    min-height: 0;
   }
 
   p {
     display: flex;
     justify-content: space-between;
-    font-size: var(--small);
   }
 
   .map {

@@ -1,7 +1,7 @@
 // The window map's grid: tokens run through its cells in reading order.
-import type { Box } from '../draw/surface';
+import type { Box } from '../draw';
 
-export interface Grid {
+interface Grid {
   tokensPerCell: number;
   cells: number;
   columns: number;

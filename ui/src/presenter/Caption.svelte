@@ -2,7 +2,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
 
-  import type { Needs } from '../session/viewer.svelte';
+  import type { Needs } from '../session';
   import { captionOf, detailOf } from './captions';
 
   type Props = Needs<'session' | 'viewState' | 'playhead' | 'lesson'> & { presenting: boolean };
@@ -28,18 +28,18 @@
 </script>
 
 <section
-  class={['caption', { presenting, asks: slide?.isQuestion }]}
+  class={['caption inline rigid regular', { presenting, asks: slide?.isQuestion }]}
   aria-label="The caption"
   data-beat="{lesson.position + 1}/{last + 1}"
 >
-  <p aria-live="polite">
+  <p class="grows wraps" aria-live="polite">
     <strong>{caption}</strong>
     {#if detail}<span>{detail}</span>{/if}
   </p>
   {#if last >= 0 && presenting}
     <span class="progress" style:width="{(100 * (lesson.position + 1)) / (last + 1)}%"></span>
   {:else if last >= 0}
-    <nav aria-label="The lesson's steps">
+    <nav class="inline" aria-label="The lesson's steps">
       <button
         aria-label="Previous step"
         disabled={lesson.position === 0}
@@ -68,21 +68,15 @@
 <style>
   .caption {
     position: relative;
-    display: flex;
-    flex: none;
-    align-items: center;
     gap: 1rem;
     min-height: 3.1rem;
     padding: 0.15rem var(--margin);
     background: var(--bar);
     color: var(--on-bar);
-    font-size: var(--text);
   }
 
   p {
     display: grid;
-    flex: 1;
-    overflow-wrap: anywhere;
   }
 
   strong {
@@ -114,8 +108,6 @@
   }
 
   nav {
-    display: flex;
-    align-items: center;
     gap: 0.6rem;
   }
 

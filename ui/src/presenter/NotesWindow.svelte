@@ -6,18 +6,7 @@
   import { askDesktop, backend } from '../backend';
   import { NO_NOTES } from './captions';
 
-  const FORWARDED = [
-    'pagedown',
-    'pageup',
-    'arrowright',
-    'arrowleft',
-    'b',
-    '.',
-    'f5',
-    'escape',
-    'r',
-    'n',
-  ];
+  const FORWARDED = 'pagedown pageup arrowright arrowleft b . f5 escape r n'.split(' ');
 
   let notes = $state.raw(NO_NOTES);
 
@@ -39,7 +28,7 @@
 <svelte:window {onkeydown} />
 
 <main>
-  <header class="quiet">
+  <header class="quiet one-line">
     <span class="clipped">{notes.title}</span>
     <strong class={{ alert: notes.blank }}>
       {notes.blank ? 'The screen is blank' : notes.place}
@@ -69,7 +58,6 @@
     display: flex;
     justify-content: space-between;
     gap: 1rem;
-    white-space: nowrap;
   }
 
   h1 {

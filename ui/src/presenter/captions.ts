@@ -1,9 +1,9 @@
 // The caption of a call that has no step, and the speaker's notes.
 import type { SpeakerNotes } from '../backend';
-import { PAINT_NAMES } from '../draw/paints';
+import { PAINT_NAMES } from '../draw';
 import { estimate, total } from '../format';
-import { frameAt, type BlockLookup, type Frame } from '../layout/frame';
-import type { Needs } from '../session/viewer.svelte';
+import { frameAt, type BlockLookup, type Frame } from '../layout';
+import type { Needs } from '../session';
 
 export function captionOf({ index, call }: Frame): string {
   const { new: added, sent_again: again, removed, reported } = call.growth;

@@ -1,13 +1,13 @@
 <!-- The session's words as the presenter will show them, for a lecturer to check beforehand. -->
 <script lang="ts">
-  import Sheet from '../controls/Sheet.svelte';
+  import { Sheet } from '../controls';
   import Review from './Review.svelte';
 
   const { onclose }: { onclose: () => void } = $props();
 </script>
 
 <Sheet title="What masking hides" wide {onclose}>
-  <div class="stack">
+  <div class="stack modest">
     <p class="quiet">
       This is the text that the presenter reveals. What you mask here is also masked in every export
       and hand-in of this session.

@@ -1,7 +1,7 @@
 <!-- The text as it will appear, beside what was hidden and the suspects that were not. -->
 <script lang="ts">
   import { askDesktop, type Document } from '../backend';
-  import ErrorMessage from '../controls/ErrorMessage.svelte';
+  import { ErrorMessage } from '../controls';
   import { Action, query } from '../query.svelte';
   import ReviewLists from './ReviewLists.svelte';
   import ReviewText from './ReviewText.svelte';

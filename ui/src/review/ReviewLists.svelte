@@ -29,21 +29,26 @@
   }
 </script>
 
-<div class="lists">
+<div class="lists column">
   <div class="tabs">
     {#each tabs as { key, name, count } (key)}
-      <button aria-current={list === key} data-test={key} onclick={() => (list = key)}>
+      <button
+        class="underlined-tab one-line"
+        aria-current={list === key}
+        data-test={key}
+        onclick={() => (list = key)}
+      >
         {name}: {integer(count)}
       </button>
     {/each}
   </div>
-  <ul class={list}>
+  <ul class={['scroll-area', list]}>
     {#if list === 'suspects'}
       {#each suspects as { text, label, places } (text)}
         <li>
           <button class="found" title="Show where it stands" onclick={() => onfind(text)}>
             <strong class="clipped">{text}</strong>
-            <span class="quiet clipped">{integer(places)}× · may be {label}</span>
+            <span class="quiet clipped small">{integer(places)}× · may be {label}</span>
           </button>
           <button class="button" aria-label="Mask {text}" onclick={() => onchange([text], [])}>
             Mask
@@ -76,7 +81,7 @@
         <li>
           <span class="found">
             <strong class="clipped" title={text}>{text}</strong>
-            <span class="quiet clipped">{integer(places)}× · shown as {label}</span>
+            <span class="quiet clipped small">{integer(places)}× · shown as {label}</span>
           </span>
         </li>
       {:else}
@@ -88,7 +93,6 @@
   <form class="controls-row" onsubmit={maskTyped}>
     <input
       class="field"
-      type="text"
       aria-label="Another phrase to mask"
       placeholder="Another phrase"
       spellcheck="false"
@@ -100,8 +104,6 @@
 
 <style>
   .lists {
-    display: flex;
-    flex-direction: column;
     gap: 0.4rem;
     min-height: 0;
   }
@@ -114,21 +116,10 @@
 
   .tabs button {
     padding: 0.3rem 0.2rem;
-    color: var(--quiet);
-    white-space: nowrap;
-  }
-
-  .tabs [aria-current='true'] {
-    box-shadow: inset 0 -0.2rem var(--ink);
-    color: var(--ink);
-    font-weight: 650;
   }
 
   ul {
-    flex: 1 1 0;
-    margin: 0;
     padding: 0 0.3rem 0 0;
-    overflow-y: auto;
   }
 
   li {
@@ -147,12 +138,6 @@
     display: grid;
     flex: 1 1 0;
     min-width: 0;
-    line-height: 1.25;
-    text-align: left;
-  }
-
-  .found span {
-    font-size: var(--small);
   }
 
   input {

@@ -1,12 +1,12 @@
 <!-- The words of the last review, a page at a time. -->
 <script lang="ts">
-  import { askDesktop, type ReviewSummary } from '../backend';
+  import type { ReviewSummary } from '../backend';
   import { integer } from '../format';
-  import { query } from '../query.svelte';
+  import { desktopAnswerTo } from '../tools';
   import { phrasesIn } from './selection';
 
   interface Props {
-    /** Each new one stands for a new review. */
+    /** A new summary means a new review, whose page is fetched again. */
     summary: ReviewSummary | null;
     hasFailed: boolean;
     search: string;
@@ -18,10 +18,7 @@
   let number = $derived((void search, 0));
   let selected = $state.raw<string[]>([]);
   let text = $state<HTMLElement>();
-  const page = query(
-    () => summary && { search, number },
-    (asked) => askDesktop('turn_review', { search: asked.search, page: asked.number }),
-  );
+  const page = desktopAnswerTo('turn_review', () => summary && { search, page: number });
   const pages = $derived(page.value?.pages ?? 1);
 
   function noteSelection(): void {
@@ -75,7 +72,7 @@
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
     <div class="text" data-test="review-text" tabindex="0" bind:this={text}>
       {#each page.value?.passages ?? [] as { heading, pieces }, at (at)}
-        <h4>{heading}</h4>
+        <h4 class="small quiet">{heading}</h4>
         <p class="verbatim">
           {#each pieces as piece, place (place)}{#if piece.mark}<mark class={piece.mark}>
                 {piece.text}
@@ -111,8 +108,6 @@
 
   h4 {
     margin: 0.5rem 0 0.1rem;
-    color: var(--quiet);
-    font-size: var(--small);
   }
 
   mark {

@@ -1,8 +1,8 @@
 <!-- The last step before a lesson is saved: how much text it holds, the review of that, and where it goes. -->
 <script lang="ts">
   import type { Document, Privacy } from '../backend';
-  import Sheet from '../controls/Sheet.svelte';
-  import SaveRow from '../tools/SaveRow.svelte';
+  import { Sheet } from '../controls';
+  import { SaveRow } from '../tools';
   import Review from './Review.svelte';
   import TextChoice from './TextChoice.svelte';
 
@@ -29,7 +29,7 @@
 </script>
 
 <Sheet title="Review and save the lesson" wide {onclose}>
-  <div class="stack">
+  <div class="stack modest">
     <TextChoice bind:privacy {isLesson} />
     <Review {document} hasWords={privacy !== 'structure'} --review-height="56vh" />
     <SaveRow

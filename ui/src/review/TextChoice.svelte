@@ -20,7 +20,10 @@
 <div class="controls-row" role="radiogroup" aria-label="The session’s text">
   <strong>The session’s text</strong>
   {#each CHOICES as [value, label] (value)}
-    <label><input type="radio" {name} {value} bind:group={privacy} /> {label}</label>
+    <label class="one-line">
+      <input type="radio" {name} {value} bind:group={privacy} />
+      {label}
+    </label>
   {/each}
   {#if privacy === 'full' && isLesson}
     <span class="quiet">The lesson’s text stays as it is, but for the phrases that you mask.</span>
@@ -28,9 +31,3 @@
     <span class={privacy === 'full' ? 'alert' : 'quiet'}>{MEANINGS[privacy]}</span>
   {/if}
 </div>
-
-<style>
-  label {
-    white-space: nowrap;
-  }
-</style>

@@ -1,10 +1,9 @@
 <script lang="ts">
   import type { BlockId } from '../backend';
-  import { display } from '../draw/display.svelte';
-  import Swatch from '../draw/Swatch.svelte';
+  import { display, Swatch } from '../draw';
   import { withShortPath } from '../format';
-  import { layerOf } from '../layout/layers';
-  import type { Needs } from '../session/viewer.svelte';
+  import { layerOf } from '../layout';
+  import type { Needs } from '../session';
 
   const LEADS = ['The reply is not in this log', 'The model writes'];
 
@@ -19,14 +18,14 @@
   const isWithheld = $derived(reply.some((id) => layerOf(session.block(id).category) > layers));
 </script>
 
-<div class="reply" data-lit={reply.some(selection.isLit)} hidden={isWithheld}>
-  <span class="lead quiet">
+<div class="reply inline regular" data-lit={reply.some(selection.isLit)} hidden={isWithheld}>
+  <span class="quiet rigid">
     {LEADS[reply.length] ?? 'Reply'}
   </span>
   {#each shown as id (id)}
     {const block = $derived(session.block(id))}
     <button
-      class={{ selected: id === selection.block }}
+      class={['inline', { selected: id === selection.block }]}
       title={block.label}
       onclick={() => selection.toggle(id)}
     >
@@ -36,35 +35,25 @@
       </span>
     </button>
   {/each}
-  {#if reply.length > shown.length}<span class="lead quiet">
+  {#if reply.length > shown.length}<span class="quiet rigid">
       +{reply.length - shown.length}
     </span>{/if}
 </div>
 
 <style>
   .reply {
-    display: flex;
-    align-items: center;
-    gap: 0.4rem;
     height: 100%;
     padding: 0 0.55rem;
     border: 1px dashed var(--quiet);
     border-radius: 0.35rem;
-    font-size: var(--text);
   }
 
   [data-lit='true'] {
     border: 0.12rem solid var(--ink);
   }
 
-  .lead {
-    flex: none;
-  }
-
   button {
-    display: flex;
     flex: 1 1 0;
-    align-items: center;
     gap: 0.35rem;
     min-width: 0;
     max-width: max-content;

@@ -2,12 +2,9 @@
 <script lang="ts">
   import { tick, untrack } from 'svelte';
 
-  import { display } from '../draw/display.svelte';
-  import type { Frame } from '../layout/frame';
-  import { messagesOf } from '../layout/layout';
-  import { describePhase, mix } from '../layout/motion';
-  import { layersShown } from '../session/view-state';
-  import type { Needs } from '../session/viewer.svelte';
+  import { display } from '../draw';
+  import { describePhase, messagesOf, mix, type Frame } from '../layout';
+  import { layersShown, type Needs } from '../session';
   import Reply from './Reply.svelte';
   import { animateRows, REPLY_OFFSET, type Pose } from './row-animation';
   import { allRows, foldedRows, unsentRows, type Row } from './rows';
@@ -141,7 +138,7 @@
       {#if phases.send > 0 && phases.send < 1}
         <div class="sweep" style:height="{phases.send * frontier * pitch}px"></div>
       {/if}
-      <div class="frontier" style:transform={at(frontier)}>
+      <div class="frontier modest" style:transform={at(frontier)}>
         {#if story}<span class="story">{story}</span>{:else}generation frontier{/if}
       </div>
       {#if phases.join < 0.25}
@@ -234,7 +231,6 @@
 
   .frontier {
     gap: 0.8rem;
-    font-size: var(--modest);
     font-weight: 600;
   }
 

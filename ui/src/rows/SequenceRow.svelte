@@ -1,16 +1,19 @@
 <script lang="ts">
-  import Canvas from '../draw/Canvas.svelte';
-  import DataTable from '../draw/DataTable.svelte';
-  import { colours, display } from '../draw/display.svelte';
-  import { colourOf } from '../draw/paints';
-  import RoleLabel from '../draw/RoleLabel.svelte';
-  import { drawStrip, tableOfStrip } from '../draw/strip';
-  import type { Surface } from '../draw/surface';
-  import Swatch from '../draw/Swatch.svelte';
+  import {
+    Canvas,
+    colourOf,
+    colours,
+    DataTable,
+    display,
+    drawStrip,
+    RoleLabel,
+    Swatch,
+    tableOfStrip,
+    type Surface,
+  } from '../draw';
   import { estimate, withShortPath } from '../format';
-  import { layerOf } from '../layout/layers';
-  import { segmentOfBlock } from '../layout/layout';
-  import type { Needs } from '../session/viewer.svelte';
+  import { layerOf, segmentOfBlock } from '../layout';
+  import type { Needs } from '../session';
   import type { Row } from './rows';
 
   interface Props extends Needs<'session' | 'playhead' | 'selection'> {
@@ -53,18 +56,17 @@
   }
 
   function drawFolded(surface: Surface): void {
-    drawStrip(
-      surface,
-      folded,
-      { x: 0, y: 0, width: surface.width, height: surface.height },
-      row.tokens ?? 1,
-    );
+    drawStrip(surface, folded, surface.box, row.tokens ?? 1);
   }
 </script>
 
 {#if isWithheld}<div class="withheld"></div>{:else}
   <button
-    class={['row', row.kind, { fresh: row.fresh, selected, unsent, cached, aside: isAside }]}
+    class={[
+      'row inline regular',
+      row.kind,
+      { fresh: row.fresh, selected, unsent, cached, aside: isAside },
+    ]}
     data-lit={isLit}
     data-category={row.kind === 'fold' ? null : row.paint}
     aria-pressed={selected}
@@ -73,47 +75,45 @@
   >
     {#if row.kind === 'fold'}
       <span class="dots" aria-hidden="true">⋯</span>
-      <span class="label">{row.label}</span>
-      <span class="folded">
+      <span class="label one-line">{row.label}</span>
+      <span class="folded grows">
         <Canvas label="The folded blocks, in order" table={null} draw={drawFolded} />
       </span>
     {:else}
-      {#if message}<strong class="message number">{message}</strong>{/if}
+      {#if message}<strong class="message index number">{message}</strong>{/if}
       <RoleLabel role={row.role} />
       <Swatch paint={row.paint} mark={row.mark} />
-      <span class="label clipped excerpt">
+      <span class="label clipped excerpt one-line">
         {display.presenting ? withShortPath(row.label) : row.label}
       </span>
-      <span class="note clipped quiet excerpt">
+      <span class="note clipped quiet excerpt small">
         <span class="clipped excerpt">{row.note}</span>
       </span>
-      <span class="size">
+      <span class="size rigid">
         <span
           style:width="{Math.min(100, (100 * (row.tokens ?? 0)) / largest)}%"
           style:background={row.kind === 'unlogged' ? colours.quiet : colourOf(row.paint)}
         ></span>
       </span>
     {/if}
-    {#if cached}<span class="tag">cached</span>{/if}
-    <span class="tokens number">{row.tokens === null ? 'unknown' : estimate(row.tokens)}</span>
+    {#if cached}<span class="tag rigid small">cached</span>{/if}
+    <span class="tokens number rigid">
+      {row.tokens === null ? 'unknown' : estimate(row.tokens)}
+    </span>
   </button>
-  {#if folded.length > 0 && !playhead.scrubbing}<DataTable
-      caption="The folded blocks"
-      table={tableOfStrip(folded)}
-    />{/if}
+  {#if folded.length > 0 && !playhead.scrubbing}
+    <DataTable caption="The folded blocks" table={tableOfStrip(folded)} />
+  {/if}
 {/if}
 
 <style>
   .row {
-    display: flex;
-    align-items: center;
     gap: 0.45rem;
     width: 100%;
     height: 100%;
     padding: 0 0.55rem 0 0.3rem;
     border-radius: 0.35rem;
     background: var(--card);
-    font-size: var(--text);
     /* Without a GPU, an inset shadow takes far longer to paint. */
     outline: var(--ring, 1px) solid var(--ring-colour, var(--line));
     outline-offset: calc(-1 * var(--ring, 1px));
@@ -134,8 +134,6 @@
   }
 
   .tag {
-    flex: none;
-    font-size: var(--small);
     font-weight: 650;
   }
 
@@ -173,14 +171,8 @@
     outline-offset: 0.08rem;
   }
 
-  .message {
-    flex: none;
-    min-width: 1.3rem;
-  }
-
   .label {
     font-weight: 500;
-    white-space: nowrap;
   }
 
   .fresh:not(.fold, .aside) .label,
@@ -194,7 +186,6 @@
     flex: 1 1 0;
     flex-wrap: wrap;
     height: 1.3em;
-    font-size: var(--small);
   }
 
   .note::before {
@@ -208,7 +199,6 @@
   }
 
   .size {
-    flex: none;
     width: 3.6rem;
   }
 
@@ -232,12 +222,10 @@
   }
 
   .folded {
-    flex: 1;
     height: 0.7rem;
   }
 
   .tokens {
-    flex: none;
     min-width: 3.2rem;
   }
 
@@ -245,7 +233,7 @@
     font-size: 1.05rem;
   }
 
-  /* From the back row a cut note is only noise. */
+  /* While presenting, a note is shown whole or not at all. */
   :global([data-presenting]) .note span {
     flex: none;
   }
@@ -254,7 +242,7 @@
     display: none;
   }
 
-  /* Figures of up to five digits leave the small bars in line. */
+  /* Numbers of up to five digits leave the small bars in line. */
   @container screen (width >= 68rem) {
     :global(:root:not([data-presenting])) .tokens {
       min-width: 4.2rem;

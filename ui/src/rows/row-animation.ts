@@ -1,6 +1,6 @@
 // Where each row is at any moment of a step. Places are in rows from the top.
 import type { BlockId } from '../backend';
-import { ease, mix, pairUp, type Motion, type Phases } from '../layout/motion';
+import { ease, mix, pairUp, type Motion, type Phases } from '../layout';
 import type { Row } from './rows';
 
 /** How far below the last row the reply stands. */
@@ -38,7 +38,7 @@ export function animateRows(
     const to = pair.later ? later.indexOf(pair.later) : placeIn(after, row);
 
     if (from !== undefined && to !== undefined) {
-      // It stays, or slides into or out of a fold.
+      // The row stays, or slides into or out of a fold.
       const [start, end] = [pair.earlier ? 1 : 0, pair.later ? 1 : 0];
       return [
         ({ join }) => ({

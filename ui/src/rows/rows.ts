@@ -1,8 +1,7 @@
 // Which rows stand for a sequence, when there is room for only so many.
 import type { BlockId, Category, Role } from '../backend';
 import { count } from '../format';
-import { perBlock, type BlockLookup, type Frame } from '../layout/frame';
-import type { Paint } from '../layout/layout';
+import { perBlock, type BlockLookup, type Frame, type Paint } from '../layout';
 
 export interface Row {
   key: string;
@@ -17,8 +16,8 @@ export interface Row {
   tokens: number | null;
   blocks: BlockId[];
   fresh: boolean;
-  /** An instruction or memory file that arrived along the way. */
-  latecomer?: boolean;
+  /** An instruction or memory file that was loaded after the start. */
+  isInjectedFile?: boolean;
 }
 
 const NOTES = new Set<Paint>(['environment', 'reminders', 'other']);
@@ -31,14 +30,15 @@ const FILE_NOUNS = new Map<Paint, string>([
 const rowOfBlock = perBlock((id, lookUp): Row => {
   const block = lookUp(id);
   const { role, category: paint, mark, label, note, tokens } = block;
-  const latecomer = block.origin === 'injected' && (paint === 'instructions' || paint === 'memory');
-  const row = { role, paint, mark, label, note, tokens, fresh: false, latecomer };
+  const isInjectedFile =
+    block.origin === 'injected' && (paint === 'instructions' || paint === 'memory');
+  const row = { role, paint, mark, label, note, tokens, fresh: false, isInjectedFile };
   return { ...row, key: `${id}`, kind: 'block', blocks: [id] };
 });
 
 /** One row for each block. */
 export function allRows(frame: Frame, lookUp: BlockLookup): Row[] {
-  // On the first call everything is new, and marking all of it says nothing.
+  // On the first call everything is new, so nothing is marked.
   const isFresh = (id: BlockId): boolean => frame.index > 0 && frame.fresh.has(id);
   const rowOf = rowOfBlock(lookUp);
   const rows = frame.sequence.map((id) =>
@@ -47,16 +47,9 @@ export function allRows(frame: Frame, lookUp: BlockLookup): Row[] {
   const remainder = frame.call.remainder;
   if (!remainder?.unlogged) return rows;
   const { note, tokens } = remainder;
-  const unlogged = {
-    key: 'unlogged',
-    role: null,
-    mark: null,
-    blocks: [],
-    fresh: false,
-    note,
-    tokens,
-  };
-  rows.unshift({ ...unlogged, kind: 'unlogged', paint: 'remainder', label: 'Not in this log' });
+  const empty = { role: null, mark: null, blocks: [], fresh: false };
+  const unlogged = { key: 'unlogged', kind: 'unlogged', paint: 'remainder' } as const;
+  rows.unshift({ ...empty, ...unlogged, label: 'Not in this log', note, tokens });
   return rows;
 }
 
@@ -74,7 +67,9 @@ export function foldedRows(
   });
   if (rows.length > capacity)
     rows = group(rows, (row) =>
-      FILE_NOUNS.has(row.paint) && !row.fresh && !row.latecomer && !isLit(row) ? row.paint : null,
+      FILE_NOUNS.has(row.paint) && !row.fresh && !row.isInjectedFile && !isLit(row)
+        ? row.paint
+        : null,
     );
   if (rows.length <= capacity) return rows;
   const usual = foldMiddle(rows, capacity);
@@ -87,7 +82,7 @@ export function foldedRows(
 function foldAround(rows: Row[], capacity: number, isLit: (row: Row) => boolean): Row[] {
   const places = [...rows.keys()];
   const lit = places.filter((at) => rows[at] && isLit(rows[at]));
-  const wishes = [
+  const wanted = [
     ...lit.slice(0, capacity),
     rows.length - 1,
     0,
@@ -100,7 +95,7 @@ function foldAround(rows: Row[], capacity: number, isLit: (row: Row) => boolean)
     return cuts.slice(1).map((end, index) => rows.slice(cuts[index], end));
   };
   const kept = new Set<number>();
-  for (const at of wishes) if (runsWith(new Set([...kept, at])).length <= capacity) kept.add(at);
+  for (const at of wanted) if (runsWith(new Set([...kept, at])).length <= capacity) kept.add(at);
   return runsWith(kept).flatMap((run) =>
     run.length > 1 ? { ...fold(run), key: `fold ${run[0]?.key}` } : run,
   );
@@ -114,8 +109,8 @@ function foldMiddle(rows: Row[], capacity: number): Row[] {
   const head = Math.min(opening < 0 ? rows.length : opening, headRoom);
   const tail = rows.length - (room - head);
 
-  // The last latecomer stays in view too, if older rows can give up the two places that this takes.
-  const late = rows.findLastIndex((row, at) => row.latecomer && at > head && at < tail);
+  // The last injected file stays in view too, if older rows can give up the two places that this takes.
+  const late = rows.findLastIndex((row, at) => row.isInjectedFile && at > head && at < tail);
   const canSpare = rows.length - (tail + 2) >= Math.max(newest, 2);
   if (late < 0 || !canSpare)
     return [...rows.slice(0, head), fold(rows.slice(head, tail)), ...rows.slice(tail)];

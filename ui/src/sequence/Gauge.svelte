@@ -1,16 +1,28 @@
 <script lang="ts">
-  import Canvas from '../draw/Canvas.svelte';
-  import { colours, display } from '../draw/display.svelte';
-  import { drawStrip, highlightIn, pointAt, tableOfStrip } from '../draw/strip';
-  import type { Box, Surface } from '../draw/surface';
+  import {
+    Canvas,
+    colours,
+    display,
+    drawStrip,
+    highlightIn,
+    markLit,
+    tableOfStrip,
+    type Box,
+    type Surface,
+  } from '../draw';
   import { estimate, integer, total } from '../format';
-  import type { Frame } from '../layout/frame';
-  import { ALL_LAYERS, layerOf } from '../layout/layers';
-  import { segmentAt, type Segment } from '../layout/layout';
-  import { mix, type Motion } from '../layout/motion';
+  import {
+    ALL_LAYERS,
+    layerOf,
+    mix,
+    segmentAt,
+    sumOfTokens,
+    type Frame,
+    type Motion,
+    type Segment,
+  } from '../layout';
   import Counter from '../presenter/Counter.svelte';
-  import { layersShown } from '../session/view-state';
-  import type { Needs } from '../session/viewer.svelte';
+  import { layersShown, type Needs } from '../session';
   import WindowLimit from './WindowLimit.svelte';
 
   type Props = Needs<'session' | 'viewState' | 'playhead' | 'selection'> & { motion: Motion };
@@ -32,7 +44,7 @@
   ): { segments: Segment[]; drawn: number; tokens: number } {
     const all = playhead.blend.at(leave, rise);
     const segments = isWhole ? all : all.filter(({ paint }) => layerOf(paint) <= layers);
-    const drawn = segments.reduce((sum, segment) => sum + segment.tokens, 0);
+    const drawn = sumOfTokens(segments);
     const overshoot = mix(overshootOf(earlier), overshootOf(later), rise);
     return { segments, drawn, tokens: Math.max(0, Math.round(drawn - overshoot)) };
   }
@@ -66,8 +78,7 @@
   });
 
   function draw(surface: Surface): void {
-    const { width, height, rem } = surface;
-    const whole = { x: 0, y: 0, width, height };
+    const { width, height, rem, box: whole } = surface;
     const span = (from: number, to: number): Box => ({
       ...whole,
       x: (from / scale) * width,
@@ -80,20 +91,21 @@
       const approximately = call.reported ? '' : '≈';
       const reserved = `${integer(limit.reserve)} kept for the reply`;
       surface.fillColour(colours.card, whole);
-      surface.fillColour(colours.well, span(allowance, limit.window));
+      const reserve = span(allowance, limit.window);
+      surface.fillColour(colours.well, reserve);
       surface.label(
         [reserved, `reply: ${integer(limit.reserve)}`, 'reply'],
         colours.quiet,
-        span(allowance, limit.window),
+        reserve,
         0.85,
       );
       const free = `${approximately}${integer(limit.free)} free`;
-      const isReserveNarrow = span(allowance, limit.window).width < 5.5 * rem;
+      const isReserveNarrow = reserve.width < 5.5 * rem;
       const choices =
         isReserveNarrow && limit.reserve > 0 ? [`${free}, and ${reserved}`, free] : [free];
       if (!playhead.moving && isWhole)
         surface.label(choices, colours.quiet, span(drawn, allowance), 0.92, 'left');
-      const x = span(allowance, allowance).x;
+      const { x } = reserve;
       if (limit.reserve > 0) surface.dashes(colours.quiet, [x, 0], [x, height], 0.06);
     }
     if (viewState.lens === 'plain') surface.fillColour(colours.quiet, span(0, drawn));
@@ -105,7 +117,7 @@
       surface.fillColour(colours.ink, { ...span(limit.window, tokens), width: 0.15 * rem });
     }
     highlightIn(surface, segments, whole, scale, selection.block);
-    if (!playhead.moving) pointAt(surface, segments, whole, scale, selection.lit);
+    if (!playhead.moving) markLit(surface, segments, whole, scale, selection.lit);
     surface.roundCorners(0.35);
     if (limit) surface.outline(colours.line, whole, 0.04, 0.35);
   }
@@ -113,7 +125,7 @@
   /** Blocks are never shrunk to fit a total, so the part beyond it is marked as a counting difference. */
   function markOvershoot(surface: Surface, box: Box): void {
     const band = { ...box, y: box.height * 0.56, height: box.height * 0.44 };
-    const tag = { ...band, width: (surface.least ? 12.5 : 9) * surface.rem };
+    const tag = { ...band, width: (surface.leastTextSize ? 12.5 : 9) * surface.rem };
     surface.fill('remainder', band);
     if (tag.width < band.width) {
       surface.fillColour(colours.card, tag);
@@ -123,7 +135,7 @@
   }
 
   function markCached(surface: Surface, box: Box): void {
-    const height = Math.max(box.height * 0.56, (surface.least + 0.2) * surface.rem);
+    const height = Math.max(box.height * 0.56, (surface.leastTextSize + 0.2) * surface.rem);
     const band = { ...box, y: box.height - height, height };
     surface.fillColour(colours.ink, band);
     surface.label([`cached: ${estimate(call.unchanged)}`, 'cached'], colours.card, band, 0.85);
@@ -135,9 +147,9 @@
 </script>
 
 <section aria-label="The budget gauge">
-  <p>
+  <p class="baseline one-line">
     <strong class="total" data-test="total">{total(counter, call.reported && isWhole)}</strong>
-    <span class="source quiet">
+    <span class="source quiet baseline grows">
       {#if !isWhole}
         tokens in view
       {:else if display.presenting}
@@ -175,11 +187,8 @@
   }
 
   p {
-    display: flex;
-    align-items: baseline;
     gap: 0.6rem;
     height: 2.7rem;
-    white-space: nowrap;
   }
 
   .total {
@@ -190,9 +199,6 @@
   }
 
   .source {
-    display: flex;
-    flex: 1;
-    align-items: baseline;
     gap: 0.3em;
     min-width: 0;
     font-size: 1.05rem;

@@ -1,11 +1,11 @@
 <!-- The sequence through the chosen lens. -->
 <script lang="ts">
-  import Picker from '../controls/Picker.svelte';
-  import { display } from '../draw/display.svelte';
-  import { LAYERS } from '../layout/layers';
-  import { TEMPLATES } from '../lenses/templates';
+  import { Picker } from '../controls';
+  import { display } from '../draw';
+  import { TEMPLATES } from '../generated/templates';
+  import { LAYERS } from '../layout';
   import Sequence from '../rows/Sequence.svelte';
-  import { layersShown } from '../session/view-state';
+  import { layersShown } from '../session';
   import { choicesOf, type Lenses, type SequenceParts } from './entries';
 
   type Props = SequenceParts & { lenses: Lenses };
@@ -15,25 +15,15 @@
   const Lens = $derived(lenses[viewState.lens].component);
 </script>
 
-<section aria-label="The sequence" data-lens={viewState.lens}>
+<section class="column" aria-label="The sequence" data-lens={viewState.lens}>
   {#if frame && !display.presenting}
     <header class="panel-head">
       <h2 class={['heading clipped', { spare: viewState.lens === 'layers' }]}>
         {viewState.lens === 'chat' ? 'What the person saw' : 'What the model receives'}
       </h2>
-      <Picker
-        label="Lens"
-        value={viewState.lens}
-        choices={choicesOf(lenses)}
-        onchoose={(lens) => (viewState.lens = lens)}
-      />
+      <Picker label="Lens" bind:value={viewState.lens} choices={choicesOf(lenses)} />
       {#if viewState.lens === 'template'}
-        <Picker
-          label="Template"
-          value={viewState.template}
-          choices={choicesOf(TEMPLATES)}
-          onchoose={(template) => (viewState.template = template)}
-        />
+        <Picker label="Template" bind:value={viewState.template} choices={choicesOf(TEMPLATES)} />
       {:else if viewState.lens === 'layers'}
         <Picker
           label="Down to"
@@ -42,7 +32,7 @@
           onchoose={(layer) => (viewState.layer = layer)}
         />
       {:else if Lens === Sequence}
-        <button class="link" onclick={() => (viewState.unfolded = !viewState.unfolded)}>
+        <button class="link at-end" onclick={() => (viewState.unfolded = !viewState.unfolded)}>
           {viewState.unfolded ? 'Fold' : 'List all'}
         </button>
       {/if}
@@ -57,8 +47,6 @@
 
 <style>
   section {
-    display: flex;
-    flex-direction: column;
     min-width: 0;
     min-height: 0;
   }
@@ -69,10 +57,6 @@
 
   h2 {
     flex-shrink: 9;
-  }
-
-  .link {
-    margin-left: auto;
   }
 
   /* The heading gives way to two pickers. */

@@ -1,7 +1,7 @@
 <!-- What stands beside the sequence: the chosen panel, or the selected block. -->
 <script lang="ts">
-  import Picker from '../controls/Picker.svelte';
-  import { display } from '../draw/display.svelte';
+  import { Picker } from '../controls';
+  import { display } from '../draw';
   import Inspector from '../inspector/Inspector.svelte';
   import WindowMap from '../panels/WindowMap.svelte';
   import { choicesOf, type Panels, type SequenceParts } from './entries';
@@ -13,23 +13,20 @@
   const panel = $derived(panels[viewState.panel]);
 </script>
 
-<section class="side" aria-label="The panel" data-panel={viewState.panel}>
+<section class="side column regular" aria-label="The panel" data-panel={viewState.panel}>
   {#if selection.block !== null}
     {#if frame && panel.keepsMap && !display.presenting}
-      <div class="strip"><WindowMap {session} {viewState} {playhead} {selection} /></div>
+      <div class="strip column regular">
+        <WindowMap {session} {viewState} {playhead} {selection} />
+      </div>
     {/if}
     <Inspector {session} {viewState} {playhead} {selection} id={selection.block} />
   {:else if frame}
     {#if display.presenting}
-      <h2>{panel.name}</h2>
+      <h2 class="large">{panel.name}</h2>
     {:else}
       <header class="panel-head">
-        <Picker
-          label="Panel"
-          value={viewState.panel}
-          choices={choicesOf(panels)}
-          onchoose={(chosen) => (viewState.panel = chosen)}
-        />
+        <Picker label="Panel" bind:value={viewState.panel} choices={choicesOf(panels)} />
       </header>
     {/if}
     <panel.component {session} {viewState} {playhead} {selection} {frame} narrow />
@@ -39,11 +36,8 @@
 <style>
   section,
   .strip {
-    display: flex;
-    flex-direction: column;
     min-width: 0;
     min-height: 0;
-    font-size: var(--text);
   }
 
   section > :global(aside) {
@@ -57,6 +51,5 @@
 
   h2 {
     margin-bottom: 0.4rem;
-    font-size: 1.15rem;
   }
 </style>

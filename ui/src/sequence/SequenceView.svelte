@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { DEFAULT_VIEW_STATE } from '../session/view-state';
+  import { DEFAULT_VIEW_STATE } from '../session';
   import type { Lenses, Panels, SequenceParts } from './entries';
   import Gauge from './Gauge.svelte';
   import LensFrame from './LensFrame.svelte';
@@ -31,29 +31,18 @@
   </p>
 {/if}
 
-<div class={['columns', { split: hasPanel, uneven: lens.wide === 'always' }]}>
+<div class={['columns fills', { split: hasPanel, uneven: lens.wide === 'always' }]}>
   <LensFrame {session} {viewState} {playhead} {selection} {lenses} />
-  {#if hasPanel}<PanelFrame
-      {session}
-      {viewState}
-      {playhead}
-      {selection}
-      panels={panelsOfLens}
-    />{/if}
+  {#if hasPanel}
+    <PanelFrame {session} {viewState} {playhead} {selection} panels={panelsOfLens} />
+  {/if}
 </div>
 
 <style>
-  .waiting {
-    padding: 1.4rem var(--margin);
-    font-size: 1.3rem;
-  }
-
   .columns {
     display: grid;
-    flex: 1 1 0;
     grid-template: minmax(0, 1fr) / minmax(0, 1fr);
     gap: 0.6rem 1.3rem;
-    min-height: 0;
     padding: 0.1rem var(--margin) 0.4rem;
   }
 

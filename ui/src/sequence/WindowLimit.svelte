@@ -55,8 +55,8 @@
   </button>
   {#if limit?.over}<strong class="error">{integer(limit.over)} over</strong>{/if}
   {#if editing}
-    <form onsubmit={declare}>
-      <label for="window">The window of this session's model, in tokens</label>
+    <form class="regular" onsubmit={declare}>
+      <label class="all-columns" for="window">The window of this session's model, in tokens</label>
       <input
         id="window"
         placeholder="200K"
@@ -66,7 +66,7 @@
         {@attach selectAll}
       />
       <button class="button primary">Declare</button>
-      <small class={{ error: declaring.error }}>
+      <small class={['all-columns', { error: declaring.error }]}>
         {declaring.error || 'Leave it empty to go by the log, or by the table of models.'}
       </small>
     </form>
@@ -92,13 +92,7 @@
     border-radius: 0.5rem;
     background: var(--card);
     color: var(--ink);
-    font-size: var(--text);
     white-space: normal;
-  }
-
-  label,
-  small {
-    grid-column: 1 / -1;
   }
 
   input {

@@ -3,7 +3,7 @@ import type { Component } from 'svelte';
 
 import { isDesktop, type Lens, type Panel } from '../backend';
 import { keysOf } from '../lists';
-import type { Needs } from '../session/viewer.svelte';
+import type { Needs } from '../session';
 
 export type SequenceParts = Needs<'session' | 'viewState' | 'playhead' | 'selection'>;
 
@@ -17,14 +17,14 @@ export interface Entry<Props extends object> extends Named {
   component: Component<Props>;
 }
 
-export interface LensEntry extends Entry<SequenceParts & Needs<'frame'>> {
+interface LensEntry extends Entry<SequenceParts & Needs<'frame'>> {
   /** When the lens takes the panel's room too. 'by default' is until another panel is chosen. */
   wide?: 'always' | 'by default';
   /** Takes the place of the default panel. */
   panel?: PanelEntry;
 }
 
-export interface PanelEntry extends Entry<SequenceParts & Needs<'frame'> & { narrow: true }> {
+interface PanelEntry extends Entry<SequenceParts & Needs<'frame'> & { narrow: true }> {
   /** Whether a strip of the map stays above a selected block. */
   keepsMap?: true;
 }

@@ -1,6 +1,6 @@
 // A `ViewState` as the hash of a URL, such as `call=3&view=eviction&budget=8000`.
 import type { LoopStage, ViewState } from '../backend';
-import { ALL_LAYERS } from '../layout/layers';
+import { ALL_LAYERS } from '../layout';
 import { keysOf } from '../lists';
 import { DEFAULT_VIEW_STATE, normalised } from './view-state';
 
@@ -9,7 +9,7 @@ type NamedField = 'session' | 'view' | 'lens' | 'panel' | 'template' | 'tab';
 type Check = (value: unknown) => boolean;
 
 /** The values that each field with a name in it may have. */
-export type Names = Record<NamedField, readonly (string | null)[]>;
+type Names = Record<NamedField, readonly (string | null)[]>;
 
 const LOOP_STAGES: LoopStage[] = ['intercept', 'permit', 'execute', 'append'];
 

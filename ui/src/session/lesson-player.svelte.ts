@@ -4,7 +4,7 @@ import type { Session } from './session.svelte';
 import { isSamePlace } from './view-state';
 
 /** What one press of the clicker shows. A step with a question has two slides. */
-export interface Slide {
+interface Slide {
   step: Step;
   /** The step's number, from 1. */
   number: number;

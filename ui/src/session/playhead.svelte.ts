@@ -1,9 +1,17 @@
 import { appearance } from '../appearance/appearance.svelte';
 import type { ViewState } from '../backend';
 import { clamp } from '../format';
-import { frameAt, type Frame } from '../layout/frame';
-import { segmentsOf, type Segment } from '../layout/layout';
-import { blendSegments, duration, phasesAt, removes, type Motion } from '../layout/motion';
+import {
+  blendSegments,
+  duration,
+  frameAt,
+  phasesAt,
+  removes,
+  segmentsOf,
+  type Frame,
+  type Motion,
+  type Segment,
+} from '../layout';
 import type { Session } from './session.svelte';
 
 const SPEEDS = [0.5, 1, 2, 4, 8];

@@ -5,7 +5,7 @@ import { ask, type Answers, type PanelAnswer, type Queries } from '../backend';
 import { query, type Query, type QueryOptions } from '../query.svelte';
 import type { Session } from './session.svelte';
 
-export interface QueryScope {
+interface QueryScope {
   session: Session;
   /** The queries of the components on screen. */
   queries: Set<Query<unknown, unknown>>;

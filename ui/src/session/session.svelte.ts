@@ -1,5 +1,5 @@
 import type { BlockId, BlockView, CallView, Tail, TenantView, Update } from '../backend';
-import { lookUpIn } from '../layout/frame';
+import { drawnTokens, lookUpIn } from '../layout';
 
 /** The open thread, as the backend's updates have built it. */
 export class Session {
@@ -19,10 +19,7 @@ export class Session {
   readonly idInLesson = $derived.by(() => (this.isLesson ? this.latest.thread : null));
   readonly isCounting = $derived.by(() => this.latest.session.uncounted > 0);
   readonly prompts = $derived(this.calls.reduce((most, call) => Math.max(most, call.prompt), 0));
-  /** The largest call as it is drawn: our estimates may add up to more than the provider's total. */
-  readonly peak = $derived(
-    this.calls.reduce((most, call) => Math.max(most, call.tokens, call.counted), 0),
-  );
+  readonly peak = $derived(this.calls.reduce((most, call) => Math.max(most, drawnTokens(call)), 0));
   readonly unsent = $derived.by(() =>
     this.#unsentBlocks.map((_, index) => this.blocks.length + index),
   );

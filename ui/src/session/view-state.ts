@@ -1,6 +1,6 @@
 // What is on screen, as plain data. A `ViewState` is also a lesson's step without its words, and a page's address.
 import type { StepView, ViewState } from '../backend';
-import { ALL_LAYERS } from '../layout/layers';
+import { ALL_LAYERS } from '../layout';
 import { keysOf } from '../lists';
 
 export const DEFAULT_VIEW_STATE: ViewState = {

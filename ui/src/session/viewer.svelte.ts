@@ -1,6 +1,6 @@
-import { ask, type ViewState, type Update } from '../backend';
+import { ask, type Update, type ViewState } from '../backend';
 import { clamp } from '../format';
-import type { Frame } from '../layout/frame';
+import type { Frame } from '../layout';
 import { Eviction } from './eviction.svelte';
 import { LessonPlayer } from './lesson-player.svelte';
 import { Playhead } from './playhead.svelte';

@@ -1,12 +1,8 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
 
-  import Canvas from '../draw/Canvas.svelte';
-  import DataTable from '../draw/DataTable.svelte';
-  import { display } from '../draw/display.svelte';
-  import type { Surface } from '../draw/surface';
-  import type { Eviction } from '../session/eviction.svelte';
-  import type { Needs } from '../session/viewer.svelte';
+  import { Canvas, DataTable, display, type Surface } from '../draw';
+  import type { Eviction, Needs } from '../session';
   import { callAt, drawBars, drawMarks, tableOfCalls } from './draw-timeline';
   import Transport from './Transport.svelte';
 
@@ -42,10 +38,10 @@
   }
 </script>
 
-<footer>
+<footer class="rigid">
   <Transport {playhead} calls={session.calls.length} />
   <div
-    class="chart"
+    class="chart grows"
     role="slider"
     tabindex="0"
     aria-label="Timeline"
@@ -60,19 +56,17 @@
     <Canvas label="The size of each call" table={null} draw={bars} />
     <Canvas label="The playhead" table={null} draw={marks} />
   </div>
-  {#if !session.isCounting}<DataTable
-      caption="The size of each call"
-      table={tableOfCalls(session.calls)}
-    />{/if}
+  {#if !session.isCounting}
+    <DataTable caption="The size of each call" table={tableOfCalls(session.calls)} />
+  {/if}
 </footer>
 
 <style>
-  /* It stays in view where the page scrolls. */
+  /* The timeline stays in view when the page scrolls. */
   footer {
     position: sticky;
     bottom: 0;
     display: flex;
-    flex: none;
     gap: 1.4rem;
     height: 6.3rem;
     padding: 0.45rem var(--margin) 0.15rem;
@@ -82,7 +76,6 @@
 
   .chart {
     display: grid;
-    flex: 1;
     cursor: pointer;
     touch-action: none;
   }

@@ -1,14 +1,14 @@
 <script lang="ts">
   import { integer } from '../format';
-  import type { Needs } from '../session/viewer.svelte';
+  import type { Needs } from '../session';
 
   const ICONS = {
-    previousPrompt: 'M12 6 4 12l8 6zM20 6l-8 6 8 6z',
-    previous: 'M16 6 6 12l10 6z',
-    play: 'M8 5l12 7-12 7z',
-    pause: 'M7 5h4v14H7zM13 5h4v14h-4z',
-    next: 'M8 6l10 6-10 6z',
-    nextPrompt: 'M4 6l8 6-8 6zM12 6l8 6-8 6z',
+    'Previous prompt': 'M12 6 4 12l8 6zM20 6l-8 6 8 6z',
+    'Previous call': 'M16 6 6 12l10 6z',
+    Play: 'M8 5l12 7-12 7z',
+    Pause: 'M7 5h4v14H7zM13 5h4v14h-4z',
+    'Next call': 'M8 6l10 6-10 6z',
+    'Next prompt': 'M4 6l8 6-8 6zM12 6l8 6-8 6z',
   };
 
   const { playhead, calls }: Needs<'playhead'> & { calls: number } = $props();
@@ -17,43 +17,37 @@
   const atEnd = $derived(playhead.index === playhead.last);
 </script>
 
-{#snippet control(
-  label: string,
-  icon: string,
-  onclick: () => void,
-  disabled: boolean,
-  main = false,
-)}
+{#snippet control(label: keyof typeof ICONS, onclick: () => void, disabled: boolean)}
+  {const main = $derived(label === 'Play' || label === 'Pause')}
   <button class={['round', { main }]} aria-label={label} title={label} {onclick} {disabled}>
-    <svg viewBox="0 0 24 24" aria-hidden="true"><path d={icon} /></svg>
+    <svg viewBox="0 0 24 24" aria-hidden="true"><path d={ICONS[label]} /></svg>
   </button>
 {/snippet}
 
-<div class="transport">
+<div class="transport rigid">
   <div class="buttons">
     {@render control(
       'Previous prompt',
-      ICONS.previousPrompt,
+
       () => playhead.stepByPrompt(-1),
       atStart,
     )}
-    {@render control('Previous call', ICONS.previous, () => playhead.stepBy(-1), atStart)}
+    {@render control('Previous call', () => playhead.stepBy(-1), atStart)}
     {@render control(
       playhead.playing ? 'Pause' : 'Play',
-      playhead.playing ? ICONS.pause : ICONS.play,
+
       () => playhead.togglePlay(),
       calls < 2,
-      true,
     )}
-    {@render control('Next call', ICONS.next, () => playhead.stepBy(1), atEnd)}
-    {@render control('Next prompt', ICONS.nextPrompt, () => playhead.stepByPrompt(1), atEnd)}
+    {@render control('Next call', () => playhead.stepBy(1), atEnd)}
+    {@render control('Next prompt', () => playhead.stepByPrompt(1), atEnd)}
   </div>
-  <p>
+  <p class="one-line">
     <strong data-test="counter" aria-live="polite">
       {calls > 0 ? `Call ${integer(playhead.index + 1)} of ${integer(calls)}` : 'No calls'}
     </strong>
     <button
-      class="speed mono"
+      class="speed mono small"
       aria-label="Speed: {playhead.speed} times"
       onclick={() => playhead.changeSpeed(1, true)}
     >
@@ -65,7 +59,6 @@
 <style>
   .transport {
     display: grid;
-    flex: none;
     place-content: center;
     gap: 0.55rem;
     min-width: 11.5rem;
@@ -82,7 +75,6 @@
   p {
     gap: 0.5rem;
     font-variant-numeric: tabular-nums;
-    white-space: nowrap;
   }
 
   .round {
@@ -110,6 +102,5 @@
     padding: 0 0.3rem;
     border: 1px solid var(--line);
     border-radius: 0.25rem;
-    font-size: var(--small);
   }
 </style>

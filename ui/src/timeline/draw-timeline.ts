@@ -1,8 +1,8 @@
 // The growth chart that is also the scrubber.
 import type { CallView, TenantView } from '../backend';
-import { colours } from '../draw/display.svelte';
-import type { Box, Fill, Surface } from '../draw/surface';
+import { colours, type Box, type Fill, type Surface } from '../draw';
 import { clamp, count, total } from '../format';
+import { paintOfTenant } from '../layout';
 
 const WIDEST_BAR_REM = 9;
 const LABELS_REM = 1.35;
@@ -34,7 +34,7 @@ function eventAt(call: CallView | undefined): string {
   return call?.rewound ? 'rewound' : '';
 }
 
-/** A long session is sampled, but for its compactions and rewinds. */
+/** A long session is sampled, but every compaction and rewind is listed. */
 export function tableOfCalls(calls: readonly CallView[]): (string | number)[][] {
   const stride = Math.ceil(calls.length / MOST_TABLE_ROWS);
   const rows = calls.flatMap((call, at) => {
@@ -59,7 +59,7 @@ function geometry(
   };
 }
 
-/** What changes only with the session. */
+/** Draws the part that changes only with the session. */
 export function drawBars(surface: Surface, { calls, tenants, peak }: Chart): void {
   const { width, height, rem } = surface;
   const { pitch, floor, perToken } = geometry(surface, calls.length, peak);
@@ -86,7 +86,7 @@ export function drawBars(surface: Surface, { calls, tenants, peak }: Chart): voi
   drawPrompts(surface, calls, pitch, height - LABELS_REM * rem + 0.15 * rem);
 }
 
-/** What lies over the bars, and moves with the playhead and the budget. */
+/** Draws the marks over the bars, which move with the playhead and the budget. */
 export function drawMarks(surface: Surface, { calls, peak, index, budget, misses }: Marks): void {
   const { width, rem } = surface;
   const { pitch, floor, perToken } = geometry(surface, calls.length, peak);
@@ -118,7 +118,7 @@ function drawBar(
   perToken: number,
 ): void {
   const parts = tenants.map(({ swatch }, at) => ({
-    paint: swatch ?? ('role_labels' as const),
+    paint: paintOfTenant(swatch),
     tokens: call.tenants[at] ?? 0,
   }));
   const remainder = {
@@ -130,23 +130,16 @@ function drawBar(
     ? [remainder, ...parts]
     : [...parts, remainder]) {
     stacked += tokens;
-    fill(paint, {
-      x: bar.x,
-      y: bar.y - stacked * perToken,
-      width: bar.width,
-      height: tokens * perToken,
-    });
+    fill(paint, { ...bar, y: bar.y - stacked * perToken, height: tokens * perToken });
   }
 }
 
 /** A red triangle points down at a compaction, and a dark one points back at a rewind. */
-function markBreak({ pen, rem }: Surface, x: number, compacted: boolean): void {
-  pen.beginPath();
-  pen.moveTo(x - 0.3 * rem, compacted ? 0 : 0.25 * rem);
-  pen.lineTo(x + 0.3 * rem, 0);
-  pen.lineTo(compacted ? x : x + 0.3 * rem, 0.5 * rem);
-  pen.fillStyle = compacted ? colours.alert : colours.ink;
-  pen.fill();
+function markBreak(surface: Surface, x: number, compacted: boolean): void {
+  const { rem } = surface;
+  const [left, right] = [x - 0.3 * rem, x + 0.3 * rem];
+  if (compacted) surface.triangle(colours.alert, [left, 0], [right, 0], [x, 0.5 * rem]);
+  else surface.triangle(colours.ink, [left, 0.25 * rem], [right, 0], [right, 0.5 * rem]);
 }
 
 /** A ring on the call that misses. Under the playhead, a line leads back to where the block went. */
@@ -189,23 +182,14 @@ function drawPrompts(surface: Surface, calls: readonly CallView[], pitch: number
     if (calls[at + 1]?.prompt === call.prompt) return;
     const length = at + 1 - first;
     const gap = Math.min(0.2 * rem, (length * pitch) / 4);
-    const box = {
-      x: first * pitch + gap,
-      y,
-      width: length * pitch - 2 * gap,
-      height: Math.max(1, 0.06 * rem),
-    };
+    const width = length * pitch - 2 * gap;
+    const box = { x: first * pitch + gap, y, width, height: Math.max(1, 0.06 * rem) };
     const name = `prompt ${call.prompt}`;
     const event = eventAt(calls[first]);
     const detail = `${name}: ${event || count(length, 'call')}`;
     surface.fillColour(colours.quiet, box);
-    if (box.width > rem)
-      surface.label(
-        [detail, name, `${call.prompt}`],
-        colours.quiet,
-        { ...box, y: y + 0.1 * rem, height: 1.1 * rem },
-        0.8,
-      );
+    const under = { ...box, y: y + 0.1 * rem, height: 1.1 * rem };
+    if (width > rem) surface.label([detail, name, `${call.prompt}`], colours.quiet, under, 0.8);
     first = at + 1;
   });
 }

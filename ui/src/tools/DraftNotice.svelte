@@ -1,6 +1,6 @@
 <!-- Says when a draft cannot be kept, and brings back a version that was set aside. -->
 <script lang="ts" generics="Work extends object">
-  import ErrorMessage from '../controls/ErrorMessage.svelte';
+  import { ErrorMessage } from '../controls';
   import { count } from '../format';
   import type { Draft } from './draft.svelte';
 
@@ -8,7 +8,7 @@
 </script>
 
 {#if draft.setAside > 0}
-  <p class={['notice', { recent: draft.lastAction }]} role="status">
+  <p class={['quiet', { recent: draft.lastAction }]} role="status">
     {draft.lastAction || `Set aside: ${count(draft.setAside, 'other version')} of this work.`}
     <button class="link" data-test="bring-back" onclick={() => draft.bringBack()}>
       {draft.lastAction ? 'Undo' : 'Bring it back'}
@@ -18,10 +18,6 @@
 <ErrorMessage message={draft.error} />
 
 <style>
-  .notice {
-    color: var(--quiet);
-  }
-
   .recent {
     padding: 0.3rem 0.5rem;
     border-radius: 0.4rem;

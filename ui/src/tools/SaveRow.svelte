@@ -33,7 +33,7 @@
   let question = $state('');
   let outcome = $state.raw(SILENT);
   let isSaving = $state(false);
-  // Only another value counts as a change, not every new object that holds it.
+  // These change only when their values do, and not with every new object of the parent.
   const name = $derived(title);
   const ending = $derived(extension);
   const usual = $derived(usualPath);
@@ -86,7 +86,6 @@
 <form class="save path-row" onsubmit={submit}>
   <input
     class="field"
-    type="text"
     aria-label="The file to write"
     spellcheck="false"
     bind:value={path}
@@ -96,7 +95,7 @@
   <button class="button primary" disabled={disabled || isSaving || path.trim() === ''}>
     {action}
   </button>
-  <p class={{ alert: outcome.failed || question }} role="status">
+  <p class={['wraps', { alert: outcome.failed || question }]} role="status">
     {isSaving ? 'Saving…' : question ? `${question} Replace it?` : outcome.text}
     {#if question}
       <button class="button" type="button" data-test="replace" onclick={() => save(true)}>
@@ -110,7 +109,6 @@
 <style>
   p {
     flex-basis: 100%;
-    overflow-wrap: anywhere;
   }
 
   p .button {

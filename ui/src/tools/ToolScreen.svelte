@@ -14,23 +14,17 @@
   const { title, subtitle = '', onclose, controls, children }: Props = $props();
 </script>
 
-<div class="tool">
+<div class="tool column">
   <header class="top-bar">
     <button class="back quiet" onclick={onclose}>‹ Back</button>
     <h1>{title}</h1>
     <span class="quiet clipped">{subtitle}</span>
     {@render controls?.()}
   </header>
-  <main>{@render children()}</main>
+  <main class="column fills">{@render children()}</main>
 </div>
 
 <style>
-  .tool,
-  main {
-    display: flex;
-    flex-direction: column;
-  }
-
   .tool {
     height: 100%;
   }
@@ -49,8 +43,6 @@
   }
 
   main {
-    flex: 1 1 0;
-    min-height: 0;
     overflow-y: auto;
   }
 </style>

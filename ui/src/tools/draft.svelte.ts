@@ -5,13 +5,13 @@ import { messageOf } from '../query.svelte';
 
 /** How work that an earlier release kept is taken over. */
 interface Migration<Work> {
-  /** Without a draft of its own, it starts from this one, and leaves that as it is. */
+  /** The draft to start from when there is none under the new name. It is not changed. */
   earlierName?: string;
   convert?: (stored: Partial<Work>) => Partial<Work>;
 }
 
 /**
- * Unsaved work that survives a crash, a rash click and a second copy of the app.
+ * Unsaved work that survives a crash, a wrong click and a second copy of the app.
  * To be made while a component starts.
  */
 export class Draft<Work extends object> {
@@ -19,9 +19,9 @@ export class Draft<Work extends object> {
   work: Work;
   /** False until any earlier work has been read. */
   isLoaded = $state(false);
-  /** Whether it is the work of an earlier visit. */
+  /** Whether `work` is from an earlier visit. */
   isRestored = $state(false);
-  /** Why it cannot be kept, if it cannot. */
+  /** Why the draft could not be stored. */
   error = $state('');
   /** How many earlier versions can be brought back. */
   setAside = $state(0);
@@ -33,7 +33,7 @@ export class Draft<Work extends object> {
   readonly #convert: (stored: Partial<Work>) => Partial<Work>;
   /** The stored version that `work` was made from. */
   #base: unknown;
-  /** `work` as it was then, as JSON. */
+  /** `work` when it was last stored, as JSON. */
   #kept: string;
   /** The work as the last action left it, which undoing that action need not keep. */
   #afterAction = '';
@@ -81,8 +81,8 @@ export class Draft<Work extends object> {
   bringBack(): void {
     void this.#inTurn(async () => {
       await this.#keep();
-      const isWorthless = [this.#afterAction, JSON.stringify(this.#fresh())].includes(this.#kept);
-      this.#adopt(await this.#send({ kind: 'bring_back', keeps_current: !isWorthless }));
+      const isDisposable = [this.#afterAction, JSON.stringify(this.#fresh())].includes(this.#kept);
+      this.#adopt(await this.#send({ kind: 'bring_back', keeps_current: !isDisposable }));
       this.lastAction = '';
     });
   }

@@ -2,7 +2,7 @@ import type { Lab } from '../backend';
 
 export type Tool = Lab | 'author' | 'export' | 'masking' | 'editor' | 'class';
 
-export interface LabEntry {
+interface LabEntry {
   lab: Lab;
   title: string;
   description: string;
@@ -40,7 +40,7 @@ export const LABS: LabEntry[] = [
   },
 ];
 
-/** These leave the picture on screen, and its keys working. */
+/** Whether the session stays on screen with this tool open, and its keys work. */
 export function leavesSessionVisible(tool: Tool | null): boolean {
   return tool === null || tool === 'author' || tool === 'export' || tool === 'masking';
 }

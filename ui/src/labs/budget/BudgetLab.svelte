@@ -1,10 +1,7 @@
 <script lang="ts">
-  import { askDesktop, type MeasuredFolder, type Policy } from '../../backend';
-  import ErrorMessage from '../../controls/ErrorMessage.svelte';
-  import NumberField from '../../controls/NumberField.svelte';
-  import { query } from '../../query.svelte';
-  import DraftNotice from '../../tools/DraftNotice.svelte';
-  import SaveRow from '../../tools/SaveRow.svelte';
+  import type { MeasuredFolder, Policy } from '../../backend';
+  import { ErrorMessage, NumberField } from '../../controls';
+  import { desktopAnswerTo, DraftNotice, SaveRow } from '../../tools';
   import { labDraft, type LabProps } from '../lab';
   import LabSheet from '../LabSheet.svelte';
   import Task from '../Task.svelte';
@@ -27,15 +24,10 @@
     folder: null as MeasuredFolder | null,
   }));
   const work = $derived(draft.work);
-  const asked = query(
-    () => ({
-      call: work.call,
-      policy: work.policy,
-      folder: work.folder,
-      revision: session.latest.revision,
-    }),
-    (work) => askDesktop('budget_sheet', { work }),
-  );
+  const asked = desktopAnswerTo('budget_sheet', () => {
+    void session.latest.revision;
+    return { work: { call: work.call, policy: work.policy, folder: work.folder } };
+  });
   const sheet = $derived(asked.value);
   const hasLimits = $derived(Object.keys(work.policy.limits).length > 0);
 </script>
@@ -58,11 +50,10 @@
         Call
         <NumberField
           label="The call"
-          value={work.call}
+          bind:value={work.call}
           least={1}
           most={session.calls.length}
           placeholder={String(sheet.call)}
-          onchange={(call) => (work.call = call)}
         />
         of {session.calls.length}
         <button

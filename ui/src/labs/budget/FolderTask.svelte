@@ -1,8 +1,6 @@
 <script lang="ts">
   import { askDesktop, type FolderCheck, type MeasuredFolder } from '../../backend';
-  import ErrorMessage from '../../controls/ErrorMessage.svelte';
-  import PathField from '../../controls/PathField.svelte';
-  import Picker from '../../controls/Picker.svelte';
+  import { ErrorMessage, PathField, Picker } from '../../controls';
   import { estimate, integer } from '../../format';
   import { Action } from '../../query.svelte';
   import Task from '../Task.svelte';
@@ -70,7 +68,7 @@
       <tbody>
         {#each measured.files as { path, at_start: atStart, later, when }, at (at)}
           <tr>
-            <th scope="row">{path}</th>
+            <th class="wraps" scope="row">{path}</th>
             <td class="number">{size(atStart)}</td>
             <td class="number">{size(later)}</td>
             <td class="quiet">{when}</td>
@@ -92,9 +90,3 @@
     <ErrorMessage message={measured.problems.join(' ')} />
   {/if}
 </Task>
-
-<style>
-  tbody th {
-    overflow-wrap: anywhere;
-  }
-</style>

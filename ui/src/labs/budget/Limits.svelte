@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { BudgetSheet, Policy } from '../../backend';
-  import NumberField from '../../controls/NumberField.svelte';
+  import { NumberField } from '../../controls';
   import { total } from '../../format';
-  import type { Needs } from '../../session/viewer.svelte';
+  import type { Needs } from '../../session';
   import TenantName from './TenantName.svelte';
 
   interface Props extends Needs<'session'> {

@@ -1,14 +1,15 @@
 <script lang="ts">
-  import Swatch from '../../draw/Swatch.svelte';
-  import type { Needs } from '../../session/viewer.svelte';
+  import { Swatch } from '../../draw';
+  import { paintOfTenant } from '../../layout';
+  import type { Needs } from '../../session';
 
   const { session, name }: Needs<'session'> & { name: string } = $props();
   const tenant = $derived(session.tenants.find((each) => each.name === name));
 </script>
 
 <th scope="row">
-  <span>
-    {#if tenant}<Swatch paint={tenant.swatch ?? 'role_labels'} />{name}{:else}<strong>
+  <span class="inline">
+    {#if tenant}<Swatch paint={paintOfTenant(tenant.swatch)} />{name}{:else}<strong>
         {name}
       </strong>{/if}
   </span>
@@ -16,8 +17,6 @@
 
 <style>
   span {
-    display: flex;
-    align-items: center;
     gap: 0.45rem;
   }
 </style>

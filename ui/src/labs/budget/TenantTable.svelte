@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { BudgetSheet } from '../../backend';
-  import NumberField from '../../controls/NumberField.svelte';
+  import { NumberField } from '../../controls';
   import { estimate, share, total } from '../../format';
-  import type { Needs } from '../../session/viewer.svelte';
+  import { drawnTokens } from '../../layout';
+  import type { Needs } from '../../session';
   import TenantName from './TenantName.svelte';
 
   interface Props extends Needs<'session'> {
@@ -13,7 +14,7 @@
 
   let { session, sheet, isFilled, guesses = $bindable() }: Props = $props();
   const call = $derived(session.calls[sheet.call - 1]);
-  const whole = $derived(Math.max(call?.tokens ?? 0, call?.counted ?? 0));
+  const whole = $derived(call ? drawnTokens(call) : 0);
 </script>
 
 <table class="data tenants">

@@ -1,8 +1,7 @@
 <script lang="ts">
-  import { askDesktop, type Experiment, type Trial } from '../../backend';
-  import ErrorMessage from '../../controls/ErrorMessage.svelte';
-  import { query } from '../../query.svelte';
-  import DraftNotice from '../../tools/DraftNotice.svelte';
+  import type { Experiment, Trial } from '../../backend';
+  import { ErrorMessage } from '../../controls';
+  import { desktopAnswerTo, DraftNotice } from '../../tools';
   import { labDraft, type LabProps } from '../lab';
   import LabSheet from '../LabSheet.svelte';
   import Task from '../Task.svelte';
@@ -34,17 +33,11 @@
       (text) => text.trim() !== '',
     ),
   );
-  const variants = query(
-    () => (isWhole ? experiment : null),
-    (experiment) => askDesktop('buried_variants', { experiment }),
-  );
-  const scores = query(
-    () => (isWhole ? { experiment, trials } : null),
-    (asked) => askDesktop('buried_scores', asked),
-  );
+  const variants = desktopAnswerTo('buried_variants', () => (isWhole ? { experiment } : null));
+  const scores = desktopAnswerTo('buried_scores', () => (isWhole ? { experiment, trials } : null));
   let isRunning = $state(false);
   const record = (trial: Trial): void => void draft.work.trials.push(trial);
-  /** The way to undo a change stands beside the control that made it. */
+  /** Decides which task shows the Undo link. */
   const isAboutTrials = $derived(draft.lastAction.includes('trial'));
 
   function removeTrials(left: Trial[]): void {
@@ -61,11 +54,13 @@
   result={trials.length > 0 ? (scores.value?.result ?? null) : null}
 >
   <Task title="State the rule, and how a reply is checked">
-    {#if draft.isLoaded}<ExperimentForm
+    {#if draft.isLoaded}
+      <ExperimentForm
         bind:experiment={draft.work.experiment}
         isFixed={trials.length > 0 || isRunning}
         onreplace={(experiment) => draft.replace('The filler is replaced.', { experiment })}
-      />{/if}
+      />
+    {/if}
     {#if trials.length > 0}<p class="quiet">
         It is fixed now, so that all trials are of the same prompts.
       </p>{/if}

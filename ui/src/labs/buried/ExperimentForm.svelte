@@ -2,9 +2,7 @@
   import { onMount } from 'svelte';
 
   import { askDesktop, type Experiment, type ReplyTest } from '../../backend';
-  import ErrorMessage from '../../controls/ErrorMessage.svelte';
-  import NumberField from '../../controls/NumberField.svelte';
-  import Picker from '../../controls/Picker.svelte';
+  import { ErrorMessage, NumberField, Picker, TextField } from '../../controls';
   import { Action } from '../../query.svelte';
 
   const TESTS: [ReplyTest, string][] = [
@@ -39,31 +37,13 @@
 </script>
 
 <fieldset disabled={isFixed}>
-  <label class="labelled">
-    The rule<input class="field" type="text" bind:value={experiment.rule} />
-  </label>
+  <TextField label="The rule" bind:value={experiment.rule} />
   <div class="controls-row">
     A reply obeys if it
-    <Picker
-      label="The check"
-      value={experiment.test}
-      choices={TESTS}
-      onchoose={(test) => (experiment.test = test)}
-    />
-    <input
-      class="field"
-      type="text"
-      aria-label="The words to check for"
-      bind:value={experiment.word}
-    />
+    <Picker label="The check" bind:value={experiment.test} choices={TESTS} />
+    <input class="field" aria-label="The words to check for" bind:value={experiment.word} />
   </div>
-  <label class="labelled">
-    The question, which comes last<input
-      class="field"
-      type="text"
-      bind:value={experiment.question}
-    />
-  </label>
+  <TextField label="The question, which comes last" bind:value={experiment.question} />
   <label class="labelled">
     The filler: your own, or this session’s results and replies, masked
     <textarea class="field" rows="3" spellcheck="false" bind:value={experiment.filler}></textarea>
@@ -73,13 +53,7 @@
       Take from this session
     </button>
     up to about
-    <NumberField
-      label="The filler’s size"
-      value={size}
-      least={50}
-      most={200_000}
-      onchange={(tokens) => (size = tokens)}
-    />
+    <NumberField label="The filler’s size" bind:value={size} least={50} most={200_000} />
     tokens
   </div>
   <ErrorMessage message={filling.error} />

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Trial, TrialScores } from '../../backend';
-  import Meter from '../../draw/Meter.svelte';
+  import { Meter } from '../../draw';
   import { count } from '../../format';
 
   interface Props {
@@ -41,7 +41,7 @@
   <details>
     <summary>Read or remove the replies of {count(trials.length, 'trial')}</summary>
     {#each trials as { place, reply, model }, at (at)}
-      <div class="trial">
+      <div class="trial wraps modest">
         <strong>{scores.obeyed[at] ? '✓ obeyed' : '✕ did not'}</strong>
         <span class="quiet">{place}, {model ?? 'pasted'}</span>
         <span class="reply">{reply}</span>
@@ -70,7 +70,5 @@
     gap: 0.6rem;
     padding: 0.3rem 0;
     border-bottom: 1px solid var(--line);
-    font-size: var(--modest);
-    overflow-wrap: anywhere;
   }
 </style>

@@ -1,11 +1,10 @@
-<!-- Runs the trials on the endpoint. Each is recorded as it comes, so nothing that goes wrong later loses it. -->
+<!-- Runs the trials on the endpoint. Each trial is recorded at once, so a later failure loses none. -->
 <script lang="ts">
   import { onDestroy } from 'svelte';
 
   import { askDesktop, type Endpoint, type Trial, type Variant } from '../../backend';
-  import ErrorMessage from '../../controls/ErrorMessage.svelte';
-  import NumberField from '../../controls/NumberField.svelte';
-  import Meter from '../../draw/Meter.svelte';
+  import { ErrorMessage, NumberField } from '../../controls';
+  import { Meter } from '../../draw';
   import EndpointForm from '../../endpoint/EndpointForm.svelte';
   import { count, estimate } from '../../format';
   import { messageOf } from '../../query.svelte';
@@ -28,7 +27,7 @@
 
   const doneOf = ({ place }: Variant): number =>
     trials.filter((trial) => trial.place === place && trial.model === endpoint?.model).length;
-  /** In turns, so that the places stay level if the run ends early. */
+  /** The variant with the fewest trials, so that the counts stay even if the run ends early. */
   const next = $derived(
     variants
       .filter((variant) => doneOf(variant) < each)
@@ -88,14 +87,8 @@
         {done > 0 && next ? 'Go on' : 'Run'}
       </button>
     {/if}
-    <span class="meter"><Meter share={done / Math.max(wanted, 1)} /></span>
+    <span class="meter grows"><Meter share={done / Math.max(wanted, 1)} /></span>
     <span role="status" data-test="progress">{done} of {wanted} done</span>
   </div>
   <ErrorMessage message={error} />
 {/if}
-
-<style>
-  .meter {
-    flex: 1;
-  }
-</style>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Variant } from '../../backend';
-  import { colourOf } from '../../draw/paints';
+  import { colourOf } from '../../draw';
   import { estimate } from '../../format';
 
   const { variant, onreply }: { variant: Variant; onreply: (reply: string) => void } = $props();
@@ -8,7 +8,7 @@
   let reply = $state('');
   let isCopied = $state(false);
 
-  /** The selected text stays, for a system that keeps its clipboard from us. */
+  /** Also selects the prompt, so that it can be copied by hand if the clipboard is refused. */
   async function copy(): Promise<void> {
     prompt?.select();
     await navigator.clipboard.writeText(variant.text);
@@ -21,7 +21,7 @@
   }
 </script>
 
-<div class="variant" data-place={variant.place}>
+<div class="variant stack modest" data-place={variant.place}>
   <h3>Rule at the {variant.place}</h3>
   <div class="strip">
     <span
@@ -51,10 +51,7 @@
 
 <style>
   .variant {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: 0.35rem;
-    font-size: var(--modest);
   }
 
   .strip {

@@ -1,11 +1,10 @@
 <script lang="ts">
   import { askDesktop, type Redesign } from '../../backend';
-  import ErrorMessage from '../../controls/ErrorMessage.svelte';
-  import PathField from '../../controls/PathField.svelte';
-  import Meter from '../../draw/Meter.svelte';
+  import { ErrorMessage, PathField } from '../../controls';
+  import { Meter } from '../../draw';
   import { count, estimate, share } from '../../format';
   import { Action, query } from '../../query.svelte';
-  import DraftNotice from '../../tools/DraftNotice.svelte';
+  import { desktopAnswerTo, DraftNotice } from '../../tools';
   import { labDraft, type LabProps } from '../lab';
   import LabSheet from '../LabSheet.svelte';
   import Task from '../Task.svelte';
@@ -25,10 +24,7 @@
     () => session.calls.length,
     () => askDesktop('instruction_files', {}),
   );
-  const effect = query(
-    () => redesign,
-    (redesign) => askDesktop('try_redesign', { redesign }),
-  );
+  const effect = desktopAnswerTo('try_redesign', () => redesign && { redesign });
   const reading = new Action();
 
   const changed = $derived(
@@ -117,14 +113,8 @@
   </Task>
   <Task title="See the effect over the session">
     {#if redesign && effect.value}
-      {const {
-        before,
-        after,
-        paid_before: paidBefore,
-        paid_after: paidAfter,
-        calls,
-        sent,
-      } = $derived(effect.value)}
+      {const { before, after, calls, sent } = $derived(effect.value)}
+      {const { paid_before: paidBefore, paid_after: paidAfter } = $derived(effect.value)}
       <table class="data effect">
         <thead>
           <tr>

@@ -1,8 +1,7 @@
 <script lang="ts">
   import type { Destination, Section, SectionEffect } from '../../backend';
-  import Picker from '../../controls/Picker.svelte';
-  import Meter from '../../draw/Meter.svelte';
-  import { colourOf } from '../../draw/paints';
+  import { Picker, TextField } from '../../controls';
+  import { colourOf, Meter } from '../../draw';
   import { count, estimate } from '../../format';
 
   const DESTINATIONS: [Destination, string][] = [
@@ -30,14 +29,9 @@
       <strong class="clipped">{at + 1}. {effect?.heading}</strong>
       <Meter share={(effect?.before ?? 0) / largest} colour={colourOf('instructions')} />
       <span class="number">{estimate(effect?.before ?? 0)}</span>
-      <Picker
-        label="Section {at + 1}"
-        value={destination}
-        choices={DESTINATIONS}
-        onchoose={(chosen) => (section.destination = chosen)}
-      />
+      <Picker label="Section {at + 1}" bind:value={section.destination} choices={DESTINATIONS} />
     </div>
-    <details>
+    <details class="modest">
       <summary class="quiet">Read or edit its text</summary>
       <textarea
         class="field"
@@ -47,44 +41,28 @@
         bind:value={section.text}></textarea>
     </details>
     {#if destination !== 'keep' || text !== original}
-      <div class="fields">
+      <div class="fields modest">
         {#if destination === 'skill'}
-          <label class="labelled">
-            Its description, which is always sent<input
-              class="field"
-              type="text"
-              data-test="description"
-              bind:value={section.description}
-            />
-          </label>
-          <label class="labelled">
-            Words of a prompt that trigger it<input
-              class="field"
-              type="text"
-              data-test="triggers"
-              placeholder="test, release"
-              bind:value={section.triggers}
-            />
-          </label>
-        {:else if destination === 'subfolder'}
-          <label class="labelled">
-            The folder<input
-              class="field"
-              type="text"
-              data-test="folder"
-              placeholder="tests"
-              bind:value={section.folder}
-            />
-          </label>
-        {/if}
-        <label class="labelled">
-          Your reason<input
-            class="field"
-            type="text"
-            data-test="reason"
-            bind:value={section.reason}
+          <TextField
+            label="Its description, which is always sent"
+            data-test="description"
+            bind:value={section.description}
           />
-        </label>
+          <TextField
+            label="Words of a prompt that trigger it"
+            data-test="triggers"
+            placeholder="test, release"
+            bind:value={section.triggers}
+          />
+        {:else if destination === 'subfolder'}
+          <TextField
+            label="The folder"
+            data-test="folder"
+            placeholder="tests"
+            bind:value={section.folder}
+          />
+        {/if}
+        <TextField label="Your reason" data-test="reason" bind:value={section.reason} />
       </div>
       {#if effect}
         <p class="outcome">
@@ -111,11 +89,6 @@
     grid-template-columns: minmax(0, 1.4fr) minmax(0, 1fr) 4rem 11.5rem;
     align-items: center;
     gap: 0.7rem;
-  }
-
-  details,
-  .fields {
-    font-size: var(--modest);
   }
 
   textarea {

@@ -1,12 +1,11 @@
 <script lang="ts">
   import { askDesktop, type Predictions } from '../../backend';
-  import ErrorMessage from '../../controls/ErrorMessage.svelte';
-  import NumberField from '../../controls/NumberField.svelte';
+  import { ErrorMessage, NumberField } from '../../controls';
   import { emptyWindow, forCounting } from '../../editor/blocks';
   import Editor from '../../editor/Editor.svelte';
   import { estimate } from '../../format';
   import { messageOf, query } from '../../query.svelte';
-  import DraftNotice from '../../tools/DraftNotice.svelte';
+  import { DraftNotice } from '../../tools';
   import { labDraft, type LabProps } from '../lab';
   import LabSheet from '../LabSheet.svelte';
   import Task from '../Task.svelte';
@@ -16,6 +15,7 @@
     'With the passages off too, what do you expect it to answer?',
     'Which block’s owner do you trust least, and what marks that for the model?',
   ];
+  const EXCHANGE = ['user', 'assistant'] as const;
   const STAGES = [
     ['without_history', 'the history'],
     ['without_either', 'the passages too'],
@@ -24,16 +24,7 @@
   const { session, onclose }: LabProps = $props();
   // svelte-ignore state_referenced_locally
   const draft = labDraft('lab window', session, 'lab window', () => ({
-    written: emptyWindow([
-      'system',
-      'retrieval',
-      'retrieval',
-      'user',
-      'assistant',
-      'user',
-      'assistant',
-      'user',
-    ]),
+    written: emptyWindow(['system', 'retrieval', 'retrieval', ...EXCHANGE, ...EXCHANGE, 'user']),
     predictions: { without_history: null, without_either: null } as Predictions,
     /** How many of the stages have been tried. */
     revealed: 0,
@@ -45,7 +36,7 @@
     (asked) => askDesktop('window_report', asked),
   );
 
-  /** After this many stages. */
+  /** Switches off the blocks of the first `stages` stages, and all others on. */
   function switchOff(stages: number): void {
     const off = [report.value?.history ?? [], report.value?.passages ?? []].slice(0, stages).flat();
     editor?.change({

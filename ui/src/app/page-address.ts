@@ -1,0 +1,35 @@
+// An exported page's address says what is on screen.
+import { TEMPLATES } from '../generated/templates';
+import { keysOf } from '../lists';
+import { offered } from '../sequence/entries';
+import { addressOf, isSamePlace, stateAt, TABS, type Viewer } from '../session';
+import { LENSES, PANELS, VIEWS } from './registry';
+
+/** Safari allows 100 changes of the address in 30 seconds. */
+const DELAY_MILLISECONDS = 300;
+
+/** Writes the address a moment later, unless the returned function is called first. */
+export function writeAddress(viewer: Viewer): () => void {
+  const address = `#${addressOf(viewer.snapshot())}`;
+  const timer = setTimeout(() => history.replaceState(null, '', address), DELAY_MILLISECONDS);
+  return () => clearTimeout(timer);
+}
+
+/** A bad address is ignored. */
+export function showAddress(viewer: Viewer): void {
+  const state = stateAt(location.hash.slice(1), {
+    session: [null, ...viewer.session.latest.sessions.map(({ thread }) => thread)],
+    view: offered(VIEWS),
+    lens: offered(LENSES),
+    panel: offered(PANELS),
+    template: keysOf(TEMPLATES),
+    tab: TABS,
+  });
+  if (!state) return;
+  const { session, viewState, lesson } = viewer;
+  if (state.session === viewState.session && state.call > session.calls.length) return;
+  // The step with this picture, or else one at this call and view, gives the caption.
+  if (lesson.goToFirst((each) => addressOf(each) === addressOf(state))) return;
+  lesson.goToFirst((each) => isSamePlace(each, state));
+  viewer.show(state, false);
+}

@@ -1,0 +1,12 @@
+// Canvases, colours and the small pictures that the views share.
+export { default as CallStrip } from './CallStrip.svelte';
+export { default as Canvas } from './Canvas.svelte';
+export { default as DataTable } from './DataTable.svelte';
+export * from './display.svelte';
+export { default as Fit } from './Fit.svelte';
+export { default as Meter } from './Meter.svelte';
+export * from './paints';
+export { default as RoleLabel } from './RoleLabel.svelte';
+export * from './strip';
+export * from './surface';
+export { default as Swatch } from './Swatch.svelte';

@@ -1,0 +1,5 @@
+// A call as blocks, segments and movement. Nothing here draws or asks.
+export * from './frame';
+export * from './layers';
+export * from './layout';
+export * from './motion';

@@ -1,0 +1,7 @@
+// The open session, what is on screen, and queries about it.
+export * from './address';
+export * from './eviction.svelte';
+export * from './queries.svelte';
+export * from './session.svelte';
+export * from './view-state';
+export * from './viewer.svelte';

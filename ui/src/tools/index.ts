@@ -1,0 +1,7 @@
+// What the labs, editors and exports share.
+export * from './desktop-query';
+export * from './draft.svelte';
+export { default as DraftNotice } from './DraftNotice.svelte';
+export { default as SaveRow } from './SaveRow.svelte';
+export * from './tools';
+export { default as ToolScreen } from './ToolScreen.svelte';
