@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Mutex;
 
+use ctxview_disk::saving::{self, Replacing, SaveError};
 use ctxview_export::review::{Review, ReviewPage, ReviewSummary};
-use ctxview_export::saving::{self, Replacing, SaveError};
 use ctxview_labs::document::Document;
 use ctxview_lesson::LessonStart;
 use ctxview_session::{Failure, FailureKind, Session};

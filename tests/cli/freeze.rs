@@ -2,15 +2,7 @@ use serde_json::{Value, json};
 
 use crate::home::{Home, assert_says, column, items};
 
-const SAMPLES: [&str; 7] = [
-    include_str!("../fixtures/samples/claude-code.jsonl"),
-    include_str!("../fixtures/samples/codex.jsonl"),
-    include_str!("../fixtures/samples/pi.jsonl"),
-    include_str!("../fixtures/samples/gemini-cli.jsonl"),
-    include_str!("../fixtures/samples/copilot.jsonl"),
-    include_str!("../fixtures/samples/capture.jsonl"),
-    include_str!("../fixtures/samples/lesson.v1.json"),
-];
+const SAMPLE: &str = include_str!("../fixtures/samples/claude-code.jsonl");
 const FROZEN: &str = include_str!("../fixtures/saved/frozen-lesson.v1.json");
 
 fn freeze(home: &Home, reference: &str, text: &str) {
@@ -30,11 +22,8 @@ fn figures(home: &Home, reference: &str) -> Value {
 
 #[test]
 fn a_frozen_lesson_has_the_counts_of_its_source_whatever_becomes_of_the_text() {
-    for (sample, text) in SAMPLES
-        .into_iter()
-        .zip(["none", "masked"].into_iter().cycle())
-    {
-        let home = Home::with(sample);
+    for text in ["none", "masked"] {
+        let home = Home::with(SAMPLE);
         freeze(&home, Home::LOG, text);
         assert_eq!(figures(&home, "frozen"), figures(&home, Home::LOG));
     }
@@ -65,7 +54,7 @@ fn misses_digests_and_costs_survive_without_any_text() {
 
 #[test]
 fn the_full_text_comes_back_block_by_block() {
-    let home = Home::with(SAMPLES[0]);
+    let home = Home::with(SAMPLE);
     freeze(&home, Home::LOG, "full");
     let [frozen, original] =
         ["frozen", Home::LOG].map(|it| home.json(&format!("show {it}"))["blocks"].take());

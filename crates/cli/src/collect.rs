@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use ctxview_core::text::excerpt;
-use ctxview_export::saving::Inputs;
+use ctxview_disk::saving::Inputs;
 use ctxview_labs::class::{Class, ClassGroup};
 
 use crate::output::{Output, warn};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ctxview_export::saving::{self, Inputs, Replacing, SaveError};
+use ctxview_disk::saving::{self, Inputs, Replacing, SaveError};
 
 use crate::Failure;
 

@@ -10,9 +10,10 @@ use ctxview_readers::{FORMATS, Format, Places, database, decode};
 use walkdir::WalkDir;
 
 use crate::files::{Disk, is_skipped};
+use crate::side_files::is_database_companion;
 use crate::{ReadError, user_folders};
 
-/// They lie among the logs and are none, which is no problem.
+/// Files that lie among the logs and are none. They are not reported.
 const BOOKKEEPING_FILES: [&str; 3] = ["journal.jsonl", "history.jsonl", "session_index.jsonl"];
 
 /// The folders in which the harnesses keep their logs, as far as they exist. For those inside WSL,
@@ -67,11 +68,8 @@ pub fn files_under(root: &Path) -> impl Iterator<Item = Result<PathBuf, (PathBuf
 
 /// Whether a file starts as JSON, a database or a compressed file does. A log's first line may be torn.
 pub fn may_be_log(path: &Path) -> bool {
-    // Closing one of SQLite's side files would drop the locks that this process holds on it.
-    if ["-shm", "-wal", "-journal"]
-        .iter()
-        .any(|suffix| path.to_string_lossy().ends_with(suffix))
-    {
+    // Closing such a file would drop the locks that this process holds on it.
+    if is_database_companion(path) {
         return false;
     }
     let mut start = Vec::new();

@@ -1,15 +1,14 @@
-//! The disk as readers see it.
+//! The disk as readers see it, and whether a file has changed.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use ctxview_readers::decode::{decoded, without_byte_order_mark};
 use ctxview_readers::{Entry, FileSystem, LogLocation, Metadata};
-
-use crate::stamp::Stamp;
 
 /// Folders that are large and never hold sessions.
 const SKIPPED_FOLDERS: [&str; 6] = [
@@ -114,4 +113,47 @@ pub fn start_of(path: &Path, most_bytes: u64) -> io::Result<String> {
     bytes.drain(..bytes.len() - without_byte_order_mark(&bytes).len());
     Ok(String::from_utf8(bytes)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
+}
+
+/// Enough of a file's metadata to tell that it has not changed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Stamp {
+    pub length: u64,
+    pub modified: Option<SystemTime>,
+    /// Tells a file from another that was renamed over it, however alike their contents are.
+    identity: Option<u64>,
+}
+
+impl Stamp {
+    /// None for a file that is not there.
+    pub fn at(path: &Path) -> Option<Self> {
+        path.metadata().ok().map(|file| Self::of(path, &file))
+    }
+
+    /// Whether this can be `earlier` with something added to its end.
+    pub fn may_extend(self, earlier: Self) -> bool {
+        self.identity == earlier.identity && self.length > earlier.length
+    }
+
+    pub fn of(path: &Path, file: &fs::Metadata) -> Self {
+        Self {
+            length: file.len(),
+            modified: file.modified().ok(),
+            identity: identity(path, file),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn identity(_: &Path, file: &fs::Metadata) -> Option<u64> {
+    Some(std::os::unix::fs::MetadataExt::ino(file))
+}
+
+/// The time of creation would not do: Windows hands it on to a file that takes over a name.
+#[cfg(windows)]
+fn identity(path: &Path, _: &fs::Metadata) -> Option<u64> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let file = File::options().access_mode(0).open(path).ok()?;
+    Some(winapi_util::file::information(&file).ok()?.file_index())
 }

@@ -7,49 +7,12 @@ use std::sync::Arc;
 
 use ctxview_core::model::Problem;
 use ctxview_lesson::FORMATS;
-use ctxview_readers::database::{self, Database};
-use ctxview_readers::framing::Record;
-use ctxview_readers::{Error, Format, LogLocation, Reading, RecordCursor, detect_format};
+use ctxview_readers::database;
+use ctxview_readers::{Error, RecordCursor, Sink, detect_format};
 use ctxview_session::Change;
 
 use crate::database::Snapshot;
-use crate::files::Disk;
-use crate::stamp::Stamp;
-
-/// What a log is read into: its threads, or only their outlines.
-pub trait Sink: Sized {
-    fn start(format: &'static Format, log: &LogLocation) -> Self;
-    fn take(&mut self, record: Result<Record, Problem>);
-    /// Called when the records at hand are used up.
-    fn pause(&mut self) {}
-    fn can_read_on(&self) -> bool {
-        true
-    }
-    /// `id` is the thread that is wanted.
-    fn of_database(database: &Database, id: Option<&str>) -> Result<Self, Error>;
-}
-
-impl Sink for Reading {
-    fn start(format: &'static Format, log: &LogLocation) -> Self {
-        Reading::start(format, log)
-    }
-
-    fn take(&mut self, record: Result<Record, Problem>) {
-        Reading::take(self, record);
-    }
-
-    fn pause(&mut self) {
-        Reading::pause(self);
-    }
-
-    fn can_read_on(&self) -> bool {
-        Reading::can_read_on(self)
-    }
-
-    fn of_database(database: &Database, id: Option<&str>) -> Result<Self, Error> {
-        Reading::of_database(&FORMATS, database, id)
-    }
-}
+use crate::files::{Disk, Stamp};
 
 pub struct Follower<S> {
     path: PathBuf,
@@ -121,7 +84,9 @@ impl<S: Sink> Follower<S> {
             && stamp.may_extend(state.stamp)
             && cursor.can_read_on(&mut file)
         {
-            read_on(cursor, &mut file, stamp, &mut state.sink).map_err(failed)?;
+            cursor
+                .read_on(&mut file, stamp.length, &mut state.sink)
+                .map_err(failed)?;
             state.stamp = stamp;
             return Ok(Change::Appended);
         }
@@ -142,13 +107,15 @@ impl<S: Sink> Follower<S> {
         let (sink, cursor) = if start == database::MAGIC {
             let snapshot = Snapshot::open(&log).map_err(Error::in_database(&self.path))?;
             (
-                S::of_database(&snapshot.database, self.id.as_deref())?,
+                S::of_database(&FORMATS, &snapshot.database, self.id.as_deref())?,
                 None,
             )
         } else {
             let (format, mut cursor) = detect_format(&FORMATS, &self.path, file)?;
             let mut sink = S::start(format, &log);
-            read_on(&mut cursor, file, stamp, &mut sink).map_err(failed)?;
+            cursor
+                .read_on(file, stamp.length, &mut sink)
+                .map_err(failed)?;
             (sink, Some(cursor))
         };
         Ok(Progress {
@@ -158,16 +125,4 @@ impl<S: Sink> Follower<S> {
             cursor,
         })
     }
-}
-
-fn read_on(
-    cursor: &mut RecordCursor,
-    file: &mut File,
-    stamp: Stamp,
-    sink: &mut impl Sink,
-) -> std::io::Result<()> {
-    let outcome = cursor.read_on(file, stamp.length, &mut |record| sink.take(record));
-    // The records before an error count too.
-    sink.pause();
-    outcome
 }

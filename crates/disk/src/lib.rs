@@ -1,4 +1,4 @@
-//! Everything that touches the disk: finding, opening, following and watching session files, and the
+//! Everything that touches the disk: finding, opening, following and watching logs, saving, and the
 //! user's settings. Logs are only ever opened read-only.
 
 mod database;
@@ -10,18 +10,17 @@ mod follower;
 mod library;
 mod line_index;
 mod logs;
-mod merging;
-mod models;
 mod own_files;
 pub mod phrases;
 mod reference;
+pub mod saving;
 mod settings;
 mod shares;
-mod stamp;
+pub mod side_files;
 pub mod user_folders;
 mod watch;
 pub mod wildcards;
-pub mod writing;
+mod writing;
 mod wsl;
 
 pub use discovery::{files_under, usual_places};
@@ -29,9 +28,8 @@ pub use error::{Error, ReadError};
 pub use files::start_of;
 pub use library::{FileProblem, Library, Listing, ListingUpdate, SessionEntry, keep_listing};
 pub use logs::open_log;
-pub use models::model_table;
 pub use reference::{absolute_ref, parse_ref};
-pub use settings::{Endpoint, Preference, Preferences, Settings, Theme};
+pub use settings::{Endpoint, Preference, Preferences, Settings, Theme, model_table};
 pub use shares::share_of;
 pub use watch::Watch;
 pub use wsl::WslSearch;

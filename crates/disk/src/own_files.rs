@@ -9,7 +9,7 @@ use ctxview_core::version::refuse_newer;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::writing::{Readers, write_atomically};
+use crate::writing::{Access, write_atomically};
 use crate::{Error, ReadError};
 
 pub fn config_file(name: &str) -> PathBuf {
@@ -34,7 +34,7 @@ pub fn stable_hash(text: &str) -> String {
     format!("{hash:016x}")
 }
 
-/// Makes other running copies wait before they change a file in this one's folder, until it is dropped.
+/// Locks the folder of `path` against other running copies, until the returned file is dropped.
 pub fn lock(path: &Path) -> Result<File, Error> {
     let acquire = || {
         std::fs::create_dir_all(path.parent().unwrap_or(path))?;
@@ -48,7 +48,7 @@ pub fn lock(path: &Path) -> Result<File, Error> {
 pub fn write_json(path: &Path, content: &impl Serialize) -> Result<(), Error> {
     let json = serde_json::to_vec_pretty(content);
     let json = json.map_err(|error| Error::writing(path, error.into()))?;
-    write_atomically(path, &json, Readers::OwnerOnly)
+    write_atomically(path, &json, Access::OwnerOnly)
 }
 
 pub fn read_if_present(path: &Path) -> Result<Option<String>, Error> {

@@ -44,7 +44,7 @@ pub fn of(log: &Log) -> Result<Vec<String>, Error> {
     Ok(stored.unwrap_or_else(|| in_lesson_draft(log)))
 }
 
-/// Returns those of the added phrases that the session does not hold, which may be mistyped.
+/// Returns the added phrases that the session does not hold, which may be mistyped.
 pub fn change(log: &Log, add: &[String], remove: &[String]) -> Result<Vec<String>, Error> {
     let (path, keys) = (path(), keys_of(log));
     let added: Vec<_> = add
@@ -106,16 +106,13 @@ fn between_stand_ins(text: &str) -> Vec<String> {
 fn holds(log: &Log, phrase: &str) -> bool {
     let mask = Mask::new(Privacy::Full, &[phrase.to_owned()]);
     let has_it = |text: &str| !mask.spans(text).is_empty();
-    log.threads().iter().any(|(_, thread)| {
+    let is_in_thread = log.threads().iter().any(|(_, thread)| {
         let blocks = thread.blocks().iter();
         let texts = blocks.flat_map(|it| [Some(&*it.text), it.name.as_deref()]);
-        let steps = written_steps(thread);
-        let mut all = texts
-            .chain([thread.title.as_deref()])
-            .flatten()
-            .chain(steps.iter().flat_map(Step::texts));
-        all.any(has_it)
-    })
+        texts.chain([thread.title.as_deref()]).flatten().any(has_it)
+    });
+    let steps = written_steps(log.thread());
+    is_in_thread || steps.iter().flat_map(Step::texts).any(has_it)
 }
 
 fn path() -> PathBuf {
@@ -126,12 +123,12 @@ fn read() -> Result<PhraseFile, Error> {
     Ok(read_versioned(&path(), "ctxview_phrases", VERSION)?.unwrap_or_default())
 }
 
-/// The main agent's path in any spelling, and how it starts, which a moved or copied log still does.
+/// Two keys: the main agent's canonical path, and its first call, which a moved or copied log keeps.
 fn keys_of(log: &Log) -> Vec<String> {
     let root = relatives::root(log);
     let start = match root == log.key() {
-        true => start_of(log.thread()),
-        false => log.other_thread(&root).ok().as_ref().and_then(start_of),
+        true => start_key(log.thread()),
+        false => log.other_thread(&root).ok().as_ref().and_then(start_key),
     };
     let path = root.path.canonicalize().unwrap_or(root.path);
     let place = ThreadRef { path, id: root.id }.to_string();
@@ -139,7 +136,7 @@ fn keys_of(log: &Log) -> Vec<String> {
 }
 
 /// The provider's id of the first reply tells one session from all others.
-fn start_of(thread: &Thread) -> Option<String> {
+fn start_key(thread: &Thread) -> Option<String> {
     let reply = thread.calls().first()?.response_id.as_ref()?;
     let prompt = thread
         .blocks()

@@ -1,15 +1,16 @@
-//! `settings.json`: what ctxview remembers from one visit to the next.
+//! `settings.json`, which ctxview keeps from one visit to the next, and the user's `models.json`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use ctxview_core::model::Tokens;
+use ctxview_core::model_table::ModelTable;
+use ctxview_session::ThreadRef;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::own_files::{config_file, lock, read_versioned, write_json};
+use crate::own_files::{config_file, invalid, lock, read_if_present, read_versioned, write_json};
 use crate::{Error, absolute_ref};
-use ctxview_session::ThreadRef;
 
 const VERSION: u64 = 1;
 const MOST_RECENT_FILES: usize = 10;
@@ -141,6 +142,16 @@ impl Settings {
         edit(&mut settings);
         write_json(path, &settings)
     }
+}
+
+/// The bundled table with the user's `models.json` laid over it, and what was wrong with that file, if anything.
+pub fn model_table() -> (ModelTable, Option<Error>) {
+    let path = config_file("models.json");
+    let mut table = ModelTable::bundled();
+    let invalid = |error| invalid(&path, error);
+    let outcome = read_if_present(&path)
+        .and_then(|own| own.map_or(Ok(()), |own| table.override_with(&own).map_err(invalid)));
+    (table, outcome.err())
 }
 
 #[cfg(test)]

@@ -17,8 +17,9 @@ pub struct Watch {
     /// Also keeps the channel open when there is no watcher.
     sender: UnboundedSender<notify::Result<Event>>,
     events: UnboundedReceiver<notify::Result<Event>>,
+    /// The least time between two reports.
     pace: Duration,
-    /// While all paths are watched, and while one is not.
+    /// The time between polls: while all paths are watched, and while one is not.
     polling: [Duration; 2],
     last_report: Instant,
     last_poll: Instant,
@@ -71,11 +72,11 @@ impl Watch {
             last_report: Instant::now() - pace,
             last_poll: Instant::now(),
         };
-        watch.watch_the_rest();
+        watch.retry_unwatched();
         watch
     }
 
-    fn watch_the_rest(&mut self) {
+    fn retry_unwatched(&mut self) {
         if let Some(watcher) = &mut self.watcher {
             self.unwatched.retain(|index| {
                 let (path, mode) = &self.paths[*index];
@@ -117,7 +118,7 @@ impl Watch {
             .into_iter()
             .chain(std::iter::from_fn(|| self.events.try_recv().ok()))
             .collect();
-        self.repeat_new_folders(&events);
+        self.report_new_folders_again(&events);
         let is_poll = events.is_empty() || self.last_poll.elapsed() >= polling;
         if self.note_lost_watches(&events)
             || is_poll
@@ -126,7 +127,7 @@ impl Watch {
                 .any(|event| event.as_ref().map_or(true, Event::need_rescan))
         {
             self.last_poll = Instant::now();
-            self.watch_the_rest();
+            self.retry_unwatched();
             return None;
         }
         let mut paths: Vec<_> = events
@@ -140,7 +141,7 @@ impl Watch {
     }
 
     /// A new folder is announced before it is watched, and a file made in between sends no event.
-    fn repeat_new_folders(&self, events: &[notify::Result<Event>]) {
+    fn report_new_folders_again(&self, events: &[notify::Result<Event>]) {
         let created = events.iter().flatten().filter(|event| {
             matches!(
                 event.kind,

@@ -6,18 +6,18 @@ use std::path::Path;
 
 use crate::Error;
 
-/// Who may read a file that did not exist before. One that did keeps its permissions.
+/// Who may read a new file. A file that is replaced keeps its permissions.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Readers {
+pub enum Access {
     Usual,
     OwnerOnly,
 }
 
-pub fn write_atomically(path: &Path, bytes: &[u8], readers: Readers) -> Result<(), Error> {
-    replace(path, bytes, readers).map_err(|source| Error::writing(path, source))
+pub fn write_atomically(path: &Path, bytes: &[u8], access: Access) -> Result<(), Error> {
+    replace(path, bytes, access).map_err(|source| Error::writing(path, source))
 }
 
-fn replace(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
     let earlier = path.metadata().ok();
     // A device, such as /dev/stdout, must be written to and not replaced.
     if earlier.as_ref().is_some_and(|found| !found.is_file()) {
@@ -34,9 +34,9 @@ fn replace(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<()> {
         .filter(|folder| !folder.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
-    let mut file = match readers {
-        Readers::Usual => tempfile::Builder::new().make_in(folder, |path| File::create_new(path)),
-        Readers::OwnerOnly => tempfile::NamedTempFile::new_in(folder),
+    let mut file = match access {
+        Access::Usual => tempfile::Builder::new().make_in(folder, |path| File::create_new(path)),
+        Access::OwnerOnly => tempfile::NamedTempFile::new_in(folder),
     }?;
     if let Some(permissions) = permissions {
         file.as_file().set_permissions(permissions)?;

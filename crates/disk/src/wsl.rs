@@ -94,7 +94,7 @@ fn output_by(command: &mut Command, deadline: Instant) -> Option<Vec<u8>> {
             _ => return Some(Vec::new()),
         }
     }
-    // It fails only if the program has just ended.
+    // Killing fails only if the program has just ended.
     let _ = child.kill();
     spawn(move || child.wait());
     None

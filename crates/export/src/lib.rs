@@ -7,7 +7,6 @@ mod markup;
 
 mod page;
 pub mod review;
-pub mod saving;
 pub mod spreadsheet;
 pub mod tables;
 mod worksheet;

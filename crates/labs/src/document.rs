@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use ctxview_core::mask::Privacy;
 use ctxview_disk::phrases;
+use ctxview_disk::saving::Inputs;
 use ctxview_disk::user_folders::expand;
 use ctxview_export::review::{Review, Words};
-use ctxview_export::saving::Inputs;
 use ctxview_export::{Assets, Export, ExportRequest};
 use ctxview_lesson::{Frozen, Plan};
 use ctxview_session::Session;

@@ -2,7 +2,6 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
-use std::fmt;
 use std::sync::Arc;
 
 use ctxview_core::Analysis;
@@ -62,13 +61,12 @@ impl Filler<'_> {
                 Piece::Words(words) => Ok(words.to_owned()),
                 Piece::Placeholder(placeholder) => self
                     .value_of(&placeholder, state)
-                    .map(|value| value.to_string())
                     .map_err(|fault| format!("`{}` has no value: {fault}", placeholder.source)),
             });
         words.collect()
     }
 
-    fn value_of(&self, placeholder: &Placeholder, state: &ViewState) -> Result<Value, Fault> {
+    fn value_of(&self, placeholder: &Placeholder, state: &ViewState) -> Result<String, Fault> {
         let key = placeholder.session.or(state.session.as_deref());
         let key = key.unwrap_or(FIRST_SESSION);
         let (analysis, lab) = (self.sessions.iter().zip(&self.labs))
@@ -94,40 +92,16 @@ impl Filler<'_> {
     }
 }
 
-enum Value {
-    /// Follows from the provider's numbers alone.
-    Reported(Tokens),
-    Estimate(Tokens),
-    Share {
-        part: Tokens,
-        whole: Tokens,
-    },
-    /// A call's number, or a count.
-    Plain(usize),
-}
-
-impl Value {
-    fn tokens(tokens: Tokens, is_reported: bool) -> Self {
-        if is_reported {
-            Self::Reported(tokens)
-        } else {
-            Self::Estimate(tokens)
-        }
+/// Only a number that follows from the provider's own goes without a ≈.
+fn total(tokens: Tokens, is_reported: bool) -> String {
+    match is_reported {
+        true => tokens.to_string(),
+        false => estimate(tokens),
     }
 }
 
-impl fmt::Display for Value {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Reported(tokens) => write!(out, "{tokens}"),
-            Self::Estimate(tokens) => write!(out, "≈{tokens}"),
-            Self::Plain(number) => write!(out, "{number}"),
-            Self::Share { part, whole } => match 100.0 * part.0 as f64 / whole.0.max(1) as f64 {
-                percent if percent > 0.0 && percent < 1.0 => write!(out, "<1%"),
-                percent => write!(out, "≈{}%", percent.round()),
-            },
-        }
-    }
+fn estimate(tokens: Tokens) -> String {
+    format!("≈{tokens}")
 }
 
 /// The call that a placeholder is about.
@@ -140,7 +114,7 @@ struct Target<'a> {
 }
 
 impl Target<'_> {
-    fn value_of(&self, quantity: &Quantity) -> Result<Value, Fault> {
+    fn value_of(&self, quantity: &Quantity) -> Result<String, Fault> {
         let Self {
             analysis, index, ..
         } = *self;
@@ -148,64 +122,65 @@ impl Target<'_> {
         let (account, calls) = (&accounts[index], accounts.len());
         let is_reported = |index: usize| thread.calls()[index].reported_tokens().is_some();
         let growth = account.growth;
-        let share = |part| Value::Share {
-            part,
-            whole: account.tokens,
+        let share = |part: Tokens| match 100.0 * part.0 as f64 / account.tokens.0.max(1) as f64 {
+            percent if percent > 0.0 && percent < 1.0 => "<1%".to_owned(),
+            percent => format!("≈{}%", percent.round()),
         };
+        let call_number = |index: usize| (index + 1).to_string();
         Ok(match quantity {
-            Quantity::Tokens => Value::tokens(account.tokens, is_reported(index)),
-            Quantity::New => Value::tokens(growth.new, growth.reported),
-            Quantity::SentAgain => Value::tokens(growth.sent_again, growth.reported),
-            Quantity::Removed => Value::Estimate(growth.removed),
+            Quantity::Tokens => total(account.tokens, is_reported(index)),
+            Quantity::New => total(growth.new, growth.reported),
+            Quantity::SentAgain => total(growth.sent_again, growth.reported),
+            Quantity::Removed => estimate(growth.removed),
             Quantity::Free => {
                 // A window that the user declares does not change what the author wrote.
                 let limits = limits(thread, accounts, analysis.models(), None);
                 let limit = limits[index].ok_or("no limit is known; give a `window`")?;
-                Value::tokens(limit.free, is_reported(index))
+                total(limit.free, is_reported(index))
             }
             Quantity::SentSoFar => {
                 let are_reported = (0..=index).all(is_reported);
-                Value::tokens(account.sent_so_far, are_reported)
+                total(account.sent_so_far, are_reported)
             }
-            Quantity::Cached => Value::Estimate(account.unchanged),
-            Quantity::Typed => Value::Estimate(account.typed),
+            Quantity::Cached => estimate(account.unchanged),
+            Quantity::Typed => estimate(account.typed),
             Quantity::TypedShare => share(account.typed),
             Quantity::Messages => {
                 let sequence = thread.sequences().at(index);
                 let blocks = sequence.iter().map(|id| thread.block(*id));
-                Value::Plain(count_messages(None, blocks))
+                count_messages(None, blocks).to_string()
             }
-            Quantity::Labels => Value::Estimate(account.tally.role_labels),
-            Quantity::Calls => Value::Plain(calls),
+            Quantity::Labels => estimate(account.tally.role_labels),
+            Quantity::Calls => calls.to_string(),
             Quantity::Peak => {
                 let size = |index: &usize| accounts[*index].tokens;
                 let largest = (0..calls).max_by_key(size).unwrap_or(index);
-                Value::tokens(size(&largest), is_reported(largest))
+                total(size(&largest), is_reported(largest))
             }
-            Quantity::Size(names) => Value::Estimate(self.size(names)?),
+            Quantity::Size(names) => estimate(self.size(names)?),
             Quantity::Share(names) => share(self.size(names)?),
-            Quantity::Position(name) => Value::Estimate(self.position(name)?.tokens_before),
-            Quantity::ToFrontier(name) => Value::Estimate(self.position(name)?.tokens_to_frontier),
+            Quantity::Position(name) => estimate(self.position(name)?.tokens_before),
+            Quantity::ToFrontier(name) => estimate(self.position(name)?.tokens_to_frontier),
             Quantity::Leaves(name) => {
                 let (id, presence) = (self.block(name)?, analysis.presence());
                 let first = presence.first_call(id).unwrap_or(calls);
                 let gone = (first..calls).find(|call| !presence.carries(id, *call));
-                Value::Plain(gone.ok_or("the block never leaves; reword the step")? + 1)
+                call_number(gone.ok_or("the block never leaves; reword the step")?)
             }
-            Quantity::Paid(names) => Value::Estimate(self.paid(names)?),
-            Quantity::AlwaysOn(names) => Value::Estimate(self.size(names)? * calls),
+            Quantity::Paid(names) => estimate(self.paid(names)?),
+            Quantity::AlwaysOn(names) => estimate(self.size(names)? * calls),
             Quantity::Overflow(window) => {
                 let over = accounts.iter().position(|it| it.tokens > *window);
-                Value::Plain(over.ok_or("no call is that large; give a smaller number")? + 1)
+                call_number(over.ok_or("no call is that large; give a smaller number")?)
             }
             Quantity::Goes(strategy) => {
                 let lane = self.lane(*strategy);
                 let gone = lane.and_then(|lane| lane.simulation.fate?.goes_at);
-                Value::Plain(gone.ok_or("the phrase never goes; check it and the `budget`")? + 1)
+                call_number(gone.ok_or("the phrase never goes; check it and the `budget`")?)
             }
             Quantity::Misses(strategy) => {
                 let lane = self.lane(*strategy);
-                Value::Plain(lane.map_or(0, |lane| lane.score.misses))
+                lane.map_or(0, |lane| lane.score.misses).to_string()
             }
         })
     }

@@ -1,4 +1,5 @@
-//! A lesson as its file spells it. What has its usual value is not written.
+//! A lesson as its file spells it. A field may be left out, and is not written while it has its
+//! default value, unless it is marked `skip_apply`.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,6 +10,7 @@ use ctxview_core::model::{
 use ctxview_views::{Panel, Template};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_with::apply;
 
 use crate::Fault;
 use crate::step::{Against, EvictionTab, Lens, LoopStage, Step, StepView, ViewState};
@@ -17,86 +19,71 @@ pub(crate) const VERSION: u64 = 1;
 /// What steps and placeholders call a lesson's first session.
 pub(crate) const FIRST_SESSION: &str = "main";
 
+#[apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LessonFile {
+    #[serde_with(skip_apply)]
     pub ctxview_lesson: u64,
+    #[serde_with(skip_apply)]
     pub title: String,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub description: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub name: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub model: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub window: Option<Tokens>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub reply_reserve: Option<Tokens>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub unsent_files: Vec<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub log: Vec<Value>,
     /// By model.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub recorded_windows: BTreeMap<String, Tokens>,
+    #[serde_with(skip_apply)]
     pub blocks: Vec<BlockEntry>,
+    #[serde_with(skip_apply)]
     pub calls: Vec<CallEntry>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub sessions: Vec<SessionEntry>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub steps: Vec<StepEntry>,
 }
 
-/// A further session. What it leaves out, it takes from the first.
+/// A further session. A field that is left out has the first session's value.
+#[apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SessionEntry {
+    #[serde_with(skip_apply)]
     pub id: String,
+    #[serde_with(skip_apply)]
     pub name: String,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub sub_agent: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub model: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub window: Option<Tokens>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub reply_reserve: Option<Tokens>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub unsent_files: Option<Vec<String>>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub log: Option<Vec<Value>>,
+    #[serde_with(skip_apply)]
     pub calls: Vec<CallEntry>,
 }
 
+#[apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BlockEntry {
+    #[serde_with(skip_apply)]
     pub id: String,
+    #[serde_with(skip_apply)]
     pub role: Role,
+    #[serde_with(skip_apply)]
     pub category: Category,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub name: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub origin: Option<Origin>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub cause: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub tool_call_id: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub deferred: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub opens_message: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub line: Option<u32>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub tokens: Option<Tokens>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub source: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub owner: Option<Owner>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub frozen: Option<FrozenBlock>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub text: Value,
 }
 
@@ -128,106 +115,81 @@ impl BlockEntry {
 }
 
 /// What a reader knew of a block, and an author leaves to be worked out.
+#[apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FrozenBlock {
+    #[serde_with(skip_apply)]
     pub evidence: Evidence,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub content: Content,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub subject: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub mark: Option<Category>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub replaces: Option<String>,
-    /// A model of the family that counted it, where that is not the session's.
-    #[serde(default, skip_serializing_if = "is_default")]
+    /// A model of the family that counted the block, where that is not the session's.
     pub counted_as: Option<String>,
+    #[serde_with(skip_apply)]
     pub keys: Keys,
 }
 
 /// What a reader knew of a call.
+#[apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FrozenCall {
+    #[serde_with(skip_apply)]
     pub prompt: u32,
+    #[serde_with(skip_apply)]
     pub fidelity: Fidelity,
     /// From 1.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub follows: Option<u32>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub kind: CallKind,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub model: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub reply_reserve: Option<Tokens>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub inherited: bool,
-    /// Of its compaction.
-    #[serde(default, skip_serializing_if = "is_default")]
+    /// Whether the call's compaction was automatic.
     pub automatic: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub swept: Vec<String>,
 }
 
+#[apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CallEntry {
     /// The whole sequence to start from, in place of the previous call's and its reply.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub blocks: Option<Vec<String>>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub remove: Vec<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub add: Vec<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub reply: Vec<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub compaction: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub reported_tokens: Option<Tokens>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub missing: Vec<Missing>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub frozen: Option<FrozenCall>,
 }
 
+#[apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StepEntry {
-    #[serde(default, skip_serializing_if = "is_default")]
     pub session: Option<String>,
+    #[serde_with(skip_apply)]
     pub call: u32,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub view: StepView,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub lens: Lens,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub layer: Option<u8>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub template: Template,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub panel: Panel,
-    #[serde(default, rename = "loop", skip_serializing_if = "is_default")]
+    #[serde(rename = "loop")]
     pub loop_stage: Option<LoopStage>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub find: Vec<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub budget: Option<Tokens>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub tab: EvictionTab,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub against: Option<AgainstEntry>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub highlight: Vec<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub select: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub question: Option<String>,
+    #[serde_with(skip_apply)]
     pub caption: String,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub detail: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub notes: Option<String>,
 }
 

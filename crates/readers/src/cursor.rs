@@ -5,17 +5,37 @@ use std::path::Path;
 
 use ctxview_core::model::Problem;
 
+use crate::database::Database;
 use crate::decode::{self, LARGEST_FILE, LONGEST_LINE};
 use crate::error::Error;
+use crate::files::LogLocation;
 use crate::format::{Format, Formats};
 use crate::framing::{self, Framing, Record};
 
 /// How much of the start and of the end of what was read is compared, to notice a rewritten file.
-const WITNESS_BYTES: u64 = 512;
+const EDGE_BYTES: u64 = 512;
 const BUFFER_BYTES: usize = 64 * 1024;
 const FIRST_SAMPLE_BYTES: u64 = 16 * 1024;
 /// A JSON document tells its format only once it is read whole.
 const LARGEST_SAMPLE_BYTES: u64 = LONGEST_LINE + 1;
+
+/// What a log is read into: its threads, or only their outlines.
+pub trait Sink: Sized {
+    fn start(format: &'static Format, log: &LogLocation) -> Self;
+
+    /// `id` is the thread that is wanted.
+    fn of_database(formats: Formats, database: &Database, id: Option<&str>) -> Result<Self, Error>;
+
+    fn take(&mut self, record: Result<Record, Problem>);
+
+    /// Called when the records at hand are used up.
+    fn pause(&mut self) {}
+
+    /// Whether appended records can be taken. If not, a changed log is read from its start.
+    fn can_read_on(&self) -> bool {
+        true
+    }
+}
 
 /// How far a log has been read.
 pub struct RecordCursor {
@@ -24,7 +44,8 @@ pub struct RecordCursor {
     offset: u64,
     /// The line that `offset` is on.
     line: u32,
-    witnesses: Vec<u8>,
+    /// The first and the last bytes that were read.
+    edges: Vec<u8>,
     has_unfinished_line: bool,
 }
 
@@ -35,7 +56,7 @@ impl RecordCursor {
             is_encoded,
             offset: 0,
             line: 1,
-            witnesses: Vec::new(),
+            edges: Vec::new(),
             has_unfinished_line: false,
         }
     }
@@ -57,7 +78,7 @@ impl RecordCursor {
 
     /// Whether what was read is still there, so that reading can go on after it.
     pub fn can_read_on(&self, file: &mut (impl Read + Seek)) -> bool {
-        self.is_plain() && witnesses(file, self.offset).is_ok_and(|found| found == self.witnesses)
+        self.is_plain() && edges(file, self.offset).is_ok_and(|found| found == self.edges)
     }
 
     /// Reads up to byte `length` of the file. Past a limit, the error's kind is `FileTooLarge`.
@@ -65,7 +86,19 @@ impl RecordCursor {
         &mut self,
         file: &mut (impl Read + Seek),
         length: u64,
-        take: &mut dyn FnMut(Result<Record, Problem>),
+        sink: &mut impl Sink,
+    ) -> io::Result<()> {
+        let outcome = self.read_to(file, length, sink);
+        // The records before an error count too.
+        sink.pause();
+        outcome
+    }
+
+    fn read_to(
+        &mut self,
+        file: &mut (impl Read + Seek),
+        length: u64,
+        sink: &mut impl Sink,
     ) -> io::Result<()> {
         check_size(length)?;
         file.seek(SeekFrom::Start(self.offset))?;
@@ -74,12 +107,12 @@ impl RecordCursor {
             // Measuring first makes the refusal quick, and keeps what is refused out of memory.
             check_size(decoded_length(rest)?)?;
             file.rewind()?;
-            return match self.read_from(decode::decoded(file.take(length))?, take) {
+            return match self.read_from(decode::decoded(file.take(length))?, sink) {
                 Err(error) if error.kind() != io::ErrorKind::FileTooLarge => {
                     let message = format!(
                         "the compressed data breaks off here ({error}); get a whole copy of the file"
                     );
-                    take(Err(Problem {
+                    sink.take(Err(Problem {
                         line: Some(self.line),
                         message,
                     }));
@@ -88,23 +121,19 @@ impl RecordCursor {
                 outcome => outcome,
             };
         }
-        self.read_from(BufReader::with_capacity(BUFFER_BYTES, rest), take)?;
-        self.witnesses = witnesses(file, self.offset)?;
+        self.read_from(BufReader::with_capacity(BUFFER_BYTES, rest), sink)?;
+        self.edges = edges(file, self.offset)?;
         Ok(())
     }
 
-    fn read_from(
-        &mut self,
-        mut input: impl BufRead,
-        take: &mut dyn FnMut(Result<Record, Problem>),
-    ) -> io::Result<()> {
+    fn read_from(&mut self, mut input: impl BufRead, sink: &mut impl Sink) -> io::Result<()> {
         let mut bytes = Vec::new();
         if self.framing == Framing::Document {
             let length = input.take(LONGEST_LINE + 1).read_to_end(&mut bytes)?;
             if length as u64 > LONGEST_LINE {
                 return Err(long_document());
             }
-            framing::document_records(&bytes).for_each(take);
+            framing::document_records(&bytes).for_each(|record| sink.take(record));
             return Ok(());
         }
         self.has_unfinished_line = false;
@@ -119,7 +148,7 @@ impl RecordCursor {
                 break;
             }
             if !record.is_empty() {
-                take(Ok(Record {
+                sink.take(Ok(Record {
                     line: self.line,
                     bytes: record,
                 }));
@@ -237,8 +266,8 @@ fn too_large(limit: String) -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, limit)
 }
 
-fn witnesses(file: &mut (impl Read + Seek), offset: u64) -> io::Result<Vec<u8>> {
-    let length = WITNESS_BYTES.min(offset);
+fn edges(file: &mut (impl Read + Seek), offset: u64) -> io::Result<Vec<u8>> {
+    let length = EDGE_BYTES.min(offset);
     let mut bytes = Vec::new();
     for start in [0, offset - length] {
         file.seek(SeekFrom::Start(start))?;

@@ -33,7 +33,7 @@ mod record;
 mod wire;
 mod workshop;
 
-pub use cursor::{RecordCursor, detect_format};
+pub use cursor::{RecordCursor, Sink, detect_format};
 pub use error::Error;
 pub use files::{Entry, FileSystem, LogLocation, Metadata};
 pub use format::{Format, Formats, Places, Reader, Skimmer};

@@ -10,7 +10,7 @@ use ctxview_core::model::{Problem, Thread};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::cursor::detect_format;
+use crate::cursor::{Sink, detect_format};
 use crate::database::{Database, Tables};
 use crate::error::Error;
 use crate::files::LogLocation;
@@ -39,26 +39,9 @@ pub struct Reading {
     unread: Vec<Line<Value>>,
 }
 
-impl Reading {
-    /// Reads a whole log that is in memory, in any encoding.
-    pub fn of_bytes(formats: Formats, log: &LogLocation, bytes: &[u8]) -> Result<Self, Error> {
-        let mut file = Cursor::new(bytes);
-        let (format, mut cursor) = detect_format(formats, &log.path, &mut file)?;
-        let mut reading = Self::start(format, log);
-        cursor
-            .read_on(&mut file, bytes.len() as u64, &mut |it| reading.take(it))
-            .map_err(|error| Error::reading(&log.path, error))?;
-        reading.pause();
-        reading.problems.extend(cursor.unfinished_line());
-        Ok(reading)
-    }
-
+impl Sink for Reading {
     /// Reads the thread `id`. Without an id, the thread is the newest that is no sub-agent.
-    pub fn of_database(
-        formats: Formats,
-        database: &Database,
-        id: Option<&str>,
-    ) -> Result<Self, Error> {
+    fn of_database(formats: Formats, database: &Database, id: Option<&str>) -> Result<Self, Error> {
         let id = match id {
             Some(id) => Some(id.to_owned()),
             None => {
@@ -82,9 +65,44 @@ impl Reading {
         Ok(Self::new(format, Box::<Finished>::default(), Vec::new()))
     }
 
-    /// For a log that arrives in parts: [`take`](Self::take) each record, then [`pause`](Self::pause).
-    pub fn start(format: &'static Format, log: &LogLocation) -> Self {
+    fn start(format: &'static Format, log: &LogLocation) -> Self {
         Self::new(format, (format.reader)(log), Vec::new())
+    }
+
+    fn take(&mut self, record: Result<Record, Problem>) {
+        self.unparsed.push(record.map(|Record { line, bytes }| {
+            let start = self.bytes.len();
+            self.bytes.extend_from_slice(bytes);
+            (line, start..self.bytes.len())
+        }));
+        if self.bytes.len() >= BATCH_BYTES || self.unparsed.len() >= BATCH_RECORDS {
+            self.advance();
+        }
+    }
+
+    fn pause(&mut self) {
+        self.advance();
+        self.advance();
+        self.bytes = Vec::new();
+        self.reader.pause();
+    }
+
+    fn can_read_on(&self) -> bool {
+        self.reader.can_read_on()
+    }
+}
+
+impl Reading {
+    /// Reads a whole log that is in memory, in any encoding.
+    pub fn of_bytes(formats: Formats, log: &LogLocation, bytes: &[u8]) -> Result<Self, Error> {
+        let mut file = Cursor::new(bytes);
+        let (format, mut cursor) = detect_format(formats, &log.path, &mut file)?;
+        let mut reading = Self::start(format, log);
+        cursor
+            .read_on(&mut file, bytes.len() as u64, &mut reading)
+            .map_err(|error| Error::reading(&log.path, error))?;
+        reading.problems.extend(cursor.unfinished_line());
+        Ok(reading)
     }
 
     fn new(format: &'static Format, reader: Box<dyn Reader>, problems: Vec<Problem>) -> Self {
@@ -97,30 +115,6 @@ impl Reading {
             unparsed: Vec::new(),
             unread: Vec::new(),
         }
-    }
-
-    pub fn take(&mut self, record: Result<Record, Problem>) {
-        self.unparsed.push(record.map(|Record { line, bytes }| {
-            let start = self.bytes.len();
-            self.bytes.extend_from_slice(bytes);
-            (line, start..self.bytes.len())
-        }));
-        if self.bytes.len() >= BATCH_BYTES || self.unparsed.len() >= BATCH_RECORDS {
-            self.advance();
-        }
-    }
-
-    /// Brings the threads up to date with every record taken so far.
-    pub fn pause(&mut self) {
-        self.advance();
-        self.advance();
-        self.bytes = Vec::new();
-        self.reader.pause();
-    }
-
-    /// Whether appended records can be taken. If not, a changed log is read from its start.
-    pub fn can_read_on(&self) -> bool {
-        self.reader.can_read_on()
     }
 
     /// Frees what the reader keeps only in order to read on, which is about half of its memory.

@@ -12,7 +12,7 @@ use ctxview_core::model::{
 };
 use ctxview_core::text::excerpt;
 use ctxview_readers::database::Database;
-use ctxview_readers::{FORMATS, LogLocation, Reading, database_outlines};
+use ctxview_readers::{FORMATS, LogLocation, Reading, Sink, database_outlines};
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/samples");
 const LONGEST_TEXT: usize = 60;

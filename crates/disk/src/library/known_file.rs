@@ -4,17 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ctxview_core::model::Problem;
-use ctxview_lesson::FORMATS;
 use ctxview_readers::database::Database;
 use ctxview_readers::framing::Record;
 use ctxview_readers::{
-    Error, Format, LogLocation, Outline, Skimmer, database_format, database_outlines,
+    Error, Format, Formats, LogLocation, Outline, Sink, Skimmer, database_format, database_outlines,
 };
 
 use crate::discovery::may_be_log;
-use crate::files::Disk;
-use crate::follower::{Follower, Sink};
-use crate::stamp::Stamp;
+use crate::files::{Disk, Stamp};
+use crate::follower::Follower;
 
 pub struct Skimming {
     pub format: &'static Format,
@@ -40,11 +38,11 @@ impl Sink for Skimming {
         }
     }
 
-    fn of_database(database: &Database, _: Option<&str>) -> Result<Self, Error> {
+    fn of_database(formats: Formats, database: &Database, _: Option<&str>) -> Result<Self, Error> {
         Ok(Self {
-            format: database_format(&FORMATS, database)?,
+            format: database_format(formats, database)?,
             skimmer: None,
-            of_database: database_outlines(&FORMATS, database)?,
+            of_database: database_outlines(formats, database)?,
         })
     }
 }

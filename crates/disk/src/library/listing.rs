@@ -9,7 +9,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::ReadError;
-use crate::stamp::Stamp;
+use crate::files::Stamp;
 use ctxview_session::ThreadRef;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

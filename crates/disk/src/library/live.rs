@@ -15,7 +15,7 @@ use crate::Watch;
 use crate::shares::share_of;
 
 /// How long a share may stay silent before the listing says so.
-const PATIENCE: Duration = Duration::from_secs(15);
+const SHARE_TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Debug, PartialEq)]
 pub enum ListingUpdate {
@@ -45,14 +45,14 @@ struct Worker {
 /// Sends the places, and a listing after each batch of files and each change, while `places` is open.
 pub async fn keep_listing(places: watch::Receiver<Vec<PathBuf>>, send: impl FnMut(ListingUpdate)) {
     let start = |worker: Worker| drop(tokio::spawn(worker.run()));
-    merge_groups(places, send, start, PATIENCE).await;
+    merge_groups(places, send, start, SHARE_TIMEOUT).await;
 }
 
 async fn merge_groups(
     mut places: watch::Receiver<Vec<PathBuf>>,
     mut send: impl FnMut(ListingUpdate),
     mut start: impl FnMut(Worker),
-    patience: Duration,
+    timeout: Duration,
 ) {
     let reported = Arc::new(Notify::new());
     let mut groups: BTreeMap<Option<String>, Group> = BTreeMap::new();
@@ -67,7 +67,7 @@ async fn merge_groups(
                 None => _ = groups.insert(share, Group::start(roots, &reported, &mut start)),
             }
         }
-        let mut overdue = Some(Instant::now() + patience);
+        let mut overdue = Some(Instant::now() + timeout);
         loop {
             tokio::select! {
                 biased;
@@ -80,7 +80,7 @@ async fn merge_groups(
                     overdue = None;
                 }
             }
-            let (listing, unread) = merged(&groups, patience);
+            let (listing, unread) = merged(&groups, timeout);
             send(ListingUpdate::Listing { listing, unread });
         }
     }
@@ -95,7 +95,7 @@ fn by_share(roots: &[PathBuf]) -> BTreeMap<Option<String>, Vec<PathBuf>> {
     groups
 }
 
-fn merged(groups: &BTreeMap<Option<String>, Group>, patience: Duration) -> Report {
+fn merged(groups: &BTreeMap<Option<String>, Group>, timeout: Duration) -> Report {
     let (mut all, mut all_unread) = Report::default();
     for (share, group) in groups {
         match (&*group.report.borrow(), share) {
@@ -104,7 +104,7 @@ fn merged(groups: &BTreeMap<Option<String>, Group>, patience: Duration) -> Repor
                 all.problems.extend_from_slice(&listing.problems);
                 all_unread += unread;
             }
-            (None, Some(share)) if group.started.elapsed() >= patience => {
+            (None, Some(share)) if group.started.elapsed() >= timeout => {
                 all.problems.push(FileProblem {
                     path: share.clone(),
                     message: format!("{share} does not answer. Its sessions appear once it does."),
@@ -213,8 +213,8 @@ mod tests {
                 tokio::spawn(worker.run());
             }
         };
-        let patience = Duration::from_millis(100);
-        tokio::spawn(merge_groups(listed, send, start_if_local, patience));
+        let timeout = Duration::from_millis(100);
+        tokio::spawn(merge_groups(listed, send, start_if_local, timeout));
 
         let listing = listing_with(&mut updates, (1, 1)).await;
         assert_eq!(listing.problems[0].path, r"\\wsl$\stuck");

@@ -4,7 +4,7 @@ mod known_file;
 mod listing;
 mod live;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -16,8 +16,7 @@ use self::listing::{entry, link_parents, problem};
 pub use self::live::{ListingUpdate, keep_listing};
 use crate::ReadError;
 use crate::discovery::{files_under, is_named_like_a_log};
-use crate::files::is_skipped;
-use crate::stamp::Stamp;
+use crate::files::{Stamp, is_skipped};
 
 /// The first batch of a scan, which fills a screen. Each later one is four times the one before.
 const FIRST_BATCH_BYTES: u64 = 8 << 20;
@@ -26,7 +25,7 @@ const BYTES_PER_FILE: u64 = 64 << 10;
 
 #[derive(Default)]
 pub struct Library {
-    roots: Vec<PathBuf>,
+    roots: HashSet<PathBuf>,
     files: BTreeMap<PathBuf, KnownFile>,
     folder_problems: Vec<FileProblem>,
     /// What a scan has found and not yet read, the newest last.
@@ -36,7 +35,7 @@ pub struct Library {
 }
 
 impl Library {
-    /// For files whose reading may hang, which would stall everything else on the shared threads.
+    /// For files whose reading may hang, which would stall the shared thread pool.
     fn with_own_threads() -> Self {
         Self {
             own_threads: ThreadPoolBuilder::new().build().ok(),
@@ -53,7 +52,7 @@ impl Library {
 
     /// Finds the files of a scan, and leaves the new ones for [`scan_on`](Self::scan_on) to read.
     pub fn begin_scan(&mut self, roots: &[PathBuf]) {
-        self.roots = roots.to_vec();
+        self.roots = roots.iter().cloned().collect();
         self.folder_problems.clear();
         let mut found = BTreeSet::new();
         for file in roots.iter().flat_map(|root| files_under(root)) {
@@ -91,14 +90,15 @@ impl Library {
 
     /// Looks again at some files or folders under the roots.
     pub fn rescan(&mut self, changed: &[PathBuf]) {
-        let is_affected = |path: &Path| changed.iter().any(|changed| path.starts_with(changed));
+        let changed: HashSet<_> = changed.iter().map(PathBuf::as_path).collect();
+        let is_affected = |path: &Path| path.ancestors().any(|above| changed.contains(above));
         self.files
             .retain(|path, _| !is_affected(path) || path.exists());
-        let is_listed = |path: &&PathBuf| {
-            self.roots.iter().any(|root| {
-                path.strip_prefix(root)
-                    .is_ok_and(|below| !is_skipped(below))
-            })
+        let is_listed = |path: &&&Path| {
+            let roots = path.ancestors().filter(|above| self.roots.contains(*above));
+            roots
+                .flat_map(|root| path.strip_prefix(root))
+                .any(|below| !is_skipped(below))
         };
         let mut found: BTreeSet<_> = changed
             .iter()
@@ -133,8 +133,8 @@ impl Library {
     }
 
     /// Whether a newer or handier form of the same log lies beside it: `a.jsonl` for `a.json` or `a.jsonl.zst`.
-    fn has_twin(&self, path: &Path) -> bool {
-        let twin = match path.extension().and_then(|extension| extension.to_str()) {
+    fn has_better_copy(&self, path: &Path) -> bool {
+        let copy = match path.extension().and_then(|extension| extension.to_str()) {
             Some("zst" | "gz") => path.with_extension(""),
             Some("json") => path.with_extension("jsonl"),
             _ => return false,
@@ -149,7 +149,7 @@ impl Library {
                 .next()?
                 .key
         };
-        key_of(&twin).is_some_and(|key| Some(key) == key_of(path))
+        key_of(&copy).is_some_and(|key| Some(key) == key_of(path))
     }
 
     pub fn listing(&self) -> Listing {
@@ -163,7 +163,7 @@ impl Library {
                 (Some(error), _) if self.is_worth_reporting(path, error) => {
                     listing.problems.push(problem(path, error))
                 }
-                (None, Some(skimmer)) if !self.has_twin(path) => {
+                (None, Some(skimmer)) if !self.has_better_copy(path) => {
                     let format = skimmer.format;
                     for outline in skimmer.outlines() {
                         listing
@@ -182,7 +182,7 @@ impl Library {
 
     /// A folder is full of files that never were sessions, and a new log is empty at first.
     fn is_worth_reporting(&self, path: &Path, error: &ReadError) -> bool {
-        self.roots.iter().any(|root| root == path)
+        self.roots.contains(path)
             || match error {
                 ReadError::Empty(_) | ReadError::NotFound(_) => false,
                 ReadError::UnknownFormat { .. } | ReadError::Damaged { .. } => {

@@ -1,30 +1,19 @@
 //! The test that all readers share.
 
-use std::collections::BTreeSet;
 use std::io::Write;
 
+use ctxview_core::Analysis;
+use ctxview_core::mask::{Mask, Privacy};
 use ctxview_core::model::{Block, Call};
 use ctxview_core::model_table::ModelTable;
 use ctxview_disk::open_log;
-use ctxview_lesson::FORMATS;
+use ctxview_lesson::{Plan, freeze};
 use ctxview_session::{Log, ThreadRef};
 use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::invariants::{assert_sound, assert_well_formed};
 use crate::samples::{Sample, Store};
-
-#[test]
-fn every_format_has_a_sample() {
-    let samples = Sample::all();
-    let sampled: BTreeSet<_> = samples.iter().map(Sample::format).collect();
-    // A dump of raw bodies is a folder and no file, so its own tests build one.
-    let formats = FORMATS
-        .iter()
-        .map(|format| format.name)
-        .filter(|name| *name != "raw-bodies");
-    assert_eq!(sampled, formats.collect());
-}
 
 #[test]
 fn the_models_invariants_hold() {
@@ -40,6 +29,21 @@ fn the_models_invariants_hold() {
             assert_eq!(session.format(), sample.format());
             assert_sound(&session, &ModelTable::bundled());
             assert_well_formed(session.thread());
+        }
+    }
+}
+
+#[test]
+fn a_frozen_lesson_has_the_accounts_of_its_source_whatever_becomes_of_the_text() {
+    let models = ModelTable::bundled().into();
+    for sample in Sample::all() {
+        let logs = sample.store().sessions();
+        let longest = logs.iter().max_by_key(|log| log.thread().calls().len());
+        let source = [Analysis::of(longest.unwrap().thread(), &models)];
+        for privacy in [Privacy::Structure, Privacy::Masked] {
+            let frozen = freeze(&source, &Plan::whole(privacy), &Mask::new(privacy, &[])).unwrap();
+            let copy = Analysis::of(frozen.reading.thread(None).unwrap(), &models);
+            assert_eq!(copy.accounts(), source[0].accounts(), "{}", sample.name);
         }
     }
 }
@@ -61,18 +65,18 @@ fn assert_follows(sample: &Sample, store: &Store, steps: impl Iterator<Item = bo
     let mut followers: Vec<Option<Log>> = ids.iter().map(|_| None).collect();
     for is_at_a_seam in steps {
         for (id, follower) in ids.iter().zip(&mut followers) {
-            let is_current = follower
-                .as_mut()
-                .is_some_and(|follower| follower.refresh().is_ok());
-            if let Some(fresh) = is_at_a_seam.then(|| open(id).ok()).flatten() {
-                match follower {
-                    Some(follower) => assert!(
-                        is_current && follower.thread() == fresh.thread(),
-                        "{} differs on the way",
-                        sample.name
-                    ),
-                    None => *follower = Some(fresh),
-                }
+            let refreshed = follower.as_mut().map(Log::refresh);
+            if let Some(Err(error)) = refreshed {
+                panic!("{} cannot be followed: {error}", sample.name);
+            }
+            match (is_at_a_seam.then(|| open(id)), follower) {
+                (Some(fresh), Some(follower)) => assert!(
+                    follower.thread() == fresh.unwrap().thread(),
+                    "{} differs on the way",
+                    sample.name
+                ),
+                (Some(fresh), none) => *none = fresh.ok(),
+                (None, _) => {}
             }
         }
     }

@@ -2,31 +2,25 @@
 
 use std::collections::HashSet;
 
-use ctxview_core::account::{accounts, count_messages, label_tokens};
-use ctxview_core::count::Counts;
+use ctxview_core::Analysis;
+use ctxview_core::layout::Layout;
 use ctxview_core::model::{BlockId, CallKind, Category, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
-use ctxview_evict::{Fact, Options, Simulator, StrategyName};
+use ctxview_evict::{Fact, Options, Run, Simulator, StrategyName};
 use ctxview_session::Log;
-use ctxview_views::{BlockDetail, EvictionLab, EvictionQuery, EvictionView, SessionView};
+use ctxview_views::{BlockDetail, EvictionLab, EvictionQuery, SessionView};
 
 /// These hold even of a damaged log.
 pub fn assert_sound(session: &Log, table: &ModelTable) {
     let thread = session.thread();
-    let counts = Counts::of(thread);
-    let analysis = ctxview_core::Analysis::of(thread, &table.clone().into());
+    let analysis = Analysis::of(thread, &table.clone().into());
     for (index, block) in thread.blocks().iter().enumerate() {
         assert!(
             block.replaces < Some(BlockId::at(index)),
             "a placeholder is newer than what it replaces"
         );
     }
-    for (index, (call, account)) in thread
-        .calls()
-        .iter()
-        .zip(accounts(thread, &counts))
-        .enumerate()
-    {
+    for (index, (call, account)) in thread.calls().iter().zip(analysis.accounts()).enumerate() {
         let sequence = thread.sequences().at(index);
         assert_eq!(
             sequence.iter().collect::<HashSet<_>>().len(),
@@ -38,12 +32,25 @@ pub fn assert_sound(session: &Log, table: &ModelTable) {
             "call {index}"
         );
 
-        let messages = count_messages(None, sequence.iter().map(|id| thread.block(*id)));
-        let blocks: Tokens = sequence.iter().map(|id| counts.get(thread, *id)).sum();
-        assert_eq!(account.tally.sum(), blocks + label_tokens(call) * messages);
+        // Accounts and presence are kept up from call to call. Here each call is added up afresh.
+        let layout = Layout::of(&analysis, index).unwrap();
+        assert_eq!(layout.length(), account.tally.sum() + account.unlogged);
+        for category in Category::ALL {
+            let own = sequence
+                .iter()
+                .filter(|id| thread.block(**id).category == category);
+            let tokens: Tokens = own.map(|id| analysis.tokens(*id)).sum();
+            assert_eq!(
+                account.tally.of(category),
+                tokens,
+                "call {index}, {category:?}"
+            );
+        }
+        let all = (0..thread.blocks().len()).map(BlockId::at);
+        let carried = all.filter(|id| analysis.presence().carries(*id, index));
         assert_eq!(
-            account.remainder,
-            account.tokens.signed_difference(account.tally.sum())
+            HashSet::<_>::from_iter(carried),
+            sequence.iter().copied().collect()
         );
         let form = ctxview_readers::form_of(thread, index).unwrap();
         let bytes = ctxview_views::ByteView::of(&thread.calls()[index], &form);
@@ -71,23 +78,30 @@ pub fn assert_sound(session: &Log, table: &ModelTable) {
         fact: Some(Fact::Phrase("the".into())),
     };
     let view = EvictionLab::new(&analysis).view(&query, analysis.mask(), &|| false);
-    let EvictionView { budget, lanes, .. } = view.unwrap();
-    for lane in lanes {
-        assert!(
-            lane.simulation
-                .calls
-                .iter()
-                .all(|call| call.fits == (call.tokens <= budget))
-        );
+    let unlimited = Simulator::new(&analysis).run(Run {
+        strategy: StrategyName::SlidingWindow,
+        budget: Tokens(u64::MAX),
+        options: &query.options,
+        fact: None,
+    });
+    assert!(unlimited.removals.is_empty() && unlimited.misses.is_empty());
+    for lane in view.unwrap().lanes {
+        let name = lane.strategy.name.key();
+        assert_eq!(lane.simulation.calls.len(), thread.calls().len());
+        for (call, whole) in lane.simulation.calls.iter().zip(&unlimited.calls) {
+            let is_untouched = call.lost == Tokens::ZERO && call.digest.is_none();
+            assert!(
+                !is_untouched || call.tokens <= whole.tokens,
+                "{name} adds tokens"
+            );
+            assert!(call.lost <= whole.tokens, "{name} loses more than there is");
+        }
     }
 }
 
 /// These hold of a whole log too.
 pub fn assert_well_formed(thread: &Thread) {
-    let replay = Simulator::new(&ctxview_core::Analysis::of(
-        thread,
-        &ModelTable::bundled().into(),
-    ));
+    let replay = Simulator::new(&Analysis::of(thread, &ModelTable::bundled().into()));
     for (index, call) in thread
         .calls()
         .iter()

@@ -168,18 +168,27 @@ fn damage_never_breaks_a_reader_or_the_accounting() {
     };
 
     let table = ModelTable::bundled();
-    let (mut tried, mut opened, mut broken) = (0, 0, Vec::new());
+    let (mut rounds, mut opened, mut broken) = (0, vec![0; samples.len()], Vec::new());
     for seed in (first..).take_while(goes_on) {
-        for sample in &samples {
-            tried += 1;
+        rounds += 1;
+        for (sample, opened) in samples.iter().zip(&mut opened) {
             match read_damaged(sample, seed, &table) {
-                Some(threads) => opened += threads.min(1),
+                Some(threads) => *opened += threads.min(1),
                 None => broken.push(format!("{} with FUZZ_SEED={seed}", sample.name)),
             }
         }
     }
-    println!("{tried} damaged files were read, and {opened} of them opened");
+    let (tried, all_opened) = (rounds * samples.len(), opened.iter().sum::<usize>());
+    println!("{tried} damaged files were read, and {all_opened} of them opened");
     assert_eq!(broken, Vec::<String>::new());
     // A file that is refused tests neither a reader nor the accounting.
-    assert!(2 * opened > tried);
+    assert!(2 * all_opened > tried);
+    for (sample, opened) in samples.iter().zip(opened) {
+        let has_had_its_chance = rounds as u64 >= ROUNDS_IN_A_TEST;
+        assert!(
+            opened > 0 || !has_had_its_chance,
+            "{} never opened",
+            sample.name
+        );
+    }
 }

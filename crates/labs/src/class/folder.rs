@@ -1,10 +1,11 @@
 //! Reads each file of a class's folder as a hand-in or as a session.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use ctxview_core::count::Counts;
 use ctxview_core::model::Thread;
+use ctxview_disk::side_files::{is_database_companion, possible_logs};
 use ctxview_disk::{
     FileProblem, Library, Listing, SessionEntry, files_under, open_log, parse_ref, start_of,
 };
@@ -23,7 +24,7 @@ pub(super) fn read(folder: &Path) -> (Vec<Entry>, Vec<FileProblem>) {
     let (mut files, mut outcomes) = (Vec::new(), Vec::new());
     for found in files_under(folder) {
         match found {
-            Ok(path) if is_hidden(&path) => {}
+            Ok(path) if is_hidden(&path) || is_database_companion(&path) => {}
             Ok(path) => files.push(path),
             Err((path, error)) => outcomes.push(Err(problem(&path, error.to_string()))),
         }
@@ -91,26 +92,12 @@ fn sessions(folder: &Path, files: &[PathBuf]) -> Vec<Result<Entry, FileProblem>>
         let ThreadRef { path, id } = parse_ref(&entry.reference);
         by_log.entry(path).or_default().push((id, entry));
     }
-    let logs: HashSet<_> = by_log
-        .keys()
-        .flat_map(|log| [log.clone(), log.with_extension("")])
-        .collect();
-    problems.retain(|problem| !is_side_file(Path::new(&problem.path), &logs));
+    let is_side_file = |path: &str| possible_logs(path.as_ref()).any(|it| by_log.contains_key(&it));
+    problems.retain(|problem| !is_side_file(&problem.path));
     let rows = by_log
         .par_iter()
         .flat_map_iter(|(path, threads)| rows_of_log(folder, path, threads));
     rows.chain(problems.into_par_iter().map(Err)).collect()
-}
-
-/// Harnesses keep further files under a log's own name: in a folder, or as a database's journal.
-/// `logs` has each log's path with and without its extension.
-fn is_side_file(path: &Path, logs: &HashSet<PathBuf>) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let database = name
-        .rsplit_once('-')
-        .map(|(start, _)| path.with_file_name(start));
-    let is_journal = database.is_some_and(|it| it.extension().is_some() && logs.contains(&it));
-    is_journal || path.ancestors().skip(1).any(|folder| logs.contains(folder))
 }
 
 /// A file is read once for all of its threads. Only a database is read thread by thread.

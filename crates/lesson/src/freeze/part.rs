@@ -1,4 +1,4 @@
-//! One thread's share of a frozen lesson.
+//! One session's part of a frozen lesson.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -148,12 +148,14 @@ impl Part {
     fn add_calls(&mut self, session: &Analysis, twin: &Twin) {
         let thread = session.thread();
         let mut sequence = thread.sequences().at(self.calls.start);
-        // What the lesson's reader will hold before each call.
-        let mut before = Vec::new();
         for index in self.calls.clone() {
             let call = &thread.calls()[index];
+            let (mut unchanged, mut rest_before) = (0, Vec::new());
             if index > self.calls.start {
                 let changes = &thread.sequences().changes()[index];
+                unchanged = changes.first().map_or(sequence.len(), |splice| splice.at);
+                // The lesson's reader appends each reply to the sequence.
+                rest_before = [&sequence[unchanged..], &thread.calls()[index - 1].reply].concat();
                 changes
                     .iter()
                     .for_each(|splice| splice.apply(&mut sequence));
@@ -189,16 +191,16 @@ impl Part {
                         .map(|it| self.names(&it.swept))
                         .unwrap_or_default(),
                 }),
-                ..self.change(&before, &sequence)
+                ..self.change(unchanged, &rest_before, &sequence)
             });
-            before = [&sequence[..], &call.reply].concat();
         }
     }
 
     /// As removals and additions where the order allows it, and else as the whole sequence.
-    fn change(&self, before: &[BlockId], now: &[BlockId]) -> CallEntry {
-        let (mut kept, mut removed) = (0, Vec::new());
-        for id in before {
+    /// `rest_before` stood after the `unchanged` first blocks, which need no comparing.
+    fn change(&self, unchanged: usize, rest_before: &[BlockId], now: &[BlockId]) -> CallEntry {
+        let (mut kept, mut removed) = (unchanged, Vec::new());
+        for id in rest_before {
             match now.get(kept) == Some(id) {
                 true => kept += 1,
                 false => removed.push(*id),

@@ -9,7 +9,7 @@ use ctxview_core::model::Thread;
 use ctxview_readers::{Format, Outline, Reader, Skimmer, parse_record};
 use serde_json::Value;
 
-use self::sessions::Script;
+use self::sessions::SessionSpec;
 use crate::Fault;
 use crate::file::{Ids, LessonFile, VERSION};
 
@@ -55,11 +55,11 @@ pub fn id_of(thread: &Thread) -> Option<&str> {
 
 fn threads_of(file: &LessonFile) -> Result<Vec<Thread>, Fault> {
     let ids = Ids::of(file.blocks.iter().map(|block| block.id.as_str()))?;
-    let scripts = Script::all_in(file)?;
-    let steps = steps::read(file, &ids, &scripts)?;
+    let sessions = SessionSpec::all_in(file)?;
+    let steps = steps::read(file, &ids, &sessions)?;
     let json = Arc::from(serde_json::to_string(file).unwrap_or_default());
-    let thread_of = |script: &Script| script.thread(file, &json, &ids, &scripts, &steps);
-    scripts.iter().map(thread_of).collect()
+    let thread_of = |session: &SessionSpec| session.thread(file, &json, &ids, &sessions, &steps);
+    sessions.iter().map(thread_of).collect()
 }
 
 struct LessonSkimmer(Vec<Outline>);

@@ -17,7 +17,7 @@ use crate::file::{BlockEntry, CallEntry, FIRST_SESSION, FrozenBlock, FrozenCall,
 use crate::step::Step;
 
 /// What the file says of one session, be it the first or a further one.
-pub struct Script<'a> {
+pub struct SessionSpec<'a> {
     pub id: Option<&'a str>,
     pub calls: &'a [CallEntry],
     name: Option<&'a str>,
@@ -31,9 +31,9 @@ pub struct Script<'a> {
     used: HashSet<&'a str>,
 }
 
-impl<'a> Script<'a> {
+impl<'a> SessionSpec<'a> {
     pub fn all_in(file: &'a LessonFile) -> Result<Vec<Self>, Fault> {
-        let mut scripts = vec![Self {
+        let mut sessions = vec![Self {
             id: None,
             calls: &file.calls,
             name: file.name.as_deref(),
@@ -47,7 +47,7 @@ impl<'a> Script<'a> {
         }];
         for entry in &file.sessions {
             let id = entry.id.as_str();
-            if scripts.iter().any(|script| script.key() == id) {
+            if sessions.iter().any(|session| session.key() == id) {
                 return Err(format!("two sessions have the id `{id}`; rename one"));
             }
             // Such an id could not stand in a placeholder or a ref.
@@ -56,7 +56,7 @@ impl<'a> Script<'a> {
                     "a session has the id `{id}`; give it a word without spaces, `:`, `@` or `#`"
                 ));
             }
-            scripts.push(Self {
+            sessions.push(Self {
                 id: Some(id),
                 calls: &entry.calls,
                 name: Some(&entry.name),
@@ -69,7 +69,7 @@ impl<'a> Script<'a> {
                 used: entry.calls.iter().flat_map(blocks_in).collect(),
             });
         }
-        Ok(scripts)
+        Ok(sessions)
     }
 
     /// What steps and placeholders call the session.
@@ -92,7 +92,7 @@ impl<'a> Script<'a> {
             .filter(|it| it.state.session.as_deref() == self.id);
         let selected: HashSet<_> = own_steps.filter_map(|step| step.state.select).collect();
         for (index, entry) in file.blocks.iter().enumerate() {
-            let uses = |script: &Self| script.used.contains(entry.id.as_str());
+            let uses = |session: &Self| session.used.contains(entry.id.as_str());
             let is_own = uses(self) || selected.contains(&BlockId::at(index));
             // Another session's block leaves a blank, so that the ids agree and no search finds it here.
             let block = if is_own || !all.iter().any(uses) {
@@ -101,7 +101,7 @@ impl<'a> Script<'a> {
                     ..block_of(entry, opening.contains(entry.id.as_str()))
                 };
                 match &entry.frozen {
-                    Some(frozen) => frozen.thaw(block, index, ids)?,
+                    Some(frozen) => frozen.restore(block, index, ids)?,
                     None => block,
                 }
             } else {
@@ -190,7 +190,7 @@ impl<'a> Script<'a> {
                 ..Call::default()
             };
             let call = match &entry.frozen {
-                Some(frozen) => frozen.thaw(call, index, ids, &place)?,
+                Some(frozen) => frozen.restore(call, index, ids, &place)?,
                 None => call,
             };
             match only_adds {
@@ -253,7 +253,7 @@ fn block_of(entry: &BlockEntry, in_first_call: bool) -> Block {
 
 impl FrozenBlock {
     /// Gives a block back what its reader knew of it.
-    fn thaw(&self, block: Block, index: usize, ids: &Ids) -> Result<Block, Fault> {
+    fn restore(&self, block: Block, index: usize, ids: &Ids) -> Result<Block, Fault> {
         let place = format!("block {}", index + 1);
         let replaces = self
             .replaces
@@ -293,7 +293,7 @@ impl FrozenBlock {
 }
 
 impl FrozenCall {
-    fn thaw(&self, call: Call, index: usize, ids: &Ids, place: &str) -> Result<Call, Fault> {
+    fn restore(&self, call: Call, index: usize, ids: &Ids, place: &str) -> Result<Call, Fault> {
         let follows = self.follows.map(|number| number as usize);
         if follows.is_some_and(|number| !(1..=index).contains(&number)) {
             return Err(format!(

@@ -2,7 +2,7 @@
 
 use ctxview_core::model::{Category, Tokens};
 
-use super::sessions::Script;
+use super::sessions::SessionSpec;
 use crate::Fault;
 use crate::file::{FIRST_SESSION, Ids, LessonFile, StepEntry};
 use crate::placeholder::{self, Piece, Placeholder, Quantity};
@@ -11,14 +11,14 @@ use crate::step::{Step, StepView};
 const LAYERS: u8 = 4;
 const MOST_PHRASES: usize = 3;
 
-pub fn read(file: &LessonFile, ids: &Ids, scripts: &[Script]) -> Result<Vec<Step>, Fault> {
+pub fn read(file: &LessonFile, ids: &Ids, sessions: &[SessionSpec]) -> Result<Vec<Step>, Fault> {
     let read_one = |(index, entry)| {
         let place = format!("step {}", index + 1);
         StepReader {
             entry,
             place,
             ids,
-            scripts,
+            sessions,
         }
         .read()
     };
@@ -29,7 +29,7 @@ struct StepReader<'a> {
     entry: &'a StepEntry,
     place: String,
     ids: &'a Ids<'a>,
-    scripts: &'a [Script<'a>],
+    sessions: &'a [SessionSpec<'a>],
 }
 
 impl StepReader<'_> {
@@ -51,14 +51,14 @@ impl StepReader<'_> {
     /// Checks that the session exists and has the call.
     fn check_call(&self, key: Option<&str>, call: Option<u32>, place: &str) -> Result<(), Fault> {
         let key = key.unwrap_or(FIRST_SESSION);
-        let Some(script) = self.scripts.iter().find(|script| script.key() == key) else {
-            let keys: Vec<_> = self.scripts.iter().map(Script::key).collect();
+        let Some(session) = self.sessions.iter().find(|session| session.key() == key) else {
+            let keys: Vec<_> = self.sessions.iter().map(SessionSpec::key).collect();
             return Err(format!(
                 "{place} names `{key}`, which is no session's id; use {}",
                 keys.join(" or ")
             ));
         };
-        match (call, script.calls.len()) {
+        match (call, session.calls.len()) {
             (_, 0) => Err(format!(
                 "{place} is in `{key}`, which has no calls; add one"
             )),

@@ -5,12 +5,13 @@ mod paths;
 
 use std::path::{Path, PathBuf};
 
-use ctxview_disk::writing::{Readers, write_atomically};
 use ctxview_session::Log;
 
 use self::existing::Existing;
+use self::paths::resolved;
 pub use self::paths::{file_name_for, suggest};
-use self::paths::{is_database_companion, resolved};
+use crate::side_files::is_database_companion;
+use crate::writing::{Access, write_atomically};
 
 /// What the new file is made from.
 #[derive(Default)]
@@ -44,7 +45,7 @@ pub enum SaveError {
     #[error("{path} is {what}.")]
     NeedsConsent { path: PathBuf, what: &'static str },
     #[error(transparent)]
-    Store(#[from] ctxview_disk::Error),
+    Disk(#[from] crate::Error),
 }
 
 impl Inputs {
@@ -124,5 +125,5 @@ pub fn save(
             Some(_) => {}
         }
     }
-    Ok(write_atomically(&target, bytes, Readers::Usual)?)
+    Ok(write_atomically(&target, bytes, Access::Usual)?)
 }

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use ctxview_disk::{ReadError, open_log, start_of, user_folders};
 use ctxview_session::{Log, ThreadRef};
+
+use crate::side_files::possible_logs;
+use crate::{ReadError, open_log, start_of, user_folders};
 
 const HEAD_BYTES: u64 = 256 * 1024;
 
@@ -64,7 +66,9 @@ impl Existing {
         let opened = open_log(&ThreadRef::of(path));
         match (opened, marked) {
             (Ok(session), _) => Self::of_session(&session),
-            _ if is_side_file(path) => Self::Log("a file that belongs to a log"),
+            _ if possible_logs(path).any(|log| log.is_file()) => {
+                Self::Log("a file that belongs to a log")
+            }
             (_, Some((_, what))) => Self::Work(what),
             _ if is_own_file(path) => Self::Work("one of ctxview’s own files"),
             (
@@ -92,14 +96,6 @@ impl Existing {
             Some(_) => Self::Work("a lesson that someone wrote"),
         }
     }
-}
-
-/// Harnesses keep a session's large results and its sub-agents in a folder with the log's name.
-fn is_side_file(path: &Path) -> bool {
-    let mut folders = path.ancestors().skip(1).take(4);
-    folders.any(|folder| {
-        folder.file_name().is_some() && folder.with_added_extension("jsonl").is_file()
-    })
 }
 
 fn is_own_file(path: &Path) -> bool {

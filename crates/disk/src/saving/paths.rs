@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use ctxview_disk::user_folders;
+use crate::user_folders;
 
 /// As many links in a row as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -39,15 +39,6 @@ fn followed(mut path: PathBuf) -> PathBuf {
         }
     }
     path
-}
-
-/// SQLite would take even a new file of such a name for the database's own.
-pub fn is_database_companion(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.rsplit_once('-').is_some_and(|(database, suffix)| {
-        let is_suffix = |own: &&str| own.eq_ignore_ascii_case(suffix);
-        ["wal", "shm", "journal"].iter().any(is_suffix) && path.with_file_name(database).is_file()
-    })
 }
 
 /// A name that every system allows, made from what the user typed. `extension` has no first dot.
