@@ -36,9 +36,8 @@ pub struct AgentSummary {
     pub total_sent: Tokens,
     /// Whether the provider reported every call's total.
     pub reported: bool,
-    /// The size of each call; in a long session, the largest of every `calls_per_size` calls.
+    /// The size of each call; in a long session, the largest of each run of calls.
     pub sizes: Vec<Tokens>,
-    pub calls_per_size: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -115,7 +114,6 @@ impl AgentSummary {
                 .chunks(calls_per_size)
                 .filter_map(|run| run.iter().copied().max())
                 .collect(),
-            calls_per_size,
         })
     }
 }

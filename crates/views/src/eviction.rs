@@ -123,12 +123,7 @@ impl EvictionLab {
     pub fn new(analysis: &Analysis) -> Self {
         let simulator = Simulator::new(analysis);
         let options = &Options::default();
-        let unlimited = Run {
-            strategy: StrategyName::SlidingWindow,
-            budget: Tokens(u64::MAX),
-            options,
-            fact: None,
-        };
+        let unlimited = run_of(StrategyName::SlidingWindow, Tokens(u64::MAX), options);
         let everything = simulator.run(unlimited);
         let replay = ReplayView::of(&simulator, &everything);
         Self {
@@ -154,15 +149,9 @@ impl EvictionLab {
         let budget = query.budget.unwrap_or(self.replay.opening_budget);
         let score = |simulation: &Simulation| self.simulator.score(simulation);
         let lane = |&strategy: &StrategyName| {
-            let simulation = self.simulator.run_and_watch(
-                Run {
-                    strategy,
-                    budget,
-                    options,
-                    fact,
-                },
-                |_| !is_cancelled(),
-            )?;
+            let mut run = run_of(strategy, budget, options);
+            run.fact = fact;
+            let simulation = self.simulator.run_and_watch(run, |_| !is_cancelled())?;
             Some(Lane {
                 strategy: strategy.info(budget, options),
                 score: score(&simulation),
@@ -202,12 +191,7 @@ impl EvictionLab {
         let budgets = self.replay.sweep_budgets();
         let curve = |strategy| {
             let score = |&budget: &Tokens| {
-                let run = Run {
-                    strategy,
-                    budget,
-                    options,
-                    fact: None,
-                };
+                let run = run_of(strategy, budget, options);
                 let simulation = self.simulator.run_and_watch(run, |_| !is_cancelled())?;
                 Some(self.simulator.score(&simulation))
             };
@@ -277,19 +261,20 @@ impl ReplayView {
     }
 }
 
+/// A run that follows no fact.
+fn run_of(strategy: StrategyName, budget: Tokens, options: &Options) -> Run<'_> {
+    Run {
+        strategy,
+        budget,
+        options,
+        fact: None,
+    }
+}
+
 /// Lower is better: first the basic strategies that act alike, then the calls that cannot fit.
 fn budget_penalty(simulator: &Simulator, budget: Tokens) -> (usize, usize) {
     let options = &Options::default();
-    let run = |strategy| {
-        simulator
-            .run(Run {
-                strategy,
-                budget,
-                options,
-                fact: None,
-            })
-            .calls
-    };
+    let run = |strategy| simulator.run(run_of(strategy, budget, options)).calls;
     let runs: Vec<_> = StrategyName::BASIC.into_par_iter().map(run).collect();
     let alike = (0..runs.len()).filter(|index| runs[..*index].contains(&runs[*index]));
     (

@@ -79,7 +79,7 @@ impl<'a> Copies<'a> {
         Self {
             analysis,
             presence: analysis.presence(),
-            answered: answered_calls(analysis.thread()),
+            answered: answered_calls(numbered(analysis.thread())),
         }
     }
 

@@ -7,12 +7,11 @@ use std::collections::HashSet;
 use ctxview_core::Analysis;
 use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{Block, BlockId, Category, Role, Thread, Tokens};
-use ctxview_core::presence::Presence;
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::helpers::numbered;
+use crate::helpers::{numbered, replied_tool_calls};
 use crate::phrase::{Phrase, readable, unescaped};
 
 const LONGEST_EXCERPT: usize = 240;
@@ -48,7 +47,7 @@ pub(crate) struct Trace {
 /// A parent's tool calls, any of which may have started a sub-agent.
 pub(crate) struct Delegations<'a> {
     parent: &'a Analysis,
-    presence: &'a Presence,
+
     candidates: Vec<Candidate>,
     claimed: HashSet<BlockId>,
 }
@@ -77,27 +76,18 @@ impl Candidate {
 impl<'a> Delegations<'a> {
     pub fn of(parent: &'a Analysis) -> Self {
         let thread = parent.thread();
-        let replies = thread.calls().iter().enumerate();
-        let candidates = replies
-            .flat_map(|(index, call)| call.reply.iter().map(move |id| (index, *id)))
-            .filter(|(_, id)| thread.block(*id).category == Category::ToolCalls)
-            .map(|(call, id)| {
-                let name = thread
-                    .block(id)
-                    .name
-                    .as_deref()
-                    .unwrap_or_default()
-                    .to_lowercase();
-                Candidate {
-                    call,
-                    block: id,
-                    arguments: arguments(&thread.block(id).text),
-                    has_delegating_name: DELEGATING_TOOLS.iter().any(|word| name.contains(word)),
-                }
-            });
+        let candidates = replied_tool_calls(thread).map(|(call, id)| {
+            let block = thread.block(id);
+            let name = block.name.as_deref().unwrap_or_default().to_lowercase();
+            Candidate {
+                call,
+                block: id,
+                arguments: arguments(&block.text),
+                has_delegating_name: DELEGATING_TOOLS.iter().any(|word| name.contains(word)),
+            }
+        });
         Self {
             parent,
-            presence: parent.presence(),
             candidates: candidates.collect(),
             claimed: HashSet::new(),
         }
@@ -185,7 +175,7 @@ impl<'a> Delegations<'a> {
             block: id,
             tokens: self.parent.tokens(id),
             excerpt: words.excerpt(LONGEST_EXCERPT),
-            first_call: self.presence.first_call(id),
+            first_call: self.parent.presence().first_call(id),
         }
     }
 }

@@ -23,11 +23,21 @@ pub(crate) fn cap<T>(list: &mut Vec<T>, most: usize) -> usize {
     more
 }
 
-/// The tool call that each result, or file inside a result, answers.
-pub(crate) fn answered_calls(thread: &Thread) -> HashMap<BlockId, BlockId> {
+/// The tool calls in the replies, each with the index of its call.
+pub(crate) fn replied_tool_calls(thread: &Thread) -> impl Iterator<Item = (usize, BlockId)> {
+    let replies = thread.calls().iter().enumerate();
+    replies
+        .flat_map(|(index, call)| call.reply.iter().map(move |id| (index, *id)))
+        .filter(|(_, id)| thread.block(*id).category == Category::ToolCalls)
+}
+
+/// Each result among `blocks`, or file inside a result, with the tool call that it answers.
+pub(crate) fn answered_calls<'a>(
+    blocks: impl Iterator<Item = (BlockId, &'a Block)>,
+) -> HashMap<BlockId, BlockId> {
     let mut newest = HashMap::new();
     let mut answered = HashMap::new();
-    for (id, block) in numbered(thread) {
+    for (id, block) in blocks {
         let Some(call_id) = block.tool_call_id.as_deref() else {
             continue;
         };

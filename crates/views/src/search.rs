@@ -7,7 +7,7 @@ use ctxview_core::count::{count_block, count_text};
 use ctxview_core::layout::Layout;
 use ctxview_core::mask::MaskedText;
 use ctxview_core::masked_format;
-use ctxview_core::model::{Block, BlockId, Category, Content, Role, Tokens};
+use ctxview_core::model::{BlockId, Category, Content, Role, Tokens};
 use ctxview_core::presence::{Presence, Standing};
 use ctxview_core::text::join_with_and;
 use rayon::prelude::*;
@@ -237,14 +237,11 @@ impl Search<'_> {
     fn place_in(&self, id: BlockId) -> Option<FindAnswer> {
         let thread = self.analysis.thread();
         let (hit, whole) = (self.hit(id)?, self.analysis.tokens(id));
-        let as_written = Block {
-            stored_tokens: None,
-            ..thread.block(id).clone()
-        };
-        let is_abridged = thread
-            .block(id)
-            .stored_tokens
-            .is_some_and(|stored| stored != count_block(&as_written, thread.family_of(id)));
+        // A frozen lesson may hold only a part of the text that its stored count is for.
+        let mut as_written = thread.block(id).clone();
+        let stored = as_written.stored_tokens.take();
+        let is_abridged =
+            stored.is_some_and(|stored| stored != count_block(&as_written, thread.family_of(id)));
         let tokens_up_to = |end: usize| {
             if end > MOST_COUNTED_BYTES || is_abridged {
                 whole.scaled(end as f64 / hit.text.len() as f64)

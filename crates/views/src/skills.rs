@@ -18,8 +18,7 @@ pub struct SkillCosts {
     /// The blocks of this call that list the skills, and their size.
     pub listing: Vec<BlockId>,
     pub listing_tokens: Tokens,
-    /// What the listing costs over the whole session.
-    pub listing_paid: Tokens,
+
     /// Every body that the session loads, in that order.
     pub bodies: Vec<SkillBody>,
     /// How many more there are. The sums include them.
@@ -59,11 +58,7 @@ impl SkillCosts {
         let (listings, bodies): (Vec<_>, Vec<_>) = skills
             .filter(|copy| copy.category == Category::Skills)
             .partition(|copy| is_listing(thread.block(copy.block), copy));
-        let paid_for = |copies: &[FileCopy]| {
-            let paid =
-                |copy: &FileCopy| analysis.tokens(copy.block) * presence.calls_carrying(copy.block);
-            copies.iter().map(paid).sum()
-        };
+        let paid_for = |id: &BlockId| analysis.tokens(*id) * presence.calls_carrying(*id);
         let calls = thread.calls().len();
         let describe = |skill: &Vec<FileCopy>| {
             let blocks: Vec<_> = skill.iter().map(|copy| copy.block).collect();
@@ -81,7 +76,7 @@ impl SkillCosts {
                 loaded_at: first.first_call,
                 state: presence.standing(&blocks, call).into(),
                 calls: (first.first_call..calls).filter(is_carried).count(),
-                paid: paid_for(skill),
+                paid: blocks.iter().map(paid_for).sum(),
                 always_on: tokens * calls,
             }
         };
@@ -91,7 +86,7 @@ impl SkillCosts {
         Some(Self {
             listing_tokens: listing.iter().map(|id| analysis.tokens(*id)).sum(),
             listing,
-            listing_paid: paid_for(&listings),
+
             paid: bodies.iter().map(|body| body.paid).sum(),
             always_on: bodies.iter().map(|body| body.always_on).sum(),
             more: cap(&mut bodies, MOST_BODIES),

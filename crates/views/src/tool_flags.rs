@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use ctxview_core::Analysis;
 use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{Action, Block, BlockId, Category, Thread, Tokens};
-use ctxview_core::presence::Presence;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -46,24 +45,19 @@ pub enum ToolFault {
     RepeatedRead { earlier: BlockId, tokens: Tokens },
 }
 
-/// A tool call in a sequence, and the blocks that answer it.
-struct Exchange {
-    call: BlockId,
-    answers: Vec<BlockId>,
-}
-
 impl ToolFlags {
     pub fn of(analysis: &Analysis, call: usize) -> Option<Self> {
         let thread = analysis.thread();
         let reply = &thread.calls().get(call)?.reply;
         let mut blocks = thread.sequences().at(call);
         blocks.extend(reply);
-        let presence = analysis.presence();
-
-        let mut faults = repeated_reads(analysis, presence, &blocks);
+        let mut faults = repeated_reads(analysis, &blocks);
         let mut first_runs: HashMap<_, BlockId> = HashMap::new();
-        for exchange in exchanges(thread, &blocks) {
-            let Exchange { call: id, answers } = &exchange;
+        let answers_by_call = answers_by_call(thread, &blocks);
+        let is_tool_call =
+            |block: &Block| block.category == Category::ToolCalls && block.tool_call_id.is_some();
+        for id in blocks.iter().filter(|id| is_tool_call(thread.block(**id))) {
+            let answers = answers_by_call.get(id).map_or(&[][..], Vec::as_slice);
             let block = thread.block(*id);
             // Some servers give every call the same id, so the arguments must be the same too.
             let run = (
@@ -80,12 +74,10 @@ impl ToolFlags {
                     .map(|id| analysis.tokens(*id))
                     .sum();
                 faults.insert(*id, ToolFault::RunTwice { earlier, tokens });
-            } else if answers.is_empty()
-                && (!reply.contains(id) || is_abandoned(thread, presence, *id))
-            {
+            } else if answers.is_empty() && (!reply.contains(id) || is_abandoned(analysis, *id)) {
                 faults.insert(*id, ToolFault::NoResult);
             }
-            faults.extend(second_results(analysis, &exchange));
+            faults.extend(second_results(analysis, answers));
         }
 
         let flagged: Vec<_> = blocks
@@ -115,29 +107,19 @@ impl ToolFault {
     }
 }
 
-fn exchanges(thread: &Thread, blocks: &[BlockId]) -> Vec<Exchange> {
-    let mut exchanges: Vec<Exchange> = Vec::new();
-    let mut newest = HashMap::new();
-    for &id in blocks {
-        let block = thread.block(id);
-        let Some(call_id) = &block.tool_call_id else {
-            continue;
-        };
-        if block.category == Category::ToolCalls {
-            newest.insert(call_id, exchanges.len());
-            exchanges.push(Exchange {
-                call: id,
-                answers: Vec::new(),
-            });
-        } else if let Some(place) = newest.get(call_id) {
-            exchanges[*place].answers.push(id);
-        }
+/// The blocks that answer each tool call among `blocks`, in order.
+fn answers_by_call(thread: &Thread, blocks: &[BlockId]) -> HashMap<BlockId, Vec<BlockId>> {
+    let answered = answered_calls(blocks.iter().map(|id| (*id, thread.block(*id))));
+    let mut by_call: HashMap<_, Vec<_>> = HashMap::new();
+    for (id, call) in blocks.iter().filter_map(|id| answered.get_key_value(id)) {
+        by_call.entry(*call).or_default().push(*id);
     }
-    exchanges
+    by_call
 }
 
 /// A call in the reply cannot have its result yet. It lacks one only if the conversation goes on without.
-fn is_abandoned(thread: &Thread, presence: &Presence, id: BlockId) -> bool {
+fn is_abandoned(analysis: &Analysis, id: BlockId) -> bool {
+    let (thread, presence) = (analysis.thread(), analysis.presence());
     let call_id = &thread.block(id).tool_call_id;
     let mut later = thread.blocks()[id.index() + 1..]
         .iter()
@@ -156,9 +138,9 @@ fn is_abandoned(thread: &Thread, presence: &Presence, id: BlockId) -> bool {
 }
 
 /// A further block is a second result if it repeats the first, or comes from another line of the log.
-fn second_results(analysis: &Analysis, exchange: &Exchange) -> Vec<(BlockId, ToolFault)> {
+fn second_results(analysis: &Analysis, answers: &[BlockId]) -> Vec<(BlockId, ToolFault)> {
     let thread = analysis.thread();
-    let mut results = exchange.answers.iter().copied().filter(|id| {
+    let mut results = answers.iter().copied().filter(|id| {
         let block = thread.block(*id);
         block.category == Category::ToolResults && !block.text.is_empty()
     });
@@ -168,13 +150,8 @@ fn second_results(analysis: &Analysis, exchange: &Exchange) -> Vec<(BlockId, Too
     let first = thread.block(earlier);
     let is_second = |block: &Block| block.text == first.text || block.line != first.line;
     let fault = |id| {
-        (
-            id,
-            ToolFault::RunTwice {
-                earlier,
-                tokens: analysis.tokens(id),
-            },
-        )
+        let tokens = analysis.tokens(id);
+        (id, ToolFault::RunTwice { earlier, tokens })
     };
     results
         .filter(|id| is_second(thread.block(*id)))
@@ -183,13 +160,9 @@ fn second_results(analysis: &Analysis, exchange: &Exchange) -> Vec<(BlockId, Too
 }
 
 /// The earlier read may have left the window, as after a restart: it was paid for all the same.
-fn repeated_reads(
-    analysis: &Analysis,
-    presence: &Presence,
-    blocks: &[BlockId],
-) -> HashMap<BlockId, ToolFault> {
-    let thread = analysis.thread();
-    let answered = answered_calls(thread);
+fn repeated_reads(analysis: &Analysis, blocks: &[BlockId]) -> HashMap<BlockId, ToolFault> {
+    let (thread, presence) = (analysis.thread(), analysis.presence());
+    let answered = answered_calls(numbered(thread));
     let mut by_request: HashMap<_, Vec<BlockId>> = HashMap::new();
     for (id, result) in numbered(thread) {
         if let Some(call) = answered.get(&id).map(|call| thread.block(*call))

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::helpers::{LONGEST_NAME, cap, numbered};
+use crate::helpers::{LONGEST_NAME, cap, numbered, replied_tool_calls};
 
 const MOST_TOOLS: usize = 300;
 
@@ -165,11 +165,7 @@ fn definitions_in(thread: &Thread, call: usize) -> Vec<BlockId> {
 
 fn uses_by_name(analysis: &Analysis, until: usize) -> HashMap<&str, Uses> {
     let thread = analysis.thread();
-    let replies = thread.calls().iter().enumerate();
-    let mut made: Vec<(usize, BlockId)> = replies
-        .flat_map(|(index, call)| call.reply.iter().map(move |id| (index, *id)))
-        .filter(|(_, id)| thread.block(*id).category == Category::ToolCalls)
-        .collect();
+    let mut made: Vec<_> = replied_tool_calls(thread).collect();
     // A capture may start in the middle of a session, with tool calls that are in no reply.
     let presence = analysis.presence();
     let replied: HashSet<_> = made.iter().map(|(_, id)| *id).collect();

@@ -31,9 +31,9 @@ total_sent: Tokens,
  */
 reported: boolean, 
 /**
- * The size of each call; in a long session, the largest of every `calls_per_size` calls.
+ * The size of each call; in a long session, the largest of each run of calls.
  */
-sizes: Array<Tokens>, calls_per_size: number, };
+sizes: Array<Tokens>, };
 
 export type Agents = { parent: AgentSummary, 
 /**
@@ -563,12 +563,12 @@ removed_at: number | null, excerpt: FoundExcerpt, };
 export type FoundExcerpt = { before: string, matched: string, after: string, };
 
 /**
- * How a call differs from the one before it. `new` and `sent_again` add up to its total or, where
- * they are our estimates and those run high, to our sum.
+ * How a call differs from the call before. `new` and `sent_again` add up to the call's total or,
+ * where both are our estimates and run high, to our sum.
  */
 export type Growth = { new: Tokens, sent_again: Tokens, removed: Tokens, 
 /**
- * Whether `new` and `sent_again` follow from the provider's figures alone.
+ * Whether `new` and `sent_again` follow from the provider's counts alone.
  */
 reported: boolean, };
 
@@ -661,7 +661,7 @@ path: string | null, };
 
 export type Limit = { window: Tokens, source: LimitSource, 
 /**
- * Room kept for the reply. It shrinks when the call itself reaches into it.
+ * Room kept for the reply, less any of that room which the call itself takes.
  */
 reserve: Tokens, free: Tokens, 
 /**
@@ -1126,10 +1126,6 @@ export type SkillCosts = {
  */
 listing: Array<BlockId>, listing_tokens: Tokens, 
 /**
- * What the listing costs over the whole session.
- */
-listing_paid: Tokens, 
-/**
  * Every body that the session loads, in that order.
  */
 bodies: Array<SkillBody>, 
@@ -1248,7 +1244,7 @@ export type TokenView = { id: number,
 text: string, };
 
 /**
- * A number of tokens. Arithmetic saturates, because a log can claim any figure.
+ * A number of tokens. Arithmetic saturates, because a log can claim any number.
  */
 export type Tokens = number;
 

@@ -1,10 +1,10 @@
 //! Hides what is private before anything is drawn.
 
-mod censor;
 mod decoding;
 mod find;
 mod learned;
 
+mod masked_thread;
 mod phrases;
 mod span;
 mod stand_ins;
@@ -21,11 +21,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use censor::Censor;
 pub use learned::Learned;
 
+pub use masked_thread::{MaskedBlock, MaskedThread};
 pub use span::{HiddenKind, Span};
-pub use twin::{MaskedBlock, MaskedThread, Twin};
+pub use twin::Twin;
 
 use self::phrases::Phrases;
 pub use crate::text::MaskedText;

@@ -1,18 +1,22 @@
-//! A thread's masked twin, and the words that views take from it.
+//! A thread's masked twin.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Censor, Mask, MaskedText};
-use crate::model::{Block, BlockId, Thread};
-use crate::paths::short_path;
+use rayon::prelude::*;
+
+use super::stand_ins::StandIns;
+use super::{Mask, Privacy};
+use crate::model::{
+    Block, BlockId, Call, Category, Content, FileAccess, Form, Lesson, Provenance, Thread,
+};
 
 /// A masked copy of a thread, with the same block ids, calls and sequences. It is for words only:
 /// every count comes from the original.
 #[derive(Debug, Default)]
 pub struct Twin {
     thread: Thread,
-    censor: Censor,
+    masker: Masker,
     /// How many of its blocks, from the first, still mirror the original's.
     current_blocks: usize,
 }
@@ -26,17 +30,16 @@ impl Twin {
 
     /// Catches up with `thread`. Only new blocks are masked, unless the mask has changed.
     pub fn update(&mut self, thread: &Thread, mask: &Mask) {
-        if self.censor.mask != *mask {
-            self.censor = Censor::new(mask.clone());
+        if self.masker.mask != *mask {
+            self.masker = Masker {
+                mask: mask.clone(),
+                stand_ins: StandIns::default(),
+            };
             self.current_blocks = 0;
         }
         self.keep_first(thread.blocks().len());
-        mirror(
-            &mut self.thread,
-            thread,
-            self.current_blocks,
-            &mut self.censor,
-        );
+        self.masker
+            .thread(&mut self.thread, thread, self.current_blocks);
         self.current_blocks = thread.blocks().len();
     }
 
@@ -46,126 +49,237 @@ impl Twin {
     }
 
     pub fn mask(&self) -> &Mask {
-        &self.censor.mask
+        &self.masker.mask
     }
 
-    /// For writing a masked file. Views take their words from a [`MaskedThread`].
+    /// For writing a masked file. Views take their words from a [`MaskedThread`](super::MaskedThread).
     pub fn thread(&self) -> &Thread {
         &self.thread
     }
 }
 
-/// Makes `twin` a masked copy of `original`. Its first `kept` blocks are masked already.
-fn mirror(twin: &mut Thread, original: &Thread, kept: usize, censor: &mut Censor) {
-    let Thread {
-        title,
-        project,
-        recorded_windows,
-        lesson,
-        blocks,
-        families,
-        calls,
-        sequences,
-        tool_calls,
-        unsent,
-    } = original;
-    Arc::make_mut(&mut twin.blocks).truncate(kept);
-    Arc::make_mut(&mut twin.blocks).extend(censor.blocks(&blocks[kept..]));
-    twin.unsent = censor.blocks(unsent);
-    twin.families.clone_from(families);
-    // Earlier calls may have been revised, so all are copied.
-    twin.calls = Arc::new(calls.iter().map(|call| censor.call(call)).collect());
-    twin.sequences.clone_from(sequences);
-    let masked_id = |id: &BlockId| Some((twin.block(*id).tool_call_id.clone()?, *id));
-    twin.tool_calls = Arc::new(tool_calls.values().filter_map(masked_id).collect());
-    twin.title = title.as_deref().map(|title| censor.title(title));
-    twin.project = project.as_deref().map(|path| censor.folder(path));
-    twin.recorded_windows = recorded_windows
-        .iter()
-        .map(|(model, window)| (censor.model(model), *window))
-        .collect();
-    twin.lesson = lesson.as_ref().map(|lesson| censor.lesson(lesson));
+/// Masks each part of a thread. No struct is matched with `..`, so a new field cannot slip through.
+#[derive(Debug, Default)]
+struct Masker {
+    mask: Mask,
+    stand_ins: StandIns,
 }
 
-/// The words of a twin.
-#[derive(Clone, Copy)]
-pub struct MaskedThread<'a>(pub(crate) &'a Thread);
-
-impl<'a> MaskedThread<'a> {
-    pub fn title(self) -> Option<MaskedText> {
-        masked(&self.0.title)
+impl Masker {
+    /// Makes `twin` a masked copy of `original`. Its first `kept` blocks are masked already.
+    fn thread(&mut self, twin: &mut Thread, original: &Thread, kept: usize) {
+        let Thread {
+            title,
+            project,
+            recorded_windows,
+            lesson,
+            blocks,
+            families,
+            calls,
+            sequences,
+            tool_calls,
+            unsent,
+        } = original;
+        Arc::make_mut(&mut twin.blocks).truncate(kept);
+        Arc::make_mut(&mut twin.blocks).extend(self.blocks(&blocks[kept..]));
+        twin.unsent = self.blocks(unsent);
+        twin.families.clone_from(families);
+        // Earlier calls may have been revised, so all are copied.
+        twin.calls = Arc::new(calls.iter().map(|call| self.call(call)).collect());
+        twin.sequences.clone_from(sequences);
+        let masked_id = |id: &BlockId| Some((twin.block(*id).tool_call_id.clone()?, *id));
+        twin.tool_calls = Arc::new(tool_calls.values().filter_map(masked_id).collect());
+        twin.title = title
+            .as_deref()
+            .map(|title| self.name(title, |_| "Session".into()));
+        twin.project = project
+            .as_deref()
+            .map(|path| self.name(path, |stand_ins| stand_ins.folder(path)));
+        twin.recorded_windows = recorded_windows
+            .iter()
+            .map(|(model, window)| (self.model(model), *window))
+            .collect();
+        twin.lesson = lesson.as_ref().map(|lesson| self.lesson(lesson));
     }
 
-    /// What a lesson calls the session, or else its title.
-    pub fn name(self) -> Option<MaskedText> {
-        let lesson = self.0.lesson.as_ref();
-        lesson.and_then(|it| masked(&it.name)).or(self.title())
+    fn model(&mut self, model: &str) -> String {
+        self.name(model, |stand_ins| stand_ins.model(model))
     }
 
-    pub fn project(self) -> Option<MaskedText> {
-        masked(&self.0.project)
+    fn blocks(&mut self, blocks: &[Block]) -> Vec<Block> {
+        let texts: Vec<_> = blocks.par_iter().map(|block| self.text(block)).collect();
+        let blocks = blocks.iter().zip(texts);
+        blocks
+            .map(|(block, text)| self.block(block, text))
+            .collect()
     }
 
-    pub fn model(self, call: usize) -> Option<MaskedText> {
-        masked(&self.0.calls()[call].model)
+    fn call(&mut self, call: &Call) -> Call {
+        let Call {
+            model,
+            response_id,
+            form: None | Some(Form { bytes: _, parts: _ }),
+            prompt: _,
+            kind: _,
+            line: _,
+            time: _,
+            usage: _,
+            reply_reserve: _,
+            inherited: _,
+            follows: _,
+            compaction: _,
+            fidelity: _,
+            missing: _,
+            reply: _,
+        } = call;
+        Call {
+            model: model.as_deref().map(|model| self.model(model)),
+            response_id: response_id.as_deref().map(|id| self.id("response", id)),
+            ..call.clone()
+        }
     }
 
-    pub fn response_id(self, call: usize) -> Option<MaskedText> {
-        masked(&self.0.calls()[call].response_id)
+    fn lesson(&mut self, lesson: &Lesson) -> Lesson {
+        let Lesson {
+            description,
+            name,
+            is_sub_agent,
+            window,
+            unsent_files,
+            log,
+            id: _,
+            file: _,
+        } = lesson;
+        Lesson {
+            description: self.optional_words(description),
+            name: self.optional_words(name),
+            is_sub_agent: *is_sub_agent,
+            window: *window,
+            unsent_files: unsent_files
+                .iter()
+                .map(|path| self.name(path, |stand_ins| stand_ins.file(path)))
+                .collect(),
+            log: log
+                .iter()
+                .map(|line| self.mask.prose(line).into_owned())
+                .collect(),
+            ..Lesson::default()
+        }
     }
 
-    /// The instruction files that a lesson's project has and no call carries.
-    pub fn unsent_files(self) -> impl Iterator<Item = MaskedText> {
-        let paths = self.0.lesson.iter().flat_map(|it| &it.unsent_files);
-        paths.map(|path| MaskedText::new(path.as_str()))
+    /// A text with nothing to hide is shared with the original.
+    fn text(&self, block: &Block) -> Arc<str> {
+        if self.mask.privacy != Privacy::Full && matches!(block.content, Content::Image(_)) {
+            return Arc::default();
+        }
+        match self.mask.prose(&block.text) {
+            Cow::Borrowed(text) if text.len() == block.text.len() => block.text.clone(),
+            masked => masked.into(),
+        }
     }
 
-    /// Panics unless the thread has a stored or an unsent block with this id.
-    pub fn block(self, id: BlockId) -> MaskedBlock<'a> {
-        MaskedBlock {
-            block: self.0.stored_or_unsent(id).expect("the block exists"),
-            project: self.0.project.as_deref(),
+    fn block(&mut self, block: &Block, text: Arc<str>) -> Block {
+        let Block {
+            text: _,
+            name,
+            subject,
+            cause,
+            tool_call_id,
+            file_access,
+            category,
+            role: _,
+            origin: _,
+            evidence: _,
+            content: _,
+            mark: _,
+            replaces: _,
+            is_skill_list: _,
+            opens_message: _,
+            line: _,
+            stored_tokens: _,
+            keys: _,
+            provenance,
+        } = block;
+        Block {
+            text,
+            name: name.as_deref().map(|name| self.block_name(*category, name)),
+            subject: subject.as_deref().map(|subject| self.subject(subject)),
+            cause: self.optional_words(cause),
+            tool_call_id: tool_call_id.as_deref().map(|id| self.id("id", id)),
+            file_access: file_access
+                .as_deref()
+                .map(|access| self.file_access(access)),
+            // Keys name files, and a twin is never simulated.
+            keys: None,
+            provenance: provenance.as_deref().map(|Provenance { source, owner }| {
+                Box::new(Provenance {
+                    source: self.optional_words(source),
+                    owner: *owner,
+                })
+            }),
+            ..*block
+        }
+    }
+
+    fn file_access(&mut self, access: &FileAccess) -> Box<FileAccess> {
+        let FileAccess {
+            files,
+            action: _,
+            lines_from_top: _,
+        } = access;
+        let masked = |path: &String| self.name(path, |stand_ins| stand_ins.file(path));
+        Box::new(FileAccess {
+            files: files.iter().map(masked).collect(),
+            ..*access
+        })
+    }
+
+    fn block_name(&mut self, category: Category, name: &str) -> String {
+        self.name(name, |stand_ins| match category {
+            Category::ToolDefinitions | Category::ToolCalls | Category::ToolResults => {
+                stand_ins.tool(name)
+            }
+            _ if name.eq_ignore_ascii_case(category.noun()) => name.to_owned(),
+            _ if is_path(name) || (category.is_guidance() && name.ends_with(".md")) => {
+                stand_ins.file(name)
+            }
+            _ => stand_ins.numbered(category.noun(), name),
+        })
+    }
+
+    fn subject(&mut self, subject: &str) -> String {
+        self.name(subject, |stand_ins| {
+            if is_path(subject) {
+                stand_ins.file(subject)
+            } else {
+                stand_ins.numbered("request", subject)
+            }
+        })
+    }
+
+    /// Two ids never become one, so calls and results still pair up.
+    fn id(&mut self, noun: &'static str, id: &str) -> String {
+        if self.mask.allows_id(id) {
+            id.to_owned()
+        } else {
+            self.stand_ins.numbered(noun, id)
+        }
+    }
+
+    /// Optional words, which `Structure` drops.
+    fn optional_words(&self, words: &Option<String>) -> Option<String> {
+        let words = words.as_deref()?;
+        (self.mask.privacy != Privacy::Structure).then(|| self.mask.text(words).into_owned())
+    }
+
+    fn name(&mut self, name: &str, stand_in: impl FnOnce(&mut StandIns) -> String) -> String {
+        match self.mask.privacy {
+            Privacy::Structure => stand_in(&mut self.stand_ins),
+            Privacy::Full | Privacy::Masked => self.mask.text(name).into_owned(),
         }
     }
 }
 
-/// The words of one block of a twin. Its methods take plain functions, which cannot capture
-/// unmasked text.
-#[derive(Clone, Copy)]
-pub struct MaskedBlock<'a> {
-    block: &'a Block,
-    project: Option<&'a str>,
-}
-
-impl MaskedBlock<'_> {
-    pub fn text(self) -> MaskedText {
-        MaskedText::new(self.block.text.clone())
-    }
-
-    /// The text as `decode` reads it. A text that needs no decoding is not copied.
-    pub fn decoded(self, decode: fn(&Block) -> Cow<str>) -> MaskedText {
-        match decode(self.block) {
-            Cow::Borrowed(text) if std::ptr::eq(text, &*self.block.text) => self.text(),
-            decoded => MaskedText::new(decoded),
-        }
-    }
-
-    /// One of the block's short texts, such as its name.
-    pub fn field(self, pick: fn(&Block) -> &Option<String>) -> Option<MaskedText> {
-        masked(pick(self.block))
-    }
-
-    pub fn describe(self, describe: fn(&Block) -> String) -> MaskedText {
-        MaskedText::new(describe(self.block))
-    }
-
-    /// The name, spelled from the project's folder or the home folder.
-    pub fn name_as_path(self) -> Option<MaskedText> {
-        let path = short_path(self.block.name.as_deref()?, self.project);
-        Some(MaskedText::new(path))
-    }
-}
-
-fn masked(words: &Option<String>) -> Option<MaskedText> {
-    words.as_deref().map(MaskedText::new)
+fn is_path(name: &str) -> bool {
+    name.contains(['/', '\\', '.']) && !name.contains([' ', '*', '|']) && !name.contains("://")
 }

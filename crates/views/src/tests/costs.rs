@@ -83,8 +83,8 @@ fn a_skill_is_paid_for_only_while_it_is_loaded() {
 
     let costs = SkillCosts::of(&story.analysis(), 1).unwrap();
     assert_eq!(
-        (costs.listing, costs.listing_tokens, costs.listing_paid),
-        (vec![listing], Tokens(2), Tokens(6))
+        (costs.listing, costs.listing_tokens),
+        (vec![listing], Tokens(2))
     );
     let bodies = costs.bodies.iter().map(|body| {
         (

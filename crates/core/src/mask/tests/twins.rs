@@ -65,11 +65,16 @@ fn planted(words: &str) -> Thread {
 
 #[test]
 fn no_planted_secret_is_left_anywhere() {
-    let thread = planted(&format!("merger {} /home/nadia/x", fake_key("ghp_")));
+    let mut thread = planted(&format!("merger {} /home/nadia/x", fake_key("ghp_")));
     let masked = format!("{:?}", twin_of(&thread, Privacy::Masked));
     assert!(masked.contains("merger [key] /home/[user]/x"));
     assert!(!masked.contains("Zq7X") && !masked.contains("nadia"));
-    assert_eq!(twin_of(&thread, Privacy::Full), thread);
+
+    // With nothing to hide, a twin lacks only a lesson's id and file.
+    let unmasked = twin_of(&thread, Privacy::Full);
+    let lesson = thread.lesson.as_mut().unwrap();
+    (lesson.id, lesson.file) = Default::default();
+    assert_eq!(unmasked, thread);
 }
 
 #[test]
