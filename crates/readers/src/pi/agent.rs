@@ -134,7 +134,7 @@ impl Agent {
                 Entry::Prompt(_) => automatic = false,
                 Entry::Compaction { .. } => {
                     let before =
-                        Layout::uncompacted(previous, leaf, route, &self.tree, &self.builder);
+                        Layout::uncompacted(previous, index, route, &self.tree, &self.builder);
                     return self.builder.note_compaction(before, automatic);
                 }
                 _ => {}
