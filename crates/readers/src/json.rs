@@ -49,6 +49,15 @@ pub fn as_text(value: &Value) -> String {
     }
 }
 
+/// A list's items. Null is an empty list, and any other value a list of one.
+pub fn one_or_many(value: &Value) -> &[Value] {
+    match value {
+        Value::Null => &[],
+        Value::Array(values) => values,
+        value => std::slice::from_ref(value),
+    }
+}
+
 /// A date and time, such as `2026-03-01T10:00:00Z`, as seconds since 1970.
 pub fn seconds_in(time: &Value) -> Option<i64> {
     let time: jiff::Timestamp = time.as_str()?.parse().ok()?;
@@ -65,7 +74,7 @@ pub fn raw_values<'a>(json: &'a [u8], quoted_key: &'a str) -> impl Iterator<Item
     })
 }
 
-/// The same, for plain strings such as ids and dates.
+/// Like [`raw_values`], for plain strings such as ids and dates.
 pub fn raw_strings<'a>(json: &'a [u8], quoted_key: &'a str) -> impl Iterator<Item = &'a str> {
     raw_values(json, quoted_key).filter_map(|value| {
         let value = value.strip_prefix(b"\"")?;

@@ -1,6 +1,6 @@
 //! Blocks that a harness's own markers identify, and the cutting of merged text at those markers.
 
-use ctxview_core::model::{Block, Category, Evidence, Role};
+use ctxview_core::model::{Block, Category, Evidence, Origin, Role};
 
 pub fn marked(role: Role, category: Category, text: &str, name: &str) -> Block {
     Block {
@@ -9,11 +9,41 @@ pub fn marked(role: Role, category: Category, text: &str, name: &str) -> Block {
     }
 }
 
+/// Gives a block another category, with that category's usual origin.
+pub fn relabel(block: Block, category: Category, name: &str) -> Block {
+    Block {
+        category,
+        origin: Origin::usual_for(category),
+        ..block.named(name)
+    }
+}
+
 pub fn caused_by(cause: &str, block: Block) -> Block {
     Block {
         cause: Some(cause.to_owned()),
         ..block
     }
+}
+
+/// The text between `<tag>` and `</tag>`.
+pub fn tagged<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+    let (_, rest) = text.split_once(&format!("<{tag}>"))?;
+    Some(rest.split_once(&format!("</{tag}>"))?.0)
+}
+
+/// Gives each block the text from its offset to the next block's. Only the first can open a message.
+pub fn cut(text: &str, cuts: Vec<(usize, Block)>) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    let mut cuts = cuts.into_iter().peekable();
+    while let Some((start, block)) = cuts.next() {
+        let end = cuts.peek().map_or(text.len(), |(next, _)| *next);
+        blocks.push(Block {
+            text: text[start..end].into(),
+            opens_message: block.opens_message && blocks.is_empty(),
+            ..block
+        });
+    }
+    blocks
 }
 
 /// What stands before the first `marker`, and then each piece that starts with one.

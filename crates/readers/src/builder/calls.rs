@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use ctxview_core::count::Family;
-use ctxview_core::model::{BlockId, Call, CallKind, Category, Compaction, Origin, Role};
+use ctxview_core::model::{BlockId, Call, CallKind, Category, Compaction, Family, Origin, Role};
 
 use super::{Key, ThreadBuilder};
 

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use ctxview_core::count::Family;
-use ctxview_core::model::{Block, BlockId, Category, Content, Role};
+use ctxview_core::model::{Block, BlockId, Category, Content, Family, Role};
 
 use super::{Likeness, ThreadBuilder};
 

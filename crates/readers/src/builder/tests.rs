@@ -1,5 +1,4 @@
-use ctxview_core::count::Family;
-use ctxview_core::model::{BlockId, Call, Role};
+use ctxview_core::model::{BlockId, Call, Family, Role};
 
 use super::*;
 use crate::wire::{text_block, tools};

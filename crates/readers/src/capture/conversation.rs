@@ -6,8 +6,8 @@ use std::sync::Arc;
 use ctxview_core::model::{Block, Category, Origin, Role, Thread};
 
 use super::Exchange;
+use super::profile::{Profile, fingerprint, is_dialogue};
 use super::tasks::tasks_in;
-use super::traits::{Traits, fingerprint, is_dialogue};
 use crate::builder::{Aligner, Key, ThreadBuilder};
 use crate::outline::title_from;
 
@@ -22,21 +22,22 @@ pub struct Conversation {
     pub session: Option<String>,
     pub parent: Option<usize>,
     pub updated: Option<i64>,
-    /// Those of its last request.
-    pub last: Traits,
+    /// The profile of the last request.
+    pub last: Profile,
     pub first_prompt: Option<Arc<str>>,
-    /// What its latest tool calls may have handed to other agents.
+    /// Arguments of the latest tool calls that may be tasks for other agents.
     pub tasks: Vec<String>,
-    /// How many conversations there were at its last call.
-    pub conversations_then: usize,
+    /// Conversations from this index on started after the last call.
+    pub conversations_at_last_call: usize,
     /// A summary was asked for, and the history has not been cut yet.
     pub awaits_compaction: bool,
     aligner: Aligner,
     last_prompt: Option<Arc<str>>,
+    /// The fingerprints of all dialogue so far.
     seen: HashSet<u64>,
     /// What came after the last call and was seen only in a request for a summary.
     arrived: Vec<Key>,
-    /// For the last block of a request, and the blocks of its reply, that call.
+    /// Maps a request's last block, and the blocks of its reply, to the call.
     ends: HashMap<Key, usize>,
 }
 
@@ -52,21 +53,22 @@ impl Conversation {
         &self.builder.thread
     }
 
-    /// How many blocks of a request's dialogue it has seen.
-    pub fn shared_with(&self, request: &Traits) -> usize {
+    /// How many blocks of a request's dialogue have been in this conversation.
+    pub fn shared_with(&self, request: &Profile) -> usize {
         let dialogue = request.dialogue.iter();
         dialogue.filter(|block| self.seen.contains(block)).count()
     }
 
-    /// The same from the start only. Any two conversations may share a later "go on".
-    pub fn shared_start(&self, request: &Traits) -> usize {
+    /// Like `shared_with`, but only at the request's start.
+    /// Any two conversations may share a later "go on".
+    pub fn shared_start(&self, request: &Profile) -> usize {
         let dialogue = request.dialogue.iter();
         dialogue
             .take_while(|block| self.seen.contains(block))
             .count()
     }
 
-    pub fn is_quoted_in(&self, request: &Traits) -> bool {
+    pub fn is_quoted_in(&self, request: &Profile) -> bool {
         let text = request.prompt.as_deref().unwrap_or_default();
         let prompts = self.first_prompt.iter().chain(&self.last_prompt);
         prompts
@@ -83,10 +85,10 @@ impl Conversation {
         self.finish(exchange, &request);
     }
 
-    pub fn add_call(&mut self, mut exchange: Exchange, traits: Traits) {
+    pub fn add_call(&mut self, mut exchange: Exchange, profile: Profile) {
         let mut blocks = std::mem::take(&mut exchange.request);
         let is_compacted =
-            self.builder.follows().is_some() && self.is_compacted_in(&blocks, &traits);
+            self.builder.follows().is_some() && self.is_compacted_in(&blocks, &profile);
         if is_compacted {
             blocks.iter_mut().for_each(mark_if_reloaded);
             self.awaits_compaction = false;
@@ -109,20 +111,20 @@ impl Conversation {
             self.builder.continue_from(follows);
             self.builder.set_history(&request);
         }
-        self.remember(traits, &exchange.reply);
+        self.remember(profile, &exchange.reply);
         self.finish(exchange, &request);
     }
 
-    /// Notes a request for a summary. If that repeats the history, it shows what came after the last call.
-    pub fn expect_compaction(&mut self, exchange: &Exchange, traits: &Traits) {
+    /// Notes a request for a summary. One that repeats the history also shows what came after the last call.
+    pub fn expect_compaction(&mut self, exchange: &Exchange, profile: &Profile) {
         self.awaits_compaction = true;
         let Some(last_call) = self.builder.follows() else {
             return;
         };
-        if !self.grows_into(traits) || !self.arrived.is_empty() {
+        if !self.grows_into(profile) || !self.arrived.is_empty() {
             return;
         }
-        let is_wish = |block: &&Block| Some(&block.text) == traits.prompt.as_ref();
+        let is_instruction = |block: &&Block| Some(&block.text) == profile.prompt.as_ref();
         let dialogue = exchange
             .request
             .iter()
@@ -130,7 +132,7 @@ impl Conversation {
         let blocks = dialogue.skip(self.last.dialogue.len());
         let has_reply = !self.thread().calls()[last_call].reply.is_empty();
         let later = blocks.skip_while(|block| has_reply && block.role == Role::Assistant);
-        for block in later.filter(|block| !is_wish(block)) {
+        for block in later.filter(|block| !is_instruction(block)) {
             self.seen.extend(fingerprint(block));
             self.arrived
                 .push(self.aligner.draft(&mut self.builder, block.clone()));
@@ -140,11 +142,11 @@ impl Conversation {
         self.infer_reply(last_call, &history);
     }
 
-    fn grows_into(&self, request: &Traits) -> bool {
+    fn grows_into(&self, request: &Profile) -> bool {
         request.dialogue.starts_with(&self.last.dialogue)
     }
 
-    fn is_compacted_in(&self, request: &[Block], traits: &Traits) -> bool {
+    fn is_compacted_in(&self, request: &[Block], profile: &Profile) -> bool {
         let mut summaries = request
             .iter()
             .filter(|block| block.category == Category::Summary);
@@ -153,7 +155,7 @@ impl Conversation {
             Some(summary) => !self.seen.contains(&summary),
             None => !self.last.has_summary,
         };
-        summaries.any(is_new) || (self.awaits_compaction && !self.grows_into(traits))
+        summaries.any(is_new) || (self.awaits_compaction && !self.grows_into(profile))
     }
 
     /// The last call, unless the history was rewound to an earlier one or to the start.
@@ -189,14 +191,14 @@ impl Conversation {
         self.builder.add_to_reply(call, &reply);
     }
 
-    fn remember(&mut self, traits: Traits, reply: &[Block]) {
-        self.seen.extend(&traits.dialogue);
+    fn remember(&mut self, profile: Profile, reply: &[Block]) {
+        self.seen.extend(&profile.dialogue);
         self.seen.extend(reply.iter().filter_map(fingerprint));
-        self.last_prompt = traits.prompt.clone().or(self.last_prompt.take());
-        if self.thread().calls().is_empty() && !traits.has_history {
-            self.first_prompt = traits.prompt.clone();
+        self.last_prompt = profile.prompt.clone().or(self.last_prompt.take());
+        if self.thread().calls().is_empty() && !profile.has_history {
+            self.first_prompt = profile.prompt.clone();
         }
-        self.last = traits;
+        self.last = profile;
     }
 
     /// Adds the call, once the builder's history is its `request`.
@@ -226,7 +228,7 @@ impl Conversation {
     }
 }
 
-/// The first prompt. What a harness adds in the person's name comes before it.
+/// The first prompt. A harness puts its own user text first, so the last such block is taken.
 fn title_of<'a>(blocks: impl Iterator<Item = &'a Block>) -> Option<String> {
     let prompts = blocks
         .skip_while(|block| block.category != Category::User)

@@ -22,7 +22,7 @@ pub struct Traffic<'a> {
     pub url: Option<&'a str>,
     /// Usage that is recorded beside the response.
     pub usage: Option<&'a Value>,
-    /// What is recorded beside the bodies, for when they do not say.
+    /// Facts that are recorded beside the bodies, used where the bodies lack them.
     pub call: Call,
     pub hints: Hints,
 }

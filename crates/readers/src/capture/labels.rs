@@ -8,7 +8,7 @@ use ctxview_core::model::{Block, Category, Evidence, Origin, Role};
 use crate::opencode::common::SUMMARY_QUESTION;
 use crate::{claude_code, codex, gemini};
 
-/// Each knows one harness's markers, and returns any other block as it is.
+/// Each function knows one harness's markers, and returns any other block as it is.
 const SPLITTERS: &[fn(Block) -> Vec<Block>] = &[
     claude_code::markers::split_user_text,
     codex::markers::split_text,
@@ -75,18 +75,18 @@ impl Summaries {
     }
 
     pub fn label(&mut self, blocks: &mut [Block]) {
-        let is_speech =
+        let is_message =
             |block: &&mut Block| matches!(block.category, Category::User | Category::Assistant);
-        let mut speech: Vec<_> = blocks.iter_mut().filter(is_speech).collect();
+        let mut messages: Vec<_> = blocks.iter_mut().filter(is_message).collect();
         let mut follows_summary = false;
-        if let [question, answer, _, ..] = speech.as_mut_slice()
+        if let [question, answer, _, ..] = messages.as_mut_slice()
             && *question.text == *SUMMARY_QUESTION
             && answer.role == Role::Assistant
         {
             mark_as_framing(question);
             self.found.insert(answer.text.clone());
         }
-        for block in speech {
+        for block in messages {
             let opens =
                 |openings: &[&str]| openings.iter().any(|text| block.text.starts_with(text));
             if self

@@ -1,34 +1,54 @@
 //! Captures of whole requests. The plain format and the engine that all capture formats share: a
 //! format turns its records into [`Exchange`]s, and [`Capture`] sorts those into threads.
 
+mod call_kind;
 mod chains;
 mod conversation;
-mod exchange;
 mod http;
 mod labels;
 mod plain;
-mod purpose;
+mod profile;
 mod shape;
 mod stream;
 mod tasks;
 mod threads;
-mod traits;
 
-use ctxview_core::model::{Problem, Thread};
+use ctxview_core::model::{Block, Call, CallKind, Problem, Thread, Tokens};
 use serde_json::Value;
 
 use crate::{LogLocation, Outline, Reader, Skimmer, parse_record};
 use chains::Chains;
-pub use exchange::{Exchange, Hints};
 pub use http::{Traffic, is_model_request, parse_body};
 pub use plain::FORMAT;
 use threads::Threads;
 
+/// One request with its reply, before it is known which thread it belongs to.
+pub struct Exchange {
+    pub call: Call,
+    pub request: Vec<Block>,
+    /// Empty where the capture holds no response.
+    pub reply: Vec<Block>,
+    pub hints: Hints,
+}
+
+/// What a capture records about a request. The rest is worked out from the text.
+#[derive(Default)]
+pub struct Hints {
+    pub kind: Option<CallKind>,
+    /// Names the request's conversation.
+    pub thread: Option<String>,
+    /// The `thread` of the conversation that started this one.
+    pub parent: Option<String>,
+    /// Names a conversation together with its sub-agents.
+    pub session: Option<String>,
+    pub window: Option<Tokens>,
+}
+
 /// Reads one record of a format into the capture.
-type Feed = fn(&mut Capture, Value, u32) -> Result<(), String>;
+type ReadRecord = fn(&mut Capture, Value, u32) -> Result<(), String>;
 
 pub struct Capture {
-    feed: Feed,
+    read_record: ReadRecord,
     pub log: LogLocation,
     threads: Threads,
     chains: Chains,
@@ -41,9 +61,9 @@ impl Capture {
     /// A file of nothing but faults would otherwise yield a problem for each.
     const MOST_PROBLEMS: usize = 1000;
 
-    pub fn new(log: &LogLocation, feed: Feed) -> Box<Self> {
+    pub fn new(log: &LogLocation, read_record: ReadRecord) -> Box<Self> {
         Box::new(Self {
-            feed,
+            read_record,
             log: log.clone(),
             threads: Threads::default(),
             chains: Chains::default(),
@@ -81,7 +101,7 @@ impl Capture {
 
 impl Reader for Capture {
     fn read(&mut self, record: Value, line: u32) -> Result<(), String> {
-        (self.feed)(self, record, line)
+        (self.read_record)(self, record, line)
     }
 
     fn problems(&self) -> Vec<Problem> {

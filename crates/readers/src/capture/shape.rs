@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ctxview_core::model::{Block, Category, Role, Tokens};
 use serde_json::{Value, json};
 
-use crate::json::Fields;
+use crate::json::{Fields, one_or_many};
 use crate::wire::{anthropic, gemini, openai_chat, openai_responses, tokens_in};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ impl Shape {
         let first = |key| body.list(key).first().unwrap_or(&Value::Null);
         if first("messages").text("role").is_some() {
             Some(Self::Messages)
-        } else if gemini::one_or_many(&body["contents"])
+        } else if one_or_many(&body["contents"])
             .iter()
             .any(|content| content.get("parts").is_some())
         {

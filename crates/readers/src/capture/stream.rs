@@ -84,7 +84,7 @@ fn object(value: &Value) -> Object {
     value.as_object().cloned().unwrap_or_default()
 }
 
-/// Takes over those of `keys` that `from` fills.
+/// Copies each of `keys` that is not empty in `from`.
 fn update(target: &mut Object, from: &Value, keys: &[&str]) {
     for key in keys {
         if let Some(value) = from.first_of(&[key]).filter(|value| *value != "") {
@@ -190,10 +190,10 @@ fn gemini(events: &[Value]) -> Value {
             update(&mut response, event, &["usageMetadata"]);
         }
         for part in event["candidates"][0]["content"].list("parts") {
-            let goes_on = |last: &&mut Object| {
+            let continues = |last: &&mut Object| {
                 last.contains_key("text") && last.get("thought") == part.get("thought")
             };
-            match (parts.last_mut().filter(goes_on), part.text("text")) {
+            match (parts.last_mut().filter(continues), part.text("text")) {
                 (Some(last), Some(_)) => append(last, part, &["text", "thoughtSignature"]),
                 (None, Some("")) => {}
                 _ => parts.push(object(part)),

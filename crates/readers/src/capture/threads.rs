@@ -6,8 +6,8 @@ use ctxview_core::model::{CallKind, Thread};
 
 use super::conversation::Conversation;
 use super::labels::{Summaries, label};
-use super::traits::{Traits, hash};
-use super::{Exchange, Hints, purpose, tasks};
+use super::profile::{Profile, hash};
+use super::{Exchange, Hints, call_kind, tasks};
 use crate::Outline;
 
 /// How many conversations a request is compared with, so that time grows linearly with the capture.
@@ -42,26 +42,27 @@ impl Threads {
         for block in exchange.request.iter_mut().chain(&mut exchange.reply) {
             block.line = exchange.call.line;
         }
-        let traits = Traits::of(&exchange.request);
-        let nearest = self.nearest(&traits, &exchange.hints);
+        let profile = Profile::of(&exchange.request);
+        let nearest = self.nearest(&profile, &exchange.hints);
         let conversation = nearest.map(|index| &self.conversations[index]);
-        exchange.call.kind = purpose::kind_of(&exchange, &traits, conversation);
+        exchange.call.kind = call_kind::kind_of(&exchange, &profile, conversation);
         if exchange.call.kind == CallKind::Main {
-            let continued = nearest.filter(|index| self.goes_on(*index, &traits, &exchange.hints));
-            let index = continued.unwrap_or_else(|| self.start(&traits, &exchange.hints));
-            return self.add_main_call(index, exchange, traits);
+            let continued =
+                nearest.filter(|index| self.continues(*index, &profile, &exchange.hints));
+            let index = continued.unwrap_or_else(|| self.start(&profile, &exchange.hints));
+            return self.add_main_call(index, exchange, profile);
         }
         if exchange.call.kind == CallKind::Compaction {
             self.summaries.expect(&exchange.reply);
             if let Some(index) = nearest {
-                self.conversations[index].expect_compaction(&exchange, &traits);
+                self.conversations[index].expect_compaction(&exchange, &profile);
             }
         }
         self.side_calls.add_side_call(exchange);
     }
 
     /// The conversation that a request has most to do with. Of equals, the one that was last called.
-    fn nearest(&self, request: &Traits, hints: &Hints) -> Option<usize> {
+    fn nearest(&self, request: &Profile, hints: &Hints) -> Option<usize> {
         let may_hold = |index: &usize| {
             let conversation = &self.conversations[*index];
             conversation.name == hints.thread && conversation.session == hints.session
@@ -88,7 +89,7 @@ impl Threads {
             .max_by_key(nearness)
     }
 
-    fn goes_on(&self, index: usize, request: &Traits, hints: &Hints) -> bool {
+    fn continues(&self, index: usize, request: &Profile, hints: &Hints) -> bool {
         let conversation = &self.conversations[index];
         let last = &conversation.last;
         let shares = conversation.shared_with(request) > 0;
@@ -100,13 +101,13 @@ impl Threads {
         if request.has_history {
             return shares || request.has_head_of(last);
         }
-        // What is left has no history: it starts a conversation, or starts this one again.
+        // A request without history starts a conversation, or starts this one again.
         let is_own_session = hints.session.is_some() && conversation.parent.is_none();
         let asks_again = request.prompt == last.prompt || (shares && request.tools.is_none());
         request.has_head_of(last) && (is_own_session || (asks_again && !last.has_history))
     }
 
-    fn start(&mut self, request: &Traits, hints: &Hints) -> usize {
+    fn start(&mut self, request: &Profile, hints: &Hints) -> usize {
         let index = self.conversations.len();
         let mut conversation = Conversation::new((index + 1).to_string());
         conversation.name = hints.thread.clone();
@@ -116,7 +117,7 @@ impl Threads {
         index
     }
 
-    fn parent_of(&self, request: &Traits, hints: &Hints) -> Option<usize> {
+    fn parent_of(&self, request: &Profile, hints: &Hints) -> Option<usize> {
         let find = |is_parent: &dyn Fn(&Conversation) -> bool| {
             let mut open = self.open.iter().copied();
             open.rfind(|index| is_parent(&self.conversations[*index]))
@@ -135,21 +136,23 @@ impl Threads {
             .or_else(|| find(&leads_session))
     }
 
-    fn add_main_call(&mut self, index: usize, exchange: Exchange, traits: Traits) {
+    fn add_main_call(&mut self, index: usize, exchange: Exchange, profile: Profile) {
         let count = self.conversations.len();
         let Some((conversation, later)) = self.conversations[index..].split_first_mut() else {
             return;
         };
-        conversation.add_call(exchange, traits);
+        conversation.add_call(exchange, profile);
         // Without responses, the call that started a sub-agent shows only after the sub-agent has run.
-        let known = conversation.conversations_then.saturating_sub(index + 1);
+        let known = conversation
+            .conversations_at_last_call
+            .saturating_sub(index + 1);
         for other in later.iter_mut().skip(known) {
             let prompt = other.first_prompt.as_deref();
             if prompt.is_some_and(|prompt| tasks::is_among(prompt, &conversation.tasks)) {
                 other.parent.get_or_insert(index);
             }
         }
-        conversation.conversations_then = count;
+        conversation.conversations_at_last_call = count;
         self.open.retain(|open| *open != index);
         self.open.push(index);
         if self.open.len() > MOST_OPEN {

@@ -2,28 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use ctxview_core::model::{Call, Fidelity, Missing, Problem, Thread, Usage};
+use ctxview_core::model::{Call, Fidelity, Missing, Problem, Thread, Tokens, Usage};
 use serde_json::Value;
 
-use super::assemble::takes_system_messages;
-use super::habits::Habits;
+use super::assemble::{Harness, takes_system_messages};
 use super::head::Head;
-use super::history::Lineage;
+use super::history::Predecessor;
 use super::journal::Journal;
 use super::last_request::LastRequest;
 use super::piece::{Piece, PieceKeys};
 use super::rows::{Kind, ReplyId, RowId, Rows};
 use super::titles::Titles;
-use super::windows::note_windows;
 use crate::builder::ThreadBuilder;
 use crate::json::{Fields, seconds_in};
-use crate::wire::usage;
+use crate::wire::{tokens_in, usage};
 
 #[derive(Default)]
 pub struct Agent {
     builder: ThreadBuilder,
     rows: Rows,
-    habits: Habits,
+    harness: Harness,
     titles: Titles,
     head: Head,
     keys: PieceKeys,
@@ -71,7 +69,7 @@ impl Agent {
         inherited: bool,
     ) -> Result<(), String> {
         self.titles.read(&record);
-        note_windows(&mut self.builder.thread, &record);
+        note_limits(&mut self.builder.thread, &record);
         let is_dialogue = matches!(record.text("type"), Some("user" | "assistant"));
         match record.text("uuid") {
             // A second compaction can write old rows again.
@@ -80,8 +78,8 @@ impl Agent {
             _ => {}
         }
         self.has_dialogue |= is_dialogue;
-        if self.habits.project.is_none() {
-            self.habits.project = record.text("cwd").map(str::to_owned);
+        if self.harness.project.is_none() {
+            self.harness.project = record.text("cwd").map(str::to_owned);
         }
 
         let row = self.rows.add(&mut record, line);
@@ -101,12 +99,12 @@ impl Agent {
 
     pub fn pause(&mut self) {
         self.builder.thread.title = self.titles.best();
-        self.builder.thread.project = self.habits.project.clone();
-        let setting = self.habits.setting(&self.rows);
+        self.builder.thread.project = self.harness.project.clone();
+        let assembler = self.harness.assembler(&self.rows);
         let (steps, _) = self.rows.steps_to(self.rows.last(), |_| true);
         let arrivals = steps
             .iter()
-            .flat_map(|step| setting.arrivals(step, &setting.reply_pieces(step)));
+            .flat_map(|step| assembler.arrivals(step, &assembler.reply_pieces(step)));
         // A compaction's preserved rows have been sent before.
         let is_new = |piece: &Piece| !self.keys.has(piece);
         let unsent = arrivals.filter(is_new).map(|piece| piece.block).collect();
@@ -117,7 +115,7 @@ impl Agent {
         let Kind::Attachment(attachment) = &mut self.rows.all[row].kind else {
             return;
         };
-        self.habits.learn_from(attachment);
+        self.harness.learn_from(attachment);
         let fields = &attachment.fields;
         match fields.text("type") {
             Some("deferred_tools_record") => self.head.read_deferred_tools(fields),
@@ -175,9 +173,11 @@ impl Agent {
             None => (self.add_call(reply, record, journal, inherited), &lines[..]),
         };
         self.uncounted.remove(&reply);
-        let setting = self.habits.setting(&self.rows);
+        let assembler = self.harness.assembler(&self.rows);
         for line in new_lines {
-            let keys = self.keys.of(&setting.reply_line(*line), &mut self.builder);
+            let keys = self
+                .keys
+                .of(&assembler.reply_line(*line), &mut self.builder);
             self.builder.add_to_reply(call, &keys);
         }
         if usage.as_ref().is_some_and(usage::is_counted) {
@@ -195,9 +195,9 @@ impl Agent {
         let model = record["message"].text("model");
         let first_line = self.rows.replies[reply].rows[0];
         let leaf = self.rows.all[first_line].parent;
-        self.habits.system_messages = takes_system_messages(model);
-        let setting = self.habits.setting(&self.rows);
-        self.last.rebuild_by_rules(reply, leaf, &setting);
+        self.harness.system_messages = takes_system_messages(model);
+        let assembler = self.harness.assembler(&self.rows);
+        self.last.rebuild_by_rules(reply, leaf, &assembler);
 
         let request = record.text("requestRef").and_then(|id| journal.request(id));
         let shape = request.and_then(|request| journal.shape(request));
@@ -209,16 +209,18 @@ impl Agent {
             None => self.last.send_rebuilt(&mut self.keys, &mut self.builder),
         }
 
-        let lineage = self.rows.lineage_of(leaf);
-        let follows = lineage.follows.and_then(|it| self.rows.replies[it].call);
+        let predecessor = self.rows.predecessor_of(leaf);
+        let follows = predecessor
+            .follows
+            .and_then(|it| self.rows.replies[it].call);
         self.builder.continue_from(follows);
-        if lineage.compacted {
-            self.note_compaction(&lineage);
+        if predecessor.compacted {
+            self.note_compaction(&predecessor);
         }
         let missing = match shape {
             Some(_) => Vec::new(),
             None => self
-                .habits
+                .harness
                 .missing(record, &self.head, self.last.has_skill_list()),
         };
         let call = Call {
@@ -240,16 +242,47 @@ impl Agent {
         index
     }
 
-    fn note_compaction(&mut self, lineage: &Lineage) {
-        let setting = self.habits.setting(&self.rows);
-        let left_behind = self.last.left_behind(lineage, &setting);
-        let before = self.keys.of(&left_behind, &mut self.builder);
+    fn note_compaction(&mut self, predecessor: &Predecessor) {
+        let assembler = self.harness.assembler(&self.rows);
+        let dropped_pieces = self.last.dropped_pieces(predecessor, &assembler);
+        let before = self.keys.of(&dropped_pieces, &mut self.builder);
         // `/compact` is typed, but asks the model nothing.
         for key in [&before, self.builder.history()].concat() {
             if self.builder.block(key).text.starts_with("<command-name>") {
                 self.builder.set_is_prompt(key, false);
             }
         }
-        self.builder.note_compaction(before, lineage.automatic);
+        self.builder.note_compaction(before, predecessor.automatic);
+    }
+}
+
+/// The log names a limit in the output of `/context`, and as `[1m]` after a model's name.
+fn note_limits(thread: &mut Thread, record: &Value) {
+    let context = &record["contextUsage"];
+    if let (Some(model), Some(limit)) =
+        (context.text("model"), tokens_in(&context["raw_max_tokens"]))
+    {
+        thread
+            .recorded_windows
+            .insert(model.trim_end_matches("[1m]").to_owned(), limit);
+    }
+    let billed = record["modelUsage"]
+        .as_object()
+        .into_iter()
+        .flat_map(|models| models.keys().map(String::as_str));
+    let named = [
+        record["attachment"]["identity"].text("modelId"),
+        record.text("requestedModel"),
+    ];
+    for model in named
+        .into_iter()
+        .flatten()
+        .chain(billed)
+        .filter_map(|model| model.strip_suffix("[1m]"))
+    {
+        thread
+            .recorded_windows
+            .entry(model.to_owned())
+            .or_insert(Tokens(1_000_000));
     }
 }

@@ -2,25 +2,74 @@
 
 use std::collections::HashSet;
 
-use ctxview_core::count::claude_version;
-use ctxview_core::model::{Block, Category, Role};
+use ctxview_core::model::{Block, Category, Missing, Role, claude_version};
+use serde_json::Value;
 
+use super::head::Head;
 use super::history::Step;
 use super::piece::{Piece, Source};
-use super::rows::{Kind, RowId, Rows};
-use super::{attachments, dialogue};
+use super::rows::{Attachment, Kind, RowId, Rows};
+use super::{attachments, user_rows};
+use crate::json::Fields;
 use crate::wire::anthropic;
 
-/// What decides how a row is sent, besides the row itself.
-pub struct Setting<'a> {
-    pub rows: &'a Rows,
-    pub project: Option<&'a str>,
-    /// The harness versions that log their attachments' text as it was sent.
-    pub rendering_versions: &'a HashSet<String>,
-    /// Files that were loaded as instructions, whatever their name.
-    pub instruction_files: &'a HashSet<String>,
+/// What the rows have told so far about how the harness sends them.
+#[derive(Default)]
+pub struct Harness {
+    pub project: Option<String>,
     /// Whether the model takes system messages among the others.
     pub system_messages: bool,
+    /// The harness versions that log their attachments' text as it was sent.
+    pub rendering_versions: HashSet<String>,
+    /// Files that were loaded as instructions, whatever their name.
+    pub instruction_files: HashSet<String>,
+}
+
+impl Harness {
+    pub fn assembler<'a>(&'a self, rows: &'a Rows) -> Assembler<'a> {
+        Assembler {
+            harness: self,
+            rows,
+        }
+    }
+
+    pub fn learn_from(&mut self, attachment: &Attachment) {
+        if !attachment.rendered.is_null() {
+            self.rendering_versions.insert(attachment.version.clone());
+        }
+        if attachment.fields.text("type") == Some("instructions") {
+            let files = attachment.fields.list("files").iter();
+            let paths = files
+                .filter(|file| file.text("type") != Some("AutoMem"))
+                .filter_map(|file| file.text("path"));
+            self.instruction_files.extend(paths.map(str::to_owned));
+        }
+    }
+
+    /// What the log lacks of the request for `reply`, which was rebuilt from the rows.
+    pub fn missing(&self, reply: &Value, head: &Head, has_skill_list: bool) -> Vec<Missing> {
+        let version = reply.text("version").unwrap_or_default();
+        let renders = self.rendering_versions.contains(version);
+        let parts = [
+            (Missing::SystemPrompt, head.has_system()),
+            (Missing::ToolDefinitions, head.has_tools()),
+            (Missing::InstructionFiles, renders),
+            (Missing::Memory, renders),
+            (Missing::SkillList, renders || has_skill_list),
+            (Missing::Environment, renders),
+            (Missing::Reminders, renders),
+        ];
+        parts
+            .into_iter()
+            .filter(|(_, is_logged)| !is_logged)
+            .map(|(part, _)| part)
+            .collect()
+    }
+}
+
+pub struct Assembler<'a> {
+    pub harness: &'a Harness,
+    pub rows: &'a Rows,
 }
 
 pub fn takes_system_messages(model: Option<&str>) -> bool {
@@ -45,7 +94,7 @@ fn label_as_part_of_result(block: &mut Block) {
     }
 }
 
-impl Setting<'_> {
+impl Assembler<'_> {
     pub fn pieces(&self, steps: &[Step]) -> Vec<Piece> {
         let pieces_of = |step| {
             let reply = self.reply_pieces(step);
@@ -58,9 +107,13 @@ impl Setting<'_> {
     /// The pieces of one line of a reply.
     pub fn reply_line(&self, row: RowId) -> Vec<Piece> {
         match &self.rows.all[row].kind {
-            Kind::Reply { content, .. } => self.number(
+            Kind::Reply { content, .. } => self.pieces_of_row(
                 row,
-                anthropic::content_blocks(Role::Assistant, content, self.project),
+                anthropic::content_blocks(
+                    Role::Assistant,
+                    content,
+                    self.harness.project.as_deref(),
+                ),
             ),
             _ => Vec::new(),
         }
@@ -91,14 +144,15 @@ impl Setting<'_> {
                     } else {
                         Slot::UserRow
                     };
-                    (slot, dialogue::blocks(row, user, self.rows, &calls))
+                    (slot, user_rows::blocks(row, user, self.rows, &calls))
                 }
                 Kind::Attachment(attachment) => {
-                    let mut blocks = attachments::blocks(row, attachment, self, &calls);
+                    let mut blocks = attachments::blocks(row, attachment, self.harness, &calls);
                     let as_system = blocks
                         .first()
                         .is_some_and(|block| block.role == Role::System);
-                    let stands_alone = self.system_messages && attachment.rendered_role.is_some();
+                    let stands_alone =
+                        self.harness.system_messages && attachment.rendered_role.is_some();
                     if !as_system && !stands_alone && !calls.is_empty() {
                         blocks.iter_mut().for_each(label_as_part_of_result);
                     }
@@ -114,7 +168,7 @@ impl Setting<'_> {
                 _ => continue,
             };
             slotted.extend(
-                self.number(id, blocks)
+                self.pieces_of_row(id, blocks)
                     .into_iter()
                     .map(|piece| (slot, piece)),
             );
@@ -123,7 +177,7 @@ impl Setting<'_> {
         slotted.into_iter().map(|(_, piece)| piece).collect()
     }
 
-    fn number(&self, row: RowId, blocks: Vec<Block>) -> Vec<Piece> {
+    fn pieces_of_row(&self, row: RowId, blocks: Vec<Block>) -> Vec<Piece> {
         let line = Some(self.rows.all[row].line);
         let piece = |(part, block)| Piece {
             source: Source {

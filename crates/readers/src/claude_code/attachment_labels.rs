@@ -4,13 +4,14 @@ use ctxview_core::model::{Block, Category, Content, Evidence, Origin};
 use ctxview_core::paths::short_path;
 use serde_json::Value;
 
-use super::assemble::Setting;
+use super::assemble::Harness;
 use super::markers;
 use crate::json::Fields;
+use crate::markers::cut;
 use crate::paths;
 
-pub fn label(part: Block, fields: &Value, index: usize, setting: &Setting) -> Vec<Block> {
-    let short = |path: &str| short_path(path, setting.project);
+pub fn label(part: Block, fields: &Value, index: usize, harness: &Harness) -> Vec<Block> {
+    let short = |path: &str| short_path(path, harness.project.as_deref());
     let as_one = |category, name: &str| {
         vec![Block {
             category,
@@ -37,7 +38,7 @@ pub fn label(part: Block, fields: &Value, index: usize, setting: &Setting) -> Ve
                 cause,
                 ..part.named("Preamble to the files")
             };
-            markers::split_at_files(preamble, files, setting.project)
+            markers::split_at_files(preamble, files, harness.project.as_deref())
         }
         "skill_listing" => vec![Block {
             category: Category::Skills,
@@ -53,7 +54,7 @@ pub fn label(part: Block, fields: &Value, index: usize, setting: &Setting) -> Ve
                 .text("filename")
                 .or(fields.text("path"))
                 .unwrap_or_default();
-            let guidance = setting
+            let guidance = harness
                 .instruction_files
                 .contains(path)
                 .then_some(Category::Instructions);
@@ -176,5 +177,5 @@ fn split_around_prompt(part: Block, fields: &Value) -> Vec<Block> {
     if !markers::without_tags(&text[end..]).is_empty() {
         cuts.push((end, wrapper));
     }
-    markers::cut(&text, cuts)
+    cut(&text, cuts)
 }

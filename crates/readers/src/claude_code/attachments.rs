@@ -3,11 +3,11 @@
 use ctxview_core::model::{Block, Category, Origin, Role};
 use serde_json::Value;
 
-use super::assemble::Setting;
+use super::assemble::Harness;
 use super::attachment_labels::label;
 use super::markers;
 use super::rows::{Attachment, Phase, Row};
-use crate::json::{Fields, as_text};
+use crate::json::{Fields, as_text, one_or_many};
 use crate::wire::anthropic;
 
 /// In logs without `renderedRole`, only these travel as user text to a model that takes system messages.
@@ -17,7 +17,7 @@ const USER_ROLE_TYPES: [&str; 3] = ["instructions", "session_context", "remote_s
 pub fn blocks(
     row: &Row,
     attachment: &Attachment,
-    setting: &Setting,
+    harness: &Harness,
     calls: &[&Block],
 ) -> Vec<Block> {
     let kind = attachment.fields.text("type").unwrap_or_default();
@@ -26,7 +26,7 @@ pub fn blocks(
     } else {
         Role::System
     };
-    let role = if setting.system_messages {
+    let role = if harness.system_messages {
         attachment.rendered_role.unwrap_or(usual_role)
     } else {
         Role::User
@@ -38,7 +38,7 @@ pub fn blocks(
         _ => Origin::Injected,
     };
     let mut blocks = Vec::new();
-    for (index, mut part) in parts(attachment, setting).into_iter().enumerate() {
+    for (index, mut part) in parts(attachment, harness).into_iter().enumerate() {
         if role == Role::System {
             part.text = markers::without_tags(&part.text).into();
         }
@@ -50,7 +50,7 @@ pub fn blocks(
             },
             &attachment.fields,
             index,
-            setting,
+            harness,
         ));
     }
     for block in blocks
@@ -65,7 +65,7 @@ pub fn blocks(
     blocks
 }
 
-/// Whether the new prompt brought it, and not the compaction before that.
+/// Whether an attachment came with the new prompt, and not with the compaction before the prompt.
 fn answers_the_prompt(fields: &Value) -> bool {
     let kind = fields.text("type").unwrap_or_default();
     matches!(
@@ -76,8 +76,8 @@ fn answers_the_prompt(fields: &Value) -> bool {
 }
 
 /// The parts as they were sent or, in logs that do not render them, their bare content.
-fn parts(attachment: &Attachment, setting: &Setting) -> Vec<Block> {
-    if setting.rendering_versions.contains(&attachment.version) {
+fn parts(attachment: &Attachment, harness: &Harness) -> Vec<Block> {
+    if harness.rendering_versions.contains(&attachment.version) {
         let messages = attachment.rendered.as_array().into_iter().flatten();
         return messages
             .flat_map(|message| anthropic::content_blocks(Role::User, &message["content"], None))
@@ -93,10 +93,7 @@ fn parts(attachment: &Attachment, setting: &Setting) -> Vec<Block> {
 
 fn bare_texts(fields: &Value) -> Vec<String> {
     let strings = |value: &Value| -> Option<String> {
-        let items = value
-            .as_array()
-            .map_or(std::slice::from_ref(value), Vec::as_slice);
-        let lines: Vec<_> = items
+        let lines: Vec<_> = one_or_many(value)
             .iter()
             .filter_map(|item| item.as_str().or(item.text("text")))
             .collect();

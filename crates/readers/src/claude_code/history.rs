@@ -11,9 +11,9 @@ pub struct Step {
     pub rows: Vec<RowId>,
 }
 
-/// Where a request stands among the calls before it.
+/// The call that a request follows, and any compaction since that call.
 #[derive(Default)]
-pub struct Lineage {
+pub struct Predecessor {
     /// The nearest earlier reply that was a call, through any compaction.
     pub follows: Option<ReplyId>,
     pub compacted: bool,
@@ -24,7 +24,7 @@ pub struct Lineage {
 
 impl Rows {
     /// The steps that lead to `leaf`, back to the start of its chain or to a reply that `is_known`.
-    /// The flag tells that it was such a reply, which is then the first step's.
+    /// The flag is true if the walk ended at a known reply, which then opens the first step.
     pub fn steps_to(
         &self,
         leaf: Option<RowId>,
@@ -58,25 +58,26 @@ impl Rows {
         (self.group(&chain), reached_known)
     }
 
-    pub fn lineage_of(&self, leaf: Option<RowId>) -> Lineage {
-        let mut lineage = Lineage::default();
+    pub fn predecessor_of(&self, leaf: Option<RowId>) -> Predecessor {
+        let mut predecessor = Predecessor::default();
         let mut next = leaf;
         while let Some(row) = next.map(|row| &self.all[row]) {
             next = row.parent;
             match &row.kind {
                 Kind::Reply { reply, .. } if self.replies[*reply].call.is_some() => {
-                    lineage.follows = Some(*reply);
+                    predecessor.follows = Some(*reply);
                     break;
                 }
                 Kind::Boundary(boundary) => {
                     next = boundary.before;
-                    lineage.automatic = boundary.automatic;
-                    (lineage.compacted, lineage.before_compaction) = (true, boundary.before);
+                    predecessor.automatic = boundary.automatic;
+                    (predecessor.compacted, predecessor.before_compaction) =
+                        (true, boundary.before);
                 }
                 _ => {}
             }
         }
-        lineage
+        predecessor
     }
 
     fn group(&self, chain: &[RowId]) -> Vec<Step> {
@@ -102,12 +103,12 @@ impl Rows {
         }
         steps
             .iter_mut()
-            .for_each(|step| self.add_offshoots(step, &seen_rows));
+            .for_each(|step| self.add_side_rows(step, &seen_rows));
         steps
     }
 
     /// Adds the results of parallel tool calls, and what accompanies them, from beside the chain.
-    fn add_offshoots(&self, step: &mut Step, on_chain: &HashSet<RowId>) {
+    fn add_side_rows(&self, step: &mut Step, on_chain: &HashSet<RowId>) {
         let Some(reply) = step.reply else { return };
         let answer = |row: RowId| match &self.all[row].kind {
             Kind::User(user) if user.is_result => self.all[row].tool_call.as_deref(),
@@ -116,7 +117,7 @@ impl Rows {
         let mut answered: HashSet<&str> = step.rows.iter().filter_map(|row| answer(*row)).collect();
         let mut added: Vec<RowId> = Vec::new();
         for &id in self.replies[reply]
-            .offshoots
+            .side_rows
             .iter()
             .filter(|row| !on_chain.contains(row))
         {

@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use ctxview_core::model::Tokens;
 use serde_json::Value;
 
-use super::carve::Pool;
+use super::message_hash;
 use super::piece::{Piece, Source};
 use super::rows::{RowId, Rows};
-use super::spelling;
+use super::split::UnclaimedPieces;
 use crate::json::Fields;
 use crate::wire::tokens_in;
 
@@ -81,7 +81,7 @@ impl Journal {
     }
 
     /// Turns `messages` from the previous request's into this one's, labelled by the `pieces` of the
-    /// rows that lead to the `reply` row. None if the log lacks one of them.
+    /// rows that lead to the `reply` row. None if the log lacks a message.
     pub fn resolve(
         &self,
         request: &Request,
@@ -102,10 +102,11 @@ impl Journal {
             .flat_map(|message| &message.pieces)
             .map(|piece| piece.source)
             .collect();
-        let mut pool = Pool::new(pieces.iter().filter(|piece| !used.contains(&piece.source)));
+        let mut unclaimed =
+            UnclaimedPieces::new(pieces.iter().filter(|piece| !used.contains(&piece.source)));
         for (index, hash) in hashes.into_iter().enumerate().skip(shared) {
             let pieces = match self.blobs.get(hash) {
-                Some(blob) => pool.carve(
+                Some(blob) => unclaimed.split(
                     blob,
                     Source {
                         row: reply,
@@ -113,7 +114,11 @@ impl Journal {
                         beside: 0,
                     },
                 ),
-                None => pool.take_rows(&spelling::rows_that_spell(hash, &pool.rows(), rows)?),
+                None => unclaimed.take_rows(&message_hash::rows_with_hash(
+                    hash,
+                    &unclaimed.rows(),
+                    rows,
+                )?),
             };
             messages.push(Message {
                 hash: hash.to_owned(),

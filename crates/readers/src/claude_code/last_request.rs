@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::assemble::Setting;
-use super::history::Lineage;
+use super::assemble::Assembler;
+use super::history::Predecessor;
 use super::journal::{Journal, Message, Request};
 use super::piece::{Piece, PieceKeys};
 use super::rows::{ReplyId, RowId, Rows};
@@ -11,9 +11,9 @@ use crate::builder::ThreadBuilder;
 
 #[derive(Default)]
 pub struct LastRequest {
-    /// The replies on its branch, oldest first, each with the number of pieces that its request had.
+    /// The replies on the request's branch, oldest first, each with the number of pieces before it.
     branch: Vec<(ReplyId, usize)>,
-    /// Whether its model took system messages, which decides where every attachment goes.
+    /// Whether the request's model took system messages, which decides where every attachment goes.
     system_messages: bool,
     pieces: Vec<Piece>,
     /// How many pieces, from the first, the builder's history holds.
@@ -27,10 +27,10 @@ impl LastRequest {
         self.first_skill_list.is_some()
     }
 
-    /// Brings the pieces up to `leaf`. It walks only the rows since the last reply that both branches share.
-    pub fn rebuild_by_rules(&mut self, reply: ReplyId, leaf: Option<RowId>, setting: &Setting) {
-        if std::mem::replace(&mut self.system_messages, setting.system_messages)
-            != setting.system_messages
+    /// Brings the pieces up to `leaf`, walking only the rows since the last reply that both branches share.
+    pub fn rebuild_by_rules(&mut self, reply: ReplyId, leaf: Option<RowId>, assembler: &Assembler) {
+        if std::mem::replace(&mut self.system_messages, assembler.harness.system_messages)
+            != assembler.harness.system_messages
         {
             self.branch.clear();
         }
@@ -39,7 +39,7 @@ impl LastRequest {
                 .binary_search_by_key(&reply, |(own, _)| *own)
                 .ok()
         };
-        let (steps, is_shared) = setting
+        let (steps, is_shared) = assembler
             .rows
             .steps_to(leaf, |reply| place_of(reply).is_some());
         let shared = steps.first().and_then(|step| place_of(step.reply?));
@@ -48,7 +48,7 @@ impl LastRequest {
         let kept = self.branch.last().map_or(0, |(_, pieces)| *pieces);
         self.pieces.truncate(kept);
         self.in_history = self.in_history.min(kept);
-        self.pieces.extend(setting.pieces(&steps));
+        self.pieces.extend(assembler.pieces(&steps));
         if self.first_skill_list.is_none_or(|place| place >= kept) {
             let is_skill_list = |place: &usize| self.pieces[*place].block.is_skill_list;
             self.first_skill_list = (kept..self.pieces.len()).find(is_skill_list);
@@ -60,7 +60,7 @@ impl LastRequest {
         self.branch.push((reply, self.pieces.len()));
     }
 
-    /// Takes the exact messages from the journal. None if the log lacks one of them.
+    /// Takes the exact messages from the journal. None if the log lacks a message.
     pub fn resolve(
         &mut self,
         journal: &Journal,
@@ -88,13 +88,13 @@ impl LastRequest {
     }
 
     /// The pieces between the previous call and the compaction that this request does not preserve.
-    pub fn left_behind(&self, lineage: &Lineage, setting: &Setting) -> Vec<Piece> {
-        let is_previous = |reply| Some(reply) == lineage.follows;
-        let (steps, _) = setting
+    pub fn dropped_pieces(&self, predecessor: &Predecessor, assembler: &Assembler) -> Vec<Piece> {
+        let is_previous = |reply| Some(reply) == predecessor.follows;
+        let (steps, _) = assembler
             .rows
-            .steps_to(lineage.before_compaction, is_previous);
+            .steps_to(predecessor.before_compaction, is_previous);
         let preserved: HashSet<_> = self.pieces.iter().map(|piece| piece.source).collect();
-        let mut pieces = setting.pieces(&steps);
+        let mut pieces = assembler.pieces(&steps);
         pieces.retain(|piece| !preserved.contains(&piece.source));
         pieces
     }

@@ -1,8 +1,9 @@
 //! The harness's own wrappers, in the places where it puts them: at the start of a user text part.
 
-use ctxview_core::model::{Block, Category, Content, Evidence, Origin};
+use ctxview_core::model::{Block, Category, Content, Evidence};
 use ctxview_core::paths::short_path;
 
+use crate::markers::{cut, relabel, tagged};
 use crate::paths;
 
 pub const OPEN: &str = "<system-reminder>";
@@ -63,12 +64,6 @@ const OPENINGS: [(&str, Category, &str); 13] = [
     (OPEN, Category::Reminders, "Reminder"),
 ];
 
-/// The text between `<tag>` and `</tag>`.
-pub fn tagged<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
-    let (_, rest) = text.split_once(&format!("<{tag}>"))?;
-    Some(rest.split_once(&format!("</{tag}>"))?.0)
-}
-
 /// A slash command or shell escape as the person typed it.
 pub fn typed_command(text: &str) -> Option<String> {
     if text.starts_with("<bash-input>") {
@@ -89,14 +84,6 @@ pub fn without_tags(text: &str) -> &str {
     let text = text.trim();
     let text = text.strip_prefix(OPEN).unwrap_or(text);
     text.strip_suffix(CLOSE).unwrap_or(text).trim()
-}
-
-pub fn relabel(block: Block, category: Category, name: &str) -> Block {
-    Block {
-        category,
-        origin: Origin::usual_for(category),
-        ..block.named(name)
-    }
 }
 
 /// Labels a text part of a user message by its wrapper, splitting off any files inside it.
@@ -185,24 +172,4 @@ pub fn split_at_files<'a>(
         cuts.extend(after_files.map(|at| (searched + at, block)));
     }
     cut(&text, cuts)
-}
-
-/// Gives each block the text from its offset to the next one's.
-pub fn cut(text: &str, cuts: Vec<(usize, Block)>) -> Vec<Block> {
-    let ends: Vec<_> = cuts
-        .iter()
-        .skip(1)
-        .map(|(start, _)| *start)
-        .chain([text.len()])
-        .collect();
-    let with_text = |(index, ((start, block), end)): (usize, ((usize, Block), usize))| Block {
-        text: text[start..end].into(),
-        opens_message: block.opens_message && index == 0,
-        ..block
-    };
-    cuts.into_iter()
-        .zip(ends)
-        .enumerate()
-        .map(with_text)
-        .collect()
 }

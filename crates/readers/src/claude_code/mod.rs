@@ -7,22 +7,19 @@ mod agent;
 mod assemble;
 mod attachment_labels;
 mod attachments;
-mod carve;
-mod dialogue;
 mod forks;
-mod habits;
 mod head;
 mod history;
 mod journal;
 mod last_request;
 pub mod markers;
+mod message_hash;
 mod piece;
 mod rows;
 mod skim;
-mod spelling;
+mod split;
 mod titles;
-mod user_content;
-mod windows;
+mod user_rows;
 
 use std::path::{Path, PathBuf};
 

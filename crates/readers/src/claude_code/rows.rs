@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ctxview_core::model::Role;
 use serde_json::Value;
 
-use super::user_content::UserContent;
+use super::user_rows::UserContent;
 use crate::json::Fields;
 
 /// A row's place in file order. A parent's is always lower, so the tree has no cycles.
@@ -16,7 +16,7 @@ pub struct Row {
     pub parent: Option<RowId>,
     pub line: u32,
     pub phase: Phase,
-    /// The tool call that it answers or accompanies.
+    /// The tool call that the row answers or accompanies.
     pub tool_call: Option<String>,
     pub kind: Kind,
 }
@@ -41,7 +41,7 @@ pub enum Kind {
     Attachment(Attachment),
     Boundary(Boundary),
     /// Not sent, but part of the chain.
-    Inert,
+    NotSent,
 }
 
 #[derive(Default)]
@@ -73,8 +73,9 @@ pub struct Boundary {
 #[derive(Default)]
 pub struct Reply {
     pub rows: Vec<RowId>,
-    /// Rows that came of its tool calls. Parallel calls fork the chain, so some are on no chain.
-    pub offshoots: Vec<RowId>,
+    /// The results of the reply's tool calls, with their attachments.
+    /// Parallel calls fork the chain, so some are on no chain.
+    pub side_rows: Vec<RowId>,
     pub call: Option<usize>,
 }
 
@@ -85,7 +86,7 @@ pub struct Rows {
     by_uuid: HashMap<String, RowId>,
     by_message: HashMap<String, ReplyId>,
     by_tool_call: HashMap<String, ReplyId>,
-    offshoot_of: HashMap<RowId, ReplyId>,
+    reply_by_side_row: HashMap<RowId, ReplyId>,
 }
 
 impl Rows {
@@ -125,13 +126,13 @@ impl Rows {
             .and_then(|call| self.by_tool_call.get(call));
         let beside = parent
             .filter(|_| matches!(kind, Kind::Attachment(_)))
-            .and_then(|parent| self.offshoot_of.get(&parent));
+            .and_then(|parent| self.reply_by_side_row.get(&parent));
         if let Some(&reply) = owner
             .or(beside)
             .filter(|_| !matches!(kind, Kind::Reply { .. }))
         {
-            self.replies[reply].offshoots.push(id);
-            self.offshoot_of.insert(id, reply);
+            self.replies[reply].side_rows.push(id);
+            self.reply_by_side_row.insert(id, reply);
         }
         let phase = match (
             &kind,
@@ -139,7 +140,7 @@ impl Rows {
         ) {
             (Kind::Reply { .. }, _) => Phase::Running,
             (Kind::Boundary(_), _) => Phase::Compacted,
-            (Kind::User(user), Phase::Compacted) if super::dialogue::is_prompt(user) => {
+            (Kind::User(user), Phase::Compacted) if super::user_rows::is_prompt(user) => {
                 Phase::CompactedAndPrompted
             }
             (_, phase) => phase,
@@ -169,7 +170,7 @@ impl Rows {
             "assistant" => {
                 let content = content();
                 if record.flag("isApiErrorMessage") {
-                    Kind::Inert
+                    Kind::NotSent
                 } else {
                     self.add_to_reply(record, content, id)
                 }
@@ -200,9 +201,9 @@ impl Rows {
                     content: UserContent::new(record.take_field("content")),
                     ..UserRow::default()
                 }),
-                _ => Kind::Inert,
+                _ => Kind::NotSent,
             },
-            _ => Kind::Inert,
+            _ => Kind::NotSent,
         }
     }
 

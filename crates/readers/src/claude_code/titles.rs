@@ -1,8 +1,9 @@
+//! Chooses a thread's title.
+
 use serde_json::Value;
 
-use super::dialogue;
 use super::rows::UserRow;
-use super::user_content::UserContent;
+use super::user_rows::{self, UserContent};
 use crate::json::Fields;
 use crate::outline::title_from;
 
@@ -26,7 +27,7 @@ impl Titles {
                     is_meta: record.flag("isMeta"),
                     ..UserRow::default()
                 };
-                for block in dialogue::prompt_blocks(&user) {
+                for block in user_rows::prompt_blocks(&user) {
                     let (slot, text) = match &block.name {
                         Some(command) => (&mut self.command, command.as_str()),
                         None => (&mut self.prompt, &*block.text),

@@ -16,7 +16,7 @@ const ROLLOUT_DEPTH: usize = 4;
 /// The start of another rollout.
 pub struct Base {
     path: PathBuf,
-    /// The first ordinal that is not part of it.
+    /// The first ordinal that the fork does not take over.
     end: u64,
 }
 

@@ -26,8 +26,8 @@ pub struct Calls {
     /// Early versions log the usage first, and the reply after it.
     reply_comes_late: bool,
     reasoning_tokens: Option<Tokens>,
-    /// Whether nothing has happened since the last call, which may then be a compaction's.
-    call_is_fresh: bool,
+    /// True while nothing has happened since the last call.
+    last_call_may_be_summary: bool,
     has_usage: bool,
     response_ids: HashSet<String>,
     running_total: Value,
@@ -44,7 +44,7 @@ impl Calls {
 
     pub fn end_task(&mut self) {
         self.end_reply();
-        self.call_is_fresh = false;
+        self.last_call_may_be_summary = false;
     }
 
     /// A message from the person or from Codex.
@@ -56,7 +56,7 @@ impl Calls {
             self.abandon_reply();
         }
         self.end_reply();
-        self.call_is_fresh = false;
+        self.last_call_may_be_summary = false;
         self.history.arrive(blocks);
     }
 
@@ -81,7 +81,7 @@ impl Calls {
     }
 
     pub fn read_output(&mut self, blocks: Vec<Block>) {
-        self.call_is_fresh = false;
+        self.last_call_may_be_summary = false;
         if self.pending.is_empty() {
             self.history.arrive(blocks);
         } else {
@@ -95,7 +95,7 @@ impl Calls {
         }
     }
 
-    /// These events are repeated, may be estimates, and in newer versions only echo a usage record.
+    /// `token_count` events are repeated, may be estimates, and in newer versions only echo a usage record.
     pub fn read_token_count(&mut self, info: &Value, has_ordinal: bool) {
         let total = &info["total_token_usage"];
         if total.is_null() || *total == self.running_total {
@@ -111,14 +111,14 @@ impl Calls {
         }
     }
 
-    /// Sets aside the call that wrote the summary. Older versions do not log one for an encrypted summary.
+    /// Marks the call that wrote the summary. Older versions do not log one for an encrypted summary.
     pub fn before_compaction(&mut self, response_id: Option<&str>, is_readable: bool) {
         self.end_reply();
         let last_call = self.history.builder.thread.calls().last();
         let last_id = last_call.and_then(|call| call.response_id.as_deref());
         let wrote_summary = response_id.map_or(is_readable, |id| last_id == Some(id));
-        if std::mem::take(&mut self.call_is_fresh) && wrote_summary {
-            self.history.set_last_call_aside();
+        if std::mem::take(&mut self.last_call_may_be_summary) && wrote_summary {
+            self.history.mark_last_call_as_compaction();
         }
     }
 
@@ -154,7 +154,7 @@ impl Calls {
                 .insert(model, window);
         }
         self.has_usage |= counted.is_some();
-        (self.call_is_fresh, self.reply_comes_late) = (true, false);
+        (self.last_call_may_be_summary, self.reply_comes_late) = (true, false);
         self.reasoning_tokens = tokens_in(&usage["reasoning_output_tokens"]);
         for block in std::mem::take(&mut self.pending) {
             if block.role == Role::Assistant {
@@ -166,7 +166,7 @@ impl Calls {
     }
 
     fn add_to_reply(&mut self, mut block: Block) {
-        // One figure covers all of a reply's reasoning, so the first item takes it.
+        // One count covers all of a reply's reasoning, and goes to the first item.
         if block.category == Category::Thinking && block.content == Content::Opaque(None) {
             block.content = Content::Opaque(self.reasoning_tokens);
             self.reasoning_tokens = self.reasoning_tokens.map(|_| Tokens::ZERO);
@@ -175,7 +175,7 @@ impl Calls {
     }
 }
 
-/// Zero stands for an estimate, or for a provider that counts nothing.
+/// An input of zero stands for an estimate, or for a provider that counts nothing.
 fn usage_in(counts: &Value) -> Option<Usage> {
     let usage = Usage {
         input: tokens_in(&counts["input_tokens"])?,

@@ -1,4 +1,4 @@
-//! What a rollout's `session_meta` says: whose it is, and how much of it was copied from a parent.
+//! What a rollout's `session_meta` says: the parent thread, and which records were copied from the parent.
 
 use ctxview_core::model::{Block, Role};
 use jiff::{SignedDuration, Timestamp};
@@ -38,7 +38,7 @@ pub fn agent_title(header: &Value) -> Option<String> {
     crate::outline::title_from(name).filter(|_| parent(header).is_some())
 }
 
-/// Tells the records that a fork copied from its parent from its own.
+/// Tells a fork's copied records from its own.
 #[derive(Default)]
 pub enum Copied {
     #[default]
@@ -47,7 +47,7 @@ pub enum Copied {
     /// Older forks do not say where the copy ends.
     Unmarked {
         thread_id: String,
-        /// Of the last record. It is not needed once turns have ids that sort by time.
+        /// The last record's time, which is not needed once turns have ids that sort by time.
         time: Option<Timestamp>,
         has_turn_ids: bool,
     },

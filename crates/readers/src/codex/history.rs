@@ -10,7 +10,7 @@ use crate::wire::{text_block, tools};
 pub struct History {
     pub builder: ThreadBuilder,
     pub model: Option<String>,
-    /// From the header. They are sent first, unless the history has its own.
+    /// The header's instructions, which are sent first unless the history has its own.
     pub base_instructions: Option<Key>,
     /// The tool calls that have no output yet.
     unanswered: Vec<Key>,
@@ -83,7 +83,7 @@ impl History {
     }
 
     /// The last call turns out to have asked for a summary, so the conversation does not follow it.
-    pub fn set_last_call_aside(&mut self) {
+    pub fn mark_last_call_as_compaction(&mut self) {
         let (Some(index), Some(before)) = (self.builder.follows(), self.before_last_call.take())
         else {
             return;
@@ -158,8 +158,8 @@ impl History {
 
     /// The block of which this one is a kept copy. Opening context in the user's role is loaded afresh.
     fn original_of(&mut self, block: &Block) -> Option<Key> {
-        let is_fresh = block.role == Role::User && block.category != Category::User;
-        (!is_fresh).then(|| self.removed.take(block))?
+        let is_reloaded = block.role == Role::User && block.category != Category::User;
+        (!is_reloaded).then(|| self.removed.take(block))?
     }
 
     fn push(&mut self, block: Block) -> Key {

@@ -2,6 +2,8 @@
 
 use ctxview_core::model::{Block, Category, Content, Evidence, Origin, Role};
 
+use crate::markers::{cut, tagged};
+
 pub const TURN_ABORTED: &str = "<turn_aborted>";
 pub const BASE_INSTRUCTIONS: &str = "You are Codex";
 pub const SUMMARY: &str = "Another language model started to solve";
@@ -90,7 +92,7 @@ pub fn split_text(block: Block) -> Vec<Block> {
         return split_prompt(block);
     };
     let is_skill = start.starts_with("<skill>");
-    let skill = between(start, "<name>", "</name>").filter(|_| is_skill);
+    let skill = tagged(start, "name").filter(|_| is_skill);
     let block = Block {
         is_skill_list: *category == Category::Skills && !is_skill,
         ..labelled(block, *category, skill.unwrap_or(name))
@@ -98,8 +100,8 @@ pub fn split_text(block: Block) -> Vec<Block> {
     match text.find(PROJECT_DOC) {
         // The project's files have nothing between them, so they stay together.
         Some(at) if *category == Category::Instructions => {
-            let (global, project) = cut(block, at);
-            vec![global.named("Global AGENTS.md"), project]
+            let global = block.clone().named("Global AGENTS.md");
+            cut(&text, vec![(0, global), (at, block)])
         }
         _ => vec![block],
     }
@@ -110,8 +112,9 @@ pub(super) fn split_prompt(block: Block) -> Vec<Block> {
     let request = block.text.find(REQUEST);
     match request.filter(|_| block.text.trim_start().starts_with(EDITOR_CONTEXT)) {
         Some(at) => {
-            let (context, prompt) = cut(block, at + REQUEST.len());
-            vec![labelled(context, Category::Environment, "Editor"), prompt]
+            let context = labelled(block.clone(), Category::Environment, "Editor");
+            let text = block.text.clone();
+            cut(&text, vec![(0, context), (at + REQUEST.len(), block)])
         }
         None => vec![block],
     }
@@ -135,24 +138,4 @@ fn cause(category: Category) -> &'static str {
         Category::Environment => "the environment changed",
         _ => "a notice from Codex",
     }
-}
-
-fn cut(block: Block, at: usize) -> (Block, Block) {
-    let (first, second) = block.text.split_at(at);
-    let second = Block {
-        text: second.into(),
-        opens_message: false,
-        ..block.clone()
-    };
-    (
-        Block {
-            text: first.into(),
-            ..block
-        },
-        second,
-    )
-}
-
-fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
-    Some(text.split_once(open)?.1.split_once(close)?.0)
 }

@@ -1,4 +1,4 @@
-//! A tool's output as it was sent. The log can hold more of it, or hold it in another form.
+//! A tool's output as sent. The logged output can be longer, or in another form.
 
 use ctxview_core::model::{Block, Content};
 use serde_json::Value;
@@ -9,12 +9,12 @@ const BYTES_PER_TOKEN: usize = 4;
 
 /// The most text that one output may carry.
 #[derive(Clone, Copy)]
-pub enum Budget {
+pub enum OutputLimit {
     Tokens(usize),
     Bytes(usize),
 }
 
-impl Budget {
+impl OutputLimit {
     pub const USUAL: Self = Self::Tokens(12_000);
 
     /// From the metadata of an output's record.
@@ -22,7 +22,7 @@ impl Budget {
         size(&record["metadata"]["fallback_token_limit_override"]).map(Self::Tokens)
     }
 
-    /// From a turn's `truncation_policy`. The history allows a fifth more than it says.
+    /// From a turn's `truncation_policy`. Codex allows a fifth more than the policy's limit.
     pub fn of_policy(policy: &Value) -> Option<Self> {
         let limit = size(&policy["limit"])?;
         let limit = limit.saturating_add(limit.div_ceil(5));
@@ -33,7 +33,7 @@ impl Budget {
         }
     }
 
-    /// Spends the budget on the text parts in order. The part that overflows keeps its two ends.
+    /// Fits the text parts into the limit, in order. The part that overflows keeps its two ends.
     pub fn clip(self, parts: &mut Vec<Block>) {
         let (mut left, unit) = match self {
             Self::Tokens(tokens) => (tokens, BYTES_PER_TOKEN),

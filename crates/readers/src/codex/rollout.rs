@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::calls::Calls;
 use super::header::{self, Copied};
-use super::output::{Budget, patch_result_as_sent};
+use super::output::{OutputLimit, patch_result_as_sent};
 use super::{base, items, markers};
 use crate::json::{Fields, seconds_in};
 use crate::wire::{text_block, tokens_in};
@@ -19,7 +19,7 @@ pub struct Rollout {
     copied: Copied,
     lost_base: Option<Problem>,
     in_task: bool,
-    budget: Option<Budget>,
+    output_limit: Option<OutputLimit>,
 }
 
 impl Reader for Rollout {
@@ -92,7 +92,7 @@ impl Rollout {
             "compacted" => self.read_compaction(payload),
             "turn_context" => {
                 self.calls.start_request();
-                self.budget = Budget::of_policy(&payload["truncation_policy"]);
+                self.output_limit = OutputLimit::of_policy(&payload["truncation_policy"]);
                 self.read_model(payload);
             }
             "token_usage_record" => {
@@ -146,9 +146,12 @@ impl Rollout {
     fn read_output(&mut self, mut blocks: Vec<Block>, item: &Value, record: &Value) {
         let kind = item.text("type");
         if kind != Some("tool_search_output") {
-            let usual = record.get("ordinal").map(|_| Budget::USUAL);
-            if let Some(budget) = Budget::of_record(record).or(self.budget).or(usual) {
-                budget.clip(&mut blocks);
+            let usual = record.get("ordinal").map(|_| OutputLimit::USUAL);
+            if let Some(output_limit) = OutputLimit::of_record(record)
+                .or(self.output_limit)
+                .or(usual)
+            {
+                output_limit.clip(&mut blocks);
             }
         }
         if let (Some("custom_tool_call_output"), [only]) = (kind, blocks.as_mut_slice())

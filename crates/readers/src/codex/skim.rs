@@ -11,7 +11,7 @@ use crate::{Outline, Skimmer, parse_record};
 pub struct Skim {
     outline: Outline,
     copied: Copied,
-    /// Whether it continues another rollout, with which it may share its thread's id.
+    /// Whether the rollout continues another, which may have the same thread id.
     has_base: bool,
 }
 

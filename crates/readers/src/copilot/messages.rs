@@ -3,7 +3,7 @@
 use ctxview_core::model::{Block, Category, Content, Evidence, Role, Tokens};
 use serde_json::Value;
 
-use super::stash::Stash;
+use super::shared_content::SharedContent;
 use crate::json::{Fields, as_text};
 use crate::wire::{opaque_block, text_block, tools};
 
@@ -21,7 +21,7 @@ pub fn skill_in_source(data: &Value) -> Option<&str> {
 }
 
 /// The text as sent: the date, what was typed, and what the harness put around it.
-pub fn user(data: &Value, stash: &Stash) -> Vec<Block> {
+pub fn user(data: &Value, shared: &SharedContent) -> Vec<Block> {
     let sent = data.first_of(&["transformedContent", "content"]);
     let sent = sent.map(as_text).unwrap_or_default();
     if let Some(name) = skill_in_source(data) {
@@ -51,7 +51,7 @@ pub fn user(data: &Value, stash: &Stash) -> Vec<Block> {
     ];
     blocks.retain(|block| !block.text.trim().is_empty());
     let attachments = data.list("attachments").iter();
-    blocks.extend(attachments.filter_map(|part| stash.binary(part)));
+    blocks.extend(attachments.filter_map(|part| shared.binary(part)));
     blocks
 }
 
@@ -104,14 +104,14 @@ pub fn reply(data: &Value, reasoning: Option<Tokens>, project: Option<&str>) -> 
     blocks
 }
 
-pub fn result(data: &Value, role: Role, stash: &Stash) -> Vec<Block> {
+pub fn result(data: &Value, role: Role, shared: &SharedContent) -> Vec<Block> {
     let text = match &data["result"]["content"] {
         Value::Null => as_text(&data["error"]["message"]),
         content => as_text(content),
     };
     let mut parts = vec![text_block(role, &text)];
     let binaries = data["result"].list("binaryResultsForLlm").iter();
-    parts.extend(binaries.filter_map(|part| stash.binary(part)));
+    parts.extend(binaries.filter_map(|part| shared.binary(part)));
     tools::result(data.text("toolCallId"), role, parts)
 }
 

@@ -1,12 +1,12 @@
 //! GitHub Copilot CLI's event logs. Events count in file order, and sub-agents share the file.
 
 mod agent;
+mod agent_list;
 mod history;
 mod legacy;
 mod messages;
-mod roster;
+mod shared_content;
 mod skim;
-mod stash;
 mod system;
 
 use std::collections::HashMap;
@@ -16,8 +16,8 @@ use ctxview_core::model::{Problem, Thread};
 use serde_json::Value;
 
 use self::agent::Agent;
-use self::roster::Roster;
-use self::stash::Stash;
+use self::agent_list::AgentList;
+use self::shared_content::SharedContent;
 use crate::json::{Fields, seconds_in};
 use crate::{Format, Places, Reader};
 
@@ -57,17 +57,17 @@ struct Event<'a> {
     data: &'a Value,
     line: u32,
     time: Option<i64>,
-    /// Its place among the events. Lines will not do, as one line may hold them all.
+    /// The event's index. A line's number will not do, as one line may hold every event.
     number: usize,
 }
 
 #[derive(Default)]
 struct Copilot {
-    roster: Roster,
+    agents: AgentList,
     main: Agent,
-    /// In the order of the roster.
+    /// In the order of `agents.sub_agents`.
     sub_agents: Vec<Agent>,
-    stash: Stash,
+    shared: SharedContent,
     events: usize,
     event_numbers: HashMap<String, usize>,
 }
@@ -81,8 +81,8 @@ impl Reader for Copilot {
     }
 
     fn pause(&mut self) {
-        self.main.pause(&self.roster.main);
-        for (agent, outline) in self.sub_agents.iter_mut().zip(&self.roster.sub_agents) {
+        self.main.pause(&self.agents.main);
+        for (agent, outline) in self.sub_agents.iter_mut().zip(&self.agents.sub_agents) {
             agent.pause(outline);
         }
     }
@@ -93,7 +93,7 @@ impl Reader for Copilot {
     }
 
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
-        let sub_agents = self.roster.sub_agents.iter().zip(&self.sub_agents);
+        let sub_agents = self.agents.sub_agents.iter().zip(&self.sub_agents);
         let mut threads = vec![(None, &self.main.builder.thread)];
         threads.extend(
             sub_agents.map(|(outline, agent)| (outline.id.as_deref(), &agent.builder.thread)),
@@ -121,24 +121,24 @@ impl Copilot {
             number: self.events,
         };
         self.events += 1;
-        self.roster.read(record);
-        self.stash.read(event);
+        self.agents.read(record);
+        self.shared.read(event);
         self.sub_agents
-            .resize_with(self.roster.sub_agents.len(), Agent::default);
+            .resize_with(self.agents.sub_agents.len(), Agent::default);
 
-        let agent = match roster::agent_of(record) {
+        let agent = match agent_list::agent_of(record) {
             None => Some(&mut self.main),
             Some(id) => self
-                .roster
+                .agents
                 .position(id)
                 .and_then(|index| self.sub_agents.get_mut(index)),
         };
         let Some(agent) = agent else { return Ok(()) };
-        agent.builder.thread.project = self.roster.main.project.clone();
+        agent.builder.thread.project = self.agents.main.project.clone();
         let rewound_to = event.data.text("upToEventId");
         match rewound_to.and_then(|id| self.event_numbers.get(id)) {
             Some(number) if kind == "session.snapshot_rewind" => agent.rewind(*number),
-            _ => agent.read(event, &self.stash),
+            _ => agent.read(event, &self.shared),
         }
         Ok(())
     }

@@ -2,14 +2,14 @@
 
 use jiff::Timestamp;
 
+use super::agent_list::AgentList;
 use super::legacy;
-use super::roster::Roster;
 use crate::json::raw_strings;
 use crate::{Outline, Skimmer, parse_record};
 
 #[derive(Default)]
 pub struct Skim {
-    roster: Roster,
+    agents: AgentList,
     updated: Option<i64>,
 }
 
@@ -24,24 +24,24 @@ impl Skimmer for Skim {
         }
         match parse_record(record) {
             Ok(record) if legacy::is_session(&record) => {
-                legacy::events(&record).for_each(|event| self.roster.read(&event));
+                legacy::events(&record).for_each(|event| self.agents.read(&event));
             }
-            Ok(record) => self.roster.read(&record),
+            Ok(record) => self.agents.read(&record),
             Err(_) => {}
         }
     }
 
     fn outlines(&self) -> Vec<Outline> {
         // Without its first line a session has no id, and its sub-agents still need to name it.
-        let key = Some(self.roster.main.key.clone().unwrap_or_default());
+        let key = Some(self.agents.main.key.clone().unwrap_or_default());
         let main = Outline {
             key: key.clone(),
             updated: self.updated,
-            ..self.roster.main.clone()
+            ..self.agents.main.clone()
         };
-        let sub_agents = self.roster.sub_agents.iter().map(|agent| Outline {
+        let sub_agents = self.agents.sub_agents.iter().map(|agent| Outline {
             parent_key: agent.parent_key.clone().or(key.clone()),
-            project: self.roster.main.project.clone(),
+            project: self.agents.main.project.clone(),
             updated: self.updated,
             ..agent.clone()
         });

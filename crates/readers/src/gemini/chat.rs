@@ -125,7 +125,7 @@ impl Chat {
     }
 
     /// Hands the keys of messages that have left the list to the copies that took their place.
-    pub fn hand_over(&mut self, removed: &[MessageId]) {
+    pub fn replace_with_copies(&mut self, removed: &[MessageId]) {
         self.last_request = Request::default();
         self.move_results(removed);
         let keys = self.keys_of(removed);

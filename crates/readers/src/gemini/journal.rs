@@ -17,7 +17,7 @@ const KEPT_FIELDS: [&str; 3] = ["type", "content", "toolCalls"];
 #[derive(Default)]
 pub struct Journal {
     chat: Chat,
-    keys: HashMap<String, MessageId>,
+    ids: HashMap<String, MessageId>,
     listed: HashSet<MessageId>,
     /// The latest form of each message.
     messages: HashMap<MessageId, Value>,
@@ -72,16 +72,16 @@ impl Journal {
         self.chat.builder.thread.project = self.chat.builder.thread.project.take().or(project);
     }
 
-    /// A header, a change to it, or the whole chat of an older version.
+    /// Reads a header, a change to the header, or the whole chat of an older version.
     fn read_metadata(&mut self, fields: &mut Value) {
         self.find_project(fields);
         if let Value::Array(messages) = fields.take_field("messages") {
             let mut old = std::mem::take(&mut self.chat.order);
             self.listed.clear();
             messages.into_iter().for_each(|message| self.put(message));
-            old.retain(|key| !self.listed.contains(key));
+            old.retain(|message_id| !self.listed.contains(message_id));
             if !old.is_empty() {
-                self.chat.hand_over(&old);
+                self.chat.replace_with_copies(&old);
             }
         }
     }
@@ -89,22 +89,22 @@ impl Journal {
     /// Adds a message, or replaces the one that has its id.
     fn put(&mut self, mut record: Value) {
         let Some(id) = record.text("id") else { return };
-        let key = *self
-            .keys
+        let message_id = *self
+            .ids
             .entry(id.to_owned())
             .or_insert_with(|| self.chat.new_message());
         let previous = self.chat.order.last().copied();
-        let is_new = self.listed.insert(key);
+        let is_new = self.listed.insert(message_id);
         if is_new {
-            self.chat.order.push(key);
+            self.chat.order.push(message_id);
         }
         self.find_project(&record);
         let title = &mut self.chat.builder.thread.title;
         *title = title.take().or_else(|| message::title(&record));
 
         let is_reply = record.text("type") == Some("gemini") && record["tokens"].is_object();
-        if is_reply && self.counted.insert(key) {
-            self.chat.add_call(key, self.call(&record));
+        if is_reply && self.counted.insert(message_id) {
+            self.chat.add_call(message_id, self.call(&record));
         }
         let content = &record["content"];
         let text = content.as_str().or(content[0].text("text"));
@@ -123,10 +123,10 @@ impl Journal {
             .iter()
             .map(|field| ((*field).to_owned(), record.take_field(field)))
             .collect();
-        self.messages.insert(key, kept.into());
-        self.refresh(key);
+        self.messages.insert(message_id, kept.into());
+        self.refresh(message_id);
         if is_reply {
-            self.chat.update_reply(key);
+            self.chat.update_reply(message_id);
         }
     }
 
@@ -145,21 +145,25 @@ impl Journal {
         }
     }
 
-    fn refresh(&mut self, key: MessageId) {
-        let Some(logged) = self.messages.get(&key) else {
+    fn refresh(&mut self, message_id: MessageId) {
+        let Some(logged) = self.messages.get(&message_id) else {
             return;
         };
         let project = self.chat.builder.thread.project.as_deref();
-        let own = message::turn(logged, project);
+        let own = message::blocks(logged, project);
         let results = message::results(logged, project);
-        self.chat.set(key, own, results);
+        self.chat.set(message_id, own, results);
     }
 
     fn rewind(&mut self, id: &str) {
-        let key = self.keys.get(id);
-        let at = self.chat.order.iter().position(|other| Some(other) == key);
-        for key in self.chat.order.drain(at.unwrap_or(0)..) {
-            self.listed.remove(&key);
+        let message_id = self.ids.get(id);
+        let at = self
+            .chat
+            .order
+            .iter()
+            .position(|other| Some(other) == message_id);
+        for message_id in self.chat.order.drain(at.unwrap_or(0)..) {
+            self.listed.remove(&message_id);
         }
     }
 
@@ -167,36 +171,41 @@ impl Journal {
         for update in patch.list("updates").iter().chain([patch]) {
             self.update(update);
         }
-        let removed: HashSet<MessageId> = self.listed_keys(patch.list("removeIds")).collect();
+        let removed: HashSet<MessageId> = self.listed_ids(patch.list("removeIds")).collect();
         let removed: Vec<MessageId> = self
             .chat
             .order
-            .extract_if(.., |key| removed.contains(key))
+            .extract_if(.., |message_id| removed.contains(message_id))
             .collect();
         if !removed.is_empty() {
-            removed.iter().for_each(|key| _ = self.listed.remove(key));
-            self.chat.hand_over(&removed);
+            removed
+                .iter()
+                .for_each(|message_id| _ = self.listed.remove(message_id));
+            self.chat.replace_with_copies(&removed);
         }
 
         let mut moved = HashSet::new();
         let last: Vec<MessageId> = self
-            .listed_keys(patch.list("orderIds"))
-            .filter(|key| moved.insert(*key))
+            .listed_ids(patch.list("orderIds"))
+            .filter(|message_id| moved.insert(*message_id))
             .collect();
-        self.chat.order.retain(|key| !moved.contains(key));
+        self.chat
+            .order
+            .retain(|message_id| !moved.contains(message_id));
         self.chat.order.extend(last);
     }
 
-    fn listed_keys(&self, ids: &[Value]) -> impl Iterator<Item = MessageId> {
-        let keys = ids.iter().filter_map(|id| self.keys.get(id.as_str()?));
-        keys.copied().filter(|key| self.listed.contains(key))
+    fn listed_ids(&self, ids: &[Value]) -> impl Iterator<Item = MessageId> {
+        let ids = ids.iter().filter_map(|id| self.ids.get(id.as_str()?));
+        ids.copied()
+            .filter(|message_id| self.listed.contains(message_id))
     }
 
     fn update(&mut self, update: &Value) {
-        let Some(key) = update.text("id").and_then(|id| self.keys.get(id)).copied() else {
+        let Some(message_id) = update.text("id").and_then(|id| self.ids.get(id)).copied() else {
             return;
         };
-        let Some(Value::Object(logged)) = self.messages.get_mut(&key) else {
+        let Some(Value::Object(logged)) = self.messages.get_mut(&message_id) else {
             return;
         };
         if let Some(content) = update.get("content") {
@@ -212,6 +221,6 @@ impl Journal {
                 call.insert("result".to_owned(), result.clone());
             }
         }
-        self.refresh(key);
+        self.refresh(message_id);
     }
 }

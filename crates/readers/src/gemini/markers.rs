@@ -65,7 +65,7 @@ pub fn split_text(block: Block) -> Vec<Block> {
     split_in_project(block, None)
 }
 
-/// The same, with paths relative to `project`.
+/// Like [`split_text`], with paths relative to `project`.
 pub(super) fn split_in_project(block: Block, project: Option<&str>) -> Vec<Block> {
     if block.content != Content::Text {
         return vec![block];

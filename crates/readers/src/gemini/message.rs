@@ -4,12 +4,12 @@ use ctxview_core::model::{Block, Category, Origin, Role, Usage};
 use serde_json::Value;
 
 use super::markers;
-use crate::json::Fields;
-use crate::wire::gemini::{one_or_many, part_blocks};
+use crate::json::{Fields, one_or_many};
+use crate::wire::gemini::part_blocks;
 use crate::wire::{tokens_in, tools, usage};
 
 /// The blocks of a message's own turn. Thoughts and notices of the interface are not sent.
-pub fn turn(message: &Value, project: Option<&str>) -> Vec<Block> {
+pub fn blocks(message: &Value, project: Option<&str>) -> Vec<Block> {
     let role = match message.text("type") {
         Some("user") => Role::User,
         Some("gemini") => Role::Assistant,

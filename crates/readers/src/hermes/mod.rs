@@ -1,10 +1,10 @@
 //! Hermes Agent: its database, with usage from its text log, and its export.
 
-mod generations;
+mod compactions;
 mod head;
 mod rows;
 mod session;
-mod usage;
+mod text_log;
 
 use std::path::PathBuf;
 
@@ -104,7 +104,7 @@ fn thread(database: &Database, id: &str) -> database::Result<Option<ThreadReadin
         "select * from messages where session_id = ?1 order by id",
         [id],
     )?;
-    let log = usage::Log::read(&database.log, id);
+    let log = text_log::TextLog::read(&database.log, id);
     Ok(Some(session::build(&session, &rows, Some(&log), None)))
 }
 

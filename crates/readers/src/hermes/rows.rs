@@ -86,7 +86,7 @@ pub fn is_summary(row: &Value) -> bool {
         .is_some_and(starts_as_summary)
 }
 
-/// What a compaction's copy of a row has in common with it.
+/// What a row and a compaction's copy of that row have in common.
 pub fn identity(row: &Value) -> String {
     let calls = decoded(&row["tool_calls"]);
     let mark = match (row.text("tool_call_id"), calls[0].text("id")) {
@@ -101,7 +101,7 @@ pub fn has_damaged_calls(row: &Value) -> bool {
         .is_some_and(|text| parse_record(text.as_bytes()).is_err() && !text.is_empty())
 }
 
-/// The blocks of a row, but for its reasoning.
+/// The blocks of a row, except its reasoning.
 pub fn blocks(row: &Value, project: Option<&str>) -> Vec<Block> {
     let Some(role) = role(row) else {
         return Vec::new();

@@ -3,8 +3,8 @@
 use ctxview_core::model::{Block, Call, Category, Missing, Role};
 use serde_json::Value;
 
-use super::generations::{Rewrite, rewrites};
-use super::usage::{Log, LoggedCall};
+use super::compactions::{Rewrite, rewrites};
+use super::text_log::{LoggedCall, TextLog};
 use super::{head, rows};
 use crate::builder::{Checkpoint, Key, ThreadBuilder};
 use crate::database::ThreadReading;
@@ -12,7 +12,12 @@ use crate::json::{Fields, as_text};
 use crate::wire::{tokens_in, tools};
 
 /// An export comes without a `log`.
-pub fn build(info: &Value, rows: &[Value], log: Option<&Log>, line: Option<u32>) -> ThreadReading {
+pub fn build(
+    info: &Value,
+    rows: &[Value],
+    log: Option<&TextLog>,
+    line: Option<u32>,
+) -> ThreadReading {
     let rewrites = rewrites(rows);
     let mut is_reply: Vec<_> = rows
         .iter()
@@ -66,7 +71,7 @@ struct Session<'a> {
     /// Where the conversation stood before the undone rows that are being read.
     before_undone: Option<Checkpoint>,
     /// Whether this turn has had a request to verify, which is sent but not stored.
-    was_nudged: bool,
+    has_unlogged_reminder: bool,
 }
 
 impl<'a> Session<'a> {
@@ -88,7 +93,7 @@ impl<'a> Session<'a> {
             keys: Vec::new(),
             inherited_calls: own_calls.map_or(0, |own| replies.saturating_sub(own.0 as usize)),
             before_undone: None,
-            was_nudged: false,
+            has_unlogged_reminder: false,
         }
     }
 
@@ -120,7 +125,7 @@ impl<'a> Session<'a> {
             let usage = usage.get(self.builder.thread.calls().len());
             self.reply(row, blocks, usage.copied().flatten())
         } else {
-            self.was_nudged &= rows::role(row) != Some(Role::User);
+            self.has_unlogged_reminder &= rows::role(row) != Some(Role::User);
             self.builder.add_message(blocks)
         };
         self.keys.push(keys);
@@ -155,7 +160,7 @@ impl<'a> Session<'a> {
         let reply = [dropped.as_slice(), &keys].concat();
         self.builder.add_to_reply(index, &reply);
         self.builder.extend(&keys);
-        self.was_nudged |= row.text("finish_reason") == Some("verification_required");
+        self.has_unlogged_reminder |= row.text("finish_reason") == Some("verification_required");
         keys
     }
 
@@ -169,7 +174,7 @@ impl<'a> Session<'a> {
                 .list("tools")
                 .is_empty()
                 .then_some(Missing::ToolDefinitions),
-            self.was_nudged.then_some(Missing::Reminders),
+            self.has_unlogged_reminder.then_some(Missing::Reminders),
         ];
         parts.into_iter().flatten().collect()
     }
@@ -188,7 +193,7 @@ impl<'a> Session<'a> {
 
     fn rewrite(&mut self, rewrite: &Rewrite) {
         self.end_undone_rows();
-        if rewrite.lacks_past {
+        if rewrite.lacks_earlier_rows {
             self.builder.report("this starts from a compaction; the calls before it are only in state.db, under this session or its parent");
         }
         let (mut history, mut not_undone) = (Vec::new(), Vec::new());

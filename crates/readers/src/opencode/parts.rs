@@ -28,7 +28,7 @@ pub fn user_block(part: &Value) -> Option<Block> {
     match part.text("type")? {
         "text" if part.flag("synthetic") => Some(synthetic(part, sent_text(part)?)),
         "text" => Some(text_block(Role::User, sent_text(part)?)),
-        // The content of these follows as synthetic text.
+        // The content of such a file follows as synthetic text.
         "file"
             if matches!(
                 part.text("mime"),

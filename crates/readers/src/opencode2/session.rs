@@ -49,7 +49,7 @@ pub fn build(
 struct HeadBlock<'a> {
     key: Key,
     source: &'a str,
-    /// The index of the last message that changed it before the stored epoch began.
+    /// The index of the last message that changed the block before the stored epoch began.
     changed_at: Option<usize>,
 }
 
@@ -90,7 +90,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Only the last epoch's sources are stored. An earlier epoch shares those that did not change.
+    /// An epoch lasts from one compaction to the next.
+    /// Only the last epoch's sources are stored. An earlier epoch shares the unchanged sources.
     fn start_epoch(&mut self, index: usize) {
         let is_known = |block: &&HeadBlock| block.changed_at.is_none_or(|changed| changed < index);
         let (known, unknown): (Vec<_>, Vec<_>) = self.head.iter().partition(is_known);
@@ -124,7 +125,7 @@ impl<'a> Session<'a> {
             .filter_map(|part| messages::reply_block(part, self.project()));
         let reply = self.builder.draft_message(reply.collect());
         let call = self.call(message);
-        // With neither, the request failed or is still on its way.
+        // With no usage and no reply, the request failed or is still on its way.
         if call.usage.is_some() || !reply.is_empty() {
             self.builder.add_call(call, &reply);
         }

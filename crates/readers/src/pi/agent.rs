@@ -6,8 +6,8 @@ use ctxview_core::model::{Call, Missing};
 use serde_json::Value;
 
 use super::entry::{Entry, EntryReader};
-use super::layout::Layout;
 use super::messages::{prompt_title, usage_in};
+use super::request::Request;
 use super::route::Route;
 use super::tree::{ROOT, Tree};
 use crate::builder::ThreadBuilder;
@@ -25,7 +25,7 @@ const WHOLE_HEAD: [Missing; 4] = [
 pub struct Agent {
     pub builder: ThreadBuilder,
     tree: Tree,
-    layout: Layout,
+    request: Request,
     /// The call that each reply answers, by entry.
     calls: HashMap<usize, usize>,
 }
@@ -43,7 +43,7 @@ impl Agent {
         let parent = self.tree.parent_of(record);
         let index = self.tree.add(record.text("id"), parent, entry);
         let time = seconds_in(&record["timestamp"]);
-        self.follow_up(&record["message"], time, parent, index, inherited);
+        self.read_entry(&record["message"], time, parent, index, inherited);
     }
 
     /// Reads a message of a sub-agent, which has no entry around it.
@@ -51,12 +51,12 @@ impl Agent {
         let entry = self.entry_reader(line).message(message);
         let parent = self.tree.newest();
         let index = self.tree.add(None, parent, entry);
-        self.follow_up(message, None, parent, index, inherited);
+        self.read_entry(message, None, parent, index, inherited);
     }
 
     pub fn pause(&mut self) {
-        let route = &self.layout.route;
-        let mut next = self.layout.clone();
+        let route = &self.request.route;
+        let mut next = self.request.clone();
         next.move_to(self.tree.newest(), route, &self.tree, &self.builder);
         self.builder.pause_before(&next.sequence());
     }
@@ -69,7 +69,7 @@ impl Agent {
         }
     }
 
-    fn follow_up(
+    fn read_entry(
         &mut self,
         message: &Value,
         entry_time: Option<i64>,
@@ -82,8 +82,8 @@ impl Agent {
             Entry::Prompt(_) if self.builder.thread.title.is_none() => {
                 self.builder.thread.title = prompt_title(&message["content"]);
             }
-            // A broken reply without usage was refused, or never asked for.
-            Entry::Reply(reply) if !reply.is_broken || usage.is_some() => {
+            // A failed reply without usage was refused, or never asked for.
+            Entry::Reply(reply) if !reply.has_failed || usage.is_some() => {
                 let call = Call {
                     model: message.text("model").map(str::to_owned),
                     response_id: message.text("responseId").map(str::to_owned),
@@ -107,18 +107,19 @@ impl Agent {
         self.builder.continue_from(previous.map(|(_, call)| call));
         self.note_compaction(previous.map_or(ROOT, |(index, _)| index), parent, route);
 
-        self.layout
+        self.request
             .move_to(parent, route, &self.tree, &self.builder);
-        self.layout.close();
+        self.request.close();
         self.builder.roles = Some(route.roles());
-        self.builder.set_head(self.layout.head.keys());
-        self.builder.set_history(&self.layout.body);
-        if !self.layout.has_system {
+        self.builder.set_head(self.request.head.keys());
+        self.builder.set_history(&self.request.body);
+        if !self.request.has_system {
             call.missing = WHOLE_HEAD.to_vec();
         }
         let index = self.builder.add_call(call, self.tree.entry(reply).keys());
         self.calls.insert(reply, index);
-        self.layout.move_to(reply, route, &self.tree, &self.builder);
+        self.request
+            .move_to(reply, route, &self.tree, &self.builder);
     }
 
     /// Notes any compaction between the reply at `previous` and the request that ends at `leaf`.
@@ -134,7 +135,7 @@ impl Agent {
                 Entry::Prompt(_) => automatic = false,
                 Entry::Compaction { .. } => {
                     let before =
-                        Layout::uncompacted(previous, index, route, &self.tree, &self.builder);
+                        Request::uncompacted(previous, index, route, &self.tree, &self.builder);
                     return self.builder.note_compaction(before, automatic);
                 }
                 _ => {}

@@ -33,10 +33,10 @@ pub enum Entry {
 
 pub struct Reply {
     pub keys: Vec<Key>,
-    /// The only route on which its thinking is sent back.
-    pub thinks_for: Option<Route>,
-    /// It failed or was interrupted, so it is never sent back.
-    pub is_broken: bool,
+    /// The only route on which the reply's thinking is sent back.
+    pub thinking_route: Option<Route>,
+    /// A reply that failed or was interrupted is never sent back.
+    pub has_failed: bool,
     /// For each tool call, the result that is sent if it gets none.
     pub default_results: Vec<(String, Vec<Key>)>,
 }
@@ -97,8 +97,8 @@ impl EntryReader<'_> {
                     !route.is_chat() || message.list("content").iter().any(messages::is_signed);
                 let blocks =
                     messages::reply(message, content, self.builder.thread.project.as_deref());
-                let is_broken = matches!(message.text("stopReason"), Some("error" | "aborted"));
-                self.reply(blocks, is_sent_back.then_some(route), is_broken)
+                let has_failed = matches!(message.text("stopReason"), Some("error" | "aborted"));
+                self.reply(blocks, is_sent_back.then_some(route), has_failed)
             }
             Some("toolResult") => self.result(message.text("toolCallId"), content),
             Some("custom" | "hookMessage") => self.custom(message.text("customType"), content),
@@ -139,19 +139,19 @@ impl EntryReader<'_> {
     fn reply(
         &mut self,
         mut blocks: Vec<Block>,
-        thinks_for: Option<Route>,
-        is_broken: bool,
+        thinking_route: Option<Route>,
+        has_failed: bool,
     ) -> Entry {
-        // The tool calls of a broken reply are never run.
-        blocks.retain(|block| !is_broken || block.category != Category::ToolCalls);
+        // The tool calls of a failed reply are never run.
+        blocks.retain(|block| !has_failed || block.category != Category::ToolCalls);
         let ids = blocks.iter().filter_map(|block| block.tool_call_id.clone());
         let default_results = ids
             .map(|id| (id.clone(), self.add(messages::no_result(&id))))
             .collect();
         Entry::Reply(Reply {
             keys: self.add(blocks),
-            thinks_for,
-            is_broken,
+            thinking_route,
+            has_failed,
             default_results,
         })
     }
@@ -172,7 +172,7 @@ impl EntryReader<'_> {
                     content,
                     self.builder.thread.project.as_deref(),
                 );
-                self.reply(blocks, reply.thinks_for.clone(), reply.is_broken)
+                self.reply(blocks, reply.thinking_route.clone(), reply.has_failed)
             }
             _ => return None,
         };

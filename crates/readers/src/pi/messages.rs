@@ -4,7 +4,7 @@ use ctxview_core::model::{Block, Category, Content, Evidence, Origin, Role, Toke
 use serde_json::Value;
 
 use super::route::Route;
-use crate::json::Fields;
+use crate::json::{Fields, one_or_many};
 use crate::wire::{image_block, opaque_block, text_block, tokens_in, tools, unknown_block, usage};
 
 const COMPACTION_OPENING: &str =
@@ -29,20 +29,12 @@ pub fn usage_in(counts: &Value) -> Option<Usage> {
     Some(usage).filter(usage::is_counted)
 }
 
-fn parts(content: &Value) -> &[Value] {
-    match content {
-        Value::Array(parts) => parts,
-        Value::Null => &[],
-        single => std::slice::from_ref(single),
-    }
-}
-
 fn text_in(part: &Value) -> Option<&str> {
     part.as_str().or(part.text("text"))
 }
 
 pub fn joined_text(content: &Value) -> String {
-    let texts: Vec<_> = parts(content).iter().filter_map(text_in).collect();
+    let texts: Vec<_> = one_or_many(content).iter().filter_map(text_in).collect();
     texts.join("\n")
 }
 
@@ -56,7 +48,7 @@ fn part_block(role: Role, part: &Value) -> Option<Block> {
 
 pub fn user(content: &Value) -> Vec<Block> {
     let mut blocks = Vec::new();
-    for part in parts(content) {
+    for part in one_or_many(content) {
         match text_in(part).and_then(split_skill) {
             Some((skill, typed)) => {
                 blocks.push(skill);
@@ -102,7 +94,7 @@ pub fn custom(kind: Option<&str>, content: &Value) -> Vec<Block> {
         cause: Some("an extension".into()),
         ..block
     };
-    let parts = parts(content).iter();
+    let parts = one_or_many(content).iter();
     let blocks = parts.filter_map(|part| part_block(Role::User, part));
     blocks.map(injected).collect()
 }
@@ -124,7 +116,7 @@ pub fn reply(message: &Value, content: &Value, project: Option<&str>) -> Vec<Blo
         }
         _ => part_block(Role::Assistant, part),
     };
-    parts(content).iter().filter_map(block).collect()
+    one_or_many(content).iter().filter_map(block).collect()
 }
 
 fn thinking(part: &Value, encrypted: Option<Tokens>) -> Option<Block> {
@@ -146,7 +138,9 @@ pub fn is_signed(part: &Value) -> bool {
 pub fn result(id: Option<&str>, content: &Value) -> Vec<Block> {
     let text = joined_text(content);
     let mut blocks = Vec::from_iter((!text.is_empty()).then(|| text_block(Role::Tool, &text)));
-    let others = parts(content).iter().filter(|part| text_in(part).is_none());
+    let others = one_or_many(content)
+        .iter()
+        .filter(|part| text_in(part).is_none());
     blocks.extend(others.filter_map(|part| part_block(Role::Tool, part)));
     tools::result(id, Role::Tool, blocks)
 }

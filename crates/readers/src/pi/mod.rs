@@ -1,13 +1,13 @@
 //! pi session files, in all three header versions.
 //!
-//! Entries form a tree (`tree`). Each reply's request is laid out from its ancestors (`layout`), in
+//! Entries form a tree (`tree`). Each reply's request is laid out from its ancestors (`request`), in
 //! the way that pi sends them to that model (`route`).
 
 mod agent;
-mod aside;
 mod entry;
-mod layout;
 mod messages;
+mod other_threads;
+mod request;
 mod route;
 mod skim;
 mod system;
@@ -20,7 +20,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use self::agent::Agent;
-use self::aside::{Delegation, SideRequests};
+use self::other_threads::{SideRequests, SubAgentRun};
 use crate::json::Fields;
 use crate::outline::title_from;
 use crate::{Format, Places, Reader, parse_record};
@@ -85,7 +85,7 @@ struct Pi {
     main: Agent,
     sub_agents: Vec<(String, Agent)>,
     side: SideRequests,
-    /// A fork copies entries with their times, so those from before its header are the parent's.
+    /// A fork copies entries with their times, so entries older than its header are the parent's.
     forked_at: Option<Timestamp>,
 }
 
@@ -114,9 +114,9 @@ impl Reader for Pi {
         self.main.read(&record, line, inherited);
         self.side
             .read(&record, line, inherited, &self.main.builder.thread);
-        for delegation in Delegation::all_in(&record) {
-            let agent = delegation.agent(self.main.builder.thread.project.clone(), line, inherited);
-            let id = Delegation::id(self.sub_agents.len());
+        for run in SubAgentRun::all_in(&record) {
+            let agent = run.agent(self.main.builder.thread.project.clone(), line, inherited);
+            let id = SubAgentRun::id(self.sub_agents.len());
             self.sub_agents.push((id, agent));
         }
         Ok(())

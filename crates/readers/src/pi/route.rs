@@ -1,7 +1,7 @@
-//! The way to a model, and what pi sends differently along it.
+//! A route is an API, a provider and a model. pi sends messages differently on each.
 
-use ctxview_core::count::claude_version;
 use ctxview_core::model::Role;
+use ctxview_core::model::claude_version;
 use serde_json::Value;
 
 use crate::builder::Roles;
@@ -70,7 +70,7 @@ impl Route {
         }
     }
 
-    /// pi does not log this. It follows from its catalogue of models, as of version 1.10.
+    /// Not logged, so taken from pi's catalogue of models, as of version 1.10.
     pub fn patching(&self) -> Patching {
         let model = self.model.as_deref().unwrap_or_default();
         let claude = claude_version(model);

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::aside::{Delegation, SideRequests};
 use super::messages::prompt_title;
+use super::other_threads::{SideRequests, SubAgentRun};
 use crate::json::{Fields, raw_strings, raw_values};
 use crate::outline::title_from;
 use crate::{Outline, Skimmer, parse_record};
@@ -80,9 +80,9 @@ impl Skim {
             updated,
             ..Outline::default()
         };
-        for delegation in Delegation::all_in(record) {
-            let id = Delegation::id(self.sub_agents.len());
-            self.sub_agents.push(child(id, delegation.title()));
+        for run in SubAgentRun::all_in(record) {
+            let id = SubAgentRun::id(self.sub_agents.len());
+            self.sub_agents.push(child(id, run.title()));
         }
         if SideRequests::kind_of(record).is_some() {
             self.side = Some(child(

@@ -72,7 +72,7 @@ fn changed(block: Block) -> Block {
 fn definition(tool: &Value) -> Block {
     let mut tool = tool.clone();
     if let Some(fields) = tool.as_object_mut() {
-        // It tells pi how to send the schema, and is not sent itself.
+        // This field tells pi how to send the schema, and is not sent itself.
         fields.shift_remove("constrainedSampling");
     }
     tools::definition(&tool)

@@ -3,7 +3,7 @@
 use ctxview_core::model::{Block, Category, Role};
 use serde_json::{Map, Value};
 
-use crate::json::{Fields, as_text};
+use crate::json::{Fields, as_text, one_or_many};
 use crate::wire::{image_block, opaque_block, role_named, text_block, tools, unknown_block};
 
 pub fn request_blocks(body: &Value) -> Vec<Block> {
@@ -32,14 +32,8 @@ fn definition(name: &str, tool: &Value) -> Block {
 }
 
 fn content_blocks(role: Role, content: &Value) -> Vec<Block> {
-    match content {
-        Value::Null => Vec::new(),
-        Value::Array(parts) => parts
-            .iter()
-            .flat_map(|part| part_blocks(role, part))
-            .collect(),
-        part => part_blocks(role, part),
-    }
+    let parts = one_or_many(content).iter();
+    parts.flat_map(|part| part_blocks(role, part)).collect()
 }
 
 fn part_blocks(role: Role, part: &Value) -> Vec<Block> {

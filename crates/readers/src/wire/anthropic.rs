@@ -6,18 +6,14 @@ use ctxview_core::model::{Block, Category, Content, Role};
 use serde_json::Value;
 
 use super::{image_block, opaque_block, text_block, tools, unknown_block};
-use crate::json::Fields;
+use crate::json::{Fields, one_or_many};
 
 /// The blocks of one message's `content`. Paths in tool calls are shown relative to `project`.
 pub fn content_blocks(role: Role, content: &Value, project: Option<&str>) -> Vec<Block> {
-    match content {
-        Value::Null => Vec::new(),
-        Value::Array(parts) => parts
-            .iter()
-            .flat_map(|part| part_blocks(role, part, project))
-            .collect(),
-        part => part_blocks(role, part, project),
-    }
+    let parts = one_or_many(content).iter();
+    parts
+        .flat_map(|part| part_blocks(role, part, project))
+        .collect()
 }
 
 pub fn part_blocks(role: Role, part: &Value, project: Option<&str>) -> Vec<Block> {

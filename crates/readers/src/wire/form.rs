@@ -3,7 +3,7 @@
 use ctxview_core::model::{Block, Category, Content, Form, FormClass, FormPart, Role, Thread};
 use serde_json::{Value, json};
 
-use crate::json::Fields;
+use crate::json::{Fields, one_or_many};
 
 /// The form of a call: its captured body's, or else that of a request rebuilt from its blocks.
 pub fn form_of(thread: &Thread, call: usize) -> Option<Form> {
@@ -47,11 +47,7 @@ fn length(value: &Value) -> u64 {
 }
 
 fn items(value: &Value) -> Vec<&Value> {
-    match value {
-        Value::Null => Vec::new(),
-        Value::Array(items) => items.iter().collect(),
-        only => vec![only],
-    }
+    one_or_many(value).iter().collect()
 }
 
 fn classed(class: FormClass, values: Vec<&Value>) -> Vec<(FormClass, &Value)> {

@@ -6,7 +6,7 @@ use ctxview_core::model::{Block, Category, Role};
 use serde_json::Value;
 
 use super::{image_block, opaque_block, role_named, text_block, tools, unknown_block};
-use crate::json::{Fields, as_text};
+use crate::json::{Fields, as_text, one_or_many};
 
 /// A whole request: the system instruction, each tool, then the contents.
 pub fn request_blocks(request: &Value) -> Vec<Block> {
@@ -29,15 +29,6 @@ pub fn content_blocks(content: &Value, project: Option<&str>) -> Vec<Block> {
         first.opens_message = true;
     }
     blocks
-}
-
-/// The API takes a single value wherever it takes a list.
-pub fn one_or_many(value: &Value) -> &[Value] {
-    match value {
-        Value::Null => &[],
-        Value::Array(values) => values,
-        value => std::slice::from_ref(value),
-    }
 }
 
 fn definitions(tool: &Value) -> Vec<Block> {

@@ -30,7 +30,7 @@ pub fn text_block(role: Role, text: &str) -> Block {
     }
 }
 
-/// A part that no reader knows. It is kept, as its JSON.
+/// A part that no reader knows is kept as its JSON.
 pub fn unknown_block(role: Role, part: &Value) -> Block {
     let kind = part["type"].as_str().unwrap_or("part");
     Block::new(role, Category::Other, crate::json::as_text(part)).named(format!("Unknown: {kind}"))

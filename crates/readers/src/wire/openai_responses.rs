@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::media::LOW_DETAIL_IMAGE;
 use super::{image_block, opaque_block, role_named, text_block, tools, unknown_block};
-use crate::json::{Fields, as_text};
+use crate::json::{Fields, as_text, one_or_many};
 use crate::outline::title_from;
 
 /// A whole request: instructions, tools, then the input.
@@ -94,11 +94,8 @@ fn definition(tool: &Value) -> Block {
 }
 
 fn content_blocks(role: Role, content: &Value) -> Vec<Block> {
-    match content {
-        Value::Null => Vec::new(),
-        Value::Array(parts) => parts.iter().map(|part| part_block(role, part)).collect(),
-        part => vec![part_block(role, part)],
-    }
+    let parts = one_or_many(content).iter();
+    parts.map(|part| part_block(role, part)).collect()
 }
 
 fn part_block(role: Role, part: &Value) -> Block {
@@ -121,7 +118,7 @@ fn part_block(role: Role, part: &Value) -> Block {
     }
 }
 
-/// The model gets its own reasoning back. The summary is written for people, and only names it.
+/// The model gets its own reasoning back. The summary is written for people, and only names the block.
 fn reasoning(item: &Value) -> Block {
     let joined = |key| {
         let texts = item.list(key).iter().filter_map(|part| part.text("text"));

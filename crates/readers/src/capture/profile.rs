@@ -6,18 +6,18 @@ use std::sync::Arc;
 use ctxview_core::model::{Block, Category, Role};
 
 const OPENING_BYTES: usize = 200;
-/// Within how many words a summary says that it is one.
+/// A summary calls itself one within this many words.
 const SUMMARY_WORDS: usize = 5;
 
 #[derive(Clone, Default)]
-pub struct Traits {
+pub struct Profile {
     /// How the system prompt opens. Dates and passages further down change from call to call.
     pub system: String,
-    /// Stands for the names of the tools, if there are any.
+    /// A hash of the names of the tools, if there are any.
     pub tools: Option<u64>,
     /// A fingerprint of each block that is part of the dialogue.
     pub dialogue: Vec<u64>,
-    /// Whether it carries anything that the model said before.
+    /// Whether the request carries anything that the model said before.
     pub has_history: bool,
     pub has_summary: bool,
     /// A message before the prompt calls itself a summary. That is enough to join a thread, but not for a label.
@@ -26,14 +26,14 @@ pub struct Traits {
     pub prompt: Option<Arc<str>>,
 }
 
-impl Traits {
+impl Profile {
     pub fn of(blocks: &[Block]) -> Self {
         let all = |category| {
             blocks
                 .iter()
                 .filter(move |block| block.category == category)
         };
-        // Short parts before it may hold a billing line or a greeting that every agent shares.
+        // The longest part is used: a short one may hold a billing line or a greeting that every agent shares.
         let system = all(Category::System).max_by_key(|block| block.text.len());
         let first_line = system.and_then(|block| block.text.trim_start().lines().next());
         let tools: Vec<_> = all(Category::ToolDefinitions)
@@ -66,7 +66,7 @@ impl Traits {
         self.system == other.system && self.tools == other.tools
     }
 
-    /// Whether both could come from one agent, whose prompt or tools may have changed between them.
+    /// Whether both requests could come from one agent, whose prompt or tools may have changed between them.
     pub fn resembles(&self, other: &Self) -> bool {
         self.system == other.system || (self.tools.is_some() && self.tools == other.tools)
     }
@@ -86,8 +86,8 @@ pub fn is_dialogue(block: &Block) -> bool {
 }
 
 pub fn fingerprint(block: &Block) -> Option<u64> {
-    let is_telling = !block.text.is_empty() || block.tool_call_id.is_some();
-    (is_dialogue(block) && is_telling)
+    let is_distinctive = !block.text.is_empty() || block.tool_call_id.is_some();
+    (is_dialogue(block) && is_distinctive)
         .then(|| hash((block.category, &block.tool_call_id, &block.text)))
 }
 

@@ -24,12 +24,12 @@ pub struct LoggedCall {
 
 /// What the log says about one session.
 #[derive(Default)]
-pub struct Log {
+pub struct TextLog {
     calls: Vec<LoggedCall>,
     pub window: Option<Tokens>,
 }
 
-impl Log {
+impl TextLog {
     pub fn read(database: &LogLocation, session: &str) -> Self {
         let tag = format!(" INFO [{session}] ");
         let finder = Finder::new(&tag);

@@ -1,5 +1,5 @@
-//! Finds the rows that a compaction wrote. It inserts the whole new context again, and marks none
-//! of it: a kept head, the summary, a kept tail.
+//! Finds the rows that a compaction wrote. Hermes inserts the whole new history again, unmarked:
+//! the kept first rows, the summary, and the kept last rows.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -14,10 +14,10 @@ const ONE_WRITE: f64 = 0.05;
 
 pub struct Rewrite {
     pub rows: Range<usize>,
-    /// For each of those that is a copy, the row that it copies.
+    /// Maps each copied row to its original.
     pub originals: HashMap<usize, usize>,
-    /// The rows from before it are not here, as in an export.
-    pub lacks_past: bool,
+    /// The rows from before the compaction are not here, as in an export.
+    pub lacks_earlier_rows: bool,
 }
 
 pub fn rewrites(rows: &[Value]) -> Vec<Rewrite> {
@@ -28,7 +28,7 @@ pub fn rewrites(rows: &[Value]) -> Vec<Rewrite> {
         .and_then(|last| (last + 1..rows.len()).find(|at| !rows::is_undone(&rows[*at])));
     let mut found: Vec<Rewrite> = Vec::new();
     for (at, row) in rows.iter().enumerate() {
-        let (generation, earliest) = found
+        let (previous_start, earliest) = found
             .last()
             .map_or((0, 0), |last| (last.rows.start, last.rows.end));
         let end = recorded_start
@@ -37,14 +37,14 @@ pub fn rewrites(rows: &[Value]) -> Vec<Rewrite> {
         if at < earliest {
             continue;
         } else if recorded_start == Some(at) {
-            found.push(search.with_tail(generation, at..at, HashMap::new(), end));
+            found.push(search.with_tail(previous_start, at..at, HashMap::new(), end));
         } else if rows::is_summary(row) {
-            let head = search.head(generation, earliest..at);
+            let head = search.head(previous_start, earliest..at);
             let start = at - head.len();
-            let rewrite = search.with_tail(generation, start..at, head, end);
-            let lacks_past =
+            let rewrite = search.with_tail(previous_start, start..at, head, end);
+            let lacks_earlier_rows =
                 found.is_empty() && (!rows::is_archived(row) || rewrite.originals.is_empty());
-            found.push(if lacks_past {
+            found.push(if lacks_earlier_rows {
                 by_time(&rows[..end], at)
             } else {
                 rewrite
@@ -70,7 +70,7 @@ fn by_time(rows: &[Value], summary: usize) -> Rewrite {
     Rewrite {
         rows: 0..summary + 1 + tail,
         originals: HashMap::new(),
-        lacks_past: true,
+        lacks_earlier_rows: true,
     }
 }
 
@@ -112,11 +112,11 @@ impl<'a> Search<'a> {
     }
 
     /// Copies keep their order. That tells them from a prompt that the person happened to repeat.
-    fn head(&self, generation: usize, before_summary: Range<usize>) -> HashMap<usize, usize> {
+    fn head(&self, previous_start: usize, before_summary: Range<usize>) -> HashMap<usize, usize> {
         let mut originals = HashMap::new();
         let mut limit = before_summary.end;
         for at in before_summary.rev() {
-            let Some(original) = self.alike(at, generation..limit.min(at)).next() else {
+            let Some(original) = self.alike(at, previous_start..limit.min(at)).next() else {
                 break;
             };
             originals.insert(at, original);
@@ -127,13 +127,13 @@ impl<'a> Search<'a> {
 
     fn with_tail(
         &self,
-        generation: usize,
+        previous_start: usize,
         head: Range<usize>,
         mut originals: HashMap<usize, usize>,
         end: usize,
     ) -> Rewrite {
         let in_head: Vec<_> = originals.values().copied().collect();
-        let mut unused = generation..head.start;
+        let mut unused = previous_start..head.start;
         let mut at = head.end;
         // Some servers use a tool call's id again, so a later reply can look like a copy.
         let last_old = self.rows[..head.start].last().and_then(time);
@@ -175,7 +175,7 @@ impl<'a> Search<'a> {
         Rewrite {
             rows: head.start..at,
             originals,
-            lacks_past: false,
+            lacks_earlier_rows: false,
         }
     }
 

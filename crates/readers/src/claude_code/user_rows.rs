@@ -1,9 +1,69 @@
 //! The blocks of user rows: prompts, tool results, and what the harness says in the user's name.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use ctxview_core::model::{Block, Category, Content, Evidence, Role};
+use serde_json::Value;
 
 use super::markers::{self, CLOSE, OPEN};
 use super::rows::{Kind, Row, Rows, UserRow};
+use crate::json::Fields;
+use crate::markers::{cut, relabel};
+use crate::wire::anthropic;
+
+/// What a user row says. Tools' outputs are most of a log, so the row and its blocks share one copy.
+#[derive(Default)]
+pub struct UserContent {
+    json: Value,
+    /// The text of each plain tool result, by its place in `json`, which holds null instead.
+    outputs: Vec<(usize, Arc<str>)>,
+}
+
+impl UserContent {
+    pub fn new(mut json: Value) -> Self {
+        let mut outputs = Vec::new();
+        for (place, part) in json.as_array_mut().into_iter().flatten().enumerate() {
+            if part.text("type") == Some("tool_result")
+                && let Some(output) = part.text("content")
+            {
+                outputs.push((place, output.into()));
+                part.take_field("content");
+            }
+        }
+        Self { json, outputs }
+    }
+
+    /// The content as logged, with the outputs put back.
+    pub fn json(&self) -> Cow<'_, Value> {
+        let mut json = Cow::Borrowed(&self.json);
+        for (place, output) in &self.outputs {
+            json.to_mut()[place]["content"] = (**output).into();
+        }
+        json
+    }
+
+    pub fn loaded_tools(&self) -> impl Iterator<Item = &str> {
+        anthropic::loaded_tools(&self.json)
+    }
+
+    pub fn blocks(&self) -> Vec<Block> {
+        let Some(parts) = self.json.as_array() else {
+            return anthropic::content_blocks(Role::User, &self.json, None);
+        };
+        let mut outputs = self.outputs.iter().peekable();
+        let mut blocks = Vec::new();
+        for (place, part) in parts.iter().enumerate() {
+            blocks.extend(anthropic::part_blocks(Role::User, part, None));
+            if let Some((_, output)) = outputs.next_if(|(own, _)| *own == place)
+                && let Some(result) = blocks.last_mut()
+            {
+                result.text = output.clone();
+            }
+        }
+        blocks
+    }
+}
 
 /// `calls` are the tool calls of the reply before this row.
 pub fn blocks(row: &Row, user: &UserRow, rows: &Rows, calls: &[&Block]) -> Vec<Block> {
@@ -22,7 +82,7 @@ pub fn blocks(row: &Row, user: &UserRow, rows: &Rows, calls: &[&Block]) -> Vec<B
                 vec![block]
             }
         }
-        Category::User if user.is_summary => vec![markers::relabel(
+        Category::User if user.is_summary => vec![relabel(
             block,
             Category::Summary,
             "Summary of earlier turns",
@@ -63,12 +123,8 @@ pub fn prompt_blocks(user: &UserRow) -> impl Iterator<Item = Block> {
 fn label_meta(block: Block, cause: Option<String>) -> Block {
     let block = match (block.category, &cause) {
         (Category::User, _) if block.content != Content::Text => block,
-        (Category::User, Some(_)) => {
-            markers::relabel(block, Category::Skills, "Body of a skill or command")
-        }
-        (Category::User, None) => {
-            markers::relabel(block, Category::Reminders, "Note from the harness")
-        }
+        (Category::User, Some(_)) => relabel(block, Category::Skills, "Body of a skill or command"),
+        (Category::User, None) => relabel(block, Category::Reminders, "Note from the harness"),
         _ => block,
     };
     Block {
@@ -101,5 +157,31 @@ fn split_off_reminder(result: Block) -> Vec<Block> {
         cause: Some("inside the tool result".into()),
         ..Block::new(Role::User, Category::Reminders, "").named("Reminder")
     };
-    markers::cut(&text, vec![(0, result), (start, reminder)])
+    cut(&text, vec![(0, result), (start, reminder)])
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn keeping_outputs_apart_changes_neither_the_json_nor_the_blocks() {
+        let json = json!([
+            {"type": "tool_result", "tool_use_id": "a", "content": [{"type": "text", "text": "x"}]},
+            {"type": "tool_result", "tool_use_id": "b", "content": "y"},
+            {"type": "text", "text": "z"},
+        ]);
+        let content = UserContent::new(json.clone());
+        assert_eq!(*content.json(), json);
+        assert_eq!(
+            content.blocks(),
+            anthropic::content_blocks(Role::User, &json, None)
+        );
+        assert!(Arc::ptr_eq(
+            &content.blocks()[1].text,
+            &content.blocks()[1].text
+        ));
+    }
 }

@@ -1,6 +1,6 @@
 //! Splits a merged message of the journal back into the pieces that it was made of.
 //!
-//! The text is always the journal's. The rows' pieces only say where to cut and what each part is.
+//! The text always comes from the journal. The rows' pieces only say where to cut and what each part is.
 
 use ctxview_core::model::{Block, Category, Content, Role};
 use serde_json::Value;
@@ -9,15 +9,16 @@ use super::markers::{self, CLOSE, OPEN};
 use super::piece::{Piece, Source};
 use super::rows::RowId;
 use crate::json::Fields;
+use crate::markers::relabel;
 use crate::wire::{anthropic, role_named, text_block};
 
 /// A part of a message, and the piece that it was made of, if the rows hold one.
-type Carved = (Option<Source>, Block);
+type Part = (Option<Source>, Block);
 
 /// The pieces that no message has claimed yet, in the order of the rows.
-pub struct Pool<'a>(Vec<&'a Piece>);
+pub struct UnclaimedPieces<'a>(Vec<&'a Piece>);
 
-impl<'a> Pool<'a> {
+impl<'a> UnclaimedPieces<'a> {
     pub fn new(pieces: impl Iterator<Item = &'a Piece>) -> Self {
         Self(pieces.collect())
     }
@@ -36,15 +37,15 @@ impl<'a> Pool<'a> {
     }
 
     /// Text that no row holds is filed beside the message's first known piece, or else `fallback`.
-    pub fn carve(&mut self, message: &Value, fallback: Source) -> Vec<Piece> {
+    pub fn split(&mut self, message: &Value, fallback: Source) -> Vec<Piece> {
         let role = role_named(message.text("role").unwrap_or_default());
-        let mut carved = Vec::new();
+        let mut parts = Vec::new();
         for part in anthropic::content_blocks(role, &message["content"], None) {
             match (part.category, part.content) {
                 (Category::User | Category::System, Content::Text) => {
-                    self.carve_text(role, &part.text, &mut carved)
+                    self.split_text(role, &part.text, &mut parts)
                 }
-                (Category::ToolResults, Content::Text) => self.carve_result(part, &mut carved),
+                (Category::ToolResults, Content::Text) => self.split_result(part, &mut parts),
                 _ => {
                     let same = |known: &Block| {
                         (known.content, &known.tool_call_id, &known.text)
@@ -53,24 +54,24 @@ impl<'a> Pool<'a> {
                     let known = self.take(|known| {
                         same(known) && (known.role == Role::Assistant) == (role == Role::Assistant)
                     });
-                    carved.push(known.map_or((None, part.clone()), |piece| {
+                    parts.push(known.map_or((None, part.clone()), |piece| {
                         sent_as(piece, role, &part.text)
                     }));
                 }
             }
         }
-        let neighbour = carved
+        let neighbour = parts
             .iter()
             .find_map(|(source, _)| *source)
             .unwrap_or(fallback);
-        let file = |(index, (source, block)): (usize, Carved)| Piece {
+        let file = |(index, (source, block)): (usize, Part)| Piece {
             source: source.unwrap_or(Source {
                 beside: index + 1,
                 ..neighbour
             }),
             block,
         };
-        carved.into_iter().enumerate().map(file).collect()
+        parts.into_iter().enumerate().map(file).collect()
     }
 
     fn take(&mut self, wanted: impl Fn(&Block) -> bool) -> Option<&'a Piece> {
@@ -79,7 +80,7 @@ impl<'a> Pool<'a> {
     }
 
     /// For older models the harness appends its reminders to the last result's text.
-    fn carve_result(&mut self, part: Block, carved: &mut Vec<Carved>) {
+    fn split_result(&mut self, part: Block, parts: &mut Vec<Part>) {
         let end_of = |known: &Block| {
             let own = known.text.trim();
             let is_same_result = known.content == Content::Text
@@ -93,21 +94,21 @@ impl<'a> Pool<'a> {
             Some(part.text.len() - rest.trim_start().len())
         };
         let Some(piece) = self.take(|known| end_of(known).is_some()) else {
-            return carved.push((None, part));
+            return parts.push((None, part));
         };
         let (own, appended) = part.text.split_at(end_of(&piece.block).unwrap_or_default());
-        carved.push(sent_as(piece, part.role, own));
-        self.carve_text(part.role, appended, carved);
+        parts.push(sent_as(piece, part.role, own));
+        self.split_text(part.role, appended, parts);
     }
 
-    fn carve_text(&mut self, role: Role, text: &str, carved: &mut Vec<Carved>) {
+    fn split_text(&mut self, role: Role, text: &str, parts: &mut Vec<Part>) {
         let (mut unclaimed, mut scanned) = (0, 0);
         while scanned < text.len() {
             let start = skip(text, scanned, OPEN);
             if let Some((piece, length)) = self.take_longest_at(&text[start..]) {
-                carved.extend(unclaimed_text(role, &text[unclaimed..scanned]));
+                parts.extend(unclaimed_text(role, &text[unclaimed..scanned]));
                 unclaimed = skip(text, start + length, CLOSE);
-                carved.push(sent_as(piece, role, &text[scanned..unclaimed]));
+                parts.push(sent_as(piece, role, &text[scanned..unclaimed]));
                 scanned = unclaimed;
             } else {
                 let line_end = text[start..]
@@ -116,7 +117,7 @@ impl<'a> Pool<'a> {
                 scanned = skip(text, line_end, CLOSE);
             }
         }
-        carved.extend(unclaimed_text(role, &text[unclaimed..]));
+        parts.extend(unclaimed_text(role, &text[unclaimed..]));
     }
 
     /// The longest piece that `text` starts with, up to the end of a line, and its length.
@@ -142,7 +143,7 @@ impl<'a> Pool<'a> {
     }
 }
 
-fn sent_as(piece: &Piece, role: Role, text: &str) -> Carved {
+fn sent_as(piece: &Piece, role: Role, text: &str) -> Part {
     (
         Some(piece.source),
         Block {
@@ -162,7 +163,7 @@ fn skip(text: &str, from: usize, tag: &str) -> usize {
     text.len() - rest.len()
 }
 
-fn unclaimed_text(role: Role, text: &str) -> impl Iterator<Item = Carved> {
+fn unclaimed_text(role: Role, text: &str) -> impl Iterator<Item = Part> {
     let blocks = (!text.is_empty()).then(|| markers::split_user_text(text_block(Role::User, text)));
     blocks
         .into_iter()
@@ -173,7 +174,7 @@ fn unclaimed_text(role: Role, text: &str) -> impl Iterator<Item = Carved> {
                 Block {
                     role,
                     name: None,
-                    ..markers::relabel(block, Category::Other, "")
+                    ..relabel(block, Category::Other, "")
                 },
             ),
             _ => (None, Block { role, ..block }),

@@ -10,9 +10,9 @@ use crate::json::{Fields, seconds_in};
 use crate::outline::title_from;
 
 /// One run of the example extension's `subagent` tool, which keeps the messages in its result.
-pub struct Delegation<'a>(&'a Value);
+pub struct SubAgentRun<'a>(&'a Value);
 
-impl<'a> Delegation<'a> {
+impl<'a> SubAgentRun<'a> {
     pub fn all_in(record: &'a Value) -> impl Iterator<Item = Self> {
         let runs = record["message"]["details"].list("results").iter();
         let has_replied = |run: &&Value| {

@@ -1,4 +1,4 @@
-//! Finds the rows that spell out a message which the journal knows only by its hash.
+//! Finds the rows of a message that the journal knows only by its hash.
 
 use std::borrow::Cow;
 
@@ -8,18 +8,18 @@ use sha2::{Digest, Sha256};
 use super::rows::{Kind, RowId, Rows};
 
 /// Of `candidates`, the lines of one reply or the run of user rows whose message has this hash.
-pub fn rows_that_spell(hash: &str, candidates: &[RowId], rows: &Rows) -> Option<Vec<RowId>> {
-    let spoken: Vec<_> = candidates
+pub fn rows_with_hash(hash: &str, candidates: &[RowId], rows: &Rows) -> Option<Vec<RowId>> {
+    let messages: Vec<_> = candidates
         .iter()
-        .filter_map(|row| Some((*row, spoken_in(&rows.all[*row].kind)?)))
+        .filter_map(|row| Some((*row, message_in(&rows.all[*row].kind)?)))
         .collect();
-    for start in 0..spoken.len() {
-        let (_, (role, _)) = spoken[start];
+    for start in 0..messages.len() {
+        let (_, (role, _)) = messages[start];
         // With sorted keys, the content comes before the role.
         let mut hasher = Sha256::new_with_prefix(r#"{"content":["#);
         let mut separator = "";
         let mut run = Vec::new();
-        for (row, (_, content)) in spoken[start..]
+        for (row, (_, content)) in messages[start..]
             .iter()
             .take_while(|(_, (other, _))| *other == role)
         {
@@ -53,7 +53,7 @@ pub fn rows_that_spell(hash: &str, candidates: &[RowId], rows: &Rows) -> Option<
     None
 }
 
-fn spoken_in(kind: &Kind) -> Option<(&'static str, Cow<'_, Value>)> {
+fn message_in(kind: &Kind) -> Option<(&'static str, Cow<'_, Value>)> {
     match kind {
         Kind::Reply { content, .. } => Some(("assistant", Cow::Borrowed(content))),
         Kind::User(user) => Some(("user", user.content.json())),

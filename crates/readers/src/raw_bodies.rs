@@ -49,13 +49,13 @@ fn read(capture: &mut Capture, entry: Value, line: u32) -> Result<(), String> {
 
 /// Any other source is judged by its request.
 fn kind_of(source: &str) -> Option<CallKind> {
-    const ERRANDS: [&str; 3] = ["title", "suggestion", "summary"];
+    const SIDE_SOURCES: [&str; 3] = ["title", "suggestion", "summary"];
     if source == "compact" {
         return Some(CallKind::Compaction);
     }
-    let is_errand =
-        !source.starts_with("agent:") && ERRANDS.iter().any(|word| source.contains(word));
-    is_errand.then_some(CallKind::Side)
+    let is_side =
+        !source.starts_with("agent:") && SIDE_SOURCES.iter().any(|word| source.contains(word));
+    is_side.then_some(CallKind::Side)
 }
 
 /// An index may come from anyone, so it can name only files in its own folder.

@@ -11,14 +11,14 @@ use crate::json::Fields;
 use crate::wire::{image_block, opaque_block};
 
 #[derive(Default)]
-pub struct Stash {
+pub struct SharedContent {
     skills: HashMap<String, String>,
     assets: HashMap<String, Block>,
     /// The prompt of each `task` call, which older logs do not repeat in the sub-agent.
     tasks: HashMap<String, String>,
 }
 
-impl Stash {
+impl SharedContent {
     pub fn read(&mut self, Event { kind, data, .. }: Event) {
         match kind {
             "skill.invoked" => {

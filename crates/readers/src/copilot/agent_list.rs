@@ -22,7 +22,7 @@ pub fn agent_of(record: &Value) -> Option<&str> {
 }
 
 #[derive(Default)]
-pub struct Roster {
+pub struct AgentList {
     pub main: Outline,
     /// A sub-agent that the main agent started has no `parent_key`.
     pub sub_agents: Vec<Outline>,
@@ -31,7 +31,7 @@ pub struct Roster {
     callers: HashMap<String, String>,
 }
 
-impl Roster {
+impl AgentList {
     pub fn position(&self, id: &str) -> Option<usize> {
         self.positions.get(id).copied()
     }

@@ -9,19 +9,19 @@ use super::tree::{ROOT, Tree};
 use crate::builder::{Key, ThreadBuilder};
 
 #[derive(Clone, Default)]
-pub struct Layout {
+pub struct Request {
     pub route: Route,
     pub has_system: bool,
-    /// The last entry that it holds.
+    /// The last entry in the request.
     leaf: usize,
     pub head: Head,
     pub body: Vec<Key>,
     unanswered: Vec<(String, Vec<Key>)>,
     /// System messages that wait for their place.
-    held: Vec<Key>,
+    waiting: Vec<Key>,
 }
 
-impl Layout {
+impl Request {
     fn new(route: &Route) -> Self {
         Self {
             route: route.clone(),
@@ -37,14 +37,14 @@ impl Layout {
         tree: &Tree,
         builder: &ThreadBuilder,
     ) -> Vec<Key> {
-        let mut layout = Self::new(route);
+        let mut request = Self::new(route);
         for entry in tree.edited(&tree.path(first, leaf)) {
             if !matches!(entry, Entry::System(_)) {
-                layout.push(entry, builder);
+                request.push(entry, builder);
             }
         }
-        layout.close();
-        layout.body
+        request.close();
+        request.body
     }
 
     /// Most requests only add to the one before, and then nothing is laid out again.
@@ -70,7 +70,7 @@ impl Layout {
     }
 
     fn from_root(leaf: usize, route: &Route, tree: &Tree, builder: &ThreadBuilder) -> Self {
-        let mut layout = Self::new(route);
+        let mut request = Self::new(route);
         let mut path = tree.path(ROOT, leaf);
         for at in tree.ancestry(leaf) {
             if let Entry::Compaction {
@@ -80,9 +80,9 @@ impl Layout {
             } = tree.entry(at)
             {
                 if let Some(system) = system {
-                    layout.push_system(system);
+                    request.push_system(system);
                 }
-                layout.body.extend(summary);
+                request.body.extend(summary);
                 let first = first_kept
                     .filter(|first| path.contains(first))
                     .unwrap_or(at);
@@ -92,19 +92,19 @@ impl Layout {
             }
         }
         for entry in tree.edited(&path) {
-            layout.push(entry, builder);
+            request.push(entry, builder);
         }
-        layout
+        request
     }
 
     /// Ends the request: every tool call gets a result, and every system message its place.
     pub fn close(&mut self) {
         self.answer_all();
-        self.body.append(&mut self.held);
+        self.body.append(&mut self.waiting);
     }
 
     pub fn sequence(&self) -> Vec<Key> {
-        [&self.head.keys()[..], &self.body, &self.held].concat()
+        [&self.head.keys()[..], &self.body, &self.waiting].concat()
     }
 
     fn push(&mut self, entry: &Entry, builder: &ThreadBuilder) {
@@ -114,11 +114,11 @@ impl Layout {
                 self.answer_all();
                 // Anthropic takes a system message only just before a reply.
                 if !self.route.is_anthropic() {
-                    self.body.append(&mut self.held);
+                    self.body.append(&mut self.waiting);
                 }
                 self.body.extend(message);
             }
-            Entry::Reply(reply) if reply.is_broken => self.answer_all(),
+            Entry::Reply(reply) if reply.has_failed => self.answer_all(),
             Entry::Reply(reply) => self.push_reply(reply, builder),
             Entry::Result(id, message) => {
                 self.unanswered
@@ -131,7 +131,7 @@ impl Layout {
 
     fn push_reply(&mut self, reply: &Reply, builder: &ThreadBuilder) {
         self.close();
-        let keeps_thinking = reply.thinks_for.as_ref() == Some(&self.route);
+        let keeps_thinking = reply.thinking_route.as_ref() == Some(&self.route);
         let is_sent =
             |key: &&Key| keeps_thinking || builder.block(**key).category != Category::Thinking;
         self.body.extend(reply.keys.iter().filter(is_sent));
@@ -146,14 +146,14 @@ impl Layout {
             self.head.fold_text(patch);
             self.head.fold_tools(patch);
         } else if patching == Patching::TextInPlace || !self.head.has_tools() {
-            self.held.extend(&patch.text_in_place);
+            self.waiting.extend(&patch.text_in_place);
             self.head.fold_tools(patch);
         } else if self.route.is_anthropic() {
-            self.held.extend(&patch.text_in_place);
-            self.held.extend(&patch.tools_in_place);
+            self.waiting.extend(&patch.text_in_place);
+            self.waiting.extend(&patch.tools_in_place);
         } else {
-            self.held.extend(&patch.tools_in_place);
-            self.held.extend(&patch.text_in_place);
+            self.waiting.extend(&patch.tools_in_place);
+            self.waiting.extend(&patch.text_in_place);
         }
     }
 

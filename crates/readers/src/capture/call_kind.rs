@@ -1,10 +1,10 @@
-//! Tells a request beside the conversation from a part of it, where the capture does not say.
+//! Tells main calls from compactions and side requests, where the capture does not say.
 
 use ctxview_core::model::{CallKind, Tokens};
 
 use super::Exchange;
 use super::conversation::Conversation;
-use super::traits::{Traits, opening};
+use super::profile::{Profile, opening};
 
 /// How harnesses open the system prompt or the last message of a request for a summary.
 const COMPACTION_OPENINGS: [&str; 8] = [
@@ -17,7 +17,7 @@ const COMPACTION_OPENINGS: [&str; 8] = [
     "You are a context summarization",
     "You are a specialized system component responsible for distilling",
 ];
-/// The same for other errands, which may come before the conversation's first call.
+/// How harnesses open other side requests, which may come before the conversation's first call.
 const SIDE_OPENINGS: [&str; 5] = [
     "You are a title generator",
     "You name conversations",
@@ -33,7 +33,7 @@ const WORDS_FOR_CONVERSATION: [&str; 5] =
     ["conversation", "chat", "session", "transcript", "history"];
 
 /// `nearest` is the conversation that the request has most to do with.
-pub fn kind_of(exchange: &Exchange, request: &Traits, nearest: Option<&Conversation>) -> CallKind {
+pub fn kind_of(exchange: &Exchange, request: &Profile, nearest: Option<&Conversation>) -> CallKind {
     let recorded = exchange.hints.kind;
     recorded
         .or_else(|| by_marker(exchange, request))
@@ -41,14 +41,14 @@ pub fn kind_of(exchange: &Exchange, request: &Traits, nearest: Option<&Conversat
         .unwrap_or(CallKind::Main)
 }
 
-fn by_marker(exchange: &Exchange, request: &Traits) -> Option<CallKind> {
+fn by_marker(exchange: &Exchange, request: &Profile) -> Option<CallKind> {
     let prompt = request.prompt.as_deref().unwrap_or_default().trim();
     let opens =
         |text: &str, openings: &[&str]| openings.iter().any(|start| text.starts_with(start));
     if opens(&request.system, &COMPACTION_OPENINGS) || opens(prompt, &COMPACTION_OPENINGS) {
         let after_quote = prompt.rsplit_once("</conversation>");
         return match after_quote {
-            Some((_, wish)) if wish.contains(BRANCH_SUMMARY) => Some(CallKind::Side),
+            Some((_, instruction)) if instruction.contains(BRANCH_SUMMARY) => Some(CallKind::Side),
             _ => Some(CallKind::Compaction),
         };
     }
@@ -56,10 +56,10 @@ fn by_marker(exchange: &Exchange, request: &Traits) -> Option<CallKind> {
     (is_probe || opens(&request.system, &SIDE_OPENINGS)).then_some(CallKind::Side)
 }
 
-/// Errands come without tools, and under other instructions than the conversation's.
+/// Side requests come without tools, and under other instructions than the conversation's.
 fn by_form(
     exchange: &Exchange,
-    request: &Traits,
+    request: &Profile,
     nearest: Option<&Conversation>,
 ) -> Option<CallKind> {
     if request.tools.is_some() {
@@ -70,13 +70,14 @@ fn by_form(
         return is_title.then_some(CallKind::Side);
     };
     let has_own_system = request.system != conversation.last.system;
-    let is_about_it = conversation.shared_with(request) > 0 || conversation.is_quoted_in(request);
+    let is_about_conversation =
+        conversation.shared_with(request) > 0 || conversation.is_quoted_in(request);
     let prompt = request.prompt.as_deref().unwrap_or_default();
     // The person may ask for a summary too, but does so within the conversation.
     let stands_alone = !request.has_history && conversation.shared_with(request) == 0;
     let wants = |words: &[&str]| {
         (has_own_system && asks_for(&request.system, words))
-            || (stands_alone && is_about_it && asks_for(prompt, words))
+            || (stands_alone && is_about_conversation && asks_for(prompt, words))
     };
     if wants(&["title"]) {
         return Some(CallKind::Side);
@@ -85,8 +86,9 @@ fn by_form(
         return Some(CallKind::Compaction);
     }
     let session = &exchange.hints.session;
-    let in_its_session = session.is_some() && *session == conversation.session;
-    let serves_an_agent = conversation.last.tools.is_some() && (is_about_it || in_its_session);
+    let is_same_session = session.is_some() && *session == conversation.session;
+    let serves_an_agent =
+        conversation.last.tools.is_some() && (is_about_conversation || is_same_session);
     (has_own_system && serves_an_agent).then_some(CallKind::Side)
 }
 
