@@ -160,6 +160,35 @@ fn repeated_entries_count_once() {
 }
 
 #[test]
+fn a_branch_drops_the_results_and_patches_of_the_one_that_it_leaves() {
+    let branch_from = |parent: &str, text| {
+        let mut entry = user(text);
+        entry["parentId"] = json!(parent);
+        entry
+    };
+    let home = session([
+        user("Look"),
+        read(10, "t"),
+        result("t", "Seen"),
+        reply(20, json!("Done")),
+        branch_from("e2", "Stop"),
+        reply(30, json!("Stopped")),
+        message(json!({"role": "system", "content": "Be brief"})),
+        user("Again"),
+        reply(40, json!("Yes")),
+        branch_from("e6", "Instead"),
+        reply(50, json!("No")),
+    ]);
+    let stopped = ["Look", "{}", "No result provided", "Stop"];
+    assert_eq!(home.texts(3), stopped);
+    assert_eq!(
+        home.texts(5),
+        [&stopped[..], &["Stopped", "Instead"]].concat()
+    );
+    assert_eq!(home.calls("follows"), json!([null, 1, 1, 3, 3]));
+}
+
+#[test]
 fn a_damaged_line_costs_only_itself() {
     let damaged = SAMPLE
         .replacen("orchard\",", "", 1)

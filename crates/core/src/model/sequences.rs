@@ -27,12 +27,13 @@ impl Splice {
         );
     }
 
-    fn between(old: &[BlockId], new: &[BlockId]) -> Vec<Self> {
+    /// `old` and `new` are the parts of two sequences from `start` on.
+    fn between(start: usize, old: &[BlockId], new: &[BlockId]) -> Vec<Self> {
         let shared = old.iter().zip(new).take_while(|(a, b)| a == b).count();
         let (old, new) = (&old[shared..], &new[shared..]);
         if old.is_empty() && !new.is_empty() {
             return vec![Self {
-                at: shared,
+                at: start + shared,
                 remove: Vec::new(),
                 insert: new.to_vec(),
             }];
@@ -40,7 +41,7 @@ impl Splice {
         capture_diff_slices(Algorithm::Patience, old, new)
             .into_iter()
             .map(|operation| operation.as_tag_tuple())
-            .scan(shared, |at, (tag, removed, inserted)| {
+            .scan(start + shared, |at, (tag, removed, inserted)| {
                 let splice = (tag != DiffTag::Equal).then(|| Self {
                     at: *at,
                     remove: old[removed].to_vec(),
@@ -82,16 +83,16 @@ impl Sequences {
     }
 
     pub fn push(&mut self, sequence: &[BlockId]) {
-        self.push_changes(Splice::between(&self.last, sequence));
+        self.push_keeping(0, sequence);
+    }
+
+    /// Adds the first `kept` blocks of the last sequence and then `rest`, in time that `kept` does not add to.
+    pub fn push_keeping(&mut self, kept: usize, rest: &[BlockId]) {
+        self.push_changes(Splice::between(kept, &self.last[kept..], rest));
     }
 
     pub fn push_appended(&mut self, added: &[BlockId]) {
-        let splice = (!added.is_empty()).then(|| Splice {
-            at: self.last.len(),
-            remove: Vec::new(),
-            insert: added.to_vec(),
-        });
-        self.push_changes(Vec::from_iter(splice));
+        self.push_keeping(self.last.len(), added);
     }
 
     pub fn push_changes(&mut self, changes: Vec<Splice>) {

@@ -23,13 +23,7 @@ impl ThreadBuilder {
         call.reply = self.store_all(reply, family);
 
         let is_main = call.kind == CallKind::Main;
-        let last = self.thread.sequences().last();
-        let index = if self.unchanged == last.len() {
-            self.thread.add_appending_call(call, &added)
-        } else {
-            let sequence = [&last[..self.unchanged], &added].concat();
-            self.thread.add_call(call, &sequence)
-        };
+        let index = self.thread.add_call_keeping(call, self.unchanged, &added);
         self.unchanged = self.head.len() + self.history.len();
         self.extend(reply);
         if is_main {

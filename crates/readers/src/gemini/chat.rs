@@ -20,10 +20,10 @@ struct Message {
     was_sent: bool,
 }
 
-/// The last call's request. The next one only adds to it, unless one of its messages has changed.
-#[derive(Default)]
+/// A request on the way to the last one. A later request builds on the longest that it starts with.
+#[derive(Clone, Copy, Default)]
 struct Request {
-    messages: Vec<MessageId>,
+    messages: usize,
     blocks: usize,
     summary: Option<Key>,
 }
@@ -36,7 +36,10 @@ pub struct Chat {
     messages: Vec<Message>,
     /// The messages that are in the list now.
     pub order: Vec<MessageId>,
-    last_request: Request,
+    /// The messages of the last request.
+    sent: Vec<MessageId>,
+    /// Shortest first. Emptied when a message that was sent changes.
+    requests: Vec<Request>,
     /// For each call, the summary that it carried.
     summaries: Vec<Option<Key>>,
     /// The blocks that have left the list since the last call.
@@ -56,7 +59,7 @@ impl Chat {
         message.own = redraft(&mut self.builder, &message.own, own);
         message.results = redraft(&mut self.builder, &message.results, results);
         if message.was_sent {
-            self.last_request = Request::default();
+            self.requests.clear();
         }
     }
 
@@ -77,13 +80,12 @@ impl Chat {
     /// Adds the call that wrote the message `id`, from the messages before it.
     pub fn add_call(&mut self, id: MessageId, call: Call) {
         let end = self.order.iter().rposition(|other| *other == id);
-        self.update_request(end.unwrap_or(self.order.len()));
-        let mut sent = self.last_request.messages.iter().rev();
+        let summary = self.update_request(end.unwrap_or(self.order.len())).summary;
+        let mut sent = self.sent.iter().rev();
         let follows = sent.find_map(|id| self.messages[*id].call);
         self.builder.continue_from(follows);
 
         let removed = std::mem::take(&mut self.removed);
-        let summary = self.last_request.summary;
         if summary.is_some() && follows.is_some_and(|call| self.summaries[call] != summary) {
             let automatic = !self.compaction_was_asked_for;
             self.builder.note_compaction(removed, automatic);
@@ -93,23 +95,29 @@ impl Chat {
     }
 
     /// Makes the first `length` messages of the list the builder's history.
-    fn update_request(&mut self, length: usize) {
-        if !self.order[..length].starts_with(&self.last_request.messages) {
-            self.last_request = Request::default();
-        }
-        let added = self.order[self.last_request.messages.len()..length].to_vec();
+    fn update_request(&mut self, length: usize) -> Request {
+        let is_stale =
+            |it: &mut Request| !self.order[..length].starts_with(&self.sent[..it.messages]);
+        while self.requests.pop_if(is_stale).is_some() {}
+        let base = self.requests.last().copied().unwrap_or_default();
+        let added = self.order[base.messages..length].to_vec();
         self.move_results(&added);
         let keys = self.keys_of(&added);
-        let is_summary = |key: &Key| self.builder.block(*key).category == Category::Summary;
-        let request = &mut self.last_request;
-        request.summary = request.summary.or(keys.iter().copied().find(is_summary));
-        self.builder.truncate(request.blocks);
+        self.builder.truncate(base.blocks);
         self.builder.extend(&keys);
-        request.blocks += keys.len();
+        self.sent.truncate(base.messages);
         for id in added {
             self.messages[id].was_sent = true;
-            request.messages.push(id);
+            self.sent.push(id);
         }
+        let is_summary = |key: &Key| self.builder.block(*key).category == Category::Summary;
+        let request = Request {
+            messages: length,
+            blocks: base.blocks + keys.len(),
+            summary: base.summary.or(keys.into_iter().find(is_summary)),
+        };
+        self.requests.push(request);
+        request
     }
 
     /// A reply is logged again once its tool calls are known.
@@ -126,7 +134,7 @@ impl Chat {
 
     /// Hands the keys of messages that have left the list to the copies that took their place.
     pub fn replace_with_copies(&mut self, removed: &[MessageId]) {
-        self.last_request = Request::default();
+        self.requests.clear();
         self.move_results(removed);
         let keys = self.keys_of(removed);
         let mut originals = Originals::default();

@@ -157,11 +157,8 @@ impl Journal {
 
     fn rewind(&mut self, id: &str) {
         let message_id = self.ids.get(id);
-        let at = self
-            .chat
-            .order
-            .iter()
-            .position(|other| Some(other) == message_id);
+        let mut order = self.chat.order.iter();
+        let at = order.rposition(|other| Some(other) == message_id);
         for message_id in self.chat.order.drain(at.unwrap_or(0)..) {
             self.listed.remove(&message_id);
         }

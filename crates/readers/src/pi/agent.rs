@@ -109,10 +109,7 @@ impl Agent {
 
         self.request
             .move_to(parent, route, &self.tree, &self.builder);
-        self.request.close();
-        self.builder.roles = Some(route.roles());
-        self.builder.set_head(self.request.head.keys());
-        self.builder.set_history(&self.request.body);
+        self.request.send(&mut self.builder);
         if !self.request.has_system {
             call.missing = WHOLE_HEAD.to_vec();
         }
@@ -133,9 +130,10 @@ impl Agent {
         for index in since {
             match self.tree.entry(index) {
                 Entry::Prompt(_) => automatic = false,
-                Entry::Compaction { .. } => {
-                    let before =
-                        Request::uncompacted(previous, index, route, &self.tree, &self.builder);
+                Entry::Compaction { summary, .. } => {
+                    let mut before =
+                        Request::uncompacted(previous, leaf, route, &self.tree, &self.builder);
+                    before.retain(|key| Some(key) < summary.first());
                     return self.builder.note_compaction(before, automatic);
                 }
                 _ => {}

@@ -14,8 +14,12 @@ pub struct Request {
     pub has_system: bool,
     /// The last entry in the request.
     leaf: usize,
-    pub head: Head,
-    pub body: Vec<Key>,
+    head: Head,
+    body: Vec<Key>,
+    /// How much of the body the builder's history holds.
+    in_history: usize,
+    /// The replies that a branch can start from without a new layout, each with its place in the body.
+    branch_points: Vec<(usize, usize)>,
     unanswered: Vec<(String, Vec<Key>)>,
     /// System messages that wait for their place.
     waiting: Vec<Key>,
@@ -38,35 +42,57 @@ impl Request {
         builder: &ThreadBuilder,
     ) -> Vec<Key> {
         let mut request = Self::new(route);
-        for entry in tree.edited(&tree.path(first, leaf)) {
+        for (index, entry) in tree.edited(&tree.path(first, leaf)) {
             if !matches!(entry, Entry::System(_)) {
-                request.push(entry, builder);
+                request.push(index, entry, builder);
             }
         }
         request.close();
         request.body
     }
 
-    /// Most requests only add to the one before, and then nothing is laid out again.
+    /// Lays out only the entries after the last one that both requests share, where that is possible.
     pub fn move_to(&mut self, leaf: usize, route: &Route, tree: &Tree, builder: &ThreadBuilder) {
-        let path = tree.path(self.leaf, leaf);
-        let rewrites = |index: &usize| {
-            matches!(
-                tree.entry(*index),
-                Entry::Compaction { .. } | Entry::Edit { .. }
-            )
-        };
-        match path.split_first() {
-            Some((first, added))
-                if *first == self.leaf && self.route == *route && !added.iter().any(rewrites) =>
-            {
-                for index in added {
-                    self.push(tree.entry(*index), builder);
+        let is_same_route = self.route == *route;
+        match is_same_route
+            .then(|| self.go_back_for(leaf, tree))
+            .flatten()
+        {
+            Some(added) => {
+                for index in added.into_iter().rev() {
+                    self.push(index, tree.entry(index), builder);
                 }
             }
-            _ => *self = Self::from_root(leaf, route, tree, builder),
+            None => *self = Self::from_root(leaf, route, tree, builder),
         }
         self.leaf = leaf;
+    }
+
+    /// Takes out what is not on the branch of `leaf`, and returns the entries to add, newest first.
+    fn go_back_for(&mut self, leaf: usize, tree: &Tree) -> Option<Vec<usize>> {
+        let mut added = Vec::new();
+        for index in tree.ancestry(leaf) {
+            if index == self.leaf {
+                return Some(added);
+            }
+            if matches!(
+                tree.entry(index),
+                Entry::Compaction { .. } | Entry::Edit { .. }
+            ) {
+                return None;
+            }
+            added.push(index);
+            if let Ok(point) = self.branch_points.binary_search_by_key(&index, |it| it.0) {
+                let (_, length) = self.branch_points[point];
+                self.branch_points.truncate(point);
+                self.body.truncate(length);
+                self.in_history = self.in_history.min(length);
+                self.unanswered.clear();
+                self.waiting.clear();
+                return Some(added);
+            }
+        }
+        None
     }
 
     fn from_root(leaf: usize, route: &Route, tree: &Tree, builder: &ThreadBuilder) -> Self {
@@ -91,23 +117,33 @@ impl Request {
                 break;
             }
         }
-        for entry in tree.edited(&path) {
-            request.push(entry, builder);
+        for (index, entry) in tree.edited(&path) {
+            request.push(index, entry, builder);
         }
         request
     }
 
     /// Ends the request: every tool call gets a result, and every system message its place.
-    pub fn close(&mut self) {
+    fn close(&mut self) {
         self.answer_all();
         self.body.append(&mut self.waiting);
+    }
+
+    /// Makes this request the builder's next.
+    pub fn send(&mut self, builder: &mut ThreadBuilder) {
+        self.close();
+        builder.roles = Some(self.route.roles());
+        builder.set_head(self.head.keys());
+        builder.truncate(self.in_history);
+        builder.extend(&self.body[self.in_history..]);
+        self.in_history = self.body.len();
     }
 
     pub fn sequence(&self) -> Vec<Key> {
         [&self.head.keys()[..], &self.body, &self.waiting].concat()
     }
 
-    fn push(&mut self, entry: &Entry, builder: &ThreadBuilder) {
+    fn push(&mut self, index: usize, entry: &Entry, builder: &ThreadBuilder) {
         match entry {
             Entry::System(patch) => self.push_system(patch),
             Entry::Prompt(message) | Entry::Custom(_, message) | Entry::Note(message) => {
@@ -119,18 +155,20 @@ impl Request {
                 self.body.extend(message);
             }
             Entry::Reply(reply) if reply.has_failed => self.answer_all(),
-            Entry::Reply(reply) => self.push_reply(reply, builder),
+            Entry::Reply(reply) => self.push_reply(index, reply, builder),
             Entry::Result(id, message) => {
                 self.unanswered
                     .retain(|(call, _)| Some(call) != id.as_ref());
                 self.body.extend(message);
             }
-            Entry::Bookkeeping | Entry::Compaction { .. } | Entry::Edit { .. } => {}
+            Entry::Compaction { .. } | Entry::Edit { .. } => self.branch_points.clear(),
+            Entry::Bookkeeping => {}
         }
     }
 
-    fn push_reply(&mut self, reply: &Reply, builder: &ThreadBuilder) {
+    fn push_reply(&mut self, index: usize, reply: &Reply, builder: &ThreadBuilder) {
         self.close();
+        self.branch_points.push((index, self.body.len()));
         let keeps_thinking = reply.thinking_route.as_ref() == Some(&self.route);
         let is_sent =
             |key: &&Key| keeps_thinking || builder.block(**key).category != Category::Thinking;
@@ -141,6 +179,7 @@ impl Request {
     fn push_system(&mut self, patch: &Patch) {
         let leads = !self.has_system && self.body.is_empty();
         self.has_system = true;
+        self.branch_points.clear();
         let patching = self.route.patching();
         if leads || patching == Patching::Folded {
             self.head.fold_text(patch);

@@ -79,7 +79,7 @@ impl Tree {
     }
 
     /// The entries at `indices`, after the context edits among them. The latest edit wins.
-    pub fn edited(&self, indices: &[usize]) -> Vec<&Entry> {
+    pub fn edited(&self, indices: &[usize]) -> Vec<(usize, &Entry)> {
         let mut edits = HashMap::new();
         for index in indices {
             if let Entry::Edit {
@@ -91,6 +91,9 @@ impl Tree {
             }
         }
         let edited = |index: &usize| edits.get(index).copied().unwrap_or(self.entry(*index));
-        indices.iter().map(edited).collect()
+        indices
+            .iter()
+            .map(|index| (*index, edited(index)))
+            .collect()
     }
 }
