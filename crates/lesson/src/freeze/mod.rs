@@ -287,3 +287,39 @@ fn assemble(parts: Vec<Part>) -> LessonFile {
     }
     file
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundled;
+
+    #[test]
+    fn an_edited_lesson_keeps_its_authors_names_until_a_word_is_masked() {
+        let models = ModelTable::bundled().into();
+        let text = bundled::find("lesson:two-harnesses").unwrap();
+        let mut file: LessonFile = serde_json::from_str(text).unwrap();
+        let open = Frozen::of(&file, &models).unwrap();
+        let sessions = analyses(&open.reading.threads(), &models);
+        let plan = Plan {
+            title: Some(" Week 3 ".into()),
+            steps: Some(written_steps(sessions[0].thread()).split_off(1)),
+            ..Plan::whole(Privacy::Full)
+        };
+        let saved = |phrases| freeze(&sessions, &plan, &Mask::new(Privacy::Full, phrases)).unwrap();
+
+        file.title = "Week 3".into();
+        file.steps.remove(0);
+        assert_eq!(saved(&[]).text, file.to_json());
+
+        let phrases = ["Week".to_owned()];
+        let masked = saved(&phrases);
+        assert!(!masked.text.contains("Week") && masked.text.contains(r#""id": "session2""#));
+        assert!(
+            masked
+                .steps
+                .iter()
+                .map(|it| &it.caption)
+                .eq(open.steps[1..].iter().map(|it| &it.caption))
+        );
+    }
+}
