@@ -3,7 +3,10 @@ use ctxview_core::sketch::Sketch;
 use serde_json::json;
 
 use super::story::Story;
-use crate::{FileState, SkillCosts, ToolList, WindowSizes};
+use crate::panels::files::FileState;
+use crate::panels::sizes::WindowSizes;
+use crate::panels::skills::SkillCosts;
+use crate::panels::tools::ToolList;
 
 fn definition(name: &str, tokens: u64) -> Block {
     Block {

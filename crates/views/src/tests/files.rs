@@ -1,7 +1,8 @@
 use ctxview_core::model::{Category, Lesson, Missing, Origin};
 
 use super::story::Story;
-use crate::{FileTree, LoadReason};
+use crate::LoadReason;
+use crate::panels::files::FileTree;
 
 fn drawn(story: &Story, call: usize) -> Vec<String> {
     let rows = FileTree::of(&story.analysis(), call)

@@ -2,7 +2,8 @@ use ctxview_core::model::{Category, Tokens};
 use serde_json::json;
 
 use super::story::Story;
-use crate::{DiffLineKind, VersionedFile, Versions};
+use crate::DiffLineKind;
+use crate::panels::versions::{VersionedFile, Versions};
 
 fn files(story: &mut Story) -> Vec<VersionedFile> {
     story.call();

@@ -1,5 +1,11 @@
 //! The one list of the panels that stand beside the sequence.
 
+pub mod files;
+pub mod sizes;
+pub mod skills;
+pub mod tools;
+pub mod versions;
+
 use ctxview_core::Analysis;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -42,10 +48,10 @@ panels! {
     Loop,
     Growth,
     Find,
-    Files(crate::FileTree),
-    Versions(crate::Versions),
-    Tools(crate::ToolList),
-    Skills(crate::SkillCosts),
-    Sizes(crate::WindowSizes),
+    Files(files::FileTree),
+    Versions(versions::Versions),
+    Tools(tools::ToolList),
+    Skills(skills::SkillCosts),
+    Sizes(sizes::WindowSizes),
     Messages,
 }

@@ -6,7 +6,7 @@ use ctxview_core::model::{Block, BlockId, Category, Missing, Origin, Thread, Tok
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::FileState;
+use super::files::FileState;
 use crate::file_copies::{Copies, FileCopy};
 use crate::file_text::FileText;
 use crate::helpers::cap;
