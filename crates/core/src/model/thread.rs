@@ -116,11 +116,6 @@ impl Thread {
         self.add_call_keeping(call, 0, sequence)
     }
 
-    /// Adds a call that sends the last one's sequence and then `added`, in time proportional to `added`.
-    pub fn add_appending_call(&mut self, call: Call, added: &[BlockId]) -> usize {
-        self.add_call_keeping(call, self.sequences.last().len(), added)
-    }
-
     /// Adds a call that sends the first `kept` blocks of the last one's sequence and then `rest`.
     pub fn add_call_keeping(&mut self, call: Call, kept: usize, rest: &[BlockId]) -> usize {
         Arc::make_mut(&mut self.calls).push(call);

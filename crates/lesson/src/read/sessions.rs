@@ -193,10 +193,7 @@ impl<'a> SessionSpec<'a> {
                 Some(frozen) => frozen.restore(call, index, ids, &place)?,
                 None => call,
             };
-            match only_adds {
-                true => thread.add_appending_call(call, &sequence[sent..]),
-                false => thread.add_call(call, &sequence),
-            };
+            thread.add_call_keeping(call, sent, &sequence[sent..]);
             sent = sequence.len();
             sequence.extend(reply);
         }
