@@ -107,5 +107,5 @@ test('a figure that the window exports has the window’s figures', async (t) =>
   const words = [...readFileSync(file, 'utf8').matchAll(/>([^<]*)<\/text>/g)].map(
     (found) => found[1],
   );
-  assert.equal(words.slice(words.indexOf('Who is in the window') + 1).join('|'), shown);
+  assert.equal(words.slice(words.indexOf('Tokens by category') + 1).join('|'), shown);
 });

@@ -1,4 +1,5 @@
-// The palette comes from Rust, which draws figures with it too. Kinds that share a hue differ by pattern, so colour is never the only signal.
+// The palette comes from Rust, which draws figures with it too.
+// Kinds that share a hue differ by pattern, so colour is never the only signal.
 import { PALETTE } from '../generated/palette';
 import type { Paint } from '../layout';
 import { colours } from './display.svelte';

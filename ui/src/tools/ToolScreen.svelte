@@ -1,4 +1,4 @@
-<!-- The frame of a tool that takes the whole window. -->
+<!-- The frame of a tool that takes the whole screen. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
