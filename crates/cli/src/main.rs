@@ -75,6 +75,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         } => inspect::run(&mut open(&reference)?, call, expand, &mut output),
         Command::Find(search) => find::run(&mut open(&search.reference)?, &search, &mut output),
         Command::Simulate(simulation) => {
+            std::thread::spawn(ctxview_core::cost::load_prices);
             simulate::run(&open(&simulation.reference)?, &simulation, &mut output)
         }
         Command::Export(arguments) => {

@@ -34,6 +34,11 @@ pub struct Rates {
     pub nominal: bool,
 }
 
+/// Decodes the library's prices, which otherwise delays the first cost.
+pub fn load_prices() {
+    let _ = genai_prices::Calculator::bundled();
+}
+
 impl Rates {
     /// Stands in for a model without a price, so that strategies can still be compared.
     pub const NOMINAL: Self = Self {

@@ -138,7 +138,6 @@ fn carry_over(
     };
     let (head, sent) = sent.split_at(head_length(sent));
     let history = history[head_length(history)..].iter();
-    let before: HashSet<_> = sent_before.iter().collect();
     let mut sequence = head.to_vec();
 
     if let (Some(compaction), Some(parent)) = (&call.compaction, call.follows) {
@@ -150,7 +149,7 @@ fn carry_over(
             .iter()
             .filter(|id| resends_thinking || !is_thinking(id));
         let arrived = reply.chain(&compaction.swept).chain(sent);
-        let is_own = |id: &&BlockId| {
+        let predates_compaction = |id: &&BlockId| {
             !matches!(
                 thread.block(**id).origin,
                 Origin::Compaction | Origin::Reloaded
@@ -159,13 +158,16 @@ fn carry_over(
         let mut seen: HashSet<_> = head.iter().collect();
         sequence.extend(
             history
-                .chain(arrived.filter(is_own))
+                .chain(arrived.filter(predates_compaction))
                 .filter(|id| seen.insert(id)),
         );
         return sequence;
     }
 
+    // Without a compaction, the call's own changes are made to the history: what the call dropped
+    // goes, and each new block stands before the known block that it preceded.
     let now: HashSet<_> = sent.iter().collect();
+    let before: HashSet<_> = sent_before.iter().collect();
     let kept: Vec<_> = history
         .filter(|id| now.contains(id) || !before.contains(id))
         .collect();
@@ -219,7 +221,10 @@ fn place_blocks(thread: &Thread, sequences: &Sequences) -> Vec<Place> {
             units += 1;
             for id in run {
                 let block = thread.block(*id);
-                units += u32::from(!by_model(id));
+                // The blocks of one reply share a unit.
+                if !by_model(id) {
+                    units += 1;
+                }
                 let own = Place {
                     unit: units,
                     turn,

@@ -31,8 +31,8 @@ pub struct Simulator {
     replay: Replay,
     lines: Lines,
     needs: Needs,
-    /// One for each call.
-    rates: Vec<Rates>,
+    /// One for each call. Prices take a while to load, and only scores need them.
+    rates: OnceLock<Vec<Rates>>,
     recorded: OnceLock<Simulation>,
 }
 
@@ -44,7 +44,7 @@ impl Simulator {
             analysis: analysis.clone(),
             lines: Lines::for_thread(thread),
             needs: Needs::of(thread, analysis.presence(), &replay),
-            rates: Rates::of_calls(thread.calls(), analysis.models()),
+            rates: OnceLock::new(),
             recorded: OnceLock::new(),
             replay,
         }
@@ -66,11 +66,19 @@ impl Simulator {
 
     /// The rates of the last call.
     pub fn rates(&self) -> Rates {
-        self.rates.last().copied().unwrap_or(Rates::NOMINAL)
+        self.rates_of_calls()
+            .last()
+            .copied()
+            .unwrap_or(Rates::NOMINAL)
     }
 
     pub fn score(&self, simulation: &Simulation) -> Scorecard {
-        Scorecard::of(simulation, &self.analysis, &self.rates)
+        Scorecard::of(simulation, &self.analysis, self.rates_of_calls())
+    }
+
+    fn rates_of_calls(&self) -> &[Rates] {
+        let (calls, table) = (self.analysis.thread().calls(), self.analysis.models());
+        self.rates.get_or_init(|| Rates::of_calls(calls, table))
     }
 
     pub fn run(&self, run: Run) -> Simulation {

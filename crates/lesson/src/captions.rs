@@ -1,6 +1,6 @@
 //! Fills in the placeholders of a lesson's steps, from the same accounts as the views.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -10,8 +10,8 @@ use ctxview_core::layout::{Layout, Position};
 use ctxview_core::limits::limits;
 use ctxview_core::model::{BlockId, Category, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
-use ctxview_evict::{Fact, Options, StrategyName};
-use ctxview_views::{EvictionLab, EvictionQuery, Lane};
+use ctxview_evict::{Fact, Options, Run, Simulation, StrategyName};
+use ctxview_views::EvictionLab;
 
 use crate::Fault;
 use crate::file::{FIRST_SESSION, Ids, StepsOnly};
@@ -49,7 +49,7 @@ pub fn filled_steps(sessions: &[Analysis]) -> Result<Vec<Step>, String> {
 struct Filler<'a> {
     sessions: &'a [Analysis],
     /// One for each session, made on demand: most lessons simulate nothing.
-    labs: Vec<OnceCell<RefCell<EvictionLab>>>,
+    labs: Vec<OnceCell<EvictionLab>>,
     ids: Ids<'a>,
 }
 
@@ -108,7 +108,7 @@ fn estimate(tokens: Tokens) -> String {
 struct Target<'a> {
     filler: &'a Filler<'a>,
     analysis: &'a Analysis,
-    lab: &'a OnceCell<RefCell<EvictionLab>>,
+    lab: &'a OnceCell<EvictionLab>,
     index: usize,
     state: &'a ViewState,
 }
@@ -174,14 +174,10 @@ impl Target<'_> {
                 call_number(over.ok_or("no call is that large; give a smaller number")?)
             }
             Quantity::Goes(strategy) => {
-                let lane = self.lane(*strategy);
-                let gone = lane.and_then(|lane| lane.simulation.fate?.goes_at);
+                let gone = self.simulate(*strategy).fate.and_then(|fate| fate.goes_at);
                 call_number(gone.ok_or("the phrase never goes; check it and the `budget`")?)
             }
-            Quantity::Misses(strategy) => {
-                let lane = self.lane(*strategy);
-                lane.map_or(0, |lane| lane.score.misses).to_string()
-            }
+            Quantity::Misses(strategy) => self.simulate(*strategy).misses.len().to_string(),
         })
     }
 
@@ -227,19 +223,17 @@ impl Target<'_> {
         })
     }
 
-    /// The strategy's lane, as the eviction view shows it at this step.
-    fn lane(&self, strategy: StrategyName) -> Option<Lane> {
-        let query = EvictionQuery {
-            budget: self.state.budget,
-            strategies: vec![strategy],
-            options: Options::default(),
-            fact: self.state.find.first().cloned().map(Fact::Phrase),
-        };
-        let new_lab = || EvictionLab::new(self.analysis).into();
-        let mut lab = self.lab.get_or_init(new_lab).borrow_mut();
-        lab.view(&query, self.analysis.mask(), &|| false)?
-            .lanes
-            .pop()
+    /// As the eviction view simulates it at this step. No score is made, so no prices are loaded.
+    fn simulate(&self, strategy: StrategyName) -> Simulation {
+        let lab = self.lab.get_or_init(|| EvictionLab::new(self.analysis));
+        let phrase = self.state.find.first().cloned().map(Fact::Phrase);
+        let fact = phrase.map(|phrase| phrase.locate(self.analysis.thread()));
+        lab.simulator.run(Run {
+            strategy,
+            budget: self.state.budget.unwrap_or(lab.replay.opening_budget),
+            options: &Options::default(),
+            fact: fact.as_ref(),
+        })
     }
 }
 
