@@ -15,7 +15,7 @@ use ctxview_labs::class::Class;
 use ctxview_labs::digests::DigestRequest;
 use ctxview_labs::document::Document;
 use ctxview_labs::redesign::{Redesign, RedesignEffect};
-use ctxview_labs::{budget, buried, read_text, window};
+use ctxview_labs::{budget, buried, read_text, written};
 use ctxview_lesson::LessonStart;
 use ctxview_session::{Failure, FailureKind, Question, Session};
 use tauri::AppHandle;
@@ -48,6 +48,8 @@ ctxview_session::requests! {
     /// Gives the added phrases that the session does not hold.
     ChangePhrases { add: Vec<String>, remove: Vec<String> } -> Vec<String> =
         with(app, |it| phrases::change(it.log(), &add, &remove))??;
+    /// For text that was taken from the session before a phrase was masked.
+    MaskPhrases { text: String } -> String = mask_phrases(app, &text)?;
 
     // Presenting.
     Present { on: bool } -> () = presenting::present(app, on).map_err(refused)?;
@@ -77,7 +79,7 @@ ctxview_session::requests! {
     // The model endpoint.
     LoadEndpoint {} -> Option<Endpoint> = Settings::load()?.endpoint;
     SetEndpoint { endpoint: Option<Endpoint> } -> () = endpoint::set(endpoint)?;
-    AskModel { prompt: String } -> String = endpoint::ask(&prompt)?;
+    AskModel { prompt: String } -> String = endpoint::ask(&mask_phrases(app, &prompt)?)?;
     CancelModel {} -> () = endpoint::cancel();
     PrepareDigest { budget: Tokens, options: Options, digest: usize } -> Option<DigestRequest> =
         with_mask(app, |it, mask| prepare_digest(it, mask, budget, &options, digest))?;
@@ -89,7 +91,7 @@ ctxview_session::requests! {
     MeasureFolder { query: budget::FolderQuery } -> budget::MeasuredFolder =
         query.measure().map_err(Failure::invalid)?;
     BuriedFiller { size: Tokens } -> String =
-        with_mask(app, |it, mask| buried::filler_from(it, size, mask))?;
+        with_mask(app, |it, mask| buried::filler_from(it.thread(), size, mask))?;
     BuriedVariants { experiment: buried::Experiment } -> Vec<buried::Variant> =
         experiment.variants();
     BuriedScores { experiment: buried::Experiment, trials: Vec<buried::Trial> }
@@ -97,12 +99,12 @@ ctxview_session::requests! {
     InstructionFiles {} -> Vec<Redesign> = with(app, |it| Redesign::all_in(it.thread()))?;
     ReadInstructions { path: PathBuf } -> Redesign = read_instructions(&path)?;
     TryRedesign { redesign: Redesign } -> RedesignEffect =
-        with_counted(app, |it| redesign.effect(it))?;
-    CopyWindow { call: usize } -> Option<window::WrittenWindow> =
-        with_mask(app, |it, mask| window::WrittenWindow::copy_of(it, call, mask))?;
-    CountWindow { written: window::WrittenWindow } -> window::WindowCount = written.count();
-    WindowReport { written: window::WrittenWindow, predictions: window::Predictions }
-        -> window::WindowReport = written.report(predictions);
+        with_counted(app, |it| redesign.effect(it.analysis()))?;
+    CopyWindow { call: usize } -> Option<written::WrittenWindow> =
+        with_mask(app, |it, mask| written::WrittenWindow::copy_of(it.analysis(), call, mask))?;
+    CountWindow { written: written::WrittenWindow } -> written::WindowCount = written.count();
+    WindowReport { written: written::WrittenWindow, predictions: written::Predictions }
+        -> written::WindowReport = written.report(predictions);
     CollectClass { folder: PathBuf } -> Class =
         Class::collect(&expand(&folder)).map_err(Failure::file)?;
 }
@@ -124,6 +126,11 @@ fn with_mask<T>(app: &AppHandle, job: impl FnOnce(&Session, &Mask) -> T) -> Resu
     with_counted(app, |it| Ok(job(it, &it.mask(Privacy::Masked)?)))?
 }
 
+fn mask_phrases(app: &AppHandle, text: &str) -> Result<String, Failure> {
+    let mask = with(app, |it| it.mask(Privacy::Full))??;
+    Ok(mask.text(text).into_owned())
+}
+
 fn declare_window(session: &mut Session, window: Option<Tokens>) -> Result<(), Failure> {
     session.declare_window(window);
     let reference = session.log().reference();
@@ -138,7 +145,7 @@ fn prepare_digest(
     digest: usize,
 ) -> Option<DigestRequest> {
     let digests = session.digests(StrategyName::Summarise, budget, options)?;
-    DigestRequest::of(session, digests.get(..=digest)?, mask)
+    DigestRequest::of(session.thread(), digests.get(..=digest)?, mask)
 }
 
 fn read_instructions(path: &Path) -> Result<Redesign, Failure> {

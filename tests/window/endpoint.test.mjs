@@ -80,6 +80,30 @@ test('trials are pasted or run, and none is lost to a 429, a failure, a cancel o
   assert.equal(JSON.parse(saved[0]).tables[0].rows.length, 7);
 });
 
+test('a phrase that is masked later leaves the filler, the draft and what is sent', async (t) => {
+  const { url, requests } = await serve(t, () => 'Bikes.');
+  const home = scratch();
+  const app = await App.launch(t, { home });
+  await app.click('[data-tab=labs]');
+  await app.click('[data-ref=buried]');
+  await app.keeps(home, 'Unlocking is free');
+  await app.fill('fieldset label:nth-of-type(2) input', 'Is unlocking free?');
+  await app.fill('[data-place=end] .reply', 'Yes.');
+  await app.click('[data-place=end] .record:enabled');
+  await app.click('[data-test=transcript]');
+  await app.mask('Unlocking');
+  await app.keeps(home, '[hidden] is free');
+
+  await setUp(app, url);
+  await app.fill('[aria-label="Trials of each variant"]', '1');
+  await app.click('[data-test=run]:enabled');
+  await app.shows('[data-test=progress]', '3 of 3 done');
+  for (const { prompt } of requests) {
+    assert.match(prompt, /\[hidden] is free/);
+    assert.doesNotMatch(prompt, /unlocking/i);
+  }
+});
+
 test('the endpoint writes a digest from exactly the text that was shown', async (t) => {
   const { url, requests } = await serve(t, () => 'New columns go last.');
   const app = await App.launch(t, {

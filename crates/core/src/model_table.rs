@@ -32,7 +32,8 @@ pub struct Price {
     pub cache_write: Option<f64>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+/// The default table is empty, for work that needs no limits or prices.
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct ModelTable {
     #[serde(default)]
     date: String,

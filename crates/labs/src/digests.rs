@@ -1,14 +1,13 @@
 //! What a model is asked, so that it writes a digest for `summarise`.
 
 use ctxview_core::mask::Mask;
-use ctxview_core::model::BlockId;
+use ctxview_core::model::{BlockId, Thread};
 use ctxview_core::text::excerpt;
 use ctxview_evict::Digest;
-use ctxview_session::Session;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-/// Of one block. The windows of local models are small.
+/// In characters. The windows of local models are small.
 const LONGEST_BLOCK: usize = 1200;
 const WORDS_PER_TOKEN: f64 = 0.5;
 
@@ -22,14 +21,14 @@ pub struct DigestRequest {
 
 impl DigestRequest {
     /// For the last of `digests`, which takes in the one before it.
-    pub fn of(session: &Session, digests: &[Digest], mask: &Mask) -> Option<Self> {
+    pub fn of(thread: &Thread, digests: &[Digest], mask: &Mask) -> Option<Self> {
         let (digest, earlier) = digests.split_last()?;
         let mut prompt =
             String::from("This is the earlier part of a session with a coding agent.\n\n");
         if let Some(earlier) = earlier.last() {
             prompt += &format!("{}\n\n", mask.text(&earlier.block.text));
         }
-        for block in digest.replaced.iter().map(|id| session.thread().block(*id)) {
+        for block in digest.replaced.iter().map(|id| thread.block(*id)) {
             prompt += &format!(
                 "[{}] {}\n",
                 block.category.noun(),

@@ -1,4 +1,4 @@
-//! Every kind of file that the window saves, so that one review and one guard serve them all.
+//! Every kind of file that the app saves, so that one review and one guard serve them all.
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -17,9 +17,9 @@ use ts_rs::TS;
 use crate::budget::Policy;
 use crate::class::Class;
 use crate::hand_in::{HandIn, LabWork};
-use crate::window::WrittenWindow;
+use crate::written::WrittenWindow;
 
-/// Its message gives the cause and the remedy.
+/// A failure's message gives the cause and the remedy.
 type Failure = Box<dyn Error + Send + Sync>;
 
 #[derive(Clone, Debug, Deserialize, TS)]

@@ -14,7 +14,7 @@ use serde_json::value::RawValue;
 use ts_rs::TS;
 
 const VERSION: u64 = 1;
-/// Of all but the transcript.
+/// In bytes, without the transcript.
 const LARGEST_WORK: usize = 4 << 20;
 /// The field by which a hand-in is known.
 pub const MARK: &str = "ctxview_hand_in";
@@ -28,7 +28,7 @@ pub enum Lab {
     Window,
 }
 
-/// What a lab measured. It holds no text of a log.
+/// What a lab measured, with no text of a log.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct LabResult {

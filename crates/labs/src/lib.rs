@@ -10,6 +10,6 @@ pub mod hand_in;
 mod markdown;
 pub mod redesign;
 mod text_file;
-pub mod window;
+pub mod written;
 
 pub use text_file::read_text;

@@ -1,9 +1,9 @@
 //! The redesign lab: an instruction file's sections, each kept or moved, and the effect over a session.
 
+use ctxview_core::Analysis;
 use ctxview_core::count::{Family, count_text};
 use ctxview_core::model::{Block, BlockId, Category, Thread, Tokens};
 use ctxview_core::text::excerpt;
-use ctxview_session::Session;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -58,11 +58,12 @@ pub struct RedesignEffect {
 pub struct SectionEffect {
     pub heading: String,
     pub before: Tokens,
-    /// In every call, and in those that need it.
+    /// What every call carries of the section.
     pub always: Tokens,
+    /// What only the calls that need the section carry.
     pub on_demand: Tokens,
     pub needed_in: usize,
-    /// The first call that needs it, from 1.
+    /// The first call that needs the section, from 1.
     pub first_needed: Option<usize>,
     pub paid: Tokens,
 }
@@ -99,9 +100,8 @@ impl Redesign {
         all
     }
 
-    pub fn effect(&self, session: &Session) -> RedesignEffect {
-        let thread = session.thread();
-        let presence = session.analysis().presence();
+    pub fn effect(&self, analysis: &Analysis) -> RedesignEffect {
+        let (thread, presence) = (analysis.thread(), analysis.presence());
         let calls_with = |calls: &[usize], is_wanted: &dyn Fn(&Block) -> bool| {
             let blocks: Vec<_> = (0..thread.blocks().len())
                 .map(BlockId::at)
@@ -132,12 +132,7 @@ impl Redesign {
             after: sum(|it| it.always),
             paid_before: sum(|it| it.before) * calls.len(),
             paid_after: sum(|it| it.paid),
-            sent: session
-                .analysis()
-                .accounts()
-                .iter()
-                .map(|it| it.tokens)
-                .sum(),
+            sent: analysis.accounts().iter().map(|it| it.tokens).sum(),
             sections,
             result: LabResult::default(),
         };

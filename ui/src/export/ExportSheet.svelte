@@ -2,6 +2,7 @@
   import type { ExportFormat, ExportRequest, ExportView, Privacy } from '../backend';
   import { ErrorMessage, Picker, Sheet } from '../controls';
   import { integer } from '../format';
+  import { phrases } from '../review/phrases.svelte';
   import Review from '../review/Review.svelte';
   import TextChoice from '../review/TextChoice.svelte';
   import type { Needs } from '../session';
@@ -34,8 +35,6 @@
   );
   // svelte-ignore state_referenced_locally
   let privacy = $state<Privacy>(session.isLesson ? 'masked' : 'structure');
-  /** Rises with each change to the session's phrases. */
-  let maskings = $state(0);
 
   const views: [ExportView, string][] = $derived([
     ['call', `Call ${viewState.call}`],
@@ -56,7 +55,7 @@
   const hasWords = $derived(privacy !== 'structure');
   const [title, extension] = $derived(WHOLE[format] ?? [view, format]);
   const drawing = desktopAnswerTo('document_text', () => {
-    void maskings;
+    void phrases.changes;
     return isFigure
       ? { document: { kind: 'export', request: { ...request, format: 'svg' } } }
       : null;
@@ -77,7 +76,7 @@
         <img alt="The figure" src="data:image/svg+xml,{encodeURIComponent(drawing.value)}" />
       {/if}
       {#if hasWords || !isFigure}
-        <Review document={{ kind: 'export', request }} {hasWords} onmask={() => maskings++} />
+        <Review document={{ kind: 'export', request }} {hasWords} />
       {/if}
     </div>
     <ErrorMessage message={drawing.error} />

@@ -61,7 +61,7 @@ unread: number, } | { "type": "show", reference: string | null, } | { "type": "n
 export type Batch = { blocks: Array<BlockId>, call: number, placeholder: Tokens, leaves: number | null, back: number | null, };
 
 /**
- * It holds `from`, and not `to`.
+ * A bin holds `from`, and not `to`.
  */
 export type Bin = { from: number, to: number, count: number, };
 
@@ -238,7 +238,7 @@ export type ClassRow = {
  */
 student: string, 
 /**
- * From the folder.
+ * The path from the class's folder.
  */
 file: string, 
 /**
@@ -312,9 +312,9 @@ export type Curve = { strategy: StrategyName,
  */
 scores: Array<Scorecard>, };
 
-export type DesktopRequest = { "kind": "choose_to_open", "query": { is_folder: boolean, } } | { "kind": "find_sessions", "query": Record<symbol, never> } | { "kind": "forget", "query": { place: string, } } | { "kind": "load_preferences", "query": Record<symbol, never> } | { "kind": "prefer", "query": { preference: Preference, } } | { "kind": "parse_number", "query": { text: string, least: number, most: number | null, } } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "note_drawn", "query": { revision: number, } } | { "kind": "declare_window", "query": { window: Tokens | null, } } | { "kind": "change_phrases", "query": { add: Array<string>, remove: Array<string>, } } | { "kind": "present", "query": { on: boolean, } } | { "kind": "toggle_notes", "query": Record<symbol, never> } | { "kind": "publish_notes", "query": { notes: SpeakerNotes, } } | { "kind": "forward_key", "query": { key: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "pick_path", "query": { is_folder: boolean, } } | { "kind": "pick_target", "query": { near: string, } } | { "kind": "load_draft", "query": { name: string, } } | { "kind": "change_draft", "query": { name: string, change: DraftChange, } } | { "kind": "save_document", "query": { document: Document, path: string, is_agreed: boolean, } } | { "kind": "document_text", "query": { document: Document, } } | { "kind": "open_review", "query": { document: Document, } } | { "kind": "turn_review", "query": { search: string, page: number, } } | { "kind": "start_lesson", "query": Record<symbol, never> } | { "kind": "load_endpoint", "query": Record<symbol, never> } | { "kind": "set_endpoint", "query": { endpoint: Endpoint | null, } } | { "kind": "ask_model", "query": { prompt: string, } } | { "kind": "cancel_model", "query": Record<symbol, never> } | { "kind": "prepare_digest", "query": { budget: Tokens, options: Options, digest: number, } } | { "kind": "budget_sheet", "query": { work: BudgetWork, } } | { "kind": "budget_harnesses", "query": Record<symbol, never> } | { "kind": "measure_folder", "query": { query: FolderQuery, } } | { "kind": "buried_filler", "query": { size: Tokens, } } | { "kind": "buried_variants", "query": { experiment: Experiment, } } | { "kind": "buried_scores", "query": { experiment: Experiment, trials: Array<Trial>, } } | { "kind": "instruction_files", "query": Record<symbol, never> } | { "kind": "read_instructions", "query": { path: string, } } | { "kind": "try_redesign", "query": { redesign: Redesign, } } | { "kind": "copy_window", "query": { call: number, } } | { "kind": "count_window", "query": { written: WrittenWindow, } } | { "kind": "window_report", "query": { written: WrittenWindow, predictions: Predictions, } } | { "kind": "collect_class", "query": { folder: string, } };
+export type DesktopRequest = { "kind": "choose_to_open", "query": { is_folder: boolean, } } | { "kind": "find_sessions", "query": Record<symbol, never> } | { "kind": "forget", "query": { place: string, } } | { "kind": "load_preferences", "query": Record<symbol, never> } | { "kind": "prefer", "query": { preference: Preference, } } | { "kind": "parse_number", "query": { text: string, least: number, most: number | null, } } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "note_drawn", "query": { revision: number, } } | { "kind": "declare_window", "query": { window: Tokens | null, } } | { "kind": "change_phrases", "query": { add: Array<string>, remove: Array<string>, } } | { "kind": "mask_phrases", "query": { text: string, } } | { "kind": "present", "query": { on: boolean, } } | { "kind": "toggle_notes", "query": Record<symbol, never> } | { "kind": "publish_notes", "query": { notes: SpeakerNotes, } } | { "kind": "forward_key", "query": { key: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "pick_path", "query": { is_folder: boolean, } } | { "kind": "pick_target", "query": { near: string, } } | { "kind": "load_draft", "query": { name: string, } } | { "kind": "change_draft", "query": { name: string, change: DraftChange, } } | { "kind": "save_document", "query": { document: Document, path: string, is_agreed: boolean, } } | { "kind": "document_text", "query": { document: Document, } } | { "kind": "open_review", "query": { document: Document, } } | { "kind": "turn_review", "query": { search: string, page: number, } } | { "kind": "start_lesson", "query": Record<symbol, never> } | { "kind": "load_endpoint", "query": Record<symbol, never> } | { "kind": "set_endpoint", "query": { endpoint: Endpoint | null, } } | { "kind": "ask_model", "query": { prompt: string, } } | { "kind": "cancel_model", "query": Record<symbol, never> } | { "kind": "prepare_digest", "query": { budget: Tokens, options: Options, digest: number, } } | { "kind": "budget_sheet", "query": { work: BudgetWork, } } | { "kind": "budget_harnesses", "query": Record<symbol, never> } | { "kind": "measure_folder", "query": { query: FolderQuery, } } | { "kind": "buried_filler", "query": { size: Tokens, } } | { "kind": "buried_variants", "query": { experiment: Experiment, } } | { "kind": "buried_scores", "query": { experiment: Experiment, trials: Array<Trial>, } } | { "kind": "instruction_files", "query": Record<symbol, never> } | { "kind": "read_instructions", "query": { path: string, } } | { "kind": "try_redesign", "query": { redesign: Redesign, } } | { "kind": "copy_window", "query": { call: number, } } | { "kind": "count_window", "query": { written: WrittenWindow, } } | { "kind": "window_report", "query": { written: WrittenWindow, predictions: Predictions, } } | { "kind": "collect_class", "query": { folder: string, } };
 
-export type DesktopResponse = { "kind": "choose_to_open", "value": null } | { "kind": "find_sessions", "value": null } | { "kind": "forget", "value": null } | { "kind": "load_preferences", "value": Preferences } | { "kind": "prefer", "value": null } | { "kind": "parse_number", "value": number } | { "kind": "close_session", "value": null } | { "kind": "note_drawn", "value": null } | { "kind": "declare_window", "value": null } | { "kind": "change_phrases", "value": Array<string> } | { "kind": "present", "value": null } | { "kind": "toggle_notes", "value": null } | { "kind": "publish_notes", "value": null } | { "kind": "forward_key", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "pick_path", "value": string | null } | { "kind": "pick_target", "value": string | null } | { "kind": "load_draft", "value": StoredDraft } | { "kind": "change_draft", "value": StoredDraft } | { "kind": "save_document", "value": null } | { "kind": "document_text", "value": string } | { "kind": "open_review", "value": ReviewSummary } | { "kind": "turn_review", "value": ReviewPage | null } | { "kind": "start_lesson", "value": LessonStart | null } | { "kind": "load_endpoint", "value": Endpoint | null } | { "kind": "set_endpoint", "value": null } | { "kind": "ask_model", "value": string } | { "kind": "cancel_model", "value": null } | { "kind": "prepare_digest", "value": DigestRequest | null } | { "kind": "budget_sheet", "value": BudgetSheet | null } | { "kind": "budget_harnesses", "value": Array<string> } | { "kind": "measure_folder", "value": MeasuredFolder } | { "kind": "buried_filler", "value": string } | { "kind": "buried_variants", "value": Array<Variant> } | { "kind": "buried_scores", "value": TrialScores } | { "kind": "instruction_files", "value": Array<Redesign> } | { "kind": "read_instructions", "value": Redesign } | { "kind": "try_redesign", "value": RedesignEffect } | { "kind": "copy_window", "value": WrittenWindow | null } | { "kind": "count_window", "value": WindowCount } | { "kind": "window_report", "value": WindowReport } | { "kind": "collect_class", "value": Class };
+export type DesktopResponse = { "kind": "choose_to_open", "value": null } | { "kind": "find_sessions", "value": null } | { "kind": "forget", "value": null } | { "kind": "load_preferences", "value": Preferences } | { "kind": "prefer", "value": null } | { "kind": "parse_number", "value": number } | { "kind": "close_session", "value": null } | { "kind": "note_drawn", "value": null } | { "kind": "declare_window", "value": null } | { "kind": "change_phrases", "value": Array<string> } | { "kind": "mask_phrases", "value": string } | { "kind": "present", "value": null } | { "kind": "toggle_notes", "value": null } | { "kind": "publish_notes", "value": null } | { "kind": "forward_key", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "pick_path", "value": string | null } | { "kind": "pick_target", "value": string | null } | { "kind": "load_draft", "value": StoredDraft } | { "kind": "change_draft", "value": StoredDraft } | { "kind": "save_document", "value": null } | { "kind": "document_text", "value": string } | { "kind": "open_review", "value": ReviewSummary } | { "kind": "turn_review", "value": ReviewPage | null } | { "kind": "start_lesson", "value": LessonStart | null } | { "kind": "load_endpoint", "value": Endpoint | null } | { "kind": "set_endpoint", "value": null } | { "kind": "ask_model", "value": string } | { "kind": "cancel_model", "value": null } | { "kind": "prepare_digest", "value": DigestRequest | null } | { "kind": "budget_sheet", "value": BudgetSheet | null } | { "kind": "budget_harnesses", "value": Array<string> } | { "kind": "measure_folder", "value": MeasuredFolder } | { "kind": "buried_filler", "value": string } | { "kind": "buried_variants", "value": Array<Variant> } | { "kind": "buried_scores", "value": TrialScores } | { "kind": "instruction_files", "value": Array<Redesign> } | { "kind": "read_instructions", "value": Redesign } | { "kind": "try_redesign", "value": RedesignEffect } | { "kind": "copy_window", "value": WrittenWindow | null } | { "kind": "count_window", "value": WindowCount } | { "kind": "window_report", "value": WindowReport } | { "kind": "collect_class", "value": Class };
 
 export type Destination = "keep" | "skill" | "subfolder" | "delete";
 
@@ -525,11 +525,11 @@ export type FolderCheck = { tenant: string, tokens: Tokens, limit: Tokens | null
 
 export type FolderQuery = { folder: string, 
 /**
- * Null for the one whose files the folder has.
+ * Null for the harness whose files the folder has.
  */
 harness: string | null, 
 /**
- * Null for the harness's usual ones.
+ * Null for the harness's usual models.
  */
 model: string | null, 
 /**
@@ -587,7 +587,7 @@ first_call: number | null, };
 export type HiddenKind = "phrase" | "secret" | "key" | "token" | "private_key" | "person" | "account" | "machine" | "email" | "address" | "phone" | "number" | "random" | "image";
 
 /**
- * How one number is spread over a class. It says nothing of who has which.
+ * How one number is spread over a class. A histogram does not say who has which value.
  */
 export type Histogram = { bins: Array<Bin>, median: number, count: number, };
 
@@ -604,7 +604,7 @@ export type LabNumber = {
 key: string, label: string, value: number, };
 
 /**
- * What a lab measured. It holds no text of a log.
+ * What a lab measured, with no text of a log.
  */
 export type LabResult = { 
 /**
@@ -762,17 +762,17 @@ export type MarkedText = { text: string, mark: TextMark | null, };
 
 export type MeasuredFile = { path: string, category: Category, 
 /**
- * What every call carries of it.
+ * What every call carries of the file.
  */
 at_start: Tokens, 
 /**
- * What may follow.
+ * What the harness may load later.
  */
 later: Tokens, when: string, };
 
 export type MeasuredFolder = { harness: string, 
 /**
- * That these are today's files, and how they were counted.
+ * A note that these are today's files, and on how they were counted.
  */
 label: string, 
 /**
@@ -1060,11 +1060,15 @@ triggers: string, folder: string, reason: string, };
 
 export type SectionEffect = { heading: string, before: Tokens, 
 /**
- * In every call, and in those that need it.
+ * What every call carries of the section.
  */
-always: Tokens, on_demand: Tokens, needed_in: number, 
+always: Tokens, 
 /**
- * The first call that needs it, from 1.
+ * What only the calls that need the section carry.
+ */
+on_demand: Tokens, needed_in: number, 
+/**
+ * The first call that needs the section, from 1.
  */
 first_needed: number | null, paid: Tokens, };
 
@@ -1473,7 +1477,7 @@ export type WrittenBlock = { role: Role, category: Category,
  */
 name: string, source: string, owner: Owner | null, text: string, on: boolean, 
 /**
- * Null unless it comes from a log.
+ * Null unless the block comes from a log.
  */
 copied: CopiedBlock | null, };
 
@@ -1484,7 +1488,7 @@ export type WrittenDigest = { call: number, replaced: Array<BlockId>, model: str
 
 export type WrittenWindow = { title: string, 
 /**
- * It picks the calibration.
+ * The model by which tokens are counted.
  */
 model: string, 
 /**

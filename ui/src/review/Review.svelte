@@ -3,6 +3,7 @@
   import { askDesktop, type Document } from '../backend';
   import { ErrorMessage } from '../controls';
   import { Action, query } from '../query.svelte';
+  import { phrases } from './phrases.svelte';
   import ReviewLists from './ReviewLists.svelte';
   import ReviewText from './ReviewText.svelte';
 
@@ -10,17 +11,13 @@
     document: Document;
     /** Whether the file holds words of the session, and so may need masking. */
     hasWords: boolean;
-    /** Called when the session's phrases have changed. */
-    onmask?: () => void;
   }
 
-  const { document, hasWords, onmask }: Props = $props();
-  /** Rises with each change to the session's phrases. */
-  let maskings = $state(0);
+  const { document, hasWords }: Props = $props();
   let search = $state('');
   const masking = new Action();
   const summary = query(
-    () => ({ document, maskings }),
+    () => ({ document, changes: phrases.changes }),
     (asked) => askDesktop('open_review', { document: asked.document }),
   );
 
@@ -28,9 +25,8 @@
     void masking.run(async () => {
       const [absent] = await askDesktop('change_phrases', { add, remove });
       if (add.includes(search)) search = '';
-      maskings++;
+      phrases.changes++;
       if (absent) masking.error = `“${absent}” stands nowhere in this session. Check its spelling.`;
-      onmask?.();
     });
   }
 </script>
@@ -40,7 +36,7 @@
     summary={summary.value}
     hasFailed={summary.error !== ''}
     bind:search
-    onmask={hasWords ? (phrases) => changePhrases(phrases, []) : null}
+    onmask={hasWords ? (added) => changePhrases(added, []) : null}
   />
   {#if hasWords && summary.value}
     <ReviewLists

@@ -17,9 +17,9 @@ const TENANTS: [Category; 3] = [Category::Instructions, Category::Memory, Catego
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct FolderQuery {
     pub folder: PathBuf,
-    /// Null for the one whose files the folder has.
+    /// Null for the harness whose files the folder has.
     pub harness: Option<String>,
-    /// Null for the harness's usual ones.
+    /// Null for the harness's usual models.
     pub model: Option<String>,
     /// Whether the user's own files count, and those above the repository.
     pub personal: bool,
@@ -28,7 +28,7 @@ pub struct FolderQuery {
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct MeasuredFolder {
     pub harness: String,
-    /// That these are today's files, and how they were counted.
+    /// A note that these are today's files, and on how they were counted.
     pub label: String,
     /// In the order in which they are loaded.
     pub files: Vec<MeasuredFile>,
@@ -39,9 +39,9 @@ pub struct MeasuredFolder {
 pub struct MeasuredFile {
     pub path: String,
     pub category: Category,
-    /// What every call carries of it.
+    /// What every call carries of the file.
     pub at_start: Tokens,
-    /// What may follow.
+    /// What the harness may load later.
     pub later: Tokens,
     pub when: String,
 }

@@ -91,7 +91,7 @@ impl BudgetSheet {
     }
 
     fn result(&self, session: &Session, folder: Option<&MeasuredFolder>) -> LabResult {
-        let mut numbers = session_numbers(session.thread(), session.analysis().counts());
+        let mut numbers = session_numbers(session.analysis());
         let first_break = self.lines.iter().filter_map(|line| line.broken_at).min();
         numbers.extend(
             first_break

@@ -1,8 +1,8 @@
 //! What a class compares its sessions by.
 
-use ctxview_core::account::{Account, accounts};
-use ctxview_core::count::Counts;
-use ctxview_core::model::{Missing, Thread, Tokens};
+use ctxview_core::Analysis;
+use ctxview_core::account::Account;
+use ctxview_core::model::{Missing, Tokens};
 use ctxview_views::{RemainderView, Tenant};
 
 use crate::hand_in::LabNumber;
@@ -11,12 +11,12 @@ pub fn largest_call(accounts: &[Account]) -> Option<usize> {
     (0..accounts.len()).max_by_key(|call| accounts[*call].tokens)
 }
 
-pub fn session_numbers(thread: &Thread, counts: &Counts) -> Vec<LabNumber> {
-    let accounts = accounts(thread, counts);
-    let Some(largest) = largest_call(&accounts) else {
+pub fn session_numbers(analysis: &Analysis) -> Vec<LabNumber> {
+    let accounts = analysis.accounts();
+    let Some(largest) = largest_call(accounts) else {
         return Vec::new();
     };
-    let (call, peak) = (&thread.calls()[largest], &accounts[largest]);
+    let (call, peak) = (&analysis.thread().calls()[largest], &accounts[largest]);
     let whole = [
         LabNumber::tokens("peak", "Largest call", peak.tokens),
         LabNumber::tokens("first", "First call", accounts[0].tokens),

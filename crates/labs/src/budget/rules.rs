@@ -6,9 +6,9 @@ pub struct Rules {
     pub harness: &'static str,
     /// What in a folder tells that this harness is used there. The first harness to match is taken.
     pub signs: &'static [&'static str],
-    /// That of its usual models.
+    /// The family of the harness's usual models.
     pub family: Family,
-    /// Under the home folder. In this and the next, only the first file of each list that exists is loaded.
+    /// Under the home folder. In this field and the next, only the first file of each list that exists is loaded.
     pub personal: &'static [&'static [&'static str]],
     pub in_each_folder: &'static [&'static [&'static str]],
     pub reach: Reach,
@@ -16,7 +16,7 @@ pub struct Rules {
     pub loads_nested: bool,
     /// Whether `@path` pulls a file in.
     pub imports: bool,
-    /// A folder of rules, in the home folder and in each one reached. One that names `paths` waits for them.
+    /// A folder of rules, in the home folder and in each one reached. A rule that names `paths` loads only when one is read.
     pub rule_folder: Option<&'static str>,
     /// Where the project's instruction files are cut, together.
     pub most_bytes: usize,

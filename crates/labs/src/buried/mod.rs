@@ -68,7 +68,7 @@ impl Experiment {
             format!(" {} ", words.join(" ").to_lowercase())
         };
         let (reply, word) = match bare(&self.word) {
-            // It is only signs, such as an emoji.
+            // The word is only signs, such as an emoji.
             word if word.trim().is_empty() => {
                 (reply.trim().to_owned(), self.word.trim().to_owned())
             }
@@ -119,7 +119,7 @@ impl Experiment {
         scores
     }
 
-    /// It holds no reply and no filler.
+    /// The result holds no reply and no filler.
     fn result(&self, trials: &[Trial], scores: &TrialScores) -> LabResult {
         let variants = self.variants();
         let mut numbers = Vec::new();
@@ -219,6 +219,8 @@ impl Rate {
 
 #[cfg(test)]
 mod tests {
+    use ctxview_core::model::{Block, Category, Role, Thread, Tokens};
+
     use super::*;
 
     fn experiment(test: ReplyTest) -> Experiment {
@@ -241,6 +243,19 @@ mod tests {
         assert!(without[0] == without[1] && without[1] == without[2]);
         let places: Vec<_> = variants.iter().map(|it| it.tokens_before_rule.0).collect();
         assert_eq!(places, [0, 149, 299]);
+    }
+
+    #[test]
+    fn a_long_line_of_filler_ends_with_a_whole_word() {
+        let (mut thread, start) = (Thread::default(), "a ".repeat(198));
+        let reply = Block::new(
+            Role::Assistant,
+            Category::Assistant,
+            format!("{start}Okonkwo"),
+        );
+        thread.add_block(reply, Family::Unknown);
+        let filler = filler_from(&thread, Tokens(50), &Default::default());
+        assert_eq!(filler, format!("{start}\n"));
     }
 
     #[test]

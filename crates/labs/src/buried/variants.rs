@@ -2,14 +2,14 @@
 
 use ctxview_core::count::{Family, count_text};
 use ctxview_core::mask::Mask;
-use ctxview_core::model::{Category, Tokens};
-use ctxview_session::Session;
+use ctxview_core::model::{Block, Category, Thread, Tokens};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Experiment;
 
-const LONGEST_PIECE: usize = 400;
+/// In bytes.
+const LONGEST_LINE: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -41,34 +41,32 @@ pub struct Variant {
 }
 
 /// Lines of the session's tool results and replies, masked, up to about `size`.
-pub fn filler_from(session: &Session, size: Tokens, mask: &Mask) -> String {
-    let is_filler = |category| {
-        matches!(
-            category,
-            Category::ToolResults | Category::Retrieval | Category::Assistant
-        )
-    };
+pub fn filler_from(thread: &Thread, size: Tokens, mask: &Mask) -> String {
+    use Category::{Assistant, Retrieval, ToolResults};
+    let is_filler = |block: &&Block| matches!(block.category, ToolResults | Retrieval | Assistant);
     let (mut filler, mut tokens) = (String::new(), Tokens::ZERO);
-    for block in session
-        .thread()
-        .blocks()
-        .iter()
-        .filter(|block| is_filler(block.category))
-    {
-        for line in mask
-            .text(&block.text)
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-        {
+    for block in thread.blocks().iter().filter(is_filler) {
+        let text = mask.text(&block.text);
+        for line in text.lines().filter(|line| !line.trim().is_empty()) {
             if tokens >= size {
                 return filler;
             }
-            let line = format!("{}\n", &line[..line.floor_char_boundary(LONGEST_PIECE)]);
+            let line = format!("{}\n", shortened(line));
             tokens += count_text(&line, Family::Unknown);
             filler += &line;
         }
     }
     filler
+}
+
+/// The cut falls between words, as a phrase that is masked later would not match half of one.
+fn shortened(line: &str) -> &str {
+    let (start, rest) = line.split_at(line.floor_char_boundary(LONGEST_LINE));
+    let whole_words = start.trim_end_matches(char::is_alphanumeric);
+    match rest.starts_with(char::is_alphanumeric) && !whole_words.is_empty() {
+        true => whole_words,
+        false => start,
+    }
 }
 
 impl Experiment {
@@ -97,7 +95,7 @@ impl Experiment {
     }
 }
 
-/// At the end of a line or else of a word, if one is near.
+/// The middle of the text, moved to the end of a line or else of a word, if one is near.
 fn middle_of(text: &str) -> usize {
     let half = text.floor_char_boundary(text.len() / 2);
     let next = |mark| {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use ctxview_core::count::Counts;
+use ctxview_core::Analysis;
 use ctxview_core::model::Thread;
 use ctxview_disk::side_files::{is_database_companion, possible_logs};
 use ctxview_disk::{
@@ -153,7 +153,7 @@ fn row_of(
         student: String::new(),
         file: name_in(folder, Path::new(&entry.reference)),
         result: LabResult {
-            numbers: session_numbers(thread, &Counts::of(thread)),
+            numbers: session_numbers(&Analysis::of(thread, &Default::default())),
             tables: Vec::new(),
             method,
         },

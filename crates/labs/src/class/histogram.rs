@@ -3,7 +3,7 @@ use ts_rs::TS;
 
 const MOST_BINS: f64 = 7.0;
 
-/// How one number is spread over a class. It says nothing of who has which.
+/// How one number is spread over a class. A histogram does not say who has which value.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Histogram {
     pub bins: Vec<Bin>,
@@ -11,7 +11,7 @@ pub struct Histogram {
     pub count: usize,
 }
 
-/// It holds `from`, and not `to`.
+/// A bin holds `from`, and not `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 pub struct Bin {
     pub from: f64,

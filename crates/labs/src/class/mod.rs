@@ -14,7 +14,7 @@ use ts_rs::TS;
 pub use self::histogram::{Bin, Histogram};
 use crate::hand_in::{Lab, LabAnswer, LabNumber, LabResult, LabTable};
 
-/// No lab has as many. A file that does was edited, and must not widen everybody's table.
+/// No lab has this many numbers. A file that does was edited, and must not widen everybody's table.
 const MOST_COLUMNS: usize = 100;
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -44,7 +44,7 @@ pub struct ClassColumn {
 pub struct ClassRow {
     /// Empty if the file names nobody.
     pub student: String,
-    /// From the folder.
+    /// The path from the class's folder.
     pub file: String,
     /// One for each column.
     pub values: Vec<Option<f64>>,
@@ -180,7 +180,7 @@ impl Entry {
     }
 }
 
-/// In the order in which they first come.
+/// Each name once, in the order in which the names first come.
 fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
     let mut seen = std::collections::HashSet::new();
     names.filter(|name| seen.insert(*name)).collect()

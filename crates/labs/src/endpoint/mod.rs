@@ -59,7 +59,7 @@ pub struct Client {
 }
 
 impl Client {
-    /// `variable` reads the environment. It sends nothing yet.
+    /// `variable` reads the environment. Nothing is sent yet.
     pub fn new(
         endpoint: Endpoint,
         variable: impl Fn(&str) -> Option<String>,
@@ -113,7 +113,7 @@ impl Client {
         self.endpoint.model.trim()
     }
 
-    /// Sends `prompt` as one user message, and nothing else. It waits and tries again after a 429.
+    /// Sends `prompt` as one user message, and nothing else. After a 429, waits and tries again.
     pub fn ask(&self, prompt: &str, is_cancelled: &dyn Fn() -> bool) -> Result<String, Error> {
         for tries in 1..=MOST_TRIES {
             let (status, asked_wait, body) = self.post(prompt)?;
@@ -181,7 +181,7 @@ impl Client {
         }
     }
 
-    /// A server may repeat the key in its complaint.
+    /// A server may repeat the key in its error message.
     fn quoted(&self, words: &str) -> String {
         excerpt(
             &Mask::new(Privacy::Masked, self.key.as_slice()).text(words),

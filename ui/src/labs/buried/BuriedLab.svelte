@@ -1,6 +1,10 @@
 <script lang="ts">
-  import type { Experiment, Trial } from '../../backend';
+  import { untrack } from 'svelte';
+
+  import { askDesktop, type Experiment, type Trial } from '../../backend';
   import { ErrorMessage } from '../../controls';
+  import { query } from '../../query.svelte';
+  import { phrases } from '../../review/phrases.svelte';
   import { desktopAnswerTo, DraftNotice } from '../../tools';
   import { labDraft, type LabProps } from '../lab';
   import LabSheet from '../LabSheet.svelte';
@@ -35,6 +39,19 @@
   );
   const variants = desktopAnswerTo('buried_variants', () => (isWhole ? { experiment } : null));
   const scores = desktopAnswerTo('buried_scores', () => (isWhole ? { experiment, trials } : null));
+  // The filler may have been taken before a phrase was masked, here or on an earlier visit.
+  const masking = query(
+    () => {
+      const { work } = draft;
+      return { changes: phrases.changes, text: untrack(() => work.experiment.filler) };
+    },
+    ({ text }) => askDesktop('mask_phrases', { text }),
+    {
+      onanswer: (masked, { text }) => {
+        if (experiment.filler === text) experiment.filler = masked;
+      },
+    },
+  );
   let isRunning = $state(false);
   const record = (trial: Trial): void => void draft.work.trials.push(trial);
   /** Decides which task shows the Undo link. */
@@ -65,7 +82,7 @@
         It is fixed now, so that all trials are of the same prompts.
       </p>{/if}
     {#if !isAboutTrials}<DraftNotice {draft} />{/if}
-    <ErrorMessage message={variants.error || scores.error} />
+    <ErrorMessage message={masking.error || variants.error || scores.error} />
   </Task>
   <Task
     title="Run the variants"

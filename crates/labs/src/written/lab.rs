@@ -46,11 +46,11 @@ impl WrittenWindow {
         });
         history.retain(|at| Some(*at) < question);
         let passages = indexes(&|block| block.category == Category::Retrieval);
-        let (.., sizes) = self.accounts([&|_| true, &|at| !history.contains(&at), &|at| {
-            !history.contains(&at) && !passages.contains(&at)
-        }]);
+        let is_not_history = |at| !history.contains(&at);
+        let is_neither = |at| is_not_history(at) && !passages.contains(&at);
+        let analysis = self.analysis(&[&|_| true, &is_not_history, &is_neither]);
         let [whole, without_history, without_either] =
-            sizes.map(|account| account.tokens + self.unlogged);
+            [0, 1, 2].map(|call| analysis.accounts()[call].tokens + self.unlogged);
 
         let is_written =
             |block: &WrittenBlock| !block.text.trim().is_empty() || block.copied.is_some();

@@ -1,13 +1,12 @@
-//! A window that is written by hand, or copied from a real call, and counted as it changes.
+//! A context window that is written by hand, or copied from a real call, and counted as it changes.
 
 mod lab;
 mod lesson;
 
-use ctxview_core::account::{Account, accounts};
-use ctxview_core::count::{Counts, Family};
+use ctxview_core::Analysis;
+use ctxview_core::count::Family;
 use ctxview_core::mask::{Mask, Twin};
 use ctxview_core::model::{Block, BlockId, Call, Category, Owner, Role, Thread, Tokens};
-use ctxview_session::Session;
 use ctxview_views::{Tenant, label};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -17,7 +16,7 @@ pub use self::lab::{Predictions, WindowReport};
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct WrittenWindow {
     pub title: String,
-    /// It picks the calibration.
+    /// The model by which tokens are counted.
     pub model: String,
     /// What the copied call sent and its log lacks.
     pub unlogged: Tokens,
@@ -34,7 +33,7 @@ pub struct WrittenBlock {
     pub owner: Option<Owner>,
     pub text: String,
     pub on: bool,
-    /// Null unless it comes from a log.
+    /// Null unless the block comes from a log.
     pub copied: Option<CopiedBlock>,
 }
 
@@ -59,9 +58,9 @@ pub struct WindowCount {
 
 impl WrittenWindow {
     /// The call at `index`, with masked text and the original's counts.
-    pub fn copy_of(session: &Session, index: usize, mask: &Mask) -> Option<Self> {
-        let (thread, twin) = (session.thread(), Twin::of(session.thread(), mask));
-        let analysis = session.analysis().with_twin(&twin);
+    pub fn copy_of(analysis: &Analysis, index: usize, mask: &Mask) -> Option<Self> {
+        let (thread, twin) = (analysis.thread(), Twin::of(analysis.thread(), mask));
+        let analysis = analysis.with_twin(&twin);
         let (shown, account) = (twin.thread(), analysis.accounts().get(index)?);
         let call = &shown.calls()[index];
         let block = |id| {
@@ -79,7 +78,7 @@ impl WrittenWindow {
                 on: true,
                 copied: Some(CopiedBlock {
                     label: label(&analysis, id).into(),
-                    tokens: Some(session.analysis().counts().get(thread, id)),
+                    tokens: Some(analysis.tokens(id)),
                     tool_call_id: block.tool_call_id.clone(),
                     opens_message: block.opens_message,
                 }),
@@ -102,8 +101,8 @@ impl WrittenWindow {
 
     /// With the copied blocks masked, and their counts kept. What the user wrote stays.
     pub fn masked(&self, mask: &Mask) -> Self {
-        let (thread, counts, _) = self.accounts([&|_| true]);
-        let twin = Twin::of(&thread, mask);
+        let analysis = self.analysis(&[&|_| true]);
+        let twin = Twin::of(analysis.thread(), mask);
         let mut masked = self.clone();
         for (at, block) in masked.blocks.iter_mut().enumerate() {
             let Some(copied) = &mut block.copied else {
@@ -111,7 +110,7 @@ impl WrittenWindow {
             };
             let shown = twin.thread().block(BlockId::at(at));
             if *shown.text != block.text {
-                copied.tokens = Some(counts.get(&thread, BlockId::at(at)));
+                copied.tokens = Some(analysis.tokens(BlockId::at(at)));
             }
             copied.tool_call_id.clone_from(&shown.tool_call_id);
             block.name = shown.name.clone().unwrap_or_default();
@@ -121,7 +120,8 @@ impl WrittenWindow {
     }
 
     pub fn count(&self) -> WindowCount {
-        let (thread, counts, [now, all_on]) = self.accounts([&|at| self.blocks[at].on, &|_| true]);
+        let analysis = self.analysis(&[&|at| self.blocks[at].on, &|_| true]);
+        let (now, all_on) = (&analysis.accounts()[0], &analysis.accounts()[1]);
         let tenant = |tenant: Tenant| {
             (
                 tenant.name,
@@ -131,7 +131,7 @@ impl WrittenWindow {
         };
         WindowCount {
             blocks: (0..self.blocks.len())
-                .map(|at| counts.get(&thread, BlockId::at(at)))
+                .map(|at| analysis.tokens(BlockId::at(at)))
                 .collect(),
             tenants: Tenant::ALL.map(tenant).into(),
             tokens: now.tokens + self.unlogged,
@@ -143,11 +143,8 @@ impl WrittenWindow {
         Family::of(Some(&self.model))
     }
 
-    /// Each choice of blocks, as a call that goes through the accounting of any session.
-    fn accounts<const N: usize>(
-        &self,
-        choices: [&dyn Fn(usize) -> bool; N],
-    ) -> (Thread, Counts, [Account; N]) {
+    /// A thread with one call for each choice of blocks, so that it is counted as any session is.
+    fn analysis(&self, choices: &[&dyn Fn(usize) -> bool]) -> Analysis {
         let mut thread = Thread::default();
         for written in &self.blocks {
             let copied = written.copied.as_ref();
@@ -161,24 +158,14 @@ impl WrittenWindow {
             thread.add_block(block, self.family());
         }
         for is_chosen in choices {
-            let sequence: Vec<_> = (0..self.blocks.len())
-                .filter(|at| is_chosen(*at))
-                .map(BlockId::at)
-                .collect();
-            thread.add_call(
-                Call {
-                    model: Some(self.model.clone()),
-                    ..Call::default()
-                },
-                &sequence,
-            );
+            let chosen = (0..self.blocks.len()).filter(|at| is_chosen(*at));
+            let sequence: Vec<_> = chosen.map(BlockId::at).collect();
+            let call = Call {
+                model: Some(self.model.clone()),
+                ..Call::default()
+            };
+            thread.add_call(call, &sequence);
         }
-        let counts = Counts::of(&thread);
-        let accounts = accounts(&thread, &counts);
-        (
-            thread,
-            counts,
-            std::array::from_fn(|at| accounts[at].clone()),
-        )
+        Analysis::of(&thread, &Default::default())
     }
 }
