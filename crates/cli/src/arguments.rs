@@ -59,7 +59,7 @@ pub enum Command {
     Budget(crate::budget::Arguments),
     /// Gather a folder of hand-ins or sessions into one table
     Collect(crate::collect::Arguments),
-    /// Give a lesson's steps, with their figures filled in
+    /// Give a lesson's steps, with their placeholders filled in
     Steps {
         #[arg(value_name = "REF")]
         reference: String,

@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments, output: &mut Output) -> Result<(), Failure> {
 }
 
 fn print(group: &ClassGroup, output: &mut Output) -> Result<(), Failure> {
-    let figure = |value: Option<f64>| {
+    let rounded = |value: Option<f64>| {
         value.map_or("-".into(), |value| {
             ((value * 100.0).round() / 100.0).to_string()
         })
@@ -69,13 +69,13 @@ fn print(group: &ClassGroup, output: &mut Output) -> Result<(), Failure> {
     let rows = group.rows.iter().map(|row| {
         let who = [&row.student, &row.file].map(|name| excerpt(name, LONGEST_NAME));
         who.into_iter()
-            .chain(row.values.iter().copied().map(figure))
+            .chain(row.values.iter().copied().map(rounded))
             .collect()
     });
     let medians = group
         .columns
         .iter()
-        .map(|column| figure(column.histogram.as_ref().map(|each| each.median)));
+        .map(|column| rounded(column.histogram.as_ref().map(|each| each.median)));
     let last = ["Median".into(), String::new()]
         .into_iter()
         .chain(medians)

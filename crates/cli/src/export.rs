@@ -20,7 +20,7 @@ pub struct Arguments {
     #[arg(value_name = "REF")]
     pub reference: String,
     #[arg(long)]
-    format: Format,
+    format: ExportFormat,
     /// The file to write
     #[arg(short, long, value_name = "FILE", required_unless_present = "review")]
     output: Option<PathBuf>,
@@ -41,7 +41,7 @@ pub struct Arguments {
     unmask: Vec<String>,
     /// What a figure or a table shows [default: call for a figure; timeline for a table, or call with --call]
     #[arg(long)]
-    view: Option<View>,
+    view: Option<ExportView>,
     /// The call of a figure, a table or a worksheet, from 1 [default: the last]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     call: Option<usize>,
@@ -54,26 +54,6 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// A page that plays the session in any browser, offline
-    Html,
-    /// A figure for slides
-    Svg,
-    /// The same, 1920×1080
-    Png,
-    /// A table
-    Csv,
-    /// The same, with more detail
-    Json,
-    /// A frozen copy that ctxview opens
-    Lesson,
-    /// Questions to print, as HTML
-    Worksheet,
-    /// The worksheet's answer key, as HTML
-    Answers,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
 enum Text {
     /// Only structure and numbers
     None,
@@ -83,34 +63,15 @@ enum Text {
     Full,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum View {
-    Call,
-    Timeline,
-    Eviction,
-    Bytes,
-}
-
 impl Arguments {
     fn request(&self, usual: Privacy) -> ExportRequest {
-        let is_table = matches!(self.format, Format::Csv | Format::Json);
+        let is_table = matches!(self.format, ExportFormat::Csv | ExportFormat::Json);
         ExportRequest {
-            format: match self.format {
-                Format::Html => ExportFormat::Html,
-                Format::Svg => ExportFormat::Svg,
-                Format::Png => ExportFormat::Png,
-                Format::Csv => ExportFormat::Csv,
-                Format::Json => ExportFormat::Json,
-                Format::Lesson => ExportFormat::Lesson,
-                Format::Worksheet => ExportFormat::Worksheet,
-                Format::Answers => ExportFormat::Answers,
-            },
+            format: self.format,
             view: match self.view {
-                Some(View::Timeline) => ExportView::Timeline,
-                Some(View::Eviction) => ExportView::Eviction,
-                Some(View::Bytes) => ExportView::Bytes,
+                Some(view) => view,
                 None if is_table && self.call.is_none() => ExportView::Timeline,
-                Some(View::Call) | None => ExportView::Call,
+                None => ExportView::Call,
             },
             privacy: match self.text {
                 Some(Text::None) => Privacy::Structure,

@@ -1,4 +1,4 @@
-//! The headless face of the same core that the app uses.
+//! The command line, on the same crates as the app.
 
 mod arguments;
 mod budget;
@@ -33,7 +33,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Failure {
     /// Nothing could be read.
     Input(String),
-    /// The call itself was wrong.
+    /// The arguments were wrong.
     Usage(String),
     Output(io::Error),
     /// There is a result, and it breaks a policy.

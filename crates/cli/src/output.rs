@@ -42,7 +42,7 @@ impl Output {
         writeln!(self.out, "{}", inert(text))
     }
 
-    /// A heading that starts with `>` marks a column of figures, which is set flush right.
+    /// A heading that starts with `>` marks a column of numbers, which is set flush right.
     pub fn table(
         &mut self,
         headings: &[&str],

@@ -11,6 +11,7 @@ pub mod spreadsheet;
 pub mod tables;
 mod worksheet;
 
+use clap::ValueEnum;
 use ctxview_core::mask::Privacy;
 use ctxview_core::model::Tokens;
 use ctxview_evict::{Options, StrategyName};
@@ -24,21 +25,29 @@ use self::input::ExportInput;
 pub use self::page::{PageAnswers, PageContent};
 use self::review::Words;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS, ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum ExportFormat {
+    /// A page that plays the session in any browser, offline
     Html,
+    /// A figure for slides
     Svg,
+    /// The same, 1920×1080
     Png,
+    /// A table
     Csv,
+    /// The same, with more detail
     Json,
+    /// A frozen copy that ctxview opens
     Lesson,
+    /// Questions to print, as HTML
     Worksheet,
+    /// The worksheet's answer key, as HTML
     Answers,
 }
 
 /// What a figure or a table shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS, ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum ExportView {
     Call,

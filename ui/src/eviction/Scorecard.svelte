@@ -51,7 +51,7 @@
     </thead>
     {#each rows as [title, score] (title)}
       <tbody>
-        <tr class="figures">
+        <tr class="numbers">
           <th class="one-line" scope="row">{title}</th>
           <td class="mono">{estimate(score.peak)}</td>
           <td class="mono">{estimate(score.sent)}</td>
@@ -135,7 +135,7 @@
     vertical-align: bottom;
   }
 
-  .figures > * {
+  .numbers > * {
     padding-top: 0.3rem;
     border-top: 1px solid var(--line);
   }
