@@ -50,6 +50,11 @@ impl ThreadBuilder {
         self.thread.call_mut(call).reply.extend(ids);
     }
 
+    /// Gives the history its ids ahead of the head's.
+    pub fn store_history(&mut self, model: Option<&str>) {
+        self.store_all(&self.history.clone(), Family::of(model));
+    }
+
     /// Gives the head to the calls from `first` on, for logs that tell it only after a reply.
     pub fn revise_head_from(&mut self, first: usize) {
         let head = self.store_all(&self.head.clone(), self.thread.latest_family());

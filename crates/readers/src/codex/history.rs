@@ -70,6 +70,10 @@ impl History {
         ];
         call.missing = missing.into_iter().flatten().collect();
         call.model = self.model.clone();
+        // Users' drafts and scripts name blocks by id, and the instructions' id follows the first prompt's.
+        if head.is_some_and(|key| !self.builder.is_stored(key)) {
+            self.builder.store_history(call.model.as_deref());
+        }
         self.builder.set_head(Vec::from_iter(head));
         self.before_last_call = Some(self.builder.checkpoint());
         self.builder.add_call(call, &[]);
