@@ -17,7 +17,7 @@ use ctxview_labs::document::Document;
 use ctxview_labs::redesign::{Redesign, RedesignEffect};
 use ctxview_labs::{budget, buried, read_text, written};
 use ctxview_lesson::LessonStart;
-use ctxview_session::{Failure, FailureKind, Question, Session};
+use ctxview_session::{Failure, FailureKind, Session, TypedRequest};
 use tauri::AppHandle;
 use tokio::task::block_in_place;
 

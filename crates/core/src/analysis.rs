@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::account::{Account, accounts};
 use crate::count::Counts;
 use crate::limits::{Limit, limits};
-use crate::mask::{Mask, MaskedThread, Twin};
+use crate::mask::{Mask, MaskedCopy, MaskedThread};
 use crate::model::{BlockId, Thread, Tokens};
 use crate::model_table::ModelTable;
 use crate::presence::Presence;
@@ -82,14 +82,14 @@ impl Analysis {
                 ..self.clone()
             };
         }
-        self.with_twin(&Twin::of(&self.thread, mask))
+        self.with_masked_copy(&MaskedCopy::of(&self.thread, mask))
     }
 
-    /// Like [`masked`](Self::masked), for a twin of this thread that the caller keeps current.
-    pub fn with_twin(&self, twin: &Twin) -> Self {
+    /// Like [`masked`](Self::masked), for a masked copy of this thread that the caller keeps current.
+    pub fn with_masked_copy(&self, copy: &MaskedCopy) -> Self {
         Self {
-            mask: twin.mask().clone(),
-            shown: twin.thread().clone(),
+            mask: copy.mask().clone(),
+            shown: copy.thread().clone(),
             ..self.clone()
         }
     }
@@ -99,7 +99,7 @@ impl Analysis {
         &self.thread
     }
 
-    /// The source of every word: the thread itself, or its masked twin with the same ids and calls.
+    /// The source of every word: the thread itself, or its masked copy with the same ids and calls.
     pub fn shown(&self) -> MaskedThread<'_> {
         MaskedThread(&self.shown)
     }

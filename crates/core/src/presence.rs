@@ -13,7 +13,7 @@ pub struct Presence {
 
 /// How something that any of several blocks may hold stands at one call.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Standing {
+pub enum PresenceState {
     Present(BlockId),
     /// With the last block to go, and the first call that lacks it.
     Removed(BlockId, usize),
@@ -77,21 +77,22 @@ impl Presence {
     }
 
     /// Of several blocks that the call carries, it names the first.
-    pub fn standing(&self, blocks: &[BlockId], call: usize) -> Standing {
+    pub fn state_of(&self, blocks: &[BlockId], call: usize) -> PresenceState {
         let blocks = || blocks.iter().copied();
         if let Some(id) = blocks().find(|id| self.carries(*id, call)) {
-            return Standing::Present(id);
+            return PresenceState::Present(id);
         }
         let left = |id| {
             let span = self.spans(id).iter().rfind(|span| span.end <= call)?;
             Some((span.end, id))
         };
         if let Some((end, id)) = blocks().filter_map(left).max() {
-            return Standing::Removed(id, self.in_conversation(end..call).unwrap_or(call));
+            return PresenceState::Removed(id, self.in_conversation(end..call).unwrap_or(call));
         }
         let next = blocks().filter_map(|id| Some((self.first_call(id)?, id)));
-        next.min()
-            .map_or(Standing::Never, |(call, id)| Standing::NotYet(id, call))
+        next.min().map_or(PresenceState::Never, |(call, id)| {
+            PresenceState::NotYet(id, call)
+        })
     }
 
     /// The first of `calls` that is part of the conversation. A side request lacks most blocks, but removes none.

@@ -11,7 +11,7 @@ use ctxview_lesson::Step;
 use ctxview_session::Session;
 use ctxview_views::palette::Paint;
 use ctxview_views::{
-    BlockView, ByteView, EvictionLab, EvictionQuery, Lane, RemainderView, Tenant, label,
+    BlockView, ByteView, EvictionQuery, EvictionRunner, Lane, RemainderView, Tenant, label,
 };
 use serde::Serialize;
 
@@ -184,11 +184,11 @@ impl<'a> ExportInput<'a> {
             options: self.request.options.clone(),
             fact: None,
         };
-        let mut lab = EvictionLab::new(&self.analysis);
-        let view = lab
+        let mut runner = EvictionRunner::new(&self.analysis);
+        let view = runner
             .view(&query, self.analysis.mask(), &|| false)
             .expect("nothing cancels it");
-        let real_size = |account: &Account| account.tally.sum() + lab.replay.unlogged;
+        let real_size = |account: &Account| account.tally.sum() + runner.replay.unlogged;
         let real = Outcome {
             score: view.as_it_happened,
             strategy: "as-it-happened",

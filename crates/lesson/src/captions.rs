@@ -11,7 +11,7 @@ use ctxview_core::limits::limits;
 use ctxview_core::model::{BlockId, Category, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
 use ctxview_evict::{Fact, Options, Run, Simulation, StrategyName};
-use ctxview_views::EvictionLab;
+use ctxview_views::EvictionRunner;
 
 use crate::Fault;
 use crate::file::{FIRST_SESSION, Ids, StepsOnly};
@@ -32,7 +32,7 @@ pub fn filled_steps(sessions: &[Analysis]) -> Result<Vec<Step>, String> {
     let file = file.unwrap_or_default();
     let filler = Filler {
         sessions,
-        labs: sessions.iter().map(|_| OnceCell::new()).collect(),
+        runners: sessions.iter().map(|_| OnceCell::new()).collect(),
         ids: file.ids(),
     };
     let mut steps = file.steps(&filler.ids);
@@ -49,7 +49,7 @@ pub fn filled_steps(sessions: &[Analysis]) -> Result<Vec<Step>, String> {
 struct Filler<'a> {
     sessions: &'a [Analysis],
     /// One for each session, made on demand: most lessons simulate nothing.
-    labs: Vec<OnceCell<EvictionLab>>,
+    runners: Vec<OnceCell<EvictionRunner>>,
     ids: Ids<'a>,
 }
 
@@ -69,7 +69,7 @@ impl Filler<'_> {
     fn value_of(&self, placeholder: &Placeholder, state: &ViewState) -> Result<String, Fault> {
         let key = placeholder.session.or(state.session.as_deref());
         let key = key.unwrap_or(FIRST_SESSION);
-        let (analysis, lab) = (self.sessions.iter().zip(&self.labs))
+        let (analysis, runner) = (self.sessions.iter().zip(&self.runners))
             .find(|(it, _)| id_of(it.thread()).unwrap_or(FIRST_SESSION) == key)
             .ok_or_else(|| format!("there is no session `{key}`; name another"))?;
         let calls = analysis.thread().calls().len();
@@ -84,7 +84,7 @@ impl Filler<'_> {
         let target = Target {
             filler: self,
             analysis,
-            lab,
+            runner,
             index: number - 1,
             state,
         };
@@ -108,7 +108,7 @@ fn estimate(tokens: Tokens) -> String {
 struct Target<'a> {
     filler: &'a Filler<'a>,
     analysis: &'a Analysis,
-    lab: &'a OnceCell<EvictionLab>,
+    runner: &'a OnceCell<EvictionRunner>,
     index: usize,
     state: &'a ViewState,
 }
@@ -225,12 +225,14 @@ impl Target<'_> {
 
     /// As the eviction view simulates it at this step. No score is made, so no prices are loaded.
     fn simulate(&self, strategy: StrategyName) -> Simulation {
-        let lab = self.lab.get_or_init(|| EvictionLab::new(self.analysis));
+        let runner = self
+            .runner
+            .get_or_init(|| EvictionRunner::new(self.analysis));
         let phrase = self.state.find.first().cloned().map(Fact::Phrase);
         let fact = phrase.map(|phrase| phrase.locate(self.analysis.thread()));
-        lab.simulator.run(Run {
+        runner.simulator.run(Run {
             strategy,
-            budget: self.state.budget.unwrap_or(lab.replay.opening_budget),
+            budget: self.state.budget.unwrap_or(runner.replay.opening_budget),
             options: &Options::default(),
             fact: fact.as_ref(),
         })

@@ -5,14 +5,14 @@ pub use ctxview_views::IsCancelled;
 use crate::failure::Failure;
 
 /// Something that can be asked of a `Context`.
-pub trait Question<Context> {
+pub trait TypedRequest<Context> {
     type Answer;
 
     fn answer(self, context: Context, is_cancelled: IsCancelled) -> Result<Self::Answer, Failure>;
 }
 
 /// Each line of the table is `Name { query } -> Answer = expression;`, and makes a struct that is a
-/// [`Question`]. The two enums hold any one request or answer, under the same `kind`.
+/// [`TypedRequest`]. The two enums hold any one request or answer, under the same `kind`.
 #[macro_export]
 macro_rules! requests {
     (
@@ -37,7 +37,7 @@ macro_rules! requests {
             $($name(Box<$answer>),)*
         }
 
-        impl $crate::Question<$context_type> for $request {
+        impl $crate::TypedRequest<$context_type> for $request {
             type Answer = $response;
 
             fn answer(
@@ -59,7 +59,7 @@ macro_rules! requests {
                 $(pub $field: $type),*
             }
 
-            impl $crate::Question<$context_type> for $name {
+            impl $crate::TypedRequest<$context_type> for $name {
                 type Answer = $answer;
 
                 #[allow(unused_variables, reason = "few requests need both")]

@@ -10,7 +10,7 @@ pub mod relatives;
 pub mod request;
 mod session;
 
-pub use ask::{IsCancelled, Question};
+pub use ask::{IsCancelled, TypedRequest};
 pub use failure::{Failure, FailureKind};
 pub use log::{Change, Host, Input, ListedThread, Log, ThreadRef};
 pub use log_lines::{LineReach, LogLine, LogLines};

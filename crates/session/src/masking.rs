@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ctxview_core::Analysis;
-use ctxview_core::mask::{Learned, Mask, MaskedText, Privacy, Twin};
+use ctxview_core::mask::{Learned, Mask, MaskedCopy, MaskedText, Privacy};
 
 use crate::failure::Failure;
 use crate::log::{Log, ThreadRef};
@@ -73,7 +73,7 @@ pub struct Masking {
     /// Why the session's phrases are not known. No words are shown then.
     pub error: Option<MaskedText>,
     /// Empty unless masking is on.
-    twin: Twin,
+    copy: MaskedCopy,
 }
 
 impl Masking {
@@ -92,7 +92,7 @@ impl Masking {
         };
         Self {
             privacy,
-            twin: Twin::of(log.thread(), &mask),
+            copy: MaskedCopy::of(log.thread(), &mask),
             mask,
             error,
         }
@@ -119,24 +119,24 @@ impl Masking {
             self.mask = mask;
         }
         if self.is_on() {
-            self.twin.keep_first(unchanged_blocks);
-            self.twin.update(log.thread(), &self.mask);
+            self.copy.keep_first(unchanged_blocks);
+            self.copy.update(log.thread(), &self.mask);
         }
         unchanged_blocks
     }
 
     pub fn apply_to(&self, analysis: &Analysis) -> Analysis {
         match self.is_on() {
-            true => analysis.with_twin(&self.twin),
+            true => analysis.with_masked_copy(&self.copy),
             false => analysis.clone(),
         }
     }
 
     /// Another session has phrases and secrets of its own, so both masks apply.
-    pub fn twin_of_other(&self, other: &Log) -> Result<Twin, Failure> {
+    pub fn masked_copy_of_other(&self, other: &Log) -> Result<MaskedCopy, Failure> {
         let own_mask = MaskMaker::default().mask(other, self.mask.privacy())?;
-        let twin = Twin::of(other.thread(), &own_mask);
-        Ok(Twin::of(twin.thread(), &self.mask))
+        let copy = MaskedCopy::of(other.thread(), &own_mask);
+        Ok(MaskedCopy::of(copy.thread(), &self.mask))
     }
 
     /// A message about a file may name its path or quote it.

@@ -14,13 +14,13 @@ const MOST_SUB_AGENTS: usize = 60;
 const MOST_ANCESTORS: usize = 8;
 
 /// A parent with its sub-agents, read and counted whole. Keep it until it is stale.
-pub(crate) struct Team {
+pub(crate) struct Relatives {
     pub parent: Analysis,
     pub left_out: usize,
     versions: BTreeMap<PathBuf, Option<u64>>,
 }
 
-impl Team {
+impl Relatives {
     /// `own` is the analysis of the log's open thread.
     pub fn of(log: &Log, own: &Analysis) -> Self {
         let (parent, mut sub_agents) = parent_and_sub_agents(log);

@@ -41,7 +41,7 @@ pub enum DiffLineKind {
 }
 
 impl LineDiff {
-    /// The changes are found in the threads' own text, and then quoted from the same lines of their twins.
+    /// The changes are found in the threads' own text, and then quoted from the same lines of their masked copies.
     pub(crate) fn between(old: (&Analysis, BlockId), new: (&Analysis, BlockId)) -> Self {
         let [(old_text, old_shown), (new_text, new_shown)] = [old, new].map(|(analysis, id)| {
             let text = FileText::of(analysis.thread().block(id));

@@ -108,7 +108,7 @@ pub struct Curve {
 }
 
 /// Answers the eviction view's questions about one state of one thread.
-pub struct EvictionLab {
+pub struct EvictionRunner {
     pub simulator: Simulator,
     pub replay: ReplayView,
     everything: Simulation,
@@ -119,7 +119,7 @@ pub struct EvictionLab {
 /// Whether a newer query has replaced this one.
 pub type IsCancelled<'a> = &'a (dyn Fn() -> bool + Sync);
 
-impl EvictionLab {
+impl EvictionRunner {
     pub fn new(analysis: &Analysis) -> Self {
         let simulator = Simulator::new(analysis);
         let options = &Options::default();
@@ -300,9 +300,9 @@ mod tests {
     #[test]
     fn the_view_opens_at_a_budget_where_the_strategies_differ() {
         let sketch = five_turns();
-        let EvictionLab {
+        let EvictionRunner {
             simulator, replay, ..
-        } = EvictionLab::new(&sketch.analysis());
+        } = EvictionRunner::new(&sketch.analysis());
         assert_eq!(budget_penalty(&simulator, replay.opening_budget), (0, 0));
         assert!(replay.smallest_budget < replay.opening_budget);
         assert!(replay.largest_budget > *replay.needs.last().unwrap());
@@ -312,7 +312,7 @@ mod tests {
     fn a_miss_names_its_file_only_as_far_as_the_mask_allows() {
         let notation =
             "prompt:5 | read:5=merger result:900 | reply:5 prompt:400 | edit:5=merger result:5 |";
-        let mut lab = EvictionLab::new(&Sketch::of(notation).analysis());
+        let mut runner = EvictionRunner::new(&Sketch::of(notation).analysis());
         let query = EvictionQuery {
             budget: Some(Tokens(1000)),
             strategies: vec![StrategyName::SlidingWindow],
@@ -320,7 +320,7 @@ mod tests {
             fact: None,
         };
         let sentence = |mask: Mask| {
-            let view = lab.view(&query, &mask, &|| false).unwrap();
+            let view = runner.view(&query, &mask, &|| false).unwrap();
             view.lanes[0].misses[0].sentence.clone()
         };
         let masks = [
@@ -340,9 +340,9 @@ mod tests {
     fn a_sweep_agrees_with_the_view_and_both_can_be_cancelled() {
         let sketch = five_turns();
         let options = Options::default();
-        let mut lab = EvictionLab::new(&sketch.analysis());
-        let sweep = lab.sweep(&options, &|| false).unwrap();
-        assert_eq!(lab.sweep(&options, &|| true), None);
+        let mut runner = EvictionRunner::new(&sketch.analysis());
+        let sweep = runner.sweep(&options, &|| false).unwrap();
+        assert_eq!(runner.sweep(&options, &|| true), None);
 
         let query = EvictionQuery {
             budget: Some(sweep.budgets[6]),
@@ -350,7 +350,7 @@ mod tests {
             options,
             fact: None,
         };
-        for (lane, curve) in lab
+        for (lane, curve) in runner
             .view(&query, &Mask::default(), &|| false)
             .unwrap()
             .lanes
@@ -359,6 +359,6 @@ mod tests {
         {
             assert_eq!(lane.score, curve.scores[6]);
         }
-        assert_eq!(lab.view(&query, &Mask::default(), &|| true), None);
+        assert_eq!(runner.view(&query, &Mask::default(), &|| true), None);
     }
 }

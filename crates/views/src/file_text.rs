@@ -99,9 +99,9 @@ impl<'a> FileText<'a> {
         self.lines_in(&self.text)
     }
 
-    /// The same lines of the block's masked twin.
-    pub fn shown_lines(&self, twin: MaskedBlock) -> Vec<MaskedText> {
-        let text = twin.decoded(content);
+    /// The same lines of the block's masked copy.
+    pub fn shown_lines(&self, copy: MaskedBlock) -> Vec<MaskedText> {
+        let text = copy.decoded(content);
         let lines = self.lines_in(&text).into_iter();
         lines.map(|line| text.slice_ref(line)).collect()
     }

@@ -141,10 +141,10 @@ impl<'a> Delegations<'a> {
     fn came_back(&self, start: BlockId, answer: Option<&Phrase>) -> Option<Handover> {
         let (thread, shown) = (self.parent.thread(), self.parent.shown());
         let holding_answer = |(id, block): (BlockId, &Block)| {
-            let (hit, twin) = (answer?.find(block)?, shown.block(id));
-            Some(match answer?.find_shown(twin) {
+            let (hit, copy) = (answer?.find(block)?, shown.block(id));
+            Some(match answer?.find_shown(copy) {
                 Some((text, range)) => self.handover(id, text.slice(range.start..)),
-                None => self.handover(id, hit.line_in(twin)),
+                None => self.handover(id, hit.line_in(copy)),
             })
         };
         if let Some(handover) = self.results_of(start).find_map(holding_answer) {

@@ -48,10 +48,10 @@ impl Phrase {
 }
 
 impl Hit<'_> {
-    /// The text of `twin` from the line on which the phrase starts in the original.
-    pub fn line_in(&self, twin: MaskedBlock) -> MaskedText {
+    /// The text of `copy` from the line on which the phrase starts in the original.
+    pub fn line_in(&self, copy: MaskedBlock) -> MaskedText {
         let line = self.text[..self.range.start].matches('\n').count();
-        let text = twin.decoded(readable);
+        let text = copy.decoded(readable);
         text.slice_ref(text.splitn(line + 1, '\n').nth(line).unwrap_or_default())
     }
 }

@@ -8,7 +8,7 @@ use ctxview_core::layout::Layout;
 use ctxview_core::mask::MaskedText;
 use ctxview_core::masked_format;
 use ctxview_core::model::{BlockId, Category, Content, Role, Tokens};
-use ctxview_core::presence::{Presence, Standing};
+use ctxview_core::presence::{Presence, PresenceState};
 use ctxview_core::text::join_with_and;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -208,8 +208,8 @@ impl Search<'_> {
             .copied()
             .filter(|id| self.is_sent(*id))
             .collect();
-        Some(match self.presence.standing(&sent, self.call) {
-            Standing::Present(_) => {
+        Some(match self.presence.state_of(&sent, self.call) {
+            PresenceState::Present(_) => {
                 let sequence = thread.sequences().at(self.call);
                 self.place_in(
                     sequence
@@ -217,7 +217,7 @@ impl Search<'_> {
                         .rfind(|id| sent.binary_search(id).is_ok())?,
                 )?
             }
-            Standing::Removed(block, call) => FindAnswer::Removed {
+            PresenceState::Removed(block, call) => FindAnswer::Removed {
                 block,
                 call,
                 by_compaction: thread.calls()[call].compaction.is_some(),
@@ -226,8 +226,8 @@ impl Search<'_> {
                     .filter_map(|id| self.presence.next_call(*id, self.call))
                     .min(),
             },
-            Standing::NotYet(block, call) => FindAnswer::NotYet { block, call },
-            Standing::Never => match missing_parts(&thread.calls()[self.call]) {
+            PresenceState::NotYet(block, call) => FindAnswer::NotYet { block, call },
+            PresenceState::Never => match missing_parts(&thread.calls()[self.call]) {
                 missing if missing.is_empty() => FindAnswer::NeverSent,
                 missing => FindAnswer::CannotTell { missing },
             },

@@ -1,4 +1,4 @@
-//! The words that views take from a thread's masked twin.
+//! The words that views take from a thread's masked copy.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use super::MaskedText;
 use crate::model::{Block, BlockId, Thread};
 use crate::paths::short_path;
 
-/// A twin that hands out only masked text.
+/// A masked copy that hands out only masked text.
 #[derive(Clone, Copy)]
 pub struct MaskedThread<'a>(pub(crate) &'a Thread);
 
@@ -48,7 +48,7 @@ impl<'a> MaskedThread<'a> {
     }
 }
 
-/// The words of one block of a twin. Its methods take plain functions, which cannot capture
+/// The words of one block of a masked copy. Its methods take plain functions, which cannot capture
 /// unmasked text.
 #[derive(Clone, Copy)]
 pub struct MaskedBlock<'a> {

@@ -4,12 +4,12 @@ mod decoding;
 mod find;
 mod learned;
 
+mod masked_copy;
 mod masked_thread;
 mod phrases;
 mod span;
 mod stand_ins;
 pub mod suspects;
-mod twin;
 mod words;
 
 #[cfg(test)]
@@ -23,9 +23,9 @@ use ts_rs::TS;
 
 pub use learned::Learned;
 
+pub use masked_copy::MaskedCopy;
 pub use masked_thread::{MaskedBlock, MaskedThread};
 pub use span::{HiddenKind, Span};
-pub use twin::Twin;
 
 use self::phrases::Phrases;
 pub use crate::text::MaskedText;

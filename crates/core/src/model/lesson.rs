@@ -5,7 +5,7 @@ use super::Tokens;
 /// What a lesson adds to a thread.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lesson {
-    /// None for the lesson's first session, and in a masked twin.
+    /// None for the lesson's first session, and in a masked copy.
     pub id: Option<String>,
     pub description: Option<String>,
     /// What this session is called beside the lesson's others.
@@ -18,6 +18,6 @@ pub struct Lesson {
     pub unsent_files: Vec<String>,
     /// The lines of the log that its author wrote for it.
     pub log: Vec<String>,
-    /// The whole lesson as JSON, which only the `lesson` crate reads. Empty in a masked twin.
+    /// The whole lesson as JSON, which only the `lesson` crate reads. Empty in a masked copy.
     pub file: Arc<str>,
 }

@@ -8,7 +8,7 @@ use ctxview_core::model::{BlockId, CallKind, Category, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
 use ctxview_evict::{Fact, Options, Run, Simulator, StrategyName};
 use ctxview_session::Log;
-use ctxview_views::{BlockDetail, EvictionLab, EvictionQuery, SessionView};
+use ctxview_views::{BlockDetail, EvictionQuery, EvictionRunner, SessionView};
 
 /// These hold even of a damaged log.
 pub fn assert_sound(session: &Log, table: &ModelTable) {
@@ -77,7 +77,7 @@ pub fn assert_sound(session: &Log, table: &ModelTable) {
         options: Options::default(),
         fact: Some(Fact::Phrase("the".into())),
     };
-    let view = EvictionLab::new(&analysis).view(&query, analysis.mask(), &|| false);
+    let view = EvictionRunner::new(&analysis).view(&query, analysis.mask(), &|| false);
     let unlimited = Simulator::new(&analysis).run(Run {
         strategy: StrategyName::SlidingWindow,
         budget: Tokens(u64::MAX),

@@ -12,7 +12,7 @@ use crate::files::session_of;
 use crate::samples::Sample;
 
 /// The refs of the parent and of its sub-agents.
-fn team(reference: &str) -> (String, Vec<String>) {
+fn relatives_of(reference: &str) -> (String, Vec<String>) {
     let (parent, sub_agents) =
         relatives::parent_and_sub_agents(&open_log(&parse_ref(reference)).unwrap());
     (
@@ -53,7 +53,10 @@ fn parent_and_child_find_each_other_in_separate_files() {
         let child = write(folder.path(), place, &log);
 
         let mut sessions = [&parent, &child].map(|reference| {
-            assert_eq!(team(reference), (parent.clone(), vec![child.clone()]));
+            assert_eq!(
+                relatives_of(reference),
+                (parent.clone(), vec![child.clone()])
+            );
             session_of(open_log(&parse_ref(reference)).unwrap())
         });
         assert_eq!(sessions.each_mut().map(total_sent_by_sub_agent), [40, 40]);
@@ -90,8 +93,8 @@ fn a_sub_agent_that_starts_after_midnight_is_found() {
         "2026/04/01/b.jsonl",
         rollout(json!({"id": "b", "source": source})),
     );
-    assert_eq!(team(&parent).1, [&*child]);
-    assert_eq!(team(&child).0, parent);
+    assert_eq!(relatives_of(&parent).1, [&*child]);
+    assert_eq!(relatives_of(&child).0, parent);
 }
 
 #[test]
@@ -110,9 +113,9 @@ fn a_lessons_sub_agents_belong_to_its_first_session() {
     let folder = tempfile::tempdir().unwrap();
     let path = write(folder.path(), "lesson.json", lesson);
     let helper = format!("{path}#helper");
-    assert_eq!(team(&path).1, [&*helper]);
-    assert_eq!(team(&helper).0, path);
-    assert!(team(&format!("{path}#other")).1.is_empty());
+    assert_eq!(relatives_of(&path).1, [&*helper]);
+    assert_eq!(relatives_of(&helper).0, path);
+    assert!(relatives_of(&format!("{path}#other")).1.is_empty());
 }
 
 #[test]
@@ -124,7 +127,10 @@ fn every_sub_agent_that_a_sample_lists_is_found_from_its_parent() {
         library.scan(&[store.refs()[0].path.clone()]);
         for entry in library.listing().sessions {
             if let Some(parent) = &entry.parent {
-                assert!(team(parent).1.contains(&entry.reference), "{entry:?}");
+                assert!(
+                    relatives_of(parent).1.contains(&entry.reference),
+                    "{entry:?}"
+                );
                 found += 1;
             }
         }

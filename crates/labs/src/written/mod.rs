@@ -5,7 +5,7 @@ mod lesson;
 
 use ctxview_core::Analysis;
 use ctxview_core::count::Family;
-use ctxview_core::mask::{Mask, Twin};
+use ctxview_core::mask::{Mask, MaskedCopy};
 use ctxview_core::model::{Block, BlockId, Call, Category, Owner, Role, Thread, Tokens};
 use ctxview_views::{Tenant, label};
 use serde::{Deserialize, Serialize};
@@ -59,9 +59,9 @@ pub struct WindowCount {
 impl WrittenWindow {
     /// The call at `index`, with masked text and the original's counts.
     pub fn copy_of(analysis: &Analysis, index: usize, mask: &Mask) -> Option<Self> {
-        let (thread, twin) = (analysis.thread(), Twin::of(analysis.thread(), mask));
-        let analysis = analysis.with_twin(&twin);
-        let (shown, account) = (twin.thread(), analysis.accounts().get(index)?);
+        let (thread, copy) = (analysis.thread(), MaskedCopy::of(analysis.thread(), mask));
+        let analysis = analysis.with_masked_copy(&copy);
+        let (shown, account) = (copy.thread(), analysis.accounts().get(index)?);
         let call = &shown.calls()[index];
         let block = |id| {
             let block: &Block = shown.block(id);
@@ -102,13 +102,13 @@ impl WrittenWindow {
     /// With the copied blocks masked, and their counts kept. What the user wrote stays.
     pub fn masked(&self, mask: &Mask) -> Self {
         let analysis = self.analysis(&[&|_| true]);
-        let twin = Twin::of(analysis.thread(), mask);
+        let copy = MaskedCopy::of(analysis.thread(), mask);
         let mut masked = self.clone();
         for (at, block) in masked.blocks.iter_mut().enumerate() {
             let Some(copied) = &mut block.copied else {
                 continue;
             };
-            let shown = twin.thread().block(BlockId::at(at));
+            let shown = copy.thread().block(BlockId::at(at));
             if *shown.text != block.text {
                 copied.tokens = Some(analysis.tokens(BlockId::at(at)));
             }

@@ -5,7 +5,7 @@ mod part;
 use std::sync::Arc;
 
 use ctxview_core::Analysis;
-use ctxview_core::mask::{Mask, Privacy, Twin};
+use ctxview_core::mask::{Mask, MaskedCopy, Privacy};
 use ctxview_core::model::{BlockId, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
 use ctxview_readers::{LogLocation, Reading};
@@ -203,14 +203,14 @@ fn freeze_sessions(
     plan: &Plan,
     mask: &Mask,
 ) -> Result<Frozen, Error> {
-    // One twin serves all sessions, so that a file has the same stand-in in each.
-    let mut twin = Twin::default();
+    // One masked copy serves all sessions, so that a file has the same stand-in in each.
+    let mut copy = MaskedCopy::default();
     let (mut parts, mut originals) = (Vec::new(), Vec::new());
     for (place, session) in sessions.iter().enumerate() {
-        twin.keep_first(0);
-        twin.update(session.thread(), mask);
+        copy.keep_first(0);
+        copy.update(session.thread(), mask);
         let calls = plan.calls.filter(|_| place == 0);
-        let part = Part::of(session, &twin, place, calls, sessions.len() > 1)?;
+        let part = Part::of(session, &copy, place, calls, sessions.len() > 1)?;
         originals.extend(part.originals(session.thread()));
         parts.push(part);
     }

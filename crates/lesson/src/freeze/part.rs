@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ctxview_core::Analysis;
 use ctxview_core::count::Family;
-use ctxview_core::mask::{Mask, Privacy, Twin};
+use ctxview_core::mask::{Mask, MaskedCopy, Privacy};
 use ctxview_core::model::{BlockId, Keys, Thread};
 use ctxview_core::model_table::ModelTable;
 use ctxview_evict::keys_of;
@@ -29,16 +29,16 @@ pub struct Part {
 }
 
 impl Part {
-    /// Numbers come from `session`, and words only from `twin`. `place` is the session's place in the
+    /// Numbers come from `session`, and words only from `copy`. `place` is the session's place in the
     /// lesson, from 0. Where sessions share their blocks, each keeps only those that it uses.
     pub fn of(
         session: &Analysis,
-        twin: &Twin,
+        copy: &MaskedCopy,
         place: usize,
         range: Option<(usize, usize)>,
         shares_blocks: bool,
     ) -> Result<Self, Error> {
-        let (thread, shown) = (session.thread(), twin.thread());
+        let (thread, shown) = (session.thread(), copy.thread());
         let count = thread.calls().len();
         let calls = match range.unwrap_or((1, count)) {
             _ if count == 0 => return Err(Error::NoCalls),
@@ -47,7 +47,7 @@ impl Part {
         };
         let key = (place > 0).then(|| format!("session{}", place + 1));
         let lesson = shown.lesson.clone().unwrap_or_default();
-        let keeps_log = range.is_none() && twin.mask().privacy() != Privacy::Structure;
+        let keeps_log = range.is_none() && copy.mask().privacy() != Privacy::Structure;
         let mut part = Self {
             id: id_of(thread).map(str::to_owned),
             prefix: key
@@ -67,7 +67,7 @@ impl Part {
                     .unwrap_or_else(|| "Untitled session".into()),
                 description: lesson.description,
                 name: lesson.name,
-                model: model_of(session, twin, calls.start),
+                model: model_of(session, copy, calls.start),
                 window: lesson.window,
                 unsent_files: lesson.unsent_files,
                 log: lesson
@@ -80,8 +80,8 @@ impl Part {
             },
             calls,
         };
-        part.add_blocks(session, twin);
-        part.add_calls(session, twin);
+        part.add_blocks(session, copy);
+        part.add_calls(session, copy);
         Ok(part)
     }
 
@@ -106,8 +106,8 @@ impl Part {
             .collect()
     }
 
-    fn add_blocks(&mut self, session: &Analysis, twin: &Twin) {
-        let (thread, shown, mask) = (session.thread(), twin.thread(), twin.mask());
+    fn add_blocks(&mut self, session: &Analysis, copy: &MaskedCopy) {
+        let (thread, shown, mask) = (session.thread(), copy.thread(), copy.mask());
         let usual_family = Family::of(self.file.model.as_deref());
         let mut file_names = FileNames::default();
         for (id, keys) in (0..).map(BlockId).zip(keys_of(thread)) {
@@ -145,7 +145,7 @@ impl Part {
         }
     }
 
-    fn add_calls(&mut self, session: &Analysis, twin: &Twin) {
+    fn add_calls(&mut self, session: &Analysis, copy: &MaskedCopy) {
         let thread = session.thread();
         let mut sequence = thread.sequences().at(self.calls.start);
         for index in self.calls.clone() {
@@ -165,7 +165,7 @@ impl Part {
                 .and_then(|call| call.checked_sub(self.calls.start));
             let is_cut_off = call.follows.is_some() && follows.is_none();
             let compaction = call.compaction.as_ref().filter(|_| !is_cut_off);
-            let model = model_of(session, twin, index);
+            let model = model_of(session, copy, index);
             let window = call
                 .model
                 .as_ref()
@@ -221,9 +221,9 @@ impl Part {
 }
 
 /// The public name of a call's model.
-fn model_of(session: &Analysis, twin: &Twin, call: usize) -> Option<String> {
+fn model_of(session: &Analysis, copy: &MaskedCopy, call: usize) -> Option<String> {
     let [own, shown] =
-        [session.thread(), twin.thread()].map(|it| it.calls()[call].model.as_deref());
+        [session.thread(), copy.thread()].map(|it| it.calls()[call].model.as_deref());
     Some(public_name(own?, shown?, session.models()))
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::head::Head;
 use super::history::Step;
-use super::piece::{Piece, Source};
+use super::piece::{Piece, PieceId};
 use super::rows::{Attachment, Kind, RowId, Rows};
 use super::{attachments, user_rows};
 use crate::json::Fields;
@@ -180,7 +180,7 @@ impl Assembler<'_> {
     fn pieces_of_row(&self, row: RowId, blocks: Vec<Block>) -> Vec<Piece> {
         let line = Some(self.rows.all[row].line);
         let piece = |(part, block)| Piece {
-            source: Source {
+            source: PieceId {
                 row,
                 part,
                 beside: 0,

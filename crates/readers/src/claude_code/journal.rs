@@ -6,7 +6,7 @@ use ctxview_core::model::Tokens;
 use serde_json::Value;
 
 use super::message_hash;
-use super::piece::{Piece, Source};
+use super::piece::{Piece, PieceId};
 use super::rows::{RowId, Rows};
 use super::split::UnclaimedPieces;
 use crate::json::Fields;
@@ -97,7 +97,7 @@ impl Journal {
             .take_while(|(message, hash)| message.hash == **hash)
             .count();
         messages.truncate(shared);
-        let used: HashSet<Source> = messages
+        let used: HashSet<PieceId> = messages
             .iter()
             .flat_map(|message| &message.pieces)
             .map(|piece| piece.source)
@@ -108,7 +108,7 @@ impl Journal {
             let pieces = match self.blobs.get(hash) {
                 Some(blob) => unclaimed.split(
                     blob,
-                    Source {
+                    PieceId {
                         row: reply,
                         part: index,
                         beside: 0,

@@ -8,7 +8,7 @@ use super::rows::RowId;
 use crate::builder::{Key, ThreadBuilder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Source {
+pub struct PieceId {
     pub row: RowId,
     pub part: usize,
     /// From 1 for text that only the journal holds, which is filed beside a neighbour.
@@ -17,13 +17,13 @@ pub struct Source {
 
 #[derive(Clone, Debug)]
 pub struct Piece {
-    pub source: Source,
+    pub source: PieceId,
     pub block: Block,
 }
 
 /// The keys of each piece: one for each way in which it was sent.
 #[derive(Default)]
-pub struct PieceKeys(HashMap<Source, Vec<Key>>);
+pub struct PieceKeys(HashMap<PieceId, Vec<Key>>);
 
 impl PieceKeys {
     pub fn has(&self, piece: &Piece) -> bool {

@@ -6,14 +6,14 @@ use ctxview_core::model::{Block, Category, Content, Role};
 use serde_json::Value;
 
 use super::markers::{self, CLOSE, OPEN};
-use super::piece::{Piece, Source};
+use super::piece::{Piece, PieceId};
 use super::rows::RowId;
 use crate::json::Fields;
 use crate::markers::relabel;
 use crate::wire::{anthropic, role_named, text_block};
 
 /// A part of a message, and the piece that it was made of, if the rows hold one.
-type Part = (Option<Source>, Block);
+type Part = (Option<PieceId>, Block);
 
 /// The pieces that no message has claimed yet, in the order of the rows.
 pub struct UnclaimedPieces<'a>(Vec<&'a Piece>);
@@ -37,7 +37,7 @@ impl<'a> UnclaimedPieces<'a> {
     }
 
     /// Text that no row holds is filed beside the message's first known piece, or else `fallback`.
-    pub fn split(&mut self, message: &Value, fallback: Source) -> Vec<Piece> {
+    pub fn split(&mut self, message: &Value, fallback: PieceId) -> Vec<Piece> {
         let role = role_named(message.text("role").unwrap_or_default());
         let mut parts = Vec::new();
         for part in anthropic::content_blocks(role, &message["content"], None) {
@@ -65,7 +65,7 @@ impl<'a> UnclaimedPieces<'a> {
             .find_map(|(source, _)| *source)
             .unwrap_or(fallback);
         let file = |(index, (source, block)): (usize, Part)| Piece {
-            source: source.unwrap_or(Source {
+            source: source.unwrap_or(PieceId {
                 beside: index + 1,
                 ..neighbour
             }),

@@ -65,7 +65,7 @@ fn records<'a>(log: &'a LogLocation, path: &Path) -> impl Iterator<Item = Value>
         .filter_map(|line| parse_record(&line).ok())
 }
 
-/// A rollout's id ends its file's name. A plain file is preferred to its compressed twin.
+/// A rollout's id ends its file's name. A plain file is preferred to its compressed copy.
 fn find<'a>(files: &'a [PathBuf], id: &str) -> Option<&'a PathBuf> {
     let ending = format!("{id}.jsonl");
     let is_match = |path: &&PathBuf| {

@@ -30,7 +30,7 @@ pub fn build(
     let times: Vec<_> = replies.map(|(row, _)| row["timestamp"].as_f64()).collect();
     let usage = log.map(|log| log.pair(&times)).unwrap_or_default();
 
-    let mut session = Session::new(info, rows, times.len(), line);
+    let mut session = SessionReader::new(info, rows, times.len(), line);
     let mut rewrites = rewrites.iter().peekable();
     while session.keys.len() < rows.len() {
         match rewrites.next_if(|rewrite| rewrite.rows.start <= session.keys.len()) {
@@ -60,7 +60,7 @@ pub fn build(
     builder.finish()
 }
 
-struct Session<'a> {
+struct SessionReader<'a> {
     info: &'a Value,
     config: Value,
     rows: &'a [Value],
@@ -74,7 +74,7 @@ struct Session<'a> {
     has_unlogged_reminder: bool,
 }
 
-impl<'a> Session<'a> {
+impl<'a> SessionReader<'a> {
     fn new(info: &'a Value, rows: &'a [Value], replies: usize, line: Option<u32>) -> Self {
         let mut builder = ThreadBuilder::of_session(super::outline(info, None, None), line);
         let mut head = head::blocks(info.text("system_prompt").unwrap_or_default());

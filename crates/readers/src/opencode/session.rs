@@ -28,7 +28,7 @@ pub fn build(info: &Value, messages: &[Value], line: Option<u32>) -> ThreadReadi
             message["info"].text("id"),
         )
     });
-    let mut session = Session {
+    let mut session = SessionReader {
         info,
         builder: ThreadBuilder::of_session(common::outline(info), line),
         stored: Vec::new(),
@@ -56,7 +56,7 @@ pub fn build(info: &Value, messages: &[Value], line: Option<u32>) -> ThreadReadi
     session.builder.finish()
 }
 
-struct Session<'a> {
+struct SessionReader<'a> {
     info: &'a Value,
     builder: ThreadBuilder,
     /// The blocks of all messages in stored order, and where each message starts among them.
@@ -70,7 +70,7 @@ struct Session<'a> {
     pruned: HashMap<Key, Option<Key>>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> SessionReader<'a> {
     fn draft(&mut self, blocks: Vec<Block>) -> Vec<Key> {
         let keys = self.builder.draft_message(blocks);
         self.stored.extend(&keys);

@@ -15,13 +15,13 @@ pub const DATE: &str = "core/date";
 pub const ENVIRONMENT: &str = "core/environment";
 const CODE_MODE: &str = "core/codemode";
 
-pub struct Source {
+pub struct HeadPart {
     pub name: String,
     value: Value,
 }
 
 /// The sources as they stood at the session's start or, after a compaction, at the last one.
-pub fn sources(database: &Database, session: &str, problems: &mut Vec<Problem>) -> Vec<Source> {
+pub fn sources(database: &Database, session: &str, problems: &mut Vec<Problem>) -> Vec<HeadPart> {
     let json_in = |query: &str, key: &str| {
         let row = database.rows(query, [key]).ok()?.pop()?;
         parse_record(row.text("json")?.as_bytes()).ok()
@@ -36,7 +36,7 @@ pub fn sources(database: &Database, session: &str, problems: &mut Vec<Problem>) 
             "select value as json from instruction_blob where hash = ?1",
             &as_text(&hash),
         ) {
-            Some(value) => sources.push(Source { name, value }),
+            Some(value) => sources.push(HeadPart { name, value }),
             None => problems.push(Problem {
                 line: None,
                 message: format!("the text of {name} is lost or damaged, and is left out"),
@@ -56,7 +56,7 @@ pub fn missing_without(source: &str) -> Option<Missing> {
     }
 }
 
-impl Source {
+impl HeadPart {
     pub fn blocks(&self, project: Option<&str>) -> Vec<Block> {
         let block = |category, text: String, name: &str| Block {
             origin: Origin::Start,

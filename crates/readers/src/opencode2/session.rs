@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ctxview_core::model::{Block, Call, Category, Missing, Role};
 use serde_json::Value;
 
-use super::head::{self, Source};
+use super::head::{self, HeadPart};
 use super::{checkpoint, messages};
 use crate::builder::{Key, ThreadBuilder};
 use crate::database::ThreadReading;
@@ -16,10 +16,10 @@ use crate::opencode::common;
 pub fn build(
     info: &Value,
     messages: &[Value],
-    sources: &[Source],
+    sources: &[HeadPart],
     line: Option<u32>,
 ) -> ThreadReading {
-    let mut session = Session {
+    let mut session = SessionReader {
         info,
         messages,
         builder: ThreadBuilder::of_session(common::outline(info), line),
@@ -53,7 +53,7 @@ struct HeadBlock<'a> {
     changed_at: Option<usize>,
 }
 
-struct Session<'a> {
+struct SessionReader<'a> {
     info: &'a Value,
     messages: &'a [Value],
     builder: ThreadBuilder,
@@ -67,12 +67,12 @@ fn is_completed_compaction(message: &Value) -> bool {
     message.text("type") == Some("compaction") && message.text("status") == Some("completed")
 }
 
-impl<'a> Session<'a> {
+impl<'a> SessionReader<'a> {
     fn project(&self) -> Option<&str> {
         self.builder.thread.project.as_deref()
     }
 
-    fn draft_head(&mut self, sources: &'a [Source]) {
+    fn draft_head(&mut self, sources: &'a [HeadPart]) {
         let stored_epoch = self.messages.iter().rposition(is_completed_compaction);
         let earlier = &self.messages[..stored_epoch.unwrap_or_default()];
         for source in sources {
@@ -166,7 +166,7 @@ impl<'a> Session<'a> {
 }
 
 /// An update to the instructions names the files that it concerns.
-fn changes(message: &Value, source: &Source, block: &Block) -> bool {
+fn changes(message: &Value, source: &HeadPart, block: &Block) -> bool {
     let names_file = || {
         let path = named_after(&block.text, common::INSTRUCTIONS_FROM);
         message.text("text").is_some_and(|text| text.contains(path))

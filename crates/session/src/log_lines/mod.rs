@@ -1,7 +1,7 @@
 //! The lines of a log beside the blocks that were folded from them.
 
-mod gist;
-mod sources;
+mod blocks;
+mod summary;
 
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::RangeInclusive;
@@ -14,12 +14,12 @@ use ctxview_views::ToolFlags;
 use serde::Serialize;
 use ts_rs::TS;
 
-use self::gist::{Gist, preview_of};
-use self::sources::{Sources, every_block};
+use self::blocks::{LineBlocks, every_block};
+use self::summary::{LineSummary, preview_of};
 use crate::log::Log;
 
 /// The lines that were asked for last, most of which the next step wants again.
-pub(crate) type RecentLines = BTreeMap<u32, Arc<Gist>>;
+pub(crate) type RecentLines = BTreeMap<u32, Arc<LineSummary>>;
 
 const LINES_SHOWN: u32 = 60;
 const MOST_BLOCKS: usize = 500;
@@ -74,22 +74,22 @@ impl LogLines {
     ) -> Option<Self> {
         let (thread, mask) = (analysis.thread(), analysis.mask());
         let flags = ToolFlags::of(analysis, call)?;
-        let sources = Sources::of(analysis, call);
+        let line_blocks = LineBlocks::of(analysis, call);
         let Some(page) = Page::of(log, recent, thread, call) else {
-            return Some(Self::of_records(analysis, call, &sources, flags));
+            return Some(Self::of_records(analysis, call, &line_blocks, flags));
         };
         // The sessions of a lesson each have a log of their own.
         let others = log.threads().into_iter().map(|(_, other)| other);
-        let sources = sources.with_lines(
+        let line_blocks = line_blocks.with_lines(
             others.filter(|other| other.lesson.is_none() && !std::ptr::eq(*other, log.thread())),
         );
-        let line = |(number, gist): (u32, Arc<Gist>)| {
-            let (mut blocks, reach) = sources.of_line(number, &gist);
+        let line = |(number, summary): (u32, Arc<LineSummary>)| {
+            let (mut blocks, reach) = line_blocks.of_line(number, &summary);
             blocks.truncate(MOST_BLOCKS);
             LogLine {
                 number,
-                record: gist.record(mask),
-                preview: gist.preview(mask),
+                record: summary.record(mask),
+                preview: summary.preview(mask),
                 blocks,
                 reach,
             }
@@ -97,14 +97,19 @@ impl LogLines {
         Some(Self {
             before: *page.numbers.start() as usize - 1,
             after: (page.total - page.numbers.end()) as usize,
-            lines: page.numbers.zip(page.gists).map(line).collect(),
+            lines: page.numbers.zip(page.summaries).map(line).collect(),
             note: None,
             flags,
         })
     }
 
     /// Without lines, a record is a run of blocks that share their role and their evidence.
-    fn of_records(analysis: &Analysis, call: usize, sources: &Sources, flags: ToolFlags) -> Self {
+    fn of_records(
+        analysis: &Analysis,
+        call: usize,
+        line_blocks: &LineBlocks,
+        flags: ToolFlags,
+    ) -> Self {
         let thread = analysis.thread();
         let blocks: Vec<_> = every_block(thread).collect();
         let is_one_record = |(_, a): &(BlockId, &Block), (_, b): &(BlockId, &Block)| {
@@ -131,7 +136,7 @@ impl LogLines {
                 number: index as u32 + 1,
                 record: first.category.noun().into(),
                 preview: analysis.shown().block(blocks[0]).text().map(preview_of),
-                reach: sources.reach(&blocks),
+                reach: line_blocks.reach(&blocks),
                 blocks,
             }
         };
@@ -156,7 +161,7 @@ impl LogLines {
 /// The lines around one call.
 struct Page {
     numbers: RangeInclusive<u32>,
-    gists: Vec<Arc<Gist>>,
+    summaries: Vec<Arc<LineSummary>>,
     total: u32,
 }
 
@@ -168,11 +173,12 @@ impl Page {
                 .ok()
                 .filter(|total| *total > 0)?;
             let numbers = shown_lines(thread, call, total, true);
-            let gist = |number: u32| Arc::new(Gist::of(lesson.log[number as usize - 1].as_bytes()));
-            let gists = numbers.clone().map(gist).collect();
+            let summary =
+                |number: u32| Arc::new(LineSummary::of(lesson.log[number as usize - 1].as_bytes()));
+            let summaries = numbers.clone().map(summary).collect();
             return Some(Self {
                 numbers,
-                gists,
+                summaries,
                 total,
             });
         }
@@ -181,13 +187,13 @@ impl Page {
         recent.retain(|number, _| numbers.contains(number));
         for number in numbers.clone() {
             if let Entry::Vacant(entry) = recent.entry(number) {
-                entry.insert(Gist::of(&log.input.line(number)?).into());
+                entry.insert(LineSummary::of(&log.input.line(number)?).into());
             }
         }
-        let gists = recent.values().cloned().collect();
+        let summaries = recent.values().cloned().collect();
         Some(Self {
             numbers,
-            gists,
+            summaries,
             total,
         })
     }

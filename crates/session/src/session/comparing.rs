@@ -8,7 +8,7 @@ use ts_rs::TS;
 use super::Session;
 use crate::failure::Failure;
 use crate::log::ThreadRef;
-use crate::relatives::Team;
+use crate::relatives::Relatives;
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -22,19 +22,19 @@ impl Session {
     pub(crate) fn agents(&mut self) -> Option<Agents> {
         if self
             .cache
-            .team
+            .relatives
             .take_if(|it| it.is_stale(&self.log))
             .is_some()
         {
             self.log.forget_threads_beside();
         }
         let own = self.count_all().analysis().clone();
-        let team = self
+        let relatives = self
             .cache
-            .team
-            .get_or_insert_with(|| Team::of(&self.log, &own));
-        let mut agents = Agents::of(&team.parent.masked(&self.masking.mask))?;
-        agents.more += team.left_out;
+            .relatives
+            .get_or_insert_with(|| Relatives::of(&self.log, &own));
+        let mut agents = Agents::of(&relatives.parent.masked(&self.masking.mask))?;
+        agents.more += relatives.left_out;
         Some(agents)
     }
 
@@ -75,7 +75,7 @@ impl Session {
             ));
         }
         let other = self.log.host.open(reference)?;
-        let twin = self.masking.twin_of_other(&other)?;
-        Ok(Analysis::of(other.thread(), &self.models).with_twin(&twin))
+        let copy = self.masking.masked_copy_of_other(&other)?;
+        Ok(Analysis::of(other.thread(), &self.models).with_masked_copy(&copy))
     }
 }

@@ -15,18 +15,18 @@ use ctxview_core::model::{BlockId, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
 use ctxview_lesson::{Frozen, Plan, Step};
 use ctxview_readers::{Error, form_of};
-use ctxview_views::{ByteView, EvictionLab};
+use ctxview_views::{ByteView, EvictionRunner};
 
 pub use self::comparing::OtherSide;
 pub use self::simulating::EvictionReply;
 pub use self::updates::Update;
 use self::updates::{Pending, Sent};
-use crate::ask::{IsCancelled, Question};
+use crate::ask::{IsCancelled, TypedRequest};
 use crate::failure::Failure;
 use crate::log::{Log, ThreadRef};
 use crate::log_lines::{LogLines, RecentLines};
 use crate::masking::{MaskMaker, Masking};
-use crate::relatives::Team;
+use crate::relatives::Relatives;
 
 /// A few hundredths of a second of counting, so that requests do not wait long.
 const BATCH_BYTES: usize = 3 << 20;
@@ -56,8 +56,8 @@ pub struct Session {
 struct Cache {
     analysis: OnceCell<Analysis>,
     steps: OnceCell<Result<Vec<Step>, Failure>>,
-    eviction: Option<EvictionLab>,
-    team: Option<Team>,
+    eviction: Option<EvictionRunner>,
+    relatives: Option<Relatives>,
 }
 
 impl Session {
@@ -79,19 +79,19 @@ impl Session {
     }
 
     /// Takes one of the structs in [`request`](crate::request), or a [`Request`](crate::Request).
-    pub fn ask<'a, Q: Question<&'a mut Self>>(
+    pub fn ask<'a, Q: TypedRequest<&'a mut Self>>(
         &'a mut self,
-        question: Q,
+        request: Q,
     ) -> Result<Q::Answer, Failure> {
-        self.ask_until(question, &|| false)
+        self.ask_until(request, &|| false)
     }
 
-    pub fn ask_until<'a, Q: Question<&'a mut Self>>(
+    pub fn ask_until<'a, Q: TypedRequest<&'a mut Self>>(
         &'a mut self,
-        question: Q,
+        request: Q,
         is_cancelled: IsCancelled,
     ) -> Result<Q::Answer, Failure> {
-        question.answer(self, is_cancelled)
+        request.answer(self, is_cancelled)
     }
 
     pub fn log(&self) -> &Log {

@@ -3,7 +3,7 @@
 use ctxview_core::mask::MaskedText;
 use ctxview_core::model::Tokens;
 use ctxview_evict::{Digest, Options, Run, StrategyName};
-use ctxview_views::{EvictionLab, EvictionQuery, EvictionView, IsCancelled, ReplayView, Sweep};
+use ctxview_views::{EvictionQuery, EvictionRunner, EvictionView, IsCancelled, ReplayView, Sweep};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -25,15 +25,15 @@ impl Session {
         is_cancelled: IsCancelled,
     ) -> Option<EvictionReply> {
         let (shown, revision) = (self.shown(), self.sent.current_revision());
-        let lab = self
+        let runner = self
             .cache
             .eviction
-            .get_or_insert_with(|| EvictionLab::new(&shown));
-        let view = lab.view(query, shown.mask(), is_cancelled)?;
+            .get_or_insert_with(|| EvictionRunner::new(&shown));
+        let view = runner.view(query, shown.mask(), is_cancelled)?;
         Some(EvictionReply {
             revision,
             view,
-            replay: (known != Some(revision)).then(|| lab.replay.clone()),
+            replay: (known != Some(revision)).then(|| runner.replay.clone()),
         })
     }
 

@@ -5,7 +5,7 @@ use ctxview_core::mask::MaskedText;
 use ctxview_core::masked_format;
 use ctxview_core::model::{Category, Missing, Tokens};
 use ctxview_core::paths::from_home;
-use ctxview_core::presence::Standing;
+use ctxview_core::presence::PresenceState;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -58,13 +58,13 @@ pub enum FileState {
     Never,
 }
 
-impl From<Standing> for FileState {
-    fn from(standing: Standing) -> Self {
+impl From<PresenceState> for FileState {
+    fn from(standing: PresenceState) -> Self {
         match standing {
-            Standing::Present(_) => Self::Present,
-            Standing::Removed(..) => Self::Removed,
-            Standing::NotYet(..) => Self::NotYet,
-            Standing::Never => Self::Never,
+            PresenceState::Present(_) => Self::Present,
+            PresenceState::Removed(..) => Self::Removed,
+            PresenceState::NotYet(..) => Self::NotYet,
+            PresenceState::Never => Self::Never,
         }
     }
 }
@@ -106,11 +106,11 @@ impl FileTree {
 impl TreeFile {
     fn sent(copies: &Copies, file: &[FileCopy], call: usize) -> Option<Self> {
         let blocks: Vec<_> = file.iter().map(|copy| copy.block).collect();
-        let standing = copies.presence.standing(&blocks, call);
+        let standing = copies.presence.state_of(&blocks, call);
         let (block, removed_at) = match standing {
-            Standing::Present(block) | Standing::NotYet(block, _) => (block, None),
-            Standing::Removed(block, call) => (block, Some(call)),
-            Standing::Never => return None,
+            PresenceState::Present(block) | PresenceState::NotYet(block, _) => (block, None),
+            PresenceState::Removed(block, call) => (block, Some(call)),
+            PresenceState::Never => return None,
         };
         let copy = file.iter().find(|copy| copy.block == block)?;
         Some(Self {

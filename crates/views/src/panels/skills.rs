@@ -74,7 +74,7 @@ impl SkillCosts {
                 name: name.slice_ref(skill_name(&name)),
                 tokens,
                 loaded_at: first.first_call,
-                state: presence.standing(&blocks, call).into(),
+                state: presence.state_of(&blocks, call).into(),
                 calls: (first.first_call..calls).filter(is_carried).count(),
                 paid: blocks.iter().map(paid_for).sum(),
                 always_on: tokens * calls,

@@ -1,4 +1,4 @@
-//! What holds for all the views: their numbers come from the thread, and their words from its twin.
+//! What holds for all the views: their numbers come from the thread, and their words from its masked copy.
 
 use ctxview_core::Analysis;
 use ctxview_core::mask::{Mask, Privacy};
@@ -91,7 +91,7 @@ fn numbers(value: &Value) -> Vec<u64> {
 }
 
 #[test]
-fn every_word_comes_from_the_twin() {
+fn every_word_comes_from_the_copy() {
     let own = story("zebra");
     let plain = all(&own.analysis());
     let masked = all(&own

@@ -1,5 +1,5 @@
 mod texts;
-mod twins;
+mod threads;
 
 /// Made at run time, so that no scanner takes this file for a leak.
 fn fake_key(prefix: &str) -> String {

@@ -1,4 +1,4 @@
-//! A thread's masked twin.
+//! A thread's masked copy.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -14,18 +14,18 @@ use crate::model::{
 /// A masked copy of a thread, with the same block ids, calls and sequences. It is for words only:
 /// every count comes from the original.
 #[derive(Debug, Default)]
-pub struct Twin {
+pub struct MaskedCopy {
     thread: Thread,
     masker: Masker,
     /// How many of its blocks, from the first, still mirror the original's.
     current_blocks: usize,
 }
 
-impl Twin {
+impl MaskedCopy {
     pub fn of(thread: &Thread, mask: &Mask) -> Self {
-        let mut twin = Self::default();
-        twin.update(thread, mask);
-        twin
+        let mut copy = Self::default();
+        copy.update(thread, mask);
+        copy
     }
 
     /// Catches up with `thread`. Only new blocks are masked, unless the mask has changed.
@@ -66,8 +66,8 @@ struct Masker {
 }
 
 impl Masker {
-    /// Makes `twin` a masked copy of `original`. Its first `kept` blocks are masked already.
-    fn thread(&mut self, twin: &mut Thread, original: &Thread, kept: usize) {
+    /// Makes `copy` a masked copy of `original`. Its first `kept` blocks are masked already.
+    fn thread(&mut self, copy: &mut Thread, original: &Thread, kept: usize) {
         let Thread {
             title,
             project,
@@ -80,26 +80,26 @@ impl Masker {
             tool_calls,
             unsent,
         } = original;
-        Arc::make_mut(&mut twin.blocks).truncate(kept);
-        Arc::make_mut(&mut twin.blocks).extend(self.blocks(&blocks[kept..]));
-        twin.unsent = self.blocks(unsent);
-        twin.families.clone_from(families);
+        Arc::make_mut(&mut copy.blocks).truncate(kept);
+        Arc::make_mut(&mut copy.blocks).extend(self.blocks(&blocks[kept..]));
+        copy.unsent = self.blocks(unsent);
+        copy.families.clone_from(families);
         // Earlier calls may have been revised, so all are copied.
-        twin.calls = Arc::new(calls.iter().map(|call| self.call(call)).collect());
-        twin.sequences.clone_from(sequences);
-        let masked_id = |id: &BlockId| Some((twin.block(*id).tool_call_id.clone()?, *id));
-        twin.tool_calls = Arc::new(tool_calls.values().filter_map(masked_id).collect());
-        twin.title = title
+        copy.calls = Arc::new(calls.iter().map(|call| self.call(call)).collect());
+        copy.sequences.clone_from(sequences);
+        let masked_id = |id: &BlockId| Some((copy.block(*id).tool_call_id.clone()?, *id));
+        copy.tool_calls = Arc::new(tool_calls.values().filter_map(masked_id).collect());
+        copy.title = title
             .as_deref()
             .map(|title| self.name(title, |_| "Session".into()));
-        twin.project = project
+        copy.project = project
             .as_deref()
             .map(|path| self.name(path, |stand_ins| stand_ins.folder(path)));
-        twin.recorded_windows = recorded_windows
+        copy.recorded_windows = recorded_windows
             .iter()
             .map(|(model, window)| (self.model(model), *window))
             .collect();
-        twin.lesson = lesson.as_ref().map(|lesson| self.lesson(lesson));
+        copy.lesson = lesson.as_ref().map(|lesson| self.lesson(lesson));
     }
 
     fn model(&mut self, model: &str) -> String {
@@ -209,7 +209,7 @@ impl Masker {
             file_access: file_access
                 .as_deref()
                 .map(|access| self.file_access(access)),
-            // Keys name files, and a twin is never simulated.
+            // Keys name files, and a masked copy is never simulated.
             keys: None,
             provenance: provenance.as_deref().map(|Provenance { source, owner }| {
                 Box::new(Provenance {

@@ -2,15 +2,15 @@ use std::sync::Arc;
 
 use super::fake_key;
 use crate::count::Family;
-use crate::mask::{Mask, Privacy, Twin};
+use crate::mask::{Mask, MaskedCopy, Privacy};
 use crate::model::{
     Block, BlockId, Call, Category, Content, FileAccess, Lesson, Role, Thread, Tokens,
 };
 
-fn twin_of(thread: &Thread, privacy: Privacy) -> Thread {
-    let mut twin = Twin::default();
-    twin.update(thread, &Mask::new(privacy, &[]));
-    twin.thread().clone()
+fn masked_copy_of(thread: &Thread, privacy: Privacy) -> Thread {
+    let mut copy = MaskedCopy::default();
+    copy.update(thread, &Mask::new(privacy, &[]));
+    copy.thread().clone()
 }
 
 fn thread_of(blocks: impl IntoIterator<Item = Block>) -> Thread {
@@ -66,12 +66,12 @@ fn planted(words: &str) -> Thread {
 #[test]
 fn no_planted_secret_is_left_anywhere() {
     let mut thread = planted(&format!("merger {} /home/nadia/x", fake_key("ghp_")));
-    let masked = format!("{:?}", twin_of(&thread, Privacy::Masked));
+    let masked = format!("{:?}", masked_copy_of(&thread, Privacy::Masked));
     assert!(masked.contains("merger [key] /home/[user]/x"));
     assert!(!masked.contains("Zq7X") && !masked.contains("nadia"));
 
-    // With nothing to hide, a twin lacks only a lesson's id and file.
-    let unmasked = twin_of(&thread, Privacy::Full);
+    // With nothing to hide, a masked copy lacks only a lesson's id and file.
+    let unmasked = masked_copy_of(&thread, Privacy::Full);
     let lesson = thread.lesson.as_mut().unwrap();
     (lesson.id, lesson.file) = Default::default();
     assert_eq!(unmasked, thread);
@@ -86,10 +86,10 @@ fn structure_leaves_no_word_and_the_same_calls() {
         "gpt-4o-merger",
     ] {
         let thread = planted(words);
-        let twin = twin_of(&thread, Privacy::Structure);
-        assert!(!format!("{twin:?}").contains("merger"), "{words}");
-        assert_eq!(twin.sequences(), thread.sequences());
-        assert_eq!(twin.blocks().len(), thread.blocks().len());
+        let copy = masked_copy_of(&thread, Privacy::Structure);
+        assert!(!format!("{copy:?}").contains("merger"), "{words}");
+        assert_eq!(copy.sequences(), thread.sequences());
+        assert_eq!(copy.blocks().len(), thread.blocks().len());
     }
 }
 
@@ -107,7 +107,7 @@ fn stand_ins_still_teach() {
             ..Block::new(Role::User, Category::ToolResults, "rate = 7")
         },
     ]);
-    let twin = twin_of(&thread, Privacy::Structure);
+    let copy = masked_copy_of(&thread, Privacy::Structure);
     let label = |block: &Block| {
         let words = [block.name.as_deref(), block.subject.as_deref()];
         words.into_iter().flatten().collect::<Vec<_>>().join(": ")
@@ -121,11 +121,11 @@ fn stand_ins_still_teach() {
         "Read: folder 1/file 1",
     ];
     assert_eq!(
-        twin.blocks().iter().map(label).collect::<Vec<_>>(),
+        copy.blocks().iter().map(label).collect::<Vec<_>>(),
         expected
     );
-    let id = twin.block(BlockId(5)).tool_call_id.as_ref().unwrap();
-    assert_eq!(twin.tool_call(id), Some(twin.block(BlockId(2))));
+    let id = copy.block(BlockId(5)).tool_call_id.as_ref().unwrap();
+    assert_eq!(copy.tool_call(id), Some(copy.block(BlockId(2))));
 }
 
 #[test]
@@ -135,8 +135,8 @@ fn images_go() {
         ..prompt("pixels")
     }]);
     for privacy in [Privacy::Masked, Privacy::Structure] {
-        let twin = twin_of(&thread, privacy);
-        assert_eq!(&*twin.blocks()[0].text, "");
+        let copy = masked_copy_of(&thread, privacy);
+        assert_eq!(&*copy.blocks()[0].text, "");
     }
 }
 
@@ -144,16 +144,19 @@ fn images_go() {
 fn an_update_masks_only_what_is_new_or_changed() {
     let mask = Mask::new(Privacy::Masked, &[]);
     let first = || prompt("nadia@example.org");
-    let mut twin = Twin::default();
-    twin.update(&thread_of([first(), prompt("old")]), &mask);
-    let masked_once = twin.thread().blocks()[0].text.clone();
+    let mut copy = MaskedCopy::default();
+    copy.update(&thread_of([first(), prompt("old")]), &mask);
+    let masked_once = copy.thread().blocks()[0].text.clone();
 
     let rewritten = thread_of([first(), prompt("new"), prompt("/home/nadia")]);
-    twin.keep_first(1);
-    twin.update(&rewritten, &mask);
-    assert!(Arc::ptr_eq(&masked_once, &twin.thread().blocks()[0].text));
-    assert_eq!(*twin.thread(), twin_of(&rewritten, Privacy::Masked));
+    copy.keep_first(1);
+    copy.update(&rewritten, &mask);
+    assert!(Arc::ptr_eq(&masked_once, &copy.thread().blocks()[0].text));
+    assert_eq!(*copy.thread(), masked_copy_of(&rewritten, Privacy::Masked));
 
-    twin.update(&rewritten, &Mask::new(Privacy::Structure, &[]));
-    assert_eq!(*twin.thread(), twin_of(&rewritten, Privacy::Structure));
+    copy.update(&rewritten, &Mask::new(Privacy::Structure, &[]));
+    assert_eq!(
+        *copy.thread(),
+        masked_copy_of(&rewritten, Privacy::Structure)
+    );
 }

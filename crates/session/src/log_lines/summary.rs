@@ -35,7 +35,7 @@ const TYPE_WORDS: &str = "agent ai api assistant attachment blob boundary call c
     tool turn usage user";
 
 #[derive(Default)]
-pub struct Gist {
+pub struct LineSummary {
     kind: String,
     /// The first fields. No value is cut short, since a secret's start alone may escape the mask.
     fields: String,
@@ -43,18 +43,18 @@ pub struct Gist {
     openings: HashSet<String>,
 }
 
-impl Gist {
+impl LineSummary {
     pub fn of(line: &[u8]) -> Self {
         let line = decode::without_byte_order_mark(line).trim_ascii();
-        let mut gist = Self::default();
+        let mut summary = Self::default();
         match parse_record(line) {
             Ok(record) => {
-                gist.kind = kind_of(&record);
-                gist.add("", &record);
+                summary.kind = kind_of(&record);
+                summary.add("", &record);
             }
-            Err(_) => gist.fields = before_logins(&String::from_utf8_lossy(line)).to_owned(),
+            Err(_) => summary.fields = before_logins(&String::from_utf8_lossy(line)).to_owned(),
         }
-        gist
+        summary
     }
 
     pub fn record(&self, mask: &Mask) -> MaskedText {

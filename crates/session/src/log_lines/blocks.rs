@@ -8,9 +8,9 @@ use ctxview_core::presence::Presence;
 use serde_json::Value;
 
 use super::LineReach;
-use super::gist::{Gist, opening};
+use super::summary::{LineSummary, opening};
 
-pub struct Sources<'a> {
+pub struct LineBlocks<'a> {
     thread: &'a Thread,
     call: usize,
     presence: &'a Presence,
@@ -28,7 +28,7 @@ pub fn every_block(thread: &Thread) -> impl Iterator<Item = (BlockId, &Block)> {
         .zip(thread.blocks().iter().chain(thread.unsent()))
 }
 
-impl<'a> Sources<'a> {
+impl<'a> LineBlocks<'a> {
     pub fn of(analysis: &'a Analysis, call: usize) -> Self {
         Self {
             thread: analysis.thread(),
@@ -57,7 +57,7 @@ impl<'a> Sources<'a> {
         self
     }
 
-    pub fn of_line(&self, number: u32, gist: &Gist) -> (Vec<BlockId>, LineReach) {
+    pub fn of_line(&self, number: u32, summary: &LineSummary) -> (Vec<BlockId>, LineReach) {
         let blocks = match self.by_line.get(&number) {
             Some(blocks) => blocks.clone(),
             None if self.others.contains(&number) => return (Vec::new(), LineReach::OtherThread),
@@ -65,7 +65,7 @@ impl<'a> Sources<'a> {
                 let quoted = self
                     .lineless
                     .iter()
-                    .filter(|(words, _)| gist.has_opening(words));
+                    .filter(|(words, _)| summary.has_opening(words));
                 quoted.map(|(_, id)| *id).collect()
             }
         };
