@@ -84,7 +84,7 @@ impl TokenPage {
                 .collect(),
             from,
             total: encoding.count(&text).0 as usize,
-            caveat: caveat(&calibration),
+            caveat: caveat(calibration),
         })
     }
 }
