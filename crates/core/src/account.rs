@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::count::{Counts, Family};
-use crate::model::{Block, BlockId, Call, Category, Role, Splice, Thread, Tokens};
+use crate::count::Counts;
+use crate::model::{Block, BlockId, Call, Category, Family, Role, Splice, Thread, Tokens};
 
 /// Our counts of one sequence.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -8,8 +8,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::count::claude_version;
-use crate::model::{Call, Tokens, Usage};
+use crate::model::{Call, Tokens, Usage, claude_version};
 use crate::model_table::{ModelTable, Price, spellings};
 
 /// The price lists to try, in order. With `litellm`, the library picks the provider by the model's

@@ -11,9 +11,9 @@ use std::collections::HashMap;
 use serde_json::json;
 
 use crate::Analysis;
-use crate::count::{Counts, Family};
+use crate::count::Counts;
 use crate::model::{
-    Block, BlockId, Call, Category, Compaction, FileAccess, Origin, Role, Thread, Tokens,
+    Block, BlockId, Call, Category, Compaction, Family, FileAccess, Origin, Role, Thread, Tokens,
 };
 use crate::model_table::ModelTable;
 

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use ctxview_core::count::Family;
 use ctxview_core::mask::Mask;
-use ctxview_core::model::Tokens;
+use ctxview_core::model::{Family, Tokens};
 use ctxview_core::version::refuse_newer;
 use ctxview_export::review::Words;
 use serde::{Deserialize, Serialize};

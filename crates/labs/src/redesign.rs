@@ -1,8 +1,8 @@
 //! The redesign lab: an instruction file's sections, each kept or moved, and the effect over a session.
 
 use ctxview_core::Analysis;
-use ctxview_core::count::{Family, count_text};
-use ctxview_core::model::{Block, BlockId, Category, Thread, Tokens};
+use ctxview_core::count::count_text;
+use ctxview_core::model::{Block, BlockId, Category, Family, Thread, Tokens};
 use ctxview_core::text::excerpt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

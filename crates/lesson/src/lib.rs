@@ -16,7 +16,7 @@ use ctxview_readers::Format;
 pub use captions::{analyses, filled_steps};
 pub use file::written_steps;
 pub use freeze::{Error, Frozen, LessonStart, Plan, freeze};
-pub use step::{Against, EvictionTab, Lens, LoopStage, Step, StepView, ViewState};
+pub use step::{Against, EvictionTab, Lens, LoopStage, MaskedStep, Step, StepView, ViewState};
 
 /// Every format that ctxview opens: lessons, and then the logs.
 pub static FORMATS: LazyLock<Vec<&Format>> =

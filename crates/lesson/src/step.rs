@@ -39,6 +39,20 @@ pub struct Step {
     pub notes: Option<String>,
 }
 
+/// A step whose words have passed a mask, which is the only kind that the screen accepts.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct MaskedStep(Step);
+
+impl MaskedStep {
+    pub fn of(step: &Step, mask: &Mask) -> Self {
+        Self(step.masked(mask))
+    }
+
+    pub fn state(&self) -> &ViewState {
+        &self.0.state
+    }
+}
+
 impl Step {
     /// What the step says, in the order in which the room gets it, and last the notes.
     pub fn texts(&self) -> impl Iterator<Item = &str> {

@@ -2,11 +2,12 @@
 
 use ctxview_core::Analysis;
 use ctxview_core::account::{Account, Growth, label_tokens};
-use ctxview_core::count::drops_earlier_thinking;
 use ctxview_core::limits::Limit;
 use ctxview_core::mask::MaskedText;
 use ctxview_core::masked_format;
-use ctxview_core::model::{BlockId, Call, CallKind, Category, Fidelity, Splice, Tokens};
+use ctxview_core::model::{
+    BlockId, Call, CallKind, Category, Fidelity, Splice, Tokens, drops_earlier_thinking,
+};
 use ctxview_core::text::join_with_and;
 use serde::Serialize;
 use ts_rs::TS;

@@ -145,8 +145,7 @@ impl SessionView {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use ctxview_core::count::Family;
-    use ctxview_core::model::{Block, Category, Role, Thread};
+    use ctxview_core::model::{Block, Category, Family, Role, Thread};
     use ctxview_core::model_table::ModelTable;
     use ctxview_core::sketch::Sketch;
 

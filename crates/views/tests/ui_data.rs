@@ -1,8 +1,7 @@
 //! Keeps the files in `ui/src/generated` equal to the Rust data. `UPDATE_TYPES=1 cargo test` rewrites them.
 
-use ctxview_core::count::Family;
 use ctxview_core::layout::{Layout, SpanKind};
-use ctxview_core::model::{Block, Call, Category, Missing, Role, Tokens, Usage};
+use ctxview_core::model::{Block, Call, Category, Family, Missing, Role, Tokens, Usage};
 use ctxview_core::sketch::Sketch;
 use ctxview_views::palette::Paint;
 use ctxview_views::{SessionView, Template};

@@ -2,7 +2,7 @@
   import { isDesktop, type Fidelity } from '../backend';
   import { Picker } from '../controls';
   import { count } from '../format';
-  import { offered } from '../sequence/entries';
+  import { keysOf } from '../lists';
   import { openView, type Needs } from '../session';
   import { LABS, type Tool } from '../tools';
   import type { AppState } from './app-state.svelte';
@@ -71,7 +71,7 @@
     <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
   {/if}
   <nav aria-label="Views">
-    {#each offered(VIEWS) as view (view)}
+    {#each keysOf(VIEWS) as view (view)}
       <button
         class="underlined-tab"
         data-view={view}

@@ -1,7 +1,6 @@
 // An exported page's address says what is on screen.
 import { TEMPLATES } from '../generated/templates';
 import { keysOf } from '../lists';
-import { offered } from '../sequence/entries';
 import { addressOf, isSamePlace, stateAt, TABS, type Viewer } from '../session';
 import { LENSES, PANELS, VIEWS } from './registry';
 
@@ -19,9 +18,9 @@ export function writeAddress(viewer: Viewer): () => void {
 export function showAddress(viewer: Viewer): void {
   const state = stateAt(location.hash.slice(1), {
     session: [null, ...viewer.session.latest.sessions.map(({ thread }) => thread)],
-    view: offered(VIEWS),
-    lens: offered(LENSES),
-    panel: offered(PANELS),
+    view: keysOf(VIEWS),
+    lens: keysOf(LENSES),
+    panel: keysOf(PANELS),
     template: keysOf(TEMPLATES),
     tab: TABS,
   });

@@ -2,7 +2,6 @@ import { askDesktop, isDesktop, type Panel } from '../backend';
 import { TEMPLATES } from '../generated/templates';
 import { ALL_LAYERS } from '../layout';
 import { cycled, keysOf } from '../lists';
-import { isOffered, offered } from '../sequence/entries';
 import { isMapFitted, layersShown, openView, TABS, type Viewer } from '../session';
 import type { AppState } from './app-state.svelte';
 import { LENSES, PANELS, VIEWS } from './registry';
@@ -66,7 +65,7 @@ const MOVING: Shortcut[] = [
   },
 ];
 
-const views = offered(VIEWS);
+const views = keysOf(VIEWS);
 const viewKeys = views.map((view) => VIEWS[view].key);
 const viewNames = views.map((view) => VIEWS[view].name).join(', ');
 
@@ -84,7 +83,7 @@ const LOOKING: Shortcut[] = [
     help: ['D', 'Next lens; with Shift, the previous'],
     run: ({ viewState }, key) => {
       openView(viewState, 'sequence');
-      viewState.lens = cycled(offered(LENSES), viewState.lens, directionOf(key));
+      viewState.lens = cycled(keysOf(LENSES), viewState.lens, directionOf(key));
     },
   },
   {
@@ -100,7 +99,7 @@ const LOOKING: Shortcut[] = [
     keys: ['w', 'shift+w'],
     help: ['W', 'Next panel; with Shift, the previous'],
     run: (viewer, key) =>
-      openPanel(viewer, cycled(offered(PANELS), viewer.viewState.panel, directionOf(key))),
+      openPanel(viewer, cycled(keysOf(PANELS), viewer.viewState.panel, directionOf(key))),
   },
   {
     keys: ['/'],
@@ -201,6 +200,10 @@ const PRESENTING: Shortcut[] = [
     },
   },
 ];
+
+function isOffered({ needsDesktop }: Shortcut): boolean {
+  return isDesktop || !needsDesktop;
+}
 
 export const SHORTCUTS: [title: string, Shortcut[]][] = [
   ['Moving', MOVING.filter(isOffered)],

@@ -760,6 +760,11 @@ export type MarkedPassage = { heading: string, pieces: Array<MarkedText>, };
 
 export type MarkedText = { text: string, mark: TextMark | null, };
 
+/**
+ * A step whose words have passed a mask, which is the only kind that the screen accepts.
+ */
+export type MaskedStep = Step;
+
 export type MeasuredFile = { path: string, category: Category, 
 /**
  * What every call carries of the file.
@@ -1383,7 +1388,7 @@ sessions: Array<LessonSession>,
 /**
  * Null unless it is a lesson.
  */
-steps: Array<Step> | null, session: SessionUpdate, };
+steps: Array<MaskedStep> | null, session: SessionUpdate, };
 
 /**
  * One whole prompt.

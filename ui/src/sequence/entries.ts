@@ -1,19 +1,14 @@
-// The types of the registry's entries, and which of them are offered.
+// The types of the registry's entries.
 import type { Component } from 'svelte';
 
-import { isDesktop, type Lens, type Panel } from '../backend';
+import type { Lens, Panel } from '../backend';
 import { keysOf } from '../lists';
 import type { Needs } from '../session';
 
 export type SequenceParts = Needs<'session' | 'viewState' | 'playhead' | 'selection'>;
 
-interface Named {
+export interface Entry<Props extends object> {
   name: string;
-  /** Set for what an exported page does not offer. */
-  needsDesktop?: true;
-}
-
-export interface Entry<Props extends object> extends Named {
   component: Component<Props>;
 }
 
@@ -32,15 +27,8 @@ interface PanelEntry extends Entry<SequenceParts & Needs<'frame'> & { narrow: tr
 export type Lenses = Record<Lens, LensEntry>;
 export type Panels = Record<Panel, PanelEntry>;
 
-export function isOffered({ needsDesktop }: { needsDesktop?: true }): boolean {
-  return isDesktop || !needsDesktop;
-}
-
-/** The keys of the entries that are offered, in the registry's order. */
-export function offered<Key extends string>(entries: Record<Key, Named>): Key[] {
-  return keysOf(entries).filter((key) => isOffered(entries[key]));
-}
-
-export function choicesOf<Key extends string>(entries: Record<Key, Named>): [Key, string][] {
-  return offered(entries).map((key) => [key, entries[key].name]);
+export function choicesOf<Key extends string>(
+  entries: Record<Key, { name: string }>,
+): [Key, string][] {
+  return keysOf(entries).map((key) => [key, entries[key].name]);
 }

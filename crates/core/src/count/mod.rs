@@ -11,8 +11,7 @@ use serde_json::Value;
 pub use calibration::Calibration;
 pub use tokenizer::{Encoding, Token};
 
-use crate::model::{Block, BlockId, Category, Content, Thread, Tokens};
-pub use crate::model::{Family, claude_version, drops_earlier_thinking};
+use crate::model::{Block, BlockId, Category, Content, Family, Thread, Tokens};
 
 /// Stands in for the tokenizer until a block is counted, and for a block whose text is sealed.
 const BYTES_PER_TOKEN: u64 = 4;

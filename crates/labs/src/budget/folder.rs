@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use ctxview_core::count::Family;
-use ctxview_core::model::{Category, Tokens};
+use ctxview_core::model::{Category, Family, Tokens};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

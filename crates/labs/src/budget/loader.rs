@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use ctxview_core::count::{Family, count_text};
-use ctxview_core::model::Category;
+use ctxview_core::count::count_text;
+use ctxview_core::model::{Category, Family};
 use walkdir::{DirEntry, WalkDir};
 
 use super::folder::MeasuredFile;

@@ -1,6 +1,6 @@
 //! Which files each harness loads, and when. `docs/labs.md` lists them.
 
-use ctxview_core::count::Family;
+use ctxview_core::model::Family;
 
 pub struct Rules {
     pub harness: &'static str,

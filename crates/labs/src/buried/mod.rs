@@ -4,7 +4,7 @@ mod variants;
 
 use std::collections::BTreeMap;
 
-use ctxview_core::count::Family;
+use ctxview_core::model::Family;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

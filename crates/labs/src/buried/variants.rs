@@ -1,8 +1,8 @@
 //! One rule at the start, the middle and the end of the same filler.
 
-use ctxview_core::count::{Family, count_text};
+use ctxview_core::count::count_text;
 use ctxview_core::mask::Mask;
-use ctxview_core::model::{Block, Category, Thread, Tokens};
+use ctxview_core::model::{Block, Category, Family, Thread, Tokens};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

@@ -4,9 +4,8 @@ mod lab;
 mod lesson;
 
 use ctxview_core::Analysis;
-use ctxview_core::count::Family;
 use ctxview_core::mask::{Mask, MaskedCopy};
-use ctxview_core::model::{Block, BlockId, Call, Category, Owner, Role, Thread, Tokens};
+use ctxview_core::model::{Block, BlockId, Call, Category, Family, Owner, Role, Thread, Tokens};
 use ctxview_views::{Tenant, label};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

@@ -5,9 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ctxview_core::Analysis;
-use ctxview_core::count::Family;
 use ctxview_core::mask::{Mask, MaskedCopy, Privacy};
-use ctxview_core::model::{BlockId, Keys, Thread};
+use ctxview_core::model::{BlockId, Family, Keys, Thread};
 use ctxview_core::model_table::ModelTable;
 use ctxview_evict::keys_of;
 use serde_json::Value;

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use ctxview_core::count::Family;
 use ctxview_core::model::{
-    Block, BlockId, Call, Category, Compaction, Content, Evidence, Fidelity, FileAccess, Lesson,
-    Origin, Provenance, Thread, Tokens, Usage,
+    Block, BlockId, Call, Category, Compaction, Content, Evidence, Family, Fidelity, FileAccess,
+    Lesson, Origin, Provenance, Thread, Tokens, Usage,
 };
 use ctxview_core::paths::short_path;
 use ctxview_readers::{as_text, tool_call};

@@ -2,7 +2,7 @@
 
 use ctxview_core::mask::{MaskedText, Privacy};
 use ctxview_core::model::{Problem, Thread};
-use ctxview_lesson::{Step, written_steps};
+use ctxview_lesson::{MaskedStep, written_steps};
 use ctxview_views::{SessionUpdate, SessionView};
 use serde::Serialize;
 use ts_rs::TS;
@@ -27,7 +27,7 @@ pub struct Update {
     /// A lesson's sessions, if it has several.
     pub sessions: Vec<LessonSession>,
     /// Null unless it is a lesson.
-    pub steps: Option<Vec<Step>>,
+    pub steps: Option<Vec<MaskedStep>>,
     pub session: SessionUpdate,
 }
 
@@ -99,7 +99,7 @@ impl Session {
                 written_steps(self.thread())
             }
         };
-        let steps = steps.iter().map(|step| step.masked(shown.mask()));
+        let steps = steps.iter().map(|step| MaskedStep::of(step, shown.mask()));
         let session = match std::mem::replace(&mut self.sent.pending, Pending::Nothing) {
             Pending::Changes => self.sent.view.catch_up(&shown, &problems),
             _ => self.sent.view.progress(&shown, &problems),

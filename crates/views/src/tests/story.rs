@@ -1,9 +1,8 @@
 //! Miniature threads with real words, for the tests that a sketch's bare sizes cannot serve.
 
 use ctxview_core::Analysis;
-use ctxview_core::count::Family;
 use ctxview_core::model::{
-    Block, BlockId, Call, Category, Compaction, FileAccess, Origin, Role, Thread,
+    Block, BlockId, Call, Category, Compaction, Family, FileAccess, Origin, Role, Thread,
 };
 use ctxview_core::model_table::ModelTable;
 use serde_json::{Value, json};

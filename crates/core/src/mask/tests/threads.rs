@@ -1,10 +1,9 @@
 use std::sync::Arc;
 
 use super::fake_key;
-use crate::count::Family;
 use crate::mask::{Mask, MaskedCopy, Privacy};
 use crate::model::{
-    Block, BlockId, Call, Category, Content, FileAccess, Lesson, Role, Thread, Tokens,
+    Block, BlockId, Call, Category, Content, Family, FileAccess, Lesson, Role, Thread, Tokens,
 };
 
 fn masked_copy_of(thread: &Thread, privacy: Privacy) -> Thread {
