@@ -59,7 +59,9 @@ test('starting afresh and removing a step are undone, even after a crash', async
   let app = await openTool(t, log.path, 'Make a lesson', home);
   await app.fill(TITLE, 'Pruning');
   await app.click('[data-test=add-step]:enabled');
-  await app.fill(CAPTION, 'Cut here.');
+  // The new step's caption takes what is typed, in place of its suggested text.
+  await app.press(...'Cut here.');
+  await app.holds(CAPTION, 'Cut here.');
   await app.click('.step .controls-row button:last-child');
   await app.shows('.step', []);
   await app.click('[data-test=bring-back]');

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { tick } from 'svelte';
+
   import type { Step, ViewState } from '../backend';
   import { moved } from '../lists';
   import type { Viewer } from '../session';
@@ -17,6 +19,7 @@
 
   let { viewer, steps = $bindable(), onremove }: Props = $props();
   let open = $state<number | null>(null);
+  const captions: HTMLTextAreaElement[] = $state([]);
   const { session, viewState, playhead, eviction } = $derived(viewer);
 
   /** A lesson that is made from a log holds that one thread, and no lesson holds another log. */
@@ -31,11 +34,15 @@
     return { ...viewer.snapshot(), budget, highlight: [] };
   }
 
-  function add(): void {
+  async function add(): Promise<void> {
     const caption = `Call ${viewState.call} sends {tokens} tokens.`;
     const at = open === null ? steps.length : open + 1;
     steps.splice(at, 0, { ...picture(), caption, detail: null, question: null, notes: null });
     open = at;
+    // The caption is what people type next, and elsewhere their letters would be shortcuts.
+    await tick();
+    captions[at]?.focus();
+    captions[at]?.select();
   }
 
   function show(step: Step, at: number): void {
@@ -67,6 +74,7 @@
         rows="2"
         aria-label="The caption"
         placeholder="The caption"
+        bind:this={captions[at]}
         bind:value={step.caption}></textarea>
       {#each WORDS as [field, label] (field)}
         <input
