@@ -106,7 +106,7 @@ test('a miss is described, and leads to its call and its block', async (t) => {
 test('the scorecard, the chart and a real compaction are shown', async (t) => {
   const app = await openEviction(t);
   await app.click('[data-panel=scorecard]');
-  await app.shows('.figures th', [
+  await app.shows('.numbers th', [
     'As it happened',
     'Keep everything',
     'Sliding window',
