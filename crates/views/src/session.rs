@@ -119,9 +119,10 @@ impl SessionView {
         let known = self.sources.len().min(accounts.len());
         let kept = (0..known).take_while(is_current).count();
         self.sources.truncate(kept);
-        // The form of a captured request is too large to keep twice.
+        // Counting will change every account, and a captured request's form is too large to copy.
+        let is_counted = analysis.counts().waiting(thread) == 0;
         let rest = thread.calls().iter().zip(accounts).skip(kept);
-        let rest = rest.take_while(|(call, _)| call.form.is_none());
+        let rest = rest.take_while(|(call, _)| is_counted && call.form.is_none());
         self.sources
             .extend(rest.map(|(call, account)| (call.clone(), account.clone())));
         let views = (kept..accounts.len()).map(|index| CallView::of(analysis, index));
