@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use ctxview_disk::{
-    ListingUpdate, Settings, WslSearch, absolute_ref, keep_listing, model_table, parse_ref,
-    share_of, usual_places,
+    ListingUpdate, Settings, WslSearch, absolute_ref, is_text, keep_listing, model_table,
+    parse_ref, share_of, usual_places,
 };
 use ctxview_lesson::bundled::{self, Course};
 use tauri::async_runtime::{JoinHandle, spawn, spawn_blocking};
@@ -76,7 +76,7 @@ pub fn open(app: &AppHandle, path: &str) {
         remember(app, &reference.path.components().collect::<PathBuf>());
         return events::send(app, AppEvent::Show { reference: None });
     }
-    if reference.path.is_file() {
+    if reference.path.is_file() && !is_text(&reference.path) {
         list(app, &reference.path);
     }
     let reference = Some(reference.to_string());

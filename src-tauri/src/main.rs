@@ -36,7 +36,7 @@ Examples:
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 struct Arguments {
-    /// A session file or FILE#ID to open, or a folder to watch
+    /// A session file, FILE#ID or a text to open, or a folder to watch
     path: Option<String>,
 }
 

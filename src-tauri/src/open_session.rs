@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use ctxview_core::mask::Privacy;
-use ctxview_disk::{Settings, Watch, model_table, open_log, parse_ref};
+use ctxview_disk::{Settings, Watch, model_table, open_log_or_text, parse_ref};
 use ctxview_session::{Failure, Request, Response, Session, Update};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::Channel;
@@ -134,7 +134,7 @@ pub async fn open_session(
     block_in_place(|| {
         let reference = parse_ref(&reference);
         let window = Settings::load().unwrap_or_default().window_of(&reference);
-        let log = open_log(&reference)?;
+        let log = open_log_or_text(&reference)?;
         let is_live = log.is_live();
         let watch = is_live.then(|| Watch::files(&log.files()));
         let shared = Arc::new(Shared {

@@ -8,7 +8,9 @@ use ctxview_core::number;
 use ctxview_disk::drafts::{self, DraftChange, StoredDraft};
 use ctxview_disk::saving;
 use ctxview_disk::user_folders::expand;
-use ctxview_disk::{Endpoint, Preference, Preferences, Settings, phrases};
+use ctxview_disk::{
+    Endpoint, Preference, Preferences, Settings, TextTokenizer, open_text, phrases,
+};
 use ctxview_evict::{Options, StrategyName};
 use ctxview_export::review::{ReviewPage, ReviewSummary};
 use ctxview_labs::class::Class;
@@ -45,6 +47,9 @@ ctxview_session::requests! {
     CloseSession {} -> () = open_session::close(app);
     NoteDrawn { revision: u32 } -> () = open_session::note_drawn(app, revision);
     DeclareWindow { window: Option<Tokens> } -> () = with(app, |it| declare_window(it, window))??;
+    /// Counts the open text again. `typed` replaces the typed text, and means nothing for a file.
+    CountText { typed: String, tokenizer: TextTokenizer } -> () =
+        with(app, |it| count_text(it, &typed, tokenizer))??;
     /// Gives the added phrases that the session does not hold.
     ChangePhrases { add: Vec<String>, remove: Vec<String> } -> Vec<String> =
         with(app, |it| phrases::change(it.log(), &add, &remove))??;
@@ -134,6 +139,15 @@ fn declare_window(session: &mut Session, window: Option<Tokens>) -> Result<(), F
     session.declare_window(window);
     let reference = session.log().reference();
     Ok(Settings::change(|it| it.declare_window(reference, window))?)
+}
+
+fn count_text(session: &mut Session, typed: &str, tokenizer: TextTokenizer) -> Result<(), Failure> {
+    // Another session may have been opened since the last key was pressed.
+    if session.log().is_text() {
+        let log = open_text(session.log().reference(), typed, tokenizer)?;
+        session.replace_log(log);
+    }
+    Ok(())
 }
 
 fn prepare_digest(

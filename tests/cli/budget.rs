@@ -137,7 +137,7 @@ fn a_bad_policy_or_folder_is_named_with_its_remedy() {
         (
             ". --policy typo.json",
             1,
-            "`instruction` is no tenant; use one of system",
+            "`instruction` is no category; use one of system",
         ),
         (". --policy newer.json", 1, "update ctxview"),
         (". --policy minus.json", 1, "limits.instructions"),

@@ -2,6 +2,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use ctxview_core::count::Encoding;
 use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 
@@ -206,6 +207,34 @@ fn a_page_has_no_notes_and_a_lesson_keeps_them() {
     }
     let copy = export(&home, "log.jsonl --format lesson");
     assert!(copy.contains(PROSE) && copy.contains("It sends {tokens}."));
+}
+
+#[test]
+fn a_page_holds_the_tokens_of_the_texts_that_it_holds() {
+    let text = "Green 🍵 for quince?";
+    let home = Home::with(json!({
+        "ctxview_lesson": 2, "title": "Tea", "model": "gpt-4o",
+        "blocks": [{"id": "ask", "role": "user", "category": "user", "text": text}],
+        "calls": [{"add": ["ask"]}],
+    }));
+    for (arguments, shown) in [
+        ("--text full", text),
+        ("--text full --mask quince", "Green 🍵 for [hidden]?"),
+        ("--text none", ""),
+    ] {
+        let page = export(&home, &format!("log.jsonl --format html {arguments}"));
+        let first_session = |before: &str| {
+            let json = page.split_once(before).unwrap().1;
+            let mut values = serde_json::Deserializer::from_str(json).into_iter::<Value>();
+            values.next().unwrap().unwrap()[0].take()
+        };
+        let content = first_session("id=\"page-content\" type=\"application/json\">");
+        assert_eq!(content["details"][0]["text"], shown);
+        let tokens = &first_session("</html>\n")["tokens"][0];
+        let ids: Vec<_> = Encoding::O200k.tokens(shown).map(|it| it.id).collect();
+        assert_eq!(tokens["ids"], json!(ids));
+        assert_eq!(tokens["remainder"] == "masked text", shown != text);
+    }
 }
 
 #[test]

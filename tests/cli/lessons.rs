@@ -48,7 +48,7 @@ fn stored_counts_replace_ours() {
 #[test]
 fn a_damaged_or_newer_lesson_says_what_is_wrong() {
     let faults = [
-        ("/ctxview_lesson", json!(2), "install a newer ctxview"),
+        ("/ctxview_lesson", json!(3), "install a newer ctxview"),
         ("/blocks/1/category", json!("gossip"), "blocks[1].category"),
         (
             "/blocks/1/id",
@@ -185,7 +185,8 @@ fn eviction_placeholders_are_the_simulators() {
 #[test]
 fn a_step_keeps_all_its_fields() {
     let mut step = json!({
-        "session": "child", "call": 1, "view": "compare", "lens": "layers", "layer": 2,
+        "session": "child", "call": 1, "view": "compare", "zoom": "tokens", "span": 500,
+        "place": {"block": "task", "token": 3}, "beat": "arrived", "filter": "tool_use",
         "template": "chatml", "panel": "loop", "loop": "permit", "find": ["task"], "budget": 900,
         "tab": "chart", "against": {"session": "main", "call": 4},
         "highlight": ["task"], "select": "head",
@@ -199,6 +200,7 @@ fn a_step_keeps_all_its_fields() {
 
     let result = filled(step.clone());
     step["against"]["session"] = Value::Null;
+    step["place"]["block"] = json!("b9");
     (step["highlight"], step["select"]) = (json!(["b9"]), json!("b1"));
     (step["caption"], step["detail"]) = (json!("1,200"), json!("2"));
     (step["question"], step["notes"]) = (json!("≈7?"), json!("2"));
@@ -257,6 +259,17 @@ fn a_damaged_step_is_refused_with_its_place_and_the_remedy() {
             "step 1 compares with nothing; give",
         ),
         (json!({"select": "x"}), "step 1 names `x`"),
+        (json!({"zoom": "near"}), "steps[0].zoom: unknown variant"),
+        (json!({"beat": "late"}), "expected one of `leaving`"),
+        (json!({"filter": "chat"}), "expected one of `all`"),
+        (json!({"panel": "pie"}), "expected one of `categories`"),
+        (json!({"span": 0}), "a span of 0; give 1 or more"),
+        (json!({"span": -1}), "steps[0].span: invalid value"),
+        (json!({"place": "x"}), "the place of step 1 names `x`"),
+        (json!({"place": "task"}), "a block of another session"),
+        (json!({"place": 40}), "place: expected a block's id, or"),
+        (json!({"place": {"at": 4}}), "expected a block's id, or"),
+        (json!({"place": {"token": -4}}), "a whole number as `token`"),
         (json!({"layer": 5}), "give one from 1 to 4"),
         (json!({"find": ["a", "b", "c", "d"]}), "keep 3 at most"),
         (

@@ -24,7 +24,8 @@ async function audit() {
     ...serious.flatMap(({ id, nodes }) =>
       nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
     ),
-    ...[...document.querySelectorAll('canvas')]
+    // The miniature only repeats the picture beside it.
+    ...[...document.querySelectorAll('canvas:not(.miniature *)')]
       .filter((canvas) => !hasTable(canvas))
       .map(() => 'a canvas has no table'),
   ];
@@ -43,14 +44,14 @@ async function check(app, ...keys) {
   assert.deepEqual(await app.run(audit), [], `after ${keys}`);
 }
 
-test('axe finds no serious fault in any view, lens or panel', async (t) => {
+test('axe finds no serious fault in any view, zoom, filter or panel', async (t) => {
   const app = await launch(t, 'light');
   await app.click('.lesson');
   await app.rests();
   await app.press(...'jjjjjjjj');
   const tour = await planTour(app);
   await tour(async (place) => assert.deepEqual(await app.run(audit), [], place));
-  for (const key of [KEY.down, 't', KEY.escape, '?']) await check(app, key);
+  for (const key of [KEY.down, 'e', 's', KEY.escape, '?']) await check(app, key);
 });
 
 for (const theme of ['light', 'dark', 'contrast']) {
@@ -61,6 +62,7 @@ for (const theme of ['light', 'dark', 'contrast']) {
     await app.click('.lesson');
     await app.rests();
     await check(app, ...'jj', KEY.down);
+    for (const key of 'zzaz') await check(app, key);
     await check(app, KEY.f5);
     await check(app, KEY.pageDown);
     await check(app, 'e');
@@ -86,18 +88,21 @@ test('theme and text size are chosen by keyboard and remembered, and 200% loses 
   app = await App.launch(t, { home, path: LESSON });
   await app.rests('[data-theme=dark]');
   assert.ok(Math.abs((await textSize(app)) - 2 * usual) < 0.1);
-  for (const key of 'secg') {
+  for (const key of 'szzaecg') {
     await app.press(key);
     await app.rests();
     const sideways = () => document.querySelector('.page').scrollWidth - innerWidth;
-    assert.ok((await app.run(sideways)) <= 0, `view ${key} is too wide`);
+    assert.ok((await app.run(sideways)) <= 0, `the screen is too wide after ${key}`);
   }
 });
 
-test('with reduced motion a step is not animated', async (t) => {
+test('with reduced motion neither a step nor a zoom is animated', async (t) => {
   const app = await App.launch(t, { path: LESSON, home: homeWith({ reduced_motion: true }) });
   await app.rests();
   await app.press('j');
-  await app.shows('[data-test=counter]', 'Call 2 of 12');
+  await app.shows('[data-test=counter]', /^Call 2 of/);
   assert.deepEqual(await app.texts('[data-moving=true]'), []);
+  await app.press('+');
+  assert.deepEqual(await app.texts('[data-moving=true]'), []);
+  await app.find('.miniature');
 });

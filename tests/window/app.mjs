@@ -15,7 +15,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { inspect, isDeepStrictEqual } from 'node:util';
 
-import { By, Key } from 'selenium-webdriver';
+import { By, Key, Origin } from 'selenium-webdriver';
 
 import { PATIENCE, startDriver } from './driver.mjs';
 
@@ -68,9 +68,23 @@ export function homeWith(preferences) {
 /** Runs the command line in `folder`, which is its home too, and gives its JSON. */
 export function ctxview(folder, ...words) {
   return JSON.parse(
-    execFileSync(COMMAND_LINE, [...words, '--json'], { cwd: folder, env: { HOME: folder } }),
+    execFileSync(COMMAND_LINE, [...words, '--json'], {
+      cwd: folder,
+      env: { HOME: folder },
+      maxBuffer: Infinity,
+    }),
   );
 }
+
+/** Exports a page, and gives its path. */
+export function pageOf(reference, ...options) {
+  const folder = scratch();
+  ctxview(folder, 'export', reference, '--format', 'html', '-o', 'page.html', ...options);
+  return join(folder, 'page.html');
+}
+
+/** A number as the screen writes it. */
+export const integer = (number) => number.toLocaleString('en-US');
 
 export class App {
   constructor({ driver, quit }) {
@@ -97,8 +111,15 @@ export class App {
     return app;
   }
 
-  /** Starts headless Chromium, which can look up no host. */
-  static async inBrowser(test, file) {
+  /** Starts the app with reduced motion, and waits until its session is drawn. */
+  static async open(test, path, size) {
+    const app = await App.launch(test, { path, size, home: homeWith({ reduced_motion: true }) });
+    await app.rests();
+    return app;
+  }
+
+  /** Starts headless Chromium, which can look up no host. `options` are Chromium's own. */
+  static async inBrowser(test, file, options = {}) {
     const args = [
       '--headless',
       '--disable-gpu',
@@ -112,7 +133,7 @@ export class App {
     ];
     const env = { PATH: process.env.PATH, HOME: scratch() };
     const capabilities = {
-      'goog:chromeOptions': { args },
+      'goog:chromeOptions': { args, ...options },
       'goog:loggingPrefs': { performance: 'ALL', browser: 'ALL' },
     };
     const app = new App(await startDriver(test, 'chromedriver', env, capabilities));
@@ -229,6 +250,35 @@ export class App {
     return { x: Math.round(x + share * width), y: Math.round(y + height / 2), duration: 0 };
   }
 
+  /** Clicks once or more at a point of the page. */
+  async clickAt({ x, y }, times = 1) {
+    const actions = this.driver.actions().move({ x, y, duration: 0 });
+    for (let click = 0; click < times; click++) actions.press().release();
+    await actions.perform();
+  }
+
+  /** Turns the wheel with the pointer at a point of the page. Up is negative. */
+  async wheel({ x, y }, pixels) {
+    await this.driver.actions().move({ x, y, duration: 0 }).perform();
+    await this.driver.actions().scroll(x, y, 0, pixels, Origin.VIEWPORT, 0).perform();
+  }
+
+  /** The zoom that is on screen. */
+  zoom() {
+    return this.run(() => document.querySelector('.picture')?.dataset.zoom);
+  }
+
+  /** Goes to a zoom by keyboard, which works while presenting too. */
+  async zoomTo(zoom) {
+    const approach = async () => {
+      await this.rests();
+      const shown = await this.zoom();
+      if (shown !== zoom) await this.press({ blocks: 'a', tokens: 't' }[zoom] ?? 'z');
+      return shown;
+    };
+    await this.until(approach, zoom);
+  }
+
   /** Presses each key in turn. An array is a chord. */
   async press(...keys) {
     const actions = this.driver.actions();
@@ -278,9 +328,9 @@ export class App {
   async rests(selector = '.screen') {
     const isAtRest = async (selector) => {
       await new Promise(requestAnimationFrame);
-      return [selector, '[data-moving=false][data-busy=false]'].every((each) =>
-        document.querySelector(each),
-      );
+      const needed = [selector, '[data-moving=false][data-busy=false]'];
+      const hasFonts = document.fonts.status === 'loaded';
+      return hasFonts && needed.every((each) => document.querySelector(each));
     };
     await this.until(() => this.run(isAtRest, selector), true);
   }

@@ -27,7 +27,7 @@ test('a typed phrase is looked for in a real session, at each call', async (t) =
   await app.press(...'in march', KEY.enter);
   await app.shows('.answer strong', '● Present');
   await app.shows('mark', 'in March');
-  await app.shows('.row[data-lit=true] .label', 'CLAUDE.md');
+  await app.shows('.label.lit strong', 'CLAUDE.md');
   await app.press(KEY.home);
   await app.shows('.answer strong', '○ Not sent yet');
   await app.press('/');
@@ -49,9 +49,9 @@ test('versions, tools and sizes are shown for a real session', async (t) => {
   );
 });
 
-test('the log lens follows the file, and flags a call without a result', async (t) => {
+test('the log panel follows the file, and flags a call without a result', async (t) => {
   const { app, log } = await openOrchard(t);
-  await app.choose('Lens', 'Beside the log');
+  await app.choose('Panel', 'The log’s lines');
   await app.shows('[data-reach=reply] strong', '6');
   log.write('{"type": "queue-operation"}\n');
   await app.shows('[data-reach=never] strong', '7');

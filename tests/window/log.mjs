@@ -5,6 +5,7 @@ import { dirname } from 'node:path';
 export class Log {
   #rows = 0;
   #tokens = 3000;
+  model = 'claude-haiku-4-5';
 
   constructor(path, fields = {}) {
     this.path = path;
@@ -28,7 +29,7 @@ export class Log {
     const usage = { input_tokens: (this.#tokens += 1000) };
     return this.line('assistant', {
       id: `msg-${this.#rows}`,
-      model: 'claude-haiku-4-5',
+      model: this.model,
       content,
       usage,
     });
@@ -56,4 +57,24 @@ export class Log {
     const content = [{ type: 'tool_result', tool_use_id: id, content: text }];
     return this.write(this.line('user', { role: 'user', content }));
   }
+}
+
+/** Lines of about ten tokens, of which no two in a session are the same. */
+export function numberedLines(name, lines) {
+  const line = (_, at) => `Tree ${at + 1} of ${name} bears fruit.`;
+  return Array.from({ length: lines }, line).join('\n');
+}
+
+/** A session whose calls grow by about as much as the log reports, with blocks of very mixed sizes. */
+export function longLog(path, prompts) {
+  const log = new Log(path);
+  for (let prompt = 1; prompt <= prompts; prompt++) {
+    log.prompt(`Survey field ${prompt}`);
+    [1, 20, 2, 290, 70].forEach((lines, at) => {
+      const name = `row-${prompt}-${at + 1}`;
+      log.read(`/lab/orchard/${name}.txt`, numberedLines(name, lines));
+    });
+    log.answer(`Field ${prompt} is surveyed.`);
+  }
+  return log;
 }

@@ -1,9 +1,8 @@
 // WebKitGTK has no reload keys, so these tests check that the page cancels what WebView2 would act on.
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { App, ctxview, KEY, scratch } from './app.mjs';
+import { App, KEY, pageOf } from './app.mjs';
 
 const NAVIGATION = ['Ctrl+R', 'Alt+Left', 'back button', 'context menu'];
 
@@ -51,7 +50,7 @@ test('text fields and selected text keep their menu, and copy and paste work', a
   assert.equal(await app.run(opensMenu, counter), true);
   assert.equal(await app.run(opensMenu, '.caption p'), false);
 
-  await app.press('/');
+  await app.press([KEY.control, 'f']);
   await app.find('input:focus');
   assert.equal(await app.run(opensMenu, 'input:focus'), true);
   await app.press('a', 'b', ...[...'acvv'].map((letter) => [KEY.control, letter]));
@@ -59,9 +58,7 @@ test('text fields and selected text keep their menu, and copy and paste work', a
 });
 
 test('an exported page leaves the browser its keys and its menu', async (t) => {
-  const folder = scratch();
-  ctxview(folder, 'export', 'lesson:fix-the-bug', '--format', 'html', '-o', 'page.html');
-  const page = await App.inBrowser(t, join(folder, 'page.html'));
+  const page = await App.inBrowser(t, pageOf('lesson:fix-the-bug'));
   await page.rests('[data-beat]');
   assert.deepEqual(await page.run(cancelledEvents), []);
 });

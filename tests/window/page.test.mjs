@@ -1,20 +1,19 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { App, ctxview, homeWith, KEY, scratch } from './app.mjs';
+import { App, homeWith, KEY, pageOf, scratch } from './app.mjs';
+import { LESSONS } from './lessons.mjs';
 import { Log } from './log.mjs';
+import { planTour } from './tour.mjs';
 
-const LESSONS = readdirSync(new URL('../../captures/', import.meta.url)).map(
-  (file) => `lesson:${basename(file, '.json')}`,
-);
-
-function pageOf(reference, ...options) {
-  const folder = scratch();
-  ctxview(folder, 'export', reference, '--format', 'html', '-o', 'page.html', ...options);
-  return join(folder, 'page.html');
-}
+/** The parts of the screen whose words do not depend on its size. */
+const COMPARED = [
+  '.caption p, .trouble, [data-test=counter], [data-test=budget], [data-test=total]',
+  '[data-test=status], .passage, .whole table, [role=row], .answer, .head p, aside dd',
+  'article header',
+].join();
 
 async function assertOfflineAndFaultless(page) {
   const logs = page.driver.manage().logs();
@@ -31,7 +30,7 @@ async function assertOfflineAndFaultless(page) {
   assert.deepEqual(await logs.get('browser'), []);
 }
 
-/** The words and numbers of each step, rows that depend on the screen's size aside. */
+/** The zoom, words and numbers of each step. */
 async function walk(app) {
   const steps = [];
   await app.rests('[data-beat]');
@@ -40,11 +39,7 @@ async function walk(app) {
   );
   for (let beat = 1; beat <= beats; beat++) {
     await app.rests(`[data-beat="${beat}/${beats}"]`);
-    steps.push(
-      await app.texts(
-        '.caption p, .trouble, [data-test=counter], [data-test=budget], [role=row], .answer, .head p, aside dd, article header',
-      ),
-    );
+    steps.push([await app.zoom(), ...(await app.texts(COMPARED))]);
     await app.press(KEY.pageDown);
   }
   return steps;
@@ -53,7 +48,7 @@ async function walk(app) {
 test('each lesson’s page is stepped through offline, and shows what the app does', async (t) => {
   const page = await App.inBrowser(t);
   const app = await App.launch(t, { home: homeWith({ reduced_motion: true }) });
-  for (const lesson of LESSONS) {
+  for (const lesson of LESSONS.map((name) => `lesson:${name}`)) {
     await t.test(lesson, async (t) => {
       await page.load(pageOf(lesson));
       await app.click(`[data-ref="${lesson}"]`);
@@ -65,6 +60,22 @@ test('each lesson’s page is stepped through offline, and shows what the app do
   }
 });
 
+test('every view, zoom, filter and panel of a page shows what the app does', async (t) => {
+  const lesson = 'lesson:fix-the-bug';
+  const [page, app] = [await App.inBrowser(t, pageOf(lesson)), await App.open(t, lesson)];
+  const visit = async (screen) => {
+    const seen = [];
+    await screen.rests();
+    await screen.press(...'jjjjjjjj');
+    const tour = await planTour(screen);
+    await tour(async (place) => seen.push([place, ...(await screen.texts(COMPARED))]));
+    return seen;
+  };
+  const [inPage, inApp] = await Promise.all([visit(page), visit(app)]);
+  await assertOfflineAndFaultless(page);
+  assert.deepEqual(inPage, inApp);
+});
+
 test('a page of a real log shows hostile text as text, and evicts at each of its budgets', async (t) => {
   const hostile = '</script><!--<script><img src=x onerror="document.title=1">';
   const log = new Log(join(scratch(), 'main.jsonl')).prompt(hostile);
@@ -73,10 +84,14 @@ test('a page of a real log shows hostile text as text, and evicts at each of its
   const page = await App.inBrowser(t, pageOf(log.path, '--text', 'masked'));
   await page.restsAt(1, 4);
   await page.press(KEY.down);
+  await page.zoomTo('text');
+  await page.shows('.passage.selected .letters', hostile);
+  await page.zoomTo('tokens');
+  await page.press('e');
   await page.shows('aside pre', hostile);
   assert.deepEqual(await page.run(() => [document.title, document.images.length]), [hostile, 0]);
 
-  await page.press(KEY.end, 'e');
+  await page.press(KEY.end);
   const budgets = new Set();
   for (const key of [...'['.repeat(14), ...']'.repeat(14)]) {
     await page.rests('[data-test=budget]');

@@ -1,41 +1,56 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { App, homeWith, KEY, scratch } from './app.mjs';
+import { LESSONS, lessonFile, stepsOf } from './lessons.mjs';
 import { Log } from './log.mjs';
-import { faultsOfPicture, fingerprint } from './room.mjs';
+import { marksInView } from './picture.mjs';
+import { faultsOfLabels, faultsOfPicture, fingerprint } from './room.mjs';
 
-const CAPTURES = new URL('../../captures/', import.meta.url);
-const LESSONS = readdirSync(CAPTURES).map((file) => {
-  const { steps } = JSON.parse(readFileSync(new URL(file, CAPTURES)));
-  const presses = steps.length + steps.filter((step) => step.question).length;
-  return { name: file.replace('.json', ''), presses };
-});
 const ROOMS = [
   { size: [1024, 768], leastText: 20 },
   { size: [1920, 1080], leastText: 28 },
 ];
 
+/** The step that each press of a clicker shows, or null for a question. */
+const slidesOf = (name) =>
+  lessonFile(name).steps.flatMap((step) => (step.question ? [null, step] : [step]));
+
+/** A step that points at something must have that in view. */
+async function faultsOfStep(app, step) {
+  const points = step?.highlight?.length > 0 || step?.select;
+  if (!points || !(await app.zoom())) return [];
+  const { lit, selected } = await app.run(marksInView);
+  return lit.length + selected.length > 0 ? [] : ['nothing that the step marks is in view'];
+}
+
 for (const { size, leastText } of ROOMS) {
   test(`a clicker walks every lesson at ${size.join('×')}`, async (t) => {
     const app = await App.launch(t, { home: homeWith({ reduced_motion: true }), size });
-    for (const { name, presses } of LESSONS) {
+    for (const name of LESSONS) {
       await t.test(name, async (t) => {
         await app.click(`[data-ref="lesson:${name}"]`);
         t.after(() => app.press(KEY.escape, KEY.backspace));
         await app.rests();
         await app.present(size);
 
-        const seen = [];
+        const slides = slidesOf(name);
+        const [presses, seen, faults] = [slides.length, [], []];
         for (let beat = 1; beat <= presses; beat++) {
           await app.rests(`[data-beat="${beat}/${presses}"]`);
-          assert.deepEqual(await app.run(faultsOfPicture, leastText), [], `press ${beat}`);
+          const found = [
+            ...(await app.run(faultsOfPicture, leastText)),
+            ...(await app.run(faultsOfLabels)),
+            ...(await faultsOfStep(app, slides[beat - 1])),
+          ];
+          faults.push(...found.map((fault) => `press ${beat}: ${fault}`));
           seen[beat] = await app.run(fingerprint);
           assert.notDeepEqual(seen[beat], seen[beat - 1], `press ${beat} changes nothing`);
           await app.press(KEY.pageDown);
         }
+        assert.deepEqual(faults, []);
         for (let beat = presses; beat >= 1; beat--) {
           await app.rests(`[data-beat="${beat}/${presses}"]`);
           assert.deepEqual(await app.run(fingerprint), seen[beat], `back at press ${beat}`);
@@ -70,12 +85,12 @@ test('quick presses are one step each, whatever has the focus, and B blanks the 
 });
 
 test('the notes window shows the notes and the next step, and passes the clicker on', async (t) => {
-  const { steps } = JSON.parse(readFileSync(new URL('fix-the-bug.json', CAPTURES)));
+  const steps = stepsOf('fix-the-bug');
   const app = await App.launch(t, { path: 'lesson:fix-the-bug' });
   await app.rests();
   await app.press('n');
   await app.inNotes(async () => {
-    await app.shows('[data-test=notes]', new RegExp(`^${steps[0].notes.slice(0, 12)}`));
+    await app.shows('[data-test=notes]', steps[0].notes);
     await app.shows('[data-test=next]', steps[1].caption);
     await app.press(KEY.pageDown);
     await app.shows('h1', steps[1].caption);
@@ -96,6 +111,7 @@ test('presenting survives a change of resolution, and fits half a screen', async
     await app.resize(...size);
     await app.rests('.presenting [data-beat^="4/"]');
     assert.deepEqual(await app.run(faultsOfPicture, 20), [], size.join('×'));
+    assert.deepEqual(await app.run(faultsOfLabels), [], size.join('×'));
   }
 });
 
@@ -121,7 +137,7 @@ test('a real session is presented call by call, and a newer session does not tak
 });
 
 test('a damaged or newer lesson gets a message that says what to do', async (t) => {
-  const lesson = JSON.parse(readFileSync(new URL('memory.json', CAPTURES)));
+  const lesson = lessonFile('memory');
   const text = JSON.stringify(lesson, null, 2);
   const files = [
     [JSON.stringify({ ...lesson, ctxview_lesson: 99 }), /newer ctxview/],

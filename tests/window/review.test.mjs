@@ -72,6 +72,9 @@ test('a suspect is masked at one click, in every export, the presenter and the h
   await app.present([1280, 800]);
   await app.press('r');
   await app.rests('[data-privacy=masked]');
+  await app.zoomTo('text');
+  await app.shows('.letters', /Ask \[hidden] about the quince/);
+  await app.zoomTo('blocks');
   await app.shows('.row .label', /Ask \[hidden] about the quince/);
 });
 
@@ -98,9 +101,12 @@ test('a secret that a live session gives away later is hidden in the earlier blo
   const { app, log } = await launch(t);
   await app.present([1280, 800]);
   await app.press('r');
-  await app.shows('.row .label', /about the quince/);
+  await app.zoomTo('text');
+  await app.shows('.letters', /about the quince/);
   log.prompt('WIFI_PASSWORD=quince').answer('Noted.');
   await app.restsAt(3, 3);
+  await app.shows('.letters', /about the \[secret]/);
+  await app.zoomTo('blocks');
   await app.shows('.row .label', /about the \[secret]/);
 });
 

@@ -57,7 +57,7 @@ function recordPage() {
   new MutationObserver(note).observe(document.body, everything);
 }
 
-/** The words of every view, lens and panel, and of every block as text and as tokens. */
+/** The words of every view, zoom, filter and panel, and of every block as text and as tokens. */
 async function wordsOfTour(app, tour) {
   const look = async (...keys) => {
     await app.press(...keys);
@@ -66,10 +66,12 @@ async function wordsOfTour(app, tour) {
   await look('/');
   await look(...'ant-api', KEY.enter);
   await app.shows('.answer strong', /Present/);
+  await app.zoomTo('text');
   for (let block = 0; block < 9; block++) await look(KEY.down);
-  await look('t');
+  await app.zoomTo('tokens');
   for (let block = 0; block < 9; block++) await look(KEY.up);
-  await look('t', 'e', ...'[['.repeat(10));
+  await look('e', ...'[['.repeat(10));
+  for (let block = 0; block < 9; block++) await look(KEY.down);
   await tour();
   await look('c');
   await app.shows('.head p', /call \d of [56],.*call 3 of 3$/);
@@ -79,11 +81,13 @@ async function wordsOfTour(app, tour) {
   return pages.join('\n');
 }
 
-/** The token view puts each token's id between the pieces of a word. */
 function assertLacks(pages, word) {
-  const pattern = new RegExp(`.{0,80}${[...word].join('\\d*')}.{0,40}`, 'i');
-  assert.equal(pattern.exec(pages)?.[0], undefined);
+  const at = pages.search(new RegExp(word, 'i'));
+  assert.equal(at, -1, pages.slice(Math.max(0, at - 80), at + 40));
 }
+
+/** Chips cut a word into pieces, which only the text has side by side. */
+const readPage = () => document.body.innerHTML + document.body.textContent;
 
 test('planted secrets never reach the page, prose only on request, and counts stay', async (t) => {
   const folder = join(scratch(), MARK);
@@ -92,13 +96,14 @@ test('planted secrets never reach the page, prose only on request, and counts st
   const app = await App.launch(t, { path: folder, home: homeWith({ reduced_motion: true }) });
   await app.click('.session[title$="main.jsonl"]');
   await app.restsAt(5, 5);
-  await app.rests();
+  await app.zoomTo('blocks');
   await app.shows('.row .label', new RegExp(MARK));
   const tour = await planTour(app);
   await app.press('c');
   await app.choose('The other session', `Ask ${MARK}3@example.org for ${OTHER_PROSE}`);
   await app.shows('.head h2', new RegExp(OTHER_PROSE));
-  await app.press('s', 'a');
+  await app.zoomTo('blocks');
+  await app.press('a');
   await app.rests('.row .tokens');
   const counts = await app.texts('.row .tokens');
   await app.run(recordPage);
@@ -123,10 +128,10 @@ test('planted secrets never reach the page, prose only on request, and counts st
   await app.press('n');
   await app.inNotes(async () => {
     await app.shows('h1', /tokens are new/);
-    assertLacks(await app.run(() => document.body.innerHTML), MARK);
+    assertLacks(await app.run(readPage), MARK);
   });
 
   await app.press(KEY.escape);
   await app.rests('[data-privacy=masked] header h1');
-  await tour(async () => assertLacks(await app.run(() => document.body.innerHTML), MARK));
+  await tour(async () => assertLacks(await app.run(readPage), MARK));
 });

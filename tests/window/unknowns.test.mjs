@@ -10,7 +10,7 @@ test('the hatched part says what it holds and how to see it', async (t) => {
   const log = new Log(join(scratch(), 'main.jsonl')).prompt('Count the trees').answer('Twelve.');
   const app = await App.launch(t, { path: log.path });
   await app.rests();
-  await app.click('.row.unlogged');
+  await app.click('[data-label=unlogged]');
   await app.shows('[data-test=unlogged] strong', /^the system prompt, tool definitions/);
   await app.shows('[data-test=unlogged] p:last-child', /OTEL_LOG_RAW_API_BODIES/);
   await app.press(KEY.escape);

@@ -70,10 +70,16 @@ test('an appended call arrives; stepping back pauses following, and L returns', 
   const app = await App.launch(t, { path: folder });
   await app.click('.session');
   await app.restsAt(2, 2);
+  await app.zoomTo('blocks');
   await app.shows(LABELS, ['Not in this log', '“Count the trees”', 'Read trees.py', 'trees.py']);
 
   log.prompt('And the pears?');
   await app.shows('.unsent .label', '“And the pears?”');
+  await app.zoomTo('whole');
+  await app.shows('.label.unsent .tag', 'not yet sent');
+  await app.zoomTo('text');
+  await app.shows('.passage.unsent .letters', 'And the pears?');
+  await app.zoomTo('blocks');
   const reply = log.replyLine([{ type: 'text', text: 'Five.' }]);
   log.write(reply.slice(0, 40));
   await sleep(300);
@@ -102,6 +108,7 @@ test('after a burst of writes the screen shows the last call', async (t) => {
     await sleep(2);
   }
   await app.restsAt(500, 500);
+  await app.zoomTo('blocks');
   await app.shows('.fresh .label', ['“Answer 499”', '“Question 500”']);
   await app.shows('[data-test=live]', 'Live');
 });
@@ -111,6 +118,7 @@ test('a damaged line, and a replaced, emptied or deleted file, are all handled',
   const log = twoCalls(folder);
   const app = await App.launch(t, { path: log.path });
   await app.restsAt(2, 2);
+  await app.zoomTo('text');
   await app.press(KEY.up, 'e');
   await app.find('[data-lane]');
 
@@ -123,7 +131,9 @@ test('a damaged line, and a replaced, emptied or deleted file, are all handled',
   const other = new Log(join(folder, 'new.tmp')).prompt('Start again').answer('Done.');
   renameSync(other.path, log.path);
   await app.restsAt(1, 1);
-  await app.press('s');
+  await app.zoomTo('text');
+  await app.shows('.letters', ['Start again', 'Done.']);
+  await app.zoomTo('blocks');
   await app.shows(LABELS, ['Not in this log', '“Start again”']);
 
   writeFileSync(log.path, '');
@@ -140,8 +150,16 @@ test('text from a log stays text, and an unknown file says what was expected', a
   const app = await App.launch(t, { path: log.path });
   await app.restsAt(1, 1);
   await app.press(KEY.up);
+  const assertNoMarkup = async () =>
+    assert.deepEqual(await app.texts('.screen img, .screen b:not(.facts > *)'), []);
+  for (const zoom of ['whole', 'blocks', 'tokens', 'text']) {
+    await app.zoomTo(zoom);
+    await assertNoMarkup();
+  }
+  await app.shows('.passage.selected .letters', markup);
+  await app.press('e');
   await app.shows('aside pre', markup);
-  assert.deepEqual(await app.texts('.screen img, .screen b'), []);
+  await assertNoMarkup();
   app.quit();
 
   writeFileSync(join(folder, 'notes.json'), '{"shopping": []}');

@@ -22,7 +22,7 @@ pub enum Command {
         #[arg(value_name = "DIR")]
         folders: Vec<PathBuf>,
     },
-    /// Give each call's size and what it is made of
+    /// Give each call's size and what it is made of, or the size of a text
     Report {
         #[arg(value_name = "REF")]
         reference: String,

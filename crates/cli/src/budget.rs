@@ -24,7 +24,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
     /// A limit on instructions, memory, skills or total, which goes before the policy's; may be repeated
-    #[arg(long, value_name = "TENANT=N", value_parser = parse_limit)]
+    #[arg(long, value_name = "CATEGORY=N", value_parser = parse_limit)]
     limit: Vec<(String, Tokens)>,
     /// Leave out your own files in the home folder, and any above the repository
     #[arg(long)]
@@ -126,7 +126,7 @@ fn print(
         ]
     };
     output.table(
-        &["Tenant", ">In every call", ">Limit", ""],
+        &["Category", ">In every call", ">Limit", ""],
         checks.iter().map(row),
     )
 }

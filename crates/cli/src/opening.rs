@@ -1,7 +1,7 @@
 //! Opens the session that a command names.
 
 use ctxview_core::model::Problem;
-use ctxview_disk::{Settings, model_table, open_log, parse_ref};
+use ctxview_disk::{Settings, model_table, open_log_or_text, parse_ref};
 use ctxview_session::Session;
 
 use crate::{Failure, output};
@@ -11,7 +11,7 @@ use crate::{Failure, output};
 /// The session is never freed: the program ends with its command, and freeing a large one is slow.
 pub fn open(text: &str) -> Result<&'static mut Session, Failure> {
     let reference = parse_ref(text);
-    let mut log = open_log(&reference).map_err(Failure::input)?;
+    let mut log = open_log_or_text(&reference).map_err(Failure::input)?;
     log.shrink();
     let ((models, models_error), settings) = (model_table(), Settings::load());
     let window = settings

@@ -2,7 +2,8 @@ use std::cell::RefCell;
 
 use ctxview_core::cost::Bill;
 use ctxview_core::model::{CallKind, Problem, Tokens};
-use ctxview_core::text::{estimate, total};
+use ctxview_core::text::total;
+use ctxview_disk::{TextCount, TextTokenizer};
 use ctxview_session::{Session, request};
 use ctxview_views::{CallView, Tenant};
 use serde::{Serialize, Serializer};
@@ -17,6 +18,9 @@ struct Report<'a> {
     title: Option<String>,
     #[serde(serialize_with = "one_by_one")]
     calls: RefCell<&'a mut Session>,
+    /// Only for a plain text: its size by each tokenizer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text_counts: Option<Vec<TextCount>>,
     bill: Bill,
     problems: Vec<Problem>,
 }
@@ -29,11 +33,13 @@ fn one_by_one<S: Serializer>(session: &RefCell<&mut Session>, out: S) -> Result<
 
 pub fn run(session: &mut Session, output: &mut Output) -> Result<(), Failure> {
     let (format, title) = (session.log().format(), session.thread().title.clone());
+    let text_counts = text_counts(session);
     if output.wants_json {
         return Ok(output.json(Report {
             format,
             other_threads: opening::other_threads(session),
             title,
+            text_counts,
             bill: session.analysis().bill(),
             problems: opening::problems(session),
             calls: session.into(),
@@ -44,6 +50,17 @@ pub fn run(session: &mut Session, output: &mut Output) -> Result<(), Failure> {
         "{} ({format})\n",
         title.as_deref().unwrap_or("Untitled")
     ))?;
+    if let Some(counts) = text_counts {
+        let row = |it: &TextCount| {
+            vec![
+                it.tokenizer.name().into(),
+                total(it.tokens, it.exact).into(),
+            ]
+        };
+        output.table(&["Tokenizer", ">Tokens"], counts.iter().map(row))?;
+        return Ok(output
+            .line("\nClaude's tokenizer is not public, so ≈ marks a reconstruction's count.")?);
+    }
     let calls: Vec<_> = (0..)
         .map_while(|call| session.ask(request::Call { call }).ok())
         .collect();
@@ -62,17 +79,21 @@ pub fn run(session: &mut Session, output: &mut Output) -> Result<(), Failure> {
     let mut headings = vec![">Call", ">Prompt", ">Tokens"];
     headings.extend(tenant_headings.iter().map(String::as_str));
     headings.extend([">Not in log", ">Difference", ""]);
+    let is_exact = session.analysis().is_exact();
     let row = |(number, call): (usize, &CallView)| {
-        let tokens = total(call.tokens, call.reported).into();
+        let tokens = total(call.tokens, call.reported || is_exact).into();
         let mut row = vec![number.to_string(), call.prompt.to_string(), tokens];
-        row.extend(tenants.iter().map(|at| tenant_cell(call, *at)));
+        row.extend(tenants.iter().map(|at| tenant_cell(call, *at, is_exact)));
         row.extend([true, false].map(|is_unlogged| remainder_cell(call, is_unlogged)));
         row.push(remark(call).into());
         row
     };
     output.table(&headings, (1..).zip(&calls).map(row))?;
 
-    output.line("\nFigures with ≈ are our estimates; the others are the provider's.")?;
+    output.line(match is_exact {
+        true => "\nThe figures are exact: the model's tokenizer and chat template are public.",
+        false => "\nFigures with ≈ are our estimates; the others are the provider's.",
+    })?;
     for remainder in &last.remainders {
         output.line(&format!("{}: {}.", remainder.name, remainder.note))?;
         if remainder.unlogged {
@@ -99,10 +120,17 @@ pub fn run(session: &mut Session, output: &mut Output) -> Result<(), Failure> {
     Ok(())
 }
 
-fn tenant_cell(call: &CallView, tenant: usize) -> String {
+/// None for a log.
+fn text_counts(session: &Session) -> Option<Vec<TextCount>> {
+    let block = session.thread().blocks().first();
+    let text = &block.filter(|_| session.log().is_text())?.text;
+    Some(TextTokenizer::ALL.map(|it| it.count(text)).into())
+}
+
+fn tenant_cell(call: &CallView, tenant: usize, is_exact: bool) -> String {
     match call.tenants[tenant] {
         Tokens::ZERO if call.incomplete.contains(&tenant) => "?".into(),
-        tokens => estimate(tokens).into(),
+        tokens => total(tokens, is_exact).into(),
     }
 }
 

@@ -1,4 +1,4 @@
-use ctxview_core::text::{estimate, total};
+use ctxview_core::text::total;
 use ctxview_session::{Session, request};
 use ctxview_views::BlockRow;
 use serde_json::json;
@@ -20,9 +20,11 @@ pub fn run(
     }
 
     let call = session.ask(request::Call { call: number - 1 })?;
+    let is_exact = session.analysis().is_exact();
+    let row = |block: &BlockRow| row(block, is_exact);
     let (calls, tokens) = (
         session.thread().calls().len(),
-        total(call.tokens, call.reported),
+        total(call.tokens, call.reported || is_exact),
     );
     output.line(&format!(
         "Call {number} of {calls}, prompt {}: {tokens} tokens\n",
@@ -37,7 +39,7 @@ pub fn run(
     let beyond_blocks =
         |name: &str, tokens, note| vec![String::new(), String::new(), name.into(), tokens, note];
     let labels = call.counted - blocks.iter().map(|block| block.tokens).sum();
-    let labels = beyond_blocks("role_labels", estimate(labels).into(), String::new());
+    let labels = beyond_blocks("role_labels", total(labels, is_exact).into(), String::new());
     let remainder = call.remainders.iter().map(|remainder| {
         let tokens = remainder.tokens.map_or_else(|| "?".into(), signed_estimate);
         let note = format!("{}: {}", remainder.name, remainder.note);
@@ -47,7 +49,7 @@ pub fn run(
     Ok(output.table(&["Id", "Role", "Category", ">Tokens", "Block"], rows)?)
 }
 
-fn row(block: &BlockRow) -> Vec<String> {
+fn row(block: &BlockRow, is_exact: bool) -> Vec<String> {
     let note = if block.dropped {
         " (dropped by the provider)"
     } else {
@@ -57,7 +59,7 @@ fn row(block: &BlockRow) -> Vec<String> {
         block.id.to_string(),
         format!("[{}]", block.role.key()),
         block.category.key().into(),
-        estimate(block.tokens).into(),
+        total(block.tokens, is_exact).into(),
         format!("{}{note}", block.label.excerpt(70)),
     ]
 }

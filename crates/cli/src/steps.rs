@@ -50,5 +50,8 @@ fn step_json(step: &Step) -> Value {
         .map(BlockId::to_string)
         .collect();
     fields["select"] = step.state.select.map(|id| id.to_string()).into();
+    if let Some(block) = step.state.place.and_then(|place| place.block) {
+        fields["place"]["block"] = block.to_string().into();
+    }
     fields
 }

@@ -6,7 +6,9 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::count::Counts;
-use crate::model::{Block, BlockId, Call, Category, Family, Role, Splice, Thread, Tokens};
+use crate::model::{
+    Block, BlockId, Call, Category, Family, Fidelity, Role, Splice, Thread, Tokens,
+};
 use crate::remainder::{Counted, Remainder, remainders};
 
 /// Our counts of one sequence.
@@ -66,7 +68,10 @@ impl Account {
 
 /// The size of one role label in this call.
 pub fn label_tokens(call: &Call) -> Tokens {
-    Family::of(call.model.as_deref()).calibration().per_message
+    match call.fidelity {
+        Fidelity::Text => Tokens::ZERO,
+        _ => Family::of(call.model.as_deref()).calibration().per_message,
+    }
 }
 
 /// How many of `blocks` start a message, when they follow `previous`.

@@ -4,13 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use crate::account::{Account, accounts};
 use crate::cost::{Bill, Cost, costs};
-use crate::count::Counts;
+use crate::count::{Counts, Tokenizer, harmony};
 use crate::limits::{Limit, limits};
-use crate::mask::{Mask, MaskedCopy, MaskedThread};
-use crate::model::{BlockId, Problem, Thread, Tokens};
+use crate::mask::{Mask, MaskedCopy, MaskedText, MaskedThread};
+use crate::model::{BlockId, Call, Family, Fidelity, Problem, Thread, Tokens};
 use crate::model_table::ModelTable;
 use crate::presence::Presence;
-use crate::remainder;
+use crate::{remainder, text};
 
 /// One state of a thread, side calls included. A clone is cheap, and shares what was worked out.
 #[derive(Clone)]
@@ -30,6 +30,7 @@ pub struct Analysis {
 struct Derived {
     accounts: OnceLock<Vec<Account>>,
     costs: OnceLock<Vec<Option<Cost>>>,
+    is_exact: OnceLock<bool>,
     limits: OnceLock<Vec<Option<Limit>>>,
     presence: OnceLock<Presence>,
 }
@@ -118,6 +119,24 @@ impl Analysis {
     /// The size of one block.
     pub fn tokens(&self, id: BlockId) -> Tokens {
         self.counts.get(&self.thread, id)
+    }
+
+    /// Whether our counts are the model's own, and not estimates.
+    pub fn is_exact(&self) -> bool {
+        let is_exact_text = |call: &Call| {
+            let tokenizer = Family::of(call.model.as_deref()).calibration().tokenizer;
+            call.fidelity == Fidelity::Text && tokenizer == Tokenizer::Own
+        };
+        let work_out = || {
+            let is_text = matches!(self.thread.calls(), [call] if is_exact_text(call));
+            self.counts.waiting(&self.thread) == 0 && (is_text || harmony::is_exact(&self.thread))
+        };
+        *self.derived.is_exact.get_or_init(work_out)
+    }
+
+    /// One of our counts of this thread, with ≈ unless they are exact.
+    pub fn size(&self, tokens: Tokens) -> MaskedText {
+        text::total(tokens, self.is_exact())
     }
 
     pub fn models(&self) -> &Arc<ModelTable> {

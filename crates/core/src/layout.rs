@@ -52,7 +52,9 @@ impl Layout {
             layout.push(SpanKind::Unlogged, None, unlogged);
         }
         for message in messages(thread, &thread.sequences().at(index)) {
-            layout.push(SpanKind::Label, Some(message[0]), label);
+            if label > Tokens::ZERO {
+                layout.push(SpanKind::Label, Some(message[0]), label);
+            }
             for &id in message {
                 layout.push(SpanKind::Block, Some(id), analysis.tokens(id));
             }

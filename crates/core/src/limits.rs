@@ -7,7 +7,7 @@ use strum::IntoStaticStr;
 use ts_rs::TS;
 
 use crate::account::Account;
-use crate::model::{Call, Thread, Tokens};
+use crate::model::{Call, Fidelity, Thread, Tokens};
 use crate::model_table::{ModelFacts, ModelTable};
 
 /// Harnesses rarely keep more than this for a reply, whatever the model could write.
@@ -82,7 +82,8 @@ pub fn limits(
     }
     let limit = |((call, account), edition): ((&Call, &Account), Edition)| {
         let (window, facts) = windows[&edition];
-        let (window, source) = window?;
+        let is_text = call.fidelity == Fidelity::Text;
+        let (window, source) = window.filter(|_| !is_text || declared.is_some())?;
         let room = window - account.tokens;
         let reserve = reply_reserve(call, facts, window).min(room);
         Some(Limit {

@@ -12,6 +12,9 @@ use crate::model::{Block, Category};
 /// White space, and what a harness puts at the start of a file's lines: a number or a quote mark.
 const BETWEEN_WORDS: &str = r"(?:\s|\n[ \t]*(?:L?[0-9]+(?:[\t→:.]| ?[|│])|>))+";
 
+/// JSON may stand inside a string of JSON.
+const MOST_ESCAPE_LEVELS: usize = 2;
+
 type Decoder = fn(&Block) -> Cow<str>;
 
 /// The ways to read a block, from the one that is best to show.
@@ -67,6 +70,25 @@ impl Phrase {
             Some((text, range))
         })
     }
+
+    /// The phrase's first places in `text` itself, where it may be spelled with JSON's escapes.
+    pub fn places_in(&self, text: &str, most: usize) -> Vec<Range<usize>> {
+        self.places_under_escapes(text, most, MOST_ESCAPE_LEVELS)
+    }
+
+    fn places_under_escapes(&self, text: &str, most: usize, levels: usize) -> Vec<Range<usize>> {
+        let matches = self.0.find_iter(text).take(most);
+        let mut places: Vec<_> = matches.map(|found| found.range()).collect();
+        if levels > 0 && text.contains('\\') {
+            let decoded = self.places_under_escapes(&unescaped(text), most, levels - 1);
+            let in_text = |at| offset_before_unescaping(text, at);
+            places.extend(decoded.iter().map(|it| in_text(it.start)..in_text(it.end)));
+            places.sort_by_key(|place| place.start);
+            places.dedup_by(|later, earlier| later.start < earlier.end);
+            places.truncate(most);
+        }
+        places
+    }
 }
 
 fn as_logged(block: &Block) -> Cow<'_, str> {
@@ -76,7 +98,7 @@ fn as_logged(block: &Block) -> Cow<'_, str> {
 /// In Unicode's compatibility form, and without the escapes of JSON, also where that is inside JSON.
 fn normalised(block: &Block) -> Cow<'_, str> {
     let mut text = as_logged(block);
-    for _ in 0..2 {
+    for _ in 0..MOST_ESCAPE_LEVELS {
         if text.contains('\\') {
             text = unescaped(&text).into();
         }
@@ -116,6 +138,19 @@ pub fn unescaped(mut rest: &str) -> String {
         rest = &rest[at + length..];
     }
     text + rest
+}
+
+/// Where byte `at` of `unescaped(text)` stands in `text`.
+fn offset_before_unescaping(text: &str, at: usize) -> usize {
+    let (mut in_text, mut in_unescaped) = (0, 0);
+    while let Some(gap) = text[in_text..].find('\\')
+        && in_unescaped + gap < at
+    {
+        let (character, length) = escape_at(&text[in_text + gap..]).unwrap_or(('\\', 1));
+        in_text += gap + length;
+        in_unescaped += gap + character.len_utf8();
+    }
+    in_text + (at - in_unescaped)
 }
 
 /// The character for which the escape at the start of `text` stands, and the escape's length.

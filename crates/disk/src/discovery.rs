@@ -6,10 +6,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ctxview_readers::{FORMATS, Format, Places, database, decode};
+use ctxview_readers::{FORMATS, Format, Places, database, decode, framing};
 use walkdir::WalkDir;
 
-use crate::files::{Disk, is_skipped};
+use crate::files::{Disk, is_skipped, start_of};
 use crate::side_files::is_database_companion;
 use crate::{ReadError, user_folders};
 
@@ -69,7 +69,7 @@ pub fn files_under(root: &Path) -> impl Iterator<Item = Result<PathBuf, (PathBuf
 /// Whether a file starts as JSON, a database or a compressed file does. A log's first line may be torn.
 pub fn may_be_log(path: &Path) -> bool {
     // Closing such a file would drop the locks that this process holds on it.
-    if is_database_companion(path) {
+    if is_database_companion(path) || is_text(path) {
         return false;
     }
     let mut start = Vec::new();
@@ -82,6 +82,28 @@ pub fn may_be_log(path: &Path) -> bool {
     let text = decode::without_byte_order_mark(&start).trim_ascii_start();
     let is_binary_log = decode::is_encoded(&start) || start.starts_with(database::MAGIC);
     matches!(text.first(), Some(b'{' | b'[')) || is_binary_log || is_named_like_a_log(path)
+}
+
+/// The kinds of text that a file's extension can name.
+pub enum TextName {
+    Markdown,
+    Plain,
+}
+
+impl TextName {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "md" | "markdown" | "mdc" | "mdx" => Some(Self::Markdown),
+            "txt" | "text" => Some(Self::Plain),
+            _ => None,
+        }
+    }
+}
+
+/// Whether a file is named like a text, and does not start as a log that was given such a name does.
+pub fn is_text(path: &Path) -> bool {
+    let is_json = |start: String| framing::starts_like_json(start.as_bytes());
+    TextName::of(path).is_some() && !start_of(path, 256).is_ok_and(is_json)
 }
 
 pub fn is_named_like_a_log(path: &Path) -> bool {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use ctxview_lesson::migrate;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
@@ -9,7 +10,7 @@ use ts_rs::TS;
 use crate::Error;
 use crate::own_files::{data_file, lock, read_versioned, stable_hash, write_json};
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const MOST_SET_ASIDE: usize = 20;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -65,7 +66,24 @@ pub fn change(name: &str, change: DraftChange) -> Result<StoredDraft, Error> {
 }
 
 fn read(path: &Path) -> Result<DraftFile, Error> {
-    Ok(read_versioned(path, "ctxview_draft", VERSION)?.unwrap_or_default())
+    let mut file: DraftFile = read_versioned(path, "ctxview_draft", VERSION)?.unwrap_or_default();
+    if file.ctxview_draft < VERSION && file.name.starts_with("lesson ") {
+        migrate_lesson_work(&mut file.work);
+        file.set_aside.iter_mut().for_each(migrate_lesson_work);
+    }
+    Ok(file)
+}
+
+/// The work's `origin` is the lesson that it began from, as JSON. Were its steps left as they are, the
+/// app would take the lesson's file for changed, and set the work aside.
+fn migrate_lesson_work(work: &mut Value) {
+    migrate::drafted_steps(work);
+    if let Some(Value::String(origin)) = work.get_mut("origin")
+        && let Ok(mut lesson) = serde_json::from_str(origin)
+    {
+        migrate::drafted_steps(&mut lesson);
+        *origin = lesson.to_string();
+    }
 }
 
 fn change_at(path: &Path, name: &str, change: DraftChange) -> Result<StoredDraft, Error> {
@@ -171,6 +189,9 @@ fn path_of(name: &str) -> PathBuf {
 
 #[cfg(test)]
 mod tests {
+    use ctxview_core::model::BlockId;
+    use ctxview_lesson::{Filter, Step};
+    use ctxview_views::Panel;
     use serde_json::json;
 
     use super::*;
@@ -189,9 +210,39 @@ mod tests {
         change_at(&path, "a", edit(json!([1]), json!([2]))).unwrap();
         assert_eq!(read(&path).unwrap().work, json!([2]));
 
-        std::fs::write(&path, r#"{"ctxview_draft": 2, "pages": []}"#).unwrap();
+        std::fs::write(&path, r#"{"ctxview_draft": 3, "pages": []}"#).unwrap();
         let error = change_at(&path, "a", edit(json!([2]), json!([3]))).unwrap_err();
         assert!(error.to_string().contains("update ctxview"));
+    }
+
+    #[test]
+    fn the_steps_of_version_one_are_migrated_once_wherever_they_stand() {
+        let old = json!({
+            "session": null, "call": 2, "view": "sequence", "lens": "layers", "layer": 2,
+            "template": "harmony", "panel": "tenants", "loop": null, "find": [], "budget": null,
+            "tab": "lanes", "against": null, "highlight": [3], "select": null,
+            "caption": "Look", "detail": null, "question": null, "notes": null,
+        });
+        let mut new = Step {
+            caption: "Look".into(),
+            ..Step::default()
+        };
+        (new.state.call, new.state.highlight) = (2, vec![BlockId(3)]);
+        (new.state.filter, new.state.panel) = (Filter::ToolUse, Some(Panel::Categories));
+        let work_with = |step: Value| {
+            let origin = json!({"title": "Tea", "steps": [step], "calls": 2});
+            json!({"steps": [step], "origin": origin.to_string()})
+        };
+        let (old, new) = (work_with(old), work_with(json!(new)));
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("draft.json");
+        let file = json!({"ctxview_draft": 1, "name": "lesson a", "work": old, "set_aside": [old]});
+        std::fs::write(&path, file.to_string()).unwrap();
+
+        assert_eq!(read(&path).unwrap().work, new);
+        change_at(&path, "lesson a", edit(new.clone(), new.clone())).unwrap();
+        let saved = read(&path).unwrap();
+        assert_eq!((saved.work, saved.set_aside), (new.clone(), vec![new]));
     }
 
     #[test]

@@ -80,7 +80,7 @@ impl Input for FollowedFile {
     }
 }
 
-struct Computer;
+pub(crate) struct Computer;
 
 impl Host for Computer {
     fn parse_ref(&self, text: &str) -> ThreadRef {

@@ -15,6 +15,8 @@ pub struct Scorecard {
     pub sent: Tokens,
     /// Whether `peak` and `sent` are the provider's own numbers.
     pub reported: bool,
+    /// Whether they are the real calls of a session that is counted exactly.
+    pub exact: bool,
     /// What was removed or cleared. Categories that lost nothing are left out.
     pub lost: Vec<Loss>,
     pub misses: usize,
@@ -160,6 +162,7 @@ impl Scorer {
             peak: sizes().max().unwrap_or_default(),
             sent: sizes().sum(),
             reported: calls.iter().all(|call| call.reported_tokens().is_some()),
+            exact: analysis.is_exact(),
             summary_calls,
             unlogged_summaries: compactions.saturating_sub(summary_calls),
             calls_over_budget: real.calls.iter().filter(|call| !call.fits).count(),

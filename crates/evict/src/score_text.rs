@@ -10,7 +10,7 @@ use crate::score::{CostBasis, Scorecard};
 
 const NOT_RECORDED: &str = "not recorded";
 
-/// Only what the log records goes without a ≈.
+/// Only what the log records, or what is counted exactly, goes without a ≈.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct ScoreText {
     pub peak: MaskedText,
@@ -52,8 +52,8 @@ impl ScoreText {
         };
         let is_recorded = score.cost_source == Some(CostBasis::Recorded);
         Self {
-            peak: total(score.peak, score.reported),
-            sent: total(score.sent, score.reported),
+            peak: total(score.peak, score.reported || score.exact),
+            sent: total(score.sent, score.reported || score.exact),
             summary_calls: match (score.summary_calls, score.unlogged_summaries) {
                 (calls, 0) => masked_format!("{}", calls),
                 (0, _) => NOT_RECORDED.into(),

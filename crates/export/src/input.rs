@@ -3,19 +3,18 @@
 use ctxview_core::account::Account;
 use ctxview_core::limits::Limit;
 use ctxview_core::mask::{Mask, MaskedText, Privacy};
-use ctxview_core::model::{Call, Tokens};
+use ctxview_core::model::{Call, Fidelity, Tokens};
 use ctxview_core::text::{estimate, share, total};
 use ctxview_core::{Analysis, masked_format};
 use ctxview_evict::{ScoreText, Scorecard, StrategyName};
 use ctxview_lesson::{MaskedStep, Step};
 use ctxview_session::Session;
-use ctxview_views::palette::Paint;
 use ctxview_views::{
-    BlockView, ByteView, EvictionQuery, EvictionRunner, Lane, RemainderView, Tenant, label,
+    BlockView, ByteView, EvictionQuery, EvictionRunner, Lane, RemainderView, Tenant, label, texts,
 };
 use serde::Serialize;
 
-use crate::review::Words;
+use crate::review::{Words, heading_of};
 use crate::{Error, ExportFormat, ExportRequest, ExportView};
 
 pub struct ExportInput<'a> {
@@ -32,7 +31,6 @@ pub struct ExportInput<'a> {
 
 /// One line of the table of a call's tokens.
 pub struct AccountRow {
-    pub paint: Paint,
     pub name: &'static str,
     pub controller: &'static str,
     pub tokens: MaskedText,
@@ -108,6 +106,11 @@ impl<'a> ExportInput<'a> {
         RemainderView::all(&self.calls()[self.call], self.account())
     }
 
+    /// Whether the session is a plain text, which was never sent.
+    pub fn is_text(&self) -> bool {
+        self.calls()[self.call].fidelity == Fidelity::Text
+    }
+
     pub fn is_reported(&self, call: usize) -> bool {
         self.calls()[call].reported_tokens().is_some()
     }
@@ -115,7 +118,7 @@ impl<'a> ExportInput<'a> {
     pub fn total(&self, call: usize) -> MaskedText {
         total(
             self.analysis.accounts()[call].tokens,
-            self.is_reported(call),
+            self.is_reported(call) || self.analysis.is_exact(),
         )
     }
 
@@ -139,10 +142,9 @@ impl<'a> ExportInput<'a> {
     pub fn account_rows(&self) -> impl Iterator<Item = AccountRow> {
         let whole = self.account().tokens;
         let tenants = self.tenants().map(move |(tenant, tokens)| AccountRow {
-            paint: tenant.paint(),
             name: tenant.name,
             controller: tenant.controller,
-            tokens: estimate(tokens),
+            tokens: self.analysis.size(tokens),
             share: share(tokens, whole),
         });
         let remainder = self.remainders().into_iter().map(move |remainder| {
@@ -156,11 +158,6 @@ impl<'a> ExportInput<'a> {
                 Some(_) => (estimate(size), share(size, whole)),
             };
             AccountRow {
-                paint: if remainder.unlogged {
-                    Paint::REMAINDER
-                } else {
-                    Paint::DIFFERENCE
-                },
                 name: remainder.name,
                 controller: "",
                 tokens,
@@ -250,6 +247,19 @@ impl<'a> ExportInput<'a> {
             for id in thread.sequences().at(self.call) {
                 words.add_original(&label(&unmasked, id));
             }
+        }
+        words
+    }
+
+    /// For a review: the text of the call's blocks, as the model gets it.
+    pub fn words_of_blocks(&self) -> Words {
+        let thread = self.analysis.thread();
+        let sequence = thread.sequences().at(self.call);
+        let mut words = Words::default();
+        for (id, text) in sequence.iter().zip(texts(&self.analysis, &sequence)) {
+            let block = thread.block(*id);
+            words.add(&heading_of(block), &text);
+            words.add_original(&block.text);
         }
         words
     }

@@ -123,7 +123,13 @@ impl<'a> Export<'a> {
     pub fn words(&self) -> Result<Words, Error> {
         match &self.content {
             Content::Frozen(frozen) => Ok(Words::of_lesson(frozen)),
-            Content::Input(input) => Ok(input.words()),
+            Content::Input(input) => {
+                let mut words = input.words();
+                if figures::has_text(input) {
+                    words.append(input.words_of_blocks());
+                }
+                Ok(words)
+            }
         }
     }
 

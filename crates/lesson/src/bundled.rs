@@ -1,10 +1,9 @@
 //! The lessons that are built into the programs.
 //! The refs are `lesson:NAME`, and `lesson:NAME#id` for a further session.
 
-use serde::Serialize;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-use crate::file::LessonFile;
 
 /// A ref and its file's text.
 type Bundled = (&'static str, &'static str);
@@ -81,12 +80,20 @@ pub fn all() -> Vec<LessonEntry> {
     courses.flat_map(|course| course.lessons).collect()
 }
 
+/// What the start screen needs of a lesson's file.
+#[derive(Deserialize)]
+struct Cover {
+    title: String,
+    description: String,
+    calls: Vec<IgnoredAny>,
+}
+
 fn entry((reference, text): &Bundled) -> Option<LessonEntry> {
-    let file: LessonFile = serde_json::from_str(text).ok()?;
+    let file: Cover = serde_json::from_str(text).ok()?;
     Some(LessonEntry {
         reference: reference.to_string(),
-        title: file.title.to_string(),
-        description: file.description?.to_string(),
+        title: file.title,
+        description: file.description,
         calls: file.calls.len(),
     })
 }

@@ -10,6 +10,7 @@ use ctxview_core::layout::{Layout, Position};
 use ctxview_core::limits::limits;
 use ctxview_core::model::{BlockId, Category, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
+use ctxview_core::text;
 use ctxview_evict::{Fact, Options, Run, Simulation, StrategyName};
 use ctxview_views::EvictionRunner;
 
@@ -92,16 +93,16 @@ impl Filler<'_> {
     }
 }
 
-/// Only a number that follows from the provider's own goes without a ≈.
-fn total(tokens: Tokens, is_reported: bool) -> String {
-    match is_reported {
-        true => tokens.to_string(),
-        false => estimate(tokens),
-    }
+/// The size of some blocks, which may be those of several sessions.
+struct Size {
+    tokens: Tokens,
+    is_exact: bool,
 }
 
-fn estimate(tokens: Tokens) -> String {
-    format!("≈{tokens}")
+impl Size {
+    fn times(&self, calls: usize) -> String {
+        text::total(self.tokens * calls, self.is_exact).into()
+    }
 }
 
 /// The call that a placeholder is about.
@@ -122,8 +123,13 @@ impl Target<'_> {
         let (account, calls) = (&accounts[index], accounts.len());
         let is_reported = |index: usize| thread.calls()[index].reported_tokens().is_some();
         let growth = account.growth;
+        let is_exact = analysis.is_exact();
+        let total =
+            |tokens, is_known: bool| String::from(text::total(tokens, is_known || is_exact));
+        let size = |tokens| String::from(analysis.size(tokens));
         let share = |part: Tokens| match 100.0 * part.0 as f64 / account.tokens.0.max(1) as f64 {
             percent if percent > 0.0 && percent < 1.0 => "<1%".to_owned(),
+            percent if is_exact => format!("{}%", percent.round()),
             percent => format!("≈{}%", percent.round()),
         };
         let call_number = |index: usize| (index + 1).to_string();
@@ -131,7 +137,7 @@ impl Target<'_> {
             Quantity::Tokens => total(account.tokens, is_reported(index)),
             Quantity::New => total(growth.new, growth.reported),
             Quantity::SentAgain => total(growth.sent_again, growth.reported),
-            Quantity::Removed => estimate(growth.removed),
+            Quantity::Removed => size(growth.removed),
             Quantity::Free => {
                 // A window that the user declares does not change what the author wrote.
                 let limits = limits(thread, accounts, analysis.models(), None);
@@ -144,34 +150,34 @@ impl Target<'_> {
             }
             Quantity::Cached => match thread.calls()[index].reported_cache_read() {
                 Some(read) => read.to_string(),
-                None => estimate(account.unchanged),
+                None => size(account.unchanged),
             },
-            Quantity::Typed => estimate(account.typed),
+            Quantity::Typed => size(account.typed),
             Quantity::TypedShare => share(account.typed),
             Quantity::Messages => {
                 let sequence = thread.sequences().at(index);
                 let blocks = sequence.iter().map(|id| thread.block(*id));
                 count_messages(None, blocks).to_string()
             }
-            Quantity::Labels => estimate(account.tally.role_labels),
+            Quantity::Labels => size(account.tally.role_labels),
             Quantity::Calls => calls.to_string(),
             Quantity::Peak => {
-                let size = |index: &usize| accounts[*index].tokens;
-                let largest = (0..calls).max_by_key(size).unwrap_or(index);
-                total(size(&largest), is_reported(largest))
+                let tokens = |index: &usize| accounts[*index].tokens;
+                let largest = (0..calls).max_by_key(tokens).unwrap_or(index);
+                total(tokens(&largest), is_reported(largest))
             }
-            Quantity::Size(names) => estimate(self.size(names)?),
-            Quantity::Share(names) => share(self.size(names)?),
-            Quantity::Position(name) => estimate(self.position(name)?.tokens_before),
-            Quantity::ToFrontier(name) => estimate(self.position(name)?.tokens_to_frontier),
+            Quantity::Size(names) => self.size(names)?.times(1),
+            Quantity::Share(names) => share(self.size(names)?.tokens),
+            Quantity::Position(name) => size(self.position(name)?.tokens_before),
+            Quantity::ToFrontier(name) => size(self.position(name)?.tokens_to_frontier),
             Quantity::Leaves(name) => {
                 let (id, presence) = (self.block(name)?, analysis.presence());
                 let first = presence.first_call(id).unwrap_or(calls);
                 let gone = (first..calls).find(|call| !presence.carries(id, *call));
                 call_number(gone.ok_or("the block never leaves; reword the step")?)
             }
-            Quantity::Paid(names) => estimate(self.paid(names)?),
-            Quantity::AlwaysOn(names) => estimate(self.size(names)? * calls),
+            Quantity::Paid(names) => size(self.paid(names)?),
+            Quantity::AlwaysOn(names) => self.size(names)?.times(calls),
             Quantity::Overflow(window) => {
                 let over = accounts.iter().position(|it| it.tokens > *window);
                 call_number(over.ok_or("no call is that large; give a smaller number")?)
@@ -189,7 +195,7 @@ impl Target<'_> {
     }
 
     /// A block's id goes before a category of the same name. No block counts twice.
-    fn size(&self, names: &[&str]) -> Result<Tokens, Fault> {
+    fn size(&self, names: &[&str]) -> Result<Size, Fault> {
         let thread = self.analysis.thread();
         let mut ids = BTreeSet::new();
         for name in names {
@@ -203,12 +209,15 @@ impl Target<'_> {
             }
         }
         // A block that only another session has is counted there.
-        let size = |id| {
+        let owner = |id| {
             let mut sessions = [self.analysis].into_iter().chain(self.filler.sessions);
             let owner = sessions.find(|session| uses(session, id));
-            owner.unwrap_or(self.analysis).tokens(id)
+            owner.unwrap_or(self.analysis)
         };
-        Ok(ids.into_iter().map(size).sum())
+        Ok(Size {
+            tokens: ids.iter().map(|id| owner(*id).tokens(*id)).sum(),
+            is_exact: self.analysis.is_exact() && ids.iter().all(|id| owner(*id).is_exact()),
+        })
     }
 
     fn paid(&self, names: &[&str]) -> Result<Tokens, Fault> {

@@ -15,9 +15,11 @@ use serde_json::Value;
 use serde_with::apply;
 
 use crate::Fault;
-use crate::step::{Against, EvictionTab, Lens, LoopStage, Step, StepView, ViewState};
+use crate::step::{
+    Against, Beat, EvictionTab, Filter, LoopStage, Place, Step, StepView, ViewState, Zoom,
+};
 
-pub(crate) const VERSION: u64 = 1;
+pub(crate) const VERSION: u64 = 2;
 /// What steps and placeholders call a lesson's first session.
 pub(crate) const FIRST_SESSION: &str = "main";
 
@@ -241,10 +243,13 @@ pub struct StepEntry {
     #[serde_with(skip_apply)]
     pub call: u32,
     pub view: StepView,
-    pub lens: Lens,
-    pub layer: Option<u8>,
+    pub zoom: Zoom,
+    pub span: Option<Tokens>,
+    pub place: Option<PlaceEntry>,
+    pub beat: Option<Beat>,
+    pub filter: Filter,
     pub template: Template,
-    pub panel: Panel,
+    pub panel: Option<Panel>,
     #[serde(rename = "loop")]
     pub loop_stage: Option<LoopStage>,
     pub find: Vec<SavedText>,
@@ -268,6 +273,54 @@ pub struct AgainstEntry {
     pub call: u32,
 }
 
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "expected a block's id, or an object with a `block`, a whole number as `token`, or both"
+)]
+pub enum PlaceEntry {
+    Start(String),
+    Inside {
+        #[serde(default, skip_serializing_if = "is_default")]
+        block: Option<String>,
+        #[serde(default)]
+        token: Tokens,
+    },
+}
+
+impl PlaceEntry {
+    /// None if the place's block has no name in the file.
+    fn of(place: Place, name: impl Fn(BlockId) -> Option<String>) -> Option<Self> {
+        let block = match place.block {
+            Some(id) => Some(name(id)?),
+            None => None,
+        };
+        Some(match (block, place.token) {
+            (Some(block), Tokens::ZERO) => Self::Start(block),
+            (block, token) => Self::Inside { block, token },
+        })
+    }
+
+    pub(crate) fn block(&self) -> Option<&str> {
+        match self {
+            Self::Start(block) => Some(block),
+            Self::Inside { block, .. } => block.as_deref(),
+        }
+    }
+
+    fn to_place(&self, ids: &Ids, step: &str) -> Result<Place, Fault> {
+        let id_of = |name| ids.one(name, &format!("the place of {step}"));
+        Ok(Place {
+            block: self.block().map(id_of).transpose()?,
+            token: match self {
+                Self::Start(_) => Tokens::ZERO,
+                Self::Inside { token, .. } => *token,
+            },
+        })
+    }
+}
+
 impl StepEntry {
     /// `name` gives a block's name in the file. A block without one is left out.
     pub(crate) fn of(step: &Step, mask: &Mask, name: impl Fn(BlockId) -> Option<String>) -> Self {
@@ -277,8 +330,11 @@ impl StepEntry {
             session: state.session,
             call: state.call,
             view: state.view,
-            lens: state.lens,
-            layer: state.layer,
+            zoom: state.zoom,
+            span: state.span,
+            place: state.place.and_then(|place| PlaceEntry::of(place, &name)),
+            beat: state.beat,
+            filter: state.filter,
             template: state.template,
             panel: state.panel,
             loop_stage: state.loop_stage,
@@ -300,12 +356,16 @@ impl StepEntry {
     pub(crate) fn to_step(&self, ids: &Ids, place: &str) -> Result<Step, Fault> {
         let id_of = |session: &Option<String>| session.clone().filter(|it| it != FIRST_SESSION);
         let select = self.select.as_ref().map(|name| ids.one(name, place));
+        let zoomed_to = self.place.as_ref().map(|it| it.to_place(ids, place));
         let state = ViewState {
             session: id_of(&self.session),
             call: self.call,
             view: self.view,
-            lens: self.lens,
-            layer: self.layer,
+            zoom: self.zoom,
+            span: self.span,
+            place: zoomed_to.transpose()?,
+            beat: self.beat,
+            filter: self.filter,
             template: self.template,
             panel: self.panel,
             loop_stage: self.loop_stage,
@@ -440,11 +500,15 @@ mod tests {
     #[test]
     fn a_file_is_written_as_it_was_read() {
         let written = serde_json::json!({
-            "ctxview_lesson": 1, "title": "Tea",
+            "ctxview_lesson": 2, "title": "Tea",
             "blocks": [{"id": "ask", "role": "user", "category": "user", "text": "Tea?"}],
             "calls": [{"add": ["ask"]}],
             "sessions": [{"id": "b", "name": "B", "log": [], "calls": [{"blocks": []}]}],
-            "steps": [{"call": 1, "loop": "permit", "caption": "Ask"}],
+            "steps": [
+                {"call": 1, "loop": "permit", "place": "ask", "caption": "Ask"},
+                {"call": 1, "place": {"block": "ask", "token": 1}, "caption": "In a block"},
+                {"call": 1, "place": {"token": 5}, "caption": "In the call"},
+            ],
         });
         let file: LessonFile = serde_json::from_value(written.clone()).unwrap();
         assert_eq!(serde_json::to_value(file).unwrap(), written);

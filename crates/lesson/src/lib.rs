@@ -5,6 +5,7 @@ pub mod bundled;
 mod captions;
 pub mod file;
 mod freeze;
+pub mod migrate;
 mod placeholder;
 mod read;
 mod step;
@@ -16,7 +17,10 @@ use ctxview_readers::Format;
 pub use captions::{analyses, filled_steps};
 pub use file::written_steps;
 pub use freeze::{Error, Frozen, LessonStart, Plan, freeze};
-pub use step::{Against, EvictionTab, Lens, LoopStage, MaskedStep, Step, StepView, ViewState};
+pub use step::{
+    Against, Beat, EvictionTab, Filter, LoopStage, MaskedStep, Place, Step, StepView, ViewState,
+    Zoom,
+};
 
 /// Every format that ctxview opens: lessons, and then the logs.
 pub static FORMATS: LazyLock<Vec<&Format>> =

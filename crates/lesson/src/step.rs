@@ -14,10 +14,17 @@ pub struct ViewState {
     /// From 1.
     pub call: u32,
     pub view: StepView,
-    pub lens: Lens,
-    pub layer: Option<u8>,
+    pub zoom: Zoom,
+    /// For the zoom `whole`: how many tokens are in view. Null for the whole window.
+    pub span: Option<Tokens>,
+    /// What a zoomed view is about. Null for the selected block, or else the first search hit, the
+    /// first highlight or the frontier.
+    pub place: Option<Place>,
+    /// Where the animation into the call stops. Null once the reply is written.
+    pub beat: Option<Beat>,
+    pub filter: Filter,
     pub template: Template,
-    pub panel: Panel,
+    pub panel: Option<Panel>,
     #[serde(rename = "loop")]
     pub loop_stage: Option<LoopStage>,
     pub find: Vec<String>,
@@ -97,8 +104,11 @@ impl ViewState {
             against: _,
             call: _,
             view: _,
-            lens: _,
-            layer: _,
+            zoom: _,
+            span: _,
+            place: _,
+            beat: _,
+            filter: _,
             template: _,
             panel: _,
             loop_stage: _,
@@ -133,20 +143,57 @@ pub enum StepView {
     Bytes,
 }
 
-/// A way to draw the sequence.
+/// How closely the picture shows the sequence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-pub enum Lens {
+pub enum Zoom {
     #[default]
+    Whole,
+    Text,
+    Tokens,
+    Blocks,
+}
+
+/// A place in a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Place {
+    pub block: Option<BlockId>,
+    /// How far into the block or, with no block, into the call.
+    pub token: Tokens,
+}
+
+/// A moment on the way from one call to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Beat {
+    /// The blocks that the call drops are struck out, and still there.
+    Leaving,
+    /// The last reply has joined the sequence.
+    Joined,
+    /// Results and injections are there too.
+    Arrived,
+    /// All is marked as sent, and the reply is not written yet.
     Sent,
-    Chat,
-    Layers,
+}
+
+/// What the picture shows of a call, or marks in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Filter {
+    #[default]
+    All,
+    /// What a chat shows.
+    Conversation,
+    /// The conversation, and tool calls and results.
+    ToolUse,
+    /// Those, and the files and notes that the harness adds.
+    Notes,
+    /// Without colour.
     Plain,
+    /// Numbered messages and their role labels, with the text cut short.
     Roles,
-    Messages,
-    Template,
+    /// The cached or unchanged prefix is marked.
     Cache,
-    Log,
 }
 
 /// What the harness does between a reply and the next call.

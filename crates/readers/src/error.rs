@@ -21,8 +21,12 @@ pub enum Error {
     NotAFile(PathBuf),
     #[error("{0} is empty. Open it again once the agent has written to it.")]
     Empty(PathBuf),
-    #[error("{path} is in no format that ctxview reads. It reads {known}.")]
+    #[error(
+        "{path} is in no format that ctxview reads. It reads {known}. To count it as a plain text, open a copy named .txt."
+    )]
     UnknownFormat { path: PathBuf, known: String },
+    #[error("{0} holds binary data, and is no text. Save it as UTF-8, and open it again.")]
+    NotText(PathBuf),
     #[error("{path} is {description}, which ctxview does not read. {remedy}.")]
     ForeignFormat {
         path: PathBuf,

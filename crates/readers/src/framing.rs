@@ -75,17 +75,21 @@ pub fn is_enough(sample: &[u8]) -> bool {
     framing(sample) == Framing::Lines && lines(sample).nth(RECORDS_TRIED).is_some()
 }
 
-/// Why a file that starts like JSON yields no first record.
-pub fn first_damage(sample: &[u8]) -> Option<Problem> {
-    // A bracket alone proves nothing: TOML, INI and many plain logs start with one.
+/// A bracket alone proves nothing: Markdown, TOML, INI and many plain logs start with one.
+pub fn starts_like_json(sample: &[u8]) -> bool {
     let mut signs = without_byte_order_mark(sample)
         .iter()
         .filter(|byte| !byte.is_ascii_whitespace());
-    let starts_like_json = matches!(
+    matches!(
         (signs.next(), signs.next()),
         (Some(b'{'), Some(b'"' | b'\'') | None) | (Some(b'['), Some(b'{'))
-    );
-    let first = document_records(sample).next().filter(|_| starts_like_json);
+    )
+}
+
+/// Why a file that starts like JSON yields no first record.
+pub fn first_damage(sample: &[u8]) -> Option<Problem> {
+    let first = document_records(sample).next();
+    let first = first.filter(|_| starts_like_json(sample));
     let mut problem = first?.err()?;
     let whole = serde_json::from_slice::<IgnoredAny>(without_byte_order_mark(sample));
     if whole.is_err_and(|error| error.is_eof()) {

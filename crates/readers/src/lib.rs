@@ -34,6 +34,7 @@ mod project_context;
 mod raw_bodies;
 mod reading;
 mod record;
+pub mod text;
 mod wire;
 mod workshop;
 

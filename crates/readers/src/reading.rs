@@ -90,6 +90,10 @@ impl Reading {
         Ok(reading)
     }
 
+    pub(crate) fn of_thread(format: &'static Format, thread: Thread) -> Self {
+        Self::new(format, Box::new(Finished(vec![(None, thread)])), Vec::new())
+    }
+
     fn new(format: &'static Format, reader: Box<dyn Reader>, problems: Vec<Problem>) -> Self {
         Self {
             format,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use ctxview_core::model::{Missing, Problem, Thread};
-use ctxview_readers::{Error, Format, Reading};
+use ctxview_readers::{Error, Format, Reading, text};
 
 use crate::failure::Failure;
 
@@ -223,6 +223,11 @@ impl Log {
 
     pub fn format(&self) -> &'static str {
         self.input.reading().format.name
+    }
+
+    /// Whether it is a plain text, and no record of requests.
+    pub fn is_text(&self) -> bool {
+        self.format() == text::FORMAT.name
     }
 
     /// What a student can do to see the parts that this log leaves out.

@@ -1,7 +1,7 @@
 //! Everything that can be asked of an open session.
 
 use ctxview_core::mask::{MaskedText, Privacy};
-use ctxview_core::model::{BlockId, Tokens};
+use ctxview_core::model::{self, BlockId};
 use ctxview_evict::{CompactionView, Options, StrategyName};
 use ctxview_lesson::MaskedStep;
 use ctxview_views as views;
@@ -29,14 +29,14 @@ crate::requests! {
     Steps {} -> Vec<MaskedStep> = session.masked_steps(session.steps()?);
     Panel { panel: views::Panel, call: usize } -> Option<views::PanelAnswer> =
         views::answer(panel, &session.shown(), call);
-    /// How the text of each block starts.
-    Openings { blocks: Vec<BlockId> } -> Vec<MaskedText> =
-        views::openings(&session.shown(), &blocks);
+    /// Each block's text as the model gets it, up to 16 MB. It is empty for an unknown id.
+    Texts { blocks: Vec<BlockId> } -> Vec<MaskedText> = views::texts(&session.shown(), &blocks);
+    /// The tokens of those same texts.
+    Tokens { blocks: Vec<BlockId> } -> Vec<views::BlockTokens> =
+        views::BlockTokens::of_each(&session.shown(), &blocks);
     /// The text starts at byte `from`.
     BlockDetail { block: BlockId, call: usize, from: usize } -> Option<views::BlockDetail> =
         views::BlockDetail::of(&session.shown(), block, call, from);
-    BlockTokens { block: BlockId, call: usize, from: usize } -> Option<views::TokenPage> =
-        views::TokenPage::of(&session.shown(), block, call, from);
     Find { phrase: String, call: usize } -> Option<views::Finding> =
         views::Finding::of(&session.shown(), &phrase, call);
     Bytes { call: usize } -> Option<views::ByteView> = session.bytes(call);
@@ -52,7 +52,7 @@ crate::requests! {
     /// None if it was cancelled, or if the session has changed since the last simulation.
     Sweep { options: Options } -> Option<views::Sweep> = session.sweep(&options, is_cancelled);
     /// The text of a digest of the last simulation, which is too large to send with each one.
-    DigestText { strategy: StrategyName, budget: Tokens, options: Options, digest: usize }
+    DigestText { strategy: StrategyName, budget: model::Tokens, options: Options, digest: usize }
         -> Option<MaskedText> = session.digest_text(strategy, budget, &options, digest);
     Compaction { call: usize } -> Option<CompactionView> =
         CompactionView::of(&session.shown(), call);

@@ -17,6 +17,8 @@ pub struct CallBar {
     pub tokens: Tokens,
     /// Whether `tokens` is the provider's own number.
     pub reported: bool,
+    /// Whether our counts of its session are exact.
+    pub exact: bool,
     /// The sequence in order. The runs are our counts, so their sum may differ a little from a reported total.
     pub runs: Vec<CategoryRun>,
 }
@@ -47,6 +49,7 @@ impl CallBar {
             call: index,
             tokens: analysis.accounts()[index].tokens,
             reported: thread.calls()[index].reported_tokens().is_some(),
+            exact: analysis.is_exact(),
             runs: if runs.len() > MOST_RUNS {
                 sliced(runs)
             } else {

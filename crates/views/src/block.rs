@@ -1,8 +1,7 @@
-//! A block as a row: its label, its note and the start of its text.
+//! A block as a row: its label and its note.
 
 use ctxview_core::Analysis;
 use ctxview_core::mask::MaskedText;
-use ctxview_core::masked_format;
 use ctxview_core::model::{Block, BlockId, Category, Content, Origin, Role, Tokens};
 use ctxview_core::text::excerpt;
 use serde::Serialize;
@@ -10,8 +9,6 @@ use ts_rs::TS;
 
 const LONGEST_LABEL: usize = 110;
 const LONGEST_PATH: usize = 36;
-const LONGEST_OPENING: usize = 400;
-const MOST_OPENING_BREAKS: usize = 5;
 
 /// A block as a row shows it. Its text is fetched on demand.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -55,32 +52,6 @@ impl BlockView {
 /// What the block's row is called.
 pub fn label(analysis: &Analysis, id: BlockId) -> MaskedText {
     analysis.shown().block(id).describe(label_of)
-}
-
-/// How the text of each block starts. It is empty for an id that the thread lacks.
-pub fn openings(analysis: &Analysis, ids: &[BlockId]) -> Vec<MaskedText> {
-    let of_block = |id: &BlockId| match analysis.thread().stored_or_unsent(*id) {
-        Some(_) => opening(&analysis.shown().block(*id).text(), LONGEST_OPENING),
-        None => MaskedText::default(),
-    };
-    ids.iter().map(of_block).collect()
-}
-
-/// Like an excerpt, but the first few lines that hold anything stay apart.
-fn opening(text: &MaskedText, max_chars: usize) -> MaskedText {
-    let mut shown = MaskedText::default();
-    let mut rest = text.trim();
-    for _ in 0..MOST_OPENING_BREAKS {
-        match rest.split_once('\n') {
-            Some((line, after)) if shown.len() + line.len() < max_chars => {
-                shown = masked_format!("{}{}\n", shown, text.slice_ref(line).excerpt(max_chars));
-                rest = after.trim_start();
-            }
-            _ => break,
-        }
-    }
-    let room = max_chars - shown.len();
-    masked_format!("{}{}", shown, text.slice_ref(rest).excerpt(room))
 }
 
 fn label_of(block: &Block) -> String {
@@ -149,16 +120,5 @@ fn note(block: &Block) -> String {
             String::new()
         }
         _ => noun.into(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_opening_keeps_its_lines() {
-        let text = "Two:\n\n- one\n- the other".into();
-        assert_eq!(opening(&text, 16), "Two:\n- one\n- the…");
     }
 }

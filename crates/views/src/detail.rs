@@ -8,6 +8,8 @@ use ctxview_core::model::{Block, BlockId, Evidence, Origin, Provenance};
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::texts::text_of;
+
 /// The most text sent to the app at once.
 const TEXT_PAGE_BYTES: usize = 64 * 1024;
 
@@ -20,6 +22,7 @@ pub struct BlockDetail {
     /// The first and last calls that carry it, from 1.
     pub first_call: Option<usize>,
     pub last_call: Option<usize>,
+    /// The block's `texts` answer, or a part of it.
     pub text: MaskedText,
     /// The byte at which the rest of the text starts, if there is more.
     pub more_from: Option<usize>,
@@ -49,7 +52,7 @@ impl BlockDetail {
             position: None,
             first_call: presence.first_call(id).map(|index| index + 1),
             last_call: presence.last_call(id).map(|index| index + 1),
-            text: shown.text(),
+            text: text_of(analysis, id),
             more_from: None,
         })
     }

@@ -3,13 +3,30 @@
 use std::collections::HashMap;
 
 use ctxview_core::Analysis;
-use ctxview_core::model::{Block, BlockId, Call, Category, Thread};
+use ctxview_core::mask::HiddenKind;
+use ctxview_core::model::{Block, BlockId, Call, Category, Family, Thread, Tokens};
 
 /// The most characters shown of a path or a tool's name.
 pub(crate) const LONGEST_NAME: usize = 200;
 
 pub(crate) fn numbered(thread: &Thread) -> impl Iterator<Item = (BlockId, &Block)> {
     (0..).map(BlockId).zip(thread.blocks())
+}
+
+/// The family that counts a stored or an unsent block.
+pub(crate) fn family_of(thread: &Thread, id: BlockId) -> Family {
+    if id.index() < thread.blocks().len() {
+        thread.family_of(id)
+    } else {
+        thread.latest_family()
+    }
+}
+
+/// Whether a frozen lesson's block lost words when the lesson was saved.
+pub(crate) fn was_saved_masked(block: &Block) -> bool {
+    let mut stand_ins = HiddenKind::ALL.iter().map(|kind| kind.stand_in());
+    let was_emptied = block.text.is_empty() && block.stored_tokens > Some(Tokens::ZERO);
+    block.keys.is_some() && (was_emptied || stand_ins.any(|it| block.text.contains(it)))
 }
 
 /// The parts of a call that its log lacks, in words.

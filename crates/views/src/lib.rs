@@ -22,6 +22,7 @@ mod search;
 mod session;
 mod templates;
 mod tenant;
+mod texts;
 mod tokens;
 mod tool_flags;
 
@@ -46,5 +47,6 @@ pub use search::*;
 pub use session::*;
 pub use templates::*;
 pub use tenant::*;
+pub use texts::texts;
 pub use tokens::*;
 pub use tool_flags::*;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use ctxview_core::Analysis;
-use ctxview_core::count::{count_block, count_text};
+use ctxview_core::count::{count_block, count_text, harmony, text_as_seen};
 use ctxview_core::layout::Layout;
-use ctxview_core::mask::{HiddenKind, MaskedText};
+use ctxview_core::mask::MaskedText;
 use ctxview_core::masked_format;
 use ctxview_core::model::{Block, BlockId, Call, CallKind, Category, Content, Role, Tokens};
 use ctxview_core::phrase::{Hit, Phrase};
@@ -16,10 +16,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::helpers::{missing_parts, numbered};
+use crate::helpers::{missing_parts, numbered, was_saved_masked};
 use crate::label;
+use crate::texts::{text_of, utf16_ranges};
 
 const MOST_MATCHES: usize = 50;
+const MOST_RANGES: usize = 20;
 const CONTEXT_CHARS: usize = 50;
 const LONGEST_MATCH: usize = 200;
 /// Further into a block, a place is judged by its share of the bytes.
@@ -90,6 +92,8 @@ pub struct FoundBlock {
     /// The call from which on it stays out of the conversation.
     pub removed_at: Option<usize>,
     pub excerpt: FoundExcerpt,
+    /// The phrase's first places in the block's `texts` answer, in UTF-16 units. A masked one has none.
+    pub ranges: Vec<(usize, usize)>,
 }
 
 /// `matched` is empty where the phrase is masked, and all three are when only structure is shown.
@@ -126,7 +130,7 @@ impl Finding {
             let parts = join_with_and(&missing);
             masked_format!("A copy may be in what this log lacks: the {}.", parts)
         });
-        let sentence = answer.sentence(call, !blocks.is_empty());
+        let sentence = answer.sentence(analysis, call, !blocks.is_empty());
         let sentence = MaskedText::join([sentence].into_iter().chain(caveat.clone()), " ");
 
         let more = blocks.len().saturating_sub(MOST_MATCHES);
@@ -159,7 +163,7 @@ impl FindAnswer {
         }
     }
 
-    fn sentence(&self, asked_call: usize, is_in_log: bool) -> MaskedText {
+    fn sentence(&self, analysis: &Analysis, asked_call: usize, is_in_log: bool) -> MaskedText {
         let aside = if is_in_log {
             " The log has it only in text that no call shows to the model."
         } else {
@@ -171,10 +175,10 @@ impl FindAnswer {
                 to_frontier,
                 ..
             } => masked_format!(
-                "Present in call {}, at token ≈{}, ≈{} from the frontier.",
+                "Present in call {}, at token {}, {} from the frontier.",
                 asked_call + 1,
-                position,
-                to_frontier
+                analysis.size(*position),
+                analysis.size(*to_frontier)
             ),
             Self::Removed {
                 call,
@@ -315,11 +319,27 @@ impl Search<'_> {
             }
         };
         let place = Layout::of(self.analysis, self.call)?.position(id)?;
+        let judged = || [hit.range.start, hit.range.end].map(tokens_up_to);
+        let [start, end] = self.exact_place_in(id).unwrap_or_else(judged);
         Some(FindAnswer::Present {
             block: id,
-            position: place.tokens_before + tokens_up_to(hit.range.start),
-            to_frontier: place.tokens_to_frontier + (whole - tokens_up_to(hit.range.end)),
+            position: place.tokens_before + start,
+            to_frontier: place.tokens_to_frontier + (whole - end),
         })
+    }
+
+    /// In an exact session: how many of a block's tokens come before the phrase, and up to its end.
+    fn exact_place_in(&self, id: BlockId) -> Option<[Tokens; 2]> {
+        let thread = self.analysis.is_exact().then(|| self.analysis.thread())?;
+        let (block, family) = (thread.block(id), thread.family_of(id));
+        let text = text_as_seen(block, family);
+        let place = self.phrase.places_in(&text, 1).pop()?;
+        let mut counts = [harmony::header_beyond_label(block); 2];
+        for token in family.calibration().encoding.tokens(&text) {
+            counts[0] += Tokens(u64::from(token.bytes.end <= place.start));
+            counts[1] += Tokens(u64::from(token.bytes.start < place.end));
+        }
+        Some(counts)
     }
 
     fn found(&self, id: BlockId) -> Option<FoundBlock> {
@@ -333,6 +353,7 @@ impl Search<'_> {
                 ..FoundExcerpt::default()
             },
         };
+        let text = text_of(self.analysis, id);
         Some(FoundBlock {
             block: id,
             role: block.role,
@@ -342,19 +363,15 @@ impl Search<'_> {
             first_call: self.presence.first_call(id).filter(|_| is_sent),
             removed_at: self.presence.removed_at(id).filter(|_| is_sent),
             excerpt,
+            ranges: utf16_ranges(&text, &self.phrase.places_in(&text, MOST_RANGES)),
         })
     }
 }
 
 /// Names the words of a block that the model got and that cannot be searched.
 fn hidden_text(block: &Block) -> Option<&'static str> {
-    let is_masked = || {
-        let mut stand_ins = HiddenKind::ALL.iter().map(|kind| kind.stand_in());
-        let was_emptied = block.text.is_empty() && block.stored_tokens > Some(Tokens::ZERO);
-        was_emptied || stand_ins.any(|stand_in| block.text.contains(stand_in))
-    };
     match block.content {
-        Content::Text if block.keys.is_some() && is_masked() => {
+        Content::Text if was_saved_masked(block) => {
             Some("words that were hidden when it was saved")
         }
         Content::Text | Content::Image(_) | Content::Deferred => None,

@@ -13,7 +13,7 @@ use crate::{BlockView, CallView, TenantView};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SessionView {
     blocks: Vec<BlockView>,
-    /// How many blocks, from the first, still have current labels.
+    /// How many blocks, from the first, still have current labels and texts.
     current_blocks: usize,
     calls: Vec<CallView>,
     /// What the first calls were made from. Comparing that is far quicker than making them again.
@@ -61,7 +61,11 @@ pub struct SessionUpdate {
     pub calls: Tail<CallView>,
     /// The next call's new blocks. Their ids, for now, follow those of `blocks`.
     pub unsent: Vec<BlockView>,
+    /// The first block, stored or unsent, whose text may have changed since the last update.
+    pub texts_from: usize,
     pub uncounted: usize,
+    /// Whether our counts of this session are exact, and so go without ≈.
+    pub exact: bool,
     pub problems: Vec<ProblemView>,
 }
 
@@ -73,7 +77,7 @@ pub struct ProblemView {
 }
 
 impl SessionView {
-    /// Invalidates the cached labels from this block on.
+    /// Invalidates the cached labels and texts from this block on.
     pub fn keep_first(&mut self, unchanged_blocks: usize) {
         self.current_blocks = self.current_blocks.min(unchanged_blocks);
         // The mask may have changed, and with it the models' names.
@@ -85,6 +89,7 @@ impl SessionView {
     /// Returns what someone who holds the view's last state needs to reach this one.
     pub fn catch_up(&mut self, analysis: &Analysis, problems: &[Problem]) -> SessionUpdate {
         let thread = analysis.thread();
+        let texts_from = self.current_blocks.min(thread.blocks().len());
         let (blocks, recounted) = self.catch_up_blocks(analysis);
         let calls = self.catch_up_calls(analysis);
 
@@ -104,6 +109,7 @@ impl SessionView {
             blocks,
             recounted,
             calls,
+            texts_from,
             ..self.progress(analysis, problems)
         }
     }
@@ -163,7 +169,9 @@ impl SessionView {
             recounted: Vec::new(),
             calls: Tail::after(&self.calls),
             unsent: self.unsent.clone(),
+            texts_from: self.blocks.len() + self.unsent.len(),
             uncounted: analysis.counts().waiting(thread),
+            exact: analysis.is_exact(),
             problems: problems.iter().map(problem).collect(),
         }
     }

@@ -43,13 +43,12 @@ fn the_uis_templates_are_current() {
         Role::Tool,
     ];
     let entry = |template: Template| {
-        let opening = |role: Role| (role.key().into(), template.opening(role).concat().into());
+        let opening = |role: Role| (role.key().into(), json!(template.opening(role)));
         let tokens = json!({
             "name": template.name(),
             "opening": Map::from_iter(roles.map(opening)),
             "closing": template.closing(false),
             "closing_tool_call": template.closing(true),
-            "cue": template.cue().concat(),
         });
         (json!(template), tokens)
     };

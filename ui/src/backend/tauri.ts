@@ -11,6 +11,7 @@ const QUEUE_OF: Partial<Record<Kind, string>> = {
   close_session: 'session',
   set_privacy: 'session',
   turn_to: 'session',
+  count_text: 'session',
   prefer: 'settings',
   present: 'screen',
   publish_notes: 'notes',

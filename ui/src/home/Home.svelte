@@ -1,6 +1,7 @@
 <script lang="ts">
   import icon from '../../../src-tauri/icons/icon.svg';
   import { askDesktop } from '../backend';
+  import { TYPED_TEXT } from '../text/any-text.svelte';
   import { LABS, type Tool } from '../tools';
   import Cards, { type CardGroup } from './Cards.svelte';
   import type { Library } from './library.svelte';
@@ -83,7 +84,18 @@
       </button>
     {/if}
 
-    <h2 class="heading">Or look at your own</h2>
+    <h2 class="heading">Try any text</h2>
+    <div class="actions modest">
+      <p class="all-columns">How many tokens is your CLAUDE.md?</p>
+      <button class="button" data-test="type" onclick={() => onopen(TYPED_TEXT)}>
+        Type or paste
+      </button>
+      <button class="button" onclick={() => askDesktop('choose_to_open', { is_folder: false })}>
+        Open a text…
+      </button>
+    </div>
+
+    <h2 class="heading">Look at your own sessions</h2>
     <div class="actions modest">
       <button class="button find all-columns" onclick={findSessions}>Find my sessions</button>
       <button class="button" onclick={() => askDesktop('choose_to_open', { is_folder: false })}>
@@ -149,7 +161,7 @@
     {:else if places.length === 0}
       <div class="drop grows">
         <strong>Drop a session file or a folder here</strong>
-        <p class="quiet">An agent’s log, a capture of requests or a lesson.</p>
+        <p class="quiet">An agent’s log, a capture of requests, a lesson, or a text to count.</p>
         <p class="quiet">
           ctxview only reads your logs, and nothing leaves this computer unless you send it.
         </p>

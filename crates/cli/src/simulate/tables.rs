@@ -80,7 +80,8 @@ fn call_row(
 ) -> Vec<String> {
     let (number, call) = ((index + 1).to_string(), &simulation.calls[index]);
     let is_reported = session.thread().calls()[index].reported_tokens().is_some();
-    let sent = String::from(total(real.calls[index].tokens, is_reported));
+    let is_exact = is_reported || session.analysis().is_exact();
+    let sent = String::from(total(real.calls[index].tokens, is_exact));
     if session.thread().is_beside(index) {
         let note = "a request beside the conversation, not replayed";
         return [&number, &sent, "", "", "", note].map(str::to_owned).into();

@@ -2,6 +2,7 @@
 
 mod calibration;
 mod claude;
+pub mod harmony;
 mod image;
 mod tokenizer;
 mod tools;
@@ -11,6 +12,7 @@ use rayon::prelude::*;
 
 pub use calibration::{Calibration, Tokenizer};
 pub use tokenizer::{Encoding, Token};
+pub use tools::text_as_seen;
 
 use crate::model::{Block, BlockId, Category, Content, Family, Thread, Tokens};
 
@@ -90,6 +92,7 @@ fn count_in_thread(thread: &Thread, id: BlockId) -> Tokens {
     let (block, family) = (thread.block(id), thread.family_of(id));
     let is_further_call = block.category == Category::ToolCalls
         && block.stored_tokens.is_none()
+        && block.harmony.is_none()
         && thread.blocks()[..id.index()]
             .last()
             .is_some_and(|before| before.category == Category::ToolCalls);
@@ -99,6 +102,7 @@ fn count_in_thread(thread: &Thread, id: BlockId) -> Tokens {
 
 pub fn count_block(block: &Block, family: Family) -> Tokens {
     count_without_text(block, family).unwrap_or_else(|| match block.category {
+        _ if block.harmony.is_some() => harmony::count(block),
         Category::ToolCalls => tools::count_call(block, family),
         Category::ToolDefinitions => tools::count_definition(block, family),
         Category::Thinking => count_text(&block.text, family) + family.calibration().per_thinking,

@@ -203,6 +203,7 @@ impl Masker {
             replaces: _,
             is_skill_list: _,
             opens_message: _,
+            harmony: _,
             line: _,
             image_detail: _,
             stored_tokens: _,

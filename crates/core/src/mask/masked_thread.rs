@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::MaskedText;
-use crate::model::{Block, BlockId, Lesson, Thread};
+use crate::count::text_as_seen;
+use crate::model::{Block, BlockId, Family, Lesson, Thread};
 use crate::paths::short_path;
 
 /// A masked copy that hands out only masked text.
@@ -66,7 +67,16 @@ impl MaskedBlock<'_> {
 
     /// The text as `decode` reads it. A text that needs no decoding is not copied.
     pub fn decoded(self, decode: fn(&Block) -> Cow<str>) -> MaskedText {
-        match decode(self.block) {
+        self.shared_or_new(decode(self.block))
+    }
+
+    /// The text as a model of this family gets it.
+    pub fn text_as_seen(self, family: Family) -> MaskedText {
+        self.shared_or_new(text_as_seen(self.block, family))
+    }
+
+    fn shared_or_new(self, text: Cow<str>) -> MaskedText {
+        match text {
             Cow::Borrowed(text) if std::ptr::eq(text, &*self.block.text) => self.text(),
             decoded => MaskedText::new(decoded),
         }

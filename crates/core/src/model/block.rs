@@ -114,6 +114,19 @@ pub enum ImageDetail {
     Original,
 }
 
+/// What a block is in Harmony, the chat template of gpt-oss, where its neighbours decide that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HarmonyPart {
+    Content,
+    /// The model's words before a tool call, which have another channel than an answer.
+    Preamble,
+    /// The first and the last of a list of tools hold the start and the end of its namespace.
+    Definition {
+        is_first: bool,
+        is_last: bool,
+    },
+}
+
 /// One piece of a sequence, stored once.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
@@ -142,6 +155,8 @@ pub struct Block {
     pub replaces: Option<BlockId>,
     /// Starts a message even after a block of the same role.
     pub opens_message: bool,
+    /// Set where the thread is counted by that template, and not by its family's estimates.
+    pub harmony: Option<HarmonyPart>,
     /// The log line that holds it.
     pub line: Option<u32>,
     /// A count that was stored with the block, and so replaces ours.
@@ -169,6 +184,7 @@ impl Block {
             is_skill_list: false,
             replaces: None,
             opens_message: false,
+            harmony: None,
             line: None,
             stored_tokens: None,
             keys: None,

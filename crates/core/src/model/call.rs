@@ -129,6 +129,8 @@ pub enum Fidelity {
     Rebuilt,
     /// Written by a lesson's author.
     Authored,
+    /// A text by itself, which was never sent. It has no role label, and no window unless one is declared.
+    Text,
 }
 
 /// A part of a request that a log is known to leave out.

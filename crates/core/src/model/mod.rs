@@ -13,7 +13,7 @@ mod sequences;
 mod thread;
 mod tokens;
 
-pub use block::{Block, BlockId, Content, Evidence, ImageDetail, Origin, Role};
+pub use block::{Block, BlockId, Content, Evidence, HarmonyPart, ImageDetail, Origin, Role};
 pub use call::{Call, CallKind, Compaction, Fidelity, Missing, Passes, Usage};
 pub use category::Category;
 pub use family::{Family, claude_version};

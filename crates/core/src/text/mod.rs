@@ -40,9 +40,9 @@ pub fn estimate(tokens: Tokens) -> MaskedText {
     masked_format!("≈{}", tokens)
 }
 
-/// A call's total, which is exact when the provider reported it.
-pub fn total(tokens: Tokens, reported: bool) -> MaskedText {
-    if reported {
+/// A count that goes without ≈ if the provider reported it, or if its thread is counted exactly.
+pub fn total(tokens: Tokens, is_exact: bool) -> MaskedText {
+    if is_exact {
         masked_format!("{}", tokens)
     } else {
         estimate(tokens)

@@ -12,5 +12,6 @@ mod following;
 mod log_lines;
 mod mutations;
 mod relatives;
+mod texts;
 mod updates;
 mod watching;

@@ -3,8 +3,9 @@
 use std::fs::OpenOptions;
 
 use ctxview_core::mask::Privacy;
+use ctxview_core::model::{BlockId, Tokens};
 use ctxview_readers::decode::LONGEST_LINE;
-use ctxview_session::{Session, Update};
+use ctxview_session::{Session, Update, request};
 
 use crate::claude_log::Log;
 use crate::files::{LogFile, dialogue, padded_dialogue, session_of, texts};
@@ -44,6 +45,29 @@ fn blocks_after_the_last_reply_are_unsent_until_a_call_carries_them() {
         (sent.blocks.from, &sent.blocks.items[0]),
         (2, &waiting.unsent[0])
     );
+}
+
+#[test]
+fn an_update_names_the_first_block_whose_text_may_have_changed() {
+    let mut log = Log::new();
+    let file = LogFile::with(log.user("Look").read(90, "t1", "a.py").to_string());
+    let mut session = followed(&file);
+    let texts_from = |session: &mut Session| next_update(session).unwrap().session.texts_from;
+
+    file.overwrite(&log.result("t1", "x = 1").to_string());
+    assert_eq!(texts_from(&mut session), 2);
+    let blocks = vec![BlockId(2)];
+    assert_eq!(session.ask(request::Texts { blocks }).unwrap(), ["x = 1"]);
+    file.overwrite(&log.reply(99, "Done").to_string());
+    assert_eq!(texts_from(&mut session), 2);
+
+    // The block's label stays as it was.
+    file.replace(&log.to_string().replace("x = 1", "x = 2"));
+    assert_eq!(texts_from(&mut session), 2);
+    session.declare_window(Some(Tokens(9000)));
+    assert_eq!(texts_from(&mut session), 4);
+    session.set_privacy(Privacy::Masked);
+    assert_eq!(texts_from(&mut session), 0);
 }
 
 #[test]

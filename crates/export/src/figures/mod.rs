@@ -14,7 +14,7 @@ use skrifa::FontRef;
 
 use self::slide::Slide;
 use crate::input::ExportInput;
-use crate::{Assets, Error, ExportView};
+use crate::{Assets, Error, ExportFormat, ExportView};
 
 pub fn svg(input: &ExportInput, assets: &Assets) -> Result<String, Error> {
     let [regular, bold] = assets
@@ -29,6 +29,12 @@ pub fn svg(input: &ExportInput, assets: &Assets) -> Result<String, Error> {
     };
     draw(&mut slide, input);
     Ok(slide.finish())
+}
+
+/// Whether a figure holds the text of the call's blocks.
+pub fn has_text(input: &ExportInput) -> bool {
+    let is_figure = matches!(input.request.format, ExportFormat::Svg | ExportFormat::Png);
+    is_figure && input.request.view == ExportView::Call && call::has_text(input)
 }
 
 /// With the bundled font alone, so that a figure looks the same everywhere.

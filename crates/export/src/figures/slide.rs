@@ -64,6 +64,31 @@ impl TextStyle {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Stroke {
+    colour: &'static str,
+    width: f64,
+    dashes: &'static str,
+}
+
+impl Stroke {
+    pub const fn solid(colour: &'static str, width: f64) -> Self {
+        Self {
+            colour,
+            width,
+            dashes: "none",
+        }
+    }
+
+    pub const fn dashed(colour: &'static str, width: f64) -> Self {
+        Self {
+            colour,
+            width,
+            dashes: "12 8",
+        }
+    }
+}
+
 pub struct Slide {
     svg: String,
     /// Regular and bold.
@@ -85,7 +110,7 @@ impl Slide {
         let patterns: String = Paint::all().filter_map(pattern).collect();
         self.svg += &format!("<title>{name}</title><defs>{patterns}</defs>");
         self.fill([0.0, 0.0, 1920.0, 1080.0], PAPER);
-        let room = RIGHT - LEFT - self.widths(PLAIN, &corner).sum::<f64>() - 120.0;
+        let room = RIGHT - LEFT - self.width(PLAIN, &corner) - 120.0;
         self.clipped((LEFT, 95.0), room, BOLD.sized(46.0), title);
         self.text((RIGHT, 95.0), PLAIN.right(), corner);
         self.clipped((LEFT, 1045.0), RIGHT - LEFT, SMALL.sized(26.0), footnote);
@@ -107,12 +132,34 @@ impl Slide {
     pub fn clipped(&mut self, at: (f64, f64), width: f64, style: TextStyle, text: MaskedText) {
         let text = text.excerpt(LONGEST_LINE);
         let widths: Vec<_> = self.widths(style, &text).collect();
-        let kept = characters_that_fit(&widths, width, self.widths(style, "…").sum());
+        let kept = characters_that_fit(&widths, width, self.width(style, "…"));
         self.text(at, style, text.excerpt(kept));
     }
 
+    /// A text that is narrowed or widened to `width`, so that it keeps its place in any font.
+    pub fn stretched(
+        &mut self,
+        (x, y): (f64, f64),
+        width: f64,
+        style: TextStyle,
+        text: MaskedText,
+    ) {
+        if !text.trim().is_empty() {
+            self.svg += &format!(
+                "\n<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{:.1}\" fill=\"{}\" textLength=\"{width:.1}\" lengthAdjust=\"spacingAndGlyphs\" xml:space=\"preserve\">{}</text>",
+                style.size,
+                style.colour,
+                escaped(&text)
+            );
+        }
+    }
+
+    pub fn width(&self, style: TextStyle, text: &str) -> f64 {
+        self.widths(style, text).sum()
+    }
+
     /// The width of each character. One that the font lacks, such as a Chinese one, takes a whole em.
-    fn widths(&self, style: TextStyle, text: &str) -> impl Iterator<Item = f64> {
+    pub fn widths(&self, style: TextStyle, text: &str) -> impl Iterator<Item = f64> {
         let font = &self.fonts[usize::from(style.bold)];
         let metrics = font.glyph_metrics(Size::new(style.size as f32), LocationRef::default());
         let glyphs = font.charmap();
@@ -129,9 +176,60 @@ impl Slide {
     }
 
     pub fn paint(&mut self, area: [f64; 4], paint: Paint) {
-        match paint.texture {
-            Some(_) => self.rectangle(area, &format!(r#"fill="url(#{})""#, paint.key)),
-            None => self.fill(area, paint.colour),
+        self.rectangle(area, &fill_of(paint));
+    }
+
+    /// Boxes as one shape. `name` lets someone who edits the figure find it.
+    pub fn painted_boxes(&mut self, name: &'static str, boxes: &[[f64; 4]], paint: Paint) {
+        self.boxes(name, boxes, &fill_of(paint));
+    }
+
+    /// Like [`painted_boxes`](Self::painted_boxes), in a share of a colour.
+    pub fn tinted_boxes(
+        &mut self,
+        name: &'static str,
+        boxes: &[[f64; 4]],
+        colour: &'static str,
+        strength: f64,
+    ) {
+        self.boxes(
+            name,
+            boxes,
+            &format!(r#"fill="{colour}" fill-opacity="{strength:.2}""#),
+        );
+    }
+
+    fn boxes(&mut self, name: &'static str, boxes: &[[f64; 4]], fill: &str) {
+        let shape = |[x, y, width, height]: &[f64; 4]| {
+            format!("M{x:.2} {y}h{width:.2}v{height}h-{width:.2}z")
+        };
+        self.path(name, &String::from_iter(boxes.iter().map(shape)), fill);
+    }
+
+    pub fn stroke(&mut self, name: &'static str, path: &str, stroke: Stroke) {
+        let Stroke {
+            colour,
+            width,
+            dashes,
+        } = stroke;
+        let style = format!(
+            r#"fill="none" stroke="{colour}" stroke-width="{width}" stroke-dasharray="{dashes}""#
+        );
+        self.path(name, path, &style);
+    }
+
+    /// A small triangle that points right, at its `tip`.
+    pub fn wedge(&mut self, (x, y): (f64, f64), colour: &'static str) {
+        self.path(
+            "wedge",
+            &format!("M{x} {y}l-14 -9v18z"),
+            &format!(r#"fill="{colour}""#),
+        );
+    }
+
+    fn path(&mut self, name: &'static str, path: &str, style: &str) {
+        if !path.is_empty() {
+            self.svg += &format!("\n<path class=\"{name}\" d=\"{path}\" {style}/>");
         }
     }
 
@@ -145,9 +243,8 @@ impl Slide {
     }
 
     pub fn dashes(&mut self, from: f64, to: f64, y: f64) {
-        self.svg += &format!(
-            r#"<path d="M{from:.1} {y:.1}H{to:.1}" stroke="{INK}" stroke-width="3" stroke-dasharray="12 8"/>"#
-        );
+        let path = format!("M{from:.1} {y:.1}H{to:.1}");
+        self.stroke("dashes", &path, Stroke::dashed(INK, 3.0));
     }
 
     pub fn ring(&mut self, (x, y): (f64, f64)) {
@@ -197,6 +294,13 @@ fn characters_that_fit(widths: &[f64], room: f64, ellipsis: f64) -> usize {
         filled <= room
     });
     fitting.count()
+}
+
+fn fill_of(paint: Paint) -> String {
+    match paint.texture {
+        Some(_) => format!(r#"fill="url(#{})""#, paint.key),
+        None => format!(r#"fill="{}""#, paint.colour),
+    }
 }
 
 fn pattern(

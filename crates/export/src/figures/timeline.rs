@@ -39,7 +39,10 @@ pub fn draw(slide: &mut Slide, input: &ExportInput) {
     let largest = (0..accounts.len()).max_by_key(|call| accounts[*call].tokens);
     let largest = largest.unwrap_or_default();
     let corner = masked_format!("Largest call: {} tokens", input.total(largest));
-    let footnote = "Tokens sent in each call. The parts are estimates.";
+    let footnote = match input.analysis.is_exact() {
+        true => "Tokens sent in each call.",
+        false => "Tokens sent in each call. The parts are estimates.",
+    };
     slide.headings(input.title(), corner, footnote.into());
 
     let peak = sizes.iter().copied().max().unwrap_or_default();

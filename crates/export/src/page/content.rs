@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{BlockId, Tokens};
 use ctxview_evict::{Fact, Options, StrategyName};
 use ctxview_lesson::{StepView, ViewState};
 use ctxview_session::{OtherSide, Request, Response, Session, Update, request};
-use ctxview_views::{BlockDetail, Curve, EvictionQuery, EvictionView, Panel, ReplayView, Sweep};
+use ctxview_views::{
+    BlockDetail, BlockTokens, Curve, EvictionQuery, EvictionView, Panel, ReplayView, Sweep,
+};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -20,9 +21,8 @@ const MOST_EXPLAINED_CALLS: usize = 100;
 #[derive(Serialize, TS)]
 pub struct PageContent {
     pub update: Update,
-    /// One for each block, with its whole text and no position.
+    /// One for each block, with its `texts` answer and no position.
     pub details: Vec<Option<BlockDetail>>,
-    pub openings: Vec<MaskedText>,
     /// The budgets at which the page holds the eviction view, from the smallest.
     pub budgets: Vec<Tokens>,
     pub opening_budget: Tokens,
@@ -31,6 +31,8 @@ pub struct PageContent {
 #[derive(Default, Serialize, TS)]
 pub struct PageAnswers {
     pub answers: Vec<(Request, Response)>,
+    /// One for each block.
+    pub tokens: Vec<BlockTokens>,
     pub replay: Option<ReplayView>,
     pub sweep: Option<Sweep>,
     pub evictions: Vec<PageEviction>,
@@ -63,9 +65,7 @@ fn simulation(
 impl PageContent {
     pub fn of(session: &mut Session, budget: Option<Tokens>) -> Result<Self, Error> {
         let analysis = session.count_all().analysis().clone();
-        let blocks: Vec<_> = (0..analysis.thread().blocks().len())
-            .map(BlockId::at)
-            .collect();
+        let blocks = all_blocks(session);
         let details = blocks.iter().map(|id| BlockDetail::whole(&analysis, *id));
         let reply = session.ask(simulation(budget, &[], None))?;
         let opening_budget = reply.as_ref().map(|it| it.view.budget).unwrap_or_default();
@@ -78,11 +78,15 @@ impl PageContent {
         Ok(Self {
             update,
             details: details.collect(),
-            openings: session.ask(request::Openings { blocks })?,
             budgets: budgets.into_iter().collect(),
             opening_budget,
         })
     }
+}
+
+fn all_blocks(session: &Session) -> Vec<BlockId> {
+    let count = session.thread().blocks().len();
+    (0..count).map(BlockId::at).collect()
 }
 
 /// What the steps about the update's session show.
@@ -98,7 +102,11 @@ impl PageAnswers {
         content: &PageContent,
         measured: Option<&Session>,
     ) -> Result<Self, Error> {
-        let mut held = Self::default();
+        let blocks = all_blocks(session);
+        let mut held = Self {
+            tokens: session.ask(request::Tokens { blocks })?,
+            ..Self::default()
+        };
         for request in requests(session, &content.update) {
             let response = match (&request, measured) {
                 (Request::Bytes { call }, Some(it)) => Response::Bytes(it.bytes(*call).into()),

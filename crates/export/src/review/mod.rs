@@ -16,6 +16,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub use self::page::ReviewPage;
+pub(crate) use self::words::heading_of;
 pub use self::words::{Passage, Words};
 use crate::Error;
 

@@ -41,8 +41,7 @@ impl Words {
             for block in thread.blocks() {
                 let text = text_of(block);
                 if seen.insert(text.clone()) {
-                    let heading = format!("{}: {}", block.role.key(), block.category.noun());
-                    words.add(&heading, &text);
+                    words.add(&heading_of(block), &text);
                 }
             }
             words.add_models(thread.calls().iter().filter_map(|it| it.model.as_deref()));
@@ -88,6 +87,10 @@ impl Words {
         let distinct: BTreeSet<String> = models.map(Into::into).collect();
         self.add("Models", &Vec::from_iter(distinct).join("\n"));
     }
+}
+
+pub fn heading_of(block: &Block) -> String {
+    format!("{}: {}", block.role.key(), block.category.noun())
 }
 
 /// A line with the block's name and subject, and then its text.

@@ -20,9 +20,13 @@ pub fn sheet(input: &ExportInput) -> String {
     };
     let body = masked_format!(
         "<p class=\"name\">Name</p>\n<div class=\"tables\">{}{}</div>\n\
-        <p>Numbers with ≈ are estimates; the others are the provider’s.{}</p>\n<ol>{}</ol>",
+        <p>{}{}</p>\n<ol>{}</ol>",
         calls_table(input),
         account_table(input),
+        match input.analysis.is_exact() {
+            true => "The numbers are exact: the model’s tokenizer and chat template are public.",
+            false => "Numbers with ≈ are estimates; the others are the provider’s.",
+        },
         notes(input),
         MaskedText::join(questions::all(input).map(item), "")
     );

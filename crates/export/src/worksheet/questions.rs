@@ -49,7 +49,7 @@ fn sum(input: &ExportInput) -> Option<Question> {
         ),
         answer: masked_format!(
             "{}. The model keeps nothing between calls, so each one sends its whole sequence.",
-            total(sum, is_reported)
+            total(sum, is_reported || input.analysis.is_exact())
         ),
     })
 }
@@ -80,7 +80,7 @@ fn growth(input: &ExportInput) -> Option<Question> {
         ),
         answer: masked_format!(
             "{} are new; {} is sent again.",
-            total(growth.new, growth.reported),
+            total(growth.new, growth.reported || input.analysis.is_exact()),
             share(growth.sent_again, input.account().tokens)
         ),
     })
@@ -97,7 +97,7 @@ fn largest_row(input: &ExportInput) -> Option<Question> {
         answer: masked_format!(
             "{}: {}, or {}. It is set by {}.",
             tenant.name,
-            estimate(tokens),
+            input.analysis.size(tokens),
             share(tokens, input.account().tokens),
             tenant.controller
         ),
@@ -137,7 +137,7 @@ fn typed(input: &ExportInput) -> Option<Question> {
         answer: masked_format!(
             "{}: {} of {}.",
             share(prompt, input.account().tokens),
-            estimate(prompt),
+            input.analysis.size(prompt),
             input.total(input.call)
         ),
     })
@@ -145,6 +145,7 @@ fn typed(input: &ExportInput) -> Option<Question> {
 
 fn reply_room(input: &ExportInput) -> Option<Question> {
     let limit = input.limit().filter(|limit| limit.over == Tokens::ZERO)?;
+    let is_exact = input.is_reported(input.call) || input.analysis.is_exact();
     Some(Question {
         asks: masked_format!(
             "The window is {} tokens ({}), and {} are kept for the reply. How many are free in call {}?",
@@ -153,7 +154,7 @@ fn reply_room(input: &ExportInput) -> Option<Question> {
             limit.reserve,
             input.call + 1
         ),
-        answer: masked_format!("{}.", total(limit.free, input.is_reported(input.call))),
+        answer: masked_format!("{}.", total(limit.free, is_exact)),
     })
 }
 

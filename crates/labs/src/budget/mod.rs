@@ -146,7 +146,7 @@ impl BudgetSheet {
         };
         let in_call = masked_format!("In call {}", self.call);
         let headings = [
-            "Tenant".into(),
+            "Category".into(),
             in_call,
             "At most".into(),
             "Limit".into(),

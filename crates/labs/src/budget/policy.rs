@@ -47,7 +47,7 @@ impl Policy {
         match keys.iter().any(|known| known == key) {
             true => Ok(()),
             false => Err(format!(
-                "`{key}` is no tenant; use one of {}",
+                "`{key}` is no category; use one of {}",
                 MaskedText::join(keys, ", ")
             )),
         }

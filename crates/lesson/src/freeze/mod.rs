@@ -297,14 +297,52 @@ fn assemble(parts: Vec<Part>) -> LessonFile {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
     use crate::bundled;
+    use crate::read::file_of;
+
+    #[test]
+    fn a_step_keeps_its_place_unless_the_block_is_left_out() {
+        let block = |id: &str| json!({"id": id, "role": "user", "category": "user", "text": id});
+        let step = |place| json!({"call": 2, "place": place, "span": 9, "caption": "Look"});
+        let places = [
+            json!("gone"),
+            json!({"block": "kept", "token": 1}),
+            json!({"token": 5}),
+        ];
+        let file = file_of(json!({
+            "ctxview_lesson": 2, "title": "Tea",
+            "blocks": [block("gone"), block("kept")],
+            "calls": [{"add": ["gone"]}, {"blocks": ["kept"]}],
+            "steps": places.map(step),
+        }));
+        let models = ModelTable::bundled().into();
+        let open = Frozen::of(&file.unwrap(), &models).unwrap();
+        let sessions = analyses(&open.reading.threads(), &models);
+        let places_in = |calls| {
+            let plan = Plan {
+                calls,
+                ..Plan::whole(Privacy::Masked)
+            };
+            let frozen = freeze(&sessions, &plan, &Mask::new(Privacy::Masked, &[])).unwrap();
+            let states = frozen.steps.iter().map(|step| &step.state);
+            assert!(states.clone().all(|it| it.span == Some(Tokens(9))));
+            json!(states.map(|it| it.place).collect::<Vec<_>>())
+        };
+        let at = |block: Option<u32>, token: u32| json!({"block": block, "token": token});
+        let whole = json!([at(Some(0), 0), at(Some(1), 1), at(None, 5)]);
+        assert_eq!(places_in(None), whole);
+        let second_call = json!([null, at(Some(0), 1), at(None, 5)]);
+        assert_eq!(places_in(Some((2, 2))), second_call);
+    }
 
     #[test]
     fn an_edited_lesson_keeps_its_authors_names_until_a_word_is_masked() {
         let models = ModelTable::bundled().into();
         let text = bundled::find("lesson:two-harnesses").unwrap();
-        let mut file: LessonFile = serde_json::from_str(text).unwrap();
+        let mut file = file_of(serde_json::from_str(text).unwrap()).unwrap();
         let open = Frozen::of(&file, &models).unwrap();
         let sessions = analyses(&open.reading.threads(), &models);
         let plan = Plan {

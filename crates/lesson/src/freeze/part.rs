@@ -8,7 +8,7 @@ use ctxview_core::Analysis;
 use ctxview_core::cost::PriceList;
 use ctxview_core::mask::{Mask, MaskedText, Privacy};
 use ctxview_core::masked_format;
-use ctxview_core::model::{BlockId, Family, Thread};
+use ctxview_core::model::{Block, BlockId, Family, Thread};
 use ctxview_core::model_table::ModelTable;
 use ctxview_core::text::SavedText;
 use ctxview_evict::keys_of;
@@ -108,6 +108,7 @@ impl Part {
         let (thread, shown, mask) = (session.thread(), session.shown(), session.mask());
         let usual_family = Family::of(self.file.model.as_deref());
         let mut file_names = FileNames::default();
+        let stays_exact = stays_exact(session);
         for (id, keys) in (0..).map(BlockId).zip(keys_of(thread)) {
             let Some(name) = self.name(id) else { continue };
             let (block, words, family) = (thread.block(id), shown.block(id), thread.family_of(id));
@@ -128,7 +129,7 @@ impl Part {
                 cause: field(|it| &it.cause),
                 tool_call_id: field(|it| &it.tool_call_id),
                 line: block.line.filter(|_| !self.file.log.is_empty()),
-                tokens: Some(session.tokens(id)),
+                tokens: (!stays_exact).then(|| session.tokens(id)),
                 source: words.source().map(Into::into),
                 owner: block.provenance.as_ref().and_then(|it| it.owner),
                 frozen: Some(frozen),
@@ -217,6 +218,17 @@ impl Part {
             ..CallEntry::default()
         }
     }
+}
+
+/// Whether an exact session's masked copy gives the same counts, and so needs no stored ones.
+fn stays_exact(session: &Analysis) -> bool {
+    let is_unmasked = |(index, block): (usize, &Block)| {
+        let words = session.shown().block(BlockId::at(index));
+        *words.text() == *block.text
+            && words.field(|it| &it.name).as_deref() == block.name.as_deref()
+    };
+    let mut blocks = session.thread().blocks().iter().enumerate();
+    session.is_exact() && blocks.all(is_unmasked)
 }
 
 /// The public name of a call's model.

@@ -10,8 +10,8 @@ use ctxview_readers::{Format, Outline, Reader, Skimmer, parse_record};
 use serde_json::Value;
 
 use self::sessions::SessionSpec;
-use crate::Fault;
 use crate::file::{Ids, LessonFile, VERSION};
+use crate::{Fault, migrate};
 
 pub const FORMAT: Format = Format {
     name: "lesson",
@@ -35,8 +35,7 @@ impl Reader for LessonReader {
                 "this lesson has format version {version} and this ctxview reads up to {VERSION}; install a newer ctxview"
             ));
         }
-        self.0 = serde_path_to_error::deserialize(record)
-            .map_err(|error| format!("{error}; mend it as docs/lessons.md describes"))
+        self.0 = file_of(record)
             .and_then(|file| threads_of(&file))
             .map_err(|fault| format!("the lesson is damaged: {fault}"))?;
         Ok(())
@@ -46,6 +45,13 @@ impl Reader for LessonReader {
         let threads = self.0.iter();
         threads.map(|thread| (id_of(thread), thread)).collect()
     }
+}
+
+/// A lesson of any version up to ours, as our version spells it.
+pub fn file_of(mut record: Value) -> Result<LessonFile, Fault> {
+    let with_remedy = |fault| format!("{fault}; mend it as docs/lessons.md describes");
+    migrate::lesson(&mut record).map_err(with_remedy)?;
+    serde_path_to_error::deserialize(record).map_err(|error| with_remedy(error.to_string()))
 }
 
 /// None for a lesson's first session, and for a log.

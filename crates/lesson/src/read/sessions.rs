@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use ctxview_core::count::harmony;
 use ctxview_core::model::{
     Block, BlockId, Call, Category, Compaction, Content, Evidence, Family, Fidelity, FileAccess,
     Lesson, Origin, Provenance, Thread, Tokens, Usage,
@@ -80,6 +81,11 @@ impl<'a> SessionSpec<'a> {
         self.id.unwrap_or(FIRST_SESSION)
     }
 
+    /// Whether one of its calls names the block.
+    pub fn uses(&self, block: &str) -> bool {
+        self.used.contains(block)
+    }
+
     pub fn thread(
         &self,
         file: &LessonFile,
@@ -95,7 +101,7 @@ impl<'a> SessionSpec<'a> {
             .filter(|it| it.state.session.as_deref() == self.id);
         let selected: HashSet<_> = own_steps.filter_map(|step| step.state.select).collect();
         for (index, entry) in file.blocks.iter().enumerate() {
-            let uses = |session: &Self| session.used.contains(entry.id.as_str());
+            let uses = |session: &Self| session.uses(&entry.id);
             let is_own = uses(self) || selected.contains(&BlockId::at(index));
             // Another session's block leaves a blank, so that the ids agree and no search finds it here.
             let block = if is_own || !all.iter().any(uses) {
@@ -117,6 +123,7 @@ impl<'a> SessionSpec<'a> {
             thread.add_block(block, Family::of(counted_as.or(self.model)));
         }
         self.add_calls(&mut thread, ids)?;
+        harmony::apply(&mut thread);
         thread.title = Some(file.title.to_string());
         let windows = file.recorded_windows.iter();
         thread.recorded_windows = windows

@@ -8,7 +8,6 @@ use crate::file::{FIRST_SESSION, Ids, LessonFile, StepEntry};
 use crate::placeholder::{self, Piece, Placeholder, Quantity};
 use crate::step::{Step, StepView};
 
-const LAYERS: u8 = 4;
 const MOST_PHRASES: usize = 3;
 
 pub fn read(file: &LessonFile, ids: &Ids, sessions: &[SessionSpec]) -> Result<Vec<Step>, Fault> {
@@ -71,8 +70,12 @@ impl StepReader<'_> {
 
     fn check_settings(&self) -> Result<(), Fault> {
         let Self { entry, place, .. } = self;
-        let fault = if entry.layer.is_some_and(|it| !(1..=LAYERS).contains(&it)) {
-            format!("has no such layer; give one from 1 to {LAYERS}")
+        let fault = if entry.span == Some(Tokens::ZERO) {
+            "has a span of 0; give 1 or more, or leave it out for the whole window".into()
+        } else if let Some(block) = self.place_in_other_session() {
+            format!(
+                "has its place in `{block}`, a block of another session; correct `place` or `session`"
+            )
         } else if entry.find.len() > MOST_PHRASES {
             format!("has too many phrases to find; keep {MOST_PHRASES} at most")
         } else if entry.budget == Some(Tokens::ZERO) {
@@ -83,6 +86,16 @@ impl StepReader<'_> {
             return Ok(());
         };
         Err(format!("{place} {fault}"))
+    }
+
+    /// A selected block is part of the step's session even if no call there names it.
+    fn place_in_other_session(&self) -> Option<&str> {
+        let block = self.entry.place.as_ref()?.block()?;
+        let key = self.entry.session.as_deref().unwrap_or(FIRST_SESSION);
+        let users = self.sessions.iter().filter(|session| session.uses(block));
+        let keys: Vec<_> = users.map(SessionSpec::key).collect();
+        let is_own = keys.is_empty() || keys.contains(&key);
+        (!is_own && self.entry.select.as_deref() != Some(block)).then_some(block)
     }
 
     fn check_text(&self, text: &str) -> Result<(), Fault> {

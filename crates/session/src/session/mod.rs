@@ -217,6 +217,13 @@ impl Session {
         self.visible_call = Some(call);
     }
 
+    /// Shows another log in this one's place, as when a typed text changes.
+    pub fn replace_log(&mut self, log: Log) {
+        self.log = log;
+        self.forget_after(0);
+        self.count_some();
+    }
+
     /// Reads what is new in the log.
     pub fn refresh(&mut self) {
         let extent = |thread: &Thread| {

@@ -1,4 +1,4 @@
-//! The one list of the panels that stand beside the sequence.
+//! The one list of the panels that stand beside the picture.
 
 pub mod files;
 pub mod sizes;
@@ -13,12 +13,12 @@ use ts_rs::TS;
 /// Each line is a panel's name and, if the panel has an answer of its own, the answer's type. That
 /// type has a function `of`, from an analysis and a call's index.
 macro_rules! panels {
-    ($($(#[$attribute:meta])* $panel:ident $(($answer:ty) )?,)*) => {
-        /// What stands beside the sequence.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+    ($($panel:ident $(($answer:ty) )?,)*) => {
+        /// What stands beside the picture.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
         #[serde(rename_all = "snake_case")]
         pub enum Panel {
-            $($(#[$attribute])* $panel,)*
+            $($panel,)*
         }
 
         impl Panel {
@@ -42,9 +42,7 @@ macro_rules! panels {
 }
 
 panels! {
-    #[default]
-    Tenants,
-    Map,
+    Categories,
     Loop,
     Growth,
     Find,
@@ -53,5 +51,5 @@ panels! {
     Tools(tools::ToolList),
     Skills(skills::SkillCosts),
     Sizes(sizes::WindowSizes),
-    Messages,
+    Log,
 }

@@ -76,14 +76,14 @@ fn all(analysis: &Analysis) -> Value {
     ])
 }
 
-/// Every number but the depths, as stand-ins may give the tree another shape.
+/// Every number but the depths and ranges, as stand-ins give the tree another shape and a text another length.
 fn numbers(value: &Value) -> Vec<u64> {
     match value {
         Value::Array(items) => items.iter().flat_map(numbers).collect(),
         Value::Object(fields) => {
             let counted = fields
                 .iter()
-                .filter(|(key, _)| !["depth", "more"].contains(&key.as_str()));
+                .filter(|(key, _)| !["depth", "more", "ranges"].contains(&key.as_str()));
             counted.flat_map(|(_, value)| numbers(value)).collect()
         }
         other => other.as_u64().into_iter().collect(),

@@ -5,5 +5,6 @@ mod every_view;
 mod files;
 mod search;
 mod story;
+mod texts;
 mod tool_flags;
 mod versions;
