@@ -4,6 +4,8 @@ import { driven } from './driving.mjs';
 import { median, percentile, result } from './results.mjs';
 
 const TIMELINE = '[role=slider]';
+/** Enough to go all the way in and out. */
+const LEAST_ZOOM_FRAMES = 150;
 
 /** The pauses between two steps cost nothing, and are left out. */
 async function framesWhileMoving(wanted) {
@@ -33,6 +35,25 @@ async function framesWhileScrubbing(selector, wanted) {
   return intervals;
 }
 
+/** Turns the wheel once a frame, from the whole window to single tokens and back, at one point. */
+async function framesWhileZooming(wanted) {
+  const stage = document.querySelector('.stage');
+  const { left, top, width, height } = stage.getBoundingClientRect();
+  const at = { clientX: left + 0.3 * width, clientY: top + 0.5 * height, bubbles: true };
+  const intervals = [];
+  let [deltaY, turns] = [-20, 0];
+  for (let before = performance.now(); intervals.length < wanted; before = performance.now()) {
+    const isAtEnd =
+      deltaY < 0 ? '[data-zoom=tokens]' : '[data-zoom=whole] .whole:not(.zoomed)[data-start="0"]';
+    if (document.querySelector(isAtEnd)) [deltaY, turns] = [-deltaY, turns + 1];
+    stage.dispatchEvent(new WheelEvent('wheel', { ...at, deltaY, cancelable: true }));
+    await new Promise(requestAnimationFrame);
+    intervals.push(performance.now() - before);
+  }
+  if (turns === 0) throw new Error('the zoom never reached single tokens');
+  return intervals;
+}
+
 async function holdTimeline(app) {
   await app.run(() =>
     addEventListener('pointerdown', (down) => (window.heldPointer = down.pointerId)),
@@ -58,6 +79,16 @@ export function frames(build, log, sizes) {
     const playing = await app.run(framesWhileMoving, sizes.frames);
     await holdTimeline(app);
     const scrubbing = await app.run(framesWhileScrubbing, TIMELINE, sizes.frames);
-    return [...resultsOf('playing', playing, 20), ...resultsOf('scrubbing', scrubbing, 33)];
+    const results = [
+      ...resultsOf('playing', playing, 20),
+      ...resultsOf('scrubbing', scrubbing, 33),
+    ];
+    await app.driver.actions().release().perform();
+    await app.press(KEY.end);
+    await app.rests();
+    // A build that is compared with may have no zoom.
+    if (!(await app.run(() => document.querySelector('[data-zoom]') !== null))) return results;
+    const zooming = await app.run(framesWhileZooming, Math.max(sizes.frames, LEAST_ZOOM_FRAMES));
+    return [...results, ...resultsOf('zooming', zooming, 33)];
   });
 }

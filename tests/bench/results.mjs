@@ -41,6 +41,7 @@ export function besideOther(ourRuns, otherRuns) {
   const others = medians(otherRuns);
   return medians(ourRuns).map((ours, index) => {
     const other = others[index];
+    if (!other) return { passes: true, line: row(ours.what, amount(ours), '(only in this build)') };
     const ratio = ours.value === other.value ? 1 : ours.value / other.value;
     const passes = ratio <= MOST_RATIO;
     const verdict = `${ratio.toFixed(2).padStart(5)} ${passes ? '     ' : 'WORSE'}`;

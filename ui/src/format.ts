@@ -50,9 +50,9 @@ export function nearest(choices: readonly number[], value: number): number {
 const ROOM_FOR_A_LABEL = 24;
 
 /** A label that ends in a path gives up the path's first folders, as a row would cut off the file's name. */
-export function withShortPath(label: string): string {
+export function withShortPath(label: string, room = ROOM_FOR_A_LABEL): string {
   const [, tool = '', path = ''] = /^(\w+ )?([^\s“]+)$/.exec(label) ?? [];
   const parts = path.split('/');
   const forms = parts.map((_, at) => (at === 0 ? label : `${tool}…/${parts.slice(at).join('/')}`));
-  return forms.find((form) => form.length <= ROOM_FOR_A_LABEL) ?? forms.at(-1) ?? label;
+  return forms.find((form) => form.length <= room) ?? forms.at(-1) ?? label;
 }

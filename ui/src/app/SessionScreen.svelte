@@ -7,11 +7,11 @@
   import Timeline from '../timeline/Timeline.svelte';
   import type { AppState } from './app-state.svelte';
   import Header from './Header.svelte';
-  import { LENSES, PANELS, VIEWS } from './registry';
+  import { PANELS, VIEWS } from './registry';
 
   const { app, viewer }: { app: AppState; viewer: Viewer } = $props();
   // svelte-ignore state_referenced_locally
-  const { session, viewState, playhead, selection, eviction, lesson } = viewer;
+  const { session, viewState, playhead, selection, camera, eviction, lesson } = viewer;
   const queries = new SvelteSet<Query<unknown, unknown>>();
   setQueryScope({ session, queries });
 
@@ -28,7 +28,7 @@
 <div
   class={['screen column', { presenting }]}
   data-view={viewState.view}
-  data-moving={playhead.moving}
+  data-moving={playhead.moving || camera.isMoving}
   data-busy={isWaiting || viewer.isSwitching || session.isCounting}
   data-privacy={session.privacy}
 >
@@ -42,14 +42,22 @@
       {playhead}
       {selection}
       {eviction}
-      lenses={LENSES}
+      {camera}
       panels={PANELS}
       sessions={session.privacy === 'full' ? (app.library.listing?.sessions ?? []) : []}
       onopen={(reference) => app.openSubAgent(reference)}
     />
   </main>
   {#if presenting || lesson.slide}
-    <Caption {session} {viewState} {playhead} {lesson} {presenting} />
+    <Caption
+      {session}
+      {viewState}
+      {playhead}
+      {lesson}
+      {presenting}
+      onadvance={(direction) => viewer.advance(direction)}
+      onstop={() => app.presenter.stop()}
+    />
   {/if}
   {#if !presenting}
     <Timeline {session} {playhead} eviction={viewState.view === 'eviction' ? eviction : null} />

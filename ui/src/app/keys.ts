@@ -47,6 +47,7 @@ export function handleKey(event: KeyboardEvent, app: AppState): void {
   if (event.metaKey || event.ctrlKey !== event.altKey) {
     const direction = TEXT_SIZE_KEYS[name];
     if (direction && !event.altKey) appearance.resizeText(direction);
+    if (name === 'f' && !event.altKey && runKey(app, '/')) event.preventDefault();
     return;
   }
   const focused = event.target instanceof HTMLElement ? event.target : null;
@@ -64,7 +65,7 @@ export function handleKey(event: KeyboardEvent, app: AppState): void {
     if (name === 'escape' && !dialog) focused?.blur();
     return;
   }
-  const isShifted = event.shiftKey && /^(arrow|[dw]$)/.test(name);
+  const isShifted = event.shiftKey && /^(arrow|[dwx]$)/.test(name);
   if (runKey(app, isShifted ? `shift+${name}` : name)) event.preventDefault();
 }
 

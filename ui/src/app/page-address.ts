@@ -1,8 +1,9 @@
 // An exported page's address says what is on screen.
 import { TEMPLATES } from '../generated/templates';
 import { keysOf } from '../lists';
+import { FILTERS, ZOOMS } from '../sequence/choices';
 import { addressOf, isSamePlace, stateAt, TABS, type Viewer } from '../session';
-import { LENSES, PANELS, VIEWS } from './registry';
+import { PANELS, VIEWS } from './registry';
 
 /** Safari allows 100 changes of the address in 30 seconds. */
 const DELAY_MILLISECONDS = 300;
@@ -19,7 +20,8 @@ export function showAddress(viewer: Viewer): void {
   const state = stateAt(location.hash.slice(1), {
     session: [null, ...viewer.session.latest.sessions.map(({ thread }) => thread)],
     view: keysOf(VIEWS),
-    lens: keysOf(LENSES),
+    zoom: keysOf(ZOOMS),
+    filter: keysOf(FILTERS),
     panel: keysOf(PANELS),
     template: keysOf(TEMPLATES),
     tab: TABS,

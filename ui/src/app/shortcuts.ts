@@ -1,10 +1,9 @@
-import { askDesktop, isDesktop, type Panel } from '../backend';
-import { TEMPLATES } from '../generated/templates';
-import { ALL_LAYERS } from '../layout';
+import { askDesktop, isDesktop, type Zoom } from '../backend';
 import { cycled, keysOf } from '../lists';
-import { isMapFitted, layersShown, openView, TABS, type Viewer } from '../session';
+import { FILTERS } from '../sequence/choices';
+import { openPanel, openView, TABS, ZOOM_STEP, type Viewer } from '../session';
 import type { AppState } from './app-state.svelte';
-import { LENSES, PANELS, VIEWS } from './registry';
+import { PANELS, VIEWS } from './registry';
 
 interface Shortcut {
   /** Values of `KeyboardEvent.key`, in lower case, after `shift+` where Shift changes the meaning. */
@@ -15,7 +14,12 @@ interface Shortcut {
   needsDesktop?: true;
 }
 
-const BACKWARDS = 'arrowleft arrowup pageup k - [ shift+arrowleft shift+d shift+w'.split(' ');
+const BACKWARDS = [
+  ...'arrowleft arrowup pageup k - [ <'.split(' '),
+  ...'arrowleft arrowup d w x'.split(' ').map((key) => `shift+${key}`),
+];
+/** The share of the view that one press scrolls. */
+const SCROLL_SHARE = 0.4;
 
 const directionOf = (key: string): 1 | -1 => (BACKWARDS.includes(key) ? -1 : 1);
 
@@ -31,14 +35,22 @@ const MOVING: Shortcut[] = [
     run: ({ playhead }, key) => playhead.stepBy(directionOf(key)),
   },
   {
+    keys: ['x', 'shift+x'],
+    help: ['X', 'The next beat of a step; with Shift, the previous'],
+    run: ({ viewState, playhead }, key) => {
+      openView(viewState, 'sequence');
+      playhead.stepByBeat(directionOf(key));
+    },
+  },
+  {
     keys: ['shift+arrowright', 'shift+arrowleft'],
     help: ['Shift → ←', 'Next or previous prompt'],
     run: ({ playhead }, key) => playhead.stepByPrompt(directionOf(key)),
   },
   { keys: [' '], help: ['Space', 'Play or pause'], run: ({ playhead }) => playhead.togglePlay() },
   {
-    keys: ['+', '=', '-'],
-    help: ['+ −', 'Faster or slower; with Ctrl, larger or smaller text'],
+    keys: ['>', '<'],
+    help: ['> <', 'Faster or slower'],
     run: ({ playhead }, key) => playhead.changeSpeed(directionOf(key)),
   },
   {
@@ -79,38 +91,34 @@ const LOOKING: Shortcut[] = [
     run: ({ viewState }, key) => openView(viewState, views[viewKeys.indexOf(key)] ?? 'sequence'),
   },
   {
-    keys: ['d', 'shift+d'],
-    help: ['D', 'Next lens; with Shift, the previous'],
-    run: ({ viewState }, key) => {
+    keys: ['+', '=', '-'],
+    help: ['+ −', 'Zoom in or out; with Ctrl, larger or smaller text'],
+    run: ({ viewState, camera }, key) => {
+      if (viewState.view === 'sequence') camera.zoomBy(ZOOM_STEP ** directionOf(key));
+    },
+  },
+  {
+    keys: ['z'],
+    help: ['Z', 'Whole, Text, Tokens, and Whole again'],
+    run: ({ viewState, camera }) => {
       openView(viewState, 'sequence');
-      viewState.lens = cycled(keysOf(LENSES), viewState.lens, directionOf(key));
+      camera.zoomOn();
     },
   },
   {
-    keys: ['x'],
-    help: ['X', 'Next layer or template'],
-    run: ({ viewState }) => {
-      const { lens, template } = viewState;
-      if (lens === 'template') viewState.template = cycled(keysOf(TEMPLATES), template, 1);
-      if (lens === 'layers') viewState.layer = (layersShown(viewState) % ALL_LAYERS) + 1;
-    },
+    keys: ['f'],
+    help: ['F', 'The used part of the window, or all of it'],
+    run: ({ camera }) => camera.toggleFit(),
   },
   {
-    keys: ['w', 'shift+w'],
-    help: ['W', 'Next panel; with Shift, the previous'],
-    run: (viewer, key) =>
-      openPanel(viewer, cycled(keysOf(PANELS), viewer.viewState.panel, directionOf(key))),
+    keys: ['t'],
+    help: ['T', 'Tokens, and then their ids'],
+    run: (viewer) => showOrToggle(viewer, 'tokens', 'showsIds'),
   },
   {
-    keys: ['/'],
-    needsDesktop: true,
-    help: ['/', PANELS.find.name],
-    run: (viewer) => {
-      const { viewState } = viewer;
-      openPanel(viewer, 'find');
-      viewState.focusesSearch = true;
-      if (LENSES[viewState.lens].wide === 'always') viewState.lens = 'sent';
-    },
+    keys: ['a'],
+    help: ['A', 'Blocks, and then all of them'],
+    run: (viewer) => showOrToggle(viewer, 'blocks', 'unfolded'),
   },
   {
     keys: ['arrowdown', 'arrowup'],
@@ -118,32 +126,58 @@ const LOOKING: Shortcut[] = [
     run: (viewer, key) => viewer.moveSelection(directionOf(key)),
   },
   {
-    keys: ['t'],
+    keys: ['shift+arrowdown', 'shift+arrowup'],
+    help: ['Shift ↓ ↑', 'Scroll'],
+    run: ({ camera }, key) => camera.locator?.scrollBy(SCROLL_SHARE * directionOf(key)),
+  },
+  {
+    keys: ['d', 'shift+d'],
+    help: ['D', 'Show something else of it; with Shift, go back'],
+    run: ({ viewState }, key) => {
+      openView(viewState, 'sequence');
+      viewState.filter = cycled(keysOf(FILTERS), viewState.filter, directionOf(key));
+    },
+  },
+  {
+    keys: ['w', 'shift+w'],
+    help: ['W', 'Next panel; with Shift, the previous'],
+    run: (viewer, key) => {
+      const panels = [null, ...keysOf(PANELS)];
+      openPanel(viewer, cycled(panels, viewer.viewState.panel, directionOf(key)));
+    },
+  },
+  {
+    keys: ['/'],
     needsDesktop: true,
-    help: ['T', 'The selected block as text or tokens'],
-    run: ({ viewState }) => (viewState.showsTokens = !viewState.showsTokens),
-  },
-  {
-    keys: ['a'],
-    help: ['A', 'List all blocks, or fold them again'],
-    run: ({ viewState }) => (viewState.unfolded = !viewState.unfolded),
-  },
-  {
-    keys: ['f'],
-    help: ['F', 'Fit the map to the used part'],
-    run: ({ viewState, session, playhead }) =>
-      (viewState.fitted = !isMapFitted(
-        viewState,
-        session.peak,
-        playhead.frame?.call.limit?.window,
-      )),
+    help: ['/', 'Find a phrase (also Ctrl+F)'],
+    run: (viewer) => {
+      openPanel(viewer, 'find');
+      viewer.viewState.focusesSearch = true;
+    },
   },
 ];
 
-function openPanel({ viewState, selection }: Viewer, panel: Panel): void {
+/** Goes to a zoom, or else switches its option. */
+function showOrToggle(
+  { viewState, camera }: Viewer,
+  zoom: Zoom,
+  option: 'showsIds' | 'unfolded',
+): void {
+  if (viewState.view === 'sequence' && viewState.zoom === zoom) {
+    viewState[option] = !viewState[option];
+    return;
+  }
   openView(viewState, 'sequence');
-  viewState.panel = panel;
-  selection.select(null);
+  camera.zoomTo(zoom);
+}
+
+/** Undoes the nearest of: a selection, a search, and a zoom. */
+function backOut(viewer: Viewer): void {
+  const { viewState, selection, camera } = viewer;
+  if (selection.block !== null || selection.isUnlogged || viewState.view !== 'sequence')
+    camera.pick(undefined);
+  else if (viewState.panel === 'find') openPanel(viewer, null);
+  else camera.zoomTo('whole');
 }
 
 const EVICTING: Shortcut[] = [
@@ -176,9 +210,8 @@ const PRESENTING: Shortcut[] = [
   },
   {
     keys: ['escape'],
-    help: ['Esc', 'Stop presenting, or close the block'],
-    run: ({ selection }, _, { presenter }) =>
-      presenter.on ? presenter.stop() : selection.select(null),
+    help: ['Esc', 'Stop presenting; else deselect, or zoom out'],
+    run: (viewer, _, { presenter }) => (presenter.on ? presenter.stop() : backOut(viewer)),
   },
   {
     keys: ['b', '.'],

@@ -66,7 +66,11 @@ const COMPUTED: Handlers<Queries, Answers> = {
     listen({ ...content.update, revision: ++revision });
     return null;
   },
-  openings: async ({ blocks }) => blocks.map((id) => content.openings[id] ?? ''),
+  texts: async ({ blocks }) => blocks.map((id) => content.details[id]?.text ?? ''),
+  async tokens({ blocks }) {
+    const held = (await ownAnswers())?.tokens;
+    return Promise.all(blocks.map((id) => held?.[id] ?? Promise.reject(NOT_INCLUDED)));
+  },
   async block_detail({ block, call }) {
     const detail = content.details[block];
     return detail ? { ...detail, position: positionIn(content.update.session, block, call) } : null;

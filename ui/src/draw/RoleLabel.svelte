@@ -1,11 +1,14 @@
 <script lang="ts">
   import type { Role } from '../backend';
+  import { nameOfRole } from './paints';
 
-  const { role }: { role: Role | null } = $props();
-  const SHORT: Partial<Record<Role, string>> = { assistant: 'asst', developer: 'dev' };
+  /** A tight label is only as wide as its text. */
+  const { role, isTight = false }: { role: Role | null; isTight?: boolean } = $props();
 </script>
 
-<span class={['role mono', { unknown: !role }]}>[{role ? (SHORT[role] ?? role) : '?'}]</span>
+<span class={['role mono', { unknown: !role, tight: isTight }]}>
+  {role ? nameOfRole(role) : '[?]'}
+</span>
 
 <style>
   .role {
@@ -18,6 +21,11 @@
     font-weight: 600;
     line-height: 1.42;
     text-align: center;
+  }
+
+  .tight {
+    width: auto;
+    line-height: 1.15;
   }
 
   .unknown {

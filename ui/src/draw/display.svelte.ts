@@ -1,6 +1,12 @@
 import type { Attachment } from 'svelte/attachments';
 /** The font size and pixel ratio, for the parts that are laid out in script. */
-export const display = $state({ rem: 16, pixelRatio: 1, hasFont: false, presenting: false });
+export const display = $state({
+  rem: 16,
+  pixelRatio: 1,
+  hasFont: false,
+  hasMonoFont: false,
+  presenting: false,
+});
 
 export function measureDisplay(): void {
   display.rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
@@ -12,7 +18,9 @@ export function watchDisplay(): () => void {
   measureDisplay();
   document.fonts.load('500 1rem Inter').finally(() => (display.hasFont = true));
   // Loaded early, so that a session's first picture is not laid out twice.
-  document.fonts.load('600 1rem "JetBrains Mono Variable"').catch(() => undefined);
+  document.fonts
+    .load('600 1rem "JetBrains Mono Variable"')
+    .finally(() => (display.hasMonoFont = true));
   const observer = new ResizeObserver(measureDisplay);
   observer.observe(document.documentElement);
   return () => observer.disconnect();

@@ -6,6 +6,7 @@ export * from './display.svelte';
 export { default as Fit } from './Fit.svelte';
 export { default as Meter } from './Meter.svelte';
 export * from './paints';
+export * from './pixel-buffer';
 export { default as RoleLabel } from './RoleLabel.svelte';
 export * from './strip';
 export * from './surface';

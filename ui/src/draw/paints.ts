@@ -1,5 +1,6 @@
 // The palette comes from Rust, which draws figures with it too.
 // Kinds that share a hue differ by pattern, so colour is never the only signal.
+import type { Role } from '../backend';
 import { PALETTE } from '../generated/palette';
 import type { Paint } from '../layout';
 import { colours } from './display.svelte';
@@ -24,6 +25,10 @@ const tiles = new Map<string, HTMLCanvasElement>();
 
 export function colourOf(paint: Paint): string {
   return paints()[paint][0];
+}
+
+export function hasTexture(paint: Paint): boolean {
+  return paints()[paint][1] !== undefined;
 }
 
 /** A repeating square of a textured paint, `size` device pixels wide. */
@@ -87,6 +92,12 @@ export function backgroundOf(paint: Paint): string {
     backgrounds.set(key, background);
   }
   return background;
+}
+
+const SHORT_ROLES: Partial<Record<Role, string>> = { assistant: 'asst', developer: 'dev' };
+
+export function nameOfRole(role: Role): string {
+  return `[${SHORT_ROLES[role] ?? role}]`;
 }
 
 /** One short name for each kind, in the order of the legend. */

@@ -217,7 +217,7 @@ export function blendLane(from: LanePicture, to: LanePicture): (phases: Phases) 
   if (from === to) return () => to;
   const historyPairs = pairUp(from.history, to.history);
   const packedPairs = pairUp(from.packed, to.packed);
-  return ({ arrive: grow, rise: evict }) => {
+  return ({ arrive: grow, send: evict }) => {
     const history = historyPairs.flatMap(({ earlier, later }) => {
       const segment = later ?? earlier;
       const tokens = mix(earlier?.tokens ?? 0, later?.tokens ?? 0, grow);

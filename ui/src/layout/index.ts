@@ -3,3 +3,4 @@ export * from './frame';
 export * from './layers';
 export * from './layout';
 export * from './motion';
+export * from './scene';

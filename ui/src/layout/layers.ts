@@ -1,13 +1,14 @@
 // The sequence in layers, from what a chat shows down to what the vendor adds.
+import type { Filter } from '../generated/types';
 import type { Paint } from './layout';
 
-export const LAYERS = [
-  'The conversation',
-  'Tool calls and results',
-  'Files and notes',
-  'System, tools and labels',
-];
-export const ALL_LAYERS = LAYERS.length;
+export const ALL_LAYERS = 4;
+
+const LAYERS_OF_FILTER: Partial<Record<Filter, number>> = {
+  conversation: 1,
+  tool_use: 2,
+  notes: 3,
+};
 
 const LAYER_OF: Partial<Record<Paint, number>> = {
   user: 1,
@@ -25,4 +26,8 @@ const LAYER_OF: Partial<Record<Paint, number>> = {
 /** From 1. */
 export function layerOf(paint: Paint): number {
   return LAYER_OF[paint] ?? 3;
+}
+
+export function layersShown(filter: Filter): number {
+  return LAYERS_OF_FILTER[filter] ?? ALL_LAYERS;
 }

@@ -35,7 +35,7 @@ export const segmentOfBlock = perBlock((id, lookUp): Segment => {
 
 const labelKeys = perBlock((id) => `label ${id}`);
 
-/** The one tenant without a category is the role labels. */
+/** The one line of an account without a category is the role labels. */
 export function paintOfTenant(swatch: Category | null): Paint {
   return swatch ?? 'role_labels';
 }
@@ -61,6 +61,15 @@ export function unloggedTokens(call: CallView): number {
 /** By how much the provider's total exceeds our counts and the unlogged part. */
 export function uncountedTokens(call: CallView): number {
   return drawnTokens(call) - call.counted - unloggedTokens(call);
+}
+
+/** Where the prefix ends that the cache served, or else that the call before sent too. */
+export function cachedTokens(call: CallView): number {
+  const { cache_read: read, tokens } = call;
+  if (read === null) return call.unchanged;
+  // Our counts drift, so the end of the cached part is measured from the nearer end of the call.
+  const rest = tokens - read;
+  return read < rest ? read : call.counted + unloggedTokens(call) - rest;
 }
 
 /** The unlogged part, which is mostly the head of a request, then the blocks with a label at each message. */

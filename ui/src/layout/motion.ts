@@ -1,6 +1,6 @@
 // A step is a pure function of its progress, so going back plays it exactly in reverse.
 import { clamp } from '../format';
-import type { CallView } from '../generated/types';
+import type { Beat, CallView } from '../generated/types';
 import type { Frame } from './frame';
 import type { Segment } from './layout';
 
@@ -9,11 +9,10 @@ export interface Phases {
   /** Removed blocks are struck out, and then leave. */
   strike: number;
   leave: number;
-  /** The reply joins the sequence, and the rows make room. */
+  /** The reply joins the sequence. */
   join: number;
   arrive: number;
   send: number;
-  rise: number;
   /** The model writes its new reply. */
   write: number;
 }
@@ -24,9 +23,17 @@ export interface Motion {
   later: Frame;
 }
 
-const STEP_MILLISECONDS = 1300;
+const STEP_MILLISECONDS = 2000;
 /** The part of a step that a removal takes, when there is one. */
 const REMOVAL_SHARE = 0.42;
+/** Where each beat ends, as a share of the step after any removal. */
+const BEAT_ENDS = { leaving: 0, joined: 0.16, arrived: 0.42, sent: 0.7 };
+const STRUCK_AT = 0.18;
+
+/** A moment of a step at which it can stop. Null is its end, when the reply is written. */
+export type Stop = Beat | 'start' | null;
+
+export const BEATS: Beat[] = ['leaving', 'joined', 'arrived', 'sent'];
 
 export function removes({ earlier, later }: Motion): boolean {
   if (earlier.sequence.every((id, at) => later.sequence[at] === id)) return false;
@@ -51,30 +58,43 @@ export function phasesAt(progress: number, hasRemoval: boolean): Phases {
   const start = hasRemoval ? REMOVAL_SHARE : 0;
   const rest = (progress - start) / (1 - start);
   return {
-    strike: hasRemoval ? ease(progress, 0, 0.14) : 1,
-    leave: hasRemoval ? ease(progress, 0.22, REMOVAL_SHARE) : ease(rest, 0, 0.26),
-    join: ease(rest, 0, 0.26),
-    arrive: ease(rest, 0.22, 0.54),
-    send: ease(rest, 0.54, 0.88),
-    rise: ease(rest, 0.6, 0.9),
-    write: ease(rest, 0.86, 1),
+    strike: hasRemoval ? ease(progress, 0, 0.04) : 1,
+    leave: hasRemoval ? ease(progress, 0.2, REMOVAL_SHARE) : ease(rest, 0, 0.15),
+    join: ease(rest, 0, 0.15),
+    arrive: ease(rest, 0.17, 0.41),
+    send: ease(rest, 0.43, 0.69),
+    write: progress >= 1 ? 1 : clamp((rest - 0.71) / 0.29, 0, 1),
   };
 }
 
-/** Says in words what the animation is showing. */
-export function describePhase(
-  phases: Phases,
-  hasRemoval: boolean,
-  { compacted, rewound }: CallView,
-): string {
-  if (phases.write >= 1) return '';
-  if (hasRemoval && phases.leave < 1) {
-    if (compacted) return 'compaction removes';
-    return rewound ? 'a rewind removes' : 'the harness removes';
+export function progressAt(stop: Stop, hasRemoval: boolean): number {
+  if (stop === null) return 1;
+  if (stop === 'start') return 0;
+  if (!hasRemoval) return BEAT_ENDS[stop];
+  return stop === 'leaving' ? STRUCK_AT : mix(REMOVAL_SHARE, 1, BEAT_ENDS[stop]);
+}
+
+/** The beat that is under way, or has just ended. */
+export function beatAt(progress: number, hasRemoval: boolean): Beat | null {
+  if (hasRemoval && progress <= REMOVAL_SHARE) return 'leaving';
+  return BEATS.slice(1).find((beat) => progress <= progressAt(beat, hasRemoval)) ?? null;
+}
+
+/** Says in words what a beat shows. */
+export function describeBeat(beat: Beat | null, { compacted, rewound }: CallView): string {
+  switch (beat) {
+    case 'leaving':
+      if (compacted) return 'A compaction removes the old blocks';
+      return rewound ? 'A rewind removes blocks' : 'The harness removes blocks';
+    case 'joined':
+      return 'The reply joins the sequence';
+    case 'arrived':
+      return compacted ? 'A summary takes their place' : 'New blocks arrive';
+    case 'sent':
+      return 'All of it is sent to the model';
+    case null:
+      return 'The model writes, one token at a time';
   }
-  if (phases.send > 0) return 'all of it is sent again';
-  if (compacted) return 'a summary takes their place';
-  return phases.join < 1 ? 'the reply joins the sequence' : 'new blocks arrive';
 }
 
 interface Pair<T> {

@@ -1,26 +1,24 @@
 <script lang="ts">
-  import { ask, isDesktop } from '../backend';
+  import { isDesktop, type Finding } from '../backend';
   import { display, Fit } from '../draw';
-  import { sessionQuery, type Needs } from '../session';
+  import type { Needs } from '../session';
   import FindAnswer from './FindAnswer.svelte';
 
-  const { viewState, selection, frame }: Needs<'viewState' | 'selection' | 'frame'> = $props();
-  const phrases = $derived(viewState.find.filter((phrase) => phrase.trim() !== ''));
-  const findings = sessionQuery(
-    () => phrases.map((phrase) => ({ phrase, call: frame.index })),
-    (all) => Promise.all(all.map((each) => ask('find', each))),
-  );
+  interface Props extends Needs<'session' | 'viewState' | 'selection' | 'frame'> {
+    findings: [phrase: string, finding: Finding | null | undefined][];
+  }
+
+  const { session, viewState, selection, frame, findings }: Props = $props();
   let isTyping = $state(false);
   const hasField = $derived(
-    !display.presenting || phrases.length === 0 || viewState.focusesSearch || isTyping,
+    !display.presenting || findings.length === 0 || viewState.focusesSearch || isTyping,
   );
 
-  $effect(() => {
-    const answers = phrases.map((_, at) => findings.value?.[at]?.answer);
-    return selection.pointAt(
-      answers.flatMap((each) => (each?.kind === 'present' ? each.block : [])),
-    );
-  });
+  function lookFor(phrase: string): void {
+    viewState.find = [phrase];
+    // A zoomed picture then goes to the hit.
+    viewState.select = viewState.place = viewState.anchor = null;
+  }
 
   function focusWhenAsked(input: HTMLInputElement): void {
     if (!viewState.focusesSearch) return;
@@ -30,7 +28,7 @@
   }
 </script>
 
-{#if !isDesktop && phrases.length === 0}
+{#if !isDesktop && findings.length === 0}
   <p class="quiet">A page answers this only for a lesson’s own phrases. ctxview looks for any.</p>
 {:else if isDesktop && hasField}
   <input
@@ -40,7 +38,7 @@
     autocomplete="off"
     spellcheck="false"
     value={viewState.find.length === 1 ? viewState.find[0] : ''}
-    oninput={(event) => (viewState.find = [event.currentTarget.value])}
+    oninput={(event) => lookFor(event.currentTarget.value)}
     onkeydown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
     onfocus={() => (isTyping = true)}
     onblur={() => queueMicrotask(() => (isTyping = false))}
@@ -48,15 +46,15 @@
   />
 {/if}
 <Fit --gap="0.4rem">
-  {#each phrases as phrase, at (at)}
-    {const finding = $derived(findings.value?.[at])}
+  {#each findings as [phrase, finding], at (at)}
     {#if finding}
       <FindAnswer
+        {session}
         {selection}
         {phrase}
         {finding}
         call={frame.index}
-        listsMatches={phrases.length === 1}
+        listsMatches={findings.length === 1}
       />
     {/if}
   {/each}

@@ -2,17 +2,17 @@
 <script lang="ts">
   import type { FindAnswer, Finding, FoundBlock } from '../backend';
   import { Swatch } from '../draw';
-  import { estimate, listed } from '../format';
+  import { listed } from '../format';
   import type { Needs } from '../session';
 
-  interface Props extends Needs<'selection'> {
+  interface Props extends Needs<'session' | 'selection'> {
     phrase: string;
     call: number;
     listsMatches: boolean;
     finding: Finding;
   }
 
-  const { selection, phrase, call, listsMatches, finding }: Props = $props();
+  const { session, selection, phrase, call, listsMatches, finding }: Props = $props();
   const [verdict, reason] = $derived(wordsFor(finding.answer));
   const presentFirst = $derived(
     finding.matches.toSorted((a, b) => Number(b.present) - Number(a.present)),
@@ -29,7 +29,7 @@
       case 'present':
         return [
           '● Present',
-          `At token ${estimate(answer.position)}, and ${estimate(answer.to_frontier)} from the frontier.`,
+          `At token ${session.size(answer.position)}, and ${session.size(answer.to_frontier)} from the end.`,
         ];
       case 'removed': {
         const back = answer.back_at === null ? '' : ` It is back at call ${answer.back_at + 1}.`;

@@ -18,10 +18,10 @@
   <dd>{total(growth.new, growth.reported)}</dd>
   <dt><span class="key again"></span>Sent again</dt>
   <dd>{total(growth.sent_again, growth.reported)}</dd>
-  {#if viewState.lens === 'cache' && cacheRead !== null}
+  {#if viewState.filter === 'cache' && cacheRead !== null}
     <dt><span class="key"></span>Read from the cache</dt>
     <dd>{integer(cacheRead)}</dd>
-  {:else if viewState.lens === 'cache'}
+  {:else if viewState.filter === 'cache'}
     <dt><span class="key"></span>of that, unchanged</dt>
     <dd>{estimate(unchanged)}</dd>
   {/if}

@@ -13,7 +13,7 @@
 
   const { earlier, later } = $derived(playhead.motion ?? { earlier: frame, later: frame });
   const station = $derived(
-    playhead.moving
+    playhead.isBetween && (playhead.moving || !viewState.loop)
       ? stationAt(playhead.phases, earlier.call.reply.some(isCall))
       : (viewState.loop ?? 'emit'),
   );

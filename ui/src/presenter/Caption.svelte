@@ -5,9 +5,13 @@
   import type { Needs } from '../session';
   import { captionOf, detailOf } from './captions';
 
-  type Props = Needs<'session' | 'viewState' | 'playhead' | 'lesson'> & { presenting: boolean };
+  type Props = Needs<'session' | 'viewState' | 'playhead' | 'lesson'> & {
+    presenting: boolean;
+    onadvance: (direction: 1 | -1) => void;
+    onstop: () => void;
+  };
 
-  const { session, viewState, playhead, lesson, presenting }: Props = $props();
+  const { session, viewState, playhead, lesson, presenting, onadvance, onstop }: Props = $props();
   const slide = $derived(lesson.slideOnScreen);
   /** The call at which this picture was first drawn. */
   const opening = untrack(() => playhead.index);
@@ -36,6 +40,14 @@
     <strong>{caption}</strong>
     {#if detail}<span>{detail}</span>{/if}
   </p>
+  {#if presenting}
+    <!-- Without a keyboard there would be no way on, and none out. -->
+    <nav class="touch inline" aria-label="Presenting">
+      <button aria-label="Back" onclick={() => onadvance(-1)}>‹</button>
+      <button aria-label="Next" onclick={() => onadvance(1)}>›</button>
+      <button aria-label="Stop presenting" onclick={onstop}>×</button>
+    </nav>
+  {/if}
   {#if last >= 0 && presenting}
     <span class="progress" style:width="{(100 * (lesson.position + 1)) / (last + 1)}%"></span>
   {:else if last >= 0}
@@ -109,6 +121,26 @@
 
   nav {
     gap: 0.6rem;
+  }
+
+  .touch {
+    display: none;
+  }
+
+  @media (any-pointer: coarse) {
+    .touch {
+      display: flex;
+    }
+
+    .presenting {
+      flex-wrap: wrap;
+      gap: 0.3rem 1rem;
+      padding-block: 0.4rem;
+    }
+
+    .presenting p {
+      flex-basis: 14rem;
+    }
   }
 
   nav [aria-label] {

@@ -3,8 +3,8 @@
   import { tick, untrack } from 'svelte';
 
   import { display } from '../draw';
-  import { describePhase, messagesOf, mix, type Frame } from '../layout';
-  import { layersShown, type Needs } from '../session';
+  import { layersShown, messagesOf, mix, type Frame } from '../layout';
+  import type { Needs } from '../session';
   import { cachedPrefix } from './cached-prefix';
   import Reply from './Reply.svelte';
   import { animateRows, REPLY_OFFSET, type Pose } from './row-animation';
@@ -27,7 +27,7 @@
   const pitch = $derived(
     Math.round(ROW_REM[display.presenting ? 'presenting' : 'usual'] * display.rem),
   );
-  const layers = $derived(layersShown(viewState));
+  const layers = $derived(layersShown(viewState.filter));
   const motion = $derived(playhead.motion);
   const phases = $derived(playhead.phases);
   const unsent = $derived(
@@ -52,8 +52,10 @@
   }
 
   const later = $derived(rowsOf(motion?.later));
-  const earlier = $derived(playhead.moving ? rowsOf(motion?.earlier) : later);
-  const posesAt = $derived(motion && playhead.moving ? animateRows(motion, earlier, later) : null);
+  const earlier = $derived(playhead.isBetween ? rowsOf(motion?.earlier) : later);
+  const posesAt = $derived(
+    motion && playhead.isBetween ? animateRows(motion, earlier, later) : null,
+  );
   const poses = $derived(
     posesAt?.(phases) ??
       later.map((row, place): Pose => ({ row, place, shift: 0, opacity: 1, struck: 0 })),
@@ -74,19 +76,16 @@
     later.reduce((most, row) => (row.kind === 'fold' ? most : Math.max(most, row.tokens ?? 0)), 1),
   );
   const numbers = $derived.by(() => {
-    const sequence = (viewState.panel === 'messages' && motion?.later.sequence) || [];
+    const sequence = (viewState.filter === 'roles' && motion?.later.sequence) || [];
     const messages = messagesOf(sequence, session.block);
     return new Map(messages.flatMap(({ number, blocks }) => blocks.map((id) => [id, number])));
   });
   const prefix = $derived.by(() => {
-    const frame = viewState.lens === 'cache' ? playhead.counted : null;
+    const frame = viewState.filter === 'cache' ? playhead.counted : null;
     return frame ? cachedPrefix(frame, session.block) : null;
   });
   const cacheTagOf = ({ blocks }: Row): string | undefined =>
     blocks.length > 0 && blocks.every((id) => prefix?.blocks.has(id)) ? prefix?.tag : undefined;
-  const story = $derived(
-    motion && playhead.moving ? describePhase(phases, playhead.hasRemoval, motion.later.call) : '',
-  );
 
   const at = (place: number): string => `translateY(${Math.round(place * pitch)}px)`;
 
@@ -139,7 +138,7 @@
         <div class="sweep" style:height="{phases.send * frontier * pitch}px"></div>
       {/if}
       <div class="frontier modest" style:transform={at(frontier)}>
-        {#if story}<span class="story">{story}</span>{:else}generation frontier{/if}
+        Sent up to here. The model writes on
       </div>
       {#if phases.join < 0.25}
         <div
@@ -172,10 +171,6 @@
 </div>
 
 <style>
-  .story {
-    color: var(--accent);
-  }
-
   .scroller {
     flex: 1 1 0;
     margin-left: -1rem;

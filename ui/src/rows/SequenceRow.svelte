@@ -18,14 +18,14 @@
 
   interface Props extends Needs<'session' | 'playhead' | 'selection'> {
     row: Row;
-    /** How many layers the lens shows. */
+    /** How many layers the filter shows. */
     layers: number;
     /** The tokens of the largest row, which fill the small bar. */
     largest: number;
     unsent?: boolean;
-    /** What the cache lens calls this row, if the row is in the prefix that it marks. */
+    /** What this row is called, if it is in a prefix that is marked. */
     cacheTag?: string;
-    /** The number of its message, where the array stands beside the rows. */
+    /** The number of its message, where messages are numbered. */
     message?: number;
     onunfold: (row: Row) => void;
   }
@@ -99,7 +99,9 @@
     {/if}
     {#if cacheTag}<span class="tag rigid small">{cacheTag}</span>{/if}
     <span class="tokens number rigid">
-      {row.tokens === null ? 'unknown' : estimate(row.tokens)}
+      {row.tokens === null
+        ? 'unknown'
+        : (row.kind === 'unlogged' ? estimate : session.size)(row.tokens)}
     </span>
   </button>
   {#if folded.length > 0 && !playhead.scrubbing}

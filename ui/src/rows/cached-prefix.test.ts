@@ -10,6 +10,7 @@ function prefixWith(read) {
   const call = {
     changes: [{ at: 0, remove: [], insert: [0, 1, 2, 3] }],
     tokens: 420,
+    counted: 400,
     label_tokens: 0,
     remainders: [],
     unchanged_blocks: 3,

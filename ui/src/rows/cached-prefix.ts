@@ -1,6 +1,6 @@
-// The blocks that the cache lens marks.
+// The blocks that the filter of the cached prefix marks.
 import type { BlockId } from '../backend';
-import { layout, sumOfTokens, type BlockLookup, type Frame } from '../layout';
+import { cachedTokens, layout, type BlockLookup, type Frame } from '../layout';
 
 export interface Prefix {
   blocks: ReadonlySet<BlockId>;
@@ -9,17 +9,14 @@ export interface Prefix {
 }
 
 export function cachedPrefix(frame: Frame, lookUp: BlockLookup): Prefix {
-  const { cache_read: read, tokens, unchanged_blocks: unchanged } = frame.call;
+  const { cache_read: read, unchanged_blocks: unchanged } = frame.call;
   if (read === null)
     return { blocks: new Set(frame.sequence.slice(0, unchanged)), tag: 'unchanged' };
 
-  const segments = layout(frame, lookUp);
-  // Our counts drift, so the end of the cached part is measured from the nearer end of the call.
-  const rest = tokens - read;
-  const end = read < rest ? read : sumOfTokens(segments) - rest;
+  const end = cachedTokens(frame.call);
   const blocks = new Set<BlockId>();
   let start = 0;
-  for (const segment of segments) {
+  for (const segment of layout(frame, lookUp)) {
     if (start + segment.tokens / 2 >= end) break;
     if (segment.block !== undefined) blocks.add(segment.block);
     start += segment.tokens;

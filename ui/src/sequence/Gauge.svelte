@@ -10,11 +10,12 @@
     type Box,
     type Surface,
   } from '../draw';
-  import { estimate, integer, total } from '../format';
+  import { integer, total } from '../format';
   import {
     ALL_LAYERS,
     drawnTokens,
     layerOf,
+    layersShown,
     mix,
     segmentAt,
     sumOfTokens,
@@ -23,7 +24,7 @@
     type Segment,
   } from '../layout';
   import Counter from '../presenter/Counter.svelte';
-  import { layersShown, type Needs } from '../session';
+  import type { Needs } from '../session';
   import WindowLimit from './WindowLimit.svelte';
 
   type Props = Needs<'session' | 'viewState' | 'playhead' | 'selection'> & { motion: Motion };
@@ -33,7 +34,7 @@
   const shown = $derived(playhead.counted ?? later);
   const call = $derived(shown.call);
 
-  const layers = $derived(layersShown(viewState));
+  const layers = $derived(layersShown(viewState.filter));
   const isWhole = $derived(layers === ALL_LAYERS);
   const overshootOf = ({ call }: Frame): number => (isWhole ? drawnTokens(call) - call.tokens : 0);
 
@@ -54,7 +55,7 @@
     (barWidth * display.pixelRatio) / Math.max(call.limit?.window ?? session.peak, 1),
   );
   const leave = $derived(playhead.phases.leave);
-  const rise = $derived(playhead.phases.rise);
+  const rise = $derived(playhead.phases.arrive);
   const counter = $derived(measure(leave, rise).tokens);
   const drawnLeave = $derived(playhead.blend.snap(leave, pixelsPerToken));
   const drawnRise = $derived(playhead.blend.snap(rise, pixelsPerToken));
@@ -66,23 +67,23 @@
   /** Only the log can say that a prefix was cached. */
   const prefix = $derived(
     call.cache_read === null
-      ? { tokens: call.unchanged, size: estimate(call.unchanged), name: 'unchanged' }
+      ? { tokens: call.unchanged, size: session.size(call.unchanged), name: 'unchanged' }
       : { tokens: call.cache_read, size: integer(call.cache_read), name: 'cached' },
   );
 
   const growth = $derived.by(() => {
     const { new: added, sent_again: again, removed, reported } = call.growth;
     if (!isWhole) return 'more is sent than is shown';
-    if (viewState.lens === 'cache') {
+    if (viewState.filter === 'cache') {
       if (call.cache_read === 0) return 'nothing was read from the cache';
       return `${prefix.size} ${prefix.name}, and sent all the same`;
     }
     if (shown.index === 0) return 'everything is new';
     const parts = [
-      `${reported ? '+' : ''}${total(added, reported)} new`,
-      `${total(again, reported)} sent again`,
+      `${reported ? '+' : ''}${total(added, reported || session.isExact)} new`,
+      `${total(again, reported || session.isExact)} sent again`,
     ];
-    if (removed > 0) parts.push(`${estimate(removed)} removed`);
+    if (removed > 0) parts.push(`${session.size(removed)} removed`);
     return parts.join(' · ');
   });
 
@@ -97,7 +98,7 @@
 
     if (limit) {
       const allowance = limit.window - limit.reserve;
-      const approximately = call.reported ? '' : '≈';
+      const approximately = call.reported || session.isExact ? '' : '≈';
       const reserved = `${integer(limit.reserve)} kept for the reply`;
       surface.fillColour(colours.card, whole);
       const reserve = span(allowance, limit.window);
@@ -117,9 +118,9 @@
       const { x } = reserve;
       if (limit.reserve > 0) surface.dashes(colours.quiet, [x, 0], [x, height], 0.06);
     }
-    if (viewState.lens === 'plain') surface.fillColour(colours.quiet, span(0, drawn));
+    if (viewState.filter === 'plain') surface.fillColour(colours.quiet, span(0, drawn));
     else drawStrip(surface, segments, whole, scale);
-    if (viewState.lens === 'cache') markCached(surface, span(0, prefix.tokens));
+    if (viewState.filter === 'cache') markCached(surface, span(0, prefix.tokens));
     if (drawn > tokens + 1) markOvershoot(surface, span(tokens, drawn));
     if (limit && tokens > limit.window) {
       surface.outline(colours.alert, span(limit.window, tokens), 0.2);
@@ -158,7 +159,9 @@
 
 <section aria-label="The budget gauge">
   <p class="baseline one-line">
-    <strong class="total" data-test="total">{total(counter, call.reported && isWhole)}</strong>
+    <strong class="total" data-test="total">
+      {total(counter, (call.reported && isWhole) || session.isExact)}
+    </strong>
     <span class="source quiet baseline grows">
       {#if !isWhole}
         tokens in view
@@ -193,7 +196,7 @@
 
 <style>
   section {
-    padding: 0.45rem var(--margin) 0.7rem;
+    padding: 0.2rem var(--margin) 0.45rem;
   }
 
   p {
@@ -220,7 +223,7 @@
   }
 
   .bar {
-    height: 2rem;
+    height: 1.4rem;
   }
 
   @container screen (width < 68rem) {

@@ -1,44 +1,33 @@
-<!-- What stands beside the sequence: the chosen panel, or the selected block. -->
+<!-- What stands beside the picture: the chosen panel, or what the log lacks. -->
 <script lang="ts">
-  import { Picker } from '../controls';
   import { display } from '../draw';
-  import Inspector from '../inspector/Inspector.svelte';
   import UnloggedPart from '../inspector/UnloggedPart.svelte';
-  import WindowMap from '../panels/WindowMap.svelte';
-  import { choicesOf, type Panels, type SequenceParts } from './entries';
+  import { openPanel, type Needs } from '../session';
+  import type { Findings, Panels, SequenceParts } from './entries';
 
-  type Props = SequenceParts & { panels: Panels };
+  type Props = SequenceParts & Needs<'frame'> & { panels: Panels; findings: Findings };
 
-  const { session, viewState, playhead, selection, panels }: Props = $props();
-  const frame = $derived(playhead.frame);
-  const panel = $derived(panels[viewState.panel]);
+  const { panels, ...parts }: Props = $props();
+  const { session, viewState, selection, frame } = $derived(parts);
+  const panel = $derived(viewState.panel && panels[viewState.panel]);
 </script>
 
 <section class="side column regular" aria-label="The panel" data-panel={viewState.panel}>
-  {#if selection.block !== null}
-    {#if frame && panel.keepsMap && !display.presenting}
-      <div class="strip column regular">
-        <WindowMap {session} {viewState} {playhead} {selection} />
-      </div>
-    {/if}
-    <Inspector {session} {viewState} {playhead} {selection} id={selection.block} />
-  {:else if frame && selection.isUnlogged}
+  {#if selection.isUnlogged}
     <UnloggedPart {session} {selection} {frame} />
-  {:else if frame}
-    {#if display.presenting}
+  {:else if panel}
+    <header class="inline rigid">
       <h2 class="large">{panel.name}</h2>
-    {:else}
-      <header class="panel-head">
-        <Picker label="Panel" bind:value={viewState.panel} choices={choicesOf(panels)} />
-      </header>
-    {/if}
-    <panel.component {session} {viewState} {playhead} {selection} {frame} narrow />
+      {#if !display.presenting}
+        <button class="at-end" aria-label="Close" onclick={() => openPanel(parts, null)}>×</button>
+      {/if}
+    </header>
+    <panel.component {...parts} />
   {/if}
 </section>
 
 <style>
-  section,
-  .strip {
+  section {
     min-width: 0;
     min-height: 0;
   }
@@ -47,12 +36,13 @@
     flex: 1 1 0;
   }
 
-  .strip {
-    flex: 0 0 5rem;
+  header {
     margin-bottom: 0.4rem;
   }
 
-  h2 {
-    margin-bottom: 0.4rem;
+  button {
+    padding: 0 0.4rem;
+    font-size: 1.4rem;
+    line-height: 1;
   }
 </style>

@@ -1,29 +1,48 @@
 <script lang="ts">
-  import { DEFAULT_VIEW_STATE } from '../session';
-  import type { Lenses, Panels, SequenceParts } from './entries';
+  import { ask, type BlockId, type FoundBlock } from '../backend';
+  import { display } from '../draw';
+  import Picture from '../picture/Picture.svelte';
+  import { sessionQuery, type Needs } from '../session';
+  import type { Findings, Panels, SequenceParts } from './entries';
   import Gauge from './Gauge.svelte';
-  import LensFrame from './LensFrame.svelte';
   import PanelFrame from './PanelFrame.svelte';
+  import Toolbar from './Toolbar.svelte';
 
-  interface Props extends SequenceParts {
-    lenses: Lenses;
-    panels: Panels;
-  }
+  type Props = SequenceParts & Needs<'eviction'> & { panels: Panels };
 
-  const { session, viewState, playhead, selection, lenses, panels }: Props = $props();
-  const motion = $derived(playhead.motion);
-  const lens = $derived(lenses[viewState.lens]);
-  const isWide = $derived(
-    lens.wide === 'always' || (lens.wide && viewState.panel === DEFAULT_VIEW_STATE.panel),
+  const { session, viewState, playhead, selection, camera, eviction, panels }: Props = $props();
+  const parts = $derived({ session, viewState, playhead, selection, camera });
+  const { motion, frame } = $derived(playhead);
+  const hasPanel = $derived(viewState.panel !== null || selection.isUnlogged);
+
+  const phrases = $derived(viewState.find.filter((phrase) => phrase.trim() !== ''));
+  const answers = sessionQuery(
+    () => (phrases.length > 0 ? phrases.map((phrase) => ({ phrase, call: playhead.index })) : null),
+    (all) => Promise.all(all.map((each) => ask('find', each))),
   );
-  const panelsOfLens = $derived(
-    lens.panel ? { ...panels, [DEFAULT_VIEW_STATE.panel]: lens.panel } : panels,
-  );
-  const hasPanel = $derived(!isWide || selection.block !== null || selection.isUnlogged);
+  const findings: Findings = $derived(phrases.map((phrase, at) => [phrase, answers.value?.[at]]));
+
+  // The copy that an answer is about comes first, since a zoomed picture goes to the first hit.
+  $effect(() => {
+    const hits: [BlockId, [number, number][]][] = [];
+    for (const [, finding] of findings) {
+      const named = finding && 'block' in finding.answer ? finding.answer.block : null;
+      const rank = ({ block }: FoundBlock): number => Number(block !== named);
+      for (const { block, ranges } of finding?.matches.toSorted((a, b) => rank(a) - rank(b)) ?? [])
+        hits.push([block, [...(hits.findLast(([id]) => id === block)?.[1] ?? []), ...ranges]]);
+    }
+    selection.hits = new Map(hits);
+    return () => (selection.hits = new Map());
+  });
+
+  // A miss that was looked at in the eviction view is lit here too.
+  const missed = $derived(eviction.shownMiss?.call === playhead.index ? eviction.shownMiss : null);
+  $effect(() => (missed ? selection.pointAt([missed.block]) : undefined));
 </script>
 
 {#if motion}
   <Gauge {session} {viewState} {playhead} {selection} {motion} />
+  {#if !display.presenting}<Toolbar {...parts} {panels} />{/if}
 {:else}
   <p class="waiting">
     <strong>No call yet.</strong>
@@ -31,36 +50,30 @@
   </p>
 {/if}
 
-<div class={['columns fills', { split: hasPanel, uneven: lens.wide === 'always' }]}>
-  <LensFrame {session} {viewState} {playhead} {selection} {lenses} />
-  {#if hasPanel}
-    <PanelFrame {session} {viewState} {playhead} {selection} panels={panelsOfLens} />
-  {/if}
+<div class={['columns fills', { split: hasPanel && frame, wide: viewState.panel === 'log' }]}>
+  <Picture {...parts} />
+  {#if hasPanel && frame}<PanelFrame {...parts} {frame} {panels} {findings} />{/if}
 </div>
 
 <style>
   .columns {
+    --panel: max(21.5rem, 32%);
     display: grid;
     grid-template: minmax(0, 1fr) / minmax(0, 1fr);
-    gap: 0.6rem 1.3rem;
-    padding: 0.1rem var(--margin) 0.4rem;
+    gap: 0.6rem 0.8rem;
+    padding: 0.1rem var(--margin) 0.1rem calc(var(--margin) - 0.65rem);
   }
 
   .split {
-    grid-template-columns: minmax(0, 1.15fr) minmax(0, 1fr);
+    grid-template-columns: minmax(0, 1fr) var(--panel);
   }
 
-  .split.uneven {
-    grid-template-columns: minmax(0, 2fr) minmax(0, 1fr);
-  }
-
-  :global([data-presenting]) .split:not(.uneven) {
-    grid-template-columns: minmax(0, 1.15fr) minmax(21.5rem, 1fr);
+  .wide {
+    --panel: 48%;
   }
 
   @container screen (width < 46rem) {
-    .columns.split,
-    :global([data-presenting]) .columns.split {
+    .split {
       grid-template: minmax(0, 1fr) minmax(0, 1fr) / minmax(0, 1fr);
     }
   }

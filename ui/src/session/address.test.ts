@@ -6,8 +6,9 @@ import { DEFAULT_VIEW_STATE } from './view-state';
 const NAMES = {
   session: [null, '2', 'other harness'],
   view: ['sequence', 'eviction', 'compare'],
-  lens: ['sent', 'layers'],
-  panel: ['tenants', 'find', 'loop'],
+  zoom: ['whole', 'tokens'],
+  filter: ['all', 'notes'],
+  panel: ['categories', 'find', 'loop'],
   template: ['harmony', 'chatml'],
   tab: ['lanes', 'chart'],
 };
@@ -18,11 +19,15 @@ test('an address names the call and what differs from the default', () => {
   expect(addressOf(state({ call: 3, view: 'eviction', budget: 8000 }))).toBe(
     'call=3&view=eviction&budget=8000',
   );
-  expect(addressOf(state({ budget: 8000, find: ['not on screen'] }))).toBe('call=1');
+  expect(addressOf(state({ view: 'agents', budget: 8000, find: ['not on screen'] }))).toBe(
+    'call=1&view=agents',
+  );
 });
 
 test.each([
-  { session: '2', call: 7, lens: 'layers', layer: 2, template: 'chatml', select: 0 },
+  { session: '2', call: 7, zoom: 'tokens', filter: 'notes', template: 'chatml', select: 0 },
+  { span: 3000, place: { block: 4, token: 12 }, beat: 'arrived' },
+  { place: { block: null, token: 900 } },
   { panel: 'find', find: ['a & b = "c" #1', '100%'], highlight: [0, 4] },
   { panel: 'loop', loop: 'permit' },
   { view: 'eviction', tab: 'chart', budget: 12_000, find: ['rule'] },
@@ -40,7 +45,10 @@ test.each([
   'call="2"',
   'call=2&view=none',
   'session=3',
-  'layer=5',
+  'span=0',
+  'beat=never',
+  'place=4',
+  'place={"block":4}',
   'select=-1',
   'find=word',
   'find=[1]',

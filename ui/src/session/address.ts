@@ -1,11 +1,11 @@
 // A `ViewState` as the hash of a URL, such as `call=3&view=eviction&budget=8000`.
 import type { LoopStage, ViewState } from '../backend';
-import { ALL_LAYERS } from '../layout';
+import { BEATS } from '../layout';
 import { keysOf } from '../lists';
 import { DEFAULT_VIEW_STATE, normalised } from './view-state';
 
 type Field = keyof ViewState;
-type NamedField = 'session' | 'view' | 'lens' | 'panel' | 'template' | 'tab';
+type NamedField = 'session' | 'view' | 'zoom' | 'filter' | 'panel' | 'template' | 'tab';
 type Check = (value: unknown) => boolean;
 
 /** The values that each field with a name in it may have. */
@@ -58,8 +58,14 @@ function checksOf(names: Names): Record<Field, Check> {
     session: isSession,
     call: isCall,
     view: among(names.view),
-    lens: among(names.lens),
-    layer: between(1, ALL_LAYERS),
+    zoom: among(names.zoom),
+    span: between(1),
+    place: (value) => {
+      const { block, token } = Object(value);
+      return (block === null || isBlock(block)) && between(0)(token);
+    },
+    beat: among(BEATS),
+    filter: among(names.filter),
     template: among(names.template),
     panel: among(names.panel),
     loop: among(LOOP_STAGES),

@@ -9,13 +9,13 @@ import {
   type Options,
   type ReplayView,
   type StrategyName,
-  type ViewState,
 } from '../backend';
 import { clamp, nearest } from '../format';
 import { toggled } from '../lists';
 import { missMarksOf } from './miss-marks';
 import type { Playhead } from './playhead.svelte';
 import type { Selection } from './selection.svelte';
+import type { LiveViewState } from './view-state';
 
 export const TABS: EvictionTab[] = ['lanes', 'scorecard', 'chart', 'compactions'];
 
@@ -33,7 +33,7 @@ const NUDGES_ACROSS = 25;
 
 /** The user's choices for the simulator, and its latest results. */
 export class Eviction {
-  readonly #viewState: ViewState;
+  readonly #viewState: LiveViewState;
   readonly #playhead: Playhead;
   readonly #selection: Selection;
   /** The session's revision that `replay` was made from. */
@@ -43,6 +43,8 @@ export class Eviction {
   options = $state.raw(USUAL_OPTIONS);
   replay = $state.raw<ReplayView | null>(null);
   view = $state.raw<EvictionView | null>(null);
+  /** The miss that the user last went to. */
+  shownMiss = $state.raw<MissView | null>(null);
 
   /** Until the user chooses a budget, the backend picks one at which the strategies differ. */
   readonly budget = $derived.by(() =>
@@ -55,7 +57,7 @@ export class Eviction {
 
   readonly missMarks = $derived(missMarksOf(this.view?.lanes ?? []));
 
-  constructor(viewState: ViewState, playhead: Playhead, selection: Selection) {
+  constructor(viewState: LiveViewState, playhead: Playhead, selection: Selection) {
     this.#viewState = viewState;
     this.#playhead = playhead;
     this.#selection = selection;
@@ -79,10 +81,11 @@ export class Eviction {
   resetChoices(): void {
     this.strategies = BASIC_STRATEGIES;
     this.options = USUAL_OPTIONS;
+    this.shownMiss = null;
   }
 
   clearResults(): void {
-    this.revision = this.replay = this.view = null;
+    this.revision = this.replay = this.view = this.shownMiss = null;
   }
 
   setBudget(budget: number): void {
@@ -114,11 +117,15 @@ export class Eviction {
     this.#viewState.tab = 'lanes';
     this.#playhead.jumpTo(miss.call);
     this.#selection.select(miss.block);
+    this.shownMiss = miss;
   }
 
   /** After the last miss, it goes back to the first. */
   goToNextMiss(misses = this.misses): void {
     const miss = misses.find(({ call }) => call > this.#playhead.index) ?? misses[0];
-    if (miss && this.#viewState.view === 'eviction') this.#playhead.jumpTo(miss.call);
+    if (!miss || !['eviction', 'sequence'].includes(this.#viewState.view)) return;
+    this.#playhead.jumpTo(miss.call);
+    this.#viewState.place = this.#viewState.anchor = null;
+    this.shownMiss = miss;
   }
 }

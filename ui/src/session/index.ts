@@ -1,5 +1,6 @@
 // The open session, what is on screen, and queries about it.
 export * from './address';
+export * from './camera.svelte';
 export * from './eviction.svelte';
 export * from './queries.svelte';
 export * from './session.svelte';

@@ -1,16 +1,25 @@
 import { appearance } from '../appearance/appearance.svelte';
-import type { ViewState } from '../backend';
+import type { Beat, ViewState } from '../backend';
 import { clamp } from '../format';
 import {
+  animateScene,
+  beatAt,
+  BEATS,
   blendSegments,
   duration,
+  EMPTY_SCENE,
   frameAt,
+  mix,
   phasesAt,
+  progressAt,
   removes,
+  sceneOf,
   segmentsOf,
   type Frame,
   type Motion,
+  type Scene,
   type Segment,
+  type Stop,
 } from '../layout';
 import type { Session } from './session.svelte';
 
@@ -19,12 +28,19 @@ const PAUSE_BETWEEN_CALLS = 700;
 /** Backward steps play this many times as fast. */
 const BACKWARD_SPEED_UP = 1.6;
 
+/** A step that is under way. */
+interface Step {
+  /** The call at the step's other end. */
+  other: number;
+  from: Stop;
+  to: Stop;
+}
+
 /** Which call is on screen, and the step that leads to it. */
 export class Playhead {
   readonly #session: Session;
   readonly #viewState: ViewState;
-  /** The call that the current step started from. */
-  #origin = $state<number | null>(null);
+  #step = $state.raw<Step | null>(null);
   #elapsed = $state(0);
   #animation = 0;
   #nextPlay = 0;
@@ -40,30 +56,61 @@ export class Playhead {
   readonly index = $derived.by(() => Math.min(this.#viewState.call - 1, this.last));
   readonly frame = $derived.by(() => frameAt(this.#session.calls, this.index));
 
+  /** Where the step into this call has stopped, if it stopped before its end. */
+  readonly beat = $derived.by(() =>
+    this.#viewState.view === 'sequence' ? this.#viewState.beat : null,
+  );
+  readonly moving = $derived(this.#step !== null);
+  /** Whether the picture is between two calls, moving or not. */
+  readonly isBetween = $derived(this.moving || this.beat !== null);
+
   readonly motion: Motion | null = $derived.by(() => {
     if (!this.frame) return null;
-    const origin =
-      (this.#origin !== null && frameAt(this.#session.calls, this.#origin)) || this.frame;
-    const isForward = origin.index <= this.index;
-    return isForward
-      ? { earlier: origin, later: this.frame }
-      : { earlier: this.frame, later: origin };
+    const index = this.#step?.other ?? (this.beat ? this.index - 1 : -1);
+    const other = frameAt(this.#session.calls, index) ?? this.frame;
+    return other.index <= this.index
+      ? { earlier: other, later: this.frame }
+      : { earlier: this.frame, later: other };
   });
 
   readonly hasRemoval = $derived(this.motion !== null && removes(this.motion));
   readonly progress = $derived.by(() => {
-    if (this.#origin === null) return 1;
-    return this.#origin <= this.index ? this.#elapsed : 1 - this.#elapsed;
+    const at = (stop: Stop): number => progressAt(stop, this.hasRemoval);
+    if (!this.#step) return at(this.beat);
+    return mix(at(this.#step.from), at(this.#step.to), this.#elapsed);
   });
   readonly phases = $derived(phasesAt(this.progress, this.hasRemoval));
-  /** The call whose numbers are on screen. They change together, while the gauge rises. */
-  readonly counted = $derived(this.phases.rise < 0.5 ? this.motion?.earlier : this.motion?.later);
-  readonly moving = $derived(this.#origin !== null);
+  readonly currentBeat = $derived(beatAt(this.progress, this.hasRemoval));
+  /** The call whose numbers are on screen. They change together, while new blocks arrive. */
+  readonly counted = $derived(this.phases.arrive < 0.5 ? this.motion?.earlier : this.motion?.later);
 
   readonly #later = $derived(this.#segmentsOf(this.motion?.later));
-  readonly #earlier = $derived(this.moving ? this.#segmentsOf(this.motion?.earlier) : this.#later);
-  /** The step at true scale. The gauge and the map share it, since a call may have thousands of blocks. */
+  readonly #earlier = $derived(
+    this.isBetween ? this.#segmentsOf(this.motion?.earlier) : this.#later,
+  );
+  /** The step at true scale, for the gauge. */
   readonly blend = $derived(blendSegments(this.#earlier, this.#later));
+
+  readonly #laterScene = $derived(this.#sceneOf(this.motion?.later));
+  readonly #earlierScene = $derived.by(() =>
+    this.motion?.earlier === this.motion?.later ? EMPTY_SCENE : this.#sceneOf(this.motion?.earlier),
+  );
+  readonly #sceneAt = $derived(animateScene(this.#earlierScene, this.#laterScene));
+  /** What the picture holds at this moment. */
+  readonly scene = $derived(this.isBetween ? this.#sceneAt(this.phases) : this.#laterScene);
+  /** The last moment at which the step could have stopped. */
+  readonly #lastStop = $derived.by(() => {
+    const stops = [0, ...BEATS.map((beat) => progressAt(beat, this.hasRemoval)), 1];
+    return stops.findLast((stop) => stop <= this.progress) ?? 0;
+  });
+  /** The scene at that moment, for what must keep still to be read. */
+  readonly stillScene = $derived(
+    this.moving ? this.#sceneAt(phasesAt(this.#lastStop, this.hasRemoval)) : this.scene,
+  );
+  /** The scenes at both ends of the step, or the one at rest. */
+  readonly scenes = $derived(
+    this.isBetween ? [this.#laterScene, this.#earlierScene] : [this.#laterScene],
+  );
 
   constructor(session: Session, viewState: ViewState) {
     this.#session = session;
@@ -72,18 +119,34 @@ export class Playhead {
   }
 
   /** Goes to a call with an animation. A step that is under way is cut short. */
-  stepTo(index: number): void {
+  stepTo(index: number, beat: Beat | null = null): void {
     this.playing = false;
-    this.#animateTo(index);
+    this.#animateTo(index, beat);
   }
 
   stepBy(direction: 1 | -1): void {
     this.stepTo(this.index + direction);
   }
 
-  jumpTo(index: number): void {
+  jumpTo(index: number, beat: Beat | null = null): void {
     this.stop();
-    this.#moveTo(index);
+    this.#moveTo(index, beat);
+  }
+
+  /** The beats of the step into a call. */
+  beatsOf(index: number): (Beat | null)[] {
+    if (index === 0) return ['sent', null];
+    const hasRemoval = (this.#session.calls[index]?.growth.removed ?? 0) > 0;
+    return [...BEATS.slice(hasRemoval ? 0 : 1), null];
+  }
+
+  stepByBeat(direction: 1 | -1): void {
+    const stops = [this.index - 1, this.index, this.index + 1]
+      .filter((index) => index >= 0 && index <= this.last)
+      .flatMap((index) => this.beatsOf(index).map((beat) => ({ index, beat })));
+    const at = stops.findIndex(({ index, beat }) => index === this.index && beat === this.beat);
+    const next = at < 0 ? { index: this.index, beat: null } : stops[at + direction];
+    if (next) this.stepTo(next.index, next.beat);
   }
 
   stepByPrompt(direction: 1 | -1): void {
@@ -134,31 +197,49 @@ export class Playhead {
     return frame ? segmentsOf(frame, this.#session.block) : [];
   }
 
-  #moveTo(index: number): void {
+  #sceneOf(frame: Frame | undefined): Scene {
+    if (!frame) return EMPTY_SCENE;
+    const unsent = frame.index === this.last ? this.#session.unsent : [];
+    return sceneOf(frame, this.segmentsOf(frame), unsent, this.#session.block);
+  }
+
+  #moveTo(index: number, beat: Beat | null): void {
     this.#viewState.call = clamp(index, 0, this.last) + 1;
-    this.following = this.#session.latest.live && this.index === this.last;
+    this.#viewState.beat = beat;
+    this.following = this.#session.latest.live && this.index === this.last && beat === null;
   }
 
   #settle(): void {
     cancelAnimationFrame(this.#animation);
     clearTimeout(this.#nextPlay);
-    this.#origin = null;
+    this.#step = null;
   }
 
-  #animateTo(index: number): void {
-    const origin = this.index;
+  #animateTo(index: number, beat: Beat | null = null): void {
+    const [origin, from] = [this.index, this.beat];
     this.#settle();
-    this.#moveTo(index);
-    if (this.index === origin || appearance.isStill) {
+    this.#moveTo(index, beat);
+    if ((this.index === origin && this.beat === from) || appearance.isStill) {
       return this.#playOn();
     }
-    this.#origin = origin;
+    const isSameStep = this.index === origin;
+    const step: Step =
+      this.index < origin
+        ? { other: origin, from, to: 'start' }
+        : {
+            other: isSameStep || this.beat ? this.index - 1 : origin,
+            from: isSameStep ? from : 'start',
+            to: this.beat,
+          };
+    this.#step = step;
     this.#elapsed = 0;
-    const speedUp = this.index < origin ? BACKWARD_SPEED_UP : 1;
+    const share = progressAt(step.to, this.hasRemoval) - progressAt(step.from, this.hasRemoval);
+    const speedUp = share < 0 ? BACKWARD_SPEED_UP : 1;
+    const milliseconds = Math.max(1, (Math.abs(share) * duration(this.hasRemoval)) / speedUp);
     let before = performance.now();
     const tick = (): void => {
       const now = performance.now();
-      this.#elapsed += ((now - before) * this.speed * speedUp) / duration(this.hasRemoval);
+      this.#elapsed += ((now - before) * this.speed) / milliseconds;
       before = now;
       if (this.#elapsed < 1) {
         this.#animation = requestAnimationFrame(tick);

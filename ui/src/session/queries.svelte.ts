@@ -1,8 +1,10 @@
 // Queries about the open session. They follow its updates, and the screen shows their failures.
 import { createContext } from 'svelte';
 
-import { ask, type Answers, type PanelAnswer, type Queries } from '../backend';
+import { ask, type Answers, type BlockId, type PanelAnswer, type Queries } from '../backend';
+import type { Piece } from '../layout';
 import { query, type Query, type QueryOptions } from '../query.svelte';
+import type { BlockStore } from './block-store.svelte';
 import type { Session } from './session.svelte';
 
 interface QueryScope {
@@ -36,6 +38,18 @@ export function answerTo<Kind extends keyof Queries>(
   readQuery: () => Queries[Kind] | null,
 ): Query<Queries[Kind], Answers[Kind]> {
   return sessionQuery(readQuery, (query) => ask(kind, query));
+}
+
+/** Fetches into the store what it lacks of these pieces, a batch at a time. */
+export function keepFetched<Value>(
+  store: BlockStore<Value>,
+  readPieces: () => readonly Piece[],
+  request: (blocks: BlockId[]) => Promise<Value[]>,
+): void {
+  sessionQuery(
+    () => store.nextBatch(readPieces()),
+    (batch) => store.fetch(batch, readPieces(), request),
+  );
 }
 
 type PanelAnswers = { [Each in PanelAnswer as Each['kind']]: Each['value'] };

@@ -1,11 +1,12 @@
-import type { BlockId, StrategyName, ViewState } from '../backend';
+import type { BlockId, StrategyName } from '../backend';
 import type { Segment } from '../layout';
 import type { Session } from './session.svelte';
+import type { LiveViewState } from './view-state';
 
 /** The selected block, and the blocks that are lit. */
 export class Selection {
   readonly #session: Session;
-  readonly #viewState: ViewState;
+  readonly #viewState: LiveViewState;
   readonly #highlighted: () => readonly BlockId[];
   #pointed = $state.raw<BlockId[]>([]);
 
@@ -14,6 +15,9 @@ export class Selection {
   /** Whether the part that the log lacks is open in place of a block. */
   isUnlogged = $state(false);
 
+  /** Where the phrases that are looked for lie in each block's text. */
+  hits = $state.raw<ReadonlyMap<BlockId, [number, number][]>>(new Map());
+
   readonly block = $derived.by(() => {
     const id = this.#viewState.select;
     return id !== null && this.#session.has(id) ? id : null;
@@ -21,7 +25,7 @@ export class Selection {
   /** The blocks that a step highlights or a panel points at. */
   readonly lit: readonly BlockId[] = $derived.by(() => [...this.#highlighted(), ...this.#pointed]);
 
-  constructor(session: Session, viewState: ViewState, highlighted: () => readonly BlockId[]) {
+  constructor(session: Session, viewState: LiveViewState, highlighted: () => readonly BlockId[]) {
     this.#session = session;
     this.#viewState = viewState;
     this.#highlighted = highlighted;
@@ -29,7 +33,9 @@ export class Selection {
 
   readonly isLit = (id?: BlockId): boolean => id !== undefined && this.lit.includes(id);
 
+  /** A zoomed picture goes to the block. */
   select(id: BlockId | null = null): void {
+    if (id !== null) this.#viewState.place = this.#viewState.anchor = null;
     this.#viewState.select = id;
     this.digest = null;
     this.isUnlogged = false;

@@ -1,5 +1,15 @@
-import type { BlockId, BlockView, CallView, Tail, TenantView, Update } from '../backend';
+import type {
+  BlockId,
+  BlockTokens,
+  BlockView,
+  CallView,
+  Tail,
+  TenantView,
+  Update,
+} from '../backend';
+import { total } from '../format';
 import { drawnTokens, lookUpIn } from '../layout';
+import { BlockStore } from './block-store.svelte';
 
 /** The open thread, as the backend's updates have built it. */
 export class Session {
@@ -7,6 +17,8 @@ export class Session {
   calls = $state.raw<CallView[]>([]);
   latest: Update;
   readonly tenants: readonly TenantView[];
+  readonly texts = new BlockStore<string>();
+  readonly tokens = new BlockStore<BlockTokens>();
   /** Kept apart from `latest`, so that an update which only tells of progress redraws nothing. */
   #unsentBlocks = $state.raw<BlockView[]>([]);
 
@@ -18,6 +30,7 @@ export class Session {
   /** How a `ViewState` names this session: null for a log, and for a lesson's first session. */
   readonly idInLesson = $derived.by(() => (this.isLesson ? this.latest.thread : null));
   readonly isCounting = $derived.by(() => this.latest.session.uncounted > 0);
+  readonly isExact = $derived.by(() => this.latest.session.exact);
   readonly prompts = $derived(this.calls.reduce((most, call) => Math.max(most, call.prompt), 0));
   readonly peak = $derived(this.calls.reduce((most, call) => Math.max(most, drawnTokens(call)), 0));
   readonly unsent = $derived.by(() =>
@@ -35,8 +48,15 @@ export class Session {
     if (JSON.stringify(unsent) !== JSON.stringify(this.#unsentBlocks)) this.#unsentBlocks = unsent;
     this.blocks = withTail(withCounts(this.blocks, recounted), blocks);
     this.calls = withTail(this.calls, calls);
+    const hasSwitched = update.thread !== this.latest.thread;
+    const isRemade = hasSwitched || update.privacy !== this.latest.privacy;
+    for (const store of [this.texts, this.tokens])
+      store.forgetFrom(isRemade ? 0 : update.session.texts_from);
     this.latest = update;
   }
+
+  /** One of our own counts, with ≈ unless it is exact. */
+  readonly size = (tokens: number): string => total(tokens, this.isExact);
 
   has(id: BlockId): boolean {
     return id < this.blocks.length + this.unsent.length;

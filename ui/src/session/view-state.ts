@@ -1,16 +1,18 @@
 // What is on screen, as plain data. A `ViewState` is also a lesson's step without its words, and a page's address.
 import type { StepView, ViewState } from '../backend';
-import { ALL_LAYERS } from '../layout';
 import { keysOf } from '../lists';
 
 export const DEFAULT_VIEW_STATE: ViewState = {
   session: null,
   call: 1,
   view: 'sequence',
-  lens: 'sent',
-  layer: null,
+  zoom: 'whole',
+  span: null,
+  place: null,
+  beat: null,
+  filter: 'all',
   template: 'harmony',
-  panel: 'tenants',
+  panel: null,
   loop: null,
   find: [],
   budget: null,
@@ -20,14 +22,20 @@ export const DEFAULT_VIEW_STATE: ViewState = {
   select: null,
 };
 
+/** A point in the picture, as shares of its width and height. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
 /** The choices that no step or address holds. Showing a `ViewState` resets them. */
 export const DEFAULT_LOCAL_STATE = {
-  /** Whether the inspector shows single tokens. */
-  showsTokens: false,
-  /** Whether the sequence lists every block, with nothing folded. */
+  /** Where on screen the place is kept, once the user has pointed at it or scrolled. */
+  anchor: null as Point | null,
+  /** Whether Tokens shows each token's id. */
+  showsIds: false,
+  /** Whether Blocks lists every block, with nothing folded. */
   unfolded: false,
-  /** Whether the map shows only the used part of the window. Null until the user chooses. */
-  fitted: null as boolean | null,
   /** Whether the field for a phrase is to take the focus. */
   focusesSearch: false,
   /** The ref of another log that the session is compared with. */
@@ -44,14 +52,16 @@ export function viewStateOf(source: ViewState): ViewState {
   return Object.fromEntries(fields) as ViewState;
 }
 
-/** Resets the fields that the view, lens and panel on screen do not use. */
+/** Resets the fields that the view and zoom on screen do not use. */
 export function normalised(state: ViewState): ViewState {
-  const { view, lens, panel, session, against } = state;
-  const isEviction = view === 'eviction';
+  const { view, zoom, span, place, session, against } = state;
+  const [isSequence, isEviction] = [view === 'sequence', view === 'eviction'];
   return {
     ...viewStateOf(state),
-    layer: lens === 'layers' ? layersShown(state) : null,
-    find: isEviction || panel === 'find' ? state.find.filter((phrase) => phrase.trim()) : [],
+    span: zoom === 'whole' && span !== null ? Math.round(span) : null,
+    place: place && { block: place.block, token: Math.round(place.token) },
+    beat: isSequence ? state.beat : null,
+    find: isEviction || isSequence ? state.find.filter((phrase) => phrase.trim()) : [],
     budget: isEviction ? state.budget : null,
     tab: isEviction ? state.tab : DEFAULT_VIEW_STATE.tab,
     against: view === 'compare' ? (against ?? { session, call: 1 }) : null,
@@ -67,14 +77,4 @@ export function openView(state: LiveViewState, view: StepView): void {
   if ((state.view === 'eviction') !== (view === 'eviction'))
     [state.find, state.hiddenFind] = [state.hiddenFind, state.find];
   state.view = view;
-}
-
-export function layersShown({ lens, layer }: ViewState): number {
-  if (lens === 'chat') return 1;
-  return lens === 'layers' ? (layer ?? ALL_LAYERS) : ALL_LAYERS;
-}
-
-/** Unless the user has chosen, the map is fitted when the session leaves most of the window empty. */
-export function isMapFitted({ fitted }: LiveViewState, peak: number, window?: number): boolean {
-  return window === undefined || (fitted ?? peak < 0.4 * window);
 }

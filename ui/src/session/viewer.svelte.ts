@@ -1,6 +1,7 @@
-import { ask, type Update, type ViewState } from '../backend';
+import { ask, type Panel, type Update, type ViewState } from '../backend';
 import { clamp } from '../format';
 import type { Frame } from '../layout';
+import { Camera } from './camera.svelte';
 import { Eviction } from './eviction.svelte';
 import { LessonPlayer } from './lesson-player.svelte';
 import { Playhead } from './playhead.svelte';
@@ -11,16 +12,18 @@ import {
   DEFAULT_VIEW_STATE,
   isSamePlace,
   normalised,
+  openView,
   viewStateOf,
   type LiveViewState,
 } from './view-state';
 
-/** What a view, lens or panel can ask for. */
+/** What a view or panel can ask for. */
 interface Parts {
   session: Session;
   viewState: LiveViewState;
   playhead: Playhead;
   selection: Selection;
+  camera: Camera;
   eviction: Eviction;
   lesson: LessonPlayer;
   frame: Frame;
@@ -29,12 +32,24 @@ interface Parts {
 /** The props of a component that needs these parts. */
 export type Needs<Part extends keyof Parts> = Pick<Parts, Part>;
 
+/** Null closes the panel. The phrases that were looked for go with theirs. */
+export function openPanel(
+  { viewState, selection }: Needs<'viewState' | 'selection'>,
+  panel: Panel | null,
+): void {
+  openView(viewState, 'sequence');
+  if (viewState.panel === 'find' && panel !== 'find') viewState.find = [];
+  viewState.panel = panel;
+  selection.isUnlogged = false;
+}
+
 /** An open session with its `ViewState`, and the parts that read and change that state. */
 export class Viewer {
   readonly viewState: LiveViewState = $state({ ...DEFAULT_VIEW_STATE, ...DEFAULT_LOCAL_STATE });
   readonly session: Session;
   readonly playhead: Playhead;
   readonly selection: Selection;
+  readonly camera: Camera;
   readonly eviction: Eviction;
   readonly lesson = new LessonPlayer(this);
 
@@ -53,6 +68,7 @@ export class Viewer {
     this.session = new Session(first);
     this.playhead = new Playhead(this.session, this.viewState);
     this.selection = new Selection(this.session, this.viewState, () => this.#highlighted);
+    this.camera = new Camera(this.session, this.viewState, this.playhead, this.selection);
     this.eviction = new Eviction(this.viewState, this.playhead, this.selection);
     const own = (this.viewState.session = this.session.idInLesson);
     // A further session that was opened by its own ref starts at the first step about it.
@@ -71,13 +87,13 @@ export class Viewer {
       this.#awaited = state;
       return;
     }
-    const { call, select, ...rest } = viewStateOf(state);
+    const { call, beat, select, ...rest } = viewStateOf(state);
+    this.selection.select(select);
     Object.assign(this.viewState, DEFAULT_LOCAL_STATE, rest);
     this.#lastShown = state;
-    this.selection.select(select);
     this.eviction.resetChoices();
-    if (isAnimated) this.playhead.stepTo(call - 1);
-    else this.playhead.jumpTo(call - 1);
+    if (isAnimated) this.playhead.stepTo(call - 1, beat);
+    else this.playhead.jumpTo(call - 1, beat);
   }
 
   /** Asks for another of the lesson's sessions, which arrives as an update. */

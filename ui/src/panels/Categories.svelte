@@ -3,14 +3,13 @@
   import { atLeast, estimate, share, total } from '../format';
   import { paintOfTenant, unloggedPart, type Paint } from '../layout';
   import type { Needs } from '../session';
-  import WindowMap from './WindowMap.svelte';
 
-  type Props = Needs<'session' | 'viewState' | 'playhead' | 'selection' | 'frame'>;
+  type Props = Needs<'session' | 'playhead' | 'selection' | 'frame'>;
 
-  const { session, viewState, playhead, selection, frame }: Props = $props();
+  const { session, playhead, selection, frame }: Props = $props();
   const call = $derived((playhead.counted ?? frame).call);
 
-  // A tenant that appears anywhere keeps its line, so that the lines do not move between calls.
+  // A category that appears anywhere keeps its line, so that the lines do not move between calls.
   const tenants = $derived(
     session.tenants
       .map((tenant, index) => ({ ...tenant, paint: paintOfTenant(tenant.swatch), index }))
@@ -41,9 +40,9 @@
 {/snippet}
 
 {#snippet lines()}
-  <div role="table" aria-label="Tenants" class={{ presenting: display.presenting }}>
+  <div role="table" aria-label="Tokens by category" class={{ presenting: display.presenting }}>
     <div role="row" class="heading">
-      <span role="columnheader">Tenant</span>
+      <span role="columnheader">Category</span>
       <span role="columnheader" class="controller">Set by</span>
       <span role="columnheader" class="number">Tokens</span>
       <span role="columnheader" class="share number">Share</span>
@@ -72,7 +71,6 @@
 {#if display.presenting}
   <Fit>{@render lines()}</Fit>
 {:else}
-  <WindowMap {session} {viewState} {playhead} {selection} />
   {@render lines()}
 {/if}
 
@@ -81,7 +79,7 @@
     display: grid;
     flex: none;
     grid-template-columns: 1fr auto auto auto;
-    grid-auto-rows: 1.28rem;
+    grid-auto-rows: 1.6rem;
     align-items: center;
     column-gap: 0.9rem;
     white-space: nowrap;

@@ -1,0 +1,78 @@
+<!-- The line under the picture: the beat of a step, or the selected block, or how to read this zoom. -->
+<script lang="ts">
+  import type { Zoom } from '../backend';
+  import { display } from '../draw';
+  import { TEMPLATES } from '../generated/templates';
+  import SelectedBlock from '../inspector/SelectedBlock.svelte';
+  import { describeBeat, pieceAt } from '../layout';
+  import type { Needs } from '../session';
+
+  interface Props extends Needs<'session' | 'viewState' | 'playhead' | 'selection' | 'camera'> {
+    isWheelZooming: boolean;
+  }
+
+  const { session, viewState, playhead, selection, camera, isWheelZooming }: Props = $props();
+  const stepInto = $derived(playhead.motion?.later);
+  const wheel = $derived(
+    isWheelZooming ? 'Move the mouse, and the wheel scrolls.' : 'Ctrl with the wheel zooms.',
+  );
+
+  const tokenNote = $derived.by(() => {
+    if (session.privacy === 'structure') return 'Each chip is a token. Its text is hidden.';
+    const { scene } = playhead;
+    const near = [pieceAt(scene, camera.focus.token), ...scene.pieces.slice(-4).toReversed()];
+    const note = near.map((piece) => session.tokens.get(piece?.block)?.note).find(Boolean) ?? '';
+    const isOwnTemplate = session.isExact && viewState.template === 'harmony';
+    const labels = `Labels as in ${TEMPLATES[viewState.template].name}, as an illustration.`;
+    return isOwnTemplate || !playhead.frame?.call.label_tokens ? note : `${note} ${labels}`;
+  });
+  const hints: Record<Zoom, string> = $derived({
+    whole: camera.isAtWhole
+      ? 'All that the model gets, in order. Area is tokens. Zoom in with the wheel, + or a double click.'
+      : 'Drag to move. Zoom on to read the text.',
+    text: `The text as the model gets it. ${wheel}`,
+    tokens: tokenNote,
+    blocks: 'The blocks in order, each under the role label that it is sent with.',
+  });
+</script>
+
+<div class="status inline rigid modest" data-test="status">
+  {#if playhead.isBetween && stepInto}
+    {const beats = $derived(playhead.beatsOf(stepInto.index))}
+    <span class="beats inline rigid" aria-hidden="true">
+      {#each beats as beat (beat)}<span class:current={beat === playhead.currentBeat}></span>{/each}
+    </span>
+    <strong class="story clipped">{describeBeat(playhead.currentBeat, stepInto.call)}</strong>
+  {:else if selection.block !== null && viewState.zoom !== 'tokens'}
+    <SelectedBlock {session} {playhead} id={selection.block} />
+  {:else if viewState.zoom === 'tokens' || !display.presenting}
+    <span class="quiet clipped excerpt" title={hints[viewState.zoom]}>{hints[viewState.zoom]}</span>
+  {/if}
+</div>
+
+<style>
+  .status {
+    height: 1.5rem;
+    contain: strict;
+  }
+
+  .beats {
+    gap: 0.25rem;
+  }
+
+  .beats span {
+    width: 0.65rem;
+    height: 0.65rem;
+    border: 0.1rem solid var(--accent);
+    border-radius: 50%;
+  }
+
+  .beats .current {
+    background: var(--accent);
+  }
+
+  .story {
+    color: var(--accent);
+    font-size: 1.1rem;
+  }
+</style>

@@ -1,0 +1,201 @@
+// Which parts of a column are named in its margin, and how the names are stacked.
+import type { BlockId, Role } from '../backend';
+import { PAINT_NAMES } from '../draw';
+import { count } from '../format';
+import { sumOfTokens, type BlockLookup, type Paint, type Piece } from '../layout';
+
+/** Why a label stands out. */
+export type Emphasis = 'selected' | 'lit' | 'typed' | 'new' | null;
+
+export interface Label {
+  key: string;
+  from: number;
+  to: number;
+  title: string;
+  /** Its size, or what stands in place of that. */
+  detail: string;
+  /** A word after the size. */
+  tag: string;
+  role: Role | null;
+  paint: Paint | null;
+  emphasis: Emphasis;
+  /** What a click selects. */
+  pieces: Piece[];
+}
+
+export interface Naming {
+  lookUp: BlockLookup;
+  size: (tokens: number) => string;
+  emphasisOf: (piece: Piece) => Emphasis;
+  /** The names and sizes of what is no block. */
+  remainderOf: (piece: Piece) => Pick<Label, 'title' | 'detail'>;
+}
+
+const RANKS: Record<NonNullable<Emphasis>, number> = { selected: 4, lit: 3, typed: 2, new: 1 };
+const STATE_TAGS = { sent: '', struck: 'removed', reply: 'reply', unsent: 'not yet sent' };
+
+/** Neighbours that share a label. */
+interface Run {
+  pieces: Piece[];
+  /** Of its tokens, those in the column. */
+  tokens: number;
+  emphasis: Emphasis;
+  standsAlone: boolean;
+}
+
+/**
+ * At most `room` labels for the pieces of the column from `from` to `to`. Where there is not room
+ * for all, runs of small blocks share one, and the smallest runs have none.
+ */
+export function labelsOf(
+  pieces: readonly Piece[],
+  [from, to]: [number, number],
+  room: number,
+  naming: Naming,
+): Label[] {
+  if (room <= 0) return [];
+  const named = pieces.filter(({ paint }) => paint !== 'role_labels');
+  const emphases = named.map(naming.emphasisOf);
+  const share = (to - from) / room;
+
+  function runsWith(least: number): Run[] {
+    const runs: Run[] = [];
+    let run: Run | undefined;
+    named.forEach((piece, at) => {
+      const tokens = Math.min(to, piece.start + piece.tokens) - Math.max(from, piece.start);
+      // What goes on from the column before has its mark there.
+      const emphasis = piece.start < from && tokens < share / 2 ? null : (emphases[at] ?? null);
+      const standsAlone =
+        piece.block === undefined ||
+        (emphasis !== null && emphasis !== 'new') ||
+        weightOf(piece, tokens, share) >= least;
+      const first = run?.pieces[0];
+      const isAlike = first?.state === piece.state && first.fresh === piece.fresh;
+      const mixesTools =
+        (first?.paint === 'tool_definitions') !== (piece.paint === 'tool_definitions');
+      if (run && !run.standsAlone && !standsAlone && isAlike && !mixesTools) {
+        run.pieces.push(piece);
+        run.tokens += tokens;
+      } else runs.push((run = { pieces: [piece], tokens, emphasis, standsAlone }));
+    });
+    return runs.filter(
+      ({ pieces: [first], tokens, emphasis, standsAlone }) =>
+        emphasis ||
+        first?.state !== 'sent' ||
+        (standsAlone && first.paint !== 'difference') ||
+        tokens >= least,
+    );
+  }
+
+  let least = named.length > 4 * room ? share / 2 : 0;
+  let runs = runsWith(least);
+  while (runs.length > room && least < to - from) {
+    least = Math.max(1.5 * least, share / 16);
+    runs = runsWith(least);
+  }
+  const rankOf = ({ emphasis }: Run): number => (emphasis ? RANKS[emphasis] : 0);
+  const kept = new Set(runs.toSorted((a, b) => rankOf(b) - rankOf(a)).slice(0, room));
+  return runs.flatMap((run) => (kept.has(run) ? labelOf(run, from, naming) : []));
+}
+
+/** Prompts and files keep their own names longer than their sizes would let them, and tools less long. */
+function weightOf({ paint }: Piece, tokens: number, share: number): number {
+  if (paint === 'tool_definitions') return tokens >= share ? tokens : -1;
+  const isLandmark = ['user', 'instructions', 'memory', 'skills', 'summary'].includes(paint);
+  return isLandmark ? tokens + share / 2 : tokens;
+}
+
+function labelOf({ pieces, emphasis }: Run, columnStart: number, naming: Naming): Label[] {
+  const [first, last] = [pieces[0], pieces.at(-1)];
+  if (!first || !last) return [];
+  const block = first.block === undefined ? undefined : naming.lookUp(first.block);
+  const isOneKind = pieces.every(({ paint }) => paint === first.paint);
+  const label: Label = {
+    key: first.key,
+    from: first.start,
+    to: last.start + last.tokens,
+    title: pieces.length > 1 ? titleOfRun(pieces, isOneKind) : titleOf(first, naming.lookUp),
+    detail: naming.size(pieces.reduce((sum, { size }) => sum + size, 0)),
+    tag: first.fresh ? 'new' : STATE_TAGS[first.state],
+    role: isOneKind ? (block?.role ?? null) : null,
+    paint: isOneKind ? first.paint : null,
+    emphasis,
+    pieces,
+    ...(block ? {} : naming.remainderOf(first)),
+  };
+  const goesOn = first.start < columnStart && pieces.length === 1;
+  return [goesOn && !label.tag ? { ...label, tag: 'cont.' } : label];
+}
+
+export function titleOf({ block, paint }: Piece, lookUp: BlockLookup): string {
+  if (block === undefined) return '';
+  return paint === 'user' && lookUp(block).origin === 'typed' ? 'You typed' : lookUp(block).label;
+}
+
+function titleOfRun(pieces: Piece[], isOneKind: boolean): string {
+  const paint = pieces[0]?.paint ?? 'other';
+  if (isOneKind && paint === 'system') return 'System prompt';
+  if (isOneKind && PAINT_NAMES.get(paint)?.endsWith('s'))
+    return `${pieces.length} ${PAINT_NAMES.get(paint)}`;
+  const calls = pieces.filter(({ paint }) => paint === 'tool_calls');
+  const toolUse = pieces.filter(({ paint }) => paint === 'tool_calls' || paint === 'tool_results');
+  const isMostlyToolUse = calls.length > 0 && sumOfTokens(toolUse) > 0.7 * sumOfTokens(pieces);
+  return isMostlyToolUse ? count(calls.length, 'tool use') : count(pieces.length, 'block');
+}
+
+/** One label for each message that starts in the column, for the filter of role labels. */
+export function labelsOfMessages(
+  pieces: readonly Piece[],
+  numbers: ReadonlyMap<BlockId, number>,
+  room: number,
+  { lookUp, size, emphasisOf }: Naming,
+): Label[] {
+  const labels: Label[] = [];
+  for (const piece of pieces) {
+    const label = labels.at(-1);
+    if (piece.opens !== undefined) {
+      const number = numbers.get(piece.opens);
+      labels.push({
+        key: piece.key,
+        from: piece.start,
+        to: piece.start + piece.tokens,
+        title: number ? `Message ${number}` : 'Next message',
+        detail: size(piece.size),
+        tag: 'label',
+        role: lookUp(piece.opens).role,
+        paint: null,
+        emphasis: null,
+        pieces: [piece],
+      });
+    } else if (label && ['lit', 'selected'].includes(emphasisOf(piece) ?? '')) {
+      const title = titleOf(piece, lookUp);
+      Object.assign(label, { title, paint: piece.paint, emphasis: emphasisOf(piece) });
+    }
+  }
+  const stride = Math.ceil(labels.length / Math.max(1, room));
+  const shown = labels.filter(({ emphasis }, at) => emphasis || at % stride === 0);
+  const kept = shown.toSorted((a, b) => Number(!a.emphasis) - Number(!b.emphasis)).slice(0, room);
+  return shown.filter((label) => kept.includes(label));
+}
+
+/** Tops for boxes of one height, as near as they can be to the `wanted` ones without overlapping. */
+export function stacked(wanted: readonly number[], height: number, room: number): number[] {
+  // Boxes that would overlap form a group, which is centred on where its boxes want to be.
+  const groups: { sum: number; boxes: number; top: number }[] = [];
+  for (const top of wanted) {
+    const group = { sum: top, boxes: 1, top };
+    for (;;) {
+      const lowest = room - group.boxes * height;
+      group.top = Math.max(0, Math.min(group.sum / group.boxes, lowest));
+      const above = groups.at(-1);
+      if (!above || above.top + above.boxes * height <= group.top) break;
+      groups.pop();
+      group.sum += above.sum - group.boxes * above.boxes * height;
+      group.boxes += above.boxes;
+    }
+    groups.push(group);
+  }
+  return groups.flatMap(({ top, boxes }) =>
+    Array.from({ length: boxes }, (_, at) => top + at * height),
+  );
+}

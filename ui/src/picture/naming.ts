@@ -1,0 +1,71 @@
+// The words for what the picture holds besides blocks, and which blocks stand out.
+import type { CallView } from '../backend';
+import { estimate, integer, total } from '../format';
+import { unloggedPart, type Piece, type Scene } from '../layout';
+import type { Needs } from '../session';
+import type { Emphasis, Label, Naming } from './labels';
+
+export function namingFor(
+  { session, selection }: Needs<'session' | 'selection'>,
+  scene: Scene,
+  call: CallView,
+): Naming {
+  const lookUp = session.block;
+  const [selected, lit] = [selection.block, new Set([...selection.lit, ...selection.hits.keys()])];
+  const prompt = scene.pieces.findLast(
+    ({ block, paint, state }) =>
+      paint === 'user' && state === 'sent' && lookUp(block ?? 0).origin === 'typed',
+  );
+  return {
+    lookUp,
+    size: session.size,
+    emphasisOf(piece): Emphasis {
+      if (piece.block === undefined) return null;
+      if (piece.block === selected) return 'selected';
+      if (lit.has(piece.block)) return 'lit';
+      if (piece === prompt) return 'typed';
+      return piece.fresh ? 'new' : null;
+    },
+    remainderOf: (piece) => remainderOf(piece, call),
+  };
+}
+
+export function remainderOf(piece: Piece, call: CallView): Pick<Label, 'title' | 'detail'> {
+  const isUnlogged = piece.paint === 'remainder';
+  const part = isUnlogged ? unloggedPart(call) : call.remainders.find(({ unlogged }) => !unlogged);
+  const detail = piece.size > 0 ? estimate(piece.size) : 'size not known';
+  return { title: part?.name ?? 'Counting difference', detail };
+}
+
+function note(key: string, from: number, to: number, title: string, detail: string): Label {
+  const plain = { tag: '', role: null, paint: null, emphasis: null, pieces: [] };
+  return { key, from, to, title, detail, ...plain };
+}
+
+/** The labels of the frontier, and of the room beyond what the scene holds. */
+export function notesOf(scene: Scene, call: CallView, isExact: boolean, isSent: boolean): Label[] {
+  const isKnown = call.reported || isExact;
+  const { frontier, end } = scene;
+  const notes = isSent
+    ? [note('frontier', frontier, frontier, 'Sent up to here', total(call.tokens, isKnown))]
+    : [];
+  if (!call.limit) return notes;
+  const { window, reserve, free, over } = call.limit;
+  const allowance = window - reserve;
+  if (end < allowance && isSent)
+    notes.push(note('free', end, allowance, 'Free', total(free, isKnown)));
+  if (reserve > 0 && end < window)
+    notes.push(
+      note('reserve', Math.max(end, allowance), window, 'For the reply', integer(reserve)),
+    );
+  if (over) notes.push(note('limit', window, window, 'The window ends', `${integer(over)} over`));
+  return notes;
+}
+
+export function noteOfCache(call: CallView, until: number, size: Naming['size']): Label {
+  const [title, detail] =
+    call.cache_read === null
+      ? ['Unchanged', size(call.unchanged)]
+      : ['From the cache', integer(call.cache_read)];
+  return { ...note('cache', 0, until, title, detail), emphasis: 'lit' };
+}
