@@ -3,7 +3,7 @@
   import { count } from '../format';
   import { projectsOf } from './projects';
 
-  const PAGE = 150;
+  const PAGE = 60;
   const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
   interface Props {

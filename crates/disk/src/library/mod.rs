@@ -4,7 +4,7 @@ mod known_file;
 mod listing;
 mod live;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -18,8 +18,8 @@ use crate::ReadError;
 use crate::discovery::{files_under, is_named_like_a_log};
 use crate::files::{Stamp, is_skipped};
 
-/// The first batch of a scan, which fills a screen. Each later one is four times the one before.
-const FIRST_BATCH_BYTES: u64 = 8 << 20;
+/// The first batch of a scan, which fills a screen. Each later one is eight times the one before.
+const FIRST_BATCH_BYTES: u64 = 4 << 20;
 /// What opening a file costs, in bytes that could be read in that time.
 const BYTES_PER_FILE: u64 = 64 << 10;
 
@@ -32,6 +32,14 @@ pub struct Library {
     unread: Vec<(PathBuf, Option<Stamp>)>,
     batch_bytes: u64,
     own_threads: Option<ThreadPool>,
+}
+
+/// Runs parallel work on these threads, or else on the shared ones.
+fn in_pool<T: Send>(threads: &Option<ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
+    match threads {
+        Some(threads) => threads.install(work),
+        None => work(),
+    }
 }
 
 impl Library {
@@ -54,7 +62,7 @@ impl Library {
     pub fn begin_scan(&mut self, roots: &[PathBuf]) {
         self.roots = roots.iter().cloned().collect();
         self.folder_problems.clear();
-        let mut found = BTreeSet::new();
+        let mut found = HashSet::new();
         for file in roots.iter().flat_map(|root| files_under(root)) {
             match file {
                 Ok(path) => _ = found.insert(path),
@@ -62,8 +70,12 @@ impl Library {
             }
         }
         self.files.retain(|path, _| found.contains(path));
-        let new = found.extract_if(.., |path| !self.files.contains_key(path));
-        self.unread = new.map(|path| (path.clone(), Stamp::at(&path))).collect();
+        let new = Vec::from_iter(found.extract_if(|path| !self.files.contains_key(path)));
+        let stamped = new.into_par_iter().map(|path| {
+            let stamp = Stamp::at(&path);
+            (path, stamp)
+        });
+        self.unread = in_pool(&self.own_threads, || stamped.collect());
         self.unread
             .sort_by_key(|(_, stamp)| stamp.map(|stamp| stamp.modified));
         self.batch_bytes = FIRST_BATCH_BYTES;
@@ -72,14 +84,14 @@ impl Library {
 
     /// Reads a batch of the newest files that are left.
     pub fn scan_on(&mut self) {
-        let (mut batch, mut bytes) = (BTreeSet::new(), 0);
+        let (mut batch, mut bytes) = (HashSet::new(), 0);
         while bytes < self.batch_bytes
             && let Some((path, stamp)) = self.unread.pop()
         {
             bytes += BYTES_PER_FILE + stamp.map_or(0, |stamp| stamp.length);
             batch.insert(path);
         }
-        self.batch_bytes = self.batch_bytes.saturating_mul(4);
+        self.batch_bytes = self.batch_bytes.saturating_mul(8);
         self.refresh_files(&batch);
     }
 
@@ -100,7 +112,7 @@ impl Library {
                 .flat_map(|root| path.strip_prefix(root))
                 .any(|below| !is_skipped(below))
         };
-        let mut found: BTreeSet<_> = changed
+        let mut found: HashSet<_> = changed
             .iter()
             .filter(is_listed)
             .flat_map(|path| files_under(path))
@@ -115,7 +127,7 @@ impl Library {
         self.refresh_files(&found);
     }
 
-    fn refresh_files(&mut self, paths: &BTreeSet<PathBuf>) {
+    fn refresh_files(&mut self, paths: &HashSet<PathBuf>) {
         for path in paths {
             let new = || KnownFile::new(path);
             self.files.entry(path.clone()).or_insert_with(new);
@@ -126,10 +138,7 @@ impl Library {
             .filter(|(path, _)| paths.contains(*path));
         let refresh =
             || wanted.for_each(|(path, file)| file.refresh(path, self.roots.contains(path)));
-        match &self.own_threads {
-            Some(threads) => threads.install(refresh),
-            None => refresh(),
-        }
+        in_pool(&self.own_threads, refresh);
     }
 
     /// Whether a newer or handier form of the same log lies beside it: `a.jsonl` for `a.json` or `a.jsonl.zst`.
