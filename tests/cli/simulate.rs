@@ -51,7 +51,7 @@ const LESSON: &str = "simulate lesson:fix-the-bug";
 #[test]
 fn a_cleared_result_keeps_its_category_and_its_tool_call_id() {
     let simulation = Home::empty().json(&format!(
-        "{LESSON} --strategy clear-tool-results --budget 6000"
+        "{LESSON} --strategy clear-tool-results --budget 4800"
     ));
     let blocks = items(&simulation["calls"][6]["blocks"]);
     let at = blocks
@@ -66,7 +66,7 @@ fn a_cleared_result_keeps_its_category_and_its_tool_call_id() {
 fn misses_pins_and_a_followed_fact_are_reported() {
     let simulate = |options| {
         Home::empty().json(&format!(
-            "{LESSON} --strategy sliding-window --budget 8700 {options}"
+            "{LESSON} --strategy sliding-window --budget 7000 {options}"
         ))
     };
     let plain = simulate("--follow b8");

@@ -11,8 +11,8 @@ export function estimate(tokens: number): string {
 }
 
 /** One of our counts, of which the log may lack a part. */
-export function atLeast(tokens: number, isIncomplete: boolean): string {
-  if (!isIncomplete) return estimate(tokens);
+export function atLeast(tokens: number, isIncomplete: boolean, isExact = false): string {
+  if (!isIncomplete) return total(tokens, isExact);
   return tokens > 0 ? `${estimate(tokens)} + ?` : 'not logged';
 }
 

@@ -4,7 +4,7 @@ use ctxview_core::account::Account;
 use ctxview_core::limits::Limit;
 use ctxview_core::mask::{Mask, MaskedText, Privacy};
 use ctxview_core::model::{Call, Fidelity, Tokens};
-use ctxview_core::text::{estimate, share, total};
+use ctxview_core::text::{estimate, total};
 use ctxview_core::{Analysis, masked_format};
 use ctxview_evict::{ScoreText, Scorecard, StrategyName};
 use ctxview_lesson::{MaskedStep, Step};
@@ -34,7 +34,6 @@ pub struct AccountRow {
     pub name: &'static str,
     pub controller: &'static str,
     pub tokens: MaskedText,
-    pub share: MaskedText,
 }
 
 /// One line of an eviction comparison. A table shows the fields that are serialised.
@@ -140,28 +139,22 @@ impl<'a> ExportInput<'a> {
 
     /// The call's tenants, and then its remainders.
     pub fn account_rows(&self) -> impl Iterator<Item = AccountRow> {
-        let whole = self.account().tokens;
         let tenants = self.tenants().map(move |(tenant, tokens)| AccountRow {
             name: tenant.name,
             controller: tenant.controller,
             tokens: self.analysis.size(tokens),
-            share: share(tokens, whole),
         });
         let remainder = self.remainders().into_iter().map(move |remainder| {
             let size = Tokens(remainder.tokens.unwrap_or_default().unsigned_abs());
-            let (tokens, share) = match remainder.tokens {
-                None => ("unknown".into(), "".into()),
-                Some(..0) => (
-                    masked_format!("≈−{}", size),
-                    masked_format!("−{}", share(size, whole)),
-                ),
-                Some(_) => (estimate(size), share(size, whole)),
+            let tokens = match remainder.tokens {
+                None => "unknown".into(),
+                Some(..0) => masked_format!("≈−{}", size),
+                Some(_) => estimate(size),
             };
             AccountRow {
                 name: remainder.name,
                 controller: "",
                 tokens,
-                share,
             }
         });
         tenants.chain(remainder)

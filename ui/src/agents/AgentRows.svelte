@@ -2,16 +2,16 @@
 <script lang="ts">
   import type { Agents, Handover } from '../backend';
   import { CallStrip, display, Fit } from '../draw';
-  import { estimate, total } from '../format';
+  import type { Needs } from '../session';
 
-  interface Props {
+  interface Props extends Needs<'session'> {
     agents: Agents;
     hasTitles: boolean;
     onopen: (reference: string) => void;
   }
 
-  const { agents, hasTitles, onopen }: Props = $props();
-  const sizeOf = (passed: Handover | null): string => (passed ? estimate(passed.tokens) : '?');
+  const { session, agents, hasTitles, onopen }: Props = $props();
+  const sizeOf = (passed: Handover | null): string => (passed ? session.size(passed.tokens) : '?');
 </script>
 
 <p class="row heading">
@@ -31,7 +31,7 @@
           <button class="link clipped excerpt" onclick={() => onopen(reference)}>{name}</button>
         {/if}
         <span class="number" title={wentIn?.excerpt}>{sizeOf(wentIn)}</span>
-        <strong class="number">{total(agent.peak.tokens, agent.peak.reported)}</strong>
+        <strong class="number">{session.size(agent.peak.tokens, agent.peak.reported)}</strong>
         <span class="number" title={cameBack?.excerpt}>{sizeOf(cameBack)}</span>
       </p>
       <CallStrip bar={agent.peak} scale={agents.scale} label="{name}: its largest call, by kind" />

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { AgentSummary, Handover } from '../backend';
   import { CallStrip, display, Fit } from '../draw';
-  import { count, estimate, total } from '../format';
+  import { count } from '../format';
   import { answerTo, type Needs } from '../session';
   import AgentRows from './AgentRows.svelte';
 
@@ -24,19 +24,19 @@
       {#if hasTitles && title !== kind}<span class="quiet">{kind}</span>{/if}
       {hasTitles ? title : kind}
     </h2>
-    <strong class="number">{total(peak.tokens, peak.reported)}</strong>
+    <strong class="number">{session.size(peak.tokens, peak.reported)}</strong>
     <span class="quiet">at its fullest</span>
   </header>
   <CallStrip bar={peak} {scale} label="{kind}: its largest call, by kind" />
   <p class="quiet">
-    Starts at {total(first, reported)}, makes {count(calls, 'call')}, and sends
-    {total(sent, reported)} in all.
+    Starts at {session.size(first, reported)}, makes {count(calls, 'call')}, and sends
+    {session.size(sent, reported)} in all.
   </p>
 {/snippet}
 
 {#snippet handover(name: string, passed: Handover | null)}
   <div class="handover card wraps" data-lit={selection.isLit(passed?.block)}>
-    <strong>{name}: {passed ? `${estimate(passed.tokens)} tokens` : 'not in the log'}</strong>
+    <strong>{name}: {passed ? `${session.size(passed.tokens)} tokens` : 'not in the log'}</strong>
     <span class="excerpt">{passed?.excerpt}</span>
   </div>
 {/snippet}
@@ -46,7 +46,7 @@
     <section class="parent">{@render agent('Parent', agents.parent, agents.scale)}</section>
   {/if}
   {#if agents && agents.children.length > MOST_IN_FULL}
-    <AgentRows {agents} {hasTitles} {onopen} />
+    <AgentRows {session} {agents} {hasTitles} {onopen} />
   {:else if agents}
     <Fit after={agents.more} --gap="1rem">
       {#each agents.children as child, at (at)}

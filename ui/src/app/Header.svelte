@@ -12,6 +12,7 @@
     exact: 'exact request',
     rebuilt: 'rebuilt from the log',
     authored: 'authored lesson',
+    text: 'a text by itself',
   };
 
   type Props = { app: AppState } & Needs<'session' | 'viewState' | 'playhead'>;
@@ -38,6 +39,7 @@
   const facts = $derived.by(() => {
     if (content.uncounted > 0) return `counting, ${count(content.uncounted, 'block')} to go`;
     if (!call) return '';
+    if (session.isText) return FIDELITY.text;
     const branch = [
       call.kind !== 'main' && `${call.kind} request`,
       call.inherited && 'copied by a fork',
@@ -88,6 +90,7 @@
   {:else if isDesktop}
     <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
   {/if}
+{#if !session.isText}
   <nav aria-label="Views">
     {#each keysOf(VIEWS) as view (view)}
       <button
@@ -101,7 +104,8 @@
       </button>
     {/each}
   </nav>
-  {#if live && !trouble}
+{/if}
+  {#if live && !trouble && !session.isText}
     <button
       class={['live quiet inline rigid', { following: playhead.following }]}
       data-test="live"

@@ -1,9 +1,11 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
 
+  import { isDesktop } from '../backend';
   import Caption from '../presenter/Caption.svelte';
   import type { Query } from '../query.svelte';
   import { setQueryScope, type Viewer } from '../session';
+  import TextFrame from '../text/TextFrame.svelte';
   import Timeline from '../timeline/Timeline.svelte';
   import type { AppState } from './app-state.svelte';
   import Header from './Header.svelte';
@@ -16,7 +18,7 @@
   setQueryScope({ session, queries });
 
   const presenting = $derived(app.presenter.on);
-  const View = $derived(VIEWS[viewState.view].component);
+  const View = $derived(VIEWS[session.isText ? 'sequence' : viewState.view].component);
   const isWaiting = $derived([...queries].some(({ isCurrent }) => !isCurrent));
   const failure = $derived(
     session.latest.trouble || [...queries].find(({ error }) => error)?.error,
@@ -24,6 +26,20 @@
 
   $effect(() => viewer.countVisibleCallFirst());
 </script>
+
+{#snippet view()}
+  <View
+    {session}
+    {viewState}
+    {playhead}
+    {selection}
+    {eviction}
+    {camera}
+    panels={PANELS}
+    sessions={session.privacy === 'full' ? (app.library.listing?.sessions ?? []) : []}
+    onopen={(reference) => app.openSubAgent(reference)}
+  />
+{/snippet}
 
 <div
   class={['screen column', { presenting }]}
@@ -36,17 +52,11 @@
   <main class="column fills">
     {#if presenting}<h1 class="unseen">{session.title ?? 'Untitled session'}</h1>{/if}
     {#if failure}<p class="trouble modest" role="alert">{failure}</p>{/if}
-    <View
-      {session}
-      {viewState}
-      {playhead}
-      {selection}
-      {eviction}
-      {camera}
-      panels={PANELS}
-      sessions={session.privacy === 'full' ? (app.library.listing?.sessions ?? []) : []}
-      onopen={(reference) => app.openSubAgent(reference)}
-    />
+    {#if session.isText && isDesktop}
+      <TextFrame {session} {camera} text={app.text}>{@render view()}</TextFrame>
+    {:else}
+      {@render view()}
+    {/if}
   </main>
   {#if presenting || lesson.slide}
     <Caption
@@ -59,7 +69,7 @@
       onstop={() => app.presenter.stop()}
     />
   {/if}
-  {#if !presenting}
+  {#if !presenting && !session.isText}
     <Timeline {session} {playhead} eviction={viewState.view === 'eviction' ? eviction : null} />
   {/if}
 </div>

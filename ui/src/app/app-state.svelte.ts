@@ -3,6 +3,7 @@ import { Library } from '../home/library.svelte';
 import { Presenter } from '../presenter/presenter.svelte';
 import { messageOf } from '../query.svelte';
 import { Viewer } from '../session';
+import { AnyText } from '../text/any-text.svelte';
 import type { Tool } from '../tools';
 import { showAddress } from './page-address';
 
@@ -10,6 +11,7 @@ import { showAddress } from './page-address';
 export class AppState {
   readonly presenter = new Presenter();
   readonly library = new Library();
+  readonly text = new AnyText();
   viewer = $state.raw<Viewer | null>(null);
   sheet = $state<'keys' | 'problems' | 'appearance' | null>(null);
 

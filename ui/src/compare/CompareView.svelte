@@ -29,7 +29,7 @@
   <section class="head">
     <h2 class="clipped excerpt">{title ?? 'Untitled session'}</h2>
     <p>
-      <strong class="number">{total(bar.tokens, bar.reported)}</strong>
+      <strong class="number">{total(bar.tokens, bar.reported || bar.exact)}</strong>
       <span class="number quiet">call {integer(bar.call + 1)} of {integer(calls)}</span>
     </p>
     <CallStrip {bar} {scale} label="Call {bar.call + 1} of {title}, by kind" />

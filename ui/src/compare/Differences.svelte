@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { CategoryPair, ComparedFile, Comparison, FilePair } from '../backend';
   import { Fit, PAINT_NAMES, RoleLabel, Swatch } from '../draw';
-  import { atLeast, estimate } from '../format';
+  import { atLeast, total } from '../format';
   import type { Paint } from '../layout';
   import Diff from '../panels/Diff.svelte';
   import { whenLoaded } from '../panels/loading';
@@ -18,6 +18,7 @@
     comparison.categories.filter(({ category }) => !GUIDANCE.includes(category)),
   );
 
+  const isExact = $derived(comparison.left.bar.exact && comparison.right.bar.exact);
   const lacksFiles = $derived(
     [comparison.left, comparison.right].some(({ incomplete }) =>
       incomplete.some((category) => GUIDANCE.includes(category)),
@@ -26,7 +27,7 @@
 
   function sizeOf(pair: CategoryPair, side: Side): string {
     const isIncomplete = comparison[side].incomplete.includes(pair.category);
-    return pair[side] > 0 || isIncomplete ? atLeast(pair[side], isIncomplete) : '–';
+    return pair[side] > 0 || isIncomplete ? atLeast(pair[side], isIncomplete, isExact) : '–';
   }
 
   function absenceOf({ left, right }: FilePair, side: Side): string {
@@ -60,7 +61,7 @@
       <p>
         <RoleLabel role={file.loaded.role} />
         <span class="clipped excerpt">{whenLoaded(file.loaded)}</span>
-        <span class="number">{estimate(file.loaded.tokens)}</span>
+        <span class="number">{total(file.loaded.tokens, isExact)}</span>
       </p>
     </div>
   {:else}
@@ -72,7 +73,7 @@
   <li>
     <Swatch {paint} />
     <span class="clipped">{name}</span>
-    <span class="number">{tokens === null ? 'unknown' : estimate(tokens)}</span>
+    <span class="number">{tokens === null ? 'unknown' : total(tokens, isExact)}</span>
   </li>
 {/snippet}
 

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Part } from '../backend';
   import { Canvas, drawStrip, highlightIn, Swatch, tableOfStrip, type Surface } from '../draw';
-  import { count, estimate, total } from '../format';
+  import { count } from '../format';
   import { drawnTokens, frameAt, segmentsOf, type Frame, type Segment } from '../layout';
   import { answerTo, type Needs } from '../session';
 
@@ -65,7 +65,7 @@
     <div class="bars">
       {#each bars as { title, frame, segments } (title)}
         <strong>{title}: call {frame.index + 1}</strong>
-        <span class="mono">{total(frame.call.tokens, frame.call.reported)}</span>
+        <span class="mono">{session.size(frame.call.tokens, frame.call.reported)}</span>
         <div>
           <Canvas
             label="{title} the compaction"
@@ -80,13 +80,13 @@
         <section data-part={key}>
           <h3>{title}</h3>
           <p class="quiet">
-            {count(view[key].blocks.length, 'block')} · {estimate(view[key].tokens)}
+            {count(view[key].blocks.length, 'block')} · {session.size(view[key].tokens)}
           </p>
           {#each largest(view[key]) as id (id)}
             <button class="block inline" onclick={() => selection.toggle(id)}>
               <Swatch paint={session.block(id).category} />
               <span class="name clipped excerpt grows">{session.block(id).label}</span>
-              <span class="number quiet">{estimate(session.block(id).tokens)}</span>
+              <span class="number quiet">{session.size(session.block(id).tokens)}</span>
             </button>
           {/each}
           {#if !listsAll && view[key].blocks.length > MOST_LISTED}

@@ -61,6 +61,11 @@ unread: number, } | { "type": "show", reference: string | null, } | { "type": "n
 export type Batch = { blocks: Array<BlockId>, call: number, placeholder: Tokens, leaves: number | null, back: number | null, };
 
 /**
+ * A moment on the way from one call to the next.
+ */
+export type Beat = "leaving" | "joined" | "arrived" | "sent";
+
+/**
  * A bin holds `from`, and not `to`.
  */
 export type Bin = { from: number, to: number, count: number, };
@@ -73,7 +78,11 @@ position: Position | null,
 /**
  * The first and last calls that carry it, from 1.
  */
-first_call: number | null, last_call: number | null, text: string, 
+first_call: number | null, last_call: number | null, 
+/**
+ * The block's `texts` answer, or a part of it.
+ */
+text: string, 
 /**
  * The byte at which the rest of the text starts, if there is more.
  */
@@ -94,6 +103,35 @@ export type BlockRow = { id: string, role: Role, category: Category, name: strin
 dropped: boolean, };
 
 /**
+ * The tokens of a block's `texts` answer.
+ */
+export type BlockTokens = { 
+/**
+ * Of each token, in UTF-16 units. A token that ends inside a character does not count that character.
+ */
+lengths: Array<number>, 
+/**
+ * The index of each token that holds only a part of a character, and its spelling with hex escapes.
+ */
+escaped: Array<[number, string]>, 
+/**
+ * Only where the tokenizer is the model's own.
+ */
+ids: Array<number> | null, 
+/**
+ * In an exact session, the tokens between `<|start|>` and `<|message|>` of the message that the block opens.
+ */
+header: Array<TokenView> | null, 
+/**
+ * What the block's count less its tokens stands for.
+ */
+remainder: string, 
+/**
+ * Names the tokenizer, and says so if the tokens are an illustration.
+ */
+note: string, };
+
+/**
  * A block as a row shows it. Its text is fetched on demand.
  */
 export type BlockView = { role: Role, category: Category, origin: Origin, mark: Category | null, label: string, 
@@ -101,12 +139,6 @@ export type BlockView = { role: Role, category: Category, origin: Origin, mark: 
  * What it is and why it is there, in a few words.
  */
 note: string, tokens: Tokens, opens_message: boolean, };
-
-export type Boundary = { tokens: Array<TokenView>, 
-/**
- * How many blocks of the same message stand between the boundary and this block.
- */
-blocks_between: number, };
 
 export type BudgetLine = { key: string, name: string, 
 /**
@@ -175,6 +207,10 @@ tokens: Tokens,
  * Whether `tokens` is the provider's own number.
  */
 reported: boolean, 
+/**
+ * Whether our counts of its session are exact.
+ */
+exact: boolean, 
 /**
  * The sequence in order. The runs are our counts, so their sum may differ a little from a reported total.
  */
@@ -352,9 +388,9 @@ export type Curve = { strategy: StrategyName,
  */
 scores: Array<Scorecard>, };
 
-export type DesktopRequest = { "kind": "choose_to_open", "query": { is_folder: boolean, } } | { "kind": "find_sessions", "query": Record<symbol, never> } | { "kind": "forget", "query": { place: string, } } | { "kind": "load_preferences", "query": Record<symbol, never> } | { "kind": "prefer", "query": { preference: Preference, } } | { "kind": "parse_number", "query": { text: string, least: number, most: number | null, } } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "note_drawn", "query": { revision: number, } } | { "kind": "declare_window", "query": { window: Tokens | null, } } | { "kind": "change_phrases", "query": { add: Array<string>, remove: Array<string>, } } | { "kind": "mask_phrases", "query": { text: string, } } | { "kind": "present", "query": { on: boolean, } } | { "kind": "toggle_notes", "query": Record<symbol, never> } | { "kind": "publish_notes", "query": { notes: SpeakerNotes, } } | { "kind": "forward_key", "query": { key: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "pick_path", "query": { is_folder: boolean, } } | { "kind": "pick_target", "query": { near: string, } } | { "kind": "load_draft", "query": { name: string, } } | { "kind": "change_draft", "query": { name: string, change: DraftChange, } } | { "kind": "save_document", "query": { document: Document, path: string, is_agreed: boolean, } } | { "kind": "document_text", "query": { document: Document, } } | { "kind": "open_review", "query": { document: Document, } } | { "kind": "turn_review", "query": { search: string, page: number, } } | { "kind": "start_lesson", "query": Record<symbol, never> } | { "kind": "load_endpoint", "query": Record<symbol, never> } | { "kind": "set_endpoint", "query": { endpoint: Endpoint | null, } } | { "kind": "ask_model", "query": { prompt: string, } } | { "kind": "cancel_model", "query": Record<symbol, never> } | { "kind": "prepare_digest", "query": { budget: Tokens, options: Options, digest: number, } } | { "kind": "budget_sheet", "query": { work: BudgetWork, } } | { "kind": "budget_harnesses", "query": Record<symbol, never> } | { "kind": "measure_folder", "query": { query: FolderQuery, } } | { "kind": "buried_filler", "query": { size: Tokens, } } | { "kind": "buried_variants", "query": { experiment: Experiment, } } | { "kind": "buried_scores", "query": { experiment: Experiment, trials: Array<Trial>, } } | { "kind": "instruction_files", "query": Record<symbol, never> } | { "kind": "read_instructions", "query": { path: string, } } | { "kind": "try_redesign", "query": { redesign: Redesign, } } | { "kind": "copy_window", "query": { call: number, } } | { "kind": "count_window", "query": { written: WrittenWindow, } } | { "kind": "window_report", "query": { written: WrittenWindow, predictions: Predictions, } } | { "kind": "collect_class", "query": { folder: string, } };
+export type DesktopRequest = { "kind": "choose_to_open", "query": { is_folder: boolean, } } | { "kind": "find_sessions", "query": Record<symbol, never> } | { "kind": "forget", "query": { place: string, } } | { "kind": "load_preferences", "query": Record<symbol, never> } | { "kind": "prefer", "query": { preference: Preference, } } | { "kind": "parse_number", "query": { text: string, least: number, most: number | null, } } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "note_drawn", "query": { revision: number, } } | { "kind": "declare_window", "query": { window: Tokens | null, } } | { "kind": "count_text", "query": { typed: string, tokenizer: TextTokenizer, } } | { "kind": "change_phrases", "query": { add: Array<string>, remove: Array<string>, } } | { "kind": "mask_phrases", "query": { text: string, } } | { "kind": "present", "query": { on: boolean, } } | { "kind": "toggle_notes", "query": Record<symbol, never> } | { "kind": "publish_notes", "query": { notes: SpeakerNotes, } } | { "kind": "forward_key", "query": { key: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "pick_path", "query": { is_folder: boolean, } } | { "kind": "pick_target", "query": { near: string, } } | { "kind": "load_draft", "query": { name: string, } } | { "kind": "change_draft", "query": { name: string, change: DraftChange, } } | { "kind": "save_document", "query": { document: Document, path: string, is_agreed: boolean, } } | { "kind": "document_text", "query": { document: Document, } } | { "kind": "open_review", "query": { document: Document, } } | { "kind": "turn_review", "query": { search: string, page: number, } } | { "kind": "start_lesson", "query": Record<symbol, never> } | { "kind": "load_endpoint", "query": Record<symbol, never> } | { "kind": "set_endpoint", "query": { endpoint: Endpoint | null, } } | { "kind": "ask_model", "query": { prompt: string, } } | { "kind": "cancel_model", "query": Record<symbol, never> } | { "kind": "prepare_digest", "query": { budget: Tokens, options: Options, digest: number, } } | { "kind": "budget_sheet", "query": { work: BudgetWork, } } | { "kind": "budget_harnesses", "query": Record<symbol, never> } | { "kind": "measure_folder", "query": { query: FolderQuery, } } | { "kind": "buried_filler", "query": { size: Tokens, } } | { "kind": "buried_variants", "query": { experiment: Experiment, } } | { "kind": "buried_scores", "query": { experiment: Experiment, trials: Array<Trial>, } } | { "kind": "instruction_files", "query": Record<symbol, never> } | { "kind": "read_instructions", "query": { path: string, } } | { "kind": "try_redesign", "query": { redesign: Redesign, } } | { "kind": "copy_window", "query": { call: number, } } | { "kind": "count_window", "query": { written: WrittenWindow, } } | { "kind": "window_report", "query": { written: WrittenWindow, predictions: Predictions, } } | { "kind": "collect_class", "query": { folder: string, } };
 
-export type DesktopResponse = { "kind": "choose_to_open", "value": null } | { "kind": "find_sessions", "value": null } | { "kind": "forget", "value": null } | { "kind": "load_preferences", "value": Preferences } | { "kind": "prefer", "value": null } | { "kind": "parse_number", "value": number } | { "kind": "close_session", "value": null } | { "kind": "note_drawn", "value": null } | { "kind": "declare_window", "value": null } | { "kind": "change_phrases", "value": Array<string> } | { "kind": "mask_phrases", "value": string } | { "kind": "present", "value": null } | { "kind": "toggle_notes", "value": null } | { "kind": "publish_notes", "value": null } | { "kind": "forward_key", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "pick_path", "value": string | null } | { "kind": "pick_target", "value": string | null } | { "kind": "load_draft", "value": StoredDraft } | { "kind": "change_draft", "value": StoredDraft } | { "kind": "save_document", "value": null } | { "kind": "document_text", "value": string } | { "kind": "open_review", "value": ReviewSummary } | { "kind": "turn_review", "value": ReviewPage | null } | { "kind": "start_lesson", "value": LessonStart | null } | { "kind": "load_endpoint", "value": Endpoint | null } | { "kind": "set_endpoint", "value": null } | { "kind": "ask_model", "value": string } | { "kind": "cancel_model", "value": null } | { "kind": "prepare_digest", "value": DigestRequest | null } | { "kind": "budget_sheet", "value": BudgetSheet | null } | { "kind": "budget_harnesses", "value": Array<string> } | { "kind": "measure_folder", "value": MeasuredFolder } | { "kind": "buried_filler", "value": string } | { "kind": "buried_variants", "value": Array<Variant> } | { "kind": "buried_scores", "value": TrialScores } | { "kind": "instruction_files", "value": Array<Redesign> } | { "kind": "read_instructions", "value": Redesign } | { "kind": "try_redesign", "value": RedesignEffect } | { "kind": "copy_window", "value": WrittenWindow | null } | { "kind": "count_window", "value": WindowCount } | { "kind": "window_report", "value": WindowReport } | { "kind": "collect_class", "value": Class };
+export type DesktopResponse = { "kind": "choose_to_open", "value": null } | { "kind": "find_sessions", "value": null } | { "kind": "forget", "value": null } | { "kind": "load_preferences", "value": Preferences } | { "kind": "prefer", "value": null } | { "kind": "parse_number", "value": number } | { "kind": "close_session", "value": null } | { "kind": "note_drawn", "value": null } | { "kind": "declare_window", "value": null } | { "kind": "count_text", "value": null } | { "kind": "change_phrases", "value": Array<string> } | { "kind": "mask_phrases", "value": string } | { "kind": "present", "value": null } | { "kind": "toggle_notes", "value": null } | { "kind": "publish_notes", "value": null } | { "kind": "forward_key", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "pick_path", "value": string | null } | { "kind": "pick_target", "value": string | null } | { "kind": "load_draft", "value": StoredDraft } | { "kind": "change_draft", "value": StoredDraft } | { "kind": "save_document", "value": null } | { "kind": "document_text", "value": string } | { "kind": "open_review", "value": ReviewSummary } | { "kind": "turn_review", "value": ReviewPage | null } | { "kind": "start_lesson", "value": LessonStart | null } | { "kind": "load_endpoint", "value": Endpoint | null } | { "kind": "set_endpoint", "value": null } | { "kind": "ask_model", "value": string } | { "kind": "cancel_model", "value": null } | { "kind": "prepare_digest", "value": DigestRequest | null } | { "kind": "budget_sheet", "value": BudgetSheet | null } | { "kind": "budget_harnesses", "value": Array<string> } | { "kind": "measure_folder", "value": MeasuredFolder } | { "kind": "buried_filler", "value": string } | { "kind": "buried_variants", "value": Array<Variant> } | { "kind": "buried_scores", "value": TrialScores } | { "kind": "instruction_files", "value": Array<Redesign> } | { "kind": "read_instructions", "value": Redesign } | { "kind": "try_redesign", "value": RedesignEffect } | { "kind": "copy_window", "value": WrittenWindow | null } | { "kind": "count_window", "value": WindowCount } | { "kind": "window_report", "value": WindowReport } | { "kind": "collect_class", "value": Class };
 
 export type Destination = "keep" | "skill" | "subfolder" | "delete";
 
@@ -477,7 +513,7 @@ goes_at: number | null, sentence: string, };
 /**
  * How a call's sequence is known.
  */
-export type Fidelity = "exact" | "rebuilt" | "authored";
+export type Fidelity = "exact" | "rebuilt" | "authored" | "text";
 
 /**
  * At least one side has the file. The `same_` fields are false unless both do.
@@ -542,6 +578,11 @@ position: Tokens, first_call: number,
  * From the version listed before it. Null for the first.
  */
 diff: LineDiff | null, };
+
+/**
+ * What the picture shows of a call, or marks in it.
+ */
+export type Filter = "all" | "conversation" | "tool_use" | "notes" | "plain" | "roles" | "cache";
 
 export type FindAnswer = { "kind": "present", block: BlockId, 
 /**
@@ -608,7 +649,11 @@ first_call: number | null,
 /**
  * The call from which on it stays out of the conversation.
  */
-removed_at: number | null, excerpt: FoundExcerpt, };
+removed_at: number | null, excerpt: FoundExcerpt, 
+/**
+ * The phrase's first places in the block's `texts` answer, in UTF-16 units. A masked one has none.
+ */
+ranges: Array<[number, number]>, };
 
 /**
  * `matched` is empty where the phrase is masked, and all three are when only structure is shown.
@@ -684,11 +729,6 @@ numbers: Array<LabNumber>, tables: Array<LabTable>,
 method: Array<string>, };
 
 export type Lane = { strategy: StrategyInfo, simulation: Simulation, misses: Array<MissView>, score: ScoreView, };
-
-/**
- * A way to draw the sequence.
- */
-export type Lens = "sent" | "chat" | "layers" | "plain" | "roles" | "messages" | "template" | "cache" | "log";
 
 export type LessonEntry = { ref: string, title: string, description: string, calls: number, };
 
@@ -901,16 +941,20 @@ export type OtherSide = { "thread": string | null } | { "reference": string };
  */
 export type Owner = "vendor" | "developer" | "user" | "model" | "third_party";
 
-export type PageAnswers = { answers: Array<[Request, Response]>, replay: ReplayView | null, sweep: Sweep | null, evictions: Array<PageEviction>, };
+export type PageAnswers = { answers: Array<[Request, Response]>, 
+/**
+ * One for each block.
+ */
+tokens: Array<BlockTokens>, replay: ReplayView | null, sweep: Sweep | null, evictions: Array<PageEviction>, };
 
 /**
  * The calls, and all of the words.
  */
 export type PageContent = { update: Update, 
 /**
- * One for each block, with its whole text and no position.
+ * One for each block, with its `texts` answer and no position.
  */
-details: Array<BlockDetail | null>, openings: Array<string>, 
+details: Array<BlockDetail | null>, 
 /**
  * The budgets at which the page holds the eviction view, from the smallest.
  */
@@ -930,13 +974,22 @@ phrase: string | null, view: EvictionView,
 digests: Array<string>, };
 
 /**
- * What stands beside the sequence.
+ * What stands beside the picture.
  */
-export type Panel = "tenants" | "map" | "loop" | "growth" | "find" | "files" | "versions" | "tools" | "skills" | "sizes" | "messages";
+export type Panel = "categories" | "loop" | "growth" | "find" | "files" | "versions" | "tools" | "skills" | "sizes" | "log";
 
 export type PanelAnswer = { "kind": "files", "value": FileTree } | { "kind": "versions", "value": Versions } | { "kind": "tools", "value": ToolList } | { "kind": "skills", "value": SkillCosts } | { "kind": "sizes", "value": WindowSizes };
 
 export type Part = { blocks: Array<BlockId>, tokens: Tokens, };
+
+/**
+ * A place in a call.
+ */
+export type Place = { block: BlockId | null, 
+/**
+ * How far into the block or, with no block, into the call.
+ */
+token: Tokens, };
 
 /**
  * What is to be frozen, and how.
@@ -1059,9 +1112,9 @@ export type ReplyTest = "contains" | "lacks" | "starts_with" | "ends_with";
 /**
  * Calls are indexes, from 0. An answer is null where there is no such call or block.
  */
-export type Request = { "kind": "set_privacy", "query": { privacy: Privacy, } } | { "kind": "turn_to", "query": { thread: string | null, } } | { "kind": "look_at", "query": { call: number, } } | { "kind": "call", "query": { call: number, } } | { "kind": "call_row", "query": { call: number, } } | { "kind": "block_rows", "query": { call: number, } } | { "kind": "steps", "query": Record<symbol, never> } | { "kind": "panel", "query": { panel: Panel, call: number, } } | { "kind": "openings", "query": { blocks: Array<BlockId>, } } | { "kind": "block_detail", "query": { block: BlockId, call: number, from: number, } } | { "kind": "block_tokens", "query": { block: BlockId, call: number, from: number, } } | { "kind": "find", "query": { phrase: string, call: number, } } | { "kind": "bytes", "query": { call: number, } } | { "kind": "log", "query": { call: number, } } | { "kind": "agents", "query": Record<symbol, never> } | { "kind": "compare", "query": { call: number, other: OtherSide, other_call: number, } } | { "kind": "simulate", "query": { query: EvictionQuery, known: number | null, } } | { "kind": "sweep", "query": { options: Options, } } | { "kind": "digest_text", "query": { strategy: StrategyName, budget: Tokens, options: Options, digest: number, } } | { "kind": "compaction", "query": { call: number, } };
+export type Request = { "kind": "set_privacy", "query": { privacy: Privacy, } } | { "kind": "turn_to", "query": { thread: string | null, } } | { "kind": "look_at", "query": { call: number, } } | { "kind": "call", "query": { call: number, } } | { "kind": "call_row", "query": { call: number, } } | { "kind": "block_rows", "query": { call: number, } } | { "kind": "steps", "query": Record<symbol, never> } | { "kind": "panel", "query": { panel: Panel, call: number, } } | { "kind": "texts", "query": { blocks: Array<BlockId>, } } | { "kind": "tokens", "query": { blocks: Array<BlockId>, } } | { "kind": "block_detail", "query": { block: BlockId, call: number, from: number, } } | { "kind": "find", "query": { phrase: string, call: number, } } | { "kind": "bytes", "query": { call: number, } } | { "kind": "log", "query": { call: number, } } | { "kind": "agents", "query": Record<symbol, never> } | { "kind": "compare", "query": { call: number, other: OtherSide, other_call: number, } } | { "kind": "simulate", "query": { query: EvictionQuery, known: number | null, } } | { "kind": "sweep", "query": { options: Options, } } | { "kind": "digest_text", "query": { strategy: StrategyName, budget: Tokens, options: Options, digest: number, } } | { "kind": "compaction", "query": { call: number, } };
 
-export type Response = { "kind": "set_privacy", "value": null } | { "kind": "turn_to", "value": null } | { "kind": "look_at", "value": null } | { "kind": "call", "value": CallView } | { "kind": "call_row", "value": CallRow } | { "kind": "block_rows", "value": Array<BlockRow> } | { "kind": "steps", "value": Array<MaskedStep> } | { "kind": "panel", "value": PanelAnswer | null } | { "kind": "openings", "value": Array<string> } | { "kind": "block_detail", "value": BlockDetail | null } | { "kind": "block_tokens", "value": TokenPage | null } | { "kind": "find", "value": Finding | null } | { "kind": "bytes", "value": ByteView | null } | { "kind": "log", "value": LogLines | null } | { "kind": "agents", "value": Agents | null } | { "kind": "compare", "value": Comparison | null } | { "kind": "simulate", "value": EvictionReply | null } | { "kind": "sweep", "value": Sweep | null } | { "kind": "digest_text", "value": string | null } | { "kind": "compaction", "value": CompactionView | null };
+export type Response = { "kind": "set_privacy", "value": null } | { "kind": "turn_to", "value": null } | { "kind": "look_at", "value": null } | { "kind": "call", "value": CallView } | { "kind": "call_row", "value": CallRow } | { "kind": "block_rows", "value": Array<BlockRow> } | { "kind": "steps", "value": Array<MaskedStep> } | { "kind": "panel", "value": PanelAnswer | null } | { "kind": "texts", "value": Array<string> } | { "kind": "tokens", "value": Array<BlockTokens> } | { "kind": "block_detail", "value": BlockDetail | null } | { "kind": "find", "value": Finding | null } | { "kind": "bytes", "value": ByteView | null } | { "kind": "log", "value": LogLines | null } | { "kind": "agents", "value": Agents | null } | { "kind": "compare", "value": Comparison | null } | { "kind": "simulate", "value": EvictionReply | null } | { "kind": "sweep", "value": Sweep | null } | { "kind": "digest_text", "value": string | null } | { "kind": "compaction", "value": CompactionView | null };
 
 export type ReviewPage = { pages: number, passages: Array<MarkedPassage>, };
 
@@ -1094,7 +1147,7 @@ export type RulePlace = "start" | "middle" | "end";
 export type SavedText = string;
 
 /**
- * Only what the log records goes without a ≈.
+ * Only what the log records, or what is counted exactly, goes without a ≈.
  */
 export type ScoreText = { peak: string, sent: string, summary_calls: string, cached_share: string, cost_without_cache: string, cost_with_cache: string, };
 
@@ -1109,6 +1162,10 @@ sent: Tokens,
  * Whether `peak` and `sent` are the provider's own numbers.
  */
 reported: boolean, 
+/**
+ * Whether they are the real calls of a session that is counted exactly.
+ */
+exact: boolean, 
 /**
  * What was removed or cleared. Categories that lost nothing are left out.
  */
@@ -1184,7 +1241,15 @@ recounted: Array<[BlockId, Tokens]>, calls: Tail<CallView>,
 /**
  * The next call's new blocks. Their ids, for now, follow those of `blocks`.
  */
-unsent: Array<BlockView>, uncounted: number, problems: Array<ProblemView>, };
+unsent: Array<BlockView>, 
+/**
+ * The first block, stored or unsent, whose text may have changed since the last update.
+ */
+texts_from: number, uncounted: number, 
+/**
+ * Whether our counts of this session are exact, and so go without ≈.
+ */
+exact: boolean, problems: Array<ProblemView>, };
 
 export type Simulation = { calls: [tokens: number, fits: boolean, lost: number, digest: number | null][], removals: Array<Batch>, digests: Array<Digest>, 
 /**
@@ -1257,7 +1322,20 @@ session: string | null,
 /**
  * From 1.
  */
-call: number, view: StepView, lens: Lens, layer: number | null, template: Template, panel: Panel, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
+call: number, view: StepView, zoom: Zoom, 
+/**
+ * For the zoom `whole`: how many tokens are in view. Null for the whole window.
+ */
+span: Tokens | null, 
+/**
+ * What a zoomed view is about. Null for the selected block, or else the first search hit, the
+ * first highlight or the frontier.
+ */
+place: Place | null, 
+/**
+ * Where the animation into the call stops. Null once the reply is written.
+ */
+beat: Beat | null, filter: Filter, template: Template, panel: Panel | null, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
 
 export type StepView = "sequence" | "eviction" | "compare" | "agents" | "bytes";
 
@@ -1314,6 +1392,11 @@ export type TenantView = { name: string, controller: string, swatch: Category | 
 
 export type TextMark = "stand_in" | "suspect";
 
+/**
+ * Whose tokenizer counts a text.
+ */
+export type TextTokenizer = "claude" | "older_claude" | "gpt";
+
 export type Theme = "system" | "light" | "dark" | "contrast";
 
 /**
@@ -1321,21 +1404,14 @@ export type Theme = "system" | "light" | "dark" | "contrast";
  */
 export type ThreadReference = string;
 
-export type TokenPage = { opening: Boundary, closing: Boundary, tokens: Array<TokenView>, from: number, total: number, 
 /**
- * Says how far these tokens are the model's own.
+ * A token of a chat template.
  */
-caveat: string, };
-
 export type TokenView = { 
 /**
- * Only where the tokenizer is the model's own.
+ * Only where the tokenizer is public.
  */
-id: number | null, 
-/**
- * Hex escapes stand for the bytes of a character that the token splits.
- */
-text: string, };
+id: number | null, text: string, };
 
 /**
  * A number of tokens. Arithmetic saturates, because a log can claim any number.
@@ -1533,7 +1609,20 @@ session: string | null,
 /**
  * From 1.
  */
-call: number, view: StepView, lens: Lens, layer: number | null, template: Template, panel: Panel, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
+call: number, view: StepView, zoom: Zoom, 
+/**
+ * For the zoom `whole`: how many tokens are in view. Null for the whole window.
+ */
+span: Tokens | null, 
+/**
+ * What a zoomed view is about. Null for the selected block, or else the first search hit, the
+ * first highlight or the frontier.
+ */
+place: Place | null, 
+/**
+ * Where the animation into the call stops. Null once the reply is written.
+ */
+beat: Beat | null, filter: Filter, template: Template, panel: Panel | null, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
 
 export type WindowCount = { 
 /**
@@ -1603,3 +1692,8 @@ model: SavedText,
  * The copied call's total less our counts, where its log lacks a part.
  */
 unlogged: Tokens, blocks: Array<WrittenBlock>, };
+
+/**
+ * How closely the picture shows the sequence.
+ */
+export type Zoom = "whole" | "text" | "tokens" | "blocks";

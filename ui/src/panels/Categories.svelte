@@ -1,6 +1,6 @@
 <script lang="ts">
   import { display, Fit, Swatch } from '../draw';
-  import { atLeast, estimate, share, total } from '../format';
+  import { atLeast, share } from '../format';
   import { paintOfTenant, unloggedPart, type Paint } from '../layout';
   import type { Needs } from '../session';
 
@@ -24,7 +24,7 @@
     const tokens = call.tenants[tenant] ?? 0;
     return tokens === 0 && !call.incomplete.includes(tenant)
       ? '–'
-      : atLeast(tokens, call.incomplete.includes(tenant));
+      : atLeast(tokens, call.incomplete.includes(tenant), session.isExact);
   }
 </script>
 
@@ -52,12 +52,12 @@
       {@render line(paint, name, controller, sizeOf(index), shareOf(tokens))}
     {/each}
     {#each call.remainders as { name, tokens, unlogged } (name)}
-      {const size = $derived(tokens === null ? 'unknown' : estimate(tokens))}
+      {const size = $derived(tokens === null ? 'unknown' : session.size(tokens))}
       {@render line(unlogged ? 'remainder' : 'difference', name, '', size, shareOf(tokens))}
     {/each}
     {#if call.limit}
       {const free = $derived(Math.max(0, call.limit.window - call.tokens))}
-      {@render line(null, 'Free + reply', '', total(free, call.reported), '')}
+      {@render line(null, 'Free + reply', '', session.size(free, call.reported), '')}
     {/if}
   </div>
   {#if unlogged}

@@ -2,11 +2,10 @@
 <script lang="ts">
   import type { TreeFile } from '../backend';
   import { Fit, Swatch } from '../draw';
-  import { estimate } from '../format';
   import { panelAnswer, type Needs } from '../session';
   import { whenLoaded } from './loading';
 
-  const { selection, frame }: Needs<'selection' | 'frame'> = $props();
+  const { session, selection, frame }: Needs<'session' | 'selection' | 'frame'> = $props();
   const answer = panelAnswer('files', () => frame.index);
   const tree = $derived(answer.value);
 
@@ -32,7 +31,7 @@
           <button class="entry" onclick={() => selection.select(file.loaded?.block)}>
             {#if carried}<Swatch paint={carried.category} />{:else}<span class="absent"></span>{/if}
             <span class={['mono clipped excerpt', { carried }]}>{label}</span>
-            <span class="number">{carried ? estimate(carried.tokens) : ''}</span>
+            <span class="number">{carried ? session.size(carried.tokens) : ''}</span>
             <span class="note quiet modest wraps">{story(file)}</span>
           </button>
         {:else}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Fit } from '../draw';
-  import { estimate, integer, total } from '../format';
+  import { integer } from '../format';
   import type { Needs } from '../session';
 
   const MOST_CALLS = 24;
@@ -15,18 +15,18 @@
 
 <dl>
   <dt><span class="key new"></span>New</dt>
-  <dd>{total(growth.new, growth.reported)}</dd>
+  <dd>{session.size(growth.new, growth.reported)}</dd>
   <dt><span class="key again"></span>Sent again</dt>
-  <dd>{total(growth.sent_again, growth.reported)}</dd>
+  <dd>{session.size(growth.sent_again, growth.reported)}</dd>
   {#if viewState.filter === 'cache' && cacheRead !== null}
     <dt><span class="key"></span>Read from the cache</dt>
     <dd>{integer(cacheRead)}</dd>
   {:else if viewState.filter === 'cache'}
     <dt><span class="key"></span>of that, unchanged</dt>
-    <dd>{estimate(unchanged)}</dd>
+    <dd>{session.size(unchanged)}</dd>
   {/if}
   <dt class="sum">Total sent so far</dt>
-  <dd class="sum">{total(soFar, isAllReported)}</dd>
+  <dd class="sum">{session.size(soFar, isAllReported)}</dd>
 </dl>
 <Fit keep="end" before={first}>
   {#each upToNow.slice(first) as call, at (first + at)}
@@ -36,7 +36,7 @@
         <span class="again" style:width={widthOf(call.growth.sent_again)}></span>
         <span class="new" style:width={widthOf(call.growth.new)}></span>
       </span>
-      <span class="number">{total(call.tokens, call.reported)}</span>
+      <span class="number">{session.size(call.tokens, call.reported)}</span>
     </p>
   {/each}
 </Fit>

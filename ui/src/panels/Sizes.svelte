@@ -1,10 +1,10 @@
 <!-- The same session in windows of other sizes. -->
 <script lang="ts">
   import { Fit, Meter } from '../draw';
-  import { share, total } from '../format';
+  import { share } from '../format';
   import { panelAnswer, type Needs } from '../session';
 
-  const { playhead }: Needs<'playhead'> = $props();
+  const { session, playhead }: Needs<'session' | 'playhead'> = $props();
   const answer = panelAnswer('sizes', () => 0);
   const found = $derived(answer.value);
 </script>
@@ -26,7 +26,7 @@
       </button>
     {/each}
     <p class="quiet">
-      The peak is {total(found.peak, found.peak_reported)}, at call {found.peak_call + 1}.
+      The peak is {session.size(found.peak, found.peak_reported)}, at call {found.peak_call + 1}.
     </p>
   </Fit>
 {/if}

@@ -2,10 +2,10 @@
 <script lang="ts">
   import type { FileState } from '../backend';
   import { colourOf, Fit, Meter, Swatch } from '../draw';
-  import { count, estimate } from '../format';
+  import { count } from '../format';
   import { panelAnswer, type Needs } from '../session';
 
-  const { selection, frame }: Needs<'selection' | 'frame'> = $props();
+  const { session, selection, frame }: Needs<'session' | 'selection' | 'frame'> = $props();
   const answer = panelAnswer('skills', () => frame.index);
   const costs = $derived(answer.value);
 
@@ -25,14 +25,14 @@
 {/snippet}
 
 {#snippet cost(name: string, tokens: number, most: number)}
-  <p class="cost large"><span>{name}</span><strong class="number">{estimate(tokens)}</strong></p>
+  <p class="cost large"><span>{name}</span><strong class="number">{session.size(tokens)}</strong></p>
   <Meter share={tokens / most} colour={colourOf('skills')} />
 {/snippet}
 
 {#if costs}
   <Fit after={costs.more} --gap="0.7rem">
     {#if costs.listing.length > 0}
-      {const size = $derived(estimate(costs.listing_tokens))}
+      {const size = $derived(session.size(costs.listing_tokens))}
       {@render entry('The descriptions', size, 'sent with every call', costs.listing[0])}
     {:else}
       <p class="quiet">
@@ -49,7 +49,7 @@
       </p>
     {/if}
     {#each costs.bodies as { block, name, tokens, state, loaded_at: loadedAt } (block)}
-      {const size = $derived(state === 'present' ? estimate(tokens) : '–')}
+      {const size = $derived(state === 'present' ? session.size(tokens) : '–')}
       {@render entry(name, size, story(state, loadedAt), block)}
     {/each}
     {#if costs.bodies.some(({ state }) => state !== 'not_yet')}

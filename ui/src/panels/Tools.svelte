@@ -1,10 +1,10 @@
 <!-- Each tool's definition: what it costs in every call, and whether it is used. -->
 <script lang="ts">
   import { colourOf, Fit, Meter } from '../draw';
-  import { count, estimate } from '../format';
+  import { count } from '../format';
   import { panelAnswer, type Needs } from '../session';
 
-  const { selection, frame }: Needs<'selection' | 'frame'> = $props();
+  const { session, selection, frame }: Needs<'session' | 'selection' | 'frame'> = $props();
   const answer = panelAnswer('tools', () => frame.index);
   const list = $derived(answer.value);
   const largest = $derived(Math.max(1, ...(list?.tools ?? []).map(({ tokens }) => tokens)));
@@ -33,7 +33,7 @@
           share={tokens / largest}
           colour={deferred ? 'var(--card)' : colourOf('tool_definitions')}
         />
-        <span class={['number', { quiet: deferred }]}>{estimate(tokens)}</span>
+        <span class={['number', { quiet: deferred }]}>{session.size(tokens)}</span>
         <span class={['number', uses > 0 && !deferred ? 'used' : 'quiet']}>
           {deferred
             ? 'deferred'
@@ -63,7 +63,7 @@
       {list.log_lacks_uses ? 'No use in this log' : 'Unused all session'}: {count(
         list.unused.tools,
         'tool',
-      )}, {estimate(list.unused.tokens)} a call
+      )}, {session.size(list.unused.tokens)} a call
     {/if}
   </p>
 {/if}

@@ -1,13 +1,12 @@
 <!-- Files of which the call carries several versions. -->
 <script lang="ts">
   import { Fit, Swatch } from '../draw';
-  import { estimate } from '../format';
   import { panelAnswer, type Needs } from '../session';
   import Diff from './Diff.svelte';
 
   const MOST_DIFF_LINES = 12;
 
-  const { selection, frame }: Needs<'selection' | 'frame'> = $props();
+  const { session, selection, frame }: Needs<'session' | 'selection' | 'frame'> = $props();
   const answer = panelAnswer('versions', () => frame.index);
   const found = $derived(answer.value);
 
@@ -24,7 +23,7 @@
         {#if diff}<Diff {diff} most={MOST_DIFF_LINES} />{/if}
         <button class="version framed" onclick={() => selection.select(block)}>
           <strong>Version {number}</strong>
-          <span class="number">at token {estimate(position)}</span>
+          <span class="number">at token {session.size(position)}</span>
           <span class="track all-columns">
             <span style:left="{(100 * position) / found.call_tokens}%"></span>
           </span>

@@ -76,7 +76,7 @@
 <svg aria-hidden="true">
   <path class="wedges" d={wedges} />
   {#if viewState.filter !== 'plain'}<path class="fresh" data-mark="new" d={fresh} />{/if}
-  <path class="sweep" class:whole={!playhead.moving} d={sweep} />
+  <path class={['sweep', { still: !playhead.moving }]} d={sweep} />
   <path class="cached" data-mark="cached" d={outlineOf(grid, 0, cachedUntil)} />
   <path class="halo" d={boundaryAt(grid, scene.frontier)} />
   <path class="frontier" data-mark="frontier" d={boundaryAt(grid, scene.frontier)} />
@@ -127,7 +127,7 @@
     fill-opacity: 0.45;
   }
 
-  .sweep.whole {
+  .sweep.still {
     fill-opacity: 0;
     stroke: var(--accent);
     stroke-width: 0.22rem;

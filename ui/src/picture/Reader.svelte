@@ -69,7 +69,7 @@
   const beyond = $derived(
     excerpts.findIndex(({ passage }) => ['reply', 'unsent'].includes(passage.piece.state)),
   );
-  const showsFrontier = $derived(filter !== 'conversation' && playhead.phases.arrive >= 1);
+  const showsFrontier = $derived(filter !== 'conversation' && !session.isText && playhead.phases.arrive >= 1);
 
   // The nearest come first, and their lengths then tell which others are needed.
   const wanted = $derived.by(() => {

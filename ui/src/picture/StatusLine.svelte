@@ -40,7 +40,7 @@
   {#if playhead.isBetween && stepInto}
     {const beats = $derived(playhead.beatsOf(stepInto.index))}
     <span class="beats inline rigid" aria-hidden="true">
-      {#each beats as beat (beat)}<span class:current={beat === playhead.currentBeat}></span>{/each}
+      {#each beats as beat (beat)}<span class={{ current: beat === playhead.currentBeat }}></span>{/each}
     </span>
     <strong class="story clipped">{describeBeat(playhead.currentBeat, stepInto.call)}</strong>
   {:else if selection.block !== null && viewState.zoom !== 'tokens'}

@@ -93,7 +93,7 @@
   );
   const isSent = $derived(playhead.phases.arrive >= 1);
   const notes = $derived([
-    ...notesOf(still, call, session.isExact, isSent),
+    ...notesOf(still, call, session, isSent),
     ...(cachedUntil > 0 ? [noteOfCache(call, cachedUntil, session.size)] : []),
   ]);
   const numbers = $derived.by(() => {

@@ -1,8 +1,8 @@
 // The words for what the picture holds besides blocks, and which blocks stand out.
 import type { CallView } from '../backend';
-import { estimate, integer, total } from '../format';
+import { estimate, integer } from '../format';
 import { unloggedPart, type Piece, type Scene } from '../layout';
-import type { Needs } from '../session';
+import type { Needs, Session } from '../session';
 import type { Emphasis, Label, Naming } from './labels';
 
 export function namingFor(
@@ -43,17 +43,16 @@ function note(key: string, from: number, to: number, title: string, detail: stri
 }
 
 /** The labels of the frontier, and of the room beyond what the scene holds. */
-export function notesOf(scene: Scene, call: CallView, isExact: boolean, isSent: boolean): Label[] {
-  const isKnown = call.reported || isExact;
+export function notesOf(scene: Scene, call: CallView, { size }: Session, isSent: boolean): Label[] {
   const { frontier, end } = scene;
-  const notes = isSent
-    ? [note('frontier', frontier, frontier, 'Sent up to here', total(call.tokens, isKnown))]
+  const notes = isSent && call.fidelity !== 'text'
+    ? [note('frontier', frontier, frontier, 'Sent up to here', size(call.tokens, call.reported))]
     : [];
   if (!call.limit) return notes;
   const { window, reserve, free, over } = call.limit;
   const allowance = window - reserve;
   if (end < allowance && isSent)
-    notes.push(note('free', end, allowance, 'Free', total(free, isKnown)));
+    notes.push(note('free', end, allowance, 'Free', size(free, call.reported)));
   if (reserve > 0 && end < window)
     notes.push(
       note('reserve', Math.max(end, allowance), window, 'For the reply', integer(reserve)),

@@ -26,7 +26,7 @@
     const [line, more] =
       viewState.view === 'eviction'
         ? ['The same session under a budget, by each strategy.', '']
-        : [captionOf(playhead.frame), detailOf(playhead.frame, session.block)];
+        : [captionOf(playhead.frame, session), detailOf(playhead.frame, session)];
     return [line, isHidden ? hint : more];
   });
 </script>

@@ -1,26 +1,26 @@
 // The caption of a call that has no step, and the speaker's notes.
 import type { SpeakerNotes } from '../backend';
 import { PAINT_NAMES } from '../draw';
-import { estimate, total } from '../format';
-import { frameAt, type BlockLookup, type Frame } from '../layout';
-import type { Needs } from '../session';
+import { frameAt, type Frame } from '../layout';
+import type { Needs, Session } from '../session';
 
-export function captionOf({ index, call }: Frame): string {
+export function captionOf({ index, call }: Frame, { size, isText }: Session): string {
   const { new: added, sent_again: again, removed, reported } = call.growth;
-  if (index === 0) return `The first call sends ${total(call.tokens, call.reported)} tokens.`;
+  if (isText) return `This text has ${size(call.tokens)} tokens.`;
+  if (index === 0) return `The first call sends ${size(call.tokens, call.reported)} tokens.`;
   if (call.kind === 'compaction') return 'The harness asks the model for a summary.';
   if (call.kind === 'side') return 'The harness makes a request beside the conversation.';
   if (removed > 0) {
     const cause = call.compacted ? 'A compaction' : call.rewound ? 'A rewind' : 'The harness';
-    return `${cause} removed ${estimate(removed)} tokens.`;
+    return `${cause} removed ${size(removed)} tokens.`;
   }
-  return `${total(added, reported)} tokens are new, and ${total(again, reported)} are sent again.`;
+  return `${size(added, reported)} tokens are new, and ${size(again, reported)} are sent again.`;
 }
 
-export function detailOf({ fresh }: Frame, lookUp: BlockLookup): string {
-  const largest = [...fresh].map(lookUp).sort((a, b) => b.tokens - a.tokens)[0];
-  if (!largest) return '';
-  return `The largest new block has ${estimate(largest.tokens)} tokens (${PAINT_NAMES.get(largest.category)}).`;
+export function detailOf({ fresh }: Frame, session: Session): string {
+  const largest = [...fresh].map(session.block).sort((a, b) => b.tokens - a.tokens)[0];
+  if (!largest || session.isText) return '';
+  return `The largest new block has ${session.size(largest.tokens)} tokens (${PAINT_NAMES.get(largest.category)}).`;
 }
 
 export const NO_NOTES: SpeakerNotes = {
@@ -59,8 +59,8 @@ export function notesOf({
     ...NO_NOTES,
     title,
     place: `Call ${frame.index + 1} of ${session.calls.length}`,
-    caption: captionOf(frame),
-    notes: detailOf(frame, session.block),
-    next: next ? captionOf(next) : '',
+    caption: captionOf(frame, session),
+    notes: detailOf(frame, session),
+    next: next ? captionOf(next, session) : '',
   };
 }

@@ -10,7 +10,7 @@
     type Box,
     type Surface,
   } from '../draw';
-  import { integer, total } from '../format';
+  import { integer } from '../format';
   import {
     ALL_LAYERS,
     drawnTokens,
@@ -80,8 +80,8 @@
     }
     if (shown.index === 0) return 'everything is new';
     const parts = [
-      `${reported ? '+' : ''}${total(added, reported || session.isExact)} new`,
-      `${total(again, reported || session.isExact)} sent again`,
+      `${reported ? '+' : ''}${session.size(added, reported)} new`,
+      `${session.size(again, reported)} sent again`,
     ];
     if (removed > 0) parts.push(`${session.size(removed)} removed`);
     return parts.join(' · ');
@@ -98,7 +98,6 @@
 
     if (limit) {
       const allowance = limit.window - limit.reserve;
-      const approximately = call.reported || session.isExact ? '' : '≈';
       const reserved = `${integer(limit.reserve)} kept for the reply`;
       surface.fillColour(colours.card, whole);
       const reserve = span(allowance, limit.window);
@@ -109,7 +108,7 @@
         reserve,
         0.85,
       );
-      const free = `${approximately}${integer(limit.free)} free`;
+      const free = `${session.size(limit.free, call.reported)} free`;
       const isReserveNarrow = reserve.width < 5.5 * rem;
       const choices =
         isReserveNarrow && limit.reserve > 0 ? [`${free}, and ${reserved}`, free] : [free];
@@ -160,7 +159,7 @@
 <section aria-label="The budget gauge">
   <p class="baseline one-line">
     <strong class="total" data-test="total">
-      {total(counter, (call.reported && isWhole) || session.isExact)}
+      {session.size(counter, call.reported && isWhole)}
     </strong>
     <span class="source quiet baseline grows">
       {#if !isWhole}
@@ -175,7 +174,9 @@
         <WindowLimit limit={call.limit} />
       {/if}
     </span>
-    {#if display.presenting}
+    {#if session.isText}
+      <!-- A text has no calls. -->
+    {:else if display.presenting}
       <Counter {session} {playhead} />
     {:else}
       <span class="growth">

@@ -31,6 +31,8 @@ export class Session {
   readonly idInLesson = $derived.by(() => (this.isLesson ? this.latest.thread : null));
   readonly isCounting = $derived.by(() => this.latest.session.uncounted > 0);
   readonly isExact = $derived.by(() => this.latest.session.exact);
+  /** A text by itself, which is in no request. */
+  readonly isText = $derived(this.calls[0]?.fidelity === 'text');
   readonly prompts = $derived(this.calls.reduce((most, call) => Math.max(most, call.prompt), 0));
   readonly peak = $derived(this.calls.reduce((most, call) => Math.max(most, drawnTokens(call)), 0));
   readonly unsent = $derived.by(() =>
@@ -55,8 +57,9 @@ export class Session {
     this.latest = update;
   }
 
-  /** One of our own counts, with ≈ unless it is exact. */
-  readonly size = (tokens: number): string => total(tokens, this.isExact);
+  /** A count, with ≈ unless the provider reported it or ours are exact. */
+  readonly size = (tokens: number, isReported = false): string =>
+    total(tokens, isReported || this.isExact);
 
   has(id: BlockId): boolean {
     return id < this.blocks.length + this.unsent.length;

@@ -15,7 +15,7 @@ export const LABS: LabEntry[] = [
     lab: 'budget',
     title: 'Budget',
     description:
-      'Fill in the tenant table, measure a project folder, and set a limit for each tenant.',
+      'Guess what fills a window, measure a project folder, and set a limit for each category.',
     sample: 'lesson:out-of-room',
   },
   {

@@ -10,7 +10,7 @@
   import TenantTable from './TenantTable.svelte';
 
   const QUESTIONS = [
-    'Which tenant was furthest from your guess, and why?',
+    'Which category was furthest from your guess, and why?',
     'Which limit breaks first? What would you do at that call?',
   ];
 
@@ -43,8 +43,8 @@
   <ErrorMessage message={asked.error} />
   {#if sheet && draft.isLoaded}
     <Task
-      title="Fill in the tenant table"
-      hint="Guess each tenant’s tokens first. The table opens on the session’s largest call."
+      title="Fill in the table of categories"
+      hint="Guess each category’s tokens first. The table opens on the session’s largest call."
     >
       <div class="controls-row">
         Call
@@ -73,7 +73,7 @@
       bind:measured={draft.work.folder}
     />
     <Task
-      title="Set a limit for each tenant"
+      title="Set a limit for each category"
       hint="Each call of the session is held against your limits."
     >
       {#if work.isFilled}
@@ -93,7 +93,7 @@
           />
         </details>
       {:else}
-        <p class="quiet">Measure the tenant table first.</p>
+        <p class="quiet">Measure the table of categories first.</p>
       {/if}
     </Task>
   {:else if asked.isCurrent && !sheet}

@@ -25,7 +25,7 @@
 <table class="data limits">
   <thead>
     <tr>
-      <th scope="col">Tenant</th>
+      <th scope="col">Category</th>
       <th scope="col" class="number">At most, in this session</th>
       <th scope="col" class="number">Your limit</th>
       <th scope="col" class="verdict">First call over it</th>

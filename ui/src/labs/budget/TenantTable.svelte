@@ -19,7 +19,7 @@
 <table class="data tenants">
   <thead>
     <tr>
-      <th scope="col">Tenant</th>
+      <th scope="col">Category</th>
       <th scope="col">Set by</th>
       <th scope="col" class="number">Your guess</th>
       <th scope="col" class="number">Tokens</th>
