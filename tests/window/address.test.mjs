@@ -80,7 +80,16 @@ test('the address of a step opens that step, in whichever session it is', async 
 test('a bad address is ignored', async (t) => {
   const { page, openAt } = await openPage(t, 'out-of-room');
   const words = await wordsOf(page);
-  for (const hash of ['#notes', '#call=2&view=none', '#call=999', '#session=none', '#%', '#zoom=near', '#span=0', '#place=7']) {
+  for (const hash of [
+    '#notes',
+    '#call=2&view=none',
+    '#call=999',
+    '#session=none',
+    '#%',
+    '#zoom=near',
+    '#span=0',
+    '#place=7',
+  ]) {
     await openAt(hash);
     assert.deepEqual(await wordsOf(page), words, hash);
   }

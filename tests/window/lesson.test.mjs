@@ -97,7 +97,9 @@ for (const size of [
     const app = await App.open(t, LESSON, size);
     const overflowing = () => {
       const boxes = [
-        ...document.querySelectorAll('body, main, .toolbar, .picture, .scroller, section.side, .caption *, footer'),
+        ...document.querySelectorAll(
+          'body, main, .toolbar, .picture, .scroller, section.side, .caption *, footer',
+        ),
       ];
       const overflows = (box) =>
         box.scrollHeight > box.clientHeight + 4 || box.scrollWidth > box.clientWidth + 1;

@@ -136,7 +136,10 @@ function assertOnlyEndChanges(before, after, call) {
 test('a lesson’s old blocks stay put from call to call, and going back restores them', async (t) => {
   const lesson = 'lesson:fix-the-bug';
   const calls = callsOf(lesson);
-  const growing = calls.slice(0, calls.findIndex(({ compacted }) => compacted));
+  const growing = calls.slice(
+    0,
+    calls.findIndex(({ compacted }) => compacted),
+  );
   assert.ok(growing.length > 5);
   const app = await App.open(t, lesson);
   await app.zoomTo('whole');

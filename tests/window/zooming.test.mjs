@@ -157,7 +157,14 @@ test('in a long session', async (t) => {
     for (const zoom of ['text', 'tokens']) {
       await app.zoomTo(zoom);
       const { hit } = await app.run(marksInView);
-      assert.equal(hit.map(({ text }) => text).join('').trim(), phrase, zoom);
+      assert.equal(
+        hit
+          .map(({ text }) => text)
+          .join('')
+          .trim(),
+        phrase,
+        zoom,
+      );
       assert.equal(hit[0].block, block);
     }
     await app.zoomTo('blocks');

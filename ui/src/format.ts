@@ -54,5 +54,5 @@ export function withShortPath(label: string, room = ROOM_FOR_A_LABEL): string {
   const [, tool = '', path = ''] = /^(\w+ )?([^\s“]+)$/.exec(label) ?? [];
   const parts = path.split('/');
   const forms = parts.map((_, at) => (at === 0 ? label : `${tool}…/${parts.slice(at).join('/')}`));
-  return forms.find((form) => form.length <= room) ?? forms.at(-1) ?? label;
+  return forms.find((form) => form.length <= room) ?? `${tool}${parts.at(-1) || label}`;
 }

@@ -90,21 +90,21 @@
   {:else if isDesktop}
     <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
   {/if}
-{#if !session.isText}
-  <nav aria-label="Views">
-    {#each keysOf(VIEWS) as view (view)}
-      <button
-        class="underlined-tab"
-        data-view={view}
-        aria-keyshortcuts={VIEWS[view].key}
-        aria-current={viewState.view === view}
-        onclick={() => openView(viewState, view)}
-      >
-        {VIEWS[view].name}
-      </button>
-    {/each}
-  </nav>
-{/if}
+  {#if !session.isText}
+    <nav aria-label="Views">
+      {#each keysOf(VIEWS) as view (view)}
+        <button
+          class="underlined-tab"
+          data-view={view}
+          aria-keyshortcuts={VIEWS[view].key}
+          aria-current={viewState.view === view}
+          onclick={() => openView(viewState, view)}
+        >
+          {VIEWS[view].name}
+        </button>
+      {/each}
+    </nav>
+  {/if}
   {#if live && !trouble && !session.isText}
     <button
       class={['live quiet inline rigid', { following: playhead.following }]}

@@ -28,7 +28,7 @@ export function watchDisplay(): () => void {
 
 const THEME_COLOURS = ['ink', 'quiet', 'alert', 'page', 'card', 'line', 'well'] as const;
 
-/** The theme's colours, for canvases. What reads them is redrawn when they change. */
+/** The theme's colours, as `#rrggbb`, for canvases. What reads them is redrawn when they change. */
 export const colours = $state({
   dark: false,
   ink: '',
@@ -43,7 +43,11 @@ export const colours = $state({
 export function readColours(): void {
   const style = getComputedStyle(document.documentElement);
   colours.dark = document.documentElement.dataset.theme === 'dark';
-  for (const name of THEME_COLOURS) colours[name] = style.getPropertyValue(`--${name}`).trim();
+  for (const name of THEME_COLOURS) {
+    // The build shortens `#ffffff` to `#fff`.
+    const colour = style.getPropertyValue(`--${name}`).trim();
+    colours[name] = colour.replace(/^#(.)(.)(.)$/, '#$1$1$2$2$3$3');
+  }
 }
 
 /** Tells whenever an element scrolls into or out of view. */

@@ -27,7 +27,7 @@
     const history = historyAt(replay, frame, session.block);
     const rewind = session.calls.findLastIndex((call, at) => call.rewound && at <= frame.index) + 1;
     const index = Math.min(frame.index, replay.needs.length - 1);
-    const real = realLane(history, frame, rewind, session.block);
+    const real = realLane(history, frame, rewind, session);
     return (lane) => (lane ? simulatedLane(lane, history, index, session.block) : real);
   }
 

@@ -1,6 +1,6 @@
 // What each lane shows at one call: the whole history, with removed blocks dimmed ("ghosts").
 import type { Batch, BlockId, Lane, ReplayView, StrategyName } from '../backend';
-import { count, estimate, listed, total } from '../format';
+import { count, estimate, listed } from '../format';
 import {
   copyAmong,
   layout,
@@ -14,6 +14,7 @@ import {
   type Phases,
   type Segment,
 } from '../layout';
+import type { Session } from '../session';
 
 export interface LaneSegment extends Segment {
   /** From 0 for a block that is sent to 1 for a ghost. */
@@ -62,7 +63,7 @@ export function realLane(
   history: Segment[],
   frame: Frame,
   rewind: number,
-  lookUp: BlockLookup,
+  { block: lookUp, size }: Session,
 ): LanePicture {
   const { call, sequence } = frame;
   const sent = new Set(sequence);
@@ -84,14 +85,14 @@ export function realLane(
     const actions = [`removed ${count(ghosts, 'block')}`];
     if (copies.length > 0) actions.push(`loaded ${copies.length} again`);
     if (summary?.block !== undefined)
-      actions.push(`wrote a summary of ${estimate(lookUp(summary.block).tokens)}`);
+      actions.push(`wrote a summary of ${size(lookUp(summary.block).tokens)}`);
     story = `The harness ${listed(actions)}.`;
   }
   return {
     strategy: null,
     title: 'As it happened',
     rule: call.reported ? 'by the provider’s count' : 'what the log records',
-    sent: total(call.tokens, call.reported),
+    sent: size(call.tokens, call.reported),
     fits: true,
     brief: '',
     story,

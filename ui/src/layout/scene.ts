@@ -137,3 +137,14 @@ export function piecesIn({ pieces, end }: Scene, from: number, to: number): Piec
   if (from >= end) return [];
   return pieces.slice(from > 0 ? indexAt(pieces, from) : 0, indexAt(pieces, to - 1e-6) + 1);
 }
+
+/** The stretches of tokens that these pieces cover, where those at most `gap` apart share one. */
+export function runsOf(pieces: readonly Piece[], gap = 0): [from: number, to: number][] {
+  const runs: [number, number][] = [];
+  for (const { start, tokens } of pieces) {
+    const run = runs.at(-1);
+    if (run && start - run[1] < gap + 1e-6) run[1] = start + tokens;
+    else runs.push([start, start + tokens]);
+  }
+  return runs;
+}

@@ -46,7 +46,10 @@
 <div class="harness framed" data-station={station}>
   <h3 class="heading">Harness</h3>
   <ol class="stack">
-    {@render stop('send', `Sends all ${session.size(current.call.tokens, current.call.reported)} tokens`)}
+    {@render stop(
+      'send',
+      `Sends all ${session.size(current.call.tokens, current.call.reported)} tokens`,
+    )}
     <li class="model" aria-current={station === 'emit' && 'step'}>
       <h3 class="heading">Model</h3>
       {#if station === 'send'}
@@ -68,7 +71,10 @@
       {@render stop('permit', 'Checks or asks permission')}
       {@render stop('execute', 'Executes it')}
       {const isKnown = $derived(station === 'append' && appended > 0)}
-      {@render stop('append', `Appends ${isKnown ? `${session.size(appended)} tokens` : 'the result'}`)}
+      {@render stop(
+        'append',
+        `Appends ${isKnown ? `${session.size(appended)} tokens` : 'the result'}`,
+      )}
     {:else}
       {@render stop('wait', 'Shows it, and waits for you')}
     {/if}

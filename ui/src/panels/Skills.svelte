@@ -25,7 +25,9 @@
 {/snippet}
 
 {#snippet cost(name: string, tokens: number, most: number)}
-  <p class="cost large"><span>{name}</span><strong class="number">{session.size(tokens)}</strong></p>
+  <p class="cost large">
+    <span>{name}</span><strong class="number">{session.size(tokens)}</strong>
+  </p>
   <Meter share={tokens / most} colour={colourOf('skills')} />
 {/snippet}
 

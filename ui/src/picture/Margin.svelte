@@ -7,38 +7,50 @@
 
   /** About how many letters of a name fit in one rem. */
   const LETTERS_PER_REM = 1.85;
-  const LEADER_REM = 0.8;
+  const LEADER_REM = 1;
+  const LINE_REM = { usual: 1.2, presenting: 1.3 };
 
   interface Props {
     grid: Grid;
     column: number;
     labels: Label[];
-    /** Of one label. */
-    height: number;
     onpick: (label: Label) => void;
   }
 
-  const { grid, column, labels, height, onpick }: Props = $props();
+  const { grid, column, labels, onpick }: Props = $props();
   const leader = $derived(LEADER_REM * display.rem);
-  const letters = $derived(Math.floor((grid.margin / display.rem - 2) * LETTERS_PER_REM));
+  const line = $derived(
+    Math.round(LINE_REM[display.presenting ? 'presenting' : 'usual'] * display.rem),
+  );
 
-  /** How far down the column the middle of what a label names is. */
-  function middleOf({ from, to }: Label): number {
-    const inLines = (token: number): number =>
-      clamp((token - startOf(grid, column)) / grid.tokensPerLine, 0, grid.lines - 1e-6);
-    return (Math.floor((inLines(from) + inLines(to)) / 2) + 0.5) * grid.lineHeight;
+  function inLines(token: number): number {
+    return clamp((token - startOf(grid, column)) / grid.tokensPerLine, 0, grid.lines - 1e-6);
   }
 
+  // The label of a large part has room for a second line, with its role label.
   const placed = $derived.by(() => {
-    const ordered = labels.map((label) => ({ label, y: middleOf(label) }));
+    let spare = grid.height - labels.length * line;
+    const ordered = labels.map((label) => {
+      const [from, to] = [inLines(label.from), inLines(label.to)];
+      const y = (Math.floor((from + to) / 2) + 0.5) * grid.lineHeight;
+      const isLarge = (to - from) * grid.lineHeight >= 2 * line;
+      const isTall = isLarge && label.role !== null && spare >= line;
+      if (isTall) spare -= line;
+      const height = isTall ? 2 * line : line;
+      return { label, y, isTall, height, top: y - height / 2 };
+    });
     ordered.sort((a, b) => a.y - b.y || a.label.from - b.label.from);
-    const wanted = ordered.map(({ y }) => y - height / 2);
-    const tops = stacked(wanted, height, grid.height);
+    const tops = stacked(ordered, grid.height);
     return ordered.map((each, at) => ({ ...each, top: Math.round(tops[at] ?? 0) }));
   });
   const leaders = $derived(
-    placed.map(({ y, top }) => `M0 ${y}H${leader / 4}L${leader} ${top + height / 2}`).join(''),
+    placed.map(({ y, top }) => `M0 ${y}H${leader / 4}L${leader} ${top + line / 2}`).join(''),
   );
+
+  function nameOf({ title, detail, tag }: Label): string {
+    const letters = (grid.margin / display.rem - 2.6) * LETTERS_PER_REM;
+    return withShortPath(title, letters - detail.length - tag.length - 1);
+  }
 </script>
 
 <div
@@ -50,28 +62,32 @@
 >
   <svg width={leader} height={grid.height} aria-hidden="true"><path d={leaders} /></svg>
   <!-- Zooming replaces most labels in every frame, and refilling them is quicker than making new ones. -->
-  {#each placed as { label, top }, slot (slot)}
+  {#each placed as { label, top, height, isTall }, slot (slot)}
+    {const first = $derived(label.pieces[0])}
     <button
-      class={['label', label.emphasis, { unsent: label.pieces[0]?.state === 'unsent' }]}
+      class={['label', label.emphasis, first?.state]}
       data-label={label.key}
       data-category={label.paint}
       disabled={label.pieces.length === 0}
       aria-pressed={label.pieces.length > 0 ? label.emphasis === 'selected' : null}
       title={label.title}
       style:top="{top}px"
-      style:left="{leader}px"
       style:height="{height}px"
       onclick={() => onpick(label)}
     >
-      <span class="name">
+      <span class="line">
         {#if label.paint}<Swatch paint={label.paint} />{/if}
-        <strong class="clipped excerpt">{withShortPath(label.title, letters)}</strong>
-      </span>
-      <span class="facts excerpt">
-        <span class="size">{label.detail}</span>
+        {#if first?.paint === 'role_labels' && label.role}<RoleLabel
+            role={label.role}
+            isTight
+          />{/if}
+        <strong class="clipped excerpt">{nameOf(label)}</strong>
+        <span class="size excerpt">{label.detail}</span>
         {#if label.tag}<span class="tag" data-tag={label.tag}>{label.tag}</span>{/if}
-        {#if label.role}<RoleLabel role={label.role} isTight />{/if}
       </span>
+      {#if label.role && isTall}
+        <span class="line second"><RoleLabel role={label.role} isTight /></span>
+      {/if}
     </button>
   {/each}
 </div>
@@ -92,8 +108,9 @@
   .label {
     right: 0;
     display: grid;
-    align-content: center;
-    width: calc(100% - 0.8rem);
+    grid-template-columns: minmax(0, 1fr);
+    align-items: center;
+    width: calc(100% - 1rem);
     padding: 0 0.2rem;
     border-radius: 0.25rem;
     font-size: var(--modest);
@@ -105,15 +122,17 @@
     opacity: 1;
   }
 
-  .name,
-  .facts {
+  .line {
     display: flex;
     align-items: center;
     gap: 0 0.3rem;
-    min-width: 0;
   }
 
-  .name > :global(.swatch) {
+  .second {
+    padding-left: 1rem;
+  }
+
+  .line > :global(.swatch) {
     font-size: 0.7em;
   }
 
@@ -121,11 +140,9 @@
     font-weight: 620;
   }
 
-  /* What has no room is left out, not cut. */
-  .facts {
-    flex-wrap: wrap;
-    height: 1.15em;
-    overflow: hidden;
+  .size,
+  .tag {
+    flex: none;
     color: var(--quiet);
     font-variant-numeric: tabular-nums;
   }
@@ -136,12 +153,12 @@
     font-weight: 750;
   }
 
-  [data-tag='removed'] {
+  .struck strong {
     color: var(--alert);
-    font-weight: 750;
+    text-decoration: line-through;
   }
 
-  .typed strong {
+  .typed:not(.struck) strong {
     color: var(--accent);
     font-weight: 750;
   }

@@ -1,13 +1,23 @@
 <!-- What is drawn over the grid: outlines, the frontier, and a wedge at each prompt. -->
 <script lang="ts">
   import { display } from '../draw';
-  import { pieceOf, piecesIn, type Piece } from '../layout';
+  import { pieceOf, piecesIn, runsOf, type Piece } from '../layout';
   import type { Needs } from '../session';
-  import { boundaryAt, leftOf, outlineOf, pointOf, type Grid } from './grid';
+  import {
+    boundaryAt,
+    leftOf,
+    outlineOf,
+    pointOf,
+    stretchesOf,
+    type Grid,
+    type Stretch,
+  } from './grid';
   import { isFilteredOut } from './looks';
 
   /** The length of the band that runs over what is sent, as a share of that. */
   const SWEEP_SHARE = 0.06;
+  /** The first letters of a phrase are found everywhere, and drawing all would hold up the typing. */
+  const MOST_HITS = 150;
 
   interface Props extends Needs<'viewState' | 'playhead' | 'selection' | 'camera'> {
     grid: Grid;
@@ -17,22 +27,32 @@
   const { viewState, playhead, selection, camera, grid, cachedUntil }: Props = $props();
   const scene = $derived(playhead.scene);
   const still = $derived(playhead.stillScene);
-  const least = $derived(0.45 * display.rem);
+  /** An outline keeps this far from what it marks, so that it hides none of that. */
+  const gap = $derived(0.14 * display.rem);
+  const least = $derived(0.6 * display.rem);
   const inView = $derived(
     piecesIn(still, grid.start, grid.start + grid.count * grid.tokensPerColumn),
   );
 
-  const around = (piece: Piece | undefined): string =>
-    piece ? outlineOf(grid, piece.start, piece.start + piece.tokens, least) : '';
+  const around = ([from, to]: [number, number]): string => outlineOf(grid, from, to, gap, least);
 
+  /** A bar beside the lines of what is new. */
   const fresh = $derived.by(() => {
-    const runs: [number, number][] = [];
-    for (const { start, tokens } of inView.filter((piece) => piece.fresh)) {
-      const run = runs.at(-1);
-      if (run && start - run[1] < 1e-6) run[1] = start + tokens;
-      else runs.push([start, start + tokens]);
-    }
-    return runs.map(([from, to]) => outlineOf(grid, from, to)).join('');
+    const runs = runsOf(inView.filter((piece) => piece.fresh));
+    const bar = ({ left, top, bottom }: Stretch): string =>
+      `M${left + grid.width + gap} ${top}V${Math.max(bottom, top + gap)}`;
+    return runs.flatMap(([from, to]) => stretchesOf(grid, from, to).map(bar)).join('');
+  });
+  /** Between large neighbours of one colour. */
+  const seams = $derived.by(() => {
+    const isLarge = (piece: Piece): boolean =>
+      piece.tokens > 6 * grid.tokensPerLine && !isFilteredOut(piece, viewState.filter);
+    const hasSeam = (piece: Piece, at: number): boolean => {
+      const before = inView[at - 1];
+      return before?.paint === piece.paint && isLarge(before) && isLarge(piece);
+    };
+    const seamed = viewState.filter === 'plain' || playhead.moving ? [] : inView.filter(hasSeam);
+    return seamed.map(({ start }) => boundaryAt(grid, start, 0)).join('');
   });
   const wedges = $derived.by(() => {
     const prompts = inView.filter((piece) => piece.paint === 'user');
@@ -45,25 +65,31 @@
     };
     return viewState.filter === 'plain' ? '' : prompts.map(wedge).join('');
   });
-  const lit = $derived(
-    selection.lit
-      .map((id) => pieceOf(scene, id))
-      .filter((piece) => piece && !isFilteredOut(piece, viewState.filter))
+  const lit = $derived.by(() => {
+    const pieces = selection.lit.flatMap((id) => pieceOf(scene, id) ?? []);
+    const shown = pieces.filter((piece) => !isFilteredOut(piece, viewState.filter));
+    // Neighbours share an outline, even with a role label between them.
+    const runs = runsOf(
+      shown.sort((a, b) => a.start - b.start),
+      playhead.frame?.call.label_tokens,
+    );
+    return runs.map(around).join('');
+  });
+  const hits = $derived(
+    inView
+      .filter(({ block }) => selection.hits.has(block ?? -1))
+      .flatMap((piece) => camera.hitsIn(piece))
+      .slice(0, MOST_HITS)
       .map(around)
       .join(''),
   );
-  const hits = $derived(
-    [...selection.hits.keys()]
-      .flatMap((id) => pieceOf(scene, id) ?? [])
-      .flatMap((piece) => camera.hitsIn(piece))
-      .map(([from, to]) => outlineOf(grid, from, to, least))
-      .join(''),
-  );
-  const selected = $derived(around(pieceOf(scene, selection.block)));
+  const selected = $derived.by(() => {
+    const piece = pieceOf(scene, selection.block);
+    return piece ? around([piece.start, piece.start + piece.tokens]) : '';
+  });
   const sweep = $derived.by(() => {
-    const { send, write } = playhead.phases;
-    if (send <= 0 || write > 0) return '';
-    if (send >= 1) return playhead.moving ? '' : outlineOf(grid, 0, scene.frontier);
+    const { send } = playhead.phases;
+    if (send <= 0 || send >= 1) return '';
     const head = send * scene.frontier;
     return outlineOf(grid, Math.max(0, head - SWEEP_SHARE * scene.frontier), head);
   });
@@ -74,11 +100,11 @@
 </script>
 
 <svg aria-hidden="true">
+  <path class="seams" d={seams} />
   <path class="wedges" d={wedges} />
   {#if viewState.filter !== 'plain'}<path class="fresh" data-mark="new" d={fresh} />{/if}
-  <path class={['sweep', { still: !playhead.moving }]} d={sweep} />
+  <path class="sweep" d={sweep} />
   <path class="cached" data-mark="cached" d={outlineOf(grid, 0, cachedUntil)} />
-  <path class="halo" d={boundaryAt(grid, scene.frontier)} />
   <path class="frontier" data-mark="frontier" d={boundaryAt(grid, scene.frontier)} />
   {#if limit && limit.window < camera.capacity}
     <path class="limit" d={boundaryAt(grid, limit.window)} />
@@ -105,6 +131,11 @@
     stroke-linejoin: round;
   }
 
+  .seams {
+    stroke: var(--card);
+    stroke-width: 0.06rem;
+  }
+
   .wedges {
     fill: var(--accent);
   }
@@ -114,23 +145,20 @@
   .cached,
   .frontier {
     stroke: var(--ink);
-    stroke-width: 0.1rem;
+    stroke-width: 0.08rem;
+  }
+
+  .fresh {
+    stroke-width: 0.28rem;
   }
 
   .frontier {
     stroke-dasharray: 0.35rem 0.22rem;
-    stroke-width: 0.14rem;
   }
 
   .sweep {
     fill: var(--accent);
     fill-opacity: 0.45;
-  }
-
-  .sweep.still {
-    fill-opacity: 0;
-    stroke: var(--accent);
-    stroke-width: 0.22rem;
   }
 
   .limit {
@@ -145,7 +173,7 @@
 
   .glow {
     stroke: var(--glow);
-    stroke-width: 0.34rem;
+    stroke-width: 0.28rem;
   }
 
   .selected {

@@ -23,7 +23,7 @@
     return gridOf(columns, span, display.rem, display.pixelRatio);
   });
   const used = $derived(grid.lines * grid.lineHeight);
-  const lookOf = $derived(looksFor({ filter: viewState.filter, isReadable: false, cachedUntil }));
+  const lookOf = $derived(looksFor({ filter: viewState.filter, letters: 'distant', cachedUntil }));
   const yOf = (token: number): number => clamp(token / span, 0, 1) * used;
   const marked = $derived(
     [selection.block, ...selection.lit, ...selection.hits.keys()].flatMap(

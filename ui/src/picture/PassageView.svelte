@@ -6,7 +6,7 @@
   import { TEMPLATES } from '../generated/templates';
   import { unloggedPart } from '../layout';
   import type { Needs } from '../session';
-  import { titleOf } from './labels';
+  import { tagOf, titleOf } from './labels';
   import { blend, type Look } from './looks';
   import { remainderOf } from './naming';
   import Part from './Part.svelte';
@@ -15,7 +15,6 @@
   /** How much of a message the filter of role labels shows. */
   const OPENING = { letters: 44, tokens: 4 };
   const NO_HITS: [number, number][] = [];
-  const TAGS = { sent: '', struck: 'removed', reply: 'the reply', unsent: 'not yet sent' };
 
   interface Props extends Needs<'session' | 'viewState' | 'selection' | 'camera'> {
     excerpt: Excerpt;
@@ -56,7 +55,7 @@
     const shown = content.tokens ? Math.min(OPENING.tokens, content.ends.length) : 0;
     return Math.round(passage.restTokens + piece.tokens - shown - (header ? header.length - 1 : 0));
   });
-  const tag = $derived(piece.fresh ? 'new' : TAGS[piece.state]);
+  const tag = $derived(isCutShort ? '' : tagOf(piece));
   const names = $derived(
     block
       ? { title: titleOf(piece, session.block), detail: session.size(piece.size) }
@@ -101,8 +100,8 @@
         {isCutShort && label ? `${passage.message}. ` : ''}{withShortPath(names.title, 18)}
       </strong>
       <span class="facts">
-        {#if tag}<b>{tag}</b>{/if}
         {isCutShort ? '' : names.detail}
+        {#if tag}<b>{tag}</b>{/if}
       </span>
     </button>
   </div>
@@ -233,6 +232,7 @@
 
   .words :global(.chip) {
     background: var(--fill);
+    box-shadow: inset 0 0 0 1px var(--edge);
     white-space: break-spaces;
   }
 
@@ -315,12 +315,11 @@
 
   .plain .words :global(.chip) {
     background: var(--card);
-    box-shadow: inset 0 0 0 1px var(--rule);
     color: var(--ink);
     font-weight: inherit;
   }
 
-  @container picture (width < 24rem) {
+  @container picture (width < 28rem) {
     .passage {
       grid-template-columns: 0.35rem minmax(0, 1fr);
     }

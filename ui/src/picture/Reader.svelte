@@ -41,7 +41,9 @@
   const call = $derived((playhead.counted ?? frame).call);
   const filter = $derived(viewState.filter);
   const isBlank = $derived(session.privacy === 'structure');
-  const lookOf = $derived(looksFor({ filter, isReadable: true, cachedUntil }));
+  const lookOf = $derived(
+    looksFor({ filter, letters: 'readable', cachedUntil, lit: asTokens ? [] : selection.lit }),
+  );
   const marked = $derived(new Set([selection.block, ...selection.lit]));
   const passages = $derived(passagesOf(playhead.scene, filter, marked));
 
@@ -69,7 +71,9 @@
   const beyond = $derived(
     excerpts.findIndex(({ passage }) => ['reply', 'unsent'].includes(passage.piece.state)),
   );
-  const showsFrontier = $derived(filter !== 'conversation' && !session.isText && playhead.phases.arrive >= 1);
+  const showsFrontier = $derived(
+    filter !== 'conversation' && !session.isText && playhead.phases.arrive >= 1,
+  );
 
   // The nearest come first, and their lengths then tell which others are needed.
   const wanted = $derived.by(() => {
@@ -176,7 +180,7 @@
     --side: clamp(7rem, 21cqw, 13rem);
     position: absolute;
     inset: 0;
-    padding-block: 0.25rem 1.5rem;
+    padding-block: 0.25rem 25cqh;
     overflow: hidden auto;
     /* The miniature is the scroll bar, since only a part of the text is here. */
     overflow-anchor: none;

@@ -40,7 +40,8 @@
   {#if playhead.isBetween && stepInto}
     {const beats = $derived(playhead.beatsOf(stepInto.index))}
     <span class="beats inline rigid" aria-hidden="true">
-      {#each beats as beat (beat)}<span class={{ current: beat === playhead.currentBeat }}></span>{/each}
+      {#each beats as beat (beat)}<span class={{ current: beat === playhead.currentBeat }}
+        ></span>{/each}
     </span>
     <strong class="story clipped">{describeBeat(playhead.currentBeat, stepInto.call)}</strong>
   {:else if selection.block !== null && viewState.zoom !== 'tokens'}
@@ -53,6 +54,7 @@
 <style>
   .status {
     height: 1.5rem;
+    padding-left: 0.65rem;
     contain: strict;
   }
 

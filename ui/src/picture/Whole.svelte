@@ -3,7 +3,7 @@
   import { ask, type BlockId } from '../backend';
   import { colours, DataTable, display, nameOfRole, tableOfStrip } from '../draw';
   import { clamp, integer } from '../format';
-  import { messagesOf, pieceAt, piecesIn, type Piece } from '../layout';
+  import { ALL_LAYERS, layersShown, messagesOf, pieceAt, piecesIn, type Piece } from '../layout';
   import { keepFetched, type Needs, type Point } from '../session';
   import Column from './Column.svelte';
   import { dragging } from './gestures';
@@ -12,11 +12,12 @@
   import { isFilteredOut, looksFor } from './looks';
   import Margin from './Margin.svelte';
   import Marks from './Marks.svelte';
-  import { namingFor, noteOfCache, notesOf } from './naming';
+  import { namingFor, noteOfCache, notesOf, notesOfBlanks } from './naming';
   import type { ColumnContent } from './painter';
 
-  const LOWEST_READABLE_LINE = 7;
-  const LABEL_REM = { usual: 2.25, presenting: 2.42 };
+  const LOWEST_LINES = { readable: 11, small: 5 };
+  /** More labels than one in this height would be a list, and far from what they name. */
+  const REM_PER_LABEL = 1.85;
 
   interface Props extends Needs<
     'session' | 'viewState' | 'playhead' | 'selection' | 'camera' | 'frame'
@@ -57,8 +58,11 @@
   const grid: Grid = $derived({ ...unplaced, start });
   const each = $derived([...Array(columns.count).keys()]);
 
-  const isReadable = $derived(grid.lineHeight >= LOWEST_READABLE_LINE);
-  const lookOf = $derived(looksFor({ filter, isReadable, cachedUntil }));
+  const letters = $derived.by(() => {
+    if (grid.lineHeight >= LOWEST_LINES.readable) return 'readable';
+    return grid.lineHeight >= LOWEST_LINES.small ? 'small' : 'distant';
+  });
+  const lookOf = $derived(looksFor({ filter, letters, cachedUntil }));
   const textOf = $derived.by(() => {
     const [textOfBlock, lookUp, hasFont] = [session.texts.get, session.block, display.hasMonoFont];
     return ({ block, opens }: Piece): string | undefined => {
@@ -88,11 +92,14 @@
 
   const still = $derived(playhead.stillScene);
   const naming = $derived(namingFor({ session, selection }, still, call));
-  const labelHeight = $derived(
-    Math.round(LABEL_REM[display.presenting ? 'presenting' : 'usual'] * display.rem),
-  );
   const isSent = $derived(playhead.phases.arrive >= 1);
+  const blank = $derived(
+    layersShown(filter) === ALL_LAYERS
+      ? []
+      : still.pieces.filter((piece) => piece.state === 'sent' && isFilteredOut(piece, filter)),
+  );
   const notes = $derived([
+    ...notesOfBlanks(blank, span / 40, session.size),
     ...notesOf(still, call, session, isSent),
     ...(cachedUntil > 0 ? [noteOfCache(call, cachedUntil, session.size)] : []),
   ]);
@@ -109,7 +116,7 @@
       return isInView && middle > from && middle <= to;
     });
     if (filter === 'plain') return own;
-    const room = Math.floor(grid.height / labelHeight) - own.length;
+    const room = Math.floor(grid.height / (REM_PER_LABEL * display.rem)) - own.length;
     const pieces = piecesIn(still, from, to).filter((piece) => !isFilteredOut(piece, filter));
     const named =
       filter === 'roles'
@@ -168,7 +175,7 @@
       {column === 0 ? 'token ' : ''}{integer(Math.round(startOf(grid, column)))}
     </span>
     <Column {grid} {column} scene={playhead.scene} {lookOf} {textOf} {ground} />
-    <Margin {grid} {column} labels={labelsIn(column)} height={labelHeight} onpick={pick} />
+    <Margin {grid} {column} labels={labelsIn(column)} onpick={pick} />
   {/each}
   <Marks {viewState} {playhead} {selection} {camera} {grid} {cachedUntil} />
   {#if !playhead.scrubbing && !playhead.moving}

@@ -8,7 +8,7 @@ import type { Point } from '../session';
 /** The logarithm of the zoom for each pixel of a wheel, and of a pinch that a browser sends as one. */
 const ZOOM_PER_PIXEL = { wheel: 0.006, pinch: 0.02 };
 /** One notch of a wheel zooms by at most this logarithm, however far a system scrolls for it. */
-const MOST_ZOOM_PER_EVENT = 0.4;
+const MOST_ZOOM_PER_EVENT = 0.55;
 const PIXELS_PER_LINE = 40;
 /** A hand that turns a wheel moves the mouse by less than this many pixels. */
 const RESTING_PIXELS = 24;

@@ -1,13 +1,14 @@
 // Where each token lies in Whole: in columns of lines, with the same area for every token. In CSS pixels.
-import type { Box } from '../draw';
 import { clamp } from '../format';
 
 /** The area of a usual token, in squares of its line's height: four letters, each half as wide as high. */
 const TOKEN_SHAPE = 2.1;
 const LOWEST_LINE_PIXELS = 3;
-const MOST_COLUMNS = 4;
+const MOST_COLUMNS = 2;
 const REM = {
-  column: 18,
+  column: 26,
+  leastMargin: 14,
+  widestMargin: 17,
   gutter: 1,
   edge: 0.35,
   heading: 1.25,
@@ -42,7 +43,8 @@ export interface Grid extends Columns {
 export function columnsIn(width: number, height: number, rem: number): Columns {
   const count = clamp(Math.floor(width / (REM.column * rem)), 1, MOST_COLUMNS);
   const pitch = Math.floor(width / count);
-  const margin = Math.round(clamp(0.48 * pitch, Math.min(9 * rem, 0.5 * pitch), 14 * rem));
+  const usual = clamp(0.43 * pitch, REM.leastMargin * rem, REM.widestMargin * rem);
+  const margin = Math.round(Math.min(0.56 * pitch, usual));
   const [gutter, top] = [Math.round(REM.gutter * rem), Math.round(REM.heading * rem)];
   const size = { width: Math.max(1, pitch - gutter - margin), height: Math.max(1, height - top) };
   return { count, pitch, gutter, edge: Math.round(REM.edge * rem), margin, top, ...size };
@@ -118,29 +120,32 @@ export function stretchesOf(grid: Grid, from: number, to: number): Stretch[] {
   }).flat();
 }
 
-/** An SVG path around the tokens. A part that is lower or narrower than `least` is enlarged to it. */
-export function outlineOf(grid: Grid, from: number, to: number, least = 0): string {
+/**
+ * An SVG path around the tokens, at the distance `gap`. A part that is lower or narrower than `least`
+ * is enlarged to it.
+ */
+export function outlineOf(grid: Grid, from: number, to: number, gap = 0, least = 0): string {
   const line = grid.lineHeight;
-  const box = ({ x, y, width, height }: Box): string => {
-    const [wider, higher] = [Math.max(0, least - width), Math.max(0, least - height)];
-    return `M${x - wider / 2} ${y - higher / 2}h${width + wider}v${height + higher}H${x - wider / 2}z`;
+  const box = (x: number, y: number, width: number): string => {
+    const [across, down] = [Math.max(least, width + 2 * gap), Math.max(least, line + 2 * gap)];
+    return `M${x + (width - across) / 2} ${y + (line - down) / 2}h${across}v${down}h${-across}z`;
   };
   const paths = stretchesOf(grid, from, to).map(({ left, right, fromX, toX, top, bottom }) => {
     const lines = Math.round((bottom - top) / line);
-    if (lines <= 1) return box({ x: fromX, y: top, width: toX - fromX, height: line });
-    if (lines === 2 && toX <= fromX) {
-      const start = box({ x: fromX, y: top, width: right - fromX, height: line });
-      return start + box({ x: left, y: top + line, width: toX - left, height: line });
-    }
-    return `M${fromX} ${top}H${right}V${bottom - line}H${toX}V${bottom}H${left}V${top + line}H${fromX}z`;
+    if (lines <= 1) return box(fromX, top, toX - fromX);
+    if (lines === 2 && toX <= fromX)
+      return box(fromX, top, right - fromX) + box(left, top + line, toX - left);
+    const above = `M${fromX - gap} ${top - gap}H${right + gap}V${bottom - line + gap}H${toX + gap}`;
+    return `${above}V${bottom + gap}H${left - gap}V${top + line - gap}H${fromX - gap}z`;
   });
   return paths.join('');
 }
 
-/** An SVG path across the column, between the tokens before `token` and those after it. */
-export function boundaryAt(grid: Grid, token: number): string {
+/** An SVG path across the column, `gap` beyond the tokens that come before `token`. */
+export function boundaryAt(grid: Grid, token: number, gap = 1): string {
   const [stretch] = stretchesOf(grid, token - grid.tokensPerLine / 1000, token);
   if (!stretch) return '';
   const { left, right, toX, top, bottom } = stretch;
-  return `M${left} ${bottom}H${toX}${toX < right - 1 ? `V${top}H${right}` : ''}`;
+  const step = toX < right - 1 ? `V${top + gap}H${right}` : '';
+  return `M${left} ${bottom + gap}H${toX + gap}${step}`;
 }

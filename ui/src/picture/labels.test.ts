@@ -51,6 +51,12 @@ test('there are never more labels than there is room for', () => {
 });
 
 test('labels that would overlap spread about their place, and stay in the column', () => {
-  expect(stacked([100, 100, 100, 300], 20, 400)).toEqual([80, 100, 120, 300]);
-  expect(stacked([-10, 0, 390, 395], 20, 400)).toEqual([0, 20, 360, 380]);
+  const topsOf = (tops, heights = []) =>
+    stacked(
+      tops.map((top, at) => ({ top, height: heights[at] ?? 20 })),
+      400,
+    );
+  expect(topsOf([100, 100, 100, 300])).toEqual([80, 100, 120, 300]);
+  expect(topsOf([-10, 0, 390, 395])).toEqual([0, 20, 360, 380]);
+  expect(topsOf([100, 100], [40])).toEqual([80, 120]);
 });

@@ -32,7 +32,7 @@ export interface Naming {
 }
 
 const RANKS: Record<NonNullable<Emphasis>, number> = { selected: 4, lit: 3, typed: 2, new: 1 };
-const STATE_TAGS = { sent: '', struck: 'removed', reply: 'reply', unsent: 'not yet sent' };
+const STATE_TAGS = { sent: '', struck: '', reply: 'reply', unsent: 'not yet sent' };
 
 /** Neighbours that share a label. */
 interface Run {
@@ -65,15 +65,16 @@ export function labelsOf(
       const tokens = Math.min(to, piece.start + piece.tokens) - Math.max(from, piece.start);
       // What goes on from the column before has its mark there.
       const emphasis = piece.start < from && tokens < share / 2 ? null : (emphases[at] ?? null);
+      const isTool = piece.paint === 'tool_definitions';
       const standsAlone =
         piece.block === undefined ||
-        (emphasis !== null && emphasis !== 'new') ||
+        (emphasis !== null && emphasis !== 'new' && !(isTool && emphasis === 'lit')) ||
         weightOf(piece, tokens, share) >= least;
       const first = run?.pieces[0];
       const isAlike = first?.state === piece.state && first.fresh === piece.fresh;
-      const mixesTools =
-        (first?.paint === 'tool_definitions') !== (piece.paint === 'tool_definitions');
-      if (run && !run.standsAlone && !standsAlone && isAlike && !mixesTools) {
+      const mixesTools = (first?.paint === 'tool_definitions') !== isTool;
+      const mixesLit = (run?.emphasis === 'lit') !== (emphasis === 'lit');
+      if (run && !run.standsAlone && !standsAlone && isAlike && !mixesTools && !mixesLit) {
         run.pieces.push(piece);
         run.tokens += tokens;
       } else runs.push((run = { pieces: [piece], tokens, emphasis, standsAlone }));
@@ -81,31 +82,34 @@ export function labelsOf(
     return runs.filter(
       ({ pieces: [first], tokens, emphasis, standsAlone }) =>
         emphasis ||
-        first?.state !== 'sent' ||
-        (standsAlone && first.paint !== 'difference') ||
+        first?.state === 'reply' ||
+        first?.state === 'unsent' ||
+        (standsAlone && first?.paint !== 'difference') ||
         tokens >= least,
     );
   }
 
-  let least = named.length > 4 * room ? share / 2 : 0;
+  let least = share / (named.length > 4 * room ? 2 : 8);
   let runs = runsWith(least);
   while (runs.length > room && least < to - from) {
-    least = Math.max(1.5 * least, share / 16);
+    least *= 1.5;
     runs = runsWith(least);
   }
   const rankOf = ({ emphasis }: Run): number => (emphasis ? RANKS[emphasis] : 0);
   const kept = new Set(runs.toSorted((a, b) => rankOf(b) - rankOf(a)).slice(0, room));
-  return runs.flatMap((run) => (kept.has(run) ? labelOf(run, from, naming) : []));
+  return runs.flatMap((run) => (kept.has(run) ? labelOf(run, naming) : []));
 }
 
 /** Prompts and files keep their own names longer than their sizes would let them, and tools less long. */
 function weightOf({ paint }: Piece, tokens: number, share: number): number {
-  if (paint === 'tool_definitions') return tokens >= share ? tokens : -1;
-  const isLandmark = ['user', 'instructions', 'memory', 'skills', 'summary'].includes(paint);
+  if (paint === 'tool_definitions') return tokens >= 4 * share ? tokens : -1;
+  const isLandmark = ['system', 'user', 'instructions', 'memory', 'skills', 'summary'].includes(
+    paint,
+  );
   return isLandmark ? tokens + share / 2 : tokens;
 }
 
-function labelOf({ pieces, emphasis }: Run, columnStart: number, naming: Naming): Label[] {
+function labelOf({ pieces, emphasis }: Run, naming: Naming): Label[] {
   const [first, last] = [pieces[0], pieces.at(-1)];
   if (!first || !last) return [];
   const block = first.block === undefined ? undefined : naming.lookUp(first.block);
@@ -116,15 +120,18 @@ function labelOf({ pieces, emphasis }: Run, columnStart: number, naming: Naming)
     to: last.start + last.tokens,
     title: pieces.length > 1 ? titleOfRun(pieces, isOneKind) : titleOf(first, naming.lookUp),
     detail: naming.size(pieces.reduce((sum, { size }) => sum + size, 0)),
-    tag: first.fresh ? 'new' : STATE_TAGS[first.state],
+    tag: tagOf(first),
     role: isOneKind ? (block?.role ?? null) : null,
     paint: isOneKind ? first.paint : null,
     emphasis,
     pieces,
     ...(block ? {} : naming.remainderOf(first)),
   };
-  const goesOn = first.start < columnStart && pieces.length === 1;
-  return [goesOn && !label.tag ? { ...label, tag: 'cont.' } : label];
+  return [label];
+}
+
+export function tagOf({ fresh, state }: Piece): string {
+  return fresh ? 'new' : STATE_TAGS[state];
 }
 
 export function titleOf({ block, paint }: Piece, lookUp: BlockLookup): string {
@@ -148,7 +155,7 @@ export function labelsOfMessages(
   pieces: readonly Piece[],
   numbers: ReadonlyMap<BlockId, number>,
   room: number,
-  { lookUp, size, emphasisOf }: Naming,
+  { lookUp, emphasisOf }: Naming,
 ): Label[] {
   const labels: Label[] = [];
   for (const piece of pieces) {
@@ -159,9 +166,9 @@ export function labelsOfMessages(
         key: piece.key,
         from: piece.start,
         to: piece.start + piece.tokens,
-        title: number ? `Message ${number}` : 'Next message',
-        detail: size(piece.size),
-        tag: 'label',
+        title: number ? `message ${number}` : 'next message',
+        detail: '',
+        tag: '',
         role: lookUp(piece.opens).role,
         paint: null,
         emphasis: null,
@@ -178,24 +185,27 @@ export function labelsOfMessages(
   return shown.filter((label) => kept.includes(label));
 }
 
-/** Tops for boxes of one height, as near as they can be to the `wanted` ones without overlapping. */
-export function stacked(wanted: readonly number[], height: number, room: number): number[] {
-  // Boxes that would overlap form a group, which is centred on where its boxes want to be.
-  const groups: { sum: number; boxes: number; top: number }[] = [];
-  for (const top of wanted) {
-    const group = { sum: top, boxes: 1, top };
+interface Wanted {
+  top: number;
+  height: number;
+}
+
+/** Tops for boxes in order, as near as they can be to the wanted ones without overlapping. */
+export function stacked(boxes: readonly Wanted[], room: number): number[] {
+  // Boxes that would overlap form a group. `sum` adds up where each of them wants the group's top.
+  const groups: (Wanted & { sum: number; heights: number[] })[] = [];
+  for (const { top, height } of boxes) {
+    const group = { top, height, sum: top, heights: [height] };
     for (;;) {
-      const lowest = room - group.boxes * height;
-      group.top = Math.max(0, Math.min(group.sum / group.boxes, lowest));
+      group.top = Math.max(0, Math.min(group.sum / group.heights.length, room - group.height));
       const above = groups.at(-1);
-      if (!above || above.top + above.boxes * height <= group.top) break;
+      if (!above || above.top + above.height <= group.top) break;
       groups.pop();
-      group.sum += above.sum - group.boxes * above.boxes * height;
-      group.boxes += above.boxes;
+      group.sum += above.sum - group.heights.length * above.height;
+      group.height += above.height;
+      group.heights.unshift(...above.heights);
     }
     groups.push(group);
   }
-  return groups.flatMap(({ top, boxes }) =>
-    Array.from({ length: boxes }, (_, at) => top + at * height),
-  );
+  return groups.flatMap(({ top, heights }) => heights.map((height) => (top += height) - height));
 }

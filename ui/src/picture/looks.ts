@@ -1,5 +1,5 @@
 // How a piece is coloured, under the filter that is chosen.
-import type { Filter } from '../backend';
+import type { BlockId, Filter } from '../backend';
 import { colourOf, colours, hasTexture } from '../draw';
 import { layerOf, layersShown, type Paint, type Piece } from '../layout';
 
@@ -15,8 +15,12 @@ export interface Look {
   isStruck: boolean;
 }
 
-/** How much of its colour a piece has under text that can be read, and under text that cannot. */
-const STRENGTH = { readable: 0.48, distant: 0.8 };
+/** By the size of the letters: how much of its colour a piece has, and how dark its letters are. */
+const STRENGTHS = {
+  readable: { fill: 0.48, letters: 1 },
+  small: { fill: 0.6, letters: 0.62 },
+  distant: { fill: 0.8, letters: 0.35 },
+};
 /** Kinds that share a hue differ in strength too. */
 const TEXTURED_SHARE = 0.55;
 const PALE_SHARE = 0.35;
@@ -37,13 +41,17 @@ export function isFilteredOut({ paint }: Piece, filter: Filter): boolean {
 
 export interface LookOptions {
   filter: Filter;
-  isReadable: boolean;
+  letters: keyof typeof STRENGTHS;
   /** The pieces before this token are the cached prefix, and are pale. */
   cachedUntil: number;
+  /** If some blocks are to be looked at, the others are pale. */
+  lit?: readonly BlockId[];
 }
 
 /** Gives the same object for pieces that look the same, so that a painter can tell what has changed. */
-export function looksFor({ filter, isReadable, cachedUntil }: LookOptions): (piece: Piece) => Look {
+export function looksFor(options: LookOptions): (piece: Piece) => Look {
+  const { filter, cachedUntil, lit = [] } = options;
+  const strength = STRENGTHS[options.letters];
   const { card, ink, well, alert, dark } = colours;
   const plain: Look = { fill: card, ink, pattern: null, edge: null, isStruck: false };
   const blank: Look = { ...plain, fill: well, ink: null };
@@ -51,25 +59,26 @@ export function looksFor({ filter, isReadable, cachedUntil }: LookOptions): (pie
 
   function coloured(paint: Paint, isPale: boolean): Look {
     if (paint === 'remainder' || paint === 'difference')
-      return { ...plain, ink: null, pattern: paint };
+      return { ...plain, ink: null, pattern: paint, edge: paint };
     if (filter === 'plain') return plain;
     if (paint === 'role_labels') return { ...plain, fill: ink, ink: card };
     const colour = colourOf(paint);
     if (paint === 'user' && !isPale) return { ...plain, fill: colour, ink: '#ffffff', edge: paint };
     const share = (hasTexture(paint) ? TEXTURED_SHARE : 1) * (isPale ? PALE_SHARE : 1);
     // Light letters need a darker ground than dark letters need a light one.
-    const strength = STRENGTH[isReadable ? 'readable' : 'distant'] * (dark ? 0.65 : 1);
-    const fill = blend(card, colour, strength * share);
-    const letters = isReadable ? ink : blend(fill, ink, 0.5);
-    return { ...plain, fill, ink: filter === 'roles' && !isReadable ? null : letters, edge: paint };
+    const fill = blend(card, colour, strength.fill * share * (dark ? 0.65 : 1));
+    const hasLetters = filter !== 'roles' || options.letters === 'readable';
+    const letters = hasLetters ? blend(fill, ink, strength.letters) : null;
+    return { ...plain, fill, ink: letters, edge: paint };
   }
 
   const [full, pale] = [new Map<Paint, Look>(), new Map<Paint, Look>()];
   return (piece) => {
     if (isFilteredOut(piece, filter)) return blank;
     if (piece.state === 'struck') return struck;
-    const isPale =
-      filter === 'roles' || piece.state === 'unsent' || piece.start + piece.size / 2 < cachedUntil;
+    const isCached = piece.start + piece.size / 2 < cachedUntil;
+    const isUsuallyPale = filter === 'roles' || piece.state === 'unsent' || isCached;
+    const isPale = lit.length > 0 ? !lit.includes(piece.block ?? -1) : isUsuallyPale;
     const known = isPale ? pale : full;
     let look = known.get(piece.paint);
     if (!look) known.set(piece.paint, (look = coloured(piece.paint, isPale)));

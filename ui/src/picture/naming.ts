@@ -1,7 +1,7 @@
 // The words for what the picture holds besides blocks, and which blocks stand out.
 import type { CallView } from '../backend';
 import { estimate, integer } from '../format';
-import { unloggedPart, type Piece, type Scene } from '../layout';
+import { runsOf, unloggedPart, type Piece, type Scene } from '../layout';
 import type { Needs, Session } from '../session';
 import type { Emphasis, Label, Naming } from './labels';
 
@@ -33,7 +33,7 @@ export function namingFor(
 export function remainderOf(piece: Piece, call: CallView): Pick<Label, 'title' | 'detail'> {
   const isUnlogged = piece.paint === 'remainder';
   const part = isUnlogged ? unloggedPart(call) : call.remainders.find(({ unlogged }) => !unlogged);
-  const detail = piece.size > 0 ? estimate(piece.size) : 'size not known';
+  const detail = piece.size > 0 ? estimate(piece.size) : 'unknown';
   return { title: part?.name ?? 'Counting difference', detail };
 }
 
@@ -45,9 +45,10 @@ function note(key: string, from: number, to: number, title: string, detail: stri
 /** The labels of the frontier, and of the room beyond what the scene holds. */
 export function notesOf(scene: Scene, call: CallView, { size }: Session, isSent: boolean): Label[] {
   const { frontier, end } = scene;
-  const notes = isSent && call.fidelity !== 'text'
-    ? [note('frontier', frontier, frontier, 'Sent up to here', size(call.tokens, call.reported))]
-    : [];
+  const notes =
+    isSent && call.fidelity !== 'text'
+      ? [note('frontier', frontier, frontier, 'Sent up to here', size(call.tokens, call.reported))]
+      : [];
   if (!call.limit) return notes;
   const { window, reserve, free, over } = call.limit;
   const allowance = window - reserve;
@@ -57,7 +58,7 @@ export function notesOf(scene: Scene, call: CallView, { size }: Session, isSent:
     notes.push(
       note('reserve', Math.max(end, allowance), window, 'For the reply', integer(reserve)),
     );
-  if (over) notes.push(note('limit', window, window, 'The window ends', `${integer(over)} over`));
+  if (over) notes.push(note('limit', window, window, 'Window ends', integer(window)));
   return notes;
 }
 
@@ -67,4 +68,11 @@ export function noteOfCache(call: CallView, until: number, size: Naming['size'])
       ? ['Unchanged', size(call.unchanged)]
       : ['From the cache', integer(call.cache_read)];
   return { ...note('cache', 0, until, title, detail), emphasis: 'lit' };
+}
+
+/** The labels of the runs of at least `least` tokens that the filter leaves blank. */
+export function notesOfBlanks(blank: Piece[], least: number, size: Naming['size']): Label[] {
+  return runsOf(blank)
+    .filter(([from, to]) => to - from >= least)
+    .map(([from, to]) => note(`blank ${from}`, from, to, 'Also sent', size(Math.round(to - from))));
 }

@@ -57,7 +57,7 @@
 
 <style>
   .columns {
-    --panel: max(21.5rem, 32%);
+    --panel: clamp(21.5rem, 39%, 26rem);
     display: grid;
     grid-template: minmax(0, 1fr) / minmax(0, 1fr);
     gap: 0.6rem 0.8rem;

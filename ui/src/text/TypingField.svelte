@@ -30,8 +30,7 @@
     spellcheck="false"
     bind:value={typed}
     oninput={noteChange}
-    {@attach (field) => field.focus()}
-  ></textarea>
+    {@attach (field) => field.focus()}></textarea>
   <p class="quiet small">
     It stays here until you quit, and is not saved.
     <button class="link" onclick={() => askDesktop('choose_to_open', { is_folder: false })}>
