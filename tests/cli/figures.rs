@@ -6,7 +6,7 @@ use crate::claude_log::Log;
 use crate::home::{Home, assert_says};
 
 /// The height of a label in a margin, which the tops of two must differ by.
-const LABEL_HEIGHT: f64 = 60.0;
+const LABEL_HEIGHT: f64 = 36.0;
 
 fn svg(home: &Home, arguments: &str) -> String {
     home.json(&format!(
@@ -118,7 +118,7 @@ fn the_unlogged_part_has_its_true_size_and_old_blocks_stay_put() {
     for words in [
         "Not in this log",
         "You typed",
-        "Next token",
+        "Sent up to here",
         "For the reply",
     ] {
         assert_says(&second, words);
@@ -157,11 +157,11 @@ fn names_cover_neither_the_areas_nor_each_other() {
     let places: Vec<_> = titles
         .map(|it| (number(it, "x"), number(it, "y")))
         .collect();
-    assert!(places.len() > 20, "{places:?}");
+    assert!(places.len() > 15, "{places:?}");
     for (at, (x, y)) in places.iter().enumerate() {
         let is_apart = |(left, top): &(f64, f64)| left != x || (top - y).abs() > LABEL_HEIGHT - 0.2;
         assert!(places[..at].iter().all(is_apart));
-        let is_beside = |area: &Vec<f64>| area[0] + area[2] < *x || area[0] > x + 214.0;
+        let is_beside = |area: &Vec<f64>| area[0] + area[2] < *x || area[0] > x + 364.0;
         assert!(boxes(&svg, "tool_results").iter().all(is_beside));
     }
 }

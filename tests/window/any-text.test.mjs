@@ -26,8 +26,8 @@ test('a typed text shows its tokens, outlasts a slip and stays off the disk', as
   await app.shows(TOTAL, /^≈[1-9]/);
 
   await app.click('input[value=gpt]');
-  await app.shows('.chip', ['one', 'qu', 'ince']);
-  await app.shows(TOTAL, '3');
+  await app.shows('.chip', ['one', 'quince']);
+  await app.shows(TOTAL, '2');
   await app.click('.toolbar [type=checkbox]');
   await app.until(() => app.run(() => document.querySelector('.chip').dataset.id), '690');
   const [screen] = await app.texts('.screen');
@@ -36,7 +36,7 @@ test('a typed text shows its tokens, outlasts a slip and stays off the disk', as
   await app.click('header .back');
   await app.click('[data-test=type]');
   await app.holds(FIELD, 'one quince');
-  await app.shows(TOTAL, '3');
+  await app.shows(TOTAL, '2');
   assert.deepEqual(filesHolding(home, 'quince'), []);
 
   await app.press(KEY.f5);

@@ -268,15 +268,16 @@ export class App {
     return this.run(() => document.querySelector('.picture')?.dataset.zoom);
   }
 
-  /** Goes to a zoom by keyboard, which works while presenting too. */
+  /** Goes to a zoom by keyboard, which works while presenting too. Whole has the whole window. */
   async zoomTo(zoom) {
     const approach = async () => {
       await this.rests();
       const shown = await this.zoom();
-      if (shown !== zoom) await this.press({ blocks: 'a', tokens: 't' }[zoom] ?? 'z');
-      return shown;
+      const isThere = shown === zoom && (await this.texts('.whole.zoomed')).length === 0;
+      if (!isThere) await this.press({ blocks: 'a', tokens: 't' }[zoom] ?? 'z');
+      return isThere;
     };
-    await this.until(approach, zoom);
+    await this.until(approach, true);
   }
 
   /** Presses each key in turn. An array is a chord. */

@@ -116,9 +116,9 @@ test('a step plays its beats forwards and in reverse, and the reply is written t
   assert.equal(written.at(-1), REPLY);
 
   await app.zoomTo('whole');
-  const [told, struck] = await watchStep(app, 'j', '.story', '[data-tag=removed]');
+  const [told, struck] = await watchStep(app, 'j', '.story', '.label.struck');
   assert.deepEqual(told, [STORY.leaving, STORY.replaced, STORY.sent, STORY.written]);
   assert.notDeepEqual(struck, []);
-  await app.shows('[data-tag=removed]', []);
+  await app.shows('.label.struck', []);
   await app.shows('.label[data-category=summary] .tag', 'new');
 });

@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { App, KEY } from './app.mjs';
+import { App, KEY, scratch } from './app.mjs';
+import { lessonFile } from './lessons.mjs';
 
 const LESSON = 'lesson:fix-the-bug';
 const CALLS = 12;
@@ -113,10 +116,6 @@ test('the scorecard, the chart and a real compaction are shown', async (t) => {
     'Keep recent',
     'Summarise',
   ]);
-  await app.shows(
-    '[data-test=surprise]',
-    /Sliding window.* would cost more than keeping everything/,
-  );
 
   await app.click('[data-panel=chart]');
   await app.until(async () => (await app.texts('polyline')).length, 2 * 15);
@@ -127,4 +126,17 @@ test('the scorecard, the chart and a real compaction are shown', async (t) => {
   await app.click('[data-panel=compactions]');
   await app.shows('[data-part=reloaded] .name', ['CLAUDE.md', 'MEMORY.md', 'Skill list']);
   await app.shows('[data-part=dropped] .block', /^report\.py/);
+});
+
+test('the scorecard tells where evicting costs more than keeping everything', async (t) => {
+  const path = join(scratch(), 'lesson.json');
+  // This model's cached tokens are cheaper.
+  writeFileSync(path, JSON.stringify({ ...lessonFile('fix-the-bug'), model: 'claude-sonnet-4-5' }));
+  const app = await App.open(t, path);
+  await app.press('e');
+  await app.click('[data-panel=scorecard]');
+  await app.shows(
+    '[data-test=surprise]',
+    /Sliding window.* would cost more than keeping everything/,
+  );
 });

@@ -74,6 +74,7 @@ test('a selected block shows its origin, position, text and tokens', async (t) =
 
 test('the space bar plays after a label was clicked', async (t) => {
   const app = await App.launch(t, { path: LESSON });
+  await app.rests();
   await app.click('.label[data-category=instructions]');
   await app.press(KEY.down, '>', '>', '>', ' ');
   await app.restsAt(CALLS, CALLS);

@@ -15,7 +15,7 @@ export const stepsOf = (name) => ctxview(scratch(), 'steps', `lesson:${name}`).s
 
 export const callsOf = (reference) => ctxview(scratch(), 'report', reference).calls;
 
-/** The blocks that a call sends, with their ids as the screen has them. */
+/** The blocks that a call sends. */
 export const blocksOf = (reference, call) =>
   ctxview(scratch(), 'show', reference, '--call', `${call}`).blocks;
 

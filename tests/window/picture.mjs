@@ -1,4 +1,5 @@
 // Measures the picture as it is drawn. These functions run in the page.
+// They name a block as the command line does, from `b1`.
 
 /** The first token of Whole, and how many it has in view. */
 export function viewOfWhole() {
@@ -36,7 +37,7 @@ export function placeAt({ x, y }) {
   const leaf = inLine[inLine.length >> 1];
   const { top, height } = leaf.getBoundingClientRect();
   const token = Number(leaf.dataset.at) + ((y - top) / height) * Number(leaf.dataset.tokens);
-  return { token, block: leaf.closest('.passage').dataset.block };
+  return { token, block: `b${Number(leaf.closest('.passage').dataset.block) + 1}` };
 }
 
 /** The first and the last token that Text or Tokens has in view. */
@@ -58,7 +59,7 @@ export function marksInView() {
     [...document.querySelectorAll(`.stage :is(${selector})`)].flatMap((mark) => {
       const { left, right, top, bottom, width } = mark.getBoundingClientRect();
       if (width === 0 || bottom <= stage.top || top >= stage.bottom) return [];
-      const block = mark.closest('.passage')?.dataset.block;
+      const block = `b${Number(mark.closest('.passage')?.dataset.block) + 1}`;
       return [{ text: mark.textContent, block, x: (left + right) / 2, y: (top + bottom) / 2 }];
     });
   return {
@@ -113,7 +114,7 @@ export function leavesInView() {
   const reader = document.querySelector('.reader');
   const view = reader.getBoundingClientRect();
   const leaves = [...reader.querySelectorAll('.passage')].flatMap((passage) => {
-    const { block } = passage.dataset;
+    const block = `b${Number(passage.dataset.block) + 1}`;
     const isSent = passage.matches('.sent');
     const countAt = new Map();
     return [...passage.querySelectorAll('[data-at]')].flatMap((leaf) => {

@@ -102,7 +102,7 @@ test('a public tokenizer’s ids appear on T, and Text copies exactly what is se
     ],
     [{ add: ['rules', 'ask'] }],
   );
-  const app = await App.open(t, lesson);
+  const app = await App.open(t, lesson, [1920, 860]);
   await app.press(KEY.up);
   await app.zoomTo('tokens');
   const chips = '.passage.selected .chip';

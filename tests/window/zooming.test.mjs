@@ -106,7 +106,9 @@ test('in a long session', async (t) => {
 
   await t.test('the keys zoom about the selection, which is marked at every zoom', async (t) => {
     t.after(reset);
-    await app.clickAt((await pointAtResult('row-7-4')).point);
+    const { point } = await pointAtResult('row-7-4');
+    await app.driver.sleep(DOUBLE_CLICK_TIME);
+    await app.clickAt(point);
     await app.press(KEY.up, KEY.up);
     await app.shows(SELECTED, 'row-7-3.txt');
     const { position, block } = ctxview(scratch(), 'find', path, 'Tree 2 of row-7-3 ');

@@ -9,7 +9,8 @@ export function moved<T>(list: readonly T[], at: number, direction: 1 | -1): T[]
 
 /** The neighbour of `item`. The last item is followed by the first. */
 export function cycled<T>(list: readonly T[], item: T, direction: 1 | -1): T {
-  return list.at((list.indexOf(item) + direction) % list.length) ?? item;
+  const next = list.at((list.indexOf(item) + direction) % list.length);
+  return next === undefined ? item : next;
 }
 
 export function keysOf<Key extends string>(record: Record<Key, unknown>): Key[] {

@@ -67,11 +67,26 @@ pub fn change(name: &str, change: DraftChange) -> Result<StoredDraft, Error> {
 
 fn read(path: &Path) -> Result<DraftFile, Error> {
     let mut file: DraftFile = read_versioned(path, "ctxview_draft", VERSION)?.unwrap_or_default();
-    if file.ctxview_draft < VERSION && file.name.starts_with("lesson ") {
-        migrate_lesson_work(&mut file.work);
-        file.set_aside.iter_mut().for_each(migrate_lesson_work);
+    if file.ctxview_draft < VERSION {
+        for work in file.set_aside.iter_mut().chain([&mut file.work]) {
+            match file.name.as_str() {
+                "answers budget" => migrate_budget_answers(work),
+                name if name.starts_with("lesson ") => migrate_lesson_work(work),
+                _ => {}
+            }
+        }
     }
     Ok(file)
+}
+
+/// An answer is kept under its question, and one question has other words in version 1.
+fn migrate_budget_answers(work: &mut Value) {
+    let question = |word| format!("Which {word} was furthest from your guess, and why?");
+    if let Some(Value::Object(answers)) = work.get_mut("answers")
+        && let Some(answer) = answers.remove(&question("tenant"))
+    {
+        answers.insert(question("category"), answer);
+    }
 }
 
 /// The work's `origin` is the lesson that it began from, as JSON. Were its steps left as they are, the

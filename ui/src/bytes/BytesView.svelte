@@ -99,6 +99,18 @@
     padding: 0 var(--margin) 0.5rem;
   }
 
+  @container screen (width < 46rem) {
+    .headline {
+      flex-wrap: wrap;
+      height: auto;
+    }
+
+    .columns {
+      grid-template: auto auto / minmax(0, 1fr);
+      overflow-y: auto;
+    }
+  }
+
   .rows {
     padding-right: 0.8rem;
     overflow-y: auto;

@@ -42,7 +42,7 @@ export function tileOf(paint: Paint, size: number): HTMLCanvasElement | null {
   const tile = document.createElement('canvas');
   const side = texture === 'hatch' ? Math.round(size * 1.5) : size;
   tile.width = tile.height = side;
-  const pen = tile.getContext('2d');
+  const pen = tile.getContext('2d', { willReadFrequently: true });
   if (!pen) return null;
   pen.fillStyle = colour;
   pen.fillRect(0, 0, side, side);

@@ -74,10 +74,20 @@ export function progressAt(stop: Stop, hasRemoval: boolean): number {
   return stop === 'leaving' ? STRUCK_AT : mix(REMOVAL_SHARE, 1, BEAT_ENDS[stop]);
 }
 
-/** The beat that is under way, or has just ended. */
-export function beatAt(progress: number, hasRemoval: boolean): Beat | null {
+/** The beats that a step has. A reply that is dropped at once never joins. */
+export function beatsOf(motion: Motion): Beat[] {
+  const { earlier, later } = motion;
+  if (later.index === 0) return ['sent'];
+  const joins = earlier.call.reply.some((id) => later.fresh.has(id));
+  const lacked = [!removes(motion) && 'leaving', !joins && 'joined'];
+  return BEATS.filter((beat) => !lacked.includes(beat));
+}
+
+/** Of a step's beats, the one that is under way or has just ended. */
+export function beatAt(progress: number, beats: Beat[]): Beat | null {
+  const hasRemoval = beats.includes('leaving');
   if (hasRemoval && progress <= REMOVAL_SHARE) return 'leaving';
-  return BEATS.slice(1).find((beat) => progress <= progressAt(beat, hasRemoval)) ?? null;
+  return beats.find((beat) => progress <= progressAt(beat, hasRemoval)) ?? null;
 }
 
 /** Says in words what a beat shows. */

@@ -81,7 +81,7 @@
     grid-template-columns: 1fr auto auto auto;
     grid-auto-rows: 1.6rem;
     align-items: center;
-    column-gap: 0.9rem;
+    column-gap: 0.5rem;
     white-space: nowrap;
   }
 
@@ -91,7 +91,6 @@
 
   .presenting {
     grid-auto-rows: min(1.85rem, 4.8cqh);
-    column-gap: 0.5rem;
   }
 
   .name {

@@ -107,7 +107,7 @@
   <path class="cached" data-mark="cached" d={outlineOf(grid, 0, cachedUntil)} />
   <path class="frontier" data-mark="frontier" d={boundaryAt(grid, scene.frontier)} />
   {#if limit && limit.window < camera.capacity}
-    <path class="limit" d={boundaryAt(grid, limit.window)} />
+    <path class="window-end" d={boundaryAt(grid, limit.window)} />
   {/if}
   <path class="glow" d={lit} />
   <path class="lit" data-mark="lit" d={lit} />
@@ -161,7 +161,7 @@
     fill-opacity: 0.45;
   }
 
-  .limit {
+  .window-end {
     stroke: var(--alert);
     stroke-width: 0.22rem;
   }

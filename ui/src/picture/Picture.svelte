@@ -41,13 +41,14 @@
   const depth = Tween.of(() => wantedDepth, {
     easing: cubicOut,
     duration(from, to) {
-      if (appearance.isStill || range === 0 || from === to) return 0;
+      if (range === 0 || from === to) return 0;
       const { each, least, most } = MILLISECONDS;
       return clamp(Math.abs(to - from) * range * each, least, most);
     },
   });
-  const span = $derived(camera.capacity / Math.exp(depth.current * range));
-  const zoom = $derived(isReading && depth.current < 1 ? 'whole' : viewState.zoom);
+  const shownDepth = $derived(appearance.isStill ? wantedDepth : depth.current);
+  const span = $derived(camera.capacity / Math.exp(shownDepth * range));
+  const zoom = $derived(isReading && shownDepth < 1 ? 'whole' : viewState.zoom);
 
   const cachedUntil = $derived.by(() => {
     const counted = viewState.filter === 'cache' ? playhead.counted : undefined;
@@ -66,7 +67,7 @@
     if (width > 0 && height > 0) camera.readableSpan = readableSpan(columns, display.rem);
   });
   $effect(() => {
-    camera.isMoving = depth.current !== wantedDepth;
+    camera.isMoving = shownDepth !== wantedDepth;
     return () => (camera.isMoving = false);
   });
 </script>
@@ -110,7 +111,7 @@
         </button>
       </div>
     {/if}
-    {#if frame && (zoom !== 'whole' || depth.current > 0)}
+    {#if frame && (zoom !== 'whole' || shownDepth > 0)}
       <Miniature {viewState} {playhead} {selection} {camera} {cachedUntil} />
     {/if}
   </div>

@@ -33,8 +33,9 @@
   let scroller = $state<HTMLElement>();
   let width = $state(0);
   let height = $state(0);
-  /** Where this component last scrolled to, as opposed to the user. */
-  let scrolledTo = 0;
+  let contentHeight = $state(0);
+  /** Where this component last scrolled to, as opposed to the user, and how far one could scroll. */
+  let scrolled = { top: 0, range: 0 };
   /** While text is selected, the parts stay as they are, so that the selection does too. */
   let heldToken = $state<number | null>(null);
 
@@ -114,8 +115,12 @@
     return Math.min(token, playhead.scene.end - 1e-3);
   }
 
+  const rangeOf = (box: HTMLElement): number => box.scrollHeight - box.clientHeight;
+
   function onscroll(): void {
-    if (!scroller || Math.abs(scroller.scrollTop - scrolledTo) < 1) return;
+    if (!scroller || Math.abs(scroller.scrollTop - scrolled.top) < 1) return;
+    // The browser itself scrolls when the layout changes.
+    if (rangeOf(scroller) !== scrolled.range) return;
     const token = tokenAt({ x: 0, y: READING_LINE });
     camera.moveTo(token, pointOf(token));
   }
@@ -128,14 +133,14 @@
 
   // Keeps the place at its anchor, whatever is drawn around it.
   $effect(() => {
-    void [excerpts, width, height, viewState.showsIds, viewState.template];
+    void [excerpts, width, height, contentHeight, viewState.showsIds, viewState.template];
     const { token, y } = camera.focus;
     const wantedY = viewState.anchor?.y ?? y;
     untrack(() => {
       if (!scroller) return;
       const offset = ((pointOf(token)?.y ?? wantedY) - wantedY) * height;
       if (Math.abs(offset) >= 1) scroller.scrollTop += offset;
-      scrolledTo = scroller.scrollTop;
+      scrolled = { top: scroller.scrollTop, range: rangeOf(scroller) };
       if (!playhead.moving) camera.inView = [tokenAt({ x: 0, y: 0 }), tokenAt({ x: 1, y: 1 })];
     });
   });
@@ -165,14 +170,16 @@
   bind:clientHeight={height}
   {onscroll}
 >
-  {#each excerpts as excerpt, at (excerpt.passage.piece.key)}
-    {#if at === beyond && at > 0}{@render frontier()}{/if}
-    {const look = $derived(lookOf(excerpt.passage.piece))}
-    <PassageView {session} {viewState} {selection} {camera} {excerpt} {look} {call} {asTokens} />
-  {:else}
-    <p class="quiet">This filter leaves nothing of this call.</p>
-  {/each}
-  {#if beyond < 0 && excerpts.at(-1)?.passage === passages.at(-1)}{@render frontier()}{/if}
+  <div bind:clientHeight={contentHeight}>
+    {#each excerpts as excerpt, at (excerpt.passage.piece.key)}
+      {#if at === beyond && at > 0}{@render frontier()}{/if}
+      {const look = $derived(lookOf(excerpt.passage.piece))}
+      <PassageView {session} {viewState} {selection} {camera} {excerpt} {look} {call} {asTokens} />
+    {:else}
+      <p class="quiet">This filter leaves nothing of this call.</p>
+    {/each}
+    {#if beyond < 0 && excerpts.at(-1)?.passage === passages.at(-1)}{@render frontier()}{/if}
+  </div>
 </div>
 
 <style>

@@ -38,9 +38,9 @@
 
 <div class="status inline rigid modest" data-test="status">
   {#if playhead.isBetween && stepInto}
-    {const beats = $derived(playhead.beatsOf(stepInto.index))}
     <span class="beats inline rigid" aria-hidden="true">
-      {#each beats as beat (beat)}<span class={{ current: beat === playhead.currentBeat }}
+      {#each [...playhead.beats, null] as beat (beat)}<span
+          class={{ current: beat === playhead.currentBeat }}
         ></span>{/each}
     </span>
     <strong class="story clipped">{describeBeat(playhead.currentBeat, stepInto.call)}</strong>

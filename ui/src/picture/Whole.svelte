@@ -12,7 +12,7 @@
   import { isFilteredOut, looksFor } from './looks';
   import Margin from './Margin.svelte';
   import Marks from './Marks.svelte';
-  import { namingFor, noteOfCache, notesOf, notesOfBlanks } from './naming';
+  import { namingFor, noteOfCache, notesOf, notesOfBlank } from './naming';
   import type { ColumnContent } from './painter';
 
   const LOWEST_LINES = { readable: 11, small: 5 };
@@ -99,7 +99,7 @@
       : still.pieces.filter((piece) => piece.state === 'sent' && isFilteredOut(piece, filter)),
   );
   const notes = $derived([
-    ...notesOfBlanks(blank, span / 40, session.size),
+    ...notesOfBlank(blank, session.size),
     ...notesOf(still, call, session, isSent),
     ...(cachedUntil > 0 ? [noteOfCache(call, cachedUntil, session.size)] : []),
   ]);

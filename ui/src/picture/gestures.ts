@@ -73,7 +73,24 @@ export function zooming(target: ZoomTarget): Attachment<HTMLElement> {
       const clientX = (one.clientX + other.clientX) / 2;
       const clientY = (one.clientY + other.clientY) / 2;
       // A pinch spans a few centimetres at most, and must cross a thousandfold zoom.
-      if (before > 0) target.zoomBy((fingerGap / before) ** 2, pointAt({ clientX, clientY }));
+      if (before > 0 && event.type === 'touchmove')
+        target.zoomBy((fingerGap / before) ** 2, pointAt({ clientX, clientY }));
+    }
+
+    /** A finger's events go to what it first touched, even once a zoom has removed that. */
+    function follow(event: TouchEvent): void {
+      touch(event);
+      const touched = event.target;
+      if (!(touched instanceof Element)) return;
+      const stop = all(
+        on(touched, 'touchmove', (moved) => touch(moved as TouchEvent), { passive: false }),
+        on(touched, 'touchend', lift),
+        on(touched, 'touchcancel', lift),
+      );
+      function lift(): void {
+        fingerGap = 0;
+        stop();
+      }
     }
 
     /** Safari tells of a pinch on a trackpad by events of its own. */
@@ -88,9 +105,7 @@ export function zooming(target: ZoomTarget): Attachment<HTMLElement> {
     const active = { passive: false };
     return all(
       on(element, 'wheel', wheel, active),
-      on(element, 'touchstart', touch, active),
-      on(element, 'touchmove', touch, active),
-      on(element, 'touchend', touch),
+      on(element, 'touchstart', follow, active),
       on(element, 'gesturestart', safariPinch),
       on(element, 'gesturechange', safariPinch),
       on(element, 'dblclick', (event) => {

@@ -63,7 +63,10 @@ export function looksFor(options: LookOptions): (piece: Piece) => Look {
     if (filter === 'plain') return plain;
     if (paint === 'role_labels') return { ...plain, fill: ink, ink: card };
     const colour = colourOf(paint);
-    if (paint === 'user' && !isPale) return { ...plain, fill: colour, ink: '#ffffff', edge: paint };
+    if (paint === 'user' && !isPale) {
+      const fill = blend(colour, '#000000', dark ? 0.22 : 0);
+      return { ...plain, fill, ink: '#ffffff', edge: paint };
+    }
     const share = (hasTexture(paint) ? TEXTURED_SHARE : 1) * (isPale ? PALE_SHARE : 1);
     // Light letters need a darker ground than dark letters need a light one.
     const fill = blend(card, colour, strength.fill * share * (dark ? 0.65 : 1));

@@ -70,9 +70,9 @@ export function noteOfCache(call: CallView, until: number, size: Naming['size'])
   return { ...note('cache', 0, until, title, detail), emphasis: 'lit' };
 }
 
-/** The labels of the runs of at least `least` tokens that the filter leaves blank. */
-export function notesOfBlanks(blank: Piece[], least: number, size: Naming['size']): Label[] {
-  return runsOf(blank)
-    .filter(([from, to]) => to - from >= least)
-    .map(([from, to]) => note(`blank ${from}`, from, to, 'Also sent', size(Math.round(to - from))));
+/** The label of the longest run that the filter leaves blank, if there is one. */
+export function notesOfBlank(blank: Piece[], size: Naming['size']): Label[] {
+  const lengthOf = ([from, to]: [number, number]): number => Math.round(to - from);
+  const [run] = runsOf(blank).sort((a, b) => lengthOf(b) - lengthOf(a));
+  return run ? [note('blank', ...run, 'Also sent', size(lengthOf(run)))] : [];
 }

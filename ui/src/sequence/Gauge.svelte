@@ -185,7 +185,7 @@
       </span>
     {/if}
   </p>
-  <div class="bar" bind:clientWidth={barWidth}>
+  <div class="bar" hidden={session.isText && !call.limit} bind:clientWidth={barWidth}>
     <Canvas
       label="{integer(call.tokens)} tokens, by kind and in order"
       table={playhead.scrubbing ? null : tableOfStrip(playhead.segmentsOf(shown))}

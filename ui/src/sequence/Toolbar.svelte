@@ -38,7 +38,10 @@
     {/each}
   </nav>
   {#if viewState.zoom === 'tokens'}
-    <Picker label="Template" bind:value={viewState.template} choices={choicesOf(TEMPLATES)} />
+    {#if !session.isText}
+      <span class="quiet one-line">Labels as in</span>
+      <Picker label="Template" bind:value={viewState.template} choices={choicesOf(TEMPLATES)} />
+    {/if}
     {#if hasIds}
       <label class="inline rigid">
         <input type="checkbox" bind:checked={viewState.showsIds} /> Ids <kbd>T</kbd>
@@ -51,19 +54,21 @@
   {:else if camera.isAtWhole && camera.extent < SMALL_SHARE * camera.capacity}
     <button class="link" onclick={() => camera.toggleFit()}>Zoom to the used part</button>
   {/if}
-  <span class="inline at-end">
-    <span class="quiet">Show</span>
-    <Picker label="Show" bind:value={viewState.filter} choices={choicesOf(FILTERS)} />
-  </span>
-  <span class="inline">
-    <span class="quiet one-line">Beside it</span>
-    <Picker
-      label="Panel"
-      value={viewState.panel}
-      choices={panelChoices}
-      onchoose={(panel) => openPanel({ viewState, selection }, panel)}
-    />
-  </span>
+  {#if !session.isText}
+    <span class="inline at-end">
+      <span class="quiet">Show</span>
+      <Picker label="Show" bind:value={viewState.filter} choices={choicesOf(FILTERS)} />
+    </span>
+    <span class="inline">
+      <span class="quiet one-line">Beside it</span>
+      <Picker
+        label="Panel"
+        value={viewState.panel}
+        choices={panelChoices}
+        onchoose={(panel) => openPanel({ viewState, selection }, panel)}
+      />
+    </span>
+  {/if}
 </div>
 
 <style>

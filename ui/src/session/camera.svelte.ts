@@ -145,6 +145,7 @@ export class Camera {
   moveTo(token: number, anchor: Point | null = null): void {
     this.#viewState.place = this.#placeOf(Math.max(0, token));
     this.#viewState.anchor = anchor;
+    this.#viewState.isFramedByStep = false;
   }
 
   /** Keeps the view where it is, whatever is selected from now on. */
@@ -185,6 +186,7 @@ export class Camera {
 
   #setSpan(span: number): void {
     this.#viewState.span = span >= this.capacity ? null : Math.max(span, this.closest);
+    this.#viewState.isFramedByStep = false;
   }
 
   #placeOf(token: number): Place {

@@ -1,10 +1,11 @@
 import { appearance } from '../appearance/appearance.svelte';
-import type { Beat, ViewState } from '../backend';
+import type { Beat } from '../backend';
 import { clamp } from '../format';
 import {
   animateScene,
   beatAt,
   BEATS,
+  beatsOf,
   blendSegments,
   duration,
   EMPTY_SCENE,
@@ -22,6 +23,7 @@ import {
   type Stop,
 } from '../layout';
 import type { Session } from './session.svelte';
+import type { LiveViewState } from './view-state';
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 const PAUSE_BETWEEN_CALLS = 700;
@@ -39,7 +41,7 @@ interface Step {
 /** Which call is on screen, and the step that leads to it. */
 export class Playhead {
   readonly #session: Session;
-  readonly #viewState: ViewState;
+  readonly #viewState: LiveViewState;
   #step = $state.raw<Step | null>(null);
   #elapsed = $state(0);
   #animation = 0;
@@ -80,7 +82,8 @@ export class Playhead {
     return mix(at(this.#step.from), at(this.#step.to), this.#elapsed);
   });
   readonly phases = $derived(phasesAt(this.progress, this.hasRemoval));
-  readonly currentBeat = $derived(beatAt(this.progress, this.hasRemoval));
+  readonly beats = $derived(this.motion ? beatsOf(this.motion) : []);
+  readonly currentBeat = $derived(beatAt(this.progress, this.beats));
   /** The call whose numbers are on screen. They change together, while new blocks arrive. */
   readonly counted = $derived(this.phases.arrive < 0.5 ? this.motion?.earlier : this.motion?.later);
 
@@ -112,7 +115,7 @@ export class Playhead {
     this.isBetween ? [this.#laterScene, this.#earlierScene] : [this.#laterScene],
   );
 
-  constructor(session: Session, viewState: ViewState) {
+  constructor(session: Session, viewState: LiveViewState) {
     this.#session = session;
     this.#viewState = viewState;
     if (session.latest.live && !session.isLesson) this.jumpTo(this.last);
@@ -133,17 +136,13 @@ export class Playhead {
     this.#moveTo(index, beat);
   }
 
-  /** The beats of the step into a call. */
-  beatsOf(index: number): (Beat | null)[] {
-    if (index === 0) return ['sent', null];
-    const hasRemoval = (this.#session.calls[index]?.growth.removed ?? 0) > 0;
-    return [...BEATS.slice(hasRemoval ? 0 : 1), null];
-  }
-
   stepByBeat(direction: 1 | -1): void {
-    const stops = [this.index - 1, this.index, this.index + 1]
-      .filter((index) => index >= 0 && index <= this.last)
-      .flatMap((index) => this.beatsOf(index).map((beat) => ({ index, beat })));
+    const stopsInto = (index: number): { index: number; beat: Beat | null }[] => {
+      const [earlier, later] = [index - 1, index].map((at) => frameAt(this.#session.calls, at));
+      const beats = later ? [...beatsOf({ earlier: earlier ?? later, later }), null] : [];
+      return beats.map((beat) => ({ index, beat }));
+    };
+    const stops = [this.index - 1, this.index, this.index + 1].flatMap(stopsInto);
     const at = stops.findIndex(({ index, beat }) => index === this.index && beat === this.beat);
     const next = at < 0 ? { index: this.index, beat: null } : stops[at + direction];
     if (next) this.stepTo(next.index, next.beat);
@@ -204,8 +203,11 @@ export class Playhead {
   }
 
   #moveTo(index: number, beat: Beat | null): void {
-    this.#viewState.call = clamp(index, 0, this.last) + 1;
-    this.#viewState.beat = beat;
+    const state = this.#viewState;
+    const call = clamp(index, 0, this.last) + 1;
+    if (state.isFramedByStep && call !== state.call)
+      Object.assign(state, { span: null, place: null, isFramedByStep: false });
+    Object.assign(state, { call, beat });
     this.following = this.#session.latest.live && this.index === this.last && beat === null;
   }
 

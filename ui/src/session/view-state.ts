@@ -32,6 +32,8 @@ export interface Point {
 export const DEFAULT_LOCAL_STATE = {
   /** Where on screen the place is kept, once the user has pointed at it or scrolled. */
   anchor: null as Point | null,
+  /** Whether the span and the place are a step's. They then hold only at its call. */
+  isFramedByStep: false,
   /** Whether Tokens shows each token's id. */
   showsIds: false,
   /** Whether Blocks lists every block, with nothing folded. */

@@ -94,6 +94,7 @@ export class Viewer {
     this.eviction.resetChoices();
     if (isAnimated) this.playhead.stepTo(call - 1, beat);
     else this.playhead.jumpTo(call - 1, beat);
+    this.viewState.isFramedByStep = this.session.isLesson;
   }
 
   /** Asks for another of the lesson's sessions, which arrives as an update. */

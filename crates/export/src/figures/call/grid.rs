@@ -7,7 +7,7 @@ use crate::figures::slide::{LEFT, RIGHT};
 pub const TOP: f64 = 218.0;
 pub const HEIGHT: f64 = 720.0;
 /// The room beside a column for its names.
-pub const MARGIN: f64 = 232.0;
+pub const MARGIN: f64 = 390.0;
 /// The band before a column that gives each line's colour and pattern.
 pub const EDGE: f64 = 10.0;
 /// The room before the band, for the marks of prompts.

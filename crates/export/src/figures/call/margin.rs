@@ -15,9 +15,10 @@ use super::runs::{Run, runs_in};
 use crate::figures::slide::{BOLD, INK, PAPER, SMALL, Slide, Stroke, TextStyle};
 use crate::input::ExportInput;
 
-const LABEL_HEIGHT: f64 = 60.0;
-const MOST_LABELS: usize = (HEIGHT / LABEL_HEIGHT) as usize;
-const LEADER: f64 = 18.0;
+const LABEL_HEIGHT: f64 = 36.0;
+/// More would be a list, and far from what they name.
+const MOST_LABELS: usize = 15;
+const LEADER: f64 = 26.0;
 const GAP: f64 = 8.0;
 const TITLE: TextStyle = BOLD.sized(25.0);
 const DETAIL: TextStyle = SMALL.sized(25.0);
@@ -46,7 +47,7 @@ impl Label {
         }
     }
 
-    fn of_run(run: &Run, column: &Range<f64>, input: &ExportInput) -> Self {
+    fn of_run(run: &Run, input: &ExportInput) -> Self {
         let (analysis, first) = (&input.analysis, run.pieces[0]);
         let size = run.pieces.iter().map(|piece| piece.size).sum();
         let Kind::Block(id, category) = first.kind else {
@@ -67,11 +68,7 @@ impl Label {
             } else {
                 INK
             },
-            tag: match run.pieces[..] {
-                _ if first.is_new => "new",
-                [piece] if piece.tokens.start < column.start => "cont.",
-                _ => "",
-            },
+            tag: if first.is_new { "new" } else { "" },
             role: (is_one_kind && !input.is_text()).then(|| analysis.thread().block(id).role),
             ..Self::new(run.range(), title, analysis.size(size))
         }
@@ -95,10 +92,7 @@ pub fn draw(
     };
     let notes: Vec<_> = notes.iter().filter(is_here).cloned().collect();
     let runs = runs_in(pieces, &tokens, MOST_LABELS - notes.len());
-    let mut labels: Vec<_> = runs
-        .iter()
-        .map(|run| Label::of_run(run, &tokens, input))
-        .collect();
+    let mut labels: Vec<_> = runs.iter().map(|run| Label::of_run(run, input)).collect();
     labels.extend(notes);
     labels.sort_by(|one, other| one.tokens.start.total_cmp(&other.tokens.start));
 
@@ -118,27 +112,24 @@ pub fn draw(
 }
 
 fn draw_label(slide: &mut Slide, label: Label, (left, top): (f64, f64)) {
-    let (room, y) = (MARGIN - LEADER, top + 52.0);
+    let (right, y) = (left + MARGIN - LEADER, top + 27.0);
+    let size_width = slide.width(DETAIL, &label.size) + GAP;
+    let tag_width = slide.width(TITLE, label.tag);
+    let room = right - left - GAP - size_width - tag_width;
     let title = with_short_path(slide, label.title, room);
-    slide.clipped(
-        (left, top + 25.0),
-        room,
-        TITLE.coloured(label.colour),
-        title,
-    );
-    let mut x = left + slide.width(DETAIL, &label.size) + GAP;
-    slide.clipped((left, y), room, DETAIL, label.size);
-
-    // What has no room is left out.
-    let tag_style = if label.tag == "new" { TITLE } else { DETAIL };
-    let tag_width = slide.width(tag_style, label.tag);
-    if tag_width > 0.0 && x + tag_width <= left + room {
-        slide.text((x, y), tag_style, label.tag);
+    let mut x = left + slide.width(TITLE, &title).min(room) + GAP;
+    slide.clipped((left, y), room, TITLE.coloured(label.colour), title);
+    slide.text((x, y), DETAIL, label.size);
+    x += size_width;
+    if tag_width > 0.0 {
+        slide.text((x, y), TITLE, label.tag);
         x += tag_width + GAP;
     }
+
+    // A role label that has no room is left out.
     let Some(role) = label.role else { return };
     let width = slide.width(ROLE, role.key()) + GAP;
-    if x + width <= left + room {
+    if x + width <= right {
         slide.fill([x, y - 19.0, width, 23.0], INK);
         slide.text((x + GAP / 2.0, y - 2.0), ROLE, role.key());
     }
@@ -235,7 +226,7 @@ mod tests {
     fn labels_move_only_as_far_as_they_must() {
         assert_eq!(
             stacked(&[-20.0, 200.0, 220.0, 700.0]),
-            [0.0, 180.0, 240.0, 660.0]
+            [0.0, 192.0, 228.0, 684.0]
         );
     }
 

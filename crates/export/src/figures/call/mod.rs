@@ -113,8 +113,8 @@ fn draw_window(slide: &mut Slide, grid: &Grid, end: f64, input: &ExportInput) ->
     if !input.is_text() {
         notes.push(Label::new(
             end..end,
-            "Next token",
-            masked_format!("after {}", input.total(input.call)),
+            "Sent up to here",
+            input.total(input.call),
         ));
     }
     let Some(limit) = input.limit() else {
@@ -149,7 +149,7 @@ fn draw_window(slide: &mut Slide, grid: &Grid, end: f64, input: &ExportInput) ->
     notes
 }
 
-/// A wedge at each prompt, an outline around what is new, and a dashed line at the next token.
+/// A wedge at each prompt, an outline around what is new, and a dashed line where what is sent ends.
 fn draw_marks(slide: &mut Slide, grid: &Grid, pieces: &[Piece], end: f64) {
     let prompts = pieces.iter().filter(|piece| piece.is_typed);
     let starts = prompts.filter_map(|piece| grid.cells(&piece.tokens).next());

@@ -55,10 +55,10 @@ pub fn runs_in<'a>(pieces: &'a [Piece], column: &Range<f64>, room: usize) -> Vec
         });
         runs
     };
-    let mut least = 0.0;
+    let mut least = share / 8.0;
     let mut runs = runs_with(least);
     while runs.len() > room && least < size {
-        least = f64::max(1.3 * least, share / 16.0);
+        least *= 1.3;
         runs = runs_with(least);
     }
     runs.sort_by_key(|run| (!run.is_prompt, !run.pieces[0].is_new));
@@ -86,7 +86,7 @@ fn tokens_in(piece: &Piece, column: &Range<f64>) -> f64 {
 fn weight(piece: &Piece, tokens: f64, share: f64) -> f64 {
     match piece.category() {
         Some(Category::ToolDefinitions) => -1.0,
-        Some(Category::User | Category::Summary) => tokens + share / 2.0,
+        Some(Category::System | Category::User | Category::Summary) => tokens + share / 2.0,
         Some(category) if category.is_guidance() => tokens + share / 2.0,
         _ => tokens,
     }
