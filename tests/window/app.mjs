@@ -261,6 +261,8 @@ export class App {
   async wheel({ x, y }, pixels) {
     await this.driver.actions().move({ x, y, duration: 0 }).perform();
     await this.driver.actions().scroll(x, y, 0, pixels, Origin.VIEWPORT, 0).perform();
+    // WebKit's driver would send only the difference from this turn next time.
+    await this.driver.actions().clear();
   }
 
   /** The zoom that is on screen. */

@@ -81,12 +81,15 @@ export function markLit(
 }
 
 /** What a strip shows, summed by kind in the order in which the kinds first appear. */
-export function tableOfStrip(segments: readonly { paint: Paint; tokens: number }[]): string[][] {
+export function tableOfStrip(
+  segments: readonly { paint: Paint; tokens: number }[],
+  size = estimate,
+): string[][] {
   const sums = new Map<Paint, number>();
   for (const { paint, tokens } of segments) sums.set(paint, (sums.get(paint) ?? 0) + tokens);
   const rows = [...sums].filter(([, tokens]) => tokens > 0);
   return [
     ['Kind', 'Tokens'],
-    ...rows.map(([paint, tokens]) => [PAINT_NAMES.get(paint) ?? 'role labels', estimate(tokens)]),
+    ...rows.map(([paint, tokens]) => [PAINT_NAMES.get(paint) ?? 'role labels', size(tokens)]),
   ];
 }

@@ -69,7 +69,7 @@
         <div>
           <Canvas
             label="{title} the compaction"
-            table={tableOfStrip(segments)}
+            table={tableOfStrip(segments, session.size)}
             draw={(surface) => draw(surface, segments)}
           />
         </div>

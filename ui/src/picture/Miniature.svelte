@@ -25,11 +25,7 @@
   const used = $derived(grid.lines * grid.lineHeight);
   const lookOf = $derived(looksFor({ filter: viewState.filter, letters: 'distant', cachedUntil }));
   const yOf = (token: number): number => clamp(token / span, 0, 1) * used;
-  const marked = $derived(
-    [selection.block, ...selection.lit, ...selection.hits.keys()].flatMap(
-      (id) => pieceOf(playhead.stillScene, id) ?? [],
-    ),
-  );
+  const marked = $derived(selection.marked.flatMap((id) => pieceOf(playhead.stillScene, id) ?? []));
 
   function follow(event: PointerEvent & { currentTarget: HTMLElement }): void {
     if (event.buttons === 0) return;

@@ -34,8 +34,10 @@
   let width = $state(0);
   let height = $state(0);
   let contentHeight = $state(0);
-  /** Where this component last scrolled to, as opposed to the user, and how far one could scroll. */
-  let scrolled = { top: 0, range: 0 };
+  /** Where this component last scrolled to. */
+  let scrolledTo = 0;
+  /** Tells the user's scrolling from the browser's own, which follows a change of layout. */
+  let hasHadInput = false;
   /** While text is selected, the parts stay as they are, so that the selection does too. */
   let heldToken = $state<number | null>(null);
 
@@ -45,7 +47,7 @@
   const lookOf = $derived(
     looksFor({ filter, letters: 'readable', cachedUntil, lit: asTokens ? [] : selection.lit }),
   );
-  const marked = $derived(new Set([selection.block, ...selection.lit]));
+  const marked = $derived(new Set(selection.marked));
   const passages = $derived(passagesOf(playhead.scene, filter, marked));
 
   /** The contents of the last excerpts, so that a part is drawn only once. */
@@ -115,12 +117,23 @@
     return Math.min(token, playhead.scene.end - 1e-3);
   }
 
-  const rangeOf = (box: HTMLElement): number => box.scrollHeight - box.clientHeight;
+  function scrollToPlace(): void {
+    if (!scroller) return;
+    const { token, y } = camera.focus;
+    const wantedY = viewState.anchor?.y ?? y;
+    const offset = ((pointOf(token)?.y ?? wantedY) - wantedY) * height;
+    if (Math.abs(offset) >= 1) scroller.scrollTop += offset;
+    scrolledTo = scroller.scrollTop;
+    if (!playhead.moving) camera.inView = [tokenAt({ x: 0, y: 0 }), tokenAt({ x: 1, y: 1 })];
+  }
+
+  function noteInput(): void {
+    hasHadInput = true;
+  }
 
   function onscroll(): void {
-    if (!scroller || Math.abs(scroller.scrollTop - scrolled.top) < 1) return;
-    // The browser itself scrolls when the layout changes.
-    if (rangeOf(scroller) !== scrolled.range) return;
+    if (!scroller || Math.abs(scroller.scrollTop - scrolledTo) < 1) return;
+    if (!hasHadInput) return scrollToPlace();
     const token = tokenAt({ x: 0, y: READING_LINE });
     camera.moveTo(token, pointOf(token));
   }
@@ -134,18 +147,15 @@
   // Keeps the place at its anchor, whatever is drawn around it.
   $effect(() => {
     void [excerpts, width, height, contentHeight, viewState.showsIds, viewState.template];
-    const { token, y } = camera.focus;
-    const wantedY = viewState.anchor?.y ?? y;
-    untrack(() => {
-      if (!scroller) return;
-      const offset = ((pointOf(token)?.y ?? wantedY) - wantedY) * height;
-      if (Math.abs(offset) >= 1) scroller.scrollTop += offset;
-      scrolled = { top: scroller.scrollTop, range: rangeOf(scroller) };
-      if (!playhead.moving) camera.inView = [tokenAt({ x: 0, y: 0 }), tokenAt({ x: 1, y: 1 })];
-    });
+    void camera.focus;
+    if (!viewState.anchor) hasHadInput = false;
+    untrack(scrollToPlace);
   });
   $effect(() => {
-    const scrollBy = (share: number): void => scroller?.scrollBy({ top: share * height });
+    const scrollBy = (share: number): void => {
+      noteInput();
+      scroller?.scrollBy({ top: share * height });
+    };
     camera.locator = { tokenAt, pointOf, scrollBy };
     return () => (camera.locator = null);
   });
@@ -159,7 +169,7 @@
   {/if}
 {/snippet}
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
 <div
   class="reader excerpt"
   role="region"
@@ -169,6 +179,10 @@
   bind:clientWidth={width}
   bind:clientHeight={height}
   {onscroll}
+  onwheel={noteInput}
+  ontouchmove={noteInput}
+  onpointermove={({ buttons }) => buttons > 0 && noteInput()}
+  onfocusin={noteInput}
 >
   <div bind:clientHeight={contentHeight}>
     {#each excerpts as excerpt, at (excerpt.passage.piece.key)}

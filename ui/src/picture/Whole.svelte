@@ -179,7 +179,10 @@
   {/each}
   <Marks {viewState} {playhead} {selection} {camera} {grid} {cachedUntil} />
   {#if !playhead.scrubbing && !playhead.moving}
-    <DataTable caption="The call, by kind" table={tableOfStrip(playhead.segmentsOf(frame))} />
+    <DataTable
+      caption="The call, by kind"
+      table={tableOfStrip(playhead.segmentsOf(frame), session.size)}
+    />
   {/if}
 </div>
 

@@ -109,6 +109,7 @@ export function zooming(target: ZoomTarget): Attachment<HTMLElement> {
       on(element, 'gesturestart', safariPinch),
       on(element, 'gesturechange', safariPinch),
       on(element, 'dblclick', (event) => {
+        if (event.target instanceof Element && event.target.closest('button')) return;
         getSelection()?.removeAllRanges();
         target.zoomOn(pointAt(event));
       }),

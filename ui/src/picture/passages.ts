@@ -32,7 +32,7 @@ export interface Passage {
 export function passagesOf(
   { pieces }: Scene,
   filter: Filter,
-  marked: ReadonlySet<BlockId | null>,
+  marked: ReadonlySet<BlockId>,
 ): Passage[] {
   const passages: Passage[] = [];
   let label: Piece | undefined;

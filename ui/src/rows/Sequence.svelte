@@ -47,7 +47,7 @@
       frame,
       session.block,
       Math.floor(height / pitch - below + 0.1),
-      selection.lit,
+      selection.marked,
     );
   }
 

@@ -43,7 +43,9 @@
     onunfold,
   }: Props = $props();
   const selected = $derived(selection.block !== null && row.blocks.includes(selection.block));
-  const isLit = $derived(row.kind !== 'fold' && row.blocks.some(selection.isLit));
+  const isLit = $derived(
+    row.kind !== 'fold' && row.blocks.some((id) => selection.isLit(id) || selection.hits.has(id)),
+  );
   /** On a projector, only the rows that the step is about stand out. */
   const isAside = $derived(display.presenting && selection.lit.length > 0 && !isLit);
   const isWithheld = $derived(row.kind !== 'fold' && layerOf(row.paint) > layers);
@@ -105,7 +107,7 @@
     </span>
   </button>
   {#if folded.length > 0 && !playhead.scrubbing}
-    <DataTable caption="The folded blocks" table={tableOfStrip(folded)} />
+    <DataTable caption="The folded blocks" table={tableOfStrip(folded, session.size)} />
   {/if}
 {/if}
 

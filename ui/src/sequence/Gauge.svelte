@@ -188,7 +188,7 @@
   <div class="bar" hidden={session.isText && !call.limit} bind:clientWidth={barWidth}>
     <Canvas
       label="{integer(call.tokens)} tokens, by kind and in order"
-      table={playhead.scrubbing ? null : tableOfStrip(playhead.segmentsOf(shown))}
+      table={playhead.scrubbing ? null : tableOfStrip(playhead.segmentsOf(shown), session.size)}
       {draw}
       onpick={pick}
     />

@@ -39,8 +39,10 @@
   </nav>
   {#if viewState.zoom === 'tokens'}
     {#if !session.isText}
-      <span class="quiet one-line">Labels as in</span>
-      <Picker label="Template" bind:value={viewState.template} choices={choicesOf(TEMPLATES)} />
+      <span class="inline">
+        <span class="quiet one-line">Labels as in</span>
+        <Picker label="Template" bind:value={viewState.template} choices={choicesOf(TEMPLATES)} />
+      </span>
     {/if}
     {#if hasIds}
       <label class="inline rigid">

@@ -12,6 +12,8 @@ export const ZOOM_STEP = 3;
 const DEPTHS: Zoom[] = ['whole', 'text', 'tokens'];
 /** How far a gesture must push, as the logarithm of its factor, to reach the next of those. */
 const PUSH_TO_NEXT = 0.7;
+/** A smaller push the other way is a shaking finger. */
+const TREMOR = 0.1;
 const SMALLEST_WINDOW = 200;
 const ROUND_STEPS = [1, 1.2, 1.5, 2, 3, 4, 6, 8, 10];
 
@@ -71,8 +73,7 @@ export class Camera {
       const token = placed.start + Math.min(place.token, placed.tokens);
       return { token, y: place.token > 0 ? 0.4 : 0.15 };
     }
-    const { block, hits, lit } = this.#selection;
-    const marked = [block, ...hits.keys(), ...lit].map((id) => pieceOf(scene, id)).find(Boolean);
+    const marked = this.#selection.marked.map((id) => pieceOf(scene, id)).find(Boolean);
     if (!marked) return { token: scene.frontier, y: 0.6 };
     const [hit] = this.hitsIn(marked);
     return hit ? { token: hit[0], y: 0.35 } : { token: marked.start, y: 0.15 };
@@ -109,7 +110,8 @@ export class Camera {
       return this.#setSpan(this.span / factor);
     }
     const push = Math.log(factor);
-    this.#pushed = push * this.#pushed > 0 ? this.#pushed + push : push;
+    const turnsBack = push * this.#pushed < 0 && Math.abs(push) > TREMOR;
+    this.#pushed = turnsBack ? push : this.#pushed + push;
     if (Math.abs(this.#pushed) < PUSH_TO_NEXT) return;
     this.#pushed = 0;
     state.zoom = DEPTHS[DEPTHS.indexOf(state.zoom) + Math.sign(push)] ?? state.zoom;

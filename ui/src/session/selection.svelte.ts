@@ -24,6 +24,12 @@ export class Selection {
   });
   /** The blocks that a step highlights or a panel points at. */
   readonly lit: readonly BlockId[] = $derived.by(() => [...this.#highlighted(), ...this.#pointed]);
+  /** All that must stay in view: the selected block, the search hits, and what is lit. */
+  readonly marked = $derived.by(() => [
+    ...(this.block === null ? [] : [this.block]),
+    ...this.hits.keys(),
+    ...this.lit,
+  ]);
 
   constructor(session: Session, viewState: LiveViewState, highlighted: () => readonly BlockId[]) {
     this.#session = session;
