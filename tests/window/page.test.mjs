@@ -111,7 +111,9 @@ test('a figure that the window exports has the window’s figures', async (t) =>
   await app.press(KEY.end);
   await app.restsAt(12, 12);
   await app.rests('.label');
-  const shown = await app.texts('[data-test=total], .label:not([data-category=tool_calls]) .size');
+  const shown = await app.texts(
+    '[data-test=total], .label:not(.reply, [data-category=tool_calls]) .size',
+  );
 
   await app.choose('Tools', 'Export…');
   await app.choose('Format', 'A figure, SVG');

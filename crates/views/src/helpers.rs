@@ -26,7 +26,8 @@ pub(crate) fn family_of(thread: &Thread, id: BlockId) -> Family {
 pub(crate) fn was_saved_masked(block: &Block) -> bool {
     let mut stand_ins = HiddenKind::ALL.iter().map(|kind| kind.stand_in());
     let was_emptied = block.text.is_empty() && block.stored_tokens > Some(Tokens::ZERO);
-    block.keys.is_some() && (was_emptied || stand_ins.any(|it| block.text.contains(it)))
+    let is_frozen_with_count = block.keys.is_some() && block.stored_tokens.is_some();
+    is_frozen_with_count && (was_emptied || stand_ins.any(|it| block.text.contains(it)))
 }
 
 /// The parts of a call that its log lacks, in words.

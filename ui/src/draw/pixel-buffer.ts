@@ -24,11 +24,11 @@ export class PixelBuffer {
     const right = Math.min(width, Math.round(box.x + box.width));
     const bottom = Math.min(height, Math.round(box.y + box.height));
     const top = Math.max(0, Math.round(box.y));
-    for (let x = left; x < right; x++) {
-      const across = x % side;
-      for (let y = top, down = top % side; y < bottom; y++) {
-        pixels[y * width + x] = tile[down * side + across] ?? 0;
-        if (++down === side) down = 0;
+    for (let y = top; y < bottom; y++) {
+      const row = (y % side) * side;
+      for (let x = left, across = left % side; x < right; x++) {
+        pixels[y * width + x] = tile[row + across] ?? 0;
+        if (++across === side) across = 0;
       }
     }
   }

@@ -189,6 +189,12 @@
     grid-template-columns: minmax(0, 1.9fr) minmax(0, 1fr);
   }
 
+  @container screen (width < 46rem) {
+    .inspecting {
+      grid-template: minmax(0, 1.4fr) minmax(0, 1fr) / minmax(0, 1fr);
+    }
+  }
+
   .columns > :global(div.card) {
     padding: 0.7rem 0.9rem;
     overflow: auto;

@@ -12,7 +12,7 @@
     type Grid,
     type Stretch,
   } from './grid';
-  import { isFilteredOut } from './looks';
+  import { isFilteredOut, shownOf } from './looks';
 
   /** The length of the band that runs over what is sent, as a share of that. */
   const SWEEP_SHARE = 0.06;
@@ -45,13 +45,15 @@
   });
   /** Between large neighbours of one colour. */
   const seams = $derived.by(() => {
+    const [large, { filter }] = [6 * grid.tokensPerLine, viewState];
     const isLarge = (piece: Piece): boolean =>
-      piece.tokens > 6 * grid.tokensPerLine && !isFilteredOut(piece, viewState.filter);
+      piece.tokens > large && !isFilteredOut(piece, filter);
+    const pieces = inView;
     const hasSeam = (piece: Piece, at: number): boolean => {
-      const before = inView[at - 1];
+      const before = pieces[at - 1];
       return before?.paint === piece.paint && isLarge(before) && isLarge(piece);
     };
-    const seamed = viewState.filter === 'plain' || playhead.moving ? [] : inView.filter(hasSeam);
+    const seamed = viewState.filter === 'plain' || playhead.moving ? [] : pieces.filter(hasSeam);
     return seamed.map(({ start }) => boundaryAt(grid, start, 0)).join('');
   });
   const wedges = $derived.by(() => {
@@ -67,7 +69,7 @@
   });
   const lit = $derived.by(() => {
     const pieces = selection.lit.flatMap((id) => pieceOf(scene, id) ?? []);
-    const shown = pieces.filter((piece) => !isFilteredOut(piece, viewState.filter));
+    const shown = shownOf(pieces, viewState.filter);
     // Neighbours share an outline, even with a role label between them.
     const runs = runsOf(
       shown.sort((a, b) => a.start - b.start),
@@ -75,14 +77,12 @@
     );
     return runs.map(around).join('');
   });
-  const hits = $derived(
-    inView
-      .filter(({ block }) => selection.hits.has(block ?? -1))
-      .flatMap((piece) => camera.hitsIn(piece))
-      .slice(0, MOST_HITS)
-      .map(around)
-      .join(''),
-  );
+  const hits = $derived.by(() => {
+    const found = selection.hits;
+    const pieces = found.size > 0 ? inView.filter(({ block }) => found.has(block ?? -1)) : [];
+    const ranges = pieces.flatMap((piece) => camera.hitsIn(piece));
+    return ranges.slice(0, MOST_HITS).map(around).join('');
+  });
   const selected = $derived.by(() => {
     const piece = pieceOf(scene, selection.block);
     return piece ? around([piece.start, piece.start + piece.tokens]) : '';

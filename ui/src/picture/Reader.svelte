@@ -122,7 +122,7 @@
     const { token, y } = camera.focus;
     const wantedY = viewState.anchor?.y ?? y;
     const offset = ((pointOf(token)?.y ?? wantedY) - wantedY) * height;
-    if (Math.abs(offset) >= 1) scroller.scrollTop += offset;
+    if (Math.round(offset) !== 0) scroller.scrollTop += Math.round(offset);
     scrolledTo = scroller.scrollTop;
     if (!playhead.moving) camera.inView = [tokenAt({ x: 0, y: 0 }), tokenAt({ x: 1, y: 1 })];
   }

@@ -9,7 +9,7 @@
   import { dragging } from './gestures';
   import { gridOf, leftOf, pointOf, startOf, tokenAt, type Columns, type Grid } from './grid';
   import { labelsOf, labelsOfMessages, type Label } from './labels';
-  import { isFilteredOut, looksFor } from './looks';
+  import { isFilteredOut, looksFor, shownOf } from './looks';
   import Margin from './Margin.svelte';
   import Marks from './Marks.svelte';
   import { namingFor, noteOfCache, notesOf, notesOfBlank } from './naming';
@@ -117,7 +117,7 @@
     });
     if (filter === 'plain') return own;
     const room = Math.floor(grid.height / (REM_PER_LABEL * display.rem)) - own.length;
-    const pieces = piecesIn(still, from, to).filter((piece) => !isFilteredOut(piece, filter));
+    const pieces = shownOf(piecesIn(still, from, to), filter);
     const named =
       filter === 'roles'
         ? labelsOfMessages(pieces, numbers, room, naming)

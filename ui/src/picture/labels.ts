@@ -32,6 +32,7 @@ export interface Naming {
 }
 
 const RANKS: Record<NonNullable<Emphasis>, number> = { selected: 4, lit: 3, typed: 2, new: 1 };
+const LANDMARKS = new Set<Paint>(['system', 'user', 'instructions', 'memory', 'skills', 'summary']);
 const STATE_TAGS = { sent: '', struck: '', reply: 'reply', unsent: 'not yet sent' };
 
 /** Neighbours that share a label. */
@@ -103,10 +104,7 @@ export function labelsOf(
 /** Prompts and files keep their own names longer than their sizes would let them, and tools less long. */
 function weightOf({ paint }: Piece, tokens: number, share: number): number {
   if (paint === 'tool_definitions') return tokens >= 4 * share ? tokens : -1;
-  const isLandmark = ['system', 'user', 'instructions', 'memory', 'skills', 'summary'].includes(
-    paint,
-  );
-  return isLandmark ? tokens + share / 2 : tokens;
+  return LANDMARKS.has(paint) ? tokens + share / 2 : tokens;
 }
 
 function labelOf({ pieces, emphasis }: Run, naming: Naming): Label[] {
@@ -144,10 +142,13 @@ function titleOfRun(pieces: Piece[], isOneKind: boolean): string {
   if (isOneKind && paint === 'system') return 'System prompt';
   if (isOneKind && PAINT_NAMES.get(paint)?.endsWith('s'))
     return `${pieces.length} ${PAINT_NAMES.get(paint)}`;
-  const calls = pieces.filter(({ paint }) => paint === 'tool_calls');
-  const toolUse = pieces.filter(({ paint }) => paint === 'tool_calls' || paint === 'tool_results');
-  const isMostlyToolUse = calls.length > 0 && sumOfTokens(toolUse) > 0.7 * sumOfTokens(pieces);
-  return isMostlyToolUse ? count(calls.length, 'tool use') : count(pieces.length, 'block');
+  let [calls, toolUse] = [0, 0];
+  for (const { paint, tokens } of pieces) {
+    if (paint === 'tool_calls') calls++;
+    if (paint === 'tool_calls' || paint === 'tool_results') toolUse += tokens;
+  }
+  const isMostlyToolUse = calls > 0 && toolUse > 0.7 * sumOfTokens(pieces);
+  return isMostlyToolUse ? count(calls, 'tool use') : count(pieces.length, 'block');
 }
 
 /** One label for each message that starts in the column, for the filter of role labels. */

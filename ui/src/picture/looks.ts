@@ -1,7 +1,7 @@
 // How a piece is coloured, under the filter that is chosen.
 import type { BlockId, Filter } from '../backend';
 import { colourOf, colours, hasTexture } from '../draw';
-import { layerOf, layersShown, type Paint, type Piece } from '../layout';
+import { ALL_LAYERS, layerOf, layersShown, type Paint, type Piece } from '../layout';
 
 export interface Look {
   /** As `#rrggbb`. */
@@ -37,6 +37,11 @@ export function blend(from: string, to: string, share: number): string {
 
 export function isFilteredOut({ paint }: Piece, filter: Filter): boolean {
   return layerOf(paint) > layersShown(filter);
+}
+
+export function shownOf(pieces: Piece[], filter: Filter): Piece[] {
+  if (layersShown(filter) === ALL_LAYERS) return pieces;
+  return pieces.filter((piece) => !isFilteredOut(piece, filter));
 }
 
 export interface LookOptions {

@@ -1,7 +1,7 @@
 // Paints one column of Whole into memory, and of that only the lines that have changed.
 import { PixelBuffer, pixelsOf, type Tile } from '../draw';
 import { clamp } from '../format';
-import type { Paint, Piece } from '../layout';
+import { indexAt, type Paint, type Piece } from '../layout';
 import { FULL_INK, glyphsOf } from './glyphs';
 import { blend, type Look } from './looks';
 
@@ -34,6 +34,7 @@ interface Painted {
 const MARKER_WIDTHS: Partial<Record<Paint, number>> = { user: 1.2, summary: 1.2 };
 /** Below this height there are too many labels to enlarge them. */
 const LOWEST_LINE_WITH_LABEL_MARKERS = 5;
+const SHORT_RUN_PIXELS = 48;
 
 const ramps = new WeakMap<Look, Uint32Array>();
 
@@ -57,19 +58,28 @@ export class Painter {
   #buffer = new PixelBuffer(0, 0);
   readonly #tiles = new Map<Paint, Tile>();
   #painted: Painted[] = [];
+  #style: Pick<ColumnContent, 'lookOf' | 'textOf'> | undefined;
+  #ground: ColumnContent['ground'] = [];
   #signature = '';
 
   constructor(readonly pen: CanvasRenderingContext2D) {}
 
   paint(shape: ColumnShape, { pieces, lookOf, textOf, ground }: ColumnContent): void {
-    const painted = pieces.map((piece): Painted => {
+    const isStyledAlike = lookOf === this.#style?.lookOf && textOf === this.#style.textOf;
+    this.#style = { lookOf, textOf };
+    const painted = pieces.map((piece, at): Painted => {
+      const before = this.#painted[at];
+      if (isStyledAlike && before && isSame(before.piece, piece)) return before;
       const look = lookOf(piece);
       return { piece, look, text: look.ink === null ? undefined : textOf(piece) };
     });
-    const signature = JSON.stringify([shape, ground]);
-    const [from, to] =
-      signature === this.#signature ? changedTokens(this.#painted, painted) : [-Infinity, Infinity];
-    [this.#painted, this.#signature] = [painted, signature];
+    const signature = JSON.stringify([shape, ground.map(([, colour]) => colour)]);
+    const edges =
+      signature === this.#signature
+        ? [...changedTokens(this.#painted, painted), ...movedEdges(this.#ground, ground)]
+        : [-Infinity, Infinity];
+    const [from, to] = [Math.min(...edges), Math.max(...edges)];
+    [this.#painted, this.#ground, this.#signature] = [painted, ground, signature];
 
     const { width, lines, lineHeight, start, tokensPerLine } = shape;
     const lineOf = (token: number): number => clamp((token - start) / tokensPerLine, 0, lines);
@@ -78,8 +88,10 @@ export class Painter {
     this.#resize(width, lines * lineHeight);
     const dirty = { ...shape, first, last };
     this.#paintGround(dirty, ground);
-    for (const each of painted) this.#paintPiece(dirty, each);
-    for (const each of painted) this.#paintMarker(dirty, each);
+    const indexOf = (line: number): number => indexAt(pieces, start + line * tokensPerLine);
+    const inDirtyLines = painted.slice(indexOf(first), indexOf(last) + 1);
+    for (const each of inDirtyLines) this.#paintPiece(dirty, each);
+    for (const each of inDirtyLines) this.#paintMarker(dirty, each);
     const image = new ImageData(new Uint8ClampedArray(this.#buffer.pixels.buffer), width);
     this.pen.putImageData(image, 0, 0, 0, first * lineHeight, width, (last - first) * lineHeight);
   }
@@ -133,8 +145,11 @@ export class Painter {
     // The band at the edge has the colour of the line's start, unless a paint covers it.
     const from = left === shape.edgeWidth ? 0 : left;
     const end = (line + 1) * shape.lineHeight * width;
-    for (let at = line * shape.lineHeight * width; at < end; at += width)
-      pixels.fill(pixel, at + from, at + right);
+    for (let row = line * shape.lineHeight * width; row < end; row += width) {
+      // Most pieces are a few pixels long, and a call of `fill` costs more than those.
+      if (right - from > SHORT_RUN_PIXELS) pixels.fill(pixel, row + from, row + right);
+      else for (let at = row + from; at < row + right; at++) pixels[at] = pixel;
+    }
   }
 
   /** Writes the part of a text that falls on this line, when it is spread evenly over the piece. */
@@ -206,8 +221,16 @@ function eachLine(
   }
 }
 
-/** From the first to the last token that looks different. */
-function changedTokens(before: Painted[], after: Painted[]): [number, number] {
+/** Both places of each edge of the ground that has moved. */
+function movedEdges(before: ColumnContent['ground'], after: ColumnContent['ground']): number[] {
+  return after.flatMap(([from], at) => {
+    const earlier = before[at]?.[0] ?? from;
+    return earlier === from ? [] : [earlier, from];
+  });
+}
+
+/** The first and the last token that look different, if any do. */
+function changedTokens(before: Painted[], after: Painted[]): number[] {
   let [from, to] = [Infinity, -Infinity];
   const include = (each: Painted | undefined): void => {
     if (!each) return;
@@ -217,19 +240,21 @@ function changedTokens(before: Painted[], after: Painted[]): [number, number] {
   for (let at = 0; at < Math.max(before.length, after.length); at++) {
     const one = before[at];
     const other = after[at];
-    if (one && other && looksSame(one, other)) continue;
+    if (one === other || (one && other && looksSame(one, other))) continue;
     include(one);
     include(other);
   }
-  return [from, to];
+  return from < to ? [from, to] : [];
+}
+
+function hasSameArea(one: Piece, other: Piece): boolean {
+  return one.start === other.start && one.tokens === other.tokens && one.size === other.size;
+}
+
+function isSame(one: Piece, other: Piece): boolean {
+  return one.key === other.key && one.state === other.state && hasSameArea(one, other);
 }
 
 function looksSame(one: Painted, other: Painted): boolean {
-  return (
-    one.piece.start === other.piece.start &&
-    one.piece.tokens === other.piece.tokens &&
-    one.piece.size === other.piece.size &&
-    one.look === other.look &&
-    one.text === other.text
-  );
+  return hasSameArea(one.piece, other.piece) && one.look === other.look && one.text === other.text;
 }

@@ -128,7 +128,6 @@
     highlightIn(surface, segments, whole, scale, selection.block);
     if (!playhead.moving) markLit(surface, segments, whole, scale, selection.lit);
     surface.roundCorners(0.35);
-    if (limit) surface.outline(colours.line, whole, 0.04, 0.35);
   }
 
   /** Blocks are never shrunk to fit a total, so the part beyond it is marked as a counting difference. */
@@ -185,7 +184,11 @@
       </span>
     {/if}
   </p>
-  <div class="bar" hidden={session.isText && !call.limit} bind:clientWidth={barWidth}>
+  <div
+    class={['bar', { framed: call.limit }]}
+    hidden={session.isText && !call.limit}
+    bind:clientWidth={barWidth}
+  >
     <Canvas
       label="{integer(call.tokens)} tokens, by kind and in order"
       table={playhead.scrubbing ? null : tableOfStrip(playhead.segmentsOf(shown), session.size)}
@@ -225,6 +228,11 @@
 
   .bar {
     height: 1.4rem;
+  }
+
+  .framed {
+    border-radius: 0.35rem;
+    outline: 1px solid var(--line);
   }
 
   @container screen (width < 68rem) {

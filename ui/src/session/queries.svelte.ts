@@ -46,9 +46,11 @@ export function keepFetched<Value>(
   readPieces: () => readonly Piece[],
   request: (blocks: BlockId[]) => Promise<Value[]>,
 ): void {
+  // A request may start after its component has gone, when the pieces can no longer be read.
+  let wanted: readonly Piece[] = [];
   sessionQuery(
-    () => store.nextBatch(readPieces()),
-    (batch) => store.fetch(batch, readPieces(), request),
+    () => store.nextBatch((wanted = readPieces())),
+    (batch) => store.fetch(batch, wanted, request),
   );
 }
 
