@@ -51,7 +51,7 @@ test('a file opens whole, with the count of the command line, and is followed', 
   writeFileSync(path, '# Rules\r\n\r\nAlways run the tests.\r\n');
   const [claude] = ctxview(home, 'report', path).text_counts;
   const app = await App.launch(t, { path, home });
-  await app.rests('[data-zoom=whole]');
+  await app.rests('[data-zoom=tokens]');
   await app.shows(TOTAL, `≈${claude.tokens}`);
   await app.holds(FIELD, []);
 

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 
 import { App, homeWith, KEY, pageOf, scratch } from './app.mjs';
 import { LESSONS } from './lessons.mjs';
-import { Log } from './log.mjs';
+import { Log, longLog } from './log.mjs';
 import { planTour } from './tour.mjs';
 
 /** The parts of the screen whose words do not depend on its size. */
@@ -73,7 +73,24 @@ test('every view, zoom, filter and panel of a page shows what the app does', asy
   };
   const [inPage, inApp] = await Promise.all([visit(page), visit(app)]);
   await assertOfflineAndFaultless(page);
-  assert.deepEqual(inPage, inApp);
+  // A page cannot search, and does not offer to.
+  assert.deepEqual(
+    inPage,
+    inApp.filter(([place]) => place !== 'find'),
+  );
+});
+
+test('a long session’s page offers at each call only what it holds', async (t) => {
+  const { path } = longLog(join(scratch(), 'main.jsonl'), 20);
+  const page = await App.inBrowser(t, pageOf(path));
+  const views = 'nav [data-view]';
+  await page.shows(views, ['Sequence', 'Eviction', 'Agents']);
+  const panels = ['Nothing', 'Tokens by category', 'The loop', 'New and sent again'];
+  await page.shows('[aria-label=Panel] option', panels);
+  await page.press(KEY.end);
+  await page.shows(views, ['Sequence', 'Eviction', 'Compare', 'Agents', 'Bytes']);
+  await page.choose('Panel', 'In other windows');
+  await page.shows('section.side', /The peak is/);
 });
 
 test('a page of a real log shows hostile text as text, and evicts at each of its budgets', async (t) => {

@@ -18,12 +18,13 @@ mod saving;
 mod show;
 mod simulate;
 mod steps;
+mod table;
 
 use std::io;
 use std::process::ExitCode;
 
 use crate::arguments::{Arguments, Command};
-use crate::opening::open;
+use crate::opening::{open, open_without_freeing};
 use crate::output::Output;
 
 /// Reading a log makes millions of small allocations, for which the system's allocator is slow.
@@ -62,7 +63,9 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     let mut output = Output::new(arguments.json);
     let outcome = match arguments.command {
         Command::List { folders } => list::run(folders, &mut output),
-        Command::Report { reference } => report::run(open(&reference)?, &mut output),
+        Command::Report { reference } => {
+            report::run(open_without_freeing(&reference)?, &mut output)
+        }
         Command::Show {
             reference,
             call,
@@ -75,7 +78,6 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         } => inspect::run(open(&reference)?, call, expand, &mut output),
         Command::Find(search) => find::run(open(&search.reference)?, &search, &mut output),
         Command::Simulate(simulation) => {
-            std::thread::spawn(ctxview_core::cost::load_prices);
             simulate::run(open(&simulation.reference)?, &simulation, &mut output)
         }
         Command::Export(arguments) => {

@@ -2,7 +2,7 @@
 
 use ctxview_core::model::Problem;
 use ctxview_disk::{Settings, model_table, open_log_or_text, parse_ref};
-use ctxview_session::Session;
+use ctxview_session::{Log, Session};
 
 use crate::{Failure, output};
 
@@ -10,9 +10,18 @@ use crate::{Failure, output};
 ///
 /// The session is never freed: the program ends with its command, and freeing a large one is slow.
 pub fn open(text: &str) -> Result<&'static mut Session, Failure> {
+    open_with(text, Log::shrink)
+}
+
+/// For a command that needs little more memory, and so is quicker if the reader's is not freed.
+pub fn open_without_freeing(text: &str) -> Result<&'static mut Session, Failure> {
+    open_with(text, |_| {})
+}
+
+fn open_with(text: &str, prepare: fn(&mut Log)) -> Result<&'static mut Session, Failure> {
     let reference = parse_ref(text);
     let mut log = open_log_or_text(&reference).map_err(Failure::input)?;
-    log.shrink();
+    prepare(&mut log);
     let ((models, models_error), settings) = (model_table(), Settings::load());
     let window = settings
         .as_ref()

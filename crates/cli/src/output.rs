@@ -1,14 +1,13 @@
 //! Tables and JSON on standard output. Text from a log never reaches the terminal as control codes.
 
 use std::io::{self, BufWriter, StdoutLock, Write};
-use std::iter::repeat_n;
 
 use ctxview_core::model::Tokens;
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
+
+use crate::table::Table;
 
 const SCHEMA: u32 = 1;
-const COLUMN_GAP: usize = 2;
 const BUFFER_BYTES: usize = 64 * 1024;
 
 pub struct Output {
@@ -51,47 +50,15 @@ impl Output {
         headings: &[&str],
         rows: impl IntoIterator<Item = Vec<String>>,
     ) -> io::Result<()> {
-        let names = headings.iter().map(|it| it.trim_start_matches('>').into());
-        let mut lines = vec![names.collect()];
+        let mut table = Table::new(headings);
         for row in rows {
-            add_lines(row.into_iter().map(inert).collect(), &mut lines);
+            table.add_row(row.into_iter().map(inert).collect());
         }
-        let mut widths = vec![1; lines.iter().map(Vec::len).max().unwrap_or(0)];
-        for line in &lines {
-            for (width, cell) in widths.iter_mut().zip(line) {
-                *width = cell.width().max(*width);
-            }
-        }
-        let mut text = String::new();
-        for line in &lines {
-            text.clear();
-            for (column, cell) in line.iter().enumerate() {
-                let spare = widths[column] - cell.width();
-                let is_number = headings.get(column).is_some_and(|it| it.starts_with('>'));
-                let before = if is_number { spare } else { 0 };
-                text.extend(repeat_n(' ', before));
-                text.push_str(cell);
-                text.extend(repeat_n(' ', spare - before + COLUMN_GAP));
-            }
-            writeln!(self.out, "{}", text.trim_end())?;
-        }
-        Ok(())
+        table.write(&mut self.out)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
         self.out.flush()
-    }
-}
-
-/// A row takes as many lines as its tallest cell.
-fn add_lines(row: Vec<String>, lines: &mut Vec<Vec<String>>) {
-    if !row.iter().any(|cell| cell.contains('\n')) {
-        return lines.push(row);
-    }
-    let mut cells: Vec<_> = row.iter().map(|cell| cell.split('\n').peekable()).collect();
-    while cells.iter_mut().any(|cell| cell.peek().is_some()) {
-        let line = cells.iter_mut().map(|cell| cell.next().unwrap_or_default());
-        lines.push(line.map(str::to_owned).collect());
     }
 }
 

@@ -2,7 +2,7 @@
   import { isDesktop, type Fidelity } from '../backend';
   import { Picker } from '../controls';
   import { count } from '../format';
-  import { keysOf } from '../lists';
+  import { offered } from '../sequence/entries';
   import { openView, type Needs } from '../session';
   import { LABS, type Tool } from '../tools';
   import type { AppState } from './app-state.svelte';
@@ -92,7 +92,7 @@
   {/if}
   {#if !session.isText}
     <nav aria-label="Views">
-      {#each keysOf(VIEWS) as view (view)}
+      {#each offered(VIEWS, playhead.index, viewState.view) as view (view)}
         <button
           class="underlined-tab"
           data-view={view}

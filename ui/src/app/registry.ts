@@ -29,20 +29,20 @@ interface ViewProps extends SequenceParts, Needs<'eviction'> {
 export const VIEWS: Record<StepView, Entry<ViewProps> & { key: string }> = {
   sequence: { name: 'Sequence', key: 's', component: SequenceView },
   eviction: { name: 'Eviction', key: 'e', component: EvictionView },
-  compare: { name: 'Compare', key: 'c', component: CompareView },
+  compare: { name: 'Compare', key: 'c', component: CompareView, needs: 'explained call' },
   agents: { name: 'Agents', key: 'g', component: AgentsView },
-  bytes: { name: 'Bytes', key: 'i', component: BytesView },
+  bytes: { name: 'Bytes', key: 'i', component: BytesView, needs: 'explained call' },
 };
 
 export const PANELS: Panels = {
   categories: { name: 'Tokens by category', component: Categories },
   loop: { name: 'The loop', component: Loop },
   growth: { name: 'New and sent again', component: Growth },
-  find: { name: 'Was it in the window?', component: Find },
-  files: { name: 'Instruction files', component: Files },
-  versions: { name: 'Versions of a file', component: Versions },
-  tools: { name: 'Tools', component: Tools },
-  skills: { name: 'Skills', component: Skills },
-  sizes: { name: 'In other windows', component: Sizes },
-  log: { name: 'The log’s lines', component: Log },
+  find: { name: 'Was it in the window?', component: Find, needs: 'desktop' },
+  files: { name: 'Instruction files', component: Files, needs: 'explained call' },
+  versions: { name: 'Versions of a file', component: Versions, needs: 'explained call' },
+  tools: { name: 'Tools', component: Tools, needs: 'explained call' },
+  skills: { name: 'Skills', component: Skills, needs: 'explained call' },
+  sizes: { name: 'In other windows', component: Sizes, needs: 'explained call' },
+  log: { name: 'The log’s lines', component: Log, needs: 'explained call' },
 };

@@ -1,6 +1,7 @@
 import { askDesktop, isDesktop, type Zoom } from '../backend';
 import { cycled, keysOf } from '../lists';
 import { FILTERS } from '../sequence/choices';
+import { offered } from '../sequence/entries';
 import { openPanel, openView, TABS, ZOOM_STEP, type Viewer } from '../session';
 import type { AppState } from './app-state.svelte';
 import { PANELS, VIEWS } from './registry';
@@ -88,7 +89,10 @@ const LOOKING: Shortcut[] = [
       viewKeys.join(' ').toUpperCase(),
       viewNames.charAt(0) + viewNames.slice(1).toLowerCase(),
     ],
-    run: ({ viewState }, key) => openView(viewState, views[viewKeys.indexOf(key)] ?? 'sequence'),
+    run: ({ viewState, playhead }, key) => {
+      const choices = offered(VIEWS, playhead.index, viewState.view);
+      openView(viewState, choices.find((view) => VIEWS[view].key === key) ?? viewState.view);
+    },
   },
   {
     keys: ['+', '=', '-'],
@@ -142,7 +146,7 @@ const LOOKING: Shortcut[] = [
     keys: ['w', 'shift+w'],
     help: ['W', 'Next panel; with Shift, the previous'],
     run: (viewer, key) => {
-      const panels = [null, ...keysOf(PANELS)];
+      const panels = [null, ...offered(PANELS, viewer.playhead.index, viewer.viewState.panel)];
       openPanel(viewer, cycled(panels, viewer.viewState.panel, directionOf(key)));
     },
   },

@@ -29,6 +29,8 @@ export interface Backend {
   isDesktop: boolean;
   /** The only budgets that can be simulated, or null for any. */
   budgets(): readonly number[] | null;
+  /** Whether requests about this call, from 0, are answered. */
+  explains(call: number): boolean;
 
   start(listen: (event: AppEvent) => void): Promise<Course[]>;
   openSession(reference: string, privacy: Privacy, listen: (update: Update) => void): Promise<void>;

@@ -107,6 +107,7 @@ const IN_BROWSER: Handlers<DesktopQueries, DesktopAnswers> = {
 export const backend: Backend = {
   isDesktop: false,
   budgets: () => content.budgets,
+  explains: (call) => content.explained_calls.includes(call),
 
   async start(receive) {
     receive({ type: 'show', reference: '' });

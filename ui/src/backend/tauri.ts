@@ -47,6 +47,7 @@ function acknowledged(listen: (update: Update) => void): Channel<Update> {
 export const backend: Backend = {
   isDesktop: true,
   budgets: () => null,
+  explains: () => true,
 
   start: (listen) => invoke('start', { events: new Channel(listen) }),
   openSession: (reference, privacy, listen) =>

@@ -958,7 +958,11 @@ details: Array<BlockDetail | null>,
 /**
  * The budgets at which the page holds the eviction view, from the smallest.
  */
-budgets: Array<Tokens>, opening_budget: Tokens, };
+budgets: Array<Tokens>, opening_budget: Tokens, 
+/**
+ * The calls, from 0, for which the page holds the panels, the bytes and a comparison.
+ */
+explained_calls: Array<number>, };
 
 /**
  * All strategies at one budget.

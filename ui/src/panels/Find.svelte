@@ -28,9 +28,7 @@
   }
 </script>
 
-{#if !isDesktop && findings.length === 0}
-  <p class="quiet">A page answers this only for a lesson’s own phrases. ctxview looks for any.</p>
-{:else if isDesktop && hasField}
+{#if isDesktop && hasField}
   <input
     class="field rigid"
     aria-label="A phrase to look for"

@@ -14,10 +14,12 @@
     grid: Grid;
     column: number;
     labels: Label[];
+    /** Whether a step points at something, so that the other labels stand back. */
+    isPointing: boolean;
     onpick: (label: Label) => void;
   }
 
-  const { grid, column, labels, onpick }: Props = $props();
+  const { grid, column, labels, isPointing, onpick }: Props = $props();
   const leader = $derived(LEADER_REM * display.rem);
   const line = $derived(
     Math.round(LINE_REM[display.presenting ? 'presenting' : 'usual'] * display.rem),
@@ -37,15 +39,20 @@
       const isTall = isLarge && label.role !== null && spare >= line;
       if (isTall) spare -= line;
       const height = isTall ? 2 * line : line;
-      return { label, y, isTall, height, top: y - height / 2 };
+      const bracket = isLarge
+        ? `M${leader / 2.5} ${from * grid.lineHeight + 3}V${to * grid.lineHeight - 3}`
+        : '';
+      return { label, y, bracket, isTall, height, top: y - height / 2 };
     });
     ordered.sort((a, b) => a.y - b.y || a.label.from - b.label.from);
     const tops = stacked(ordered, grid.height);
     return ordered.map((each, at) => ({ ...each, top: Math.round(tops[at] ?? 0) }));
   });
-  const leaders = $derived(
-    placed.map(({ y, top }) => `M0 ${y}H${leader / 4}L${leader} ${top + line / 2}`).join(''),
-  );
+  const leaders = $derived.by(() => {
+    const leaderOf = ({ y, top, bracket }: (typeof placed)[number]): string =>
+      `${bracket}M${bracket ? leader / 2.5 : 0} ${y}H${leader / 2.5}L${leader} ${top + line / 2}`;
+    return placed.map(leaderOf).join('');
+  });
 
   function nameOf({ title, detail, tag }: Label): string {
     const letters = (grid.margin / display.rem - 2.6) * LETTERS_PER_REM;
@@ -54,7 +61,7 @@
 </script>
 
 <div
-  class="margin"
+  class={['margin', { pointing: isPointing }]}
   style:left="{leftOf(grid, column) + grid.width}px"
   style:top="{grid.top}px"
   style:width="{grid.margin}px"
@@ -67,7 +74,7 @@
     <button
       class={['label', label.emphasis, first?.state]}
       data-label={label.key}
-      data-category={label.paint}
+      data-category={label.paints.length === 1 ? label.paints[0] : null}
       disabled={label.pieces.length === 0}
       aria-pressed={label.pieces.length > 0 ? label.emphasis === 'selected' : null}
       title={label.title}
@@ -76,7 +83,7 @@
       onclick={() => onpick(label)}
     >
       <span class="line">
-        {#if label.paint}<Swatch paint={label.paint} />{/if}
+        {#each label.paints as paint (paint)}<Swatch {paint} />{/each}
         {#if first?.paint === 'role_labels' && label.role}<RoleLabel
             role={label.role}
             isTight
@@ -153,9 +160,14 @@
     font-weight: 750;
   }
 
+  .pointing .label:not(.lit, .selected) :is(strong, .tag) {
+    font-weight: 420;
+  }
+
   .struck strong {
     color: var(--alert);
     text-decoration: line-through;
+    text-decoration-thickness: 0.1em;
   }
 
   .typed:not(.struck) strong {

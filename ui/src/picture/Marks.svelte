@@ -105,7 +105,9 @@
   {#if viewState.filter !== 'plain'}<path class="fresh" data-mark="new" d={fresh} />{/if}
   <path class="sweep" d={sweep} />
   <path class="cached" data-mark="cached" d={outlineOf(grid, 0, cachedUntil)} />
-  <path class="frontier" data-mark="frontier" d={boundaryAt(grid, scene.frontier)} />
+  {#if playhead.frame?.call.fidelity !== 'text'}
+    <path class="frontier" data-mark="frontier" d={boundaryAt(grid, scene.frontier)} />
+  {/if}
   {#if limit && limit.window < camera.capacity}
     <path class="window-end" d={boundaryAt(grid, limit.window)} />
   {/if}

@@ -59,7 +59,9 @@
     if (isBlank) return known ?? blankContent(size, asTokens);
     const text = session.texts.get(block);
     const tokens = asTokens ? session.tokens.get(block) : null;
-    if (text === undefined || tokens === undefined) return NO_CONTENT;
+    // A typed text stays until its next version has come, so that it does not blink at each key.
+    const stale = session.isText && session.privacy === 'full' ? known : undefined;
+    if (text === undefined || tokens === undefined) return stale ?? NO_CONTENT;
     if (known?.text === text && known.tokens === tokens) return known;
     return tokens ? contentOfTokens(text, tokens) : contentOfText(text);
   }
@@ -165,7 +167,7 @@
 
 {#snippet frontier()}
   {#if showsFrontier}
-    <p class="frontier modest">Sent up to here. The model writes on</p>
+    <p class="frontier modest">Sent up to here. The reply follows.</p>
   {/if}
 {/snippet}
 

@@ -6,6 +6,7 @@
   import SelectedBlock from '../inspector/SelectedBlock.svelte';
   import { describeBeat, pieceAt } from '../layout';
   import type { Needs } from '../session';
+  import Key from './Key.svelte';
 
   interface Props extends Needs<'session' | 'viewState' | 'playhead' | 'selection' | 'camera'> {
     isWheelZooming: boolean;
@@ -14,7 +15,9 @@
   const { session, viewState, playhead, selection, camera, isWheelZooming }: Props = $props();
   const stepInto = $derived(playhead.motion?.later);
   const wheel = $derived(
-    isWheelZooming ? 'Move the mouse, and the wheel scrolls.' : 'Ctrl with the wheel zooms.',
+    isWheelZooming
+      ? 'The wheel keeps zooming until you move the mouse.'
+      : 'The wheel scrolls. With Ctrl it zooms.',
   );
 
   const tokenNote = $derived.by(() => {
@@ -26,10 +29,18 @@
     const labels = `Labels as in ${TEMPLATES[viewState.template].name}, as an illustration.`;
     return isOwnTemplate || !playhead.frame?.call.label_tokens ? note : `${note} ${labels}`;
   });
+  const wholeHint = $derived.by(() => {
+    if (!camera.isAtWhole) return 'Drag to move.';
+    return viewState.place
+      ? 'The ring is where you were.'
+      : 'Area is tokens. The wheel or + zooms.';
+  });
+  // A lesson's labels name all that its steps are about.
+  const hasKey = $derived(
+    viewState.zoom === 'whole' && !session.isText && !(display.presenting && session.isLesson),
+  );
   const hints: Record<Zoom, string> = $derived({
-    whole: camera.isAtWhole
-      ? 'All that the model gets, in order. Area is tokens. Zoom in with the wheel, + or a double click.'
-      : 'Drag to move. Zoom on to read the text.',
+    whole: wholeHint,
     text: `The text as the model gets it. ${wheel}`,
     tokens: tokenNote,
     blocks: 'The blocks in order, each under the role label that it is sent with.',
@@ -46,8 +57,13 @@
     <strong class="story clipped">{describeBeat(playhead.currentBeat, stepInto.call)}</strong>
   {:else if selection.block !== null && viewState.zoom !== 'tokens'}
     <SelectedBlock {session} {playhead} id={selection.block} />
-  {:else if viewState.zoom === 'tokens' || !display.presenting}
-    <span class="quiet clipped excerpt" title={hints[viewState.zoom]}>{hints[viewState.zoom]}</span>
+  {:else}
+    {#if hasKey}<Key {session} />{/if}
+    {#if viewState.zoom === 'tokens' || !display.presenting}
+      <span class="quiet clipped excerpt" title={hints[viewState.zoom]}>
+        {hints[viewState.zoom]}
+      </span>
+    {/if}
   {/if}
 </div>
 

@@ -175,7 +175,13 @@
       {column === 0 ? 'token ' : ''}{integer(Math.round(startOf(grid, column)))}
     </span>
     <Column {grid} {column} scene={playhead.scene} {lookOf} {textOf} {ground} />
-    <Margin {grid} {column} labels={labelsIn(column)} onpick={pick} />
+    <Margin
+      {grid}
+      {column}
+      labels={labelsIn(column)}
+      isPointing={selection.lit.length > 0}
+      onpick={pick}
+    />
   {/each}
   <Marks {viewState} {playhead} {selection} {camera} {grid} {cachedUntil} />
   {#if !playhead.scrubbing && !playhead.moving}

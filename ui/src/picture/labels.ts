@@ -17,7 +17,8 @@ export interface Label {
   /** A word after the size. */
   tag: string;
   role: Role | null;
-  paint: Paint | null;
+  /** Its colour, or the two that cover most of a run. */
+  paints: Paint[];
   emphasis: Emphasis;
   /** What a click selects. */
   pieces: Piece[];
@@ -25,6 +26,7 @@ export interface Label {
 
 export interface Naming {
   lookUp: BlockLookup;
+  hasRoles: boolean;
   size: (tokens: number) => string;
   emphasisOf: (piece: Piece) => Emphasis;
   /** The names and sizes of what is no block. */
@@ -98,7 +100,7 @@ export function labelsOf(
   }
   const rankOf = ({ emphasis }: Run): number => (emphasis ? RANKS[emphasis] : 0);
   const kept = new Set(runs.toSorted((a, b) => rankOf(b) - rankOf(a)).slice(0, room));
-  return runs.flatMap((run) => (kept.has(run) ? labelOf(run, naming) : []));
+  return runs.flatMap((run) => (kept.has(run) ? labelOf(run, from, naming) : []));
 }
 
 /** Prompts and files keep their own names longer than their sizes would let them, and tools less long. */
@@ -107,25 +109,33 @@ function weightOf({ paint }: Piece, tokens: number, share: number): number {
   return LANDMARKS.has(paint) ? tokens + share / 2 : tokens;
 }
 
-function labelOf({ pieces, emphasis }: Run, naming: Naming): Label[] {
+function labelOf({ pieces, emphasis }: Run, columnStart: number, naming: Naming): Label[] {
   const [first, last] = [pieces[0], pieces.at(-1)];
   if (!first || !last) return [];
   const block = first.block === undefined ? undefined : naming.lookUp(first.block);
-  const isOneKind = pieces.every(({ paint }) => paint === first.paint);
+  const paints = mainPaintsOf(pieces);
+  const isOneKind = paints.length === 1;
   const label: Label = {
     key: first.key,
     from: first.start,
     to: last.start + last.tokens,
     title: pieces.length > 1 ? titleOfRun(pieces, isOneKind) : titleOf(first, naming.lookUp),
     detail: naming.size(pieces.reduce((sum, { size }) => sum + size, 0)),
-    tag: tagOf(first),
-    role: isOneKind ? (block?.role ?? null) : null,
-    paint: isOneKind ? first.paint : null,
+    tag: tagOf(first) || (first.start < columnStart && pieces.length === 1 ? 'cont.' : ''),
+    role: isOneKind && naming.hasRoles ? (block?.role ?? null) : null,
+    paints,
     emphasis,
     pieces,
     ...(block ? {} : naming.remainderOf(first)),
   };
   return [label];
+}
+
+function mainPaintsOf(pieces: Piece[]): Paint[] {
+  const sums = new Map<Paint, number>();
+  for (const { paint, size } of pieces) sums.set(paint, (sums.get(paint) ?? 0) + size);
+  const largest = [...sums].sort(([, one], [, other]) => other - one).slice(0, 2);
+  return largest.map(([paint]) => paint);
 }
 
 export function tagOf({ fresh, state }: Piece): string {
@@ -171,13 +181,13 @@ export function labelsOfMessages(
         detail: '',
         tag: '',
         role: lookUp(piece.opens).role,
-        paint: null,
+        paints: [],
         emphasis: null,
         pieces: [piece],
       });
     } else if (label && ['lit', 'selected'].includes(emphasisOf(piece) ?? '')) {
       const title = titleOf(piece, lookUp);
-      Object.assign(label, { title, paint: piece.paint, emphasis: emphasisOf(piece) });
+      Object.assign(label, { title, paints: [piece.paint], emphasis: emphasisOf(piece) });
     }
   }
   const stride = Math.ceil(labels.length / Math.max(1, room));

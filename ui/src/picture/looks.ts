@@ -22,7 +22,7 @@ const STRENGTHS = {
   distant: { fill: 0.8, letters: 0.35 },
 };
 /** Kinds that share a hue differ in strength too. */
-const TEXTURED_SHARE = 0.55;
+const TEXTURED_SHARE = { light: 0.55, dark: 0.75 };
 const PALE_SHARE = 0.35;
 
 export function blend(from: string, to: string, share: number): string {
@@ -72,9 +72,11 @@ export function looksFor(options: LookOptions): (piece: Piece) => Look {
       const fill = blend(colour, '#000000', dark ? 0.22 : 0);
       return { ...plain, fill, ink: '#ffffff', edge: paint };
     }
-    const share = (hasTexture(paint) ? TEXTURED_SHARE : 1) * (isPale ? PALE_SHARE : 1);
+    const textured = TEXTURED_SHARE[dark ? 'dark' : 'light'];
+    const share = (hasTexture(paint) ? textured : 1) * (isPale ? PALE_SHARE : 1);
     // Light letters need a darker ground than dark letters need a light one.
-    const fill = blend(card, colour, strength.fill * share * (dark ? 0.65 : 1));
+    const dimming = dark && options.letters !== 'distant' ? 0.65 : 1;
+    const fill = blend(card, colour, strength.fill * share * dimming);
     const hasLetters = filter !== 'roles' || options.letters === 'readable';
     const letters = hasLetters ? blend(fill, ink, strength.letters) : null;
     return { ...plain, fill, ink: letters, edge: paint };

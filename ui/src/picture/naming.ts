@@ -1,7 +1,7 @@
 // The words for what the picture holds besides blocks, and which blocks stand out.
 import type { CallView } from '../backend';
 import { estimate, integer } from '../format';
-import { runsOf, unloggedPart, type Piece, type Scene } from '../layout';
+import { runsOf, sumOfTokens, unloggedPart, type Piece, type Scene } from '../layout';
 import type { Needs, Session } from '../session';
 import type { Emphasis, Label, Naming } from './labels';
 
@@ -18,6 +18,7 @@ export function namingFor(
   );
   return {
     lookUp,
+    hasRoles: !session.isText,
     size: session.size,
     emphasisOf(piece): Emphasis {
       if (piece.block === undefined) return null;
@@ -38,7 +39,7 @@ export function remainderOf(piece: Piece, call: CallView): Pick<Label, 'title' |
 }
 
 function note(key: string, from: number, to: number, title: string, detail: string): Label {
-  const plain = { tag: '', role: null, paint: null, emphasis: null, pieces: [] };
+  const plain = { tag: '', role: null, paints: [], emphasis: null, pieces: [] };
   return { key, from, to, title, detail, ...plain };
 }
 
@@ -70,9 +71,9 @@ export function noteOfCache(call: CallView, until: number, size: Naming['size'])
   return { ...note('cache', 0, until, title, detail), emphasis: 'lit' };
 }
 
-/** The label of the longest run that the filter leaves blank, if there is one. */
+/** The label of all that the filter leaves blank. It stands beside the longest run of that. */
 export function notesOfBlank(blank: Piece[], size: Naming['size']): Label[] {
   const lengthOf = ([from, to]: [number, number]): number => Math.round(to - from);
   const [run] = runsOf(blank).sort((a, b) => lengthOf(b) - lengthOf(a));
-  return run ? [note('blank', ...run, 'Also sent', size(lengthOf(run)))] : [];
+  return run ? [note('blank', ...run, 'Hidden in all', size(Math.round(sumOfTokens(blank))))] : [];
 }

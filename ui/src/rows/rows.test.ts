@@ -49,7 +49,7 @@ test('older rows fold, so that the head and the new blocks stay in view', () => 
     'Tool definitions · 2 tools',
     'CLAUDE.md',
     'prompt',
-    '97 earlier blocks',
+    '97 more blocks',
     'result 49',
     'call 50',
     'result 50',
@@ -62,7 +62,7 @@ test('an instruction file that arrived along the way stays in view', () => {
     rows(20, 9)
       .slice(3, 6)
       .map((row) => row.label),
-  ).toEqual(['11 earlier blocks', 'late', '25 earlier blocks']);
+  ).toEqual(['11 more blocks', 'late', '25 more blocks']);
   expect(rows(20, 9).flatMap((row) => row.blocks)).toEqual(frame(20).sequence);
 });
 

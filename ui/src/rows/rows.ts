@@ -159,7 +159,7 @@ function groupRow(run: [Row, ...Row[]]): Row {
 
 function fold(rows: Row[]): Row {
   const merged = merge(rows);
-  const label = count(merged.blocks.length, merged.fresh ? 'more block' : 'earlier block');
+  const label = count(merged.blocks.length, 'more block');
   return {
     ...merged,
     key: 'fold',

@@ -57,6 +57,8 @@
   const leave = $derived(playhead.phases.leave);
   const rise = $derived(playhead.phases.arrive);
   const counter = $derived(measure(leave, rise).tokens);
+  /** In a step the counter passes numbers that no call has. */
+  const isCallsOwn = $derived(isWhole && counter === call.tokens);
   const drawnLeave = $derived(playhead.blend.snap(leave, pixelsPerToken));
   const drawnRise = $derived(playhead.blend.snap(rise, pixelsPerToken));
   const { segments, drawn, tokens } = $derived(measure(drawnLeave, drawnRise));
@@ -70,6 +72,11 @@
       ? { tokens: call.unchanged, size: session.size(call.unchanged), name: 'unchanged' }
       : { tokens: call.cache_read, size: integer(call.cache_read), name: 'cached' },
   );
+
+  const source = $derived.by(() => {
+    if (!isCallsOwn) return 'between two calls';
+    return call.reported ? 'reported by the provider' : 'by our count';
+  });
 
   const growth = $derived.by(() => {
     const { new: added, sent_again: again, removed, reported } = call.growth;
@@ -112,7 +119,7 @@
       const isReserveNarrow = reserve.width < 5.5 * rem;
       const choices =
         isReserveNarrow && limit.reserve > 0 ? [`${free}, and ${reserved}`, free] : [free];
-      if (!playhead.moving && isWhole)
+      if (!playhead.moving && isCallsOwn)
         surface.label(choices, colours.quiet, span(drawn, allowance), 0.92, 'left');
       const { x } = reserve;
       if (limit.reserve > 0) surface.dashes(colours.quiet, [x, 0], [x, height], 0.06);
@@ -144,7 +151,7 @@
   }
 
   function markCached(surface: Surface, box: Box): void {
-    const height = Math.max(box.height * 0.56, (surface.leastTextSize + 0.2) * surface.rem);
+    const height = Math.max(1.1, surface.leastTextSize + 0.25) * surface.rem;
     const band = { ...box, y: box.height - height, height };
     surface.fillColour(colours.ink, band);
     surface.label([`${prefix.name}: ${prefix.size}`, prefix.name], colours.card, band, 0.85);
@@ -158,17 +165,18 @@
 <section aria-label="The budget gauge">
   <p class="baseline one-line">
     <strong class="total" data-test="total">
-      {session.size(counter, call.reported && isWhole)}
+      {session.size(counter, call.reported && isCallsOwn)}
     </strong>
     <span class="source quiet baseline grows">
       {#if !isWhole}
         tokens in view
       {:else if display.presenting}
+        <span class="unit">tokens</span>
         <WindowLimit limit={call.limit} />
         <span class="clipped origin">{call.fidelity === 'authored' ? '· authored' : ''}</span>
       {:else}
         <span class="clipped">
-          tokens, {call.reported ? 'reported by the provider' : 'by our count'},
+          tokens, {source},
         </span>
         <WindowLimit limit={call.limit} />
       {/if}
@@ -177,6 +185,8 @@
       <!-- A text has no calls. -->
     {:else if display.presenting}
       <Counter {session} {playhead} />
+    {:else if shown !== later}
+      <span class="growth">From call {integer(shown.index + 1)} to {integer(later.index + 1)}</span>
     {:else}
       <span class="growth">
         <span class="call">Call {integer(shown.index + 1)}:</span>
@@ -185,7 +195,7 @@
     {/if}
   </p>
   <div
-    class={['bar', { framed: call.limit }]}
+    class={['bar', { limited: call.limit }]}
     hidden={session.isText && !call.limit}
     bind:clientWidth={barWidth}
   >
@@ -230,7 +240,7 @@
     height: 1.4rem;
   }
 
-  .framed {
+  .limited {
     border-radius: 0.35rem;
     outline: 1px solid var(--line);
   }
@@ -258,6 +268,7 @@
       flex-basis: 12rem;
     }
 
+    .unit,
     .origin {
       display: none;
     }

@@ -6,7 +6,7 @@
   import { keysOf } from '../lists';
   import { openPanel, type Needs } from '../session';
   import { FILTERS, ZOOMS } from './choices';
-  import { choicesOf, type Panels } from './entries';
+  import { choicesOf, offered, type Panels } from './entries';
 
   /** Below this share of the window, a session is hard to see in all of it. */
   const SMALL_SHARE = 0.5;
@@ -18,7 +18,10 @@
   const { session, viewState, playhead, selection, camera, panels }: Props = $props();
   const panelChoices: [Panel | null, string][] = $derived([
     [null, 'Nothing'],
-    ...choicesOf(panels),
+    ...offered(panels, playhead.index, viewState.panel).map((key): [Panel, string] => [
+      key,
+      panels[key].name,
+    ]),
   ]);
   const hasIds = $derived(
     playhead.scene.pieces.some(({ block }) => session.tokens.get(block)?.ids),

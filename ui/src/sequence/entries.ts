@@ -1,7 +1,7 @@
 // The types of the registry's entries.
 import type { Component } from 'svelte';
 
-import type { Finding, Panel } from '../backend';
+import { backend, isDesktop, type Finding, type Panel } from '../backend';
 import { keysOf } from '../lists';
 import type { Needs } from '../session';
 
@@ -10,6 +10,21 @@ export type SequenceParts = Needs<'session' | 'viewState' | 'playhead' | 'select
 export interface Entry<Props extends object> {
   name: string;
   component: Component<Props>;
+  /** What an exported page may lack: the answers about a call, or those to any question. */
+  needs?: 'explained call' | 'desktop';
+}
+
+/** The entries that have something to show at this call, and the one that is on screen. */
+export function offered<Key extends string>(
+  entries: Record<Key, Pick<Entry<object>, 'needs'>>,
+  call: number,
+  shown: Key | null,
+): Key[] {
+  const isMet = { 'explained call': backend.explains(call), desktop: isDesktop };
+  return keysOf(entries).filter((key) => {
+    const { needs } = entries[key];
+    return key === shown || !needs || isMet[needs];
+  });
 }
 
 /** The phrases that are looked for, each with its answer once that has come. */

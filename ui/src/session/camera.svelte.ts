@@ -14,7 +14,7 @@ const DEPTHS: Zoom[] = ['whole', 'text', 'tokens'];
 const PUSH_TO_NEXT = 0.7;
 /** A smaller push the other way is a shaking finger. */
 const TREMOR = 0.1;
-const SMALLEST_WINDOW = 200;
+const SMALLEST_WINDOW = 1000;
 const ROUND_STEPS = [1, 1.2, 1.5, 2, 3, 4, 6, 8, 10];
 
 /** How the zoom that is on screen maps points to tokens. */
@@ -74,7 +74,7 @@ export class Camera {
       return { token, y: place.token > 0 ? 0.4 : 0.15 };
     }
     const marked = this.#selection.marked.map((id) => pieceOf(scene, id)).find(Boolean);
-    if (!marked) return { token: scene.frontier, y: 0.6 };
+    if (!marked) return this.#usualFocus();
     const [hit] = this.hitsIn(marked);
     return hit ? { token: hit[0], y: 0.35 } : { token: marked.start, y: 0.15 };
   });
@@ -166,6 +166,19 @@ export class Camera {
     else if (block === undefined) this.#selection.select(null);
     else this.#selection.toggle(block);
     if (!this.isAtWhole) Object.assign(this.#viewState, { place, anchor });
+  }
+
+  /** What a compaction takes or brings, while it does. Else the end of what is sent. */
+  #usualFocus(): { token: number; y: number } {
+    const { scene, hasRemoval, phases } = this.#playhead;
+    const isChanging = ({ state, fresh, paint }: Piece): boolean =>
+      state === 'struck' || (fresh && paint === 'summary');
+    const changing = hasRemoval && phases.send === 0 ? scene.pieces.find(isChanging) : undefined;
+    if (changing) return { token: changing.start, y: 0.3 };
+    // A counting difference has nothing to read.
+    const last = pieceAt(scene, scene.frontier - 0.5);
+    const isBlank = last?.paint === 'difference' && this.#viewState.zoom === 'whole';
+    return { token: isBlank ? last.start : scene.frontier, y: 0.6 };
   }
 
   #aim(point?: Point): void {

@@ -23,7 +23,8 @@
   const name = $props.id();
 
   onMount(() => {
-    if (hasField) camera.zoomTo('tokens');
+    camera.zoomTo('tokens');
+    camera.moveTo(0);
   });
 
   $effect(() => {

@@ -5,7 +5,7 @@ mod prices;
 use serde::Serialize;
 use ts_rs::TS;
 
-pub use self::prices::{PriceList, Rates, Tiers, load_prices, start_of_day};
+pub use self::prices::{PriceList, Rates, Tiers, start_of_day};
 use crate::account::Account;
 use crate::masked_format;
 use crate::model::{Call, Tokens, Usage};

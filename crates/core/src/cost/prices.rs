@@ -1,10 +1,10 @@
 //! The price of a model at a time. It comes from the user's table of models, or else from `genai-prices`.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
-use genai_prices::{PriceCalculation, PriceRequest, UsageKey};
+use genai_prices::{Calculator, PriceCalculation, PriceRequest, UsageKey};
 use jiff::Timestamp;
 use serde::Serialize;
 use ts_rs::TS;
@@ -12,9 +12,11 @@ use ts_rs::TS;
 use crate::model::{Call, Tokens, Usage, claude_version};
 use crate::model_table::{ModelTable, Price, spellings};
 
-/// The price lists to try, in order. With `litellm`, the library picks the provider by the model's
-/// name. It would price GLM in China, and it does not tell who sells `codex-mini`.
-const PROVIDERS: [&str; 3] = ["zai", "litellm", "openai"];
+/// The library's prices of Claude alone, which are decoded in a small part of the time that all take.
+static CLAUDE_PRICES: LazyLock<Calculator> = LazyLock::new(|| {
+    Calculator::from_json(include_bytes!("../../data/claude-prices.json"))
+        .expect("the bundled prices are valid")
+});
 /// Prices change only at midnight or, for prices by the time of day, on a half hour.
 const PRICE_PERIOD_SECONDS: i64 = 1800;
 const DAY_SECONDS: i64 = 86_400;
@@ -36,11 +38,6 @@ pub struct Rates {
     pub smallest_cached: Tokens,
     /// The table has no price for this model.
     pub nominal: bool,
-}
-
-/// Decodes the library's prices, which otherwise delays the first cost.
-pub fn load_prices() {
-    let _ = genai_prices::Calculator::bundled();
 }
 
 impl Rates {
@@ -173,9 +170,36 @@ pub fn start_of_day(time: i64) -> i64 {
     time.saturating_sub(time.rem_euclid(DAY_SECONDS))
 }
 
+/// One list of prices in the library.
+#[derive(Clone, Copy)]
+enum Seller {
+    Claude,
+    Provider(&'static str),
+}
+
+impl Seller {
+    /// The lists to try, in order. With `litellm`, the library picks the provider by the model's
+    /// name. It would price GLM in China, and it does not tell who sells `codex-mini`.
+    fn all_for(name: &str) -> impl Iterator<Item = Self> + use<> {
+        let is_claude = name.starts_with("claude-") && !name.contains('/');
+        let providers = ["zai", "litellm", "openai"].map(Self::Provider);
+        is_claude
+            .then_some(Self::Claude)
+            .into_iter()
+            .chain(providers)
+    }
+
+    fn price(self, request: PriceRequest) -> Option<PriceCalculation> {
+        match self {
+            Self::Claude => CLAUDE_PRICES.calculate(&request).ok(),
+            Self::Provider(id) => genai_prices::calculate(&request.with_provider_id(id)).ok(),
+        }
+    }
+}
+
 /// A model's entry in the library.
 struct Listing {
-    provider: &'static str,
+    seller: Seller,
     name: String,
     by_period: HashMap<i64, Option<Tiers>>,
     /// The tiers that were last searched for. Most periods have the same.
@@ -183,18 +207,22 @@ struct Listing {
 }
 
 impl Listing {
+    fn new(seller: Seller, name: &str) -> Self {
+        Self {
+            seller,
+            name: name.to_owned(),
+            by_period: HashMap::new(),
+            latest: None,
+        }
+    }
+
     fn find(model: &str) -> Option<Self> {
         if has_hosting_tag(model) {
             return None;
         }
-        let mut listings = spellings(model).into_iter().flat_map(|name| {
-            PROVIDERS.map(|provider| Self {
-                provider,
-                name: name.clone(),
-                by_period: HashMap::new(),
-                latest: None,
-            })
-        });
+        let mut listings = spellings(model)
+            .into_iter()
+            .flat_map(|name| Seller::all_for(&name).map(move |seller| Self::new(seller, &name)));
         let exists = |listing: &Self| listing.price(SystemTime::UNIX_EPOCH, 1.0, &[]).is_some();
         listings.find(exists)
     }
@@ -268,7 +296,7 @@ impl Listing {
         }
         // Without a timestamp, the library would read the clock.
         let request = PriceRequest::new(&self.name, &usage).with_timestamp(time);
-        genai_prices::calculate(&request.with_provider_id(self.provider)).ok()
+        self.seller.price(request)
     }
 }
 
@@ -323,6 +351,29 @@ mod tests {
             ("deepseek-r1:8b", None),
         ] {
             assert_eq!(input_rate(&call(model, None), 0), rate, "{model}");
+        }
+    }
+
+    /// After an update of the library, `scripts/update-models` mends a failure.
+    #[test]
+    fn the_copy_of_claudes_prices_agrees_with_the_library() {
+        let anthropic = Calculator::bundled().find_provider(Some("anthropic"), None);
+        let names: Vec<_> = anthropic
+            .unwrap()
+            .unwrap()
+            .models()
+            .map(|it| it.id())
+            .collect();
+        assert!(names.contains(&"claude-opus-4-6"));
+        let first: Timestamp = "2024-01-01T00:00Z".parse().unwrap();
+        for name in names {
+            let mut copy = Listing::new(Seller::Claude, name);
+            let mut library = Listing::new(Seller::Provider("litellm"), name);
+            for week in 0..6 * 52 {
+                let time = first.as_second() + week * 7 * DAY_SECONDS;
+                let tiers = |listing: &mut Listing| listing.tiers(time).map(|tiers| tiers.0);
+                assert_eq!(tiers(&mut copy), tiers(&mut library), "{name} at {time}");
+            }
         }
     }
 

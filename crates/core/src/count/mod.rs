@@ -4,6 +4,7 @@ mod calibration;
 mod claude;
 pub mod harmony;
 mod image;
+mod stride;
 mod tokenizer;
 mod tools;
 mod words;

@@ -2,19 +2,18 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
-use std::sync::LazyLock;
 
+use fearless_simd::Simd;
 use strum::EnumCount;
 use tiktoken_rs::CoreBPE;
 
-use super::claude;
+use super::claude::{self, ClaudeCuts};
+use super::stride::Stride;
 use super::words::{Cuts, WordCounts};
 use crate::model::Tokens;
 
 /// Text goes to a tokenizer in chunks of at most this size. That bounds memory, and tiktoken-rs panics on a million spaces.
 const LONGEST_CHUNK: usize = 256 * 1024;
-
-static TIKTOKEN_CUTS: LazyLock<Cuts> = LazyLock::new(|| Cuts::new(is_tiktoken_cut));
 
 thread_local! {
     /// One for each encoding in use. Threads keep their own, so that none waits for another.
@@ -90,10 +89,10 @@ impl Vocabulary {
     fn count(self, text: &str, cache: &mut WordCounts) -> usize {
         match self {
             Self::Tiktoken(it) => {
-                cache.count(text, &TIKTOKEN_CUTS, |word, _| it.count_ordinary(word))
+                cache.count::<TiktokenCuts>(text, &|word, _| it.count_ordinary(word))
             }
             Self::Claude(it) => {
-                cache.count(text, &claude::CUTS, |word, edges| it.count(word, edges))
+                cache.count::<ClaudeCuts>(text, &|word, edges| it.count(word, edges))
             }
         }
     }
@@ -114,19 +113,23 @@ impl Vocabulary {
     }
 }
 
-/// Whether the patterns of both o200k and cl100k end a piece between two bytes, and split what comes
+/// Where the patterns of both o200k and cl100k end a piece between two bytes, and split what comes
 /// before in the same way whatever follows. Where two bytes do not tell, as after a space, there is no cut.
-fn is_tiktoken_cut(before: u8, after: u8) -> bool {
-    match before {
-        b'a'..=b'z' | b'A'..=b'Z' => {
-            after.is_ascii() && !after.is_ascii_alphabetic() && after != b'\''
-        }
-        b'0'..=b'9' => after.is_ascii() && !after.is_ascii_digit(),
-        b'\n' => after.is_ascii_graphic() && after != b'/',
-        ..0x80 => before.is_ascii_punctuation() && (after == b' ' || after.is_ascii_digit()),
+struct TiktokenCuts;
+
+impl Cuts for TiktokenCuts {
+    #[inline(always)]
+    fn between<S: Simd>(before: Stride<S>, after: Stride<S>) -> u64 {
         // The last bytes of the white space beyond ASCII.
-        0x80..=0x8A | 0x9F | 0xA0 | 0xA8 | 0xA9 | 0xAF => false,
-        _ => after == b' ',
+        let may_end_space = before.within(0x80..=0x8A)
+            | before.within(0x9F..=0xA0)
+            | before.within(0xA8..=0xA9)
+            | before.equal_to(0xAF);
+        (before.letters() & after.ascii() & !after.letters() & !after.equal_to(b'\''))
+            | (before.digits() & after.ascii() & !after.digits())
+            | (before.equal_to(b'\n') & after.graphic() & !after.equal_to(b'/'))
+            | (before.punctuation() & (after.equal_to(b' ') | after.digits()))
+            | (!before.ascii() & !may_end_space & after.equal_to(b' '))
     }
 }
 
@@ -195,9 +198,10 @@ mod tests {
 
     #[test]
     fn no_white_space_ends_a_tiktoken_word_before_a_space() {
+        let mut cache = WordCounts::default();
         for space in (char::MIN..=char::MAX).filter(|each| each.is_whitespace()) {
-            let last_byte = space.to_string().bytes().next_back().unwrap();
-            assert!(!is_tiktoken_cut(last_byte, b' '), "{space:?}");
+            let words = cache.count::<TiktokenCuts>(&format!("{space} "), &|_, _| 1);
+            assert_eq!(words, 1, "{space:?}");
         }
     }
 

@@ -2,56 +2,36 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, Simd, dispatch};
 use rustc_hash::FxHashMap;
+
+use super::stride::{STRIDE, Stride, first_bytes, members};
 
 const SLOTS: usize = 1 << 17;
 const MOST_PROBES: usize = 8;
-const COUNT_SHIFT: u32 = u128::BITS - u8::BITS;
-/// No slot holds this.
-const NO_KEY: u128 = u128::MAX;
+const KEY_BYTES: usize = size_of::<u128>();
+/// UTF-8 has no such bytes, so no key is like this.
+const FREE_SLOT: u128 = u128::from_le_bytes([0xFE; KEY_BYTES]);
 /// With this many long words, their cache starts afresh.
 const MOST_LONG_WORDS: usize = 50_000;
 /// A longer word is unlikely to come again.
 const LONGEST_WORD: usize = 64;
-/// Words are looked up for this much text at a time.
-const BATCH_BYTES: usize = 16 * STRIDE;
-/// Cuts are looked for in this many bytes at a time, one for each bit of a mask.
-const STRIDE: usize = u64::BITS as usize;
+/// This many strides are looked up before their missed words are counted.
+const BATCH: usize = 32;
+/// A stride, with the bytes that the keys of its words reach back to, and the byte after it.
+const WINDOW_BYTES: usize = KEY_BYTES + STRIDE;
 
-/// For each pair of bytes, whether a tokenizer's text may be cut between them.
-pub struct Cuts(Box<[bool; 1 << 16]>);
-
-impl Cuts {
-    pub fn new(is_cut: fn(u8, u8) -> bool) -> Self {
-        let mut cuts = Box::new([false; 1 << 16]);
-        for pair in 0..=u16::MAX {
-            let [before, after] = pair.to_le_bytes();
-            cuts[usize::from(pair)] = is_cut(before, after);
-        }
-        Self(cuts)
-    }
-
-    /// A bit for each of the first [`STRIDE`] bytes that ends a word. `text` is not empty.
-    fn word_ends(&self, text: &[u8]) -> u64 {
-        match text.first_chunk::<{ STRIDE + 1 }>() {
-            Some(bytes) => self.bits(bytes),
-            None => self.bits(text) | 1 << (text.len() - 1),
-        }
-    }
-
-    /// A bit for each byte that a cut follows.
-    #[inline(always)]
-    fn bits(&self, bytes: &[u8]) -> u64 {
-        let is_cut = |pair: &[u8]| self.0[usize::from(u16::from_le_bytes([pair[0], pair[1]]))];
-        let pairs = bytes.windows(2).rev();
-        pairs.fold(0, |bits, pair| 2 * bits + u64::from(is_cut(pair)))
-    }
+/// Where a tokenizer's text may be cut.
+pub trait Cuts {
+    /// The bytes of `before` that a cut follows. Each is followed by the same byte of `after`.
+    fn between<S: Simd>(before: Stride<S>, after: Stride<S>) -> u64;
 }
 
 /// All that a word's count may depend on, besides the word.
 #[derive(Clone, Copy, Debug)]
 pub struct Edges {
     /// Whether the word follows a space or starts the text, and does not start with an ASCII letter.
+    /// No tokenizer minds a space before a letter, and leaving that out halves the words to keep.
     pub follows_space: bool,
     pub ends_text: bool,
 }
@@ -65,14 +45,9 @@ impl Edges {
     fn of(text: &[u8], word: &Range<usize>) -> Self {
         let before = text[..word.start].last().copied().unwrap_or(b' ');
         Self {
-            follows_space: Self::follows_space(before, text[word.start]),
+            follows_space: before == b' ' && !text[word.start].is_ascii_alphabetic(),
             ends_text: word.end == text.len(),
         }
-    }
-
-    /// No tokenizer minds a space before a letter, and leaving that out halves the words to keep.
-    fn follows_space(before: u8, first: u8) -> bool {
-        (before == b' ') & !first.is_ascii_alphabetic()
     }
 
     fn index(self) -> usize {
@@ -82,89 +57,126 @@ impl Edges {
 
 /// The counts of the words that one tokenizer has met. Its memory is bounded.
 pub struct WordCounts {
-    /// Each slot is 0, or a [`short_key`] with the word's count in the last byte.
-    /// A word takes the first free slot from its [`first_slot`] on, so common words, which come early, get that one.
+    /// Each slot is free, or is a [`Key`] that holds the word's count.
+    /// A word takes the first free slot from its own on, so common words, which come early, get their own.
     short: Box<[u128; SLOTS + MOST_PROBES]>,
-    /// The words that have no short key, by [`Edges::index`].
+    /// The words that have no key, by [`Edges::index`].
     long: [FxHashMap<Box<str>, usize>; 4],
-    /// Kept so that counting allocates nothing.
-    batch: Vec<Lookup>,
 }
 
-/// One word on its way through the cache.
-struct Lookup {
-    key: u128,
-    first_slot: usize,
-    found: u128,
-    end: usize,
+/// The words that end in one stride. Each set has a bit for a word's last byte.
+#[derive(Clone, Copy, Default)]
+struct Lookups {
+    /// Of the first word.
+    start: usize,
+    cuts: u64,
+    /// The words that were not in their own slots.
+    missed: u64,
 }
 
 impl Default for WordCounts {
     fn default() -> Self {
-        let short = vec![0; SLOTS + MOST_PROBES].try_into();
+        let short = vec![FREE_SLOT; SLOTS + MOST_PROBES].try_into();
         Self {
             short: short.expect("the length is that of the array"),
             long: Default::default(),
-            batch: Vec::new(),
         }
     }
 }
 
 impl WordCounts {
     /// What `tokenizer` would say of the whole of `text`.
-    pub fn count(
-        &mut self,
-        text: &str,
-        cuts: &Cuts,
-        tokenizer: impl Fn(&str, Edges) -> usize,
-    ) -> usize {
-        let mut batch = std::mem::take(&mut self.batch);
-        let (mut total, mut start) = (0, 0);
-        for offset in (0..text.len()).step_by(BATCH_BYTES) {
-            find_words(text.as_bytes(), cuts, start, offset, &mut batch);
-            // Most of the time goes to waiting for slots. In a loop of their own, the waits overlap.
-            for lookup in &mut batch {
-                lookup.found = self.short[lookup.first_slot % SLOTS];
-            }
-            for lookup in &batch {
-                total += match holds(lookup.found, lookup.key) {
-                    true => count_in(lookup.found),
-                    false => self.count_missed(text, start..lookup.end, &tokenizer),
-                };
-                start = lookup.end;
-            }
+    pub fn count<C: Cuts>(&mut self, text: &str, tokenizer: &Tokenizer) -> usize {
+        if text.is_empty() {
+            return 0;
         }
-        self.batch = batch;
-        total
+        dispatch!(Level::new(), simd => self.count_words::<C, _>(simd, text, tokenizer))
     }
 
+    /// No branch and no address in the inner loop depends on what a slot holds, so that the waits for memory overlap.
+    #[inline(always)]
+    fn count_words<C: Cuts, S: Simd>(
+        &mut self,
+        simd: S,
+        text: &str,
+        tokenizer: &Tokenizer,
+    ) -> usize {
+        let (mut total, mut start) = (0, 0);
+        // The first word has no key, as if it were too long.
+        let mut key_start = 0usize.wrapping_sub(KEY_BYTES);
+        let mut padded = [0; WINDOW_BYTES];
+        let mut batch = [Lookups::default(); BATCH];
+        for first in (0..text.len()).step_by(BATCH * STRIDE) {
+            let strides = (text.len() - first).div_ceil(STRIDE).min(BATCH);
+            for (lookups, offset) in batch[..strides].iter_mut().zip((first..).step_by(STRIDE)) {
+                let window = window_at(text.as_bytes(), offset, &mut padded);
+                let before = Stride::of(simd, &window[KEY_BYTES - 1..]);
+                let after = Stride::of(simd, &window[KEY_BYTES..]);
+                let spaces_in_keys = before.equal_to(b' ') & !after.letters();
+                let cuts = C::between(before, after) & first_bytes(text.len() - 1 - offset);
+                let (first_start, mut missed) = (start, 0);
+                for last in members(cuts) {
+                    let end = offset + last + 1;
+                    let key = Key::of(&window[..last + KEY_BYTES], end.wrapping_sub(key_start));
+                    let count = key.count_in(self.short[key.own_slot()]);
+                    total += count.unwrap_or(0);
+                    missed |= u64::from(count.is_none()) << last;
+                    (start, key_start) = (end, end - (spaces_in_keys >> last & 1) as usize);
+                }
+                *lookups = Lookups {
+                    start: first_start,
+                    cuts,
+                    missed,
+                };
+            }
+            total += self.count_missed(text, first, &batch[..strides], tokenizer);
+        }
+        total + self.count_word(text, start..text.len(), tokenizer)
+    }
+
+    /// `first` is the offset of the batch's first stride.
     #[inline(never)]
     fn count_missed(
         &mut self,
         text: &str,
-        word: Range<usize>,
-        tokenizer: &impl Fn(&str, Edges) -> usize,
+        first: usize,
+        batch: &[Lookups],
+        tokenizer: &Tokenizer,
     ) -> usize {
-        let edges = Edges::of(text.as_bytes(), &word);
-        let key = short_key(text.as_bytes(), &word);
-        let count = || tokenizer(&text[word.clone()], edges);
-        match key {
-            Some(key) => self.count_short(key, count),
-            None if word.len() <= LONGEST_WORD => {
-                self.count_long(&text[word.clone()], edges, count)
+        let mut total = 0;
+        for (lookups, offset) in batch.iter().zip((first..).step_by(STRIDE)) {
+            for last in members(lookups.missed) {
+                let cut_before = (lookups.cuts & first_bytes(last)).checked_ilog2();
+                let start = cut_before.map_or(lookups.start, |cut| offset + cut as usize + 1);
+                total += self.count_word(text, start..offset + last + 1, tokenizer);
             }
-            None => count(),
+        }
+        total
+    }
+
+    fn count_word(&mut self, text: &str, word: Range<usize>, tokenizer: &Tokenizer) -> usize {
+        let edges = Edges::of(text.as_bytes(), &word);
+        let count = || tokenizer(&text[word.clone()], edges);
+        let length = word.len() + usize::from(edges.follows_space);
+        if length < KEY_BYTES && word.end >= KEY_BYTES && !edges.ends_text {
+            self.count_short(Key::of(&text.as_bytes()[..word.end], length), count)
+        } else if word.len() <= LONGEST_WORD {
+            self.count_long(&text[word.clone()], edges, count)
+        } else {
+            count()
         }
     }
 
-    fn count_short(&mut self, key: u128, count: impl Fn() -> usize) -> usize {
-        let slots = &mut self.short[first_slot(key)..][..MOST_PROBES];
-        let own_or_free = slots.iter().position(|it| holds(*it, key) || *it == 0);
-        let slot = &mut slots[own_or_free.unwrap_or(MOST_PROBES - 1)];
-        if !holds(*slot, key) {
-            *slot = key | (count() as u128) << COUNT_SHIFT;
-        }
-        count_in(*slot)
+    fn count_short(&mut self, key: Key, count: impl Fn() -> usize) -> usize {
+        let slots = &mut self.short[key.own_slot()..][..MOST_PROBES];
+        let is_own_or_free = |slot: &u128| key.count_in(*slot).is_some() || *slot == FREE_SLOT;
+        let place = slots.iter().position(is_own_or_free);
+        let slot = &mut slots[place.unwrap_or(MOST_PROBES - 1)];
+        key.count_in(*slot).unwrap_or_else(|| {
+            let count = count();
+            *slot = key.holding(count);
+            count
+        })
     }
 
     fn count_long(&mut self, word: &str, edges: Edges, count: impl Fn() -> usize) -> usize {
@@ -179,58 +191,66 @@ impl WordCounts {
     }
 }
 
-/// Replaces `batch` by the words that end in the [`BATCH_BYTES`] from `offset`. The first word begins at `start`.
-fn find_words(text: &[u8], cuts: &Cuts, mut start: usize, offset: usize, batch: &mut Vec<Lookup>) {
-    batch.clear();
-    for offset in (offset..text.len().min(offset + BATCH_BYTES)).step_by(STRIDE) {
-        let mut ends = cuts.word_ends(&text[offset..]);
-        batch.extend((0..ends.count_ones()).map(|_| {
-            let end = offset + ends.trailing_zeros() as usize + 1;
-            let key = short_key(text, &(start..end)).unwrap_or(NO_KEY);
-            ends &= ends - 1;
-            start = end;
-            Lookup {
-                key,
-                first_slot: first_slot(key),
-                found: 0,
-                end,
-            }
-        }));
-    }
-}
+type Tokenizer<'a> = dyn Fn(&str, Edges) -> usize + 'a;
 
-fn holds(slot: u128, key: u128) -> bool {
-    slot & (u128::MAX >> u8::BITS) == key
-}
-
-fn count_in(slot: u128) -> usize {
-    (slot >> COUNT_SHIFT) as usize
-}
-
-/// A word of up to 14 bytes, and a byte for its length and edges. Words at the ends of a text have no key.
+/// The window of the stride at `offset`. At the ends of the text, it is a copy in `padded`.
 #[inline(always)]
-fn short_key(text: &[u8], word: &Range<usize>) -> Option<u128> {
-    static MASKS: [u128; 15] = {
-        let mut masks = [0; 15];
-        let mut length = 0;
-        while length < masks.len() {
-            masks[length] = (1 << (8 * length)) - 1;
-            length += 1;
-        }
-        masks
-    };
-    let length = word.end - word.start;
-    let [before, bytes @ ..] = *text
-        .get(word.start.wrapping_sub(1)..)?
-        .first_chunk::<17>()?;
-    let tag = 2 * length + usize::from(Edges::follows_space(before, bytes[0]));
-    Some(u128::from_le_bytes(bytes) & MASKS.get(length)? | (tag as u128) << 112)
+fn window_at<'a>(
+    text: &'a [u8],
+    offset: usize,
+    padded: &'a mut [u8; WINDOW_BYTES],
+) -> &'a [u8; WINDOW_BYTES] {
+    let lacking = (KEY_BYTES - 1).saturating_sub(offset);
+    let rest = &text[offset + lacking + 1 - KEY_BYTES..];
+    if let Some(window) = rest.first_chunk().filter(|_| lacking == 0) {
+        return window;
+    }
+    let length = rest.len().min(WINDOW_BYTES - lacking);
+    padded[lacking..][..length].copy_from_slice(&rest[..length]);
+    padded
 }
 
-fn first_slot(key: u128) -> usize {
-    const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
-    let folded = key as u64 ^ ((key >> 64) as u64).rotate_left(11);
-    (folded.wrapping_mul(SCATTER) >> (u64::BITS - SLOTS.ilog2())) as usize
+/// A word of up to 15 bytes in the high bytes, and 0xFF in the others. A slot uses the lowest for the count.
+///
+/// If the word [follows a space](Edges::follows_space), the key has that space too. No other word starts
+/// with the same two bytes, since a cut is between them. Words at the ends of a text have no key.
+#[derive(Clone, Copy)]
+struct Key(u128);
+
+impl Key {
+    /// Of the last `length` bytes of `text`, which has at least [`KEY_BYTES`].
+    /// If they are too many, the key is one that no slot holds.
+    #[inline(always)]
+    fn of(text: &[u8], length: usize) -> Self {
+        static PADDINGS: [u128; KEY_BYTES + 1] = {
+            let mut paddings = [u128::MAX; KEY_BYTES + 1];
+            let mut length = 0;
+            while length < KEY_BYTES {
+                paddings[length] >>= 8 * length;
+                length += 1;
+            }
+            paddings
+        };
+        let bytes = text.last_chunk().expect("the text is as long as a key");
+        Self(u128::from_le_bytes(*bytes) | PADDINGS[length.min(KEY_BYTES)])
+    }
+
+    #[inline(always)]
+    fn own_slot(self) -> usize {
+        const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
+        let folded = self.0 as u64 ^ ((self.0 >> 64) as u64).rotate_left(29);
+        (folded.wrapping_mul(SCATTER) >> (u64::BITS - SLOTS.ilog2())) as usize
+    }
+
+    fn holding(self, count: usize) -> u128 {
+        self.0 ^ count as u128
+    }
+
+    /// None if the slot is free, or another word's.
+    #[inline(always)]
+    fn count_in(self, slot: u128) -> Option<usize> {
+        u8::try_from(slot ^ self.0).ok().map(usize::from)
+    }
 }
 
 #[cfg(test)]
@@ -239,16 +259,20 @@ mod tests {
 
     use super::*;
 
-    fn before_spaces() -> Cuts {
-        Cuts::new(|_, after| after == b' ')
+    struct BeforeSpaces;
+
+    impl Cuts for BeforeSpaces {
+        fn between<S: Simd>(_: Stride<S>, after: Stride<S>) -> u64 {
+            after.equal_to(b' ')
+        }
     }
 
     #[test]
     fn words_cover_a_text_of_any_length() {
-        let (cuts, mut cache) = (before_spaces(), WordCounts::default());
+        let mut cache = WordCounts::default();
         let text = " frog".repeat(40);
         for length in 0..text.len() {
-            let count = cache.count(&text[..length], &cuts, |word, _| 10 + word.len());
+            let count = cache.count::<BeforeSpaces>(&text[..length], &|word, _| 10 + word.len());
             assert_eq!(count, 10 * length.div_ceil(5) + length);
         }
     }
@@ -261,8 +285,8 @@ mod tests {
             2
         };
         let text = " pond frog".repeat(50);
-        let count = WordCounts::default().count(&text, &before_spaces(), tokenizer);
-        // The first word and the last three have no short key, and differ in their edges.
+        let count = WordCounts::default().count::<BeforeSpaces>(&text, &tokenizer);
+        // Besides the two words with a key: the first three, with two kinds of edge, and the last.
         assert_eq!((count, asked.get()), (200, 6));
     }
 
@@ -273,7 +297,7 @@ mod tests {
             .map(|n| format!(" {n:0width$}", width = n % 20))
             .collect();
         let mut cache = WordCounts::default();
-        let count = cache.count(&text, &before_spaces(), |word, _| word.len());
+        let count = cache.count::<BeforeSpaces>(&text, &|word, _| word.len());
         assert_eq!(count, text.len());
         assert!(cache.long.iter().all(|it| it.len() <= MOST_LONG_WORDS));
     }

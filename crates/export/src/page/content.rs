@@ -26,6 +26,8 @@ pub struct PageContent {
     /// The budgets at which the page holds the eviction view, from the smallest.
     pub budgets: Vec<Tokens>,
     pub opening_budget: Tokens,
+    /// The calls, from 0, for which the page holds the panels, the bytes and a comparison.
+    pub explained_calls: BTreeSet<usize>,
 }
 
 #[derive(Default, Serialize, TS)]
@@ -76,6 +78,7 @@ impl PageContent {
         budgets.extend(replay.iter().flat_map(ReplayView::sweep_budgets));
         budgets.insert(opening_budget);
         Ok(Self {
+            explained_calls: explained_calls(session, &update),
             update,
             details: details.collect(),
             budgets: budgets.into_iter().collect(),
@@ -107,7 +110,7 @@ impl PageAnswers {
             tokens: session.ask(request::Tokens { blocks })?,
             ..Self::default()
         };
-        for request in requests(session, &content.update) {
+        for request in requests(session, content) {
             let response = match (&request, measured) {
                 (Request::Bytes { call }, Some(it)) => Response::Bytes(it.bytes(*call).into()),
                 _ => session.ask(request.clone())?,
@@ -163,13 +166,16 @@ impl PageEviction {
     }
 }
 
-fn requests(session: &Session, update: &Update) -> Vec<Request> {
-    let all = session.thread().calls();
+fn explained_calls(session: &Session, update: &Update) -> BTreeSet<usize> {
     let of_steps = steps_in(update).map(|it| it.call as usize - 1);
-    let calls: BTreeSet<_> = match all.len() <= MOST_EXPLAINED_CALLS {
-        true => (0..all.len()).collect(),
-        false => of_steps.chain([all.len() - 1]).collect(),
-    };
+    match session.thread().calls().len() {
+        calls @ ..=MOST_EXPLAINED_CALLS => (0..calls).collect(),
+        calls => of_steps.chain([calls - 1]).collect(),
+    }
+}
+
+fn requests(session: &Session, content: &PageContent) -> Vec<Request> {
+    let (all, update) = (session.thread().calls(), &content.update);
     let phrases: BTreeSet<_> = steps_in(update).flat_map(|it| &it.find).collect();
     let sides: BTreeSet<_> = steps_in(update)
         .filter_map(|it| it.against.as_ref())
@@ -180,7 +186,7 @@ fn requests(session: &Session, update: &Update) -> Vec<Request> {
     let mut requests = vec![Request::Agents {}];
     let compacted = (0..all.len()).filter(|call| all[*call].compaction.is_some());
     requests.extend(compacted.map(|call| Request::Compaction { call }));
-    for call in calls {
+    for &call in &content.explained_calls {
         requests.extend([Request::Bytes { call }, Request::Log { call }]);
         requests.extend(
             Panel::ALL

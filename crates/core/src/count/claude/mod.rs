@@ -12,9 +12,11 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use characters::Character;
+use fearless_simd::Simd;
 use marking::MarkedText;
 use trie::{Cover, Trie};
 
+use super::stride::Stride;
 use super::words::{Cuts, Edges};
 
 pub static TO_46: Vocabulary = Vocabulary {
@@ -28,8 +30,6 @@ pub static FROM_47: Vocabulary = Vocabulary {
     straightens_quotes: false,
     marks_all_capitals: false,
 };
-
-pub static CUTS: LazyLock<Cuts> = LazyLock::new(|| Cuts::new(is_cut));
 
 thread_local! {
     static BUFFERS: RefCell<Buffers> = RefCell::default();
@@ -50,7 +50,7 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    /// `word` is a whole text, or a part of one between two [`CUTS`].
+    /// `word` is a whole text, or a part of one between two [`ClaudeCuts`].
     pub fn count(&self, word: &str, edges: Edges) -> usize {
         BUFFERS.with_borrow_mut(|buffers| {
             self.cover(word, edges, buffers);
@@ -89,23 +89,22 @@ impl Vocabulary {
     }
 }
 
-/// Whether no piece spans two bytes, and the markers on each side follow from that side and its [`Edges`].
+/// Where no piece spans two bytes, and the markers on each side follow from that side and its [`Edges`].
 /// So a word keeps the space after it. Controls vanish and join their neighbours, so no cut touches one.
-fn is_cut(before: u8, after: u8) -> bool {
-    /// Starts the arrows and bars that follow line numbers.
-    const ARROW_LEAD_BYTE: u8 = 0xE2;
-    let is_sign_or_break = after.is_ascii_punctuation() || matches!(after, b'\n' | b'\t');
-    match before {
-        b'a'..=b'z' | b'A'..=b'Z' => is_sign_or_break || after.is_ascii_digit(),
-        b'0'..=b'9' => {
-            is_sign_or_break
-                || after.is_ascii_alphabetic()
-                || matches!(after, b' ' | ARROW_LEAD_BYTE)
-        }
-        b' ' => after.is_ascii_graphic() && !after.is_ascii_digit() && after != b'\'',
-        b'\n' | b'\t' => after.is_ascii_graphic() || after == b' ',
-        b'\'' => false,
-        _ => before.is_ascii_punctuation() && after.is_ascii_alphanumeric(),
+pub struct ClaudeCuts;
+
+impl Cuts for ClaudeCuts {
+    #[inline(always)]
+    fn between<S: Simd>(before: Stride<S>, after: Stride<S>) -> u64 {
+        /// Starts the arrows and bars that follow line numbers.
+        const ARROW_LEAD_BYTE: u8 = 0xE2;
+        let sign_or_break = after.punctuation() | after.within(b'\t'..=b'\n');
+        let space_or_arrow = after.equal_to(b' ') | after.equal_to(ARROW_LEAD_BYTE);
+        (before.letters() & (sign_or_break | after.digits()))
+            | (before.digits() & (sign_or_break | after.letters() | space_or_arrow))
+            | (before.equal_to(b' ') & after.graphic() & !after.digits() & !after.equal_to(b'\''))
+            | (before.within(b'\t'..=b'\n') & (after.graphic() | after.equal_to(b' ')))
+            | (before.punctuation() & !before.equal_to(b'\'') & (after.letters() | after.digits()))
     }
 }
 

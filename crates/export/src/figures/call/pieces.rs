@@ -12,7 +12,7 @@ use ctxview_views::palette::Paint;
 use super::grid::Grid;
 
 const COLUMNS: usize = 2;
-const SMALLEST_PAGE: f64 = 200.0;
+const SMALLEST_PAGE: f64 = 1000.0;
 const ROUND_STEPS: [f64; 8] = [1.0, 1.2, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0];
 
 #[derive(Clone, Copy, PartialEq)]

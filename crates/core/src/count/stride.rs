@@ -1,0 +1,82 @@
+//! Looks at 64 bytes of text at once, with the processor's vector instructions.
+//!
+//! A set of bytes is a `u64` with a bit for each byte, the first byte's lowest. The instructions are
+//! chosen by `fearless_simd::dispatch!`, and reach only the functions that are inlined into it.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+pub const STRIDE: usize = u64::BITS as usize;
+
+#[derive(Clone, Copy)]
+pub struct Stride<S: Simd> {
+    bytes: u8x64<S>,
+}
+
+impl<S: Simd> Stride<S> {
+    /// The first bytes of `text`, which has enough.
+    #[inline(always)]
+    pub fn of(simd: S, text: &[u8]) -> Self {
+        let bytes = text.first_chunk().expect("the text is as long as a stride");
+        let bytes = u8x64::load_array_ref(simd, bytes);
+        Self { bytes }
+    }
+
+    #[inline(always)]
+    pub fn equal_to(self, byte: u8) -> u64 {
+        self.bytes.simd_eq(byte).to_bitmask()
+    }
+
+    #[inline(always)]
+    pub fn within(self, range: RangeInclusive<u8>) -> u64 {
+        let (first, last) = range.into_inner();
+        (self.bytes - first).simd_le(last - first).to_bitmask()
+    }
+
+    #[inline(always)]
+    pub fn ascii(self) -> u64 {
+        self.within(0..=0x7F)
+    }
+
+    #[inline(always)]
+    pub fn letters(self) -> u64 {
+        let bytes = self.bytes | (b'a' - b'A');
+        Self { bytes }.within(b'a'..=b'z')
+    }
+
+    #[inline(always)]
+    pub fn digits(self) -> u64 {
+        self.within(b'0'..=b'9')
+    }
+
+    #[inline(always)]
+    pub fn graphic(self) -> u64 {
+        self.within(b'!'..=b'~')
+    }
+
+    #[inline(always)]
+    pub fn punctuation(self) -> u64 {
+        self.graphic() & !self.letters() & !self.digits()
+    }
+}
+
+/// The set of the first `count` bytes of a stride, or of all.
+#[inline(always)]
+pub fn first_bytes(count: usize) -> u64 {
+    match count {
+        ..STRIDE => (1 << count) - 1,
+        _ => u64::MAX,
+    }
+}
+
+/// The places of a set's bytes, in order.
+#[inline(always)]
+pub fn members(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        first
+    })
+}
