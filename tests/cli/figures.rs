@@ -151,8 +151,11 @@ fn names_cover_neither_the_areas_nor_each_other() {
         )
     });
     let svg = svg(&lesson(9000, blocks), "");
-    let is_title =
-        |it: &&str| it.contains(r#"font-size="25" font-weight="700""#) && !it.contains(">new<");
+    let is_title = |it: &&str| {
+        it.contains(r#"font-size="25" font-weight="700""#)
+            && !it.contains(">new<")
+            && !it.contains(">cont.<")
+    };
     let titles = svg.lines().filter(is_title);
     let places: Vec<_> = titles
         .map(|it| (number(it, "x"), number(it, "y")))

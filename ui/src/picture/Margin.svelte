@@ -6,7 +6,7 @@
   import { stacked, type Label } from './labels';
 
   /** About how many letters of a name fit in one rem. */
-  const LETTERS_PER_REM = 1.85;
+  const LETTERS_PER_REM = 1.72;
   const LEADER_REM = 1;
   const LINE_REM = { usual: 1.2, presenting: 1.3 };
 

@@ -97,7 +97,7 @@
   <div class="side">
     <button class="name" aria-pressed={id === selection.block} onclick={() => camera.pick(piece)}>
       <strong class="clipped excerpt">
-        {isCutShort && label ? `${passage.message}. ` : ''}{withShortPath(names.title, 18)}
+        {isCutShort && label ? `${passage.message}. ` : ''}{withShortPath(names.title, 15)}
       </strong>
       <span class="facts">
         {isCutShort ? '' : names.detail}

@@ -171,7 +171,7 @@
   {/if}
 {/snippet}
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
+<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
 <div
   class="reader excerpt"
   role="region"

@@ -12,7 +12,7 @@
   import { isFilteredOut, looksFor, shownOf } from './looks';
   import Margin from './Margin.svelte';
   import Marks from './Marks.svelte';
-  import { namingFor, noteOfCache, notesOf, notesOfBlank } from './naming';
+  import { namingFor, noteOfCache, notesOf, notesOfBlank, notesOfOverflow } from './naming';
   import type { ColumnContent } from './painter';
 
   const LOWEST_LINES = { readable: 11, small: 5 };
@@ -99,6 +99,7 @@
       : still.pieces.filter((piece) => piece.state === 'sent' && isFilteredOut(piece, filter)),
   );
   const notes = $derived([
+    ...notesOfOverflow(call, camera.capacity),
     ...notesOfBlank(blank, session.size),
     ...notesOf(still, call, session, isSent),
     ...(cachedUntil > 0 ? [noteOfCache(call, cachedUntil, session.size)] : []),

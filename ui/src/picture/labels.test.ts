@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { labelsOf, stacked } from './labels';
 
 /** Pieces from words such as `user:12`. Each block is named by its number. */
-function column(words, room, emphasised = {}) {
+function column(words, room, emphasised = {}, from = 0) {
   let end = 0;
   const pieces = words.map((word, block) => {
     const [paint, size] = [word.split(':')[0], Number(word.split(':')[1])];
@@ -24,7 +24,9 @@ function column(words, room, emphasised = {}) {
     size: String,
     emphasisOf: ({ block }) => emphasised[block] ?? null,
   };
-  return labelsOf(pieces, [0, end], room, naming).map(({ title, detail }) => `${title} ${detail}`);
+  return labelsOf(pieces, [from, end], room, naming).map(
+    ({ title, detail }) => `${title} ${detail}`,
+  );
 }
 
 const toolUses = (times) => Array(times).fill(['tool_calls:20', 'tool_results:80']).flat();
@@ -43,6 +45,12 @@ test('without room, a run of small blocks shares a name, and a selected one keep
     '#81 20',
     '29 tool uses 2980',
   ]);
+});
+
+test('a block that goes on from the column before is not counted in a run again', () => {
+  const words = Array(3).fill('tool_definitions:100');
+  expect(column(words, 4, {}, 90)).toEqual(['2 tools 200']);
+  expect(column(words, 4, {}, 10)).toEqual(['#0 100', '2 tools 200']);
 });
 
 test('there are never more labels than there is room for', () => {

@@ -34,7 +34,7 @@ export interface Naming {
 }
 
 const RANKS: Record<NonNullable<Emphasis>, number> = { selected: 4, lit: 3, typed: 2, new: 1 };
-const LANDMARKS = new Set<Paint>(['system', 'user', 'instructions', 'memory', 'skills', 'summary']);
+const LANDMARKS = new Set<Paint>(['system', 'user', 'instructions', 'memory', 'skills']);
 const STATE_TAGS = { sent: '', struck: '', reply: 'reply', unsent: 'not yet sent' };
 
 /** Neighbours that share a label. */
@@ -66,10 +66,13 @@ export function labelsOf(
     let run: Run | undefined;
     named.forEach((piece, at) => {
       const tokens = Math.min(to, piece.start + piece.tokens) - Math.max(from, piece.start);
-      // What goes on from the column before has its mark there.
-      const emphasis = piece.start < from && tokens < share / 2 ? null : (emphases[at] ?? null);
+      // What goes on from the column before is counted there, and is named again only if it is large.
+      const goesOn = piece.start < from;
+      if (goesOn && tokens < share / 2) return;
+      const emphasis = emphases[at] ?? null;
       const isTool = piece.paint === 'tool_definitions';
       const standsAlone =
+        goesOn ||
         piece.block === undefined ||
         (emphasis !== null && emphasis !== 'new' && !(isTool && emphasis === 'lit')) ||
         weightOf(piece, tokens, share) >= least;
@@ -106,6 +109,7 @@ export function labelsOf(
 /** Prompts and files keep their own names longer than their sizes would let them, and tools less long. */
 function weightOf({ paint }: Piece, tokens: number, share: number): number {
   if (paint === 'tool_definitions') return tokens >= 4 * share ? tokens : -1;
+  if (paint === 'summary') return tokens + 2 * share;
   return LANDMARKS.has(paint) ? tokens + share / 2 : tokens;
 }
 
@@ -121,7 +125,7 @@ function labelOf({ pieces, emphasis }: Run, columnStart: number, naming: Naming)
     to: last.start + last.tokens,
     title: pieces.length > 1 ? titleOfRun(pieces, isOneKind) : titleOf(first, naming.lookUp),
     detail: naming.size(pieces.reduce((sum, { size }) => sum + size, 0)),
-    tag: tagOf(first) || (first.start < columnStart && pieces.length === 1 ? 'cont.' : ''),
+    tag: tagOf(first) || (first.start < columnStart ? 'cont.' : ''),
     role: isOneKind && naming.hasRoles ? (block?.role ?? null) : null,
     paints,
     emphasis,
@@ -157,7 +161,7 @@ function titleOfRun(pieces: Piece[], isOneKind: boolean): string {
     if (paint === 'tool_calls') calls++;
     if (paint === 'tool_calls' || paint === 'tool_results') toolUse += tokens;
   }
-  const isMostlyToolUse = calls > 0 && toolUse > 0.7 * sumOfTokens(pieces);
+  const isMostlyToolUse = calls > 0 && toolUse > 0.85 * sumOfTokens(pieces);
   return isMostlyToolUse ? count(calls, 'tool use') : count(pieces.length, 'block');
 }
 

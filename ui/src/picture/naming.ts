@@ -51,7 +51,7 @@ export function notesOf(scene: Scene, call: CallView, { size }: Session, isSent:
       ? [note('frontier', frontier, frontier, 'Sent up to here', size(call.tokens, call.reported))]
       : [];
   if (!call.limit) return notes;
-  const { window, reserve, free, over } = call.limit;
+  const { window, reserve, free } = call.limit;
   const allowance = window - reserve;
   if (end < allowance && isSent)
     notes.push(note('free', end, allowance, 'Free', size(free, call.reported)));
@@ -59,8 +59,13 @@ export function notesOf(scene: Scene, call: CallView, { size }: Session, isSent:
     notes.push(
       note('reserve', Math.max(end, allowance), window, 'For the reply', integer(reserve)),
     );
-  if (over) notes.push(note('limit', window, window, 'Window ends', integer(window)));
   return notes;
+}
+
+/** For a picture that reaches beyond the window, since some call does. */
+export function notesOfOverflow({ limit }: CallView, capacity: number): Label[] {
+  if (!limit || limit.window >= capacity) return [];
+  return [note('limit', limit.window, limit.window, 'Window ends', integer(limit.window))];
 }
 
 export function noteOfCache(call: CallView, until: number, size: Naming['size']): Label {

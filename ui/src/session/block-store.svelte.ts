@@ -10,8 +10,13 @@ interface Wanted {
   size: number;
 }
 
+function idsOf(wanted: readonly Wanted[]): ReadonlySet<BlockId | undefined> {
+  return new Set(wanted.map(({ block }) => block));
+}
+
 /** What was fetched about each block, such as its text. */
 export class BlockStore<Value> {
+  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- `#version` tells of changes, once for a batch.
   readonly #kept = new Map<BlockId, { value: Value; size: number }>();
   #keptTokens = 0;
   /** The first block that has changed since the last request was made. */
@@ -48,7 +53,7 @@ export class BlockStore<Value> {
     this.#changedFrom = Infinity;
     const values = await ask(blocks);
     if (this.#keptTokens > MOST_KEPT_TOKENS) {
-      const needed = new Set(wanted.map(({ block }) => block));
+      const needed = idsOf(wanted);
       this.#drop((id) => !needed.has(id));
     }
     values.forEach((value, at) => {

@@ -3,6 +3,8 @@ import type { Segment } from '../layout';
 import type { Session } from './session.svelte';
 import type { LiveViewState } from './view-state';
 
+const NO_HITS: ReadonlyMap<BlockId, [number, number][]> = new Map();
+
 /** The selected block, and the blocks that are lit. */
 export class Selection {
   readonly #session: Session;
@@ -16,7 +18,7 @@ export class Selection {
   isUnlogged = $state(false);
 
   /** Where the phrases that are looked for lie in each block's text. */
-  hits = $state.raw<ReadonlyMap<BlockId, [number, number][]>>(new Map());
+  hits = $state.raw(NO_HITS);
 
   readonly block = $derived.by(() => {
     const id = this.#viewState.select;

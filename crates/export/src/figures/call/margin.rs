@@ -47,7 +47,7 @@ impl Label {
         }
     }
 
-    fn of_run(run: &Run, input: &ExportInput) -> Self {
+    fn of_run(run: &Run, column: &Range<f64>, input: &ExportInput) -> Self {
         let (analysis, first) = (&input.analysis, run.pieces[0]);
         let size = run.pieces.iter().map(|piece| piece.size).sum();
         let Kind::Block(id, category) = first.kind else {
@@ -68,7 +68,11 @@ impl Label {
             } else {
                 INK
             },
-            tag: if first.is_new { "new" } else { "" },
+            tag: match first.is_new {
+                true => "new",
+                false if first.tokens.start < column.start => "cont.",
+                false => "",
+            },
             role: (is_one_kind && !input.is_text()).then(|| analysis.thread().block(id).role),
             ..Self::new(run.range(), title, analysis.size(size))
         }
@@ -92,7 +96,10 @@ pub fn draw(
     };
     let notes: Vec<_> = notes.iter().filter(is_here).cloned().collect();
     let runs = runs_in(pieces, &tokens, MOST_LABELS - notes.len());
-    let mut labels: Vec<_> = runs.iter().map(|run| Label::of_run(run, input)).collect();
+    let mut labels: Vec<_> = runs
+        .iter()
+        .map(|run| Label::of_run(run, &tokens, input))
+        .collect();
     labels.extend(notes);
     labels.sort_by(|one, other| one.tokens.start.total_cmp(&other.tokens.start));
 
@@ -167,7 +174,7 @@ fn title_of_run(pieces: &[&Piece], category: Option<Category>) -> MaskedText {
         (Some(Category::ToolDefinitions), _) => (pieces.len(), "tool"),
         (Some(Category::ToolResults), _) => (pieces.len(), "result"),
         (Some(Category::ToolCalls), calls) => (calls, "tool call"),
-        (_, calls @ 1..) if tool_use > all.scaled(0.7) => (calls, "tool use"),
+        (_, calls @ 1..) if tool_use > all.scaled(0.85) => (calls, "tool use"),
         _ => (pieces.len(), "block"),
     };
     masked_format!(

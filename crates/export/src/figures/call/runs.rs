@@ -32,8 +32,15 @@ pub fn runs_in<'a>(pieces: &'a [Piece], column: &Range<f64>, room: usize) -> Vec
         for &piece in &named {
             let tokens = tokens_in(piece, column);
             let is_prompt = prompt.is_some_and(|prompt| std::ptr::eq(prompt, piece));
-            let stands_alone =
-                is_prompt || piece.category().is_none() || weight(piece, tokens, share) >= least;
+            // What goes on from the column before is counted there, and is named again only if it is large.
+            let goes_on = piece.tokens.start < column.start;
+            if goes_on && tokens < share / 2.0 {
+                continue;
+            }
+            let stands_alone = goes_on
+                || is_prompt
+                || piece.category().is_none()
+                || weight(piece, tokens, share) >= least;
             match runs.last_mut() {
                 Some(run) if !stands_alone && run.can_take(piece) => {
                     run.pieces.push(piece);
