@@ -5,7 +5,7 @@
   import { panelAnswer, type Needs } from '../session';
 
   const { session, playhead }: Needs<'session' | 'playhead'> = $props();
-  const answer = panelAnswer('sizes', () => 0);
+  const answer = panelAnswer('sizes', () => playhead.last);
   const found = $derived(answer.value);
 </script>
 

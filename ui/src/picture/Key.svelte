@@ -9,7 +9,8 @@
 
   const { session }: Needs<'session'> = $props();
   const paints = $derived.by(() => {
-    const present = new Set<Paint>(session.blocks.map(({ category }) => category));
+    const drawn = session.blocks.filter(({ tokens }) => tokens > 0);
+    const present = new Set<Paint>(drawn.map(({ category }) => category));
     return [...new Set([...FIRST, ...PAINT_NAMES.keys()])].filter((paint) => present.has(paint));
   });
 </script>

@@ -30,8 +30,7 @@
   const columns = $derived(columnsIn(width, height, display.rem));
   const isReading = $derived(viewState.zoom === 'text' || viewState.zoom === 'tokens');
 
-  /** The logarithm of the zoom from the whole to the closest that the grid goes. */
-  const range = $derived(Math.log(camera.capacity / camera.closest));
+  const range = $derived(camera.range);
   const wantedDepth = $derived.by(() => {
     if (isReading) return 1;
     return viewState.zoom === 'whole' && range > 0
@@ -41,6 +40,8 @@
   const depth = Tween.of(() => wantedDepth, {
     easing: cubicOut,
     duration(from, to) {
+      // This runs a frame later, when the component's own values may have gone.
+      const { range } = camera;
       if (range === 0 || from === to) return 0;
       const { each, least, most } = MILLISECONDS;
       return clamp(Math.abs(to - from) * range * each, least, most);

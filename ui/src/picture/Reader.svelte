@@ -123,8 +123,10 @@
     if (!scroller) return;
     const { token, y } = camera.focus;
     const wantedY = viewState.anchor?.y ?? y;
-    const offset = ((pointOf(token)?.y ?? wantedY) - wantedY) * height;
-    if (Math.round(offset) !== 0) scroller.scrollTop += Math.round(offset);
+    const share = (pointOf(token)?.y ?? wantedY) - wantedY;
+    // The bias settles half pixels, so that a step looks the same from either side.
+    const offset = Math.round(share * scroller.getBoundingClientRect().height + 0.001);
+    if (offset !== 0) scroller.scrollTop += offset;
     scrolledTo = scroller.scrollTop;
     if (!playhead.moving) camera.inView = [tokenAt({ x: 0, y: 0 }), tokenAt({ x: 1, y: 1 })];
   }

@@ -55,6 +55,8 @@ export class Camera {
     return window > 0 && window >= peak ? window : roundedUp(this.extent);
   });
   readonly closest = $derived(Math.min(this.readableSpan, this.capacity));
+  /** The logarithm of the zoom from the whole to the closest that the grid goes. */
+  readonly range = $derived(Math.log(this.capacity / this.closest));
   /** The tokens that Whole has in view. */
   readonly span = $derived.by(() =>
     clamp(this.#viewState.span ?? Infinity, this.closest, this.capacity),
