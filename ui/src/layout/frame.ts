@@ -11,6 +11,9 @@ export interface Frame {
 
 export type BlockLookup = (id: BlockId) => BlockView;
 
+const CALLS_BETWEEN_CHECKPOINTS = 100;
+const checkpoints = new WeakMap<readonly CallView[], { before: number; sequence: BlockId[] }>();
+
 /** Unsent blocks are numbered after the sent ones. */
 export function lookUpIn(blocks: BlockView[], unsent: BlockView[] = []): BlockLookup {
   return (id) => {
@@ -22,8 +25,12 @@ export function lookUpIn(blocks: BlockView[], unsent: BlockView[] = []): BlockLo
 
 /** The sequence after the changes of the calls up to `index`. */
 export function sequenceAt(changes: readonly Splice[][], index: number): BlockId[] {
-  let sequence: BlockId[] = [];
-  for (const splices of changes.slice(0, index + 1)) {
+  return changed([], changes.slice(0, index + 1));
+}
+
+function changed(start: readonly BlockId[], changes: readonly Splice[][]): BlockId[] {
+  let sequence = start.slice();
+  for (const splices of changes) {
     for (const { at, remove, insert } of splices) {
       if (at === sequence.length) for (const id of insert) sequence.push(id);
       else sequence = sequence.slice(0, at).concat(insert, sequence.slice(at + remove.length));
@@ -32,14 +39,24 @@ export function sequenceAt(changes: readonly Splice[][], index: number): BlockId
   return sequence;
 }
 
+/** Scrubbing asks for a call in every frame, so the sequence is kept from one of the calls before it. */
+function sequenceOfCall(calls: readonly CallView[], index: number): BlockId[] {
+  const changesOf = (from: number, to: number): Splice[][] =>
+    calls.slice(from, to).map((call) => call.changes);
+  const before = index - (index % CALLS_BETWEEN_CHECKPOINTS);
+  let checkpoint = checkpoints.get(calls);
+  if (checkpoint?.before !== before)
+    checkpoints.set(calls, (checkpoint = { before, sequence: changed([], changesOf(0, before)) }));
+  return changed(checkpoint.sequence, changesOf(before, index + 1));
+}
+
 export function frameAt(calls: readonly CallView[], index: number): Frame | null {
   const call = calls[index];
   if (!call) return null;
   const moved = new Set(call.changes.flatMap((splice) => splice.remove));
   const inserted = call.changes.flatMap((splice) => splice.insert);
-  const changes = calls.map((each) => each.changes);
   const fresh = new Set(inserted.filter((id) => !moved.has(id)));
-  return { index, call, sequence: sequenceAt(changes, index), fresh };
+  return { index, call, sequence: sequenceOfCall(calls, index), fresh };
 }
 
 /** Finds in `blocks` the copy of a block that a compaction loaded, or the original of such a copy. */

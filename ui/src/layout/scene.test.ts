@@ -60,3 +60,16 @@ test.each([
   expect(told(stepInto(index, 'start', hasRemoval))).toBe(told(restAt(index - 1)));
   expect(stepInto(index, null, hasRemoval)).toEqual(restAt(index));
 });
+
+test('a scene is the same whichever scene lends it pieces', () => {
+  const [frames, scenes] = [CALLS.map((_, at) => frameAt(CALLS, at)), [0, 1, 2].map(restAt)];
+  const recounted = (id) => ({ ...lookUp(id), tokens: SIZES[id] + (id === 1 ? 5 : 0) });
+  for (const blocks of [lookUp, recounted])
+    for (const frame of frames) {
+      const beside = (nearby) => sceneOf(frame, segmentsOf(frame, blocks), [], blocks, nearby);
+      for (const nearby of scenes) expect(beside(nearby)).toEqual(beside(undefined));
+    }
+  const [last] = frames.slice(-1);
+  const lent = sceneOf(last, segmentsOf(last, lookUp), [], lookUp, scenes[1]);
+  expect(lent.pieces[0]).toBe(scenes[1].pieces[0]);
+});

@@ -27,20 +27,32 @@ export interface Scene {
 
 export const EMPTY_SCENE: Scene = { pieces: [], frontier: 0, end: 0 };
 
-/** `sent` are the call's segments. */
+/** `sent` are the call's segments. A scene `nearby` lends the pieces that both start with. */
 export function sceneOf(
   frame: Frame,
   sent: Segment[],
   unsent: BlockId[],
   lookUp: BlockLookup,
+  nearby = EMPTY_SCENE,
 ): Scene {
-  const pieces: Piece[] = [];
-  let end = 0;
+  // A part that the log lacks is named even where its size is not known.
+  const unlogged = unloggedPart(frame.call) && sent.find(({ paint }) => paint === 'remainder');
+  const isDrawn = (segment: Segment): boolean => segment.tokens > 0 || segment === unlogged;
+  let [kept, passed] = [0, 0];
+  for (const segment of sent) {
+    if (isDrawn(segment)) {
+      if (!standsFor(nearby.pieces[kept], segment)) break;
+      kept++;
+    }
+    passed++;
+  }
+  const pieces = nearby.pieces.slice(0, kept);
+  const last = pieces.at(-1);
+  let end = last ? last.start + last.tokens : 0;
   const add = (segments: Segment[], state: Piece['state']): void =>
-    segments.forEach(({ key, paint, tokens, block, fresh = false }, at) => {
-      // A part that the log lacks is named even where its size is not known.
-      const isNamed = paint === 'remainder' && state === 'sent' && unloggedPart(frame.call);
-      if (tokens <= 0 && !isNamed) return;
+    segments.forEach((segment, at) => {
+      if (!isDrawn(segment)) return;
+      const { key, paint, tokens, block, fresh = false } = segment;
       pieces.push({
         // Each call has a counting difference of its own.
         key: paint === 'difference' ? `${key} ${frame.index}` : key,
@@ -58,11 +70,16 @@ export function sceneOf(
     });
   const beyond = (sequence: BlockId[]): Segment[] =>
     layout({ ...frame, sequence, fresh: new Set() }, lookUp, 0);
-  add(sent, 'sent');
+  add(sent.slice(passed), 'sent');
   const frontier = end;
   add(beyond(frame.call.reply), 'reply');
   add(beyond(unsent), 'unsent');
   return { pieces, frontier, end };
+}
+
+function standsFor(piece: Piece | undefined, { key, paint, tokens, fresh }: Segment): boolean {
+  if (piece?.state !== 'sent' || piece.fresh || fresh) return false;
+  return piece.key === key && piece.paint === paint && piece.tokens === tokens;
 }
 
 /** Prepares a step, and returns the scene for any of its moments. */

@@ -9,9 +9,10 @@
     grid: Grid;
     column: number;
     scene: Scene;
+    isBlurred?: boolean;
   }
 
-  const { grid, column, scene, lookOf, textOf, ground }: Props = $props();
+  const { grid, column, scene, lookOf, textOf, ground, isBlurred = false }: Props = $props();
   let canvas = $state<HTMLCanvasElement>();
 
   const painter = $derived.by(() => {
@@ -31,6 +32,7 @@
       start,
       tokensPerLine: grid.tokensPerLine,
       edgeWidth: Math.round(grid.edge * ratio),
+      isBlurred,
     };
     const pieces = piecesIn(scene, start, start + grid.tokensPerColumn);
     painter?.paint(shape, { pieces, lookOf, textOf, ground });

@@ -51,7 +51,7 @@
     const pieces = inView;
     const hasSeam = (piece: Piece, at: number): boolean => {
       const before = pieces[at - 1];
-      return before?.paint === piece.paint && isLarge(before) && isLarge(piece);
+      return isLarge(piece) && before?.paint === piece.paint && isLarge(before);
     };
     const seamed = viewState.filter === 'plain' || playhead.moving ? [] : pieces.filter(hasSeam);
     return seamed.map(({ start }) => boundaryAt(grid, start, 0)).join('');
@@ -59,11 +59,16 @@
   const wedges = $derived.by(() => {
     const prompts = inView.filter((piece) => piece.paint === 'user');
     const size = 0.5 * display.rem;
+    const shape = `l${-size} ${-0.6 * size}v${1.2 * size}z`;
+    let last = { x: 0, y: 0 };
     const wedge = ({ start }: Piece): string => {
       const point = pointOf(grid, start);
       if (!point) return '';
       const x = leftOf(grid, Math.floor(point.x / grid.pitch)) - grid.edge - 2;
-      return `M${x} ${point.y}l${-size} ${-0.6 * size}v${1.2 * size}z`;
+      // A prompt beside the last wedge needs none of its own.
+      if (x === last.x && point.y - last.y < 0.6 * size) return '';
+      last = { x, y: point.y };
+      return `M${x} ${point.y}${shape}`;
     };
     return viewState.filter === 'plain' ? '' : prompts.map(wedge).join('');
   });

@@ -18,6 +18,7 @@
   const LOWEST_LINES = { readable: 11, small: 5 };
   /** More labels than one in this height would be a list, and far from what they name. */
   const REM_PER_LABEL = 1.85;
+  const SCRUBBED_LABEL_MILLISECONDS = 100;
 
   interface Props extends Needs<
     'session' | 'viewState' | 'playhead' | 'selection' | 'camera' | 'frame'
@@ -62,6 +63,8 @@
     if (grid.lineHeight >= LOWEST_LINES.readable) return 'readable';
     return grid.lineHeight >= LOWEST_LINES.small ? 'small' : 'distant';
   });
+  // Letters too small to read would only shimmer during a zoom.
+  const isBlurred = $derived(letters === 'distant' && camera.isMoving);
   const lookOf = $derived(looksFor({ filter, letters, cachedUntil }));
   const textOf = $derived.by(() => {
     const [textOfBlock, lookUp, hasFont] = [session.texts.get, session.block, display.hasMonoFont];
@@ -126,6 +129,18 @@
     return [...named, ...own];
   }
 
+  // Labels that changed in every frame could not be read, and laying them out would slow the picture.
+  const labels = $derived(each.map(labelsIn));
+  let heldLabels = $state.raw<Label[][] | null>(null);
+  $effect(() => {
+    if (!playhead.scrubbing) return;
+    const timer = setInterval(() => (heldLabels = labels), SCRUBBED_LABEL_MILLISECONDS);
+    return () => {
+      clearInterval(timer);
+      heldLabels = null;
+    };
+  });
+
   /** A run has no one block to select, so a click zooms to it. */
   function pick({ pieces, from, to }: Label): void {
     if (pieces.length === 1) return camera.pick(pieces[0]);
@@ -175,11 +190,11 @@
     <span class="ruler quiet small" style:left="{leftOf(grid, column) - grid.edge}px">
       {column === 0 ? 'token ' : ''}{integer(Math.round(startOf(grid, column)))}
     </span>
-    <Column {grid} {column} scene={playhead.scene} {lookOf} {textOf} {ground} />
+    <Column {grid} {column} scene={playhead.scene} {lookOf} {textOf} {ground} {isBlurred} />
     <Margin
       {grid}
       {column}
-      labels={labelsIn(column)}
+      labels={(heldLabels ?? labels)[column] ?? []}
       isPointing={selection.lit.length > 0}
       onpick={pick}
     />

@@ -5,6 +5,8 @@ export const FULL_INK = 16;
 const MASTER_HEIGHT = 64;
 const FONT = `500 ${0.8 * MASTER_HEIGHT}px "JetBrains Mono Variable", Inter, monospace`;
 const MOST_SIZES = 200;
+const SPACE = 0x20;
+const ASCII_END = 0x80;
 const SPELLINGS = new Map([
   [0x0a, '↵'],
   [0x09, ' '],
@@ -39,15 +41,23 @@ function masterOf(code: number): Master {
 
 /** The letters at one size. A letter is narrowed to fit its cell, but never stretched. */
 export class Glyphs {
-  readonly #known: (Uint8Array | undefined)[] = [];
+  readonly #ascii = new Array<Uint8Array | undefined>(ASCII_END).fill(undefined);
+  readonly #others = new Map<number, Uint8Array>();
 
   constructor(
     readonly width: number,
     readonly height: number,
   ) {}
 
-  of(code: number): Uint8Array {
-    return (this.#known[code] ??= this.#shrink(masterOf(code)));
+  /** The ink of a text's letter, column by column. */
+  at(text: string, index: number): Uint8Array {
+    const unit = text.charCodeAt(index);
+    if (unit < ASCII_END) return (this.#ascii[unit] ??= this.#shrink(masterOf(unit)));
+    const code = text.codePointAt(index) ?? SPACE;
+    let ink = this.#others.get(code);
+    const isSecondHalf = code >= 0xdc00 && code <= 0xdfff;
+    if (!ink) this.#others.set(code, (ink = this.#shrink(masterOf(isSecondHalf ? SPACE : code))));
+    return ink;
   }
 
   #shrink({ width: masterWidth, alpha }: Master): Uint8Array {
@@ -66,7 +76,7 @@ export class Glyphs {
         for (let row = top; row < bottom; row++)
           for (let at = from; at < to; at++) sum += alpha[row * masterWidth + at] ?? 0;
         const mean = sum / ((bottom - top) * (to - from));
-        ink[y * width + left + x] = Math.min(FULL_INK, Math.round(gain * mean));
+        ink[(left + x) * height + y] = Math.min(FULL_INK, Math.round(gain * mean));
       }
     }
     return ink;

@@ -39,10 +39,11 @@ const STATE_TAGS = { sent: '', struck: '', reply: 'reply', unsent: 'not yet sent
 
 /** Neighbours that share a label. */
 interface Run {
-  pieces: Piece[];
+  /** The index of its first piece, and of the piece after its last. */
+  from: number;
+  to: number;
   /** Of its tokens, those in the column. */
   tokens: number;
-  emphasis: Emphasis;
   standsAlone: boolean;
 }
 
@@ -57,42 +58,57 @@ export function labelsOf(
   naming: Naming,
 ): Label[] {
   if (room <= 0) return [];
-  const named = pieces.filter(({ paint }) => paint !== 'role_labels');
-  const emphases = named.map(naming.emphasisOf);
   const share = (to - from) / room;
+  const inColumn = (piece: Piece): number =>
+    Math.min(to, piece.start + piece.tokens) - Math.max(from, piece.start);
+  // What goes on from the column before is counted there, and is named again only if it is large.
+  const named = pieces.filter(
+    (piece) =>
+      piece.paint !== 'role_labels' && (piece.start >= from || inColumn(piece) >= share / 2),
+  );
+
+  // A column may have thousands of pieces, so what decides their runs is worked out once.
+  const sizes = new Float64Array(named.length);
+  const weights = new Float64Array(named.length);
+  const opensRun = new Uint8Array(named.length);
+  let [before, wasTool, wasLit] = [named[0], false, false];
+  named.forEach((piece, at) => {
+    const emphasis = naming.emphasisOf(piece);
+    const isTool = piece.paint === 'tool_definitions';
+    const isLit = emphasis === 'lit';
+    const standsOut = emphasis !== null && emphasis !== 'new' && !(isTool && isLit);
+    const isAlwaysAlone = standsOut || piece.start < from || piece.block === undefined;
+    const isAlike = before?.state === piece.state && before.fresh === piece.fresh;
+    const tokens = inColumn(piece);
+    sizes[at] = tokens;
+    weights[at] = isAlwaysAlone ? Infinity : weightOf(piece, tokens, share);
+    opensRun[at] = Number(!isAlike || isTool !== wasTool || isLit !== wasLit);
+    before = piece;
+    wasTool = isTool;
+    wasLit = isLit;
+  });
+
+  function emphasisOf({ from }: Run): Emphasis {
+    const first = named[from];
+    return first ? naming.emphasisOf(first) : null;
+  }
 
   function runsWith(least: number): Run[] {
     const runs: Run[] = [];
     let run: Run | undefined;
-    named.forEach((piece, at) => {
-      const tokens = Math.min(to, piece.start + piece.tokens) - Math.max(from, piece.start);
-      // What goes on from the column before is counted there, and is named again only if it is large.
-      const goesOn = piece.start < from;
-      if (goesOn && tokens < share / 2) return;
-      const emphasis = emphases[at] ?? null;
-      const isTool = piece.paint === 'tool_definitions';
-      const standsAlone =
-        goesOn ||
-        piece.block === undefined ||
-        (emphasis !== null && emphasis !== 'new' && !(isTool && emphasis === 'lit')) ||
-        weightOf(piece, tokens, share) >= least;
-      const first = run?.pieces[0];
-      const isAlike = first?.state === piece.state && first.fresh === piece.fresh;
-      const mixesTools = (first?.paint === 'tool_definitions') !== isTool;
-      const mixesLit = (run?.emphasis === 'lit') !== (emphasis === 'lit');
-      if (run && !run.standsAlone && !standsAlone && isAlike && !mixesTools && !mixesLit) {
-        run.pieces.push(piece);
-        run.tokens += tokens;
-      } else runs.push((run = { pieces: [piece], tokens, emphasis, standsAlone }));
+    for (let at = 0; at < named.length; at++) {
+      const standsAlone = (weights[at] ?? 0) >= least;
+      if (!run || run.standsAlone || standsAlone || opensRun[at])
+        runs.push((run = { from: at, to: at, tokens: 0, standsAlone }));
+      run.to++;
+      run.tokens += sizes[at] ?? 0;
+    }
+    return runs.filter((run) => {
+      const first = named[run.from];
+      const isBeyondFrontier = first?.state === 'reply' || first?.state === 'unsent';
+      const isLarge = (run.standsAlone && first?.paint !== 'difference') || run.tokens >= least;
+      return isLarge || isBeyondFrontier || emphasisOf(run);
     });
-    return runs.filter(
-      ({ pieces: [first], tokens, emphasis, standsAlone }) =>
-        emphasis ||
-        first?.state === 'reply' ||
-        first?.state === 'unsent' ||
-        (standsAlone && first?.paint !== 'difference') ||
-        tokens >= least,
-    );
   }
 
   let least = share / (named.length > 4 * room ? 2 : 8);
@@ -101,9 +117,14 @@ export function labelsOf(
     least *= 1.5;
     runs = runsWith(least);
   }
-  const rankOf = ({ emphasis }: Run): number => (emphasis ? RANKS[emphasis] : 0);
+  const rankOf = (run: Run): number => {
+    const emphasis = emphasisOf(run);
+    return emphasis ? RANKS[emphasis] : 0;
+  };
   const kept = new Set(runs.toSorted((a, b) => rankOf(b) - rankOf(a)).slice(0, room));
-  return runs.flatMap((run) => (kept.has(run) ? labelOf(run, from, naming) : []));
+  return runs.flatMap((run) =>
+    kept.has(run) ? labelOf(named.slice(run.from, run.to), from, naming) : [],
+  );
 }
 
 /** Prompts and files keep their own names longer than their sizes would let them, and tools less long. */
@@ -113,33 +134,44 @@ function weightOf({ paint }: Piece, tokens: number, share: number): number {
   return LANDMARKS.has(paint) ? tokens + share / 2 : tokens;
 }
 
-function labelOf({ pieces, emphasis }: Run, columnStart: number, naming: Naming): Label[] {
+function labelOf(pieces: Piece[], columnStart: number, naming: Naming): Label[] {
   const [first, last] = [pieces[0], pieces.at(-1)];
   if (!first || !last) return [];
   const block = first.block === undefined ? undefined : naming.lookUp(first.block);
-  const paints = mainPaintsOf(pieces);
-  const isOneKind = paints.length === 1;
+  const kinds = kindsOf(pieces);
   const label: Label = {
     key: first.key,
     from: first.start,
     to: last.start + last.tokens,
-    title: pieces.length > 1 ? titleOfRun(pieces, isOneKind) : titleOf(first, naming.lookUp),
-    detail: naming.size(pieces.reduce((sum, { size }) => sum + size, 0)),
+    title: pieces.length > 1 ? titleOfRun(kinds, pieces.length) : titleOf(first, naming.lookUp),
+    detail: naming.size(sumOfTokens(kinds)),
     tag: tagOf(first) || (first.start < columnStart ? 'cont.' : ''),
-    role: isOneKind && naming.hasRoles ? (block?.role ?? null) : null,
-    paints,
-    emphasis,
+    role: kinds.length === 1 && naming.hasRoles ? (block?.role ?? null) : null,
+    paints: kinds.slice(0, 2).map(({ paint }) => paint),
+    emphasis: naming.emphasisOf(first),
     pieces,
     ...(block ? {} : naming.remainderOf(first)),
   };
   return [label];
 }
 
-function mainPaintsOf(pieces: Piece[]): Paint[] {
-  const sums = new Map<Paint, number>();
-  for (const { paint, size } of pieces) sums.set(paint, (sums.get(paint) ?? 0) + size);
-  const largest = [...sums].sort(([, one], [, other]) => other - one).slice(0, 2);
-  return largest.map(([paint]) => paint);
+/** A run's blocks of one colour. */
+interface Kind {
+  paint: Paint;
+  blocks: number;
+  tokens: number;
+}
+
+/** The largest first. */
+function kindsOf(pieces: Piece[]): Kind[] {
+  const kinds = new Map<Paint, Kind>();
+  for (const { paint, size } of pieces) {
+    let kind = kinds.get(paint);
+    if (!kind) kinds.set(paint, (kind = { paint, blocks: 0, tokens: 0 }));
+    kind.blocks++;
+    kind.tokens += size;
+  }
+  return [...kinds.values()].sort((one, other) => other.tokens - one.tokens);
 }
 
 export function tagOf({ fresh, state }: Piece): string {
@@ -151,18 +183,14 @@ export function titleOf({ block, paint }: Piece, lookUp: BlockLookup): string {
   return paint === 'user' && lookUp(block).origin === 'typed' ? 'You typed' : lookUp(block).label;
 }
 
-function titleOfRun(pieces: Piece[], isOneKind: boolean): string {
-  const paint = pieces[0]?.paint ?? 'other';
-  if (isOneKind && paint === 'system') return 'System prompt';
-  if (isOneKind && PAINT_NAMES.get(paint)?.endsWith('s'))
-    return `${pieces.length} ${PAINT_NAMES.get(paint)}`;
-  let [calls, toolUse] = [0, 0];
-  for (const { paint, tokens } of pieces) {
-    if (paint === 'tool_calls') calls++;
-    if (paint === 'tool_calls' || paint === 'tool_results') toolUse += tokens;
-  }
-  const isMostlyToolUse = calls > 0 && toolUse > 0.85 * sumOfTokens(pieces);
-  return isMostlyToolUse ? count(calls, 'tool use') : count(pieces.length, 'block');
+function titleOfRun(kinds: Kind[], blocks: number): string {
+  const only = kinds.length === 1 ? kinds[0]?.paint : undefined;
+  if (only === 'system') return 'System prompt';
+  if (only && PAINT_NAMES.get(only)?.endsWith('s')) return `${blocks} ${PAINT_NAMES.get(only)}`;
+  const calls = kinds.find(({ paint }) => paint === 'tool_calls')?.blocks ?? 0;
+  const toolUse = kinds.filter(({ paint }) => paint === 'tool_calls' || paint === 'tool_results');
+  const isMostlyToolUse = calls > 0 && sumOfTokens(toolUse) > 0.85 * sumOfTokens(kinds);
+  return isMostlyToolUse ? count(calls, 'tool use') : count(blocks, 'block');
 }
 
 /** One label for each message that starts in the column, for the filter of role labels. */

@@ -14,6 +14,8 @@ export interface ColumnShape {
   tokensPerLine: number;
   /** The width of the band that runs down the edge, and of a pattern's tile. */
   edgeWidth: number;
+  /** Whether a text is painted as its mean tone, which is far quicker than its letters. */
+  isBlurred: boolean;
 }
 
 export interface ColumnContent {
@@ -35,6 +37,7 @@ const MARKER_WIDTHS: Partial<Record<Paint, number>> = { user: 1.2, summary: 1.2 
 /** Below this height there are too many labels to enlarge them. */
 const LOWEST_LINE_WITH_LABEL_MARKERS = 5;
 const SHORT_RUN_PIXELS = 48;
+const MEAN_INK = Math.round(0.3 * FULL_INK);
 
 const ramps = new WeakMap<Look, Uint32Array>();
 
@@ -57,6 +60,7 @@ function rampOf(look: Look): Uint32Array {
 export class Painter {
   #buffer = new PixelBuffer(0, 0);
   readonly #tiles = new Map<Paint, Tile>();
+  #pieces: Piece[] = [];
   #painted: Painted[] = [];
   #style: Pick<ColumnContent, 'lookOf' | 'textOf'> | undefined;
   #ground: ColumnContent['ground'] = [];
@@ -67,19 +71,21 @@ export class Painter {
   paint(shape: ColumnShape, { pieces, lookOf, textOf, ground }: ColumnContent): void {
     const isStyledAlike = lookOf === this.#style?.lookOf && textOf === this.#style.textOf;
     this.#style = { lookOf, textOf };
-    const painted = pieces.map((piece, at): Painted => {
-      const before = this.#painted[at];
-      if (isStyledAlike && before && isSame(before.piece, piece)) return before;
+    let kept = 0;
+    while (isStyledAlike && kept < pieces.length && pieces[kept] === this.#pieces[kept]) kept++;
+    const rest = pieces.slice(kept).map((piece): Painted => {
       const look = lookOf(piece);
       return { piece, look, text: look.ink === null ? undefined : textOf(piece) };
     });
+    const painted = this.#painted.slice(0, kept).concat(rest);
     const signature = JSON.stringify([shape, ground.map(([, colour]) => colour)]);
     const edges =
       signature === this.#signature
-        ? [...changedTokens(this.#painted, painted), ...movedEdges(this.#ground, ground)]
+        ? [...changedTokens(this.#painted.slice(kept), rest), ...movedEdges(this.#ground, ground)]
         : [-Infinity, Infinity];
     const [from, to] = [Math.min(...edges), Math.max(...edges)];
-    [this.#painted, this.#ground, this.#signature] = [painted, ground, signature];
+    [this.#pieces, this.#painted] = [pieces, painted];
+    [this.#ground, this.#signature] = [ground, signature];
 
     const { width, lines, lineHeight, start, tokensPerLine } = shape;
     const lineOf = (token: number): number => clamp((token - start) / tokensPerLine, 0, lines);
@@ -112,15 +118,15 @@ export class Painter {
   }
 
   #paintPiece(dirty: Dirty, { piece, look, text }: Painted): void {
-    const { lineHeight: height, edgeWidth } = dirty;
+    const { lineHeight: height, edgeWidth, isBlurred } = dirty;
     const ramp = rampOf(look);
     const edge = look.edge && this.#tileOf(look.edge, edgeWidth);
     const pattern = look.pattern && this.#tileOf(look.pattern, edgeWidth);
     eachLine(dirty, piece.start, piece.start + piece.tokens, (line, left, right) => {
       const y = line * height;
       if (pattern) this.#buffer.fill(pattern, { x: left, y, width: right - left, height });
-      else this.#fill(dirty, line, left, right, ramp[0] ?? 0);
-      if (text) this.#write(dirty, line, left, right, piece, text, ramp);
+      else this.#fill(dirty, line, left, right, ramp[text && isBlurred ? MEAN_INK : 0] ?? 0);
+      if (text && !isBlurred) this.#write(dirty, line, left, right, piece, text, ramp);
       if (look.isStruck) {
         const middle = (y + (height >> 1)) * dirty.width;
         this.#buffer.pixels.fill(ramp[FULL_INK] ?? 0, middle + left, middle + right);
@@ -171,23 +177,26 @@ export class Painter {
     const letters = letterAt(lineStart + tokensPerLine) - first;
     const usual = ((width - edgeWidth) / tokensPerLine) * (piece.size / text.length);
     const glyphs = glyphsOf(clamp(Math.round(usual), 1, height), height);
-    // Where there are more letters than pixels, each pixel shows one of its letters.
+    const top = line * height * width;
     const cells = Math.min(letters, right - left);
     const pitch = (right - left) / cells;
-    const top = line * height * width;
+    const indent = left + Math.max(0, pitch - glyphs.width) / 2;
+    // Where there are more letters than pixels, each pixel shows one of its letters.
+    const stride = letters / cells;
+    let written = left;
     for (let cell = 0; cell < cells; cell++) {
-      const code = text.codePointAt(first + Math.floor((cell * letters) / cells)) ?? 0x20;
-      const isSecondHalf = code >= 0xdc00 && code <= 0xdfff;
-      if (code === 0x20 || isSecondHalf) continue;
-      const ink = glyphs.of(code);
-      const x = left + Math.floor(cell * pitch + Math.max(0, pitch - glyphs.width) / 2);
-      const across = Math.min(glyphs.width, right - x);
-      for (let y = 0, from = 0, to = top + x; y < height; y++, from += glyphs.width, to += width) {
-        for (let at = 0; at < across; at++) {
-          const amount = ink[from + at] ?? 0;
-          if (amount > 0) pixels[to + at] = ramp[amount] ?? 0;
+      const ink = glyphs.at(text, first + ((cell * stride) | 0));
+      const x = (indent + cell * pitch) | 0;
+      const end = Math.min(x + glyphs.width, right);
+      for (let column = x, from = 0; column < end; column++) {
+        // Testing every pixel for ink is slow, so only a column shared with the letter before is tested.
+        const isShared = column < written;
+        for (let y = 0, to = top + column; y < height; y++, from++, to += width) {
+          const amount = ink[from] ?? 0;
+          if (!isShared || amount > 0) pixels[to] = ramp[amount] ?? 0;
         }
       }
+      written = end;
     }
   }
 
@@ -240,7 +249,7 @@ function changedTokens(before: Painted[], after: Painted[]): number[] {
   for (let at = 0; at < Math.max(before.length, after.length); at++) {
     const one = before[at];
     const other = after[at];
-    if (one === other || (one && other && looksSame(one, other))) continue;
+    if (one && other && looksSame(one, other)) continue;
     include(one);
     include(other);
   }
@@ -249,10 +258,6 @@ function changedTokens(before: Painted[], after: Painted[]): number[] {
 
 function hasSameArea(one: Piece, other: Piece): boolean {
   return one.start === other.start && one.tokens === other.tokens && one.size === other.size;
-}
-
-function isSame(one: Piece, other: Piece): boolean {
-  return one.key === other.key && one.state === other.state && hasSameArea(one, other);
 }
 
 function looksSame(one: Painted, other: Painted): boolean {

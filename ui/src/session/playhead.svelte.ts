@@ -46,6 +46,7 @@ export class Playhead {
   #elapsed = $state(0);
   #animation = 0;
   #nextPlay = 0;
+  #lastScene = EMPTY_SCENE;
 
   playing = $state(false);
   speed = $state(1);
@@ -199,7 +200,9 @@ export class Playhead {
   #sceneOf(frame: Frame | undefined): Scene {
     if (!frame) return EMPTY_SCENE;
     const unsent = frame.index === this.last ? this.#session.unsent : [];
-    return sceneOf(frame, this.segmentsOf(frame), unsent, this.#session.block);
+    const sent = this.segmentsOf(frame);
+    this.#lastScene = sceneOf(frame, sent, unsent, this.#session.block, this.#lastScene);
+    return this.#lastScene;
   }
 
   #moveTo(index: number, beat: Beat | null): void {
