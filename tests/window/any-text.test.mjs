@@ -45,7 +45,7 @@ test('a typed text shows its tokens, outlasts a slip and stays off the disk', as
   assert.doesNotMatch((await app.texts('.screen'))[0], /ince/);
 });
 
-test('a file opens whole, with the count of the command line, and is followed', async (t) => {
+test('a file opens at its tokens, with the count of the command line, and is followed', async (t) => {
   const home = homeWith({ reduced_motion: true });
   const path = join(home, 'CLAUDE.md');
   writeFileSync(path, '# Rules\r\n\r\nAlways run the tests.\r\n');

@@ -128,6 +128,7 @@ test('a figure that the window exports has the window’s figures', async (t) =>
   await app.press(KEY.end);
   await app.restsAt(12, 12);
   await app.rests('.label');
+  // A figure draws what is sent, so it has no reply.
   const shown = await app.texts(
     '[data-test=total], .label:not(.reply, [data-category=tool_calls]) .size',
   );

@@ -60,7 +60,6 @@ function rampOf(look: Look): Uint32Array {
 export class Painter {
   #buffer = new PixelBuffer(0, 0);
   readonly #tiles = new Map<Paint, Tile>();
-  #pieces: Piece[] = [];
   #painted: Painted[] = [];
   #style: Pick<ColumnContent, 'lookOf' | 'textOf'> | undefined;
   #ground: ColumnContent['ground'] = [];
@@ -71,21 +70,23 @@ export class Painter {
   paint(shape: ColumnShape, { pieces, lookOf, textOf, ground }: ColumnContent): void {
     const isStyledAlike = lookOf === this.#style?.lookOf && textOf === this.#style.textOf;
     this.#style = { lookOf, textOf };
+    const before = this.#painted;
     let kept = 0;
-    while (isStyledAlike && kept < pieces.length && pieces[kept] === this.#pieces[kept]) kept++;
+    while (isStyledAlike && kept < pieces.length && pieces[kept] === before[kept]?.piece) kept++;
     const rest = pieces.slice(kept).map((piece): Painted => {
       const look = lookOf(piece);
       return { piece, look, text: look.ink === null ? undefined : textOf(piece) };
     });
-    const painted = this.#painted.slice(0, kept).concat(rest);
+    const painted = before.slice(0, kept).concat(rest);
     const signature = JSON.stringify([shape, ground.map(([, colour]) => colour)]);
     const edges =
       signature === this.#signature
-        ? [...changedTokens(this.#painted.slice(kept), rest), ...movedEdges(this.#ground, ground)]
+        ? [...changedTokens(before.slice(kept), rest), ...movedEdges(this.#ground, ground)]
         : [-Infinity, Infinity];
     const [from, to] = [Math.min(...edges), Math.max(...edges)];
-    [this.#pieces, this.#painted] = [pieces, painted];
-    [this.#ground, this.#signature] = [ground, signature];
+    this.#painted = painted;
+    this.#ground = ground;
+    this.#signature = signature;
 
     const { width, lines, lineHeight, start, tokensPerLine } = shape;
     const lineOf = (token: number): number => clamp((token - start) / tokensPerLine, 0, lines);
@@ -256,10 +257,12 @@ function changedTokens(before: Painted[], after: Painted[]): number[] {
   return from < to ? [from, to] : [];
 }
 
-function hasSameArea(one: Piece, other: Piece): boolean {
-  return one.start === other.start && one.tokens === other.tokens && one.size === other.size;
-}
-
 function looksSame(one: Painted, other: Painted): boolean {
-  return hasSameArea(one.piece, other.piece) && one.look === other.look && one.text === other.text;
+  return (
+    one.piece.start === other.piece.start &&
+    one.piece.tokens === other.piece.tokens &&
+    one.piece.size === other.piece.size &&
+    one.look === other.look &&
+    one.text === other.text
+  );
 }

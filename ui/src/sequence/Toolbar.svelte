@@ -18,10 +18,7 @@
   const { session, viewState, playhead, selection, camera, panels }: Props = $props();
   const panelChoices: [Panel | null, string][] = $derived([
     [null, 'Nothing'],
-    ...offered(panels, playhead.index, viewState.panel).map((key): [Panel, string] => [
-      key,
-      panels[key].name,
-    ]),
+    ...choicesOf(panels, offered(panels, playhead.index, viewState.panel)),
   ]);
   const hasIds = $derived(
     playhead.scene.pieces.some(({ block }) => session.tokens.get(block)?.ids),

@@ -34,6 +34,7 @@ export type Panels = Record<Panel, Entry<SequenceParts & Needs<'frame'> & { find
 
 export function choicesOf<Key extends string>(
   entries: Record<Key, { name: string }>,
+  keys: Key[] = keysOf(entries),
 ): [Key, string][] {
-  return keysOf(entries).map((key) => [key, entries[key].name]);
+  return keys.map((key) => [key, entries[key].name]);
 }
