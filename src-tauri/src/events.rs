@@ -46,9 +46,9 @@ pub enum AppEvent {
 pub enum MenuCommand {
     Sessions,
     Sequence,
+    Profile,
     Eviction,
     Compare,
-    Agents,
     Bytes,
     Find,
     LargerText,

@@ -13,6 +13,7 @@ mod menu;
 mod open_session;
 mod presenting;
 mod request;
+mod session_figures;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

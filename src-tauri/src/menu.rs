@@ -15,9 +15,9 @@ const RECENT: &str = "recent";
 const COMMANDS: [(&str, &str, MenuCommand); 13] = [
     ("File", "Start Screen", MenuCommand::Sessions),
     ("View", "Sequence (S)", MenuCommand::Sequence),
+    ("View", "Profile (O)", MenuCommand::Profile),
     ("View", "Eviction (E)", MenuCommand::Eviction),
     ("View", "Compare (C)", MenuCommand::Compare),
-    ("View", "Agents (G)", MenuCommand::Agents),
     ("View", "Bytes (I)", MenuCommand::Bytes),
     ("View", "Was It in the Window? (/)", MenuCommand::Find),
     ("View", "Larger Text", MenuCommand::LargerText),

@@ -26,7 +26,7 @@ use tokio::task::block_in_place;
 use crate::events::{self, AppEvent};
 use crate::open_session::{self, with, with_counted};
 use crate::presenting::{self, SpeakerNotes};
-use crate::{dialogs, documents, endpoint, home};
+use crate::{dialogs, documents, endpoint, home, session_figures};
 
 ctxview_session::requests! {
     enum DesktopRequest -> DesktopResponse;
@@ -35,6 +35,9 @@ ctxview_session::requests! {
     // The start screen and the settings.
     ChooseToOpen { is_folder: bool } -> () = dialogs::open(app, is_folder);
     FindSessions {} -> () = home::find_sessions(app);
+    /// Answers for as many of the first as a moment allows.
+    SessionFigures { references: Vec<String> } -> Vec<Option<ctxview_views::SessionFigures>> =
+        session_figures::read(&references);
     Forget { place: PathBuf } -> () = home::forget(app, &place);
     LoadPreferences {} -> Preferences = Settings::load().unwrap_or_default().preferences;
     Prefer { preference: Preference } -> () =

@@ -62,7 +62,7 @@ async function holdTimeline(app) {
   await app.driver.actions().move(middle).press().perform();
 }
 
-function resultsOf(what, intervals, most) {
+export function frameResults(what, intervals, most) {
   return [
     result(`${what}: median frame`, median(intervals), 'ms', most),
     result(`${what}: 95th percentile`, percentile(intervals, 0.95), 'ms'),
@@ -80,8 +80,8 @@ export function frames(build, log, sizes) {
     await holdTimeline(app);
     const scrubbing = await app.run(framesWhileScrubbing, TIMELINE, sizes.frames);
     const results = [
-      ...resultsOf('playing', playing, 20),
-      ...resultsOf('scrubbing', scrubbing, 33),
+      ...frameResults('playing', playing, 20),
+      ...frameResults('scrubbing', scrubbing, 33),
     ];
     await app.driver.actions().release().perform();
     await app.press(KEY.end);
@@ -89,6 +89,6 @@ export function frames(build, log, sizes) {
     // A build that is compared with may have no zoom.
     if (!(await app.run(() => document.querySelector('[data-zoom]') !== null))) return results;
     const zooming = await app.run(framesWhileZooming, Math.max(sizes.frames, LEAST_ZOOM_FRAMES));
-    return [...results, ...resultsOf('zooming', zooming, 33)];
+    return [...results, ...frameResults('zooming', zooming, 33)];
   });
 }

@@ -7,6 +7,7 @@ import { frames } from './frames.mjs';
 import { copyOf, folderOfSessions, MB, millionTokenCall, ofSize } from './logs.mjs';
 import { launch, list, open } from './opening.mjs';
 import { buildIn, THIS_BUILD } from './processes.mjs';
+import { profileCommand, profileView } from './profile.mjs';
 import { masking, report, scale } from './report.mjs';
 import { besideOther, besideTargets } from './results.mjs';
 import { slider } from './slider.mjs';
@@ -74,11 +75,13 @@ const folder = once('the folder', folderOfSessions);
  */
 const PARTS = {
   report: { run: (build) => report(build, log(), sizes) },
+  profile: { run: (build) => profileCommand(build, log()) },
   scale: { run: (build) => scale(build, log(), larger()) },
   masking: { run: (build) => masking(build, log()) },
   launch: { run: launch },
   open: { run: (build) => open(build, log()) },
   frames: { kind: 'events', run: (build) => frames(build, million(), sizes) },
+  layers: { kind: 'events', run: (build) => profileView(build, log(), sizes) },
   slider: { kind: 'events', run: (build) => slider(build, long(), sizes) },
   append: { kind: 'events', run: (build) => append(build, log(), sizes) },
   burst: { run: (build) => burst(build, log(), sizes) },

@@ -58,7 +58,7 @@ function besidePeer({ name, settings = [], words, mostRatio }, log, ours) {
  * The measures take turns, and the quickest run of each counts. In a virtual machine, the first use
  * of the host's memory can cost more than the program does.
  */
-function quickestOfTurns(...measures) {
+export function quickestOfTurns(...measures) {
   const turns = Array.from({ length: TURNS }, () => measures.map((measure) => measure()));
   return measures.map((_, index) => turns.map((turn) => turn[index]).toSorted(byCpuTime)[0]);
 }

@@ -188,7 +188,8 @@ fn a_step_keeps_all_its_fields() {
         "session": "child", "call": 1, "view": "compare", "zoom": "tokens", "span": 500,
         "place": {"block": "task", "token": 3}, "beat": "arrived", "filter": "tool_use",
         "template": "chatml", "panel": "loop", "loop": "permit", "find": ["task"], "budget": 900,
-        "tab": "chart", "against": {"session": "main", "call": 4},
+        "tab": "chart", "table": "bill", "range": {"first": 1, "last": 2},
+        "against": {"session": "main", "call": 4},
         "highlight": ["task"], "select": "head",
         "caption": "{tokens}", "detail": "{calls}", "question": "{typed}?", "notes": "{messages}",
     });
@@ -277,7 +278,8 @@ fn a_damaged_step_is_refused_with_its_place_and_the_remedy() {
             "in step 1, a brace has no partner",
         ),
         (caption("a } b"), "double a plain brace"),
-        (caption("{cost}"), "in step 1, `{cost}` is no placeholder"),
+        (caption("{price}"), "in step 1, `{price}` is no placeholder"),
+        (json!({"range": {"first": 2, "last": 99}}), "range"),
         (caption("{tokens 3}"), "write {tokens}"),
         (
             caption("{tokens@}"),

@@ -40,6 +40,7 @@ mod opencode;
 mod opencode2;
 mod paths;
 mod pi;
+mod profile;
 mod project_context;
 mod raw_bodies;
 mod records;

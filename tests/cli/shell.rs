@@ -19,7 +19,7 @@ fn every_command_has_examples_and_they_run() {
     let log = Log::new().user("Hello").reply(100, "Hi").to_string();
     home.write("hand-ins/log.jsonl", &log);
     home.write(".claude/projects/log.jsonl", &log);
-    assert_eq!(commands(&home).len(), 11);
+    assert_eq!(commands(&home).len(), 12);
     for command in commands(&home) {
         let help = home.run(&format!("{command} --help")).stdout;
         assert_says(&help, &format!("Examples:\n  ctxview {command}"));

@@ -26,6 +26,7 @@ const SAVE_ROW = '.save:not(details *)';
 const TALLEST_MENU_BAR = 60;
 
 export const KEY = {
+  alt: Key.ALT,
   backspace: Key.BACK_SPACE,
   enter: Key.ENTER,
   shift: Key.SHIFT,

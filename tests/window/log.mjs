@@ -19,20 +19,23 @@ export class Log {
   }
 
   /** The next row as a line of text, without writing it. */
-  line(type, message) {
+  line(type, message, more = {}) {
     const parentUuid = this.#rows > 0 ? `${this.path} ${this.#rows}` : null;
     const uuid = `${this.path} ${++this.#rows}`;
-    return `${JSON.stringify({ parentUuid, ...this.fields, type, message, uuid })}\n`;
+    return `${JSON.stringify({ parentUuid, ...this.fields, type, message, uuid, ...more })}\n`;
   }
 
   replyLine(content) {
-    const usage = { input_tokens: (this.#tokens += 1000) };
     return this.line('assistant', {
       id: `msg-${this.#rows}`,
       model: this.model,
       content,
-      usage,
+      usage: this.usage(),
     });
+  }
+
+  usage() {
+    return { input_tokens: (this.#tokens += 1000) };
   }
 
   write(text) {
@@ -56,6 +59,49 @@ export class Log {
     );
     const content = [{ type: 'tool_result', tool_use_id: id, content: text }];
     return this.write(this.line('user', { role: 'user', content }));
+  }
+}
+
+/** A log whose usage follows its text, with a cache that expires. */
+export class BilledLog extends Log {
+  /** Each call's total. */
+  inputs = [];
+  /** At Haiku 4.5's list prices. */
+  haikuDollars = 0;
+  #characters = 0;
+  #cached = 0;
+
+  line(type, message, more) {
+    this.#characters += JSON.stringify(message?.content ?? '').length;
+    return super.line(type, message, more);
+  }
+
+  usage() {
+    const [input, read] = [5000 + Math.round(this.#characters / 3.3), this.#cached];
+    this.inputs.push((this.#cached = input));
+    this.haikuDollars += (0.1 * read + 1.25 * (input - read) + 5 * 20) / 1e6;
+    return {
+      input_tokens: 0,
+      cache_read_input_tokens: read,
+      cache_creation_input_tokens: input - read,
+      output_tokens: 20,
+    };
+  }
+
+  wait(seconds) {
+    this.fields.timestamp = new Date(
+      Date.parse(this.fields.timestamp) + 1000 * seconds,
+    ).toISOString();
+    if (seconds > 300) this.#cached = 0;
+    return this;
+  }
+
+  compact(summary) {
+    [this.#characters, this.#cached] = [0, 5000];
+    this.write(this.line('system', undefined, { subtype: 'compact_boundary', parentUuid: null }));
+    return this.write(
+      this.line('user', { role: 'user', content: summary }, { isCompactSummary: true }),
+    );
   }
 }
 

@@ -84,11 +84,11 @@ test('a long session’s page offers at each call only what it holds', async (t)
   const { path } = longLog(join(scratch(), 'main.jsonl'), 20);
   const page = await App.inBrowser(t, pageOf(path));
   const views = 'nav [data-view]';
-  await page.shows(views, ['Sequence', 'Eviction', 'Agents']);
+  await page.shows(views, ['Sequence', 'Profile', 'Eviction']);
   const panels = ['Nothing', 'Tokens by category', 'The loop', 'New and sent again'];
   await page.shows('[aria-label=Panel] option', panels);
   await page.press(KEY.end);
-  await page.shows(views, ['Sequence', 'Eviction', 'Compare', 'Agents', 'Bytes']);
+  await page.shows(views, ['Sequence', 'Profile', 'Eviction', 'Compare', 'Bytes']);
   await page.choose('Panel', 'In other windows');
   await page.shows('section.side', /The peak is/);
 });

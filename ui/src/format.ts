@@ -20,6 +20,11 @@ export function total(tokens: number, reported: boolean): string {
   return reported ? integer(tokens) : estimate(tokens);
 }
 
+/** `typical` sets the decimals, so that a column lines up. */
+export function dollars(amount: number, typical = amount): string {
+  return `$${amount.toFixed(typical < 0.1 ? 4 : typical < 1 ? 3 : 2)}`;
+}
+
 export function share(part: number, whole: number): string {
   const percent = whole > 0 ? (100 * part) / whole : 0;
   return percent !== 0 && Math.abs(percent) < 0.05

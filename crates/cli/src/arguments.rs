@@ -27,6 +27,11 @@ pub enum Command {
         #[arg(value_name = "REF")]
         reference: String,
     },
+    /// Tell where a session's tokens and money went
+    Profile {
+        #[arg(value_name = "REF")]
+        reference: String,
+    },
     /// Give the blocks that the model received on one call, in order
     Show {
         #[arg(value_name = "REF")]

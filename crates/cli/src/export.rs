@@ -9,10 +9,11 @@ use ctxview_evict::{Options, StrategyName};
 use ctxview_export::review::Review;
 use ctxview_export::{Export, ExportFormat, ExportRequest, ExportView, default_privacy};
 use ctxview_session::Session;
+use ctxview_views::Grouping;
 use serde_json::json;
 
 use crate::output::{Output, warn};
-use crate::parsers::{parse_count, parse_tokens, strategy_parser};
+use crate::parsers::{grouping_parser, parse_count, parse_tokens, strategy_parser};
 use crate::{Failure, opening, review, saving};
 
 #[derive(clap::Args)]
@@ -45,6 +46,9 @@ pub struct Arguments {
     /// The call of a figure, a table or a worksheet, from 1 [default: the last]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     call: Option<usize>,
+    /// For the profile's figure and CSV: what the blocks are grouped by
+    #[arg(long, value_name = "GROUPING", default_value = "file", value_parser = grouping_parser())]
+    by: Grouping,
     /// For eviction [default: one at which the basic strategies differ]
     #[arg(long, value_name = "N", value_parser = parse_tokens, allow_negative_numbers = true)]
     budget: Option<Tokens>,
@@ -80,6 +84,8 @@ impl Arguments {
                 None => usual,
             },
             call: self.call,
+            range: None,
+            by: self.by,
             budget: self.budget,
             strategies: self.strategy.clone(),
             options: Options::default(),

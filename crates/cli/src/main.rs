@@ -12,6 +12,7 @@ mod opening;
 mod output;
 mod parsers;
 mod paths;
+mod profile;
 mod report;
 mod review;
 mod saving;
@@ -65,6 +66,9 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Command::List { folders } => list::run(folders, &mut output),
         Command::Report { reference } => {
             report::run(open_without_freeing(&reference)?, &mut output)
+        }
+        Command::Profile { reference } => {
+            profile::run(open_without_freeing(&reference)?, &mut output)
         }
         Command::Show {
             reference,

@@ -6,6 +6,8 @@ use ctxview_session::{Log, Session};
 
 use crate::{Failure, output};
 
+pub const NO_CALLS: &str = "No calls yet: the log holds no reply that the model was counted for.";
+
 /// Reads and counts the whole session, and warns of what could not be read.
 ///
 /// The session is never freed: the program ends with its command, and freeing a large one is slow.

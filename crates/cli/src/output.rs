@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, StdoutLock, Write};
 
 use ctxview_core::model::Tokens;
+use ctxview_session::Session;
 use serde::Serialize;
 
 use crate::table::Table;
@@ -42,6 +43,11 @@ impl Output {
 
     pub fn line(&mut self, text: &str) -> io::Result<()> {
         writeln!(self.out, "{}", inert(text.to_owned()))
+    }
+
+    pub fn title(&mut self, session: &Session) -> io::Result<()> {
+        let title = session.thread().title.as_deref().unwrap_or("Untitled");
+        self.line(&format!("{title} ({})\n", session.log().format()))
     }
 
     /// A heading that starts with `>` marks a column of numbers, which is set flush right.

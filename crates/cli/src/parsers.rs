@@ -4,6 +4,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use ctxview_core::model::Tokens;
 use ctxview_core::number;
 use ctxview_evict::StrategyName;
+use ctxview_views::Grouping;
 
 pub fn strategy_parser() -> impl TypedValueParser<Value = StrategyName> {
     let names = StrategyName::ALL.map(|name| PossibleValue::new(name.key()).help(name.rule()));
@@ -14,6 +15,11 @@ pub fn strategy_parser() -> impl TypedValueParser<Value = StrategyName> {
             .ok_or("no such strategy")
     };
     PossibleValuesParser::new(names).try_map(find)
+}
+
+pub fn grouping_parser() -> impl TypedValueParser<Value = Grouping> {
+    let keys = Grouping::ALL.map(<&str>::from);
+    PossibleValuesParser::new(keys).try_map(|key| key.parse::<Grouping>())
 }
 
 pub fn parse_tokens(text: &str) -> Result<Tokens, String> {

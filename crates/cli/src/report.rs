@@ -46,10 +46,7 @@ pub fn run(session: &mut Session, output: &mut Output) -> Result<(), Failure> {
         })?);
     }
 
-    output.line(&format!(
-        "{} ({format})\n",
-        title.as_deref().unwrap_or("Untitled")
-    ))?;
+    output.title(session)?;
     if let Some(counts) = text_counts {
         let row = |it: &TextCount| {
             vec![
@@ -65,8 +62,7 @@ pub fn run(session: &mut Session, output: &mut Output) -> Result<(), Failure> {
         .map_while(|call| session.ask(request::Call { call }).ok())
         .collect();
     let Some(last) = calls.last() else {
-        let note = "No calls yet: the log holds no reply that the model was counted for.";
-        return Ok(output.line(note)?);
+        return Ok(output.line(opening::NO_CALLS)?);
     };
     let is_present = |tenant: &usize| {
         calls

@@ -47,6 +47,7 @@ pub struct Account {
     pub tokens: Tokens,
     pub remainder: Remainder,
     pub growth: Growth,
+    pub blocks: usize,
     /// How many blocks, from the first, the call before sent too: all that a cache can serve.
     pub unchanged_blocks: usize,
     /// The size of the unchanged blocks, with what the log lacks taken to be among them.
@@ -160,6 +161,7 @@ impl RunningCount<'_> {
         };
         self.sent_so_far += tokens;
         Account {
+            blocks: self.sequence.len(),
             unchanged_blocks,
             unchanged,
             changed,

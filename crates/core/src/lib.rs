@@ -18,7 +18,7 @@ pub mod remainder;
 pub mod text;
 pub mod version;
 
-pub use analysis::Analysis;
+pub use analysis::{Analysis, CacheMiss, PrefixChange};
 
 // For tests. Behind a feature, it would make every crate build twice: for the tests, and to run.
 #[doc(hidden)]

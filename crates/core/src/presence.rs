@@ -71,6 +71,17 @@ impl Presence {
         self.spans(id).iter().map(Range::len).sum()
     }
 
+    /// The runs of `calls` that carry the block.
+    pub fn runs_within(
+        &self,
+        id: BlockId,
+        calls: &Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let spans = self.spans(id).iter();
+        let cut = spans.map(|span| span.start.max(calls.start)..span.end.min(calls.end));
+        cut.filter(|span| !span.is_empty())
+    }
+
     /// The call from which on the block stays out of the conversation.
     pub fn removed_at(&self, id: BlockId) -> Option<usize> {
         self.in_conversation(self.spans(id).last()?.end..self.is_beside.len())

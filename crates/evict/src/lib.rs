@@ -27,7 +27,7 @@ pub use context::{Context, Options, Removal};
 pub use digest::{Digest, WrittenDigest};
 pub use entry::Item;
 pub use fact::{Fact, Fate, Located};
-pub use keys::keys_of;
+pub use keys::{Identity, attached_file, is_unchanged_note, keys_of};
 pub use misses::Miss;
 pub use recorded::{CompactionView, Part};
 pub use score::{CostBasis, Scorecard};

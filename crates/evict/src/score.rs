@@ -153,7 +153,7 @@ impl Scorer {
         let (calls, bill) = (analysis.thread().calls(), analysis.bill());
         let count = |test: fn(&Call) -> bool| calls.iter().filter(|call| test(call)).count();
         let sizes = || real.calls.iter().map(|call| call.tokens);
-        let usages = || calls.iter().filter_map(|call| call.usage);
+        let usages = || analysis.usages().iter().flatten();
         let reads = usages().filter_map(|usage| usage.cache_read);
         let input = usages().map(|usage| usage.input).sum();
         let summary_calls = count(|call| call.kind == CallKind::Compaction);
@@ -172,6 +172,7 @@ impl Scorer {
             cost_source: bill.cost_source.map(|source| match source {
                 CostSource::Recorded => CostBasis::Recorded,
                 CostSource::Computed => CostBasis::Computed,
+                CostSource::Simulated => CostBasis::Estimated,
             }),
             calls_without_cost: bill.unknown_calls,
             ..Scorecard::without_totals(real, analysis)
@@ -184,7 +185,7 @@ impl Scorer {
         let billed = calls.filter(|(index, _)| analysis.costs()[*index].is_some());
         let cost = |(index, call): (usize, &Call)| {
             let rates = self.rates(index, call.reported_tokens().unwrap_or_default())?;
-            (!rates.nominal).then_some(rates.cost(&uncached(call.usage?)))
+            (!rates.nominal).then_some(rates.cost(&uncached(analysis.usages()[index]?)))
         };
         billed.map(cost).sum()
     }

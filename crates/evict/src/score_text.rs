@@ -81,6 +81,7 @@ fn per_million(rate: f64) -> MaskedText {
 pub fn cost_caption(real: &Scorecard, everything: &Scorecard) -> MaskedText {
     let happened = match real.cost_source {
         Some(CostBasis::Recorded) => "The first cost is the recorded bill. ",
+        Some(CostBasis::Estimated) => "The first cost is from simulated usage. ",
         Some(_) => "The first cost is from recorded usage. ",
         None => "",
     };
@@ -95,6 +96,7 @@ pub fn cost_caption(real: &Scorecard, everything: &Scorecard) -> MaskedText {
 pub fn score_notes(real: &Scorecard, everything: &Scorecard, rates: &Rates) -> Vec<MaskedText> {
     let happened = match real.cost_source {
         Some(CostBasis::Recorded) => "“As it happened” has the log’s own cache reads and bill.",
+        Some(CostBasis::Estimated) => "“As it happened” has simulated usage, at list prices.",
         Some(_) => "“As it happened” has the log’s own usage, at list prices.",
         None => "The log does not tell what this session cost.",
     };

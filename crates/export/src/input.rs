@@ -1,5 +1,7 @@
 //! What a figure, a table or a worksheet is made from: the original's numbers, with masked words.
 
+use std::ops::Range;
+
 use ctxview_core::account::Account;
 use ctxview_core::limits::Limit;
 use ctxview_core::mask::{Mask, MaskedText, Privacy};
@@ -10,7 +12,8 @@ use ctxview_evict::{ScoreText, Scorecard, StrategyName};
 use ctxview_lesson::{MaskedStep, Step};
 use ctxview_session::Session;
 use ctxview_views::{
-    BlockView, ByteView, EvictionQuery, EvictionRunner, Lane, RemainderView, Tenant, label, texts,
+    BlockView, ByteView, CallRange, EvictionQuery, EvictionRunner, Grouped, Grouping, Lane,
+    RemainderView, Tenant, label, texts,
 };
 use serde::Serialize;
 
@@ -90,6 +93,15 @@ impl<'a> ExportInput<'a> {
 
     pub fn calls(&self) -> &[Call] {
         self.analysis.thread().calls()
+    }
+
+    /// The indexes of the calls that a profile covers.
+    pub fn range(&self) -> Range<usize> {
+        CallRange::indexes(self.request.range, &self.analysis)
+    }
+
+    pub fn grouped(&self, most: usize) -> Grouped {
+        Grouped::within(&self.analysis, self.request.by, self.range(), most)
     }
 
     /// Of the call that was asked for.
@@ -241,7 +253,27 @@ impl<'a> ExportInput<'a> {
                 words.add_original(&label(&unmasked, id));
             }
         }
+        if !is_worksheet(self.request) && self.request.view == ExportView::Profile {
+            self.add_words_of_profile(&mut words);
+        }
         words
+    }
+
+    fn add_words_of_profile(&self, words: &mut Words) {
+        let unmasked = self.analysis.masked(&Mask::default());
+        let is_exported =
+            |by: &Grouping| self.request.format == ExportFormat::Json || *by == self.request.by;
+        for by in Grouping::ALL.into_iter().filter(is_exported) {
+            let names = |analysis| {
+                let rows = Grouped::within(analysis, by, self.range(), usize::MAX).rows;
+                MaskedText::join(rows.into_iter().map(|row| row.name), "\n")
+            };
+            words.add(
+                &format!("The profile by {}", by.noun()),
+                &names(&self.analysis),
+            );
+            words.add_original(&names(&unmasked));
+        }
     }
 
     /// For a review: the text of the call's blocks, as the model gets it.

@@ -17,6 +17,7 @@ use ctxview_core::model::Tokens;
 use ctxview_evict::{Options, StrategyName};
 use ctxview_lesson::{Frozen, Plan};
 use ctxview_session::Session;
+use ctxview_views::{CallRange, Grouping};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -52,6 +53,7 @@ pub enum ExportFormat {
 pub enum ExportView {
     Call,
     Timeline,
+    Profile,
     Eviction,
     Bytes,
 }
@@ -63,6 +65,10 @@ pub struct ExportRequest {
     pub privacy: Privacy,
     /// From 1. Null for the last.
     pub call: Option<usize>,
+    /// The calls of the profile, and of the timeline's figure. Null for all.
+    pub range: Option<CallRange>,
+    /// For the profile's figure and CSV.
+    pub by: Grouping,
     /// Null for the one at which the eviction view opens.
     pub budget: Option<Tokens>,
     /// Empty for the basic ones.

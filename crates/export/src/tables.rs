@@ -2,7 +2,7 @@
 
 use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{Category, Origin, Role, Tokens};
-use ctxview_views::{BlockView, CallRow};
+use ctxview_views::{BlockView, CallRow, ProfileReport};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -16,6 +16,7 @@ const USAGE_COLUMNS: &str = "cache_read cache_write output time cost cost_source
 const BLOCK_COLUMNS: &str = "position role category origin label tokens";
 const OUTCOME_COLUMNS: &str = "strategy budget peak sent misses summary_calls calls_over_budget \
     cached_share cost_without_cache cost_with_cache cost_source calls_without_cost";
+const GROUP_COLUMNS: &str = "name kind tokens calls sent uses";
 const BYTE_COLUMNS: &str = "category bytes estimated_tokens";
 
 #[derive(Serialize)]
@@ -66,6 +67,7 @@ impl Table {
                 BLOCK_COLUMNS,
                 (1..).zip(input.blocks()).map(BlockRow::of),
             ),
+            ExportView::Profile => Self::new("rows", GROUP_COLUMNS, input.grouped(usize::MAX).rows),
             ExportView::Eviction => Self::new("strategies", OUTCOME_COLUMNS, input.outcomes().0),
             ExportView::Bytes => {
                 let rows = input.bytes.iter().flat_map(|view| &view.categories);
@@ -88,8 +90,15 @@ impl Table {
 }
 
 pub(crate) fn json(input: &ExportInput) -> String {
-    let table = Table::of(input);
     let mut document = json!({"schema": 1, "title": input.title()});
+    if input.request.view == ExportView::Profile {
+        let profile = json!(ProfileReport::of(&input.analysis, input.request.range));
+        for (field, value) in profile.as_object().into_iter().flatten() {
+            document[field] = value.clone();
+        }
+        return format!("{document:#}\n");
+    }
+    let table = Table::of(input);
     if matches!(input.request.view, ExportView::Call | ExportView::Bytes) {
         document["call"] = json!(CallRow::of(&input.analysis, input.call));
     }

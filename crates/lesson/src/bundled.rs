@@ -20,7 +20,13 @@ macro_rules! bundle {
 const COURSES: [(&str, &[Bundled]); 4] = [
     (
         "The window",
-        bundle!["fix-the-bug", "typed-and-sent", "role-labels", "sent-again"],
+        bundle![
+            "fix-the-bug",
+            "typed-and-sent",
+            "role-labels",
+            "sent-again",
+            "the-bill"
+        ],
     ),
     (
         "How things get in",

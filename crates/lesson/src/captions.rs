@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use ctxview_core::Analysis;
 use ctxview_core::account::count_messages;
+use ctxview_core::cost::Bill;
 use ctxview_core::layout::{Layout, Position};
 use ctxview_core::limits::limits;
 use ctxview_core::model::{BlockId, Category, Thread, Tokens};
@@ -19,6 +20,8 @@ use crate::file::{FIRST_SESSION, Ids, StepsOnly};
 use crate::placeholder::{self, Piece, Placeholder, Quantity};
 use crate::read::id_of;
 use crate::step::{Step, ViewState};
+
+const NO_COST: &str = "no cost is known; set `simulated_usage`, and a `model` that has a price";
 
 /// An analysis of each session of a lesson. The threads of a log give none.
 pub fn analyses(threads: &[(Option<&str>, &Thread)], models: &Arc<ModelTable>) -> Vec<Analysis> {
@@ -150,8 +153,25 @@ impl Target<'_> {
             }
             Quantity::Cached => match thread.calls()[index].reported_cache_read() {
                 Some(read) => read.to_string(),
-                None => size(account.unchanged),
+                None => {
+                    let simulated = analysis.usages()[index].filter(|_| analysis.simulates_usage());
+                    size(
+                        simulated
+                            .and_then(|it| it.cache_read)
+                            .unwrap_or(account.unchanged),
+                    )
+                }
             },
+            Quantity::Cost => {
+                let amount = Bill::of([analysis.costs()[index]]).amount();
+                amount.ok_or(NO_COST)?.into()
+            }
+            Quantity::Bill => analysis.bill().amount().ok_or(NO_COST)?.into(),
+            Quantity::Missed => {
+                let miss = analysis.cache_misses()[index];
+                let miss = miss.ok_or("the call has no cache miss; name one that has")?;
+                total(miss.tokens, !analysis.simulates_usage())
+            }
             Quantity::Typed => size(account.typed),
             Quantity::TypedShare => share(account.typed),
             Quantity::Messages => {

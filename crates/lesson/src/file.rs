@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use ctxview_core::mask::{Mask, MaskedText};
 use ctxview_core::model::{
-    BlockId, CallKind, Category, Content, Evidence, Fidelity, Keys, Missing, Origin, Owner, Passes,
-    Role, Thread, Tokens, Usage,
+    BlockId, CacheMissCause, CallKind, Category, Content, Evidence, Fidelity, Keys, Missing,
+    Origin, Owner, Passes, Role, Thread, Tokens, Usage,
 };
 use ctxview_core::text::SavedText;
-use ctxview_views::{Panel, Template};
+use ctxview_views::{CallRange, Panel, ProfileTable, Template};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_with::apply;
@@ -36,6 +36,7 @@ pub struct LessonFile {
     pub model: Option<SavedText>,
     pub window: Option<Tokens>,
     pub reply_reserve: Option<Tokens>,
+    pub simulated_usage: bool,
     pub unsent_files: Vec<SavedText>,
     pub log: Vec<SavedValue>,
     /// By model.
@@ -187,6 +188,7 @@ pub struct FrozenUsage {
     reasoning: Option<Tokens>,
     cost: Option<f64>,
     earlier_passes: Passes,
+    miss_cause: Option<CacheMissCause>,
 }
 
 impl FrozenUsage {
@@ -201,6 +203,7 @@ impl FrozenUsage {
             reasoning: usage.reasoning,
             cost: usage.cost,
             earlier_passes: usage.earlier_passes,
+            miss_cause: usage.miss_cause,
         };
         (!is_default(&frozen)).then_some(frozen)
     }
@@ -215,6 +218,7 @@ impl FrozenUsage {
             reasoning: self.reasoning,
             cost: self.cost,
             earlier_passes: self.earlier_passes,
+            miss_cause: self.miss_cause,
             is_sum: reported_tokens.is_none(),
         })
     }
@@ -230,6 +234,8 @@ pub struct CallEntry {
     pub add: Vec<String>,
     pub reply: Vec<String>,
     pub compaction: bool,
+    /// The seconds since the call before.
+    pub pause: Option<u32>,
     pub reported_tokens: Option<Tokens>,
     pub missing: Vec<Missing>,
     pub frozen: Option<FrozenCall>,
@@ -255,6 +261,8 @@ pub struct StepEntry {
     pub find: Vec<SavedText>,
     pub budget: Option<Tokens>,
     pub tab: EvictionTab,
+    pub table: ProfileTable,
+    pub range: Option<CallRange>,
     pub against: Option<AgainstEntry>,
     pub highlight: Vec<String>,
     pub select: Option<String>,
@@ -341,6 +349,8 @@ impl StepEntry {
             find: step.state.phrases(mask).map(Into::into).collect(),
             budget: state.budget,
             tab: state.tab,
+            table: state.table,
+            range: state.range,
             against: state
                 .against
                 .map(|Against { session, call }| AgainstEntry { session, call }),
@@ -372,6 +382,8 @@ impl StepEntry {
             find: self.find.iter().map(|it| it.to_string()).collect(),
             budget: self.budget,
             tab: self.tab,
+            table: self.table,
+            range: self.range,
             against: self.against.as_ref().map(|other| Against {
                 session: id_of(&other.session),
                 call: other.call,

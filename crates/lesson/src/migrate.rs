@@ -1,7 +1,7 @@
 //! Turns the steps of version 1, in lessons and in drafts, into today's. Version 1 had a `lens` and
-//! a `layer` where there is now a zoom and a filter.
+//! a `layer` where there is now a zoom and a filter, and a view of its own for sub-agents.
 
-use ctxview_views::Panel;
+use ctxview_views::{Panel, ProfileTable};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -68,6 +68,10 @@ fn steps_in(holder: &mut Value) -> impl Iterator<Item = &mut Map<String, Value>>
 
 /// A fault starts with the name of its field.
 fn step(fields: &mut Map<String, Value>) -> Result<(), Fault> {
+    if fields.get("view").is_some_and(|view| view == "agents") {
+        fields.insert("view".into(), json!(StepView::Profile));
+        fields.insert("table".into(), json!(ProfileTable::Agents));
+    }
     let old: OldStep = serde_path_to_error::deserialize(&*fields).map_err(|it| it.to_string())?;
     if old.layer.is_some_and(|layer| !(1..=4).contains(&layer)) {
         return Err("layer: there is no such layer; give one from 1 to 4".into());
@@ -208,7 +212,8 @@ mod tests {
             [{"select": "a", "panel": "files"}, {"select": "a", "zoom": "text"}],
             [{"select": "a", "panel": "messages"}, {"select": "a", "zoom": "text"}],
             [{"select": "a", "lens": "log"}, {"select": "a", "zoom": "text", "panel": "log"}],
-            [{"select": "a", "view": "agents"}, {"select": "a", "view": "agents"}],
+            [{"select": "a", "view": "agents"},
+                {"select": "a", "view": "profile", "table": "agents"}],
         ]));
     }
 

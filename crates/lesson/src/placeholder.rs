@@ -6,7 +6,7 @@ use ctxview_evict::StrategyName;
 
 const NAMES: &str = "tokens, new, sent_again, removed, free, sent_so_far, cached, typed, typed_share, \
     messages, labels, calls, peak, size, share, position, to_frontier, leaves, paid, always_on, overflow, \
-    goes or misses";
+    goes, misses, cost, bill or missed";
 
 #[derive(Debug, PartialEq)]
 pub enum Piece<'a> {
@@ -40,6 +40,9 @@ pub enum Quantity<'a> {
     Labels,
     Calls,
     Peak,
+    Cost,
+    Bill,
+    Missed,
     /// Of blocks or categories.
     Size(Vec<&'a str>),
     Share(Vec<&'a str>),
@@ -139,6 +142,9 @@ impl<'a> Quantity<'a> {
             "labels" => bare(Self::Labels),
             "calls" => bare(Self::Calls),
             "peak" => bare(Self::Peak),
+            "cost" => bare(Self::Cost),
+            "bill" => bare(Self::Bill),
+            "missed" => bare(Self::Missed),
             "size" => several().map(Self::Size),
             "share" => several().map(Self::Share),
             "paid" => several().map(Self::Paid),

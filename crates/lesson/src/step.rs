@@ -2,7 +2,7 @@
 
 use ctxview_core::mask::{Mask, MaskedText, Privacy};
 use ctxview_core::model::{BlockId, Tokens};
-use ctxview_views::{Panel, Template};
+use ctxview_views::{CallRange, Panel, ProfileTable, Template};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -30,6 +30,9 @@ pub struct ViewState {
     pub find: Vec<String>,
     pub budget: Option<Tokens>,
     pub tab: EvictionTab,
+    pub table: ProfileTable,
+    /// The calls that the profile covers. Null for all.
+    pub range: Option<CallRange>,
     pub against: Option<Against>,
     pub highlight: Vec<BlockId>,
     pub select: Option<BlockId>,
@@ -114,6 +117,8 @@ impl ViewState {
             loop_stage: _,
             budget: _,
             tab: _,
+            table: _,
+            range: _,
             highlight: _,
             select: _,
         } = self;
@@ -137,9 +142,9 @@ pub struct Against {
 pub enum StepView {
     #[default]
     Sequence,
+    Profile,
     Eviction,
     Compare,
-    Agents,
     Bytes,
 }
 

@@ -169,6 +169,7 @@ fn every_bundled_call_is_its_rendered_conversation_unless_its_session_is_about_a
     }
     let claude_or_incomplete = [
         "lesson:role-labels#claude",
+        "lesson:the-bill#main",
         "lesson:was-it-sent#partial",
         "lesson:two-harnesses#main",
         "lesson:from-the-log#main",

@@ -1,7 +1,6 @@
 //! A thread's parent and sub-agents, wherever their harness keeps them.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::collections::HashMap;
 
 use ctxview_core::Analysis;
 use ctxview_core::model::Thread;
@@ -9,44 +8,97 @@ use ctxview_core::model::Thread;
 use crate::log::{Log, ThreadRef};
 
 /// Each is read and counted whole. Any more are only counted as left out.
-const MOST_SUB_AGENTS: usize = 60;
+const MOST_SUB_AGENTS: usize = 1000;
 /// A damaged log could name itself as its parent.
 const MOST_ANCESTORS: usize = 8;
 
-/// A parent with its sub-agents, read and counted whole. Keep it until it is stale.
+/// The threads that were read for the open one's family, each with its file's version.
+#[derive(Default)]
 pub(crate) struct Relatives {
+    known: HashMap<ThreadRef, (Option<u64>, Analysis)>,
+}
+
+/// A parent with all below it.
+pub(crate) struct Kin {
+    pub reference: ThreadRef,
     pub parent: Analysis,
     pub left_out: usize,
-    versions: BTreeMap<PathBuf, Option<u64>>,
+}
+
+/// One walk down from a parent.
+struct Walk<'a> {
+    log: &'a Log,
+    own: &'a Analysis,
+    children: HashMap<ThreadRef, Vec<ThreadRef>>,
+    earlier: Relatives,
+    read: Relatives,
+    left_out: usize,
 }
 
 impl Relatives {
-    /// `own` is the analysis of the log's open thread.
-    pub fn of(log: &Log, own: &Analysis) -> Self {
-        let (parent, mut sub_agents) = parent_and_sub_agents(log);
-        let left_out = sub_agents.len().saturating_sub(MOST_SUB_AGENTS);
-        sub_agents.truncate(MOST_SUB_AGENTS);
-
-        let paths = sub_agents.iter().chain([&parent]).map(|it| it.path.clone());
-        let with_version = |path: PathBuf| (path.clone(), log.host.version(&path));
-        let versions = paths.map(with_version).collect();
-        let read = |reference: &ThreadRef| {
-            let thread = log.other_thread(reference).ok()?;
-            Some(Analysis::of(&thread, own.models()))
+    /// `own` is the analysis of the log's open thread. Only the files that have changed are read again.
+    pub fn gather(&mut self, log: &Log, own: &Analysis) -> Option<Kin> {
+        let mut walk = Walk {
+            log,
+            own,
+            children: HashMap::new(),
+            earlier: std::mem::take(self),
+            read: Self::default(),
+            left_out: 0,
         };
-        let named = |reference: &ThreadRef| Some((reference.to_string(), read(reference)?));
-        let parent = (parent != log.key()).then(|| read(&parent)).flatten();
-        let sub_agents = sub_agents.iter().filter_map(named).collect();
-        Self {
-            parent: parent.as_ref().unwrap_or(own).with_sub_agents(sub_agents),
-            left_out,
-            versions,
+        for (child, parent) in links(log) {
+            walk.children.entry(parent).or_default().push(child);
         }
+        let (reference, _) = parent_and_sub_agents(log);
+        let parent = walk.with_sub_agents(&reference);
+        *self = walk.read;
+        Some(Kin {
+            reference,
+            parent: parent?,
+            left_out: walk.left_out,
+        })
+    }
+
+    /// Threads in the log's own file come from its reading, which may be behind the file's version.
+    pub fn forget_those_in(&mut self, log: &Log) {
+        let path = log.key().path;
+        self.known.retain(|reference, _| reference.path != path);
     }
 
     pub fn is_stale(&self, log: &Log) -> bool {
-        let mut versions = self.versions.iter();
-        versions.any(|(path, version)| log.host.version(path) != *version)
+        let mut known = self.known.iter();
+        known.any(|(reference, (version, _))| log.host.version(&reference.path) != *version)
+    }
+}
+
+impl Walk<'_> {
+    fn with_sub_agents(&mut self, reference: &ThreadRef) -> Option<Analysis> {
+        let analysis = self.analysis_of(reference)?;
+        let mut sub_agents = Vec::new();
+        // Taking the children out ends a walk among threads that name each other as parents.
+        for child in self.children.remove(reference).unwrap_or_default() {
+            let has_room = self.read.known.len() < MOST_SUB_AGENTS;
+            match has_room.then(|| self.with_sub_agents(&child)).flatten() {
+                Some(agent) => sub_agents.push((child.to_string(), agent)),
+                None => self.left_out += 1,
+            }
+        }
+        Some(analysis.with_sub_agents(sub_agents))
+    }
+
+    fn analysis_of(&mut self, reference: &ThreadRef) -> Option<Analysis> {
+        if *reference == self.log.key() {
+            return Some(self.own.clone());
+        }
+        let version = self.log.host.version(&reference.path);
+        let analysis = match self.earlier.known.remove(reference) {
+            Some((known, analysis)) if known == version => analysis,
+            _ => Analysis::of(&self.log.other_thread(reference).ok()?, self.own.models()),
+        };
+        self.read
+            .known
+            .insert(reference.clone(), (version, analysis.clone()));
+        Some(analysis)
     }
 }
 

@@ -41,6 +41,13 @@ crate::requests! {
         views::Finding::of(&session.shown(), &phrase, call);
     Bytes { call: usize } -> Option<views::ByteView> = session.bytes(call);
     Log { call: usize } -> Option<LogLines> = session.log_lines(call);
+    /// With a null `range`, these cover all calls.
+    Profile { range: Option<views::CallRange> } -> Option<views::Profile> =
+        views::Profile::of(&session.shown(), range);
+    Grouped { by: views::Grouping, range: Option<views::CallRange> } -> views::Grouped =
+        views::Grouped::of(&session.shown(), by, range);
+    FindPrompts { search: String } -> Vec<views::PromptMatch> =
+        views::PromptMatch::all_in(&session.shown(), &search);
     Agents {} -> Option<views::Agents> = session.agents();
     /// An `other_call` beyond the other side's end stands for its last.
     Compare { call: usize, other: OtherSide, other_call: usize } -> Option<views::Comparison> =

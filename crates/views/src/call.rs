@@ -5,6 +5,7 @@ use ctxview_core::account::{Growth, label_tokens};
 use ctxview_core::limits::Limit;
 use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{BlockId, CallKind, Fidelity, Splice, Tokens};
+use ctxview_core::remainder::TotalFault;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -20,6 +21,8 @@ pub struct CallView {
     pub tokens: Tokens,
     /// Whether `tokens` is the provider's own number.
     pub reported: bool,
+    /// Why `tokens` is not the size of the request, if it is not.
+    pub total_fault: Option<TotalFault>,
     /// The sum of our own counts, which is `tokens` less the remainders.
     pub counted: Tokens,
     /// In the order of the session's tenants.
@@ -57,6 +60,7 @@ impl CallView {
             reply: call.reply.clone(),
             tokens: account.tokens,
             reported: call.reported_tokens().is_some(),
+            total_fault: account.remainder.fault,
             counted: account.tally.sum(),
             tenants: Tenant::ALL
                 .iter()

@@ -16,6 +16,7 @@ mod handover;
 mod helpers;
 pub mod palette;
 mod panels;
+mod profile;
 mod remainder;
 mod rows;
 mod search;
@@ -25,6 +26,7 @@ mod tenant;
 mod texts;
 mod tokens;
 mod tool_flags;
+mod tool_uses;
 
 #[cfg(test)]
 mod tests;
@@ -41,6 +43,7 @@ pub use eviction::*;
 pub use file_copies::*;
 pub use handover::*;
 pub use panels::{Panel, PanelAnswer, answer};
+pub use profile::*;
 pub use remainder::RemainderView;
 pub use rows::{BlockRow, CallRow};
 pub use search::*;

@@ -13,6 +13,8 @@
   import Sheets from './Sheets.svelte';
   import ToolFrame from './ToolFrame.svelte';
 
+  const BACK_BUTTON = 3;
+
   const app = new AppState();
   const presenter = app.presenter;
   /** Null until the session is masked as it should be. */
@@ -55,6 +57,7 @@
 <svelte:window
   onkeydowncapture={(event) => handleKey(event, app)}
   onclick={releaseFocus}
+  onmouseup={({ button }) => button === BACK_BUTTON && runKey(app, 'browserback')}
   onhashchange={() => pageViewer && showAddress(pageViewer)}
 />
 
@@ -81,11 +84,11 @@
   <div class="blank" role="status" aria-label="The screen is blank. B brings it back."></div>
 {:else if app.notice && !presenter.on}
   <div class="toast inline" role="alert">
-    <p class="wraps selectable">{app.notice}</p>
+    <p class="wraps">{app.notice}</p>
     <button class="button" onclick={() => (app.notice = '')}>Close</button>
   </div>
 {:else if app.opening}
-  <div class="toast inline" role="status"><p class="wraps selectable">Opening…</p></div>
+  <div class="toast inline" role="status"><p class="wraps">Opening…</p></div>
 {/if}
 
 {#if app.dragging}<div class="dragging">Drop it to open it</div>{/if}

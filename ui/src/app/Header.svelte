@@ -2,8 +2,9 @@
   import { isDesktop, type Fidelity } from '../backend';
   import { Picker } from '../controls';
   import { count } from '../format';
+  import { getLinks } from '../links';
   import { offered } from '../sequence/entries';
-  import { openView, type Needs } from '../session';
+  import type { Needs } from '../session';
   import { LABS, type Tool } from '../tools';
   import type { AppState } from './app-state.svelte';
   import { VIEWS } from './registry';
@@ -18,6 +19,7 @@
   type Props = { app: AppState } & Needs<'session' | 'viewState' | 'playhead'>;
 
   const { app, session, viewState, playhead }: Props = $props();
+  const links = getLinks();
   const {
     live,
     trouble,
@@ -51,10 +53,15 @@
 </script>
 
 <header class="top-bar">
-  {#if app.parents.length > 0}
-    <button class="back quiet" onclick={() => app.returnToParent()}>‹ Parent</button>
-  {:else if isDesktop}
-    <button class="back quiet" onclick={() => app.close()}>‹ Start</button>
+  {#if isDesktop}
+    <button class="back quiet" onclick={() => app.close()}>
+      {app.trail.length > 0 ? 'Start' : '‹ Start'}
+    </button>
+  {/if}
+  {#if app.trail.length > 0}
+    <button data-test="back" title="Back (Alt+←)" onclick={() => app.back()}>
+      <strong>‹ Back</strong>
+    </button>
   {/if}
   <div class="title">
     <h1 class="clipped" title={content.title}>{content.title ?? 'Untitled session'}</h1>
@@ -98,7 +105,7 @@
           data-view={view}
           aria-keyshortcuts={VIEWS[view].key}
           aria-current={viewState.view === view}
-          onclick={() => openView(viewState, view)}
+          onclick={() => view !== viewState.view && links.follow({ view })}
         >
           {VIEWS[view].name}
         </button>

@@ -2,6 +2,7 @@
   import { SvelteSet } from 'svelte/reactivity';
 
   import { isDesktop } from '../backend';
+  import { GoToCall, Links, setLinks } from '../links';
   import Caption from '../presenter/Caption.svelte';
   import type { Query } from '../query.svelte';
   import { setQueryScope, type Viewer } from '../session';
@@ -16,6 +17,13 @@
   const { session, viewState, playhead, selection, camera, eviction, lesson } = viewer;
   const queries = new SvelteSet<Query<unknown, unknown>>();
   setQueryScope({ session, queries });
+  setLinks(
+    new Links(
+      { session, viewState, playhead, selection },
+      () => app.remember(),
+      (reference) => app.openRelative(reference),
+    ),
+  );
 
   const presenting = $derived(app.presenter.on);
   const View = $derived(VIEWS[session.isText ? 'sequence' : viewState.view].component);
@@ -23,6 +31,8 @@
   const failure = $derived(
     session.latest.trouble || [...queries].find(({ error }) => error)?.error,
   );
+
+  const ongo = (): void => void (app.sheet = 'call');
 
   $effect(() => viewer.countVisibleCallFirst());
 </script>
@@ -37,7 +47,7 @@
     {camera}
     panels={PANELS}
     sessions={session.privacy === 'full' ? (app.library.listing?.sessions ?? []) : []}
-    onopen={(reference) => app.openSubAgent(reference)}
+    {ongo}
   />
 {/snippet}
 
@@ -69,10 +79,18 @@
       onstop={() => app.presenter.stop()}
     />
   {/if}
-  {#if !presenting && !session.isText}
-    <Timeline {session} {playhead} eviction={viewState.view === 'eviction' ? eviction : null} />
+  {#if !presenting && !session.isText && viewState.view !== 'profile'}
+    <Timeline
+      {session}
+      {playhead}
+      {ongo}
+      eviction={viewState.view === 'eviction' ? eviction : null}
+    />
   {/if}
 </div>
+{#if app.sheet === 'call'}
+  <GoToCall calls={session.calls.length} onclose={() => (app.sheet = null)} />
+{/if}
 
 <style>
   /* With large text the page scrolls, so that the picture keeps the room that it needs. */

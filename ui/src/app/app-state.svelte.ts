@@ -2,10 +2,18 @@ import { askDesktop, backend, isDesktop, type AppEvent } from '../backend';
 import { Library } from '../home/library.svelte';
 import { Presenter } from '../presenter/presenter.svelte';
 import { messageOf } from '../query.svelte';
-import { Viewer } from '../session';
+import { Viewer, type LiveViewState } from '../session';
 import { AnyText } from '../text/any-text.svelte';
 import type { Tool } from '../tools';
-import { showAddress } from './page-address';
+import { keepAddress, showAddress } from './page-address';
+
+const LONGEST_TRAIL = 100;
+
+/** A screen that Back returns to. */
+interface Stop {
+  reference: string;
+  state: LiveViewState;
+}
 
 /** Which screen is shown. */
 export class AppState {
@@ -13,24 +21,32 @@ export class AppState {
   readonly library = new Library();
   readonly text = new AnyText();
   viewer = $state.raw<Viewer | null>(null);
-  sheet = $state<'keys' | 'problems' | 'appearance' | null>(null);
+  sheet = $state<'keys' | 'problems' | 'appearance' | 'call' | null>(null);
 
   tool = $state<Tool | null>(null);
   /** The open session's ref. */
   reference = $state('');
-  /** The refs of the sessions through which this sub-agent was reached, the nearest last. */
-  parents = $state.raw<string[]>([]);
+  /** The screens that were left by a link since a session was opened, the latest last. */
+  trail = $state.raw<Stop[]>([]);
   opening = $state(false);
   notice = $state('');
   dragging = $state(false);
   /** Rises with each switch of session, so that the previous one's updates are discarded. */
   #visit = 0;
 
-  async open(reference: string, tool: Tool | null = null, parents: string[] = []): Promise<void> {
+  async open(reference: string, tool: Tool | null = null): Promise<void> {
+    this.trail = [];
+    await this.#open(reference, tool, (viewer) => isDesktop || showAddress(viewer));
+  }
+
+  async #open(
+    reference: string,
+    tool: Tool | null,
+    onopen: (viewer: Viewer) => unknown,
+  ): Promise<void> {
     const visit = this.#leave();
     this.reference = reference;
     this.tool = tool;
-    this.parents = parents;
     this.opening = true;
     this.notice = '';
     try {
@@ -39,7 +55,7 @@ export class AppState {
         this.opening = false;
         if (this.viewer) return this.viewer.apply(update);
         this.viewer = new Viewer(update);
-        if (!isDesktop) showAddress(this.viewer);
+        onopen(this.viewer);
       });
     } catch (cause) {
       if (visit !== this.#visit) return;
@@ -48,19 +64,34 @@ export class AppState {
     }
   }
 
-  openSubAgent(reference: string): void {
-    void this.open(reference, null, [...this.parents, this.reference]);
+  /** Opens a parent or a sub-agent at its profile. */
+  openRelative(reference: string): void {
+    this.remember();
+    void this.#open(reference, null, ({ viewState }) => (viewState.view = 'profile'));
   }
 
-  returnToParent(): void {
-    void this.open(this.parents.at(-1) ?? this.reference, null, this.parents.slice(0, -1));
+  remember(): void {
+    if (!this.viewer) return;
+    if (!isDesktop) return keepAddress(this.viewer);
+    const stop = { reference: this.reference, state: $state.snapshot(this.viewer.viewState) };
+    this.trail = [...this.trail, stop].slice(-LONGEST_TRAIL);
+  }
+
+  back(): void {
+    const stop = this.trail.at(-1);
+    if (!stop) return this.close();
+    this.trail = this.trail.slice(0, -1);
+    if (stop.reference === this.reference) this.viewer?.restore(stop.state);
+    else void this.#open(stop.reference, null, (viewer) => viewer.restore(stop.state));
   }
 
   present(): void {
     if (!this.viewer || this.presenter.on) return;
     const { session, viewState, lesson } = this.viewer;
     // What the lecturer searched for may be private itself.
-    if (!lesson.slideOnScreen) [viewState.find, viewState.hiddenFind] = [[], []];
+    const states = this.trail.map(({ state }) => state);
+    for (const state of lesson.slideOnScreen ? states : [...states, viewState])
+      Object.assign(state, { find: [], hiddenFind: [], promptSearch: '' });
     this.presenter.start(session.isLesson);
   }
 
@@ -73,6 +104,7 @@ export class AppState {
   #leave(): number {
     this.viewer?.playhead.stop();
     this.viewer = this.tool = null;
+    if (this.sheet === 'call') this.sheet = null;
     this.opening = false;
     return ++this.#visit;
   }

@@ -47,6 +47,9 @@ export function handleKey(event: KeyboardEvent, app: AppState): void {
   if (event.metaKey || event.ctrlKey !== event.altKey) {
     const direction = TEXT_SIZE_KEYS[name];
     if (direction && !event.altKey) appearance.resizeText(direction);
+    const isBack = name === 'arrowleft' && event.altKey && !event.metaKey;
+    if (isBack && !document.querySelector('dialog[open], :read-write:focus'))
+      runKey(app, 'browserback');
     if (name === 'f' && !event.altKey && runKey(app, '/')) event.preventDefault();
     return;
   }

@@ -2,7 +2,7 @@
 import { TEMPLATES } from '../generated/templates';
 import { keysOf } from '../lists';
 import { FILTERS, ZOOMS } from '../sequence/choices';
-import { addressOf, isSamePlace, stateAt, TABS, type Viewer } from '../session';
+import { addressOf, isSamePlace, stateAt, TABLES, TABS, type Viewer } from '../session';
 import { PANELS, VIEWS } from './registry';
 
 /** Safari allows 100 changes of the address in 30 seconds. */
@@ -15,6 +15,13 @@ export function writeAddress(viewer: Viewer): () => void {
   return () => clearTimeout(timer);
 }
 
+/** Leaves what is on screen in the browser's history, so that its Back button returns to it. */
+export function keepAddress(viewer: Viewer): void {
+  const address = `#${addressOf(viewer.snapshot())}`;
+  history.replaceState(null, '', address);
+  history.pushState(null, '', address);
+}
+
 /** A bad address is ignored. */
 export function showAddress(viewer: Viewer): void {
   const state = stateAt(location.hash.slice(1), {
@@ -25,6 +32,7 @@ export function showAddress(viewer: Viewer): void {
     panel: keysOf(PANELS),
     template: keysOf(TEMPLATES),
     tab: TABS,
+    table: keysOf(TABLES),
   });
   if (!state) return;
   const { session, viewState, lesson } = viewer;

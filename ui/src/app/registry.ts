@@ -1,5 +1,4 @@
 // Every view and panel, in the order of the pickers. Leaving one out fails the type check.
-import AgentsView from '../agents/AgentsView.svelte';
 import type { SessionEntry, StepView } from '../backend';
 import BytesView from '../bytes/BytesView.svelte';
 import CompareView from '../compare/CompareView.svelte';
@@ -14,6 +13,7 @@ import Sizes from '../panels/Sizes.svelte';
 import Skills from '../panels/Skills.svelte';
 import Tools from '../panels/Tools.svelte';
 import Versions from '../panels/Versions.svelte';
+import ProfileView from '../profile/ProfileView.svelte';
 import type { Entry, Panels, SequenceParts } from '../sequence/entries';
 import SequenceView from '../sequence/SequenceView.svelte';
 import type { Needs } from '../session';
@@ -22,15 +22,15 @@ interface ViewProps extends SequenceParts, Needs<'eviction'> {
   panels: Panels;
   /** The other sessions on this machine. */
   sessions: SessionEntry[];
-  /** Opens a sub-agent. */
-  onopen: (reference: string) => void;
+  /** Asks for a call's number. */
+  ongo: () => void;
 }
 
 export const VIEWS: Record<StepView, Entry<ViewProps> & { key: string }> = {
   sequence: { name: 'Sequence', key: 's', component: SequenceView },
+  profile: { name: 'Profile', key: 'o', component: ProfileView },
   eviction: { name: 'Eviction', key: 'e', component: EvictionView },
   compare: { name: 'Compare', key: 'c', component: CompareView, needs: 'explained call' },
-  agents: { name: 'Agents', key: 'g', component: AgentsView },
   bytes: { name: 'Bytes', key: 'i', component: BytesView, needs: 'explained call' },
 };
 

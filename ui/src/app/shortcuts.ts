@@ -2,7 +2,7 @@ import { askDesktop, isDesktop, type Zoom } from '../backend';
 import { cycled, keysOf } from '../lists';
 import { FILTERS } from '../sequence/choices';
 import { offered } from '../sequence/entries';
-import { openPanel, openView, TABS, ZOOM_STEP, type Viewer } from '../session';
+import { openPanel, openView, TABLES, TABS, ZOOM_STEP, type Viewer } from '../session';
 import type { AppState } from './app-state.svelte';
 import { PANELS, VIEWS } from './registry';
 
@@ -71,6 +71,17 @@ const MOVING: Shortcut[] = [
     run: ({ playhead }) => playhead.jumpTo(playhead.last),
   },
   {
+    keys: ['g'],
+    help: ['G', 'Go to a call by its number'],
+    run: ({ session }, _, app) => (app.sheet = session.calls.length > 1 ? 'call' : null),
+  },
+  {
+    keys: ['browserback'],
+    needsDesktop: true,
+    help: ['Alt ←', 'Back from a link'],
+    run: (_, __, app) => app.back(),
+  },
+  {
     keys: ['backspace'],
     needsDesktop: true,
     help: ['Backspace', 'The start screen'],
@@ -89,9 +100,11 @@ const LOOKING: Shortcut[] = [
       viewKeys.join(' ').toUpperCase(),
       viewNames.charAt(0) + viewNames.slice(1).toLowerCase(),
     ],
-    run: ({ viewState, playhead }, key) => {
+    run: ({ viewState, playhead }, key, app) => {
       const choices = offered(VIEWS, playhead.index, viewState.view);
-      openView(viewState, choices.find((view) => VIEWS[view].key === key) ?? viewState.view);
+      const view = choices.find((view) => VIEWS[view].key === key) ?? viewState.view;
+      if (view !== viewState.view) app.remember();
+      openView(viewState, view);
     },
   },
   {
@@ -151,11 +164,20 @@ const LOOKING: Shortcut[] = [
     },
   },
   {
+    keys: ['v'],
+    help: ['V', 'Next table of the profile, or tab of eviction'],
+    run: ({ viewState }) => {
+      if (viewState.view === 'profile')
+        viewState.table = cycled(keysOf(TABLES), viewState.table, 1);
+      else viewState.tab = cycled(TABS, viewState.tab, 1);
+    },
+  },
+  {
     keys: ['/'],
     needsDesktop: true,
     help: ['/', 'Find a phrase (also Ctrl+F)'],
     run: (viewer) => {
-      openPanel(viewer, 'find');
+      if (viewer.viewState.view !== 'profile') openPanel(viewer, 'find');
       viewer.viewState.focusesSearch = true;
     },
   },
@@ -178,7 +200,8 @@ function showOrToggle(
 /** Undoes the nearest of: a selection, a search, and a zoom. */
 function backOut(viewer: Viewer): void {
   const { viewState, selection, camera } = viewer;
-  if (selection.block !== null || selection.isUnlogged || viewState.view !== 'sequence')
+  if (viewState.view === 'profile' && selection.block === null) viewState.range = null;
+  else if (selection.block !== null || selection.isUnlogged || viewState.view !== 'sequence')
     camera.pick(undefined);
   else if (viewState.panel === 'find') openPanel(viewer, null);
   else camera.zoomTo('whole');
@@ -189,11 +212,6 @@ const EVICTING: Shortcut[] = [
     keys: ['[', ']'],
     help: ['[ ]', 'Lower or raise the budget'],
     run: ({ eviction }, key) => eviction.nudge(directionOf(key)),
-  },
-  {
-    keys: ['v'],
-    help: ['V', 'Lanes, scorecard, chart, compactions'],
-    run: ({ viewState }) => (viewState.tab = cycled(TABS, viewState.tab, 1)),
   },
   { keys: ['m'], help: ['M', 'The next miss'], run: ({ eviction }) => eviction.goToNextMiss() },
   {

@@ -24,7 +24,7 @@
 
   /** A lesson that is made from a log holds that one thread, and no lesson holds another log. */
   const showsOthers = $derived(
-    (viewState.view === 'agents' && !session.isLesson) ||
+    (viewState.view === 'profile' && viewState.table === 'agents' && !session.isLesson) ||
       (viewState.view === 'compare' && viewState.otherLog !== null),
   );
 

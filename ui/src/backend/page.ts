@@ -88,6 +88,15 @@ const COMPUTED: Handlers<Queries, Answers> = {
     };
     return { revision: asked, replay, view };
   },
+  async find_prompts({ search }) {
+    const words = search.toLowerCase().split(/\s+/);
+    const hasWords = (id: number): boolean =>
+      words.every((word) => content.details[id]?.text.toLowerCase().includes(word));
+    const prompts = (await stored('profile', { range: null }))?.prompts ?? [];
+    return prompts.flatMap(({ number, block, words }) =>
+      block !== null && hasWords(block) ? [{ number, block, words, is_typed: true }] : [],
+    );
+  },
   sweep: async () => (await ownAnswers())?.sweep ?? null,
   async digest_text({ strategy, budget, digest }) {
     if (strategy !== 'summarise') return 'This export includes only the digests of Summarise.';
@@ -98,6 +107,11 @@ const COMPUTED: Handlers<Queries, Answers> = {
 /** What a browser can do in the desktop's place. */
 const IN_BROWSER: Handlers<DesktopQueries, DesktopAnswers> = {
   load_preferences: async () => ({ theme: 'system', text_size: 100, reduced_motion: false }),
+  async parse_number({ text, least, most }) {
+    const number = /^\s*\d+(,\d{3})*\s*$/.test(text) ? Number(text.replaceAll(',', '')) : NaN;
+    if (number >= least && number <= (most ?? Infinity)) return number;
+    throw new Error(`Type a whole number from ${least} to ${most}.`);
+  },
   async present({ on }) {
     await (on ? document.documentElement.requestFullscreen() : document.exitFullscreen());
     return null;

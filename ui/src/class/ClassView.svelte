@@ -87,7 +87,7 @@
           It holds no hand-in and no session that can be read.
         </p>{:else if found.problems.length === 0}<p class="quiet">Every file was read.</p>{/if}
       <ul>
-        {#each found.problems as { message }, at (at)}<li class="unread wraps selectable">
+        {#each found.problems as { message }, at (at)}<li class="unread wraps">
             {message}
           </li>{/each}
       </ul>

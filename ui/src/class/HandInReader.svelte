@@ -6,7 +6,7 @@
   const { row }: { row: ClassRow } = $props();
 </script>
 
-<article class="selectable regular">
+<article class="regular">
   <p class="quiet">{row.file}</p>
   {#each row.answers as { question, answer }, at (at)}
     <h3>{question}</h3>

@@ -45,7 +45,11 @@
       {@render head(comparison.left, comparison.scale)}
       {@render head(comparison.right, comparison.scale)}
     </div>
-    <Differences {selection} {comparison} />
+    <Differences
+      {selection}
+      {comparison}
+      isOneThread={'thread' in side && side.thread === session.latest.thread}
+    />
   {:else if answer.isCurrent && !session.isCounting && !answer.error}
     <p class="quiet">A side without a call cannot be compared.</p>
   {/if}

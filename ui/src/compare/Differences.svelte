@@ -4,6 +4,7 @@
   import { Fit, PAINT_NAMES, RoleLabel, Swatch } from '../draw';
   import { atLeast, total } from '../format';
   import type { Paint } from '../layout';
+  import { getLinks, Linked } from '../links';
   import Diff from '../panels/Diff.svelte';
   import { whenLoaded } from '../panels/loading';
   import type { Needs } from '../session';
@@ -13,7 +14,10 @@
   const GUIDANCE: Paint[] = ['instructions', 'memory', 'skills'];
   const MOST_DIFF_LINES = 2;
 
-  const { selection, comparison }: Needs<'selection'> & { comparison: Comparison } = $props();
+  type Props = Needs<'selection'> & { comparison: Comparison; isOneThread: boolean };
+
+  const { selection, comparison, isOneThread }: Props = $props();
+  const links = getLinks();
   const others = $derived(
     comparison.categories.filter(({ category }) => !GUIDANCE.includes(category)),
   );
@@ -50,17 +54,24 @@
   }
 </script>
 
-{#snippet cell(file: ComparedFile | null, verdict: string, absence: string)}
+{#snippet cell(file: ComparedFile | null, verdict: string, absence: string, isOwn: boolean)}
   {#if file}
     <div class="file card stack">
       <p>
         <Swatch paint={file.loaded.category} />
-        <strong class="clipped excerpt">{file.path}</strong>
+        {#if isOwn}<button
+            class="to clipped excerpt"
+            onclick={() => links.toBlock(file.loaded.block)}
+          >
+            <strong>{file.path}</strong>
+          </button>{:else}<strong class="clipped excerpt">{file.path}</strong>{/if}
         <span class={['verdict', verdict.startsWith('≠') ? 'alert' : 'quiet']}>{verdict}</span>
       </p>
       <p>
         <RoleLabel role={file.loaded.role} />
-        <span class="clipped excerpt">{whenLoaded(file.loaded)}</span>
+        <span class="clipped excerpt">
+          {#if isOwn}<Linked text={whenLoaded(file.loaded)} />{:else}{whenLoaded(file.loaded)}{/if}
+        </span>
         <span class="number">{total(file.loaded.tokens, isExact)}</span>
       </p>
     </div>
@@ -101,8 +112,8 @@
 <Fit after={comparison.more_files} --gap="0.25rem">
   {#each comparison.files as pair, at (at)}
     <div class="pair" data-lit={selection.isLit(pair.left?.loaded.block)}>
-      {@render cell(pair.left, '', absenceOf(pair, 'left'))}
-      {@render cell(pair.right, differences(pair), absenceOf(pair, 'right'))}
+      {@render cell(pair.left, '', absenceOf(pair, 'left'), true)}
+      {@render cell(pair.right, differences(pair), absenceOf(pair, 'right'), isOneThread)}
     </div>
     {#if pair.diff && pair.paired_by === 'path'}
       <Diff diff={pair.diff} most={MOST_DIFF_LINES} sides={['◀ left', 'right ▶']} />

@@ -26,7 +26,7 @@ export function watchDisplay(): () => void {
   return () => observer.disconnect();
 }
 
-const THEME_COLOURS = ['ink', 'quiet', 'alert', 'page', 'card', 'line', 'well'] as const;
+const THEME_COLOURS = ['ink', 'quiet', 'alert', 'rule', 'page', 'card', 'line', 'well'] as const;
 
 /** The theme's colours, as `#rrggbb`, for canvases. What reads them is redrawn when they change. */
 export const colours = $state({
@@ -34,6 +34,7 @@ export const colours = $state({
   ink: '',
   quiet: '',
   alert: '',
+  rule: '',
   page: '',
   card: '',
   line: '',

@@ -56,9 +56,17 @@ export function tileOf(paint: Paint, size: number): HTMLCanvasElement | null {
 export function pixelsOf(paint: Paint, size: number): Tile {
   const tile = tileOf(paint, size);
   const image = tile?.getContext('2d')?.getImageData(0, 0, tile.width, tile.height);
-  const channel = (at: number): number => parseInt(colourOf(paint).slice(at, at + 2), 16);
-  const bytes = image?.data ?? Uint8ClampedArray.of(channel(1), channel(3), channel(5), 255);
-  return { side: image?.width ?? 1, pixels: new Uint32Array(bytes.buffer) };
+  const pixels = image
+    ? new Uint32Array(image.data.buffer)
+    : Uint32Array.of(pixelOf(colourOf(paint)));
+  return { side: image?.width ?? 1, pixels };
+}
+
+/** A colour that is given as `#rrggbb`, as it lies in memory. */
+export function pixelOf(colour: string): number {
+  const channel = (at: number): number => parseInt(colour.slice(at, at + 2), 16);
+  const bytes = Uint8ClampedArray.of(channel(1), channel(3), channel(5), 255);
+  return new Uint32Array(bytes.buffer)[0] ?? 0;
 }
 
 function drawTexture(pen: CanvasRenderingContext2D, texture: Texture, side: number): void {

@@ -51,28 +51,35 @@ export class Surface {
 
   /** Fills about `count` boxes, which `fillEach` hands over one by one. They lie within `area`. */
   fillAll(count: number, area: Box, fillEach: (fill: Fill) => void): void {
-    scratch ??= document.createElement('canvas').getContext('2d', { willReadFrequently: true });
-    if (count <= MOST_BOXES_BY_PEN || !scratch)
-      return fillEach((paint, box) => this.fill(paint, box));
-
+    if (count <= MOST_BOXES_BY_PEN) return fillEach((paint, box) => this.fill(paint, box));
     const width = Math.min(this.width, Math.ceil(area.x + area.width));
     const height = Math.min(this.height, Math.ceil(area.y + area.height));
-    if (!(width > 0 && height > 0)) return;
+    this.paintInMemory(width, height, (buffer) =>
+      fillEach((paint, box) => buffer.fill(this.tileOf(paint), box)),
+    );
+  }
+
+  /** Hands over an empty buffer of this size, and then draws it at the surface's corner. */
+  paintInMemory(width: number, height: number, paint: (buffer: PixelBuffer) => void): void {
+    scratch ??= document.createElement('canvas').getContext('2d', { willReadFrequently: true });
+    if (!scratch || !(width > 0 && height > 0)) return;
     // The buffer is reused, since allocating it costs more than painting it.
     if (this.#buffer?.width !== width || this.#buffer.height !== height)
       this.#buffer = new PixelBuffer(width, height);
     const buffer = this.#buffer;
     buffer.pixels.fill(0);
-    fillEach((paint, box) => {
-      let tile = this.#tiles.get(paint);
-      if (!tile) this.#tiles.set(paint, (tile = pixelsOf(paint, this.#tileSize)));
-      buffer.fill(tile, box);
-    });
+    paint(buffer);
     // Unlike putImageData, drawImage keeps to the clip and keeps what lies under empty pixels.
     if (scratch.canvas.width < width) scratch.canvas.width = width;
     if (scratch.canvas.height < height) scratch.canvas.height = height;
     scratch.putImageData(new ImageData(new Uint8ClampedArray(buffer.pixels.buffer), width), 0, 0);
     this.pen.drawImage(scratch.canvas, 0, 0, width, height, 0, 0, width, height);
+  }
+
+  tileOf(paint: Paint): Tile {
+    let tile = this.#tiles.get(paint);
+    if (!tile) this.#tiles.set(paint, (tile = pixelsOf(paint, this.#tileSize)));
+    return tile;
   }
 
   fill(paint: Paint, box: Box): void {

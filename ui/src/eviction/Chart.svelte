@@ -1,10 +1,10 @@
 <!-- One number of the scorecard against the budget, with a line for each strategy. -->
 <script lang="ts">
   import type { Scorecard, StrategyName, Sweep } from '../backend';
-  import { display } from '../draw';
+  import { display, roundScale, roundTicksBetween } from '../draw';
   import { clamp } from '../format';
   import type { Eviction } from '../session';
-  import { lineStyle, roundScale, roundTicksBetween } from './chart';
+  import { lineStyle } from './chart';
 
   interface Props {
     eviction: Eviction;

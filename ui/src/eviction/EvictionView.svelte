@@ -7,10 +7,10 @@
   import { integer } from '../format';
   import Inspector from '../inspector/Inspector.svelte';
   import Counter from '../presenter/Counter.svelte';
+  import Compactions from '../profile/Compactions.svelte';
   import { sessionQuery, TABS, type Needs } from '../session';
   import BudgetSlider from './BudgetSlider.svelte';
   import Charts from './Charts.svelte';
-  import Compactions from './Compactions.svelte';
   import DigestPanel from './DigestPanel.svelte';
   import Lanes from './Lanes.svelte';
   import Outcomes from './Outcomes.svelte';
@@ -113,7 +113,9 @@
     {:else if viewState.tab === 'chart'}
       <Charts {eviction} {view} />
     {:else}
-      <Compactions {session} {playhead} {selection} />
+      <div class="card">
+        <Compactions {session} {playhead} {selection} onpick={(id) => selection.toggle(id)} />
+      </div>
     {/if}
     {#if hasRoomBeside && selection.block !== null}
       <Inspector {session} {viewState} {playhead} {selection} id={selection.block} {eviction} />

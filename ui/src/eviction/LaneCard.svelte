@@ -2,6 +2,7 @@
   import type { EvictionView, Lane, StrategyName } from '../backend';
   import { Canvas, watchVisibility, type Surface } from '../draw';
   import { count } from '../format';
+  import { Linked } from '../links';
   import type { Needs } from '../session';
   import { drawLane, segmentInLane, type LaneDrawing } from './draw-lane';
   import { blendLane, type LanePicture } from './lanes';
@@ -112,7 +113,7 @@
         {#if missesNow.length > 1}And {count(missesNow.length - 1, 'other')}.{/if}
       </button>
     {:else if !fate}
-      {shown.story}
+      <Linked text={shown.story} />
     {/if}
   </p>
 </article>

@@ -7,6 +7,8 @@
   import TextChoice from '../review/TextChoice.svelte';
   import type { Needs } from '../session';
   import { desktopAnswerTo, SaveRow } from '../tools';
+  import CopyExport from './CopyExport.svelte';
+  import { shownIn } from './request';
 
   const FORMATS: [ExportFormat, string][] = [
     ['html', 'A page for any browser'],
@@ -31,14 +33,15 @@
   const { session, viewState, eviction, onclose }: Props = $props();
   let format = $state<ExportFormat>('html');
   let view: ExportView = $derived(
-    viewState.view === 'eviction' || viewState.view === 'bytes' ? viewState.view : 'call',
+    viewState.view === 'sequence' || viewState.view === 'compare' ? 'call' : viewState.view,
   );
   // svelte-ignore state_referenced_locally
   let privacy = $state<Privacy>(session.isLesson ? 'masked' : 'structure');
 
   const views: [ExportView, string][] = $derived([
     ['call', `Call ${viewState.call}`],
-    ['timeline', 'The timeline'],
+    ['profile', 'The profile'],
+    ['timeline', 'The size of each call'],
     ['eviction', eviction.budget ? `Eviction at ${integer(eviction.budget)}` : 'Eviction'],
     ['bytes', `Call ${viewState.call} in bytes`],
   ]);
@@ -46,10 +49,7 @@
     format,
     view,
     privacy,
-    call: viewState.call,
-    budget: eviction.budget || null,
-    strategies: eviction.strategies,
-    options: eviction.options,
+    ...shownIn({ viewState, eviction }),
   });
   const isFigure = $derived(format === 'png' || format === 'svg');
   const hasWords = $derived(privacy !== 'structure');
@@ -68,6 +68,7 @@
       <Picker label="Format" bind:value={format} choices={FORMATS} />
       {#if !WHOLE[format]}
         <Picker label="What it shows" bind:value={view} choices={views} />
+        <CopyExport {request} class="button" />
       {/if}
     </div>
     <TextChoice bind:privacy isLesson={session.isLesson} />

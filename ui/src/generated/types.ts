@@ -13,37 +13,49 @@ session: string | null,
  */
 call: number, };
 
-export type AgentSummary = { title: string | null, calls: number, 
+export type AgentSummary = { title: string | null, 
 /**
- * The size of the first call.
+ * Of all its calls, inherited ones too, without its sub-agents.
  */
-first: Tokens, 
+totals: Totals, 
 /**
- * The largest call.
+ * The largest call of its own.
  */
 peak: CallBar, 
 /**
- * The sum of the calls.
+ * This and the rest are what it adds to the sum: for a child, its own sub-agents too.
  */
-total_sent: Tokens, 
+calls: number, sent: string, cost: string | null, 
 /**
- * Whether the provider reported every call's total.
+ * Of the cost, or else of the tokens.
  */
-reported: boolean, 
-/**
- * The size of each call; in a long session, the largest of each run of calls.
- */
-sizes: Array<Tokens>, };
+share: string | null, };
 
-export type Agents = { parent: AgentSummary, 
+export type Agents = { 
 /**
- * In the order in which they were started. Threads without a conversation of their own are left out.
+ * False where the open thread is one of the children.
+ */
+is_parent_open: boolean, 
+/**
+ * Left empty here, for the session to fill in.
+ */
+parent_reference: ThreadReference, parent: AgentSummary, 
+/**
+ * In the order in which they were started, and then the threads of side requests.
  */
 children: Array<SubAgent>, 
 /**
- * How many more there are.
+ * The sub-agents that could not be read, or are too many. No sum includes them.
  */
-more: number, 
+left_out: number, 
+/**
+ * The parent and all below it. A call that a fork copied counts once.
+ */
+together: Totals, 
+/**
+ * The cost of `together`, or else its tokens.
+ */
+headline: Headline, 
 /**
  * The length of the longest bar.
  */
@@ -64,6 +76,43 @@ export type Batch = { blocks: Array<BlockId>, call: number, placeholder: Tokens,
  * A moment on the way from one call to the next.
  */
 export type Beat = "leaving" | "joined" | "arrived" | "sent";
+
+/**
+ * The cost of several calls together.
+ */
+export type Bill = { 
+/**
+ * In US dollars, for the calls whose cost is known. None if there is no such call.
+ */
+cost: number | null, 
+/**
+ * `Recorded` only if no part of `cost` is computed.
+ */
+cost_source: CostSource | null, recorded_calls: number, computed_calls: number, unknown_calls: number, };
+
+export type BillView = { 
+/**
+ * In US dollars, for each call that is covered. Null where it is not known.
+ */
+costs: Array<number | null>, 
+/**
+ * The indexes of the calls with a cache miss.
+ */
+missing_calls: Array<number>, 
+/**
+ * Null if no call records a cache read.
+ */
+miss_summary: string | null, 
+/**
+ * Empty without usage.
+ */
+charges: Array<ChargeRow>, 
+/**
+ * The dearest first.
+ */
+explained: Array<BilledCall>, };
+
+export type BilledCall = { call: number, cost: string | null, source: CostSource | null, why: string, miss: CacheMissView | null, };
 
 /**
  * A bin holds `from`, and not `to`.
@@ -198,6 +247,8 @@ captured: boolean, bytes: number, estimated_tokens: Tokens,
  */
 categories: Array<ByteCategory>, unobserved: Array<string>, };
 
+export type CacheMissView = { tokens: string, extra_cost: string | null, change: ChangeView | null, };
+
 export type CallBar = { call: number, 
 /**
  * The call's total.
@@ -222,6 +273,11 @@ runs: Array<CategoryRun>, };
 export type CallKind = "main" | "compaction" | "side";
 
 /**
+ * Calls by their numbers, from 1. Both ends are included.
+ */
+export type CallRange = { first: number, last: number, };
+
+/**
  * A call as `ctxview report` gives it. Calls are numbered from 1.
  */
 export type CallRow = { call: number, prompt: number, kind: CallKind, model: string | null, response_id: string | null, inherited: boolean, reported_tokens: Tokens | null, tokens: Tokens, categories: Record<string, number>, remainder: number, unlogged: Tokens, total_fault: TotalFault | null, fidelity: Fidelity, missing: Array<Missing>, compacted: boolean, follows: number | null, limit: LimitRow | null, usage: UsageRow, 
@@ -239,6 +295,10 @@ export type CallView = { prompt: number, kind: CallKind, model: string | null, c
  * Whether `tokens` is the provider's own number.
  */
 reported: boolean, 
+/**
+ * Why `tokens` is not the size of the request, if it is not.
+ */
+total_fault: TotalFault | null, 
 /**
  * The sum of our own counts, which is `tokens` less the remainders.
  */
@@ -283,6 +343,20 @@ export type CategoryRun = {
  * Null for what is not in the log, which is taken to come first.
  */
 category: Category | null, tokens: Tokens, };
+
+/**
+ * The first block that differs from what the call before sent, and a call that carries it.
+ */
+export type ChangeView = { block: BlockId, call: number, label: string, };
+
+/**
+ * One kind of token, over all calls.
+ */
+export type ChargeRow = { tokens: string, words: string, 
+/**
+ * At list prices. Null unless all calls with a usage have one.
+ */
+cost: string | null, };
 
 export type Class = { groups: Array<ClassGroup>, 
 /**
@@ -378,7 +452,7 @@ tokens: Tokens | null, tool_call_id: SavedText | null, opens_message: boolean, }
 
 export type CostBasis = "recorded" | "computed" | "estimated" | "nominal";
 
-export type CostSource = "recorded" | "computed";
+export type CostSource = "recorded" | "computed" | "simulated";
 
 export type Course = { title: string, lessons: Array<LessonEntry>, };
 
@@ -388,9 +462,9 @@ export type Curve = { strategy: StrategyName,
  */
 scores: Array<Scorecard>, };
 
-export type DesktopRequest = { "kind": "choose_to_open", "query": { is_folder: boolean, } } | { "kind": "find_sessions", "query": Record<symbol, never> } | { "kind": "forget", "query": { place: string, } } | { "kind": "load_preferences", "query": Record<symbol, never> } | { "kind": "prefer", "query": { preference: Preference, } } | { "kind": "parse_number", "query": { text: string, least: number, most: number | null, } } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "note_drawn", "query": { revision: number, } } | { "kind": "declare_window", "query": { window: Tokens | null, } } | { "kind": "count_text", "query": { typed: string, tokenizer: TextTokenizer, } } | { "kind": "change_phrases", "query": { add: Array<string>, remove: Array<string>, } } | { "kind": "mask_phrases", "query": { text: string, } } | { "kind": "present", "query": { on: boolean, } } | { "kind": "toggle_notes", "query": Record<symbol, never> } | { "kind": "publish_notes", "query": { notes: SpeakerNotes, } } | { "kind": "forward_key", "query": { key: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "pick_path", "query": { is_folder: boolean, } } | { "kind": "pick_target", "query": { near: string, } } | { "kind": "load_draft", "query": { name: string, } } | { "kind": "change_draft", "query": { name: string, change: DraftChange, } } | { "kind": "save_document", "query": { document: Document, path: string, is_agreed: boolean, } } | { "kind": "document_text", "query": { document: Document, } } | { "kind": "open_review", "query": { document: Document, } } | { "kind": "turn_review", "query": { search: string, page: number, } } | { "kind": "start_lesson", "query": Record<symbol, never> } | { "kind": "load_endpoint", "query": Record<symbol, never> } | { "kind": "set_endpoint", "query": { endpoint: Endpoint | null, } } | { "kind": "ask_model", "query": { prompt: string, } } | { "kind": "cancel_model", "query": Record<symbol, never> } | { "kind": "prepare_digest", "query": { budget: Tokens, options: Options, digest: number, } } | { "kind": "budget_sheet", "query": { work: BudgetWork, } } | { "kind": "budget_harnesses", "query": Record<symbol, never> } | { "kind": "measure_folder", "query": { query: FolderQuery, } } | { "kind": "buried_filler", "query": { size: Tokens, } } | { "kind": "buried_variants", "query": { experiment: Experiment, } } | { "kind": "buried_scores", "query": { experiment: Experiment, trials: Array<Trial>, } } | { "kind": "instruction_files", "query": Record<symbol, never> } | { "kind": "read_instructions", "query": { path: string, } } | { "kind": "try_redesign", "query": { redesign: Redesign, } } | { "kind": "copy_window", "query": { call: number, } } | { "kind": "count_window", "query": { written: WrittenWindow, } } | { "kind": "window_report", "query": { written: WrittenWindow, predictions: Predictions, } } | { "kind": "collect_class", "query": { folder: string, } };
+export type DesktopRequest = { "kind": "choose_to_open", "query": { is_folder: boolean, } } | { "kind": "find_sessions", "query": Record<symbol, never> } | { "kind": "session_figures", "query": { references: Array<string>, } } | { "kind": "forget", "query": { place: string, } } | { "kind": "load_preferences", "query": Record<symbol, never> } | { "kind": "prefer", "query": { preference: Preference, } } | { "kind": "parse_number", "query": { text: string, least: number, most: number | null, } } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "note_drawn", "query": { revision: number, } } | { "kind": "declare_window", "query": { window: Tokens | null, } } | { "kind": "count_text", "query": { typed: string, tokenizer: TextTokenizer, } } | { "kind": "change_phrases", "query": { add: Array<string>, remove: Array<string>, } } | { "kind": "mask_phrases", "query": { text: string, } } | { "kind": "present", "query": { on: boolean, } } | { "kind": "toggle_notes", "query": Record<symbol, never> } | { "kind": "publish_notes", "query": { notes: SpeakerNotes, } } | { "kind": "forward_key", "query": { key: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "pick_path", "query": { is_folder: boolean, } } | { "kind": "pick_target", "query": { near: string, } } | { "kind": "load_draft", "query": { name: string, } } | { "kind": "change_draft", "query": { name: string, change: DraftChange, } } | { "kind": "save_document", "query": { document: Document, path: string, is_agreed: boolean, } } | { "kind": "document_text", "query": { document: Document, } } | { "kind": "open_review", "query": { document: Document, } } | { "kind": "turn_review", "query": { search: string, page: number, } } | { "kind": "start_lesson", "query": Record<symbol, never> } | { "kind": "load_endpoint", "query": Record<symbol, never> } | { "kind": "set_endpoint", "query": { endpoint: Endpoint | null, } } | { "kind": "ask_model", "query": { prompt: string, } } | { "kind": "cancel_model", "query": Record<symbol, never> } | { "kind": "prepare_digest", "query": { budget: Tokens, options: Options, digest: number, } } | { "kind": "budget_sheet", "query": { work: BudgetWork, } } | { "kind": "budget_harnesses", "query": Record<symbol, never> } | { "kind": "measure_folder", "query": { query: FolderQuery, } } | { "kind": "buried_filler", "query": { size: Tokens, } } | { "kind": "buried_variants", "query": { experiment: Experiment, } } | { "kind": "buried_scores", "query": { experiment: Experiment, trials: Array<Trial>, } } | { "kind": "instruction_files", "query": Record<symbol, never> } | { "kind": "read_instructions", "query": { path: string, } } | { "kind": "try_redesign", "query": { redesign: Redesign, } } | { "kind": "copy_window", "query": { call: number, } } | { "kind": "count_window", "query": { written: WrittenWindow, } } | { "kind": "window_report", "query": { written: WrittenWindow, predictions: Predictions, } } | { "kind": "collect_class", "query": { folder: string, } };
 
-export type DesktopResponse = { "kind": "choose_to_open", "value": null } | { "kind": "find_sessions", "value": null } | { "kind": "forget", "value": null } | { "kind": "load_preferences", "value": Preferences } | { "kind": "prefer", "value": null } | { "kind": "parse_number", "value": number } | { "kind": "close_session", "value": null } | { "kind": "note_drawn", "value": null } | { "kind": "declare_window", "value": null } | { "kind": "count_text", "value": null } | { "kind": "change_phrases", "value": Array<string> } | { "kind": "mask_phrases", "value": string } | { "kind": "present", "value": null } | { "kind": "toggle_notes", "value": null } | { "kind": "publish_notes", "value": null } | { "kind": "forward_key", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "pick_path", "value": string | null } | { "kind": "pick_target", "value": string | null } | { "kind": "load_draft", "value": StoredDraft } | { "kind": "change_draft", "value": StoredDraft } | { "kind": "save_document", "value": null } | { "kind": "document_text", "value": string } | { "kind": "open_review", "value": ReviewSummary } | { "kind": "turn_review", "value": ReviewPage | null } | { "kind": "start_lesson", "value": LessonStart | null } | { "kind": "load_endpoint", "value": Endpoint | null } | { "kind": "set_endpoint", "value": null } | { "kind": "ask_model", "value": string } | { "kind": "cancel_model", "value": null } | { "kind": "prepare_digest", "value": DigestRequest | null } | { "kind": "budget_sheet", "value": BudgetSheet | null } | { "kind": "budget_harnesses", "value": Array<string> } | { "kind": "measure_folder", "value": MeasuredFolder } | { "kind": "buried_filler", "value": string } | { "kind": "buried_variants", "value": Array<Variant> } | { "kind": "buried_scores", "value": TrialScores } | { "kind": "instruction_files", "value": Array<Redesign> } | { "kind": "read_instructions", "value": Redesign } | { "kind": "try_redesign", "value": RedesignEffect } | { "kind": "copy_window", "value": WrittenWindow | null } | { "kind": "count_window", "value": WindowCount } | { "kind": "window_report", "value": WindowReport } | { "kind": "collect_class", "value": Class };
+export type DesktopResponse = { "kind": "choose_to_open", "value": null } | { "kind": "find_sessions", "value": null } | { "kind": "session_figures", "value": Array<SessionFigures | null> } | { "kind": "forget", "value": null } | { "kind": "load_preferences", "value": Preferences } | { "kind": "prefer", "value": null } | { "kind": "parse_number", "value": number } | { "kind": "close_session", "value": null } | { "kind": "note_drawn", "value": null } | { "kind": "declare_window", "value": null } | { "kind": "count_text", "value": null } | { "kind": "change_phrases", "value": Array<string> } | { "kind": "mask_phrases", "value": string } | { "kind": "present", "value": null } | { "kind": "toggle_notes", "value": null } | { "kind": "publish_notes", "value": null } | { "kind": "forward_key", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "pick_path", "value": string | null } | { "kind": "pick_target", "value": string | null } | { "kind": "load_draft", "value": StoredDraft } | { "kind": "change_draft", "value": StoredDraft } | { "kind": "save_document", "value": null } | { "kind": "document_text", "value": string } | { "kind": "open_review", "value": ReviewSummary } | { "kind": "turn_review", "value": ReviewPage | null } | { "kind": "start_lesson", "value": LessonStart | null } | { "kind": "load_endpoint", "value": Endpoint | null } | { "kind": "set_endpoint", "value": null } | { "kind": "ask_model", "value": string } | { "kind": "cancel_model", "value": null } | { "kind": "prepare_digest", "value": DigestRequest | null } | { "kind": "budget_sheet", "value": BudgetSheet | null } | { "kind": "budget_harnesses", "value": Array<string> } | { "kind": "measure_folder", "value": MeasuredFolder } | { "kind": "buried_filler", "value": string } | { "kind": "buried_variants", "value": Array<Variant> } | { "kind": "buried_scores", "value": TrialScores } | { "kind": "instruction_files", "value": Array<Redesign> } | { "kind": "read_instructions", "value": Redesign } | { "kind": "try_redesign", "value": RedesignEffect } | { "kind": "copy_window", "value": WrittenWindow | null } | { "kind": "count_window", "value": WindowCount } | { "kind": "window_report", "value": WindowReport } | { "kind": "collect_class", "value": Class };
 
 export type Destination = "keep" | "skill" | "subfolder" | "delete";
 
@@ -478,6 +552,14 @@ export type ExportRequest = { format: ExportFormat, view: ExportView, privacy: P
  */
 call: number | null, 
 /**
+ * The calls of the profile, and of the timeline's figure. Null for all.
+ */
+range: CallRange | null, 
+/**
+ * For the profile's figure and CSV.
+ */
+by: Grouping, 
+/**
  * Null for the one at which the eviction view opens.
  */
 budget: Tokens | null, 
@@ -489,7 +571,7 @@ strategies: Array<StrategyName>, options: Options, };
 /**
  * What a figure or a table shows.
  */
-export type ExportView = "call" | "timeline" | "eviction" | "bytes";
+export type ExportView = "call" | "timeline" | "profile" | "eviction" | "bytes";
 
 export type Fact = { "block": BlockId } | { "phrase": string };
 
@@ -660,6 +742,56 @@ ranges: Array<[number, number]>, };
  */
 export type FoundExcerpt = { before: string, matched: string, after: string, };
 
+export type GroupRow = { name: string, kind: RowKind, 
+/**
+ * That of the block that was sent most.
+ */
+category: Category | null, 
+/**
+ * Those that were sent most come first. Empty unless it is a group.
+ */
+blocks: Array<BlockId>, 
+/**
+ * The size of its blocks, each once. Null for what is no block.
+ */
+tokens: Tokens | null, 
+/**
+ * How many calls carried any of it.
+ */
+calls: number, 
+/**
+ * Negative only for a counting difference.
+ */
+sent: number, 
+/**
+ * How often a file was read, or a tool or a server called.
+ */
+uses: number | null, 
+/**
+ * The results of reads that brought what an earlier read had.
+ */
+read_again: Array<BlockId>, never_called: boolean, 
+/**
+ * One of those two, in words.
+ */
+remark: string | null, prompt: number | null, };
+
+export type Grouped = { by: Grouping, 
+/**
+ * The groups, the largest first, and then what is in none. Together they make `sent`.
+ */
+rows: Array<GroupRow>, sent: Tokens, 
+/**
+ * Sums up the rows that have a `remark`.
+ */
+facts: string | null, 
+/**
+ * Names what the log lacks.
+ */
+unlogged_note: string | null, };
+
+export type Grouping = "file" | "block" | "tool" | "server" | "kind" | "prompt";
+
 /**
  * How a call differs from the call before. `new` and `sent_again` add up to the call's total.
  */
@@ -677,6 +809,11 @@ export type Handover = { block: BlockId, tokens: Tokens, excerpt: string,
  * The parent's first call that carries the block.
  */
 first_call: number | null, };
+
+/**
+ * A large figure with its caption.
+ */
+export type Headline = { figure: string, caption: string, };
 
 /**
  * What a hidden text is taken for.
@@ -883,7 +1020,7 @@ files: Array<MeasuredFile>, problems: Array<string>,
  */
 all_read: boolean, };
 
-export type MenuCommand = "sessions" | "sequence" | "eviction" | "compare" | "agents" | "bytes" | "find" | "larger_text" | "smaller_text" | "appearance" | "present" | "notes" | "keys";
+export type MenuCommand = "sessions" | "sequence" | "profile" | "eviction" | "compare" | "bytes" | "find" | "larger_text" | "smaller_text" | "appearance" | "present" | "notes" | "keys";
 
 /**
  * A recorded call needed something that the strategy had removed.
@@ -1055,6 +1192,52 @@ export type Privacy = "full" | "masked" | "structure";
  */
 export type ProblemView = { line: number | null, message: string, };
 
+export type Profile = { 
+/**
+ * The index of the first call that is covered.
+ */
+first_call: number, totals: Totals, headlines: Array<Headline>, 
+/**
+ * What the totals leave out, or hold besides this thread's own work.
+ */
+notes: Array<string>, 
+/**
+ * The largest call, by kind.
+ */
+fullest: Array<GroupRow>, bill: BillView, 
+/**
+ * Those of the whole session, whatever is covered.
+ */
+prompts: Array<PromptEntry>, };
+
+/**
+ * What stands under the profile's charts.
+ */
+export type ProfileTable = "file" | "block" | "tool" | "server" | "kind" | "prompt" | "bill" | "compactions" | "agents";
+
+export type PromptEntry = { number: number, 
+/**
+ * What the person typed. Null where the log lacks that.
+ */
+block: BlockId | null, 
+/**
+ * Empty where only structure is shown.
+ */
+words: string, 
+/**
+ * The indexes of its first and last call.
+ */
+first_call: number, last_call: number, 
+/**
+ * The size of the blocks that it brought: itself, the replies, and the results.
+ */
+added: Tokens, };
+
+/**
+ * A prompt that has the words, or that brought a block with the phrase.
+ */
+export type PromptMatch = { number: number, block: BlockId, is_typed: boolean, words: string, };
+
 export type Rate = { place: RulePlace, trials: number, obeyed: number, 
 /**
  * In percent, with Wilson's 95% interval. Null without a trial.
@@ -1116,9 +1299,9 @@ export type ReplyTest = "contains" | "lacks" | "starts_with" | "ends_with";
 /**
  * Calls are indexes, from 0. An answer is null where there is no such call or block.
  */
-export type Request = { "kind": "set_privacy", "query": { privacy: Privacy, } } | { "kind": "turn_to", "query": { thread: string | null, } } | { "kind": "look_at", "query": { call: number, } } | { "kind": "call", "query": { call: number, } } | { "kind": "call_row", "query": { call: number, } } | { "kind": "block_rows", "query": { call: number, } } | { "kind": "steps", "query": Record<symbol, never> } | { "kind": "panel", "query": { panel: Panel, call: number, } } | { "kind": "texts", "query": { blocks: Array<BlockId>, } } | { "kind": "tokens", "query": { blocks: Array<BlockId>, } } | { "kind": "block_detail", "query": { block: BlockId, call: number, from: number, } } | { "kind": "find", "query": { phrase: string, call: number, } } | { "kind": "bytes", "query": { call: number, } } | { "kind": "log", "query": { call: number, } } | { "kind": "agents", "query": Record<symbol, never> } | { "kind": "compare", "query": { call: number, other: OtherSide, other_call: number, } } | { "kind": "simulate", "query": { query: EvictionQuery, known: number | null, } } | { "kind": "sweep", "query": { options: Options, } } | { "kind": "digest_text", "query": { strategy: StrategyName, budget: Tokens, options: Options, digest: number, } } | { "kind": "compaction", "query": { call: number, } };
+export type Request = { "kind": "set_privacy", "query": { privacy: Privacy, } } | { "kind": "turn_to", "query": { thread: string | null, } } | { "kind": "look_at", "query": { call: number, } } | { "kind": "call", "query": { call: number, } } | { "kind": "call_row", "query": { call: number, } } | { "kind": "block_rows", "query": { call: number, } } | { "kind": "steps", "query": Record<symbol, never> } | { "kind": "panel", "query": { panel: Panel, call: number, } } | { "kind": "texts", "query": { blocks: Array<BlockId>, } } | { "kind": "tokens", "query": { blocks: Array<BlockId>, } } | { "kind": "block_detail", "query": { block: BlockId, call: number, from: number, } } | { "kind": "find", "query": { phrase: string, call: number, } } | { "kind": "bytes", "query": { call: number, } } | { "kind": "log", "query": { call: number, } } | { "kind": "profile", "query": { range: CallRange | null, } } | { "kind": "grouped", "query": { by: Grouping, range: CallRange | null, } } | { "kind": "find_prompts", "query": { search: string, } } | { "kind": "agents", "query": Record<symbol, never> } | { "kind": "compare", "query": { call: number, other: OtherSide, other_call: number, } } | { "kind": "simulate", "query": { query: EvictionQuery, known: number | null, } } | { "kind": "sweep", "query": { options: Options, } } | { "kind": "digest_text", "query": { strategy: StrategyName, budget: Tokens, options: Options, digest: number, } } | { "kind": "compaction", "query": { call: number, } };
 
-export type Response = { "kind": "set_privacy", "value": null } | { "kind": "turn_to", "value": null } | { "kind": "look_at", "value": null } | { "kind": "call", "value": CallView } | { "kind": "call_row", "value": CallRow } | { "kind": "block_rows", "value": Array<BlockRow> } | { "kind": "steps", "value": Array<MaskedStep> } | { "kind": "panel", "value": PanelAnswer | null } | { "kind": "texts", "value": Array<string> } | { "kind": "tokens", "value": Array<BlockTokens> } | { "kind": "block_detail", "value": BlockDetail | null } | { "kind": "find", "value": Finding | null } | { "kind": "bytes", "value": ByteView | null } | { "kind": "log", "value": LogLines | null } | { "kind": "agents", "value": Agents | null } | { "kind": "compare", "value": Comparison | null } | { "kind": "simulate", "value": EvictionReply | null } | { "kind": "sweep", "value": Sweep | null } | { "kind": "digest_text", "value": string | null } | { "kind": "compaction", "value": CompactionView | null };
+export type Response = { "kind": "set_privacy", "value": null } | { "kind": "turn_to", "value": null } | { "kind": "look_at", "value": null } | { "kind": "call", "value": CallView } | { "kind": "call_row", "value": CallRow } | { "kind": "block_rows", "value": Array<BlockRow> } | { "kind": "steps", "value": Array<MaskedStep> } | { "kind": "panel", "value": PanelAnswer | null } | { "kind": "texts", "value": Array<string> } | { "kind": "tokens", "value": Array<BlockTokens> } | { "kind": "block_detail", "value": BlockDetail | null } | { "kind": "find", "value": Finding | null } | { "kind": "bytes", "value": ByteView | null } | { "kind": "log", "value": LogLines | null } | { "kind": "profile", "value": Profile | null } | { "kind": "grouped", "value": Grouped } | { "kind": "find_prompts", "value": Array<PromptMatch> } | { "kind": "agents", "value": Agents | null } | { "kind": "compare", "value": Comparison | null } | { "kind": "simulate", "value": EvictionReply | null } | { "kind": "sweep", "value": Sweep | null } | { "kind": "digest_text", "value": string | null } | { "kind": "compaction", "value": CompactionView | null };
 
 export type ReviewPage = { pages: number, passages: Array<MarkedPassage>, };
 
@@ -1136,6 +1319,8 @@ hidden_count: number, suspect_count: number, };
  * The label that a block travels under.
  */
 export type Role = "system" | "developer" | "user" | "assistant" | "tool";
+
+export type RowKind = "group" | "smaller" | "other" | "role_labels" | "unlogged" | "counting_difference";
 
 export type RulePlace = "start" | "middle" | "end";
 
@@ -1232,6 +1417,12 @@ project: string,
  * In seconds since 1970.
  */
 updated: number, };
+
+export type SessionFigures = { calls: number, peak: Tokens, is_peak_reported: boolean, bill: Bill, 
+/**
+ * Without the calls that a fork copied. This is what it adds to its parent's bill.
+ */
+own_bill: Bill, };
 
 export type SessionUpdate = { title: string | null, tenants: Array<TenantView>, 
 /**
@@ -1339,9 +1530,13 @@ place: Place | null,
 /**
  * Where the animation into the call stops. Null once the reply is written.
  */
-beat: Beat | null, filter: Filter, template: Template, panel: Panel | null, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
+beat: Beat | null, filter: Filter, template: Template, panel: Panel | null, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, table: ProfileTable, 
+/**
+ * The calls that the profile covers. Null for all.
+ */
+range: CallRange | null, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
 
-export type StepView = "sequence" | "eviction" | "compare" | "agents" | "bytes";
+export type StepView = "sequence" | "profile" | "eviction" | "compare" | "bytes";
 
 export type StoredDraft = { 
 /**
@@ -1370,6 +1565,10 @@ source: string | null, };
 export type StrategyName = "sliding-window" | "keep-recent" | "summarise" | "clear-tool-results" | "largest-first" | "least-recently-used" | "hindsight" | "claude-code" | "codex" | "pi" | "opencode" | "gemini-cli" | "hermes" | "anthropic-context-editing" | "langchain-trim";
 
 export type SubAgent = { reference: ThreadReference, agent: AgentSummary, 
+/**
+ * Whether it only makes requests beside the conversation, such as for a title.
+ */
+is_beside: boolean, 
 /**
  * The parent's call whose reply started it. This and the next two are null where the log does not tell.
  */
@@ -1489,6 +1688,36 @@ export type ToolTotal = { tools: number, tokens: Tokens, };
  * Why a recorded total is not the size of the request.
  */
 export type TotalFault = "cut" | "doubled";
+
+export type Totals = { calls: number, 
+/**
+ * The sum of the calls' totals.
+ */
+sent: Tokens, peak: Tokens, 
+/**
+ * The first call of that size, from 1.
+ */
+peak_call: number, 
+/**
+ * The calls whose total is our estimate.
+ */
+estimated_calls: number, 
+/**
+ * This and the next two are null where no call records them.
+ */
+cache_read: Tokens | null, cache_write: Tokens | null, output: Tokens | null, calls_without_usage: number, simulated: boolean, 
+/**
+ * What a fork copied from another thread. The other figures include it.
+ */
+inherited_calls: number, inherited_sent: Tokens, inherited_cost: number | null, 
+/**
+ * In US dollars, for the calls whose cost is known. None if there is no such call.
+ */
+cost: number | null, 
+/**
+ * `Recorded` only if no part of `cost` is computed.
+ */
+cost_source: CostSource | null, recorded_calls: number, computed_calls: number, unknown_calls: number, };
 
 export type TreeFile = { path: string, state: FileState, 
 /**
@@ -1626,7 +1855,11 @@ place: Place | null,
 /**
  * Where the animation into the call stops. Null once the reply is written.
  */
-beat: Beat | null, filter: Filter, template: Template, panel: Panel | null, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
+beat: Beat | null, filter: Filter, template: Template, panel: Panel | null, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, table: ProfileTable, 
+/**
+ * The calls that the profile covers. Null for all.
+ */
+range: CallRange | null, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
 
 export type WindowCount = { 
 /**

@@ -167,7 +167,7 @@
         </p>
       </div>
     {:else if listing && (listing.sessions.length > 0 || unread === 0)}
-      <SessionList {listing} {unread} {onopen} />
+      <SessionList {library} {listing} {onopen} />
     {:else}
       <p class="quiet">Looking for sessions…</p>
     {/if}

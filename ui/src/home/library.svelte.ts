@@ -1,4 +1,6 @@
 import type { Course, Listing } from '../backend';
+import { Figures } from './figures.svelte';
+import type { Order } from './sorting';
 
 /** What the start screen lists. It outlasts that screen. */
 export class Library {
@@ -10,6 +12,8 @@ export class Library {
   unread = $state(0);
   /** Null until the user chooses. */
   tab = $state<'lessons' | 'labs' | 'sessions' | null>(null);
+  readonly figures = new Figures();
+  order = $state.raw<Order>({ by: 'date', isReversed: false });
 
   setPlaces(places: string[]): void {
     this.places = places;

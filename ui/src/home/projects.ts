@@ -1,12 +1,12 @@
 import type { SessionEntry } from '../backend';
 
-interface ListedSession {
+export interface ListedSession {
   session: SessionEntry;
   /** 0 for a session, 1 for its sub-agents, and so on. */
   depth: number;
 }
 
-interface Project {
+export interface Project {
   path: string;
   name: string;
   sessions: ListedSession[];
@@ -69,6 +69,6 @@ function folderKey(path: string): string {
   return distribution ? `//wsl$/${distribution.toLowerCase()}${inside}` : plain.toLowerCase();
 }
 
-function lastPart(path: string): string {
+export function lastPart(path: string): string {
   return path.split(/[/\\]/).findLast(Boolean) ?? path;
 }

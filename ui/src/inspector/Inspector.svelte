@@ -4,6 +4,7 @@
   import { ErrorMessage } from '../controls';
   import { display, RoleLabel, Swatch } from '../draw';
   import { withShortPath } from '../format';
+  import { Linked } from '../links';
   import { Action } from '../query.svelte';
   import { answerTo, openView, type Needs } from '../session';
   import InspectorFrame from './InspectorFrame.svelte';
@@ -44,9 +45,9 @@
     {#if display.presenting}<p class="quiet">{detail.origin}</p>{/if}
     <dl hidden={display.presenting}>
       <dt class="heading">Origin</dt>
-      <dd class="wraps">{detail.origin}</dd>
+      <dd class="wraps"><Linked text={detail.origin} /></dd>
       <dt class="heading">Position</dt>
-      <dd class="wraps">{describePlace({ session, playhead }, id, detail)}</dd>
+      <dd class="wraps"><Linked text={describePlace({ session, playhead }, id, detail)} /></dd>
       <dt class="heading">Kind</dt>
       <dd class="wraps">{detail.evidence}</dd>
     </dl>

@@ -1,8 +1,10 @@
 <!-- The selected block in one line: what it is, why it is there, and where. -->
 <script lang="ts">
-  import type { BlockId } from '../backend';
+  import { ask, type BlockDetail, type BlockId } from '../backend';
+  import { CopyButton } from '../controls';
   import { display, RoleLabel, Swatch } from '../draw';
   import { withShortPath } from '../format';
+  import { Linked } from '../links';
   import { answerTo, type Needs } from '../session';
   import { describePlace } from './place';
 
@@ -17,14 +19,29 @@
     if (display.presenting) return [detail.origin];
     return [detail.origin, describePlace({ session, playhead }, id, detail), detail.evidence];
   });
+
+  async function wholeText(): Promise<string> {
+    const [block, call] = [id, playhead.index];
+    let text = '';
+    for (let from: number | null = 0; from !== null;) {
+      const part: BlockDetail | null = await ask('block_detail', { block, call, from });
+      text += part?.text ?? '';
+      from = part?.more_from ?? null;
+    }
+    return text;
+  }
 </script>
 
-<p class="inline selectable" aria-label="The selected block" role="status" title={facts.join('\n')}>
+<p class="inline" aria-label="The selected block" role="status" title={facts.join('\n')}>
   <RoleLabel role={block.role} isTight />
   <Swatch paint={block.category} mark={block.mark} />
   <strong class="clipped excerpt">{withShortPath(block.label, 36)}</strong>
   <span class="rigid">{session.size(block.tokens)}</span>
-  <span class="facts quiet clipped excerpt">{facts.join(' · ')}</span>
+  <span class="facts quiet clipped excerpt"><Linked text={facts.join(' · ')} /></span>
+  {#if detail?.text && !display.presenting}<CopyButton
+      what="the block’s text"
+      content={wholeText}
+    />{/if}
 </p>
 
 <style>

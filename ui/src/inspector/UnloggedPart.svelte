@@ -15,7 +15,7 @@
     <Swatch paint="remainder" />
     <h2>Not in this log</h2>
   {/snippet}
-  <div class="scroll-area selectable wraps" data-test="unlogged">
+  <div class="scroll-area wraps" data-test="unlogged">
     {#if part}
       <p>The model got more than the log holds. The log lacks <strong>the {part.note}</strong>.</p>
       <h3 class="heading">How large it is</h3>

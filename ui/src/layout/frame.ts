@@ -29,12 +29,14 @@ export function sequenceAt(changes: readonly Splice[][], index: number): BlockId
 }
 
 function changed(start: readonly BlockId[], changes: readonly Splice[][]): BlockId[] {
-  let sequence = start.slice();
-  for (const splices of changes) {
-    for (const { at, remove, insert } of splices) {
-      if (at === sequence.length) for (const id of insert) sequence.push(id);
-      else sequence = sequence.slice(0, at).concat(insert, sequence.slice(at + remove.length));
-    }
+  return changes.reduce(applyChanges, start.slice());
+}
+
+/** May change `sequence`. */
+export function applyChanges(sequence: BlockId[], splices: readonly Splice[]): BlockId[] {
+  for (const { at, remove, insert } of splices) {
+    if (at === sequence.length) for (const id of insert) sequence.push(id);
+    else sequence = sequence.slice(0, at).concat(insert, sequence.slice(at + remove.length));
   }
   return sequence;
 }
@@ -57,6 +59,14 @@ export function frameAt(calls: readonly CallView[], index: number): Frame | null
   const inserted = call.changes.flatMap((splice) => splice.insert);
   const fresh = new Set(inserted.filter((id) => !moved.has(id)));
   return { index, call, sequence: sequenceOfCall(calls, index), fresh };
+}
+
+/** The call `near` if it holds the block, or else the first that carries it, or that replied with it. */
+export function callWith(calls: readonly CallView[], id: BlockId, near: number): number {
+  if (sequenceOfCall(calls, near).includes(id)) return near;
+  const first = calls.findIndex(({ changes }) => changes.some(({ insert }) => insert.includes(id)));
+  const found = first < 0 ? calls.findIndex(({ reply }) => reply.includes(id)) : first;
+  return found < 0 ? calls.length - 1 : found;
 }
 
 /** Finds in `blocks` the copy of a block that a compaction loaded, or the original of such a copy. */

@@ -4,3 +4,4 @@ export * from './layers';
 export * from './layout';
 export * from './motion';
 export * from './scene';
+export * from './strata';

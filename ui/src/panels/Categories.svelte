@@ -18,7 +18,7 @@
   const unlogged = $derived(unloggedPart(call));
   // Shares of a total that holds only a part of the blocks would mean nothing.
   const shareOf = (tokens: number | null): string =>
-    tokens && call.counted < 1.25 * call.tokens ? share(tokens, call.tokens) : '';
+    tokens && call.total_fault !== 'cut' ? share(tokens, call.tokens) : '';
 
   function sizeOf(tenant: number): string {
     const tokens = call.tenants[tenant] ?? 0;

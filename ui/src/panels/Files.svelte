@@ -2,10 +2,12 @@
 <script lang="ts">
   import type { TreeFile } from '../backend';
   import { Fit, Swatch } from '../draw';
+  import { getLinks, Linked } from '../links';
   import { panelAnswer, type Needs } from '../session';
   import { whenLoaded } from './loading';
 
   const { session, selection, frame }: Needs<'session' | 'selection' | 'frame'> = $props();
+  const links = getLinks();
   const answer = panelAnswer('files', () => frame.index);
   const tree = $derived(answer.value);
 
@@ -28,12 +30,17 @@
         data-lit={selection.isLit(carried?.block)}
       >
         {#if file}
-          <button class="entry" onclick={() => selection.select(file.loaded?.block)}>
+          <div class="entry">
             {#if carried}<Swatch paint={carried.category} />{:else}<span class="absent"></span>{/if}
-            <span class={['mono clipped excerpt', { carried }]}>{label}</span>
+            <button
+              class={['mono clipped excerpt', { carried, to: file.loaded }]}
+              onclick={() => file.loaded && links.toBlock(file.loaded.block)}
+            >
+              {label}
+            </button>
             <span class="number">{carried ? session.size(carried.tokens) : ''}</span>
-            <span class="note quiet modest wraps">{story(file)}</span>
-          </button>
+            <span class="note quiet modest wraps"><Linked text={story(file)} /></span>
+          </div>
         {:else}
           <p class="mono clipped excerpt">{label}</p>
         {/if}

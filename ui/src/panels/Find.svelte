@@ -4,11 +4,11 @@
   import type { Needs } from '../session';
   import FindAnswer from './FindAnswer.svelte';
 
-  interface Props extends Needs<'session' | 'viewState' | 'selection' | 'frame'> {
+  interface Props extends Needs<'session' | 'viewState' | 'frame'> {
     findings: [phrase: string, finding: Finding | null | undefined][];
   }
 
-  const { session, viewState, selection, frame, findings }: Props = $props();
+  const { session, viewState, frame, findings }: Props = $props();
   let isTyping = $state(false);
   const hasField = $derived(
     !display.presenting || findings.length === 0 || viewState.focusesSearch || isTyping,
@@ -48,7 +48,6 @@
     {#if finding}
       <FindAnswer
         {session}
-        {selection}
         {phrase}
         {finding}
         call={frame.index}

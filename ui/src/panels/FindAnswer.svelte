@@ -3,16 +3,18 @@
   import type { FindAnswer, Finding, FoundBlock } from '../backend';
   import { Swatch } from '../draw';
   import { listed } from '../format';
+  import { getLinks, Linked } from '../links';
   import type { Needs } from '../session';
 
-  interface Props extends Needs<'session' | 'selection'> {
+  interface Props extends Needs<'session'> {
     phrase: string;
     call: number;
     listsMatches: boolean;
     finding: Finding;
   }
 
-  const { session, selection, phrase, call, listsMatches, finding }: Props = $props();
+  const { session, phrase, call, listsMatches, finding }: Props = $props();
+  const links = getLinks();
   const [verdict, reason] = $derived(wordsFor(finding.answer));
   const presentFirst = $derived(
     finding.matches.toSorted((a, b) => Number(b.present) - Number(a.present)),
@@ -60,12 +62,12 @@
 
 <div class="answer framed wraps" data-answer={finding.answer.kind} aria-live="polite">
   <p class="phrase">“{phrase}”</p>
-  <strong class={{ alert: finding.answer.kind === 'removed' }}>{verdict}</strong>
-  <p class="quiet">{reason} {finding.caveat}</p>
+  <strong class={{ alert: finding.answer.kind === 'removed' }}><Linked text={verdict} /></strong>
+  <p class="quiet"><Linked text={reason} /> {finding.caveat}</p>
 </div>
 {#each listsMatches ? presentFirst : [] as match (match.block)}
   {const { block, category, label, excerpt } = $derived(match)}
-  <button class="match wraps" onclick={() => selection.select(block)}>
+  <button class="match wraps" onclick={() => links.toBlock(block)}>
     <span class="title inline one-line">
       <Swatch paint={category} />
       <strong class="clipped excerpt">{label}</strong>

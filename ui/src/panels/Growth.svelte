@@ -1,6 +1,7 @@
 <script lang="ts">
   import { Fit } from '../draw';
   import { integer } from '../format';
+  import { Linked } from '../links';
   import type { Needs } from '../session';
 
   const MOST_CALLS = 24;
@@ -31,7 +32,7 @@
 <Fit keep="end" before={first}>
   {#each upToNow.slice(first) as call, at (first + at)}
     <p class={['one-line', { current: first + at === frame.index }]}>
-      <span>Call {integer(first + at + 1)}</span>
+      <span><Linked text="Call {integer(first + at + 1)}" /></span>
       <span class="bar">
         <span class="again" style:width={widthOf(call.growth.sent_again)}></span>
         <span class="new" style:width={widthOf(call.growth.new)}></span>

@@ -2,9 +2,11 @@
 <script lang="ts">
   import { Fit, Meter } from '../draw';
   import { share } from '../format';
+  import { getLinks, Linked } from '../links';
   import { panelAnswer, type Needs } from '../session';
 
   const { session, playhead }: Needs<'session' | 'playhead'> = $props();
+  const links = getLinks();
   const answer = panelAnswer('sizes', () => playhead.last);
   const found = $derived(answer.value);
 </script>
@@ -12,7 +14,7 @@
 {#if found}
   <Fit --gap="0.6rem">
     {#each found.sizes as { label, window, first_overflow: overflow } (label)}
-      <button class="size" onclick={() => playhead.jumpTo(overflow ?? found.peak_call)}>
+      <button class="size" onclick={() => links.toCall(overflow ?? found.peak_call)}>
         <strong class="number">{label}</strong>
         <span class={{ alert: overflow !== null }}>
           {overflow === null
@@ -26,7 +28,9 @@
       </button>
     {/each}
     <p class="quiet">
-      The peak is {session.size(found.peak, found.peak_reported)}, at call {found.peak_call + 1}.
+      The peak is {session.size(found.peak, found.peak_reported)}, at <Linked
+        text="call {found.peak_call + 1}"
+      />.
     </p>
   </Fit>
 {/if}

@@ -3,9 +3,11 @@
   import type { FileState } from '../backend';
   import { colourOf, Fit, Meter, Swatch } from '../draw';
   import { count } from '../format';
+  import { getLinks, Linked } from '../links';
   import { panelAnswer, type Needs } from '../session';
 
   const { session, selection, frame }: Needs<'session' | 'selection' | 'frame'> = $props();
+  const links = getLinks();
   const answer = panelAnswer('skills', () => frame.index);
   const costs = $derived(answer.value);
 
@@ -16,12 +18,14 @@
 </script>
 
 {#snippet entry(name: string, tokens: string, note: string, block: number | undefined)}
-  <button class="entry" data-lit={selection.isLit(block)} onclick={() => selection.select(block)}>
+  <div class="entry" data-lit={selection.isLit(block)}>
     <Swatch paint="skills" />
-    <strong class="clipped excerpt">{name}</strong>
+    <button class="to clipped excerpt" onclick={() => block !== undefined && links.toBlock(block)}>
+      <strong>{name}</strong>
+    </button>
     <span class="number">{tokens}</span>
-    <span class="note quiet">{note}</span>
-  </button>
+    <span class="note quiet"><Linked text={note} /></span>
+  </div>
 {/snippet}
 
 {#snippet cost(name: string, tokens: number, most: number)}

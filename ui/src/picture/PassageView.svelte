@@ -115,7 +115,7 @@
     </p>
   {:else}
     <!-- prettier-ignore -->
-    <p class="words excerpt selectable">{#if label && first === 0}{#if asTokens}{@render boundary(opening, label.start)}{:else}<span class="role" data-at={label.start} data-tokens={label.tokens}>{nameOfRole(block.role)}</span>{/if}{/if}{#each parts as part (part)}<Part {content} {part} {until} {showsIds} start={piece.start} size={piece.size} hits={selection.hits.get(id ?? -1) ?? NO_HITS} />{/each}{#if reachesEnd}{@render ending()}{/if}</p>
+    <p class="words excerpt">{#if label && first === 0}{#if asTokens}{@render boundary(opening, label.start)}{:else}<span class="role" data-at={label.start} data-tokens={label.tokens}>{nameOfRole(block.role)}</span>{/if}{/if}{#each parts as part (part)}<Part {content} {part} {until} {showsIds} start={piece.start} size={piece.size} hits={selection.hits.get(id ?? -1) ?? NO_HITS} />{/each}{#if reachesEnd}{@render ending()}{/if}</p>
   {/if}
 </div>
 

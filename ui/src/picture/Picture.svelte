@@ -135,6 +135,11 @@
   .stage {
     position: relative;
     container: picture / size;
+    user-select: none;
+  }
+
+  .stage :global(.words) {
+    user-select: text;
   }
 
   .outline {

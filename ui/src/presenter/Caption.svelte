@@ -2,8 +2,14 @@
 <script lang="ts">
   import { untrack } from 'svelte';
 
+  import type { StepView } from '../backend';
   import type { Needs } from '../session';
   import { captionOf, detailOf } from './captions';
+
+  const CAPTIONS: Partial<Record<StepView, string>> = {
+    eviction: 'The same session under a budget, by each strategy.',
+    profile: 'Each layer is a block. Its area is how much of it was sent.',
+  };
 
   type Props = Needs<'session' | 'viewState' | 'playhead' | 'lesson'> & {
     presenting: boolean;
@@ -23,10 +29,10 @@
     if (!playhead.frame) return ['No call yet.', ''];
     const isHidden = session.privacy === 'structure' && playhead.index === opening;
     const hint = 'Only the structure is shown. R reveals the text, with secrets masked.';
-    const [line, more] =
-      viewState.view === 'eviction'
-        ? ['The same session under a budget, by each strategy.', '']
-        : [captionOf(playhead.frame, session), detailOf(playhead.frame, session)];
+    const ofView = CAPTIONS[viewState.view];
+    const [line, more] = ofView
+      ? [ofView, '']
+      : [captionOf(playhead.frame, session), detailOf(playhead.frame, session)];
     return [line, isHidden ? hint : more];
   });
 </script>

@@ -5,12 +5,13 @@ import { DEFAULT_VIEW_STATE } from './view-state';
 
 const NAMES = {
   session: [null, '2', 'other harness'],
-  view: ['sequence', 'eviction', 'compare'],
+  view: ['sequence', 'profile', 'eviction', 'compare'],
   zoom: ['whole', 'tokens'],
   filter: ['all', 'notes'],
   panel: ['categories', 'find', 'loop'],
   template: ['harmony', 'chatml'],
   tab: ['lanes', 'chart'],
+  table: ['file', 'bill'],
 };
 const state = (some) => ({ ...DEFAULT_VIEW_STATE, ...some });
 
@@ -30,6 +31,7 @@ test.each([
   { place: { block: null, token: 900 } },
   { panel: 'find', find: ['a & b = "c" #1', '100%'], highlight: [0, 4] },
   { panel: 'loop', loop: 'permit' },
+  { view: 'profile', table: 'bill', range: { first: 2, last: 9 } },
   { view: 'eviction', tab: 'chart', budget: 12_000, find: ['rule'] },
   { view: 'compare', session: 'other harness', against: { session: null, call: 2 } },
 ])('the address of %j gives that state back', (some) => {

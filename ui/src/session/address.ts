@@ -5,7 +5,7 @@ import { keysOf } from '../lists';
 import { DEFAULT_VIEW_STATE, normalised } from './view-state';
 
 type Field = keyof ViewState;
-type NamedField = 'session' | 'view' | 'zoom' | 'filter' | 'panel' | 'template' | 'tab';
+type NamedField = 'session' | 'view' | 'zoom' | 'filter' | 'panel' | 'template' | 'tab' | 'table';
 type Check = (value: unknown) => boolean;
 
 /** The values that each field with a name in it may have. */
@@ -72,6 +72,8 @@ function checksOf(names: Names): Record<Field, Check> {
     find: listOf((phrase) => typeof phrase === 'string'),
     budget: between(1),
     tab: among(names.tab),
+    table: among(names.table),
+    range: (value) => isCall(Object(value).first) && isCall(Object(value).last),
     against: (value) => isSession(Object(value).session) && isCall(Object(value).call),
     highlight: listOf(isBlock),
     select: isBlock,

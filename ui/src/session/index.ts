@@ -2,6 +2,7 @@
 export * from './address';
 export * from './camera.svelte';
 export * from './eviction.svelte';
+export * from './profile-tables';
 export * from './queries.svelte';
 export * from './session.svelte';
 export * from './view-state';

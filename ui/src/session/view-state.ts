@@ -17,6 +17,8 @@ export const DEFAULT_VIEW_STATE: ViewState = {
   find: [],
   budget: null,
   tab: 'lanes',
+  table: 'file',
+  range: null,
   against: null,
   highlight: [],
   select: null,
@@ -44,6 +46,8 @@ export const DEFAULT_LOCAL_STATE = {
   otherLog: null as string | null,
   /** The eviction view and the find panel each have their phrases. These are the hidden one's. */
   hiddenFind: [] as string[],
+  /** What the profile's list of prompts is searched for. */
+  promptSearch: '',
 };
 
 export type LiveViewState = ViewState & typeof DEFAULT_LOCAL_STATE;
@@ -66,6 +70,8 @@ export function normalised(state: ViewState): ViewState {
     find: isEviction || isSequence ? state.find.filter((phrase) => phrase.trim()) : [],
     budget: isEviction ? state.budget : null,
     tab: isEviction ? state.tab : DEFAULT_VIEW_STATE.tab,
+    table: view === 'profile' ? state.table : DEFAULT_VIEW_STATE.table,
+    range: view === 'profile' ? state.range : null,
     against: view === 'compare' ? (against ?? { session, call: 1 }) : null,
   };
 }

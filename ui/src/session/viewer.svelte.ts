@@ -97,6 +97,14 @@ export class Viewer {
     this.viewState.isFramedByStep = this.session.isLesson;
   }
 
+  /** Returns to a copy of an earlier state. Unlike `show`, it keeps the eviction view's choices. */
+  restore(state: LiveViewState): void {
+    if (state.session !== this.viewState.session) return this.show(state, false);
+    this.selection.select(null);
+    Object.assign(this.viewState, state);
+    this.playhead.jumpTo(state.call - 1, state.beat);
+  }
+
   /** Asks for another of the lesson's sessions, which arrives as an update. */
   switchTo(session: string | null): void {
     ask('turn_to', { thread: session }).catch(() => (this.#awaited = null));

@@ -9,15 +9,16 @@
   interface Props extends Needs<'session' | 'playhead'> {
     /** Given while its budget and misses are to be marked. */
     eviction: Eviction | null;
+    ongo: () => void;
   }
 
-  const { session, playhead, eviction }: Props = $props();
+  const { session, playhead, eviction, ongo }: Props = $props();
 
   // Presenting may take the timeline away from under the pointer.
   onDestroy(() => (playhead.scrubbing = false));
 
   function bars(surface: Surface): void {
-    drawBars(surface, session);
+    if (session.calls.length > 0) drawBars(surface, session);
   }
 
   function marks(surface: Surface): void {
@@ -39,7 +40,7 @@
 </script>
 
 <footer class="rigid">
-  <Transport {playhead} calls={session.calls.length} />
+  <Transport {playhead} calls={session.calls.length} {ongo} />
   <div
     class="chart grows"
     role="slider"
@@ -72,6 +73,7 @@
     padding: 0.45rem var(--margin) 0.15rem;
     border-top: 1px solid var(--line);
     background: var(--card);
+    user-select: none;
   }
 
   .chart {

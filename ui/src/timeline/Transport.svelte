@@ -11,7 +11,9 @@
     'Next prompt': 'M4 6l8 6-8 6zM12 6l8 6-8 6z',
   };
 
-  const { playhead, calls }: Needs<'playhead'> & { calls: number } = $props();
+  type Props = Needs<'playhead'> & { calls: number; ongo: () => void };
+
+  const { playhead, calls, ongo }: Props = $props();
 
   const atStart = $derived(playhead.index === 0);
   const atEnd = $derived(playhead.index === playhead.last);
@@ -26,26 +28,18 @@
 
 <div class="transport rigid">
   <div class="buttons">
-    {@render control(
-      'Previous prompt',
-
-      () => playhead.stepByPrompt(-1),
-      atStart,
-    )}
+    {@render control('Previous prompt', () => playhead.stepByPrompt(-1), atStart)}
     {@render control('Previous call', () => playhead.stepBy(-1), atStart)}
-    {@render control(
-      playhead.playing ? 'Pause' : 'Play',
-
-      () => playhead.togglePlay(),
-      calls < 2,
-    )}
+    {@render control(playhead.playing ? 'Pause' : 'Play', () => playhead.togglePlay(), calls < 2)}
     {@render control('Next call', () => playhead.stepBy(1), atEnd)}
     {@render control('Next prompt', () => playhead.stepByPrompt(1), atEnd)}
   </div>
   <p class="one-line">
-    <strong data-test="counter" aria-live="polite">
-      {calls > 0 ? `Call ${integer(playhead.index + 1)} of ${integer(calls)}` : 'No calls'}
-    </strong>
+    <button class="to" title="Go to a call (G)" disabled={calls === 0} onclick={ongo}>
+      <strong data-test="counter" aria-live="polite">
+        {calls > 0 ? `Call ${integer(playhead.index + 1)} of ${integer(calls)}` : 'No calls'}
+      </strong>
+    </button>
     <button
       class="speed mono small"
       aria-label="Speed: {playhead.speed} times"

@@ -1,8 +1,8 @@
 // The growth chart that is also the scrubber.
-import type { CallView, TenantView } from '../backend';
-import { colours, type Box, type Fill, type Surface } from '../draw';
+import type { CallView } from '../backend';
+import { colours, drawStrata, type Surface } from '../draw';
 import { clamp, count, total } from '../format';
-import { drawnTokens, paintOfTenant, uncountedTokens, unloggedTokens } from '../layout';
+import { strataOf, type BlockLookup } from '../layout';
 
 const WIDEST_BAR_REM = 9;
 const LABELS_REM = 1.35;
@@ -10,7 +10,7 @@ const MOST_TABLE_ROWS = 100;
 
 export interface Chart {
   calls: readonly CallView[];
-  tenants: readonly TenantView[];
+  block: BlockLookup;
   peak: number;
 }
 
@@ -60,29 +60,15 @@ function geometry(
 }
 
 /** Draws the part that changes only with the session. */
-export function drawBars(surface: Surface, { calls, tenants, peak }: Chart): void {
-  const { width, height, rem } = surface;
+export function drawBars(surface: Surface, { calls, block, peak }: Chart): void {
+  const { height, rem } = surface;
   const { pitch, floor, perToken } = geometry(surface, calls.length, peak);
-  const gap = pitch < 4 ? 0 : Math.max(1, Math.min(0.4 * rem, pitch * 0.14));
-  // Where calls share a pixel, the largest stands for them.
-  const stride = Math.max(1, Math.ceil(1.5 / pitch));
-  const bars: { call: CallView; foot: Box }[] = [];
-  for (let first = 0; first < calls.length; first += stride) {
-    const sharing = calls.slice(first, first + stride);
-    const call = sharing.reduce((largest, each) => (each.tokens > largest.tokens ? each : largest));
-    const x = Math.round(first * pitch + gap / 2);
-    const end = Math.round((first + sharing.length) * pitch - gap / 2);
-    bars.push({ call, foot: { x, y: floor, width: end - x, height: 0 } });
-  }
-  surface.fillAll(bars.length * tenants.length, { x: 0, y: 0, width, height: floor }, (fill) =>
-    bars.forEach(({ call, foot }) => drawBar(fill, call, tenants, foot, perToken)),
-  );
-  // Where our estimates run high, a line marks the provider's total.
-  for (const { call, foot } of bars) {
-    const line = { ...foot, y: floor - call.tokens * perToken, height: 0.08 * rem };
-    if ((drawnTokens(call) - call.tokens) * perToken > line.height)
-      surface.fillColour(colours.ink, line);
-  }
+  const size = {
+    width: Math.round(pitch * calls.length),
+    height: Math.round(floor),
+    top: floor / perToken,
+  };
+  drawStrata(surface, strataOf(calls, block, { first: 0, end: calls.length }, size), block);
   drawPrompts(surface, calls, pitch, height - LABELS_REM * rem + 0.15 * rem);
 }
 
@@ -108,26 +94,6 @@ export function drawMarks(surface: Surface, { calls, peak, index, budget, misses
   const cursor = Math.max(pitch, 0.4 * rem);
   const x = clamp((index + 0.5) * pitch - cursor / 2, 0, width - cursor);
   surface.outline(colours.ink, { x, y: 0, width: cursor, height: floor + 0.22 * rem }, 0.11, 0.2);
-}
-
-function drawBar(
-  fill: Fill,
-  call: CallView,
-  tenants: readonly TenantView[],
-  bar: Box,
-  perToken: number,
-): void {
-  const parts = tenants.map(({ swatch }, at) => ({
-    paint: paintOfTenant(swatch),
-    tokens: call.tenants[at] ?? 0,
-  }));
-  const head = { paint: 'remainder' as const, tokens: unloggedTokens(call) };
-  const rest = { paint: 'difference' as const, tokens: uncountedTokens(call) };
-  let stacked = 0;
-  for (const { paint, tokens } of [head, ...parts, rest]) {
-    stacked += tokens;
-    fill(paint, { ...bar, y: bar.y - stacked * perToken, height: tokens * perToken });
-  }
 }
 
 /** A red triangle points down at a compaction, and a dark one points back at a rewind. */

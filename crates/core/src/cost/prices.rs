@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::charges::{Charge, ChargeKind};
 use crate::model::{Call, Tokens, Usage, claude_version};
 use crate::model_table::{ModelTable, Price, spellings};
 
@@ -54,18 +55,42 @@ impl Rates {
 
     /// In US dollars, for a recorded usage or a simulated one. A cost that the log records plays no part.
     pub fn cost(&self, usage: &Usage) -> f64 {
-        let read = usage.cache_read.unwrap_or_default();
-        let written = usage.cache_write.unwrap_or_default();
-        let written_1h = usage.cache_write_1h.unwrap_or_default();
-        let parts = [
-            (usage.input - read - written, self.input),
-            (read, self.cache_read),
-            (written - written_1h, self.cache_write),
-            (written_1h, self.cache_write_1h),
-            (usage.output.unwrap_or_default(), self.output),
-        ];
-        let millionths = parts.map(|(tokens, rate)| tokens.0 as f64 * rate);
-        millionths.iter().sum::<f64>() / MILLION
+        let parts = ChargeKind::ALL.map(|kind| self.millionths(kind, usage));
+        parts.iter().sum::<f64>() / MILLION
+    }
+
+    /// One for each [`ChargeKind`], in its order.
+    pub fn charges(&self, usage: &Usage) -> [Charge; 4] {
+        ChargeKind::ALL.map(|kind| Charge {
+            kind,
+            tokens: kind.tokens_in(usage),
+            dollars: self.millionths(kind, usage) / MILLION,
+        })
+    }
+
+    fn millionths(&self, kind: ChargeKind, usage: &Usage) -> f64 {
+        let (tokens, for_an_hour) = (
+            kind.tokens_in(usage),
+            usage.cache_write_1h.unwrap_or_default(),
+        );
+        let price = |tokens: Tokens, rate: f64| tokens.0 as f64 * rate;
+        match kind {
+            ChargeKind::Uncached => price(tokens, self.input),
+            ChargeKind::CacheRead => price(tokens, self.cache_read),
+            ChargeKind::CacheWrite => {
+                price(tokens - for_an_hour, self.cache_write)
+                    + price(for_an_hour, self.cache_write_1h)
+            }
+            ChargeKind::Output => price(tokens, self.output),
+        }
+    }
+
+    /// What `tokens` of the call cost beyond a cache read, at the mean rate of all that it did not read.
+    pub fn cost_of_missing(&self, tokens: Tokens, usage: &Usage) -> f64 {
+        let [uncached, _, written, _] = self.charges(usage);
+        let unread = (uncached.tokens + written.tokens).0.max(1) as f64;
+        let paid = (uncached.dollars + written.dollars) / unread;
+        (tokens.0 as f64 * (paid - self.cache_read / MILLION)).max(0.0)
     }
 
     /// Our one guess at a cache, for a call that was never made: the cache serves the `unchanged`
@@ -307,7 +332,7 @@ fn has_hosting_tag(model: &str) -> bool {
 }
 
 /// The shortest prefix that the model's provider caches.
-fn smallest_cached(model: &str) -> Tokens {
+pub(crate) fn smallest_cached(model: &str) -> Tokens {
     Tokens(match (claude_version(model), model.contains("sonnet")) {
         (Some((4, 5 | 6)), false) => 4096,
         (Some((4, 7)), false) => 2048,

@@ -130,6 +130,7 @@ impl Masker {
             kind: _,
             line: _,
             time: _,
+            pause: _,
             usage: _,
             output_only: _,
             reply_reserve: _,
@@ -155,6 +156,7 @@ impl Masker {
             window,
             unsent_files,
             log,
+            simulates_usage: _,
             id: _,
             file: _,
         } = lesson;

@@ -14,6 +14,8 @@ pub struct Call {
     pub line: Option<u32>,
     /// When the log recorded the call, in seconds since 1970.
     pub time: Option<i64>,
+    /// The seconds since the call that this one follows, in a lesson, whose times do not tell.
+    pub pause: Option<u32>,
     pub usage: Option<Usage>,
     /// The reply's size, from a log that records nothing else of the usage.
     pub output_only: Option<Tokens>,
@@ -76,6 +78,26 @@ pub struct Usage {
     /// The log adds up several requests here, so `input` was billed but is the size of none.
     pub is_sum: bool,
     pub earlier_passes: Passes,
+    /// Why the cache did not serve the prefix, where the provider says so.
+    pub miss_cause: Option<CacheMissCause>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CacheMissCause {
+    /// The pause before the call was longer than the cache's life.
+    Expired,
+    ModelChanged,
+    ToolsChanged,
+    SystemChanged,
+    MessagesChanged,
+    /// The part that the log lacks changed its size.
+    UnloggedChanged,
+    /// The call before was too short to be cached.
+    TooShort,
+    /// More blocks came at once than the provider looks back over.
+    ManyBlocks,
+    Unexplained,
 }
 
 /// The input of the server's passes before its last, as with its own tools. It is billed, and is no
@@ -94,6 +116,22 @@ impl Usage {
         Self {
             input,
             ..Self::default()
+        }
+    }
+
+    /// All that was billed, as if it were one pass.
+    pub fn with_earlier_passes(self) -> Self {
+        let passes = self.earlier_passes;
+        let plus = |own: Option<Tokens>, more: Tokens| match more {
+            Tokens::ZERO => own,
+            _ => Some(own.unwrap_or_default() + more),
+        };
+        Self {
+            input: self.input + passes.input,
+            cache_read: plus(self.cache_read, passes.cache_read),
+            cache_write: plus(self.cache_write, passes.cache_write),
+            earlier_passes: Passes::default(),
+            ..self
         }
     }
 }

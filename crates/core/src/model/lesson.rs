@@ -12,6 +12,8 @@ pub struct Lesson {
     pub name: Option<String>,
     /// Whether the lesson's first session started this one.
     pub is_sub_agent: bool,
+    /// Whether the calls' usage is worked out by our model of a cache.
+    pub simulates_usage: bool,
     /// The window that its author declared.
     pub window: Option<Tokens>,
     /// Instruction files that the project has and no call carries.

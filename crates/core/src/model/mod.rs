@@ -14,7 +14,7 @@ mod thread;
 mod tokens;
 
 pub use block::{Block, BlockId, Content, Evidence, HarmonyPart, ImageDetail, Origin, Role};
-pub use call::{Call, CallKind, Compaction, Fidelity, Missing, Passes, Usage};
+pub use call::{CacheMissCause, Call, CallKind, Compaction, Fidelity, Missing, Passes, Usage};
 pub use category::Category;
 pub use family::{Family, claude_version};
 pub use file_access::{Action, FileAccess};

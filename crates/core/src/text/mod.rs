@@ -35,6 +35,12 @@ pub fn join_with_and(items: &[&'static str]) -> MaskedText {
     }
 }
 
+/// "1 call", "1,200 calls".
+pub fn count(amount: usize, noun: &'static str) -> MaskedText {
+    let ending = if amount == 1 { "" } else { "s" };
+    masked_format!("{} {}{}", Tokens(amount as u64), noun, ending)
+}
+
 /// One of our own counts.
 pub fn estimate(tokens: Tokens) -> MaskedText {
     masked_format!("≈{}", tokens)
@@ -50,7 +56,11 @@ pub fn total(tokens: Tokens, is_exact: bool) -> MaskedText {
 }
 
 pub fn share(part: Tokens, whole: Tokens) -> MaskedText {
-    match 100.0 * part.0 as f64 / whole.0.max(1) as f64 {
+    percent(part.0 as f64 / whole.0.max(1) as f64)
+}
+
+pub fn percent(share: f64) -> MaskedText {
+    match 100.0 * share {
         percent if percent > 0.0 && percent < 0.05 => "<0.1%".into(),
         percent => masked_format!("{:.1}%", percent),
     }

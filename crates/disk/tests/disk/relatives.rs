@@ -23,7 +23,7 @@ fn relatives_of(reference: &str) -> (String, Vec<String>) {
 
 fn total_sent_by_sub_agent(session: &mut Session) -> u64 {
     let agents = session.ask(request::Agents {}).unwrap().unwrap();
-    agents.children[0].agent.total_sent.0
+    agents.children[0].agent.totals.sent.0
 }
 
 fn write(folder: &Path, path: &str, text: impl ToString) -> String {

@@ -3,8 +3,8 @@
 use ctxview_core::masked_format;
 use ctxview_core::model::Tokens;
 
+use super::layers::columns;
 use super::slide::{ALERT, BOLD, BOTTOM, LEFT, LINE, PLAIN, RIGHT, SMALL, Slide};
-use super::timeline::columns;
 use crate::input::{ExportInput, Outcome};
 
 const TOP: f64 = 205.0;

@@ -3,9 +3,9 @@
 mod bytes;
 mod call;
 mod eviction;
-
+mod layers;
+mod profile;
 mod slide;
-mod timeline;
 
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::fontdb::Database;
@@ -23,7 +23,8 @@ pub fn svg(input: &ExportInput, assets: &Assets) -> Result<String, Error> {
     let mut slide = Slide::new([regular?, bold?]);
     let draw = match input.request.view {
         ExportView::Call => call::draw,
-        ExportView::Timeline => timeline::draw,
+        ExportView::Timeline => profile::draw_timeline,
+        ExportView::Profile => profile::draw,
         ExportView::Eviction => eviction::draw,
         ExportView::Bytes => bytes::draw,
     };

@@ -7,7 +7,8 @@ use ctxview_evict::{Fact, Options, StrategyName};
 use ctxview_lesson::{StepView, ViewState};
 use ctxview_session::{OtherSide, Request, Response, Session, Update, request};
 use ctxview_views::{
-    BlockDetail, BlockTokens, Curve, EvictionQuery, EvictionView, Panel, ReplayView, Sweep,
+    BlockDetail, BlockTokens, Curve, EvictionQuery, EvictionView, Grouping, Panel, ReplayView,
+    Sweep,
 };
 use serde::Serialize;
 use ts_rs::TS;
@@ -184,6 +185,11 @@ fn requests(session: &Session, content: &PageContent) -> Vec<Request> {
         .collect();
 
     let mut requests = vec![Request::Agents {}];
+    let ranges: BTreeSet<_> = steps_in(update).map(|it| it.range).chain([None]).collect();
+    for range in ranges {
+        requests.push(Request::Profile { range });
+        requests.extend(Grouping::ALL.map(|by| Request::Grouped { by, range }));
+    }
     let compacted = (0..all.len()).filter(|call| all[*call].compaction.is_some());
     requests.extend(compacted.map(|call| Request::Compaction { call }));
     for &call in &content.explained_calls {

@@ -8,7 +8,7 @@ use ctxview_core::model::Tokens;
 use ctxview_evict::{Fact, Options, StrategyName};
 use ctxview_export::{Assets, Export, ExportFormat, ExportRequest, ExportView};
 use ctxview_session::{OtherSide, Session, request};
-use ctxview_views::{EvictionQuery, Panel};
+use ctxview_views::{EvictionQuery, Grouping, Panel};
 use proptest::prelude::{ProptestConfig, proptest};
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -21,6 +21,8 @@ fn export(session: &Session, format: ExportFormat, view: ExportView, call: usize
         view,
         privacy: Privacy::Structure,
         call: Some(call + 1),
+        range: None,
+        by: Grouping::File,
         budget: None,
         strategies: Vec::new(),
         options: Options::default(),
@@ -133,7 +135,13 @@ proptest! {
         let panel = json!(session.ask(request::Panel { panel: Panel::Sizes, call: 0 }).unwrap());
         assert_eq!(number(&panel["value"]["peak"]), peak);
         let agent = &json!(session.ask(request::Agents {}).unwrap())["parent"];
-        assert_eq!((number(&agent["peak"]["tokens"]), number(&agent["total_sent"])), (peak, sent));
+        assert_eq!((number(&agent["peak"]["tokens"]), number(&agent["totals"]["sent"])), (peak, sent));
+        let profile = table(&session, ExportView::Profile, 0);
+        assert_eq!((number(&profile["totals"]["peak"]), number(&profile["totals"]["sent"])), (peak, sent));
+        for by in Grouping::ALL {
+            let rows = session.ask(request::Grouped { by, range: None }).unwrap().rows;
+            assert_eq!(rows.iter().map(|row| row.sent).sum::<i64>(), sent as i64, "{by:?}");
+        }
         assert_eq!(sum(&table(&session, ExportView::Timeline, 0)["calls"], "tokens"), sent);
         let happened = &table(&session, ExportView::Eviction, 0)["strategies"][0];
         assert_eq!((number(&happened["peak"]), number(&happened["sent"])), (peak, sent));

@@ -10,6 +10,7 @@ use ctxview_core::model::{BlockId, Thread, Tokens};
 use ctxview_core::model_table::ModelTable;
 use ctxview_core::text::SavedText;
 use ctxview_readers::{LogLocation, Reading};
+use ctxview_views::CallRange;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -258,9 +259,17 @@ fn renumbered(number: usize, step: &Step, mask: &Mask, parts: &[Part]) -> Result
             call,
         })
     });
+    let range = step.state.range.map(|CallRange { first, last }| {
+        let [first, last] = [first, last].map(|call| place(&step.state.session, call));
+        Ok::<_, Error>(CallRange {
+            first: first?.1,
+            last: last?.1,
+        })
+    });
     Ok(StepEntry {
         session: part.key.clone().map(Into::into),
         call,
+        range: range.transpose()?,
         against: against.transpose()?,
         ..StepEntry::of(step, mask, |id| part.name(id))
     })

@@ -69,6 +69,7 @@ impl Part {
                 name: shown.lesson_field(|it| &it.name).map(Into::into),
                 model: model_of(session, calls.start),
                 window: lesson.and_then(|it| it.window),
+                simulated_usage: session.simulates_usage(),
                 unsent_files: shown
                     .lesson_list(|it| &it.unsent_files)
                     .map(Into::into)
@@ -170,6 +171,8 @@ impl Part {
             self.file.calls.push(CallEntry {
                 reply: self.names(&call.reply),
                 compaction: compaction.is_some(),
+                // The times may lose their hours, and a cache miss must keep its cause.
+                pause: session.cache_misses()[index].map_or(call.pause, |miss| miss.pause),
                 reported_tokens: call.reported_tokens(),
                 missing: call.missing.clone(),
                 frozen: Some(FrozenCall {

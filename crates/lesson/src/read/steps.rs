@@ -1,6 +1,7 @@
 //! Reads a lesson's steps, and checks that all that they name exists.
 
 use ctxview_core::model::{Category, Tokens};
+use ctxview_views::CallRange;
 
 use super::sessions::SessionSpec;
 use crate::Fault;
@@ -35,6 +36,12 @@ impl StepReader<'_> {
     fn read(&self) -> Result<Step, Fault> {
         let Self { entry, place, .. } = self;
         self.check_call(entry.session.as_deref(), Some(entry.call), place)?;
+        if let Some(CallRange { first, last }) = entry.range {
+            let place = format!("the range of {place}");
+            for call in [first, last] {
+                self.check_call(entry.session.as_deref(), Some(call), &place)?;
+            }
+        }
         self.check_settings()?;
         let optional = [&entry.detail, &entry.question, &entry.notes];
         for text in optional.into_iter().flatten().chain([&entry.caption]) {
@@ -76,6 +83,8 @@ impl StepReader<'_> {
             format!(
                 "has its place in `{block}`, a block of another session; correct `place` or `session`"
             )
+        } else if entry.range.is_some_and(|range| range.first > range.last) {
+            "has a range that ends before it starts; swap `first` and `last`".into()
         } else if entry.find.len() > MOST_PHRASES {
             format!("has too many phrases to find; keep {MOST_PHRASES} at most")
         } else if entry.budget == Some(Tokens::ZERO) {

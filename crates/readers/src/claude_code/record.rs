@@ -62,6 +62,7 @@ pub struct Message<'a> {
     /// Unparsed, because the lines of a reply mostly repeat it.
     pub usage: Option<&'a RawValue>,
     pub context_management: Value,
+    pub diagnostics: Value,
 }
 
 impl Record<'_> {

@@ -53,6 +53,7 @@ impl ReplyLine {
                 .filter(|it| *it > Tokens::ZERO),
             usage: last.1.filter(usage::is_counted).map(|usage| Usage {
                 cost: record.cost.as_f64(),
+                miss_cause: message.and_then(|it| usage::miss_cause_in(&it.diagnostics)),
                 ..usage
             }),
             is_synthetic: record.model() == Some(SYNTHETIC),
@@ -73,6 +74,7 @@ impl Reply {
             self.usage = Some(Usage {
                 output: new.output.max(old.output),
                 cost: new.cost.into_iter().chain(old.cost).reduce(f64::max),
+                miss_cause: new.miss_cause.or(old.miss_cause),
                 ..new
             });
         }

@@ -1,6 +1,6 @@
 //! Each provider's `usage` object. All give `None` where the input is not counted.
 
-use ctxview_core::model::{Passes, Tokens, Usage};
+use ctxview_core::model::{CacheMissCause, Passes, Tokens, Usage};
 use serde_json::Value;
 
 use super::tokens_in;
@@ -49,8 +49,20 @@ pub fn of(record: &Value) -> Option<Usage> {
     let usage = fields.into_iter().chain([record]).find_map(any)?;
     Some(Usage {
         cost: usage.cost.or(cost_in(record)),
+        miss_cause: miss_cause_in(&record["diagnostics"]),
         ..usage
     })
+}
+
+/// From the `diagnostics` of a response of Anthropic's. Its other reasons name no cause.
+pub fn miss_cause_in(diagnostics: &Value) -> Option<CacheMissCause> {
+    match diagnostics["cache_miss_reason"].text("type")? {
+        "model_changed" => Some(CacheMissCause::ModelChanged),
+        "system_changed" => Some(CacheMissCause::SystemChanged),
+        "tools_changed" => Some(CacheMissCause::ToolsChanged),
+        "messages_changed" => Some(CacheMissCause::MessagesChanged),
+        _ => None,
+    }
 }
 
 /// Of two records of one call, the first, with what only the second has.
@@ -71,6 +83,7 @@ pub fn fuller(first: Option<Usage>, second: Option<Usage>) -> Option<Usage> {
         output: first.output.or(second.output),
         reasoning: first.reasoning.or(second.reasoning),
         cost: first.cost.or(second.cost),
+        miss_cause: first.miss_cause.or(second.miss_cause),
         ..first
     })
 }

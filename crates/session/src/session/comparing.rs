@@ -1,14 +1,13 @@
 //! The answers that need other threads than the open one.
 
 use ctxview_core::Analysis;
-use ctxview_views::{Agents, Comparison};
+use ctxview_views::{Agents, Comparison, ThreadReference};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Session;
 use crate::failure::Failure;
 use crate::log::ThreadRef;
-use crate::relatives::Relatives;
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -20,22 +19,21 @@ pub enum OtherSide {
 
 impl Session {
     pub(crate) fn agents(&mut self) -> Option<Agents> {
-        if self
-            .cache
-            .relatives
-            .take_if(|it| it.is_stale(&self.log))
-            .is_some()
-        {
+        if self.relatives.is_stale(&self.log) {
             self.log.forget_threads_beside();
         }
         let own = self.count_all().analysis().clone();
-        let relatives = self
-            .cache
-            .relatives
-            .get_or_insert_with(|| Relatives::of(&self.log, &own));
-        let mut agents = Agents::of(&relatives.parent.masked(&self.masking.mask))?;
-        agents.more = relatives.left_out;
-        Some(agents)
+        let kin = self.relatives.gather(&self.log, &own)?;
+        let is_own = kin.reference == self.log.key();
+        let parent = match is_own {
+            true => self.masking.apply_to(&kin.parent),
+            false => kin.parent.masked(&self.masking.mask),
+        };
+        Some(Agents {
+            is_parent_open: is_own,
+            parent_reference: ThreadReference(kin.reference.to_string()),
+            ..Agents::of(&parent, kin.left_out)?
+        })
     }
 
     pub(crate) fn compare(

@@ -48,6 +48,7 @@ pub struct Session {
     cache: Cache,
     /// The other side of the last comparison, which takes a while to read and count.
     compared: Option<(ThreadRef, Analysis)>,
+    relatives: Relatives,
     recent_lines: RecentLines,
 }
 
@@ -57,7 +58,6 @@ struct Cache {
     analysis: OnceCell<Analysis>,
     steps: OnceCell<Result<Vec<Step>, Failure>>,
     eviction: Option<EvictionRunner>,
-    relatives: Option<Relatives>,
 }
 
 impl Session {
@@ -74,6 +74,7 @@ impl Session {
             sent: Sent::default(),
             cache: Cache::default(),
             compared: None,
+            relatives: Relatives::default(),
             recent_lines: RecentLines::default(),
         }
     }
@@ -257,6 +258,7 @@ impl Session {
     /// Drops what was worked out from the thread as it was.
     fn forget_after(&mut self, unchanged_blocks: usize) {
         self.cache = Cache::default();
+        self.relatives.forget_those_in(&self.log);
         self.recent_lines.clear();
         Arc::make_mut(&mut self.counts).keep_first(unchanged_blocks);
         let maker = self.mask_maker.get_mut();

@@ -18,7 +18,7 @@ fn agents(parent: &Story, children: &[Story]) -> Agents {
     let children: Vec<_> = children
         .map(|(index, child)| (index.to_string(), child.analysis()))
         .collect();
-    Agents::of(&parent.analysis().with_sub_agents(children)).unwrap()
+    Agents::of(&parent.analysis().with_sub_agents(children), 0).unwrap()
 }
 
 fn handovers(child: &SubAgent) -> [Option<&str>; 2] {
@@ -56,9 +56,8 @@ fn a_child_reads_a_lot_and_returns_a_little() {
     );
 
     let own = &audit.agent;
-    assert_eq!((own.calls, own.first, own.peak.call), (2, Tokens(4 + 6), 1));
-    assert_eq!(own.sizes, [own.first, own.peak.tokens]);
-    assert_eq!(own.total_sent, own.first + own.peak.tokens);
+    assert_eq!((own.calls, own.peak.call), (2, 1));
+    assert_eq!(own.totals.sent, Tokens(4 + 6) + own.peak.tokens);
     assert_eq!(agents.scale, warm_up.agent.peak.tokens);
 }
 

@@ -72,7 +72,14 @@ fn views(analysis: &Analysis, call: usize) -> Value {
 fn all(analysis: &Analysis) -> Value {
     json!([
         views(analysis, 3),
-        Agents::of(&analysis.with_sub_agents(vec![("child".into(), story("zebra").analysis())]))
+        Agents::of(
+            &analysis.with_sub_agents(vec![("child".into(), story("zebra").analysis())]),
+            0
+        ),
+        Profile::of(analysis, None),
+        Grouping::ALL.map(|by| Grouped::of(analysis, by, None)),
+        ProfileReport::of(analysis, None),
+        PromptMatch::all_in(analysis, "zebra"),
     ])
 }
 
@@ -134,5 +141,6 @@ fn a_call_out_of_range_has_no_view() {
         let nothing = json!({"hidden phrase": null, "plain phrase": null, "panels": [], "flags": null, "compare": null});
         assert_eq!(views(&analysis, call), nothing);
     }
-    assert_eq!(Agents::of(&Story::default().analysis()), None);
+    assert_eq!(Agents::of(&Story::default().analysis(), 0), None);
+    assert_eq!(Profile::of(&Story::default().analysis(), None), None);
 }

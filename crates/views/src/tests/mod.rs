@@ -3,6 +3,7 @@ mod compare;
 mod costs;
 mod every_view;
 mod files;
+mod profile;
 mod search;
 mod story;
 mod texts;

@@ -1,9 +1,10 @@
 <!-- A real compaction: before and after, and what was dropped, kept and loaded again. -->
 <script lang="ts">
-  import type { Part } from '../backend';
+  import type { BlockId, Part } from '../backend';
   import { Canvas, drawStrip, highlightIn, Swatch, tableOfStrip, type Surface } from '../draw';
-  import { count } from '../format';
+  import { count, withShortPath } from '../format';
   import { drawnTokens, frameAt, segmentsOf, type Frame, type Segment } from '../layout';
+  import { Linked } from '../links';
   import { answerTo, type Needs } from '../session';
 
   type Bar = { title: string; frame: Frame; segments: Segment[] };
@@ -16,7 +17,12 @@
   ] as const;
   const MOST_LISTED = 9;
 
-  const { session, playhead, selection }: Needs<'session' | 'playhead' | 'selection'> = $props();
+  interface Props extends Needs<'session' | 'playhead' | 'selection'> {
+    /** Gets a listed block, and a call that carries it. */
+    onpick: (id: BlockId, call: number) => void;
+  }
+
+  const { session, playhead, selection, onpick }: Props = $props();
   const calls = $derived(session.calls.flatMap((call, index) => (call.compacted ? [index] : [])));
   const chosen = $derived(calls.findLast((call) => call <= playhead.index) ?? calls[0]);
   let listsAll = $state(false);
@@ -47,7 +53,7 @@
   }
 </script>
 
-<div class="card">
+<div class="compactions">
   {#if view}
     <header class="baseline">
       <h2 class="large">The compaction before call {view.call + 1}</h2>
@@ -64,7 +70,7 @@
     </header>
     <div class="bars">
       {#each bars as { title, frame, segments } (title)}
-        <strong>{title}: call {frame.index + 1}</strong>
+        <strong><Linked text="{title}: call {frame.index + 1}" /></strong>
         <span class="mono">{session.size(frame.call.tokens, frame.call.reported)}</span>
         <div>
           <Canvas
@@ -83,9 +89,15 @@
             {count(view[key].blocks.length, 'block')} · {session.size(view[key].tokens)}
           </p>
           {#each largest(view[key]) as id (id)}
-            <button class="block inline" onclick={() => selection.toggle(id)}>
+            <button
+              class="block inline"
+              onclick={() =>
+                onpick(id, key === 'dropped' ? (view.call_before ?? view.call) : view.call)}
+            >
               <Swatch paint={session.block(id).category} />
-              <span class="name clipped excerpt grows">{session.block(id).label}</span>
+              <span class="label clipped excerpt grows">
+                {withShortPath(session.block(id).label)}
+              </span>
               <span class="number quiet">{session.size(session.block(id).tokens)}</span>
             </button>
           {/each}
@@ -113,7 +125,7 @@
     grid-template-columns: auto auto 1fr;
     align-items: center;
     gap: 0.4rem 0.8rem;
-    margin: 0.7rem 0 1rem;
+    margin: 0.5rem 0 0.7rem;
   }
 
   .bars .mono {
@@ -121,7 +133,7 @@
   }
 
   .bars div {
-    height: 2rem;
+    height: 1.4rem;
   }
 
   .lists {

@@ -1,13 +1,18 @@
 //! A thread with all that is worked out from it.
 
+mod cache_misses;
+mod costs;
+mod simulated;
+
 use std::sync::{Arc, OnceLock};
 
+pub use self::cache_misses::{CacheMiss, PrefixChange};
 use crate::account::{Account, accounts};
-use crate::cost::{Bill, Cost, costs};
+use crate::cost::{Bill, Cost, Rates};
 use crate::count::{Counts, Tokenizer, harmony};
 use crate::limits::{Limit, limits};
 use crate::mask::{Mask, MaskedCopy, MaskedText, MaskedThread};
-use crate::model::{BlockId, Call, Family, Fidelity, Problem, Thread, Tokens};
+use crate::model::{BlockId, Call, Family, Fidelity, Problem, Thread, Tokens, Usage};
 use crate::model_table::ModelTable;
 use crate::presence::Presence;
 use crate::{remainder, text};
@@ -29,10 +34,13 @@ pub struct Analysis {
 #[derive(Default)]
 struct Derived {
     accounts: OnceLock<Vec<Account>>,
+    cache_misses: OnceLock<Vec<Option<CacheMiss>>>,
     costs: OnceLock<Vec<Option<Cost>>>,
     is_exact: OnceLock<bool>,
     limits: OnceLock<Vec<Option<Limit>>>,
     presence: OnceLock<Presence>,
+    rates: OnceLock<Vec<Option<Rates>>>,
+    usages: OnceLock<Vec<Option<Usage>>>,
 }
 
 impl Analysis {
@@ -72,6 +80,11 @@ impl Analysis {
     pub fn sub_agents(&self) -> impl Iterator<Item = (&str, Self)> {
         let all = self.sub_agents.iter();
         all.map(|(reference, agent)| (reference.as_str(), agent.masked(&self.mask)))
+    }
+
+    /// For numbers alone, which saves masking them.
+    pub fn unmasked_sub_agents(&self) -> impl Iterator<Item = &Self> {
+        self.sub_agents.iter().map(|(_, agent)| agent)
     }
 
     /// The same numbers, with the words that `mask` leaves.
@@ -169,10 +182,36 @@ impl Analysis {
         remainder::problems(&self.thread, self.accounts().iter().map(|it| it.remainder))
     }
 
+    /// Whether this is a lesson whose usage our model of a cache works out.
+    pub fn simulates_usage(&self) -> bool {
+        let lesson = self.thread.lesson.as_ref();
+        lesson.is_some_and(|lesson| lesson.simulates_usage)
+    }
+
+    /// One for each call: as it is recorded, or as a lesson simulates it.
+    pub fn usages(&self) -> &[Option<Usage>] {
+        let usage = |(index, call): (usize, &Call)| match self.simulates_usage() {
+            true => Some(simulated::simulated_usage(self, index)),
+            false => call.usage,
+        };
+        let work_out = || self.thread.calls().iter().enumerate().map(usage).collect();
+        self.derived.usages.get_or_init(work_out)
+    }
+
+    /// One for each call. None where its model has no price.
+    pub fn rates(&self) -> &[Option<Rates>] {
+        self.derived.rates.get_or_init(|| costs::rates(self))
+    }
+
     /// One for each call. None where the cost is not known.
     pub fn costs(&self) -> &[Option<Cost>] {
-        let work_out = || costs(self.thread.calls(), self.accounts(), &self.models);
-        self.derived.costs.get_or_init(work_out)
+        self.derived.costs.get_or_init(|| costs::costs(self))
+    }
+
+    /// One for each call.
+    pub fn cache_misses(&self) -> &[Option<CacheMiss>] {
+        let work_out = || cache_misses::cache_misses(self);
+        self.derived.cache_misses.get_or_init(work_out)
     }
 
     /// The cost of all calls, inherited ones too, without the sub-agents'.

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 
-import { roundScale, roundTicksBetween } from './chart';
+import { roundScale, roundTicksBetween } from './ticks';
 
 test('an axis has a few round ticks that reach the highest value', () => {
   expect(roundScale(4)).toEqual([0, 1, 2, 3, 4]);

@@ -1,0 +1,17 @@
+import type { ExportRequest } from '../backend';
+import { groupingOf, type Needs } from '../session';
+
+/** All that an export takes from the screen. */
+export function shownIn({
+  viewState,
+  eviction,
+}: Needs<'viewState' | 'eviction'>): Omit<ExportRequest, 'format' | 'view' | 'privacy'> {
+  return {
+    call: viewState.call,
+    range: viewState.range,
+    by: groupingOf(viewState.table) ?? 'file',
+    budget: eviction.budget || null,
+    strategies: eviction.strategies,
+    options: eviction.options,
+  };
+}
