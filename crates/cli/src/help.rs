@@ -16,6 +16,7 @@ const EXAMPLES: &[&str] = &[
     "list",
     "list ~/.claude/projects --json",
     "report lesson:fix-the-bug",
+    "profile lesson:the-bill",
     "show lesson:fix-the-bug --call 3",
     "show lesson:fix-the-bug --call 1 --text",
     "inspect lesson:fix-the-bug --call 3 --expand",

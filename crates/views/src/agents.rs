@@ -139,7 +139,10 @@ impl AgentSummary {
             peak: CallBar::of(analysis, own.peak_call.checked_sub(1)?)?,
             calls: added.calls,
             sent: added.size(added.sent),
-            cost: added.bill.amount(),
+            cost: together
+                .bill
+                .cost
+                .and_then(|whole| added.bill.amount_beside(whole)),
             share,
         })
     }

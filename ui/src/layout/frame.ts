@@ -61,9 +61,13 @@ export function frameAt(calls: readonly CallView[], index: number): Frame | null
   return { index, call, sequence: sequenceOfCall(calls, index), fresh };
 }
 
-/** The call `near` if it holds the block, or else the first that carries it, or that replied with it. */
+/** The call `near` if it carries the block, or else the first that has it. */
 export function callWith(calls: readonly CallView[], id: BlockId, near: number): number {
-  if (sequenceOfCall(calls, near).includes(id)) return near;
+  return sequenceOfCall(calls, near).includes(id) ? near : firstCallWith(calls, id);
+}
+
+/** The first call that carries the block, or that replied with it, or else the last. */
+export function firstCallWith(calls: readonly CallView[], id: BlockId): number {
   const first = calls.findIndex(({ changes }) => changes.some(({ insert }) => insert.includes(id)));
   const found = first < 0 ? calls.findIndex(({ reply }) => reply.includes(id)) : first;
   return found < 0 ? calls.length - 1 : found;

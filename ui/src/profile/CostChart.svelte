@@ -69,7 +69,9 @@
     <button class="to" onclick={() => showBilledCall(links, dearest.call, dearest.miss !== null)}>
       call {integer(dearest.call + 1)}
     </button>,
-    <strong>{dearest.cost}</strong>. {dearest.why}.
+    <strong>{dearest.cost}</strong>. {dearest.why}{dearest.miss
+      ? `: ${dearest.miss.tokens} tokens paid for again`
+      : ''}.
   </p>
 {/if}
 <div class="plot rigid" data-test="costs">
@@ -80,7 +82,7 @@
 <style>
   header {
     gap: 0.8rem;
-    margin-top: 0.2rem;
+    margin-top: 0.45rem;
   }
 
   button:disabled {

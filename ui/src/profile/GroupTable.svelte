@@ -3,7 +3,8 @@
   import { ask, type BlockId, type Grouped, type Grouping, type GroupRow } from '../backend';
   import { display, Meter, Swatch } from '../draw';
   import { count, integer, share, withShortPath } from '../format';
-  import { getLinks } from '../links';
+  import { firstCallWith } from '../layout';
+  import { getLinks, Linked } from '../links';
   import { sessionQuery, TABLES, type Needs } from '../session';
   import { paintOfRow } from './rows';
 
@@ -25,6 +26,7 @@
   const links = getLinks();
   let grouped = $state.raw<Grouped | null>(null);
   let pointed = $state.raw<readonly BlockId[] | null>(null);
+  let width = $state(0);
   let listsAllGroups = $state(false);
   let listedBlocks = $state(FEW_BLOCKS);
 
@@ -41,6 +43,8 @@
   );
   const largest = $derived(Math.max(1, groups[0]?.sent ?? 0));
   const uses = $derived(USES[by]);
+  /** How many characters of a path are shown. */
+  const room = $derived(Math.round(width / display.rem) - 20);
 
   $effect(() => {
     litBlocks = pointed ?? open?.blocks ?? [];
@@ -101,12 +105,14 @@
         {#if paint}<Swatch {paint} />{/if}
         {#if isGroup}
           <button class="to clipped excerpt" title={row.name} onclick={() => follow(row)}>
-            {by === 'file' || by === 'block' ? withShortPath(row.name, 30) : row.name}
+            {by === 'file' || by === 'block' ? withShortPath(row.name, room) : row.name}
           </button>
         {:else}
           <span class="clipped">{row.name}</span>
         {/if}
-        {#if row.remark}<span class="remark quiet small clipped">{row.remark}</span>{/if}
+        {#if row.remark}<span class="remark quiet small clipped" title={row.remark}>
+            {row.remark}
+          </span>{/if}
       </span>
     </th>
     {#if uses}<td class="number optional">{row.uses === null ? '' : integer(row.uses)}</td>{/if}
@@ -134,6 +140,9 @@
       </td>
       {#if uses}<td class="optional"></td>{/if}
       <td class="number">{session.size(tokens)}</td>
+      <td class="number quiet" colspan="2">
+        <Linked text="from call {firstCallWith(session.calls, id) + 1}" />
+      </td>
     </tr>
   {/each}
   {#if blocks.length > listedBlocks}
@@ -148,7 +157,7 @@
   {const { sent } = $derived(grouped)}
   {#if groups.length === 0}<p class="quiet">{NONE[by]}</p>{/if}
   {#if grouped.facts}<p class="quiet" data-test="facts-of-table">{grouped.facts}</p>{/if}
-  <table onpointerleave={() => (pointed = null)}>
+  <table bind:clientWidth={width} onpointerleave={() => (pointed = null)}>
     <thead>
       <tr class="heading">
         <th class="name" scope="col">{TABLES[by]}</th>
@@ -235,8 +244,9 @@
   }
 
   .share {
-    display: inline-grid;
-    grid-template-columns: 7cqw 3.1em;
+    display: grid;
+    justify-content: end;
+    grid-template-columns: 6cqw 3.1em;
     align-items: center;
     gap: 0.3rem;
   }

@@ -187,6 +187,10 @@
     user-select: none;
   }
 
+  :global([data-presenting]) .chart {
+    flex-grow: 1.7;
+  }
+
   .above,
   .below {
     position: relative;
@@ -207,7 +211,7 @@
 
   .below .unit {
     right: calc(100% + 0.5rem);
-    top: 0.5em;
+    top: 0.45em;
     translate: none;
   }
 

@@ -87,7 +87,7 @@
             (litCalls = { first: prompt.first_call, end: prompt.last_call + 1 })}
         >
           <span class="quiet number">{prompt.number}</span>
-          <span class="clipped excerpt">{words}</span>
+          <span class="words excerpt wraps">{words}</span>
           <span class="quiet number">+{session.size(prompt.added)}</span>
           {#if match}
             <span class="where quiet small clipped excerpt">
@@ -107,7 +107,7 @@
 <style>
   aside {
     gap: 0.35rem;
-    width: clamp(15rem, 23cqw, 20rem);
+    width: clamp(15.6rem, 23cqw, 20rem);
     padding: 0.6rem 0.6rem 0 calc(var(--margin) - 0.4rem);
     border-right: 1px solid var(--line);
   }
@@ -118,6 +118,10 @@
 
   input {
     appearance: none;
+  }
+
+  input::-webkit-search-cancel-button {
+    display: none;
   }
 
   ol {
@@ -140,6 +144,14 @@
 
   [aria-current='true'] {
     font-weight: 700;
+  }
+
+  .words {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
   }
 
   .where {

@@ -103,7 +103,8 @@
   .body {
     flex: 1 1 0;
     min-height: 6rem;
-    padding-bottom: 0.4rem;
+    margin-right: -0.7rem;
+    padding: 0 0.7rem 0.4rem 0;
     overflow: auto;
     outline-offset: -0.14rem;
   }

@@ -74,9 +74,14 @@ impl Bill {
 
     /// Such as "$42.60", with ≈ unless it is recorded, and ≥ if some calls are left out.
     pub fn amount(&self) -> Option<MaskedText> {
+        self.amount_beside(self.cost?)
+    }
+
+    /// `typical` is as for [`dollars`].
+    pub fn amount_beside(&self, typical: f64) -> Option<MaskedText> {
         let (dollars, source) = self.cost.zip(self.cost_source)?;
         let at_least = if self.unknown_calls > 0 { "≥" } else { "" };
-        let amount = Cost { dollars, source }.amount(dollars);
+        let amount = Cost { dollars, source }.amount(typical);
         Some(masked_format!("{}{}", at_least, amount))
     }
 
