@@ -46,6 +46,17 @@ fn a_miss_has_its_recorded_cause_or_else_is_unexplained() {
 }
 
 #[test]
+fn an_output_that_is_far_below_its_reply_is_marked_as_too_low() {
+    let home = Home::with(Log::new().user("Write").reply(100, &" word".repeat(500)));
+    assert_says(
+        &home.run("profile log.jsonl").stdout,
+        "≥1 written by the model",
+    );
+    let unrecorded = home.json("profile log.jsonl")["totals"]["unrecorded_output"].as_u64();
+    assert!(unrecorded >= Some(499), "{unrecorded:?}");
+}
+
+#[test]
 fn a_frozen_session_keeps_its_profile() {
     let home = Home::with(recorded_miss());
     home.json("export log.jsonl --format lesson --text none -o frozen.ctxlesson");

@@ -123,8 +123,9 @@ test('the scorecard, the chart and a real compaction are shown', async (t) => {
   await app.drag('figure svg', 0.3);
   await app.until(async () => `${await app.texts('[data-test=budget]')}` === `${before}`, false);
 
-  await app.click('[data-panel=compactions]');
-  await app.shows('[data-part=reloaded] .name', ['CLAUDE.md', 'MEMORY.md', 'Skill list']);
+  await app.press('o');
+  await app.click('[data-table=compactions]');
+  await app.shows('[data-part=put-in] .label', /^Summary.*,CLAUDE\.md,MEMORY\.md,Skill list$/);
   await app.shows('[data-part=dropped] .block', /^report\.py/);
 });
 

@@ -109,6 +109,7 @@ test('where did I ask for that, and what did it add?', async (t) => {
 test('what did it forget at the compaction?', async (t) => {
   const { app } = await inProfile(t);
   await app.click('[data-compaction="9"]');
+  await sees(app, '[data-part=prompts] button', /Survey the orchard/);
   await sees(app, '[data-part=dropped] button', /ledger\.txt/);
   await app.click('[data-part=dropped] button');
   await app.restsAt(8, 10);

@@ -1,5 +1,5 @@
 //! Turns the steps of version 1, in lessons and in drafts, into today's. Version 1 had a `lens` and
-//! a `layer` where there is now a zoom and a filter, and a view of its own for sub-agents.
+//! a `layer` where there is now a zoom and a filter, and showed sub-agents and compactions outside the profile.
 
 use ctxview_views::{Panel, ProfileTable};
 use serde::Deserialize;
@@ -71,6 +71,13 @@ fn step(fields: &mut Map<String, Value>) -> Result<(), Fault> {
     if fields.get("view").is_some_and(|view| view == "agents") {
         fields.insert("view".into(), json!(StepView::Profile));
         fields.insert("table".into(), json!(ProfileTable::Agents));
+    }
+    if fields.get("tab").is_some_and(|tab| tab == "compactions") {
+        fields.remove("tab");
+        if fields.get("view") == Some(&json!(StepView::Eviction)) {
+            fields.insert("view".into(), json!(StepView::Profile));
+            fields.insert("table".into(), json!(ProfileTable::Compactions));
+        }
     }
     let old: OldStep = serde_path_to_error::deserialize(&*fields).map_err(|it| it.to_string())?;
     if old.layer.is_some_and(|layer| !(1..=4).contains(&layer)) {
@@ -185,6 +192,15 @@ mod tests {
                 {"zoom": "tokens", "filter": "roles", "template": "chatml"}],
             [{"lens": "cache", "panel": "growth"}, {"filter": "cache", "panel": "growth"}],
             [{"lens": "log"}, {"panel": "log"}],
+        ]));
+    }
+
+    #[test]
+    fn sub_agents_and_compactions_are_tables_of_the_profile() {
+        check(json!([
+            [{"view": "agents"}, {"view": "profile", "table": "agents"}],
+            [{"view": "eviction", "tab": "compactions"}, {"view": "profile", "table": "compactions"}],
+            [{"view": "bytes", "tab": "compactions"}, {"view": "bytes"}],
         ]));
     }
 

@@ -218,7 +218,6 @@ pub enum EvictionTab {
     Lanes,
     Scorecard,
     Chart,
-    Compactions,
 }
 
 #[cfg(test)]

@@ -58,7 +58,7 @@
   onkeydowncapture={(event) => handleKey(event, app)}
   onclick={releaseFocus}
   onmouseup={({ button }) => button === BACK_BUTTON && runKey(app, 'browserback')}
-  onhashchange={() => pageViewer && showAddress(pageViewer)}
+  onpopstate={() => pageViewer && showAddress(pageViewer)}
 />
 
 <div class="all" inert={presenter.blank}>

@@ -7,7 +7,6 @@
   import { integer } from '../format';
   import Inspector from '../inspector/Inspector.svelte';
   import Counter from '../presenter/Counter.svelte';
-  import Compactions from '../profile/Compactions.svelte';
   import { sessionQuery, TABS, type Needs } from '../session';
   import BudgetSlider from './BudgetSlider.svelte';
   import Charts from './Charts.svelte';
@@ -37,7 +36,7 @@
     replay?.changes.flat().every(({ insert }) => insert.every((id) => id < session.blocks.length)),
   );
   const digestLane = $derived(view?.lanes.find((lane) => lane.strategy.name === selection.digest));
-  const hasRoomBeside = $derived(viewState.tab === 'lanes' || viewState.tab === 'compactions');
+  const hasRoomBeside = $derived(viewState.tab === 'lanes');
   const pins = $derived(options.pinned_blocks.length + options.pinned_categories.length);
 
   function follow(phrase: string): void {
@@ -110,12 +109,8 @@
       <Outcomes {eviction} {view} />
     {:else if viewState.tab === 'scorecard'}
       <Scorecard {eviction} {view} />
-    {:else if viewState.tab === 'chart'}
-      <Charts {eviction} {view} />
     {:else}
-      <div class="card">
-        <Compactions {session} {playhead} {selection} onpick={(id) => selection.toggle(id)} />
-      </div>
+      <Charts {eviction} {view} />
     {/if}
     {#if hasRoomBeside && selection.block !== null}
       <Inspector {session} {viewState} {playhead} {selection} id={selection.block} {eviction} />

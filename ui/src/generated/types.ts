@@ -517,7 +517,7 @@ export type EvictionReply = { revision: number,
  */
 replay: ReplayView | null, view: EvictionView, };
 
-export type EvictionTab = "lanes" | "scorecard" | "chart" | "compactions";
+export type EvictionTab = "lanes" | "scorecard" | "chart";
 
 export type EvictionView = { budget: Tokens, lanes: Array<Lane>, 
 /**
@@ -1705,7 +1705,11 @@ estimated_calls: number,
 /**
  * This and the next two are null where no call records them.
  */
-cache_read: Tokens | null, cache_write: Tokens | null, output: Tokens | null, calls_without_usage: number, simulated: boolean, 
+cache_read: Tokens | null, cache_write: Tokens | null, output: Tokens | null, 
+/**
+ * What replies hold beyond their recorded output, where a log kept the count from a stream's start.
+ */
+unrecorded_output: Tokens, calls_without_usage: number, simulated: boolean, 
 /**
  * What a fork copied from another thread. The other figures include it.
  */

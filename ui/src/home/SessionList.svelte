@@ -107,7 +107,7 @@
 
 <div class="columns row small rigid" role="group" aria-label="Sort the sessions">
   <span class="quiet clipped" data-test="waiting">
-    {waiting > 0 ? `Reading ${count(waiting, 'session')}…` : ''}
+    {waiting > 0 ? `Reading ${count(waiting, 'session')}…` : 'A cost includes the sub-agents'}
   </span>
   {#each keysOf(COLUMNS) as column (column)}
     <button
@@ -193,7 +193,7 @@
 
   .row {
     display: grid;
-    grid-template-columns: minmax(0, 1fr) 2.9rem 4.1rem 4.4rem 5.2rem;
+    grid-template-columns: minmax(0, 1fr) 2.9rem 4.1rem 4.4rem 5.8rem;
     align-items: baseline;
     gap: 0.3rem;
   }

@@ -43,6 +43,11 @@ export class Links {
     selection.select(id);
   }
 
+  /** The same at reading size, unless the text is hidden. */
+  toText(id: BlockId, near: number): void {
+    this.toBlock(id, near, this.#parts.session.privacy === 'structure' ? {} : { zoom: 'text' });
+  }
+
   toUnlogged(call: number): void {
     this.toCall(call);
     this.#parts.selection.selectUnlogged();

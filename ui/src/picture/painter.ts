@@ -1,5 +1,5 @@
 // Paints one column of Whole into memory, and of that only the lines that have changed.
-import { PixelBuffer, pixelsOf, type Tile } from '../draw';
+import { PixelBuffer, pixelOf, pixelsOf, type Tile } from '../draw';
 import { clamp } from '../format';
 import { indexAt, type Paint, type Piece } from '../layout';
 import { FULL_INK, glyphsOf } from './glyphs';
@@ -40,11 +40,6 @@ const SHORT_RUN_PIXELS = 48;
 const MEAN_INK = Math.round(0.3 * FULL_INK);
 
 const ramps = new WeakMap<Look, Uint32Array>();
-
-function pixelOf(colour: string): number {
-  const channels = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-  return new Uint32Array(Uint8Array.of(...channels, 255).buffer)[0] ?? 0;
-}
 
 /** The pixel for each amount of ink. */
 function rampOf(look: Look): Uint32Array {

@@ -8,7 +8,7 @@
 
   const CAPTIONS: Partial<Record<StepView, string>> = {
     eviction: 'The same session under a budget, by each strategy.',
-    profile: 'Each layer is a block. Its area is how much of it was sent.',
+    profile: 'Where the tokens and the money went.',
   };
 
   type Props = Needs<'session' | 'viewState' | 'playhead' | 'lesson'> & {

@@ -1,149 +1,132 @@
-<!-- A real compaction: before and after, and what was dropped, kept and loaded again. -->
+<!-- A real compaction: what was dropped, kept, loaded again and written. -->
 <script lang="ts">
-  import type { BlockId, Part } from '../backend';
-  import { Canvas, drawStrip, highlightIn, Swatch, tableOfStrip, type Surface } from '../draw';
+  import type { BlockId } from '../backend';
+  import { Swatch } from '../draw';
   import { count, withShortPath } from '../format';
-  import { drawnTokens, frameAt, segmentsOf, type Frame, type Segment } from '../layout';
-  import { Linked } from '../links';
+  import { sumOfTokens } from '../layout';
+  import { getLinks, Linked } from '../links';
   import { answerTo, type Needs } from '../session';
 
-  type Bar = { title: string; frame: Frame; segments: Segment[] };
-
-  const LISTS = [
-    ['dropped', 'Dropped'],
-    ['kept', 'Kept'],
-    ['reloaded', 'Loaded again'],
-    ['written', 'Written'],
-  ] as const;
-  const MOST_LISTED = 9;
-
-  interface Props extends Needs<'session' | 'playhead' | 'selection'> {
-    /** Gets a listed block, and a call that carries it. */
-    onpick: (id: BlockId, call: number) => void;
+  interface List {
+    key: string;
+    title: string;
+    blocks: BlockId[];
+    /** A call that carries them. */
+    call: number;
   }
 
-  const { session, playhead, selection, onpick }: Props = $props();
+  const MOST_LISTED = 9;
+
+  const { session, playhead }: Needs<'session' | 'playhead'> = $props();
+  const links = getLinks();
   const calls = $derived(session.calls.flatMap((call, index) => (call.compacted ? [index] : [])));
   const chosen = $derived(calls.findLast((call) => call <= playhead.index) ?? calls[0]);
   let listsAll = $state(false);
   const answer = answerTo('compaction', () => (chosen === undefined ? null : { call: chosen }));
-  const view = $derived(
-    LISTS.every(([key]) => answer.value?.[key].blocks.every((id) => session.has(id)))
-      ? answer.value
-      : null,
-  );
-  /** The calls on either side, as the gauge shows them. */
-  const bars = $derived([...barOf('Before', view?.call_before), ...barOf('After', view?.call)]);
-  const scale = $derived(Math.max(1, ...bars.map(({ frame }) => drawnTokens(frame.call))));
+  const view = $derived(answer.value);
 
-  function barOf(title: string, call: number | null | undefined): Bar[] {
-    const frame = typeof call === 'number' ? frameAt(session.calls, call) : null;
-    return frame ? [{ title, frame, segments: segmentsOf(frame, session.block) }] : [];
-  }
+  const lists: List[] = $derived.by(() => {
+    if (!view) return [];
+    const { call, dropped, kept, reloaded, written } = view;
+    const before = view.call_before ?? call;
+    const largestFirst = (blocks: BlockId[]): BlockId[] =>
+      blocks
+        .filter((id) => session.has(id))
+        .sort((a, b) => session.block(b).tokens - session.block(a).tokens);
+    const isPrompt = (id: BlockId): boolean =>
+      session.has(id) && session.block(id).category === 'user';
+    return [
+      {
+        key: 'prompts',
+        title: 'Prompts dropped',
+        blocks: dropped.blocks.filter(isPrompt),
+        call: before,
+      },
+      {
+        key: 'dropped',
+        title: 'Also dropped',
+        blocks: largestFirst(dropped.blocks.filter((id) => !isPrompt(id))),
+        call: before,
+      },
+      { key: 'kept', title: 'Kept', blocks: largestFirst(kept.blocks), call },
+      {
+        key: 'put-in',
+        title: 'Put in',
+        blocks: largestFirst(written.blocks).concat(largestFirst(reloaded.blocks)),
+        call,
+      },
+    ].filter(({ blocks }) => blocks.length > 0);
+  });
 
-  function draw(surface: Surface, segments: Segment[]): void {
-    drawStrip(surface, segments, surface.box, scale);
-    highlightIn(surface, segments, surface.box, scale, selection.block);
-  }
-
-  function largest({ blocks }: Part): number[] {
-    return blocks
-      .toSorted((a, b) => session.block(b).tokens - session.block(a).tokens)
-      .slice(0, listsAll ? undefined : MOST_LISTED);
+  function sizeOf(index: number): string {
+    const call = session.calls[index];
+    return call ? `${session.size(call.tokens, call.reported)} tokens in call ${index + 1}` : '';
   }
 </script>
 
-<div class="compactions">
-  {#if view}
-    <header class="baseline">
-      <h2 class="large">The compaction before call {view.call + 1}</h2>
-      {#each calls.length > 1 ? calls : [] as call (call)}
-        <button
-          class="link"
-          aria-current={call === view.call}
-          onclick={() => playhead.jumpTo(call)}
-        >
-          call {call + 1}
-        </button>
-      {/each}
-      <span class="quiet">The lists include what arrived between these two calls.</span>
-    </header>
-    <div class="bars">
-      {#each bars as { title, frame, segments } (title)}
-        <strong><Linked text="{title}: call {frame.index + 1}" /></strong>
-        <span class="mono">{session.size(frame.call.tokens, frame.call.reported)}</span>
-        <div>
-          <Canvas
-            label="{title} the compaction"
-            table={tableOfStrip(segments, session.size)}
-            draw={(surface) => draw(surface, segments)}
-          />
-        </div>
-      {/each}
-    </div>
-    <div class="lists modest">
-      {#each LISTS as [key, title] (key)}
-        <section data-part={key}>
-          <h3>{title}</h3>
-          <p class="quiet">
-            {count(view[key].blocks.length, 'block')} · {session.size(view[key].tokens)}
-          </p>
-          {#each largest(view[key]) as id (id)}
-            <button
-              class="block inline"
-              onclick={() =>
-                onpick(id, key === 'dropped' ? (view.call_before ?? view.call) : view.call)}
-            >
-              <Swatch paint={session.block(id).category} />
-              <span class="label clipped excerpt grows">
-                {withShortPath(session.block(id).label)}
-              </span>
-              <span class="number quiet">{session.size(session.block(id).tokens)}</span>
-            </button>
-          {/each}
-          {#if !listsAll && view[key].blocks.length > MOST_LISTED}
-            <button class="link" onclick={() => (listsAll = true)}>
-              and {view[key].blocks.length - MOST_LISTED} smaller
-            </button>
-          {/if}
-        </section>
-      {/each}
-    </div>
-  {:else if chosen === undefined}
-    <p class="quiet">This log records no compaction.</p>
-  {/if}
-</div>
+{#if view}
+  <header class="baseline">
+    <p title="The lists include the reply and the results that came between the two calls">
+      <Linked
+        text={view.call_before === null
+          ? `Down to ${sizeOf(view.call)}.`
+          : `From ${sizeOf(view.call_before)} to ${sizeOf(view.call)}.`}
+      />
+    </p>
+    {#each calls.length > 1 ? calls : [] as call, at (call)}
+      <button
+        class={['link', { 'at-end': at === 0 }]}
+        aria-label="The compaction before call {call + 1}"
+        aria-current={call === view.call}
+        onclick={() => playhead.jumpTo(call)}
+      >
+        {at === 0 ? 'Compaction ' : ''}{at + 1}
+      </button>
+    {/each}
+  </header>
+  <div class="lists">
+    {#each lists as { key, title, blocks, call } (key)}
+      <section data-part={key}>
+        <h3>{title}</h3>
+        <p class="quiet clipped">
+          {count(blocks.length, 'block')} · {session.size(sumOfTokens(blocks.map(session.block)))}
+        </p>
+        {#each blocks.slice(0, listsAll ? undefined : MOST_LISTED) as id (id)}
+          {const { category, label, tokens } = $derived(session.block(id))}
+          <button
+            class="block inline"
+            title="{label}, {session.size(tokens)}"
+            onclick={() => links.toText(id, call)}
+          >
+            <Swatch paint={category} />
+            <span class="label to clipped excerpt grows">{withShortPath(label, 18)}</span>
+            <span class="number quiet">{session.size(tokens)}</span>
+          </button>
+        {/each}
+        {#if !listsAll && blocks.length > MOST_LISTED}
+          <button class="link" onclick={() => (listsAll = true)}>
+            and {blocks.length - MOST_LISTED} more
+          </button>
+        {/if}
+      </section>
+    {/each}
+  </div>
+{:else if chosen === undefined}
+  <p class="quiet">This log records no compaction.</p>
+{/if}
 
 <style>
   header {
     flex-wrap: wrap;
     gap: 0.2rem 0.7rem;
-  }
-
-  .bars {
-    display: grid;
-    grid-template-columns: auto auto 1fr;
-    align-items: center;
-    gap: 0.4rem 0.8rem;
-    margin: 0.5rem 0 0.7rem;
-  }
-
-  .bars .mono {
-    text-align: right;
-  }
-
-  .bars div {
-    height: 1.4rem;
+    margin: 0.3rem 0;
   }
 
   .lists {
     display: grid;
-    grid-template-columns: minmax(0, 1.7fr) minmax(0, 1.3fr) repeat(2, minmax(0, 1fr));
-    gap: 1rem;
-  }
-
-  h3 {
-    font-size: 1.05rem;
+    grid-auto-columns: minmax(0, 1fr);
+    grid-auto-flow: column;
+    gap: 0.9rem;
   }
 
   [aria-current='true'] {
@@ -156,11 +139,9 @@
     margin: 0.25rem 0;
   }
 
-  :global([data-presenting]) .lists {
-    grid-template-columns: repeat(4, minmax(0, 1fr));
-  }
-
-  :global([data-presenting]) .block .number {
-    display: none;
+  @container profile (width < 52rem) {
+    .block .number {
+      display: none;
+    }
   }
 </style>

@@ -64,7 +64,7 @@
   {/if}
 </header>
 {#if dearest?.cost && !display.presenting}
-  <p class="modest clipped excerpt rigid" data-test="dearest" title={dearest.why}>
+  <p class="modest rigid" data-test="dearest">
     Dearest:
     <button class="to" onclick={() => showBilledCall(links, dearest.call, dearest.miss !== null)}>
       call {integer(dearest.call + 1)}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Agents, Profile } from '../backend';
+  import { display } from '../draw';
   import { getLinks } from '../links';
   import type { Needs } from '../session';
 
@@ -23,6 +24,17 @@
     </p>
   {/if}
 </div>
+{#if agents && !agents.is_parent_open}
+  <p class="modest rigid">
+    This is a sub-agent. Its prompts come from <button
+      class="to"
+      disabled={display.presenting}
+      onclick={() => links.toThread(agents.parent_reference)}
+    >
+      its parent
+    </button>.
+  </p>
+{/if}
 {#if profile.notes.length > 0}
   <p class="quiet small rigid" data-test="notes">{profile.notes.join(' ')}</p>
 {/if}

@@ -44,7 +44,7 @@
     {/if}
     <button class="link small at-end" onclick={ongo}>Go to call…</button>
     {#if isDesktop}
-      {const privacy = $derived(session.privacy === 'structure' ? 'structure' : 'masked')}
+      {const privacy = $derived(session.isLesson ? 'masked' : 'structure')}
       <CopyExport
         request={{ format: 'png', view: 'profile', privacy, ...shownIn({ viewState, eviction }) }}
       />

@@ -52,9 +52,7 @@
   });
   const { table } = $derived(viewState);
   const hasLayers = $derived(!display.presenting || (table !== 'agents' && table !== 'bill'));
-  const hasCosts = $derived(
-    display.presenting ? table === 'bill' : table !== 'agents' && table !== 'compactions',
-  );
+  const hasCosts = $derived(!display.presenting || table === 'bill');
 </script>
 
 {#if profile && calls}

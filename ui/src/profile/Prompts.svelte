@@ -31,8 +31,7 @@
 
   function show({ prompt, match }: (typeof rows)[number]): void {
     const block = match?.block ?? prompt.block;
-    const zoom = session.privacy === 'structure' ? 'whole' : 'text';
-    if (block !== null && session.has(block)) links.toBlock(block, prompt.first_call, { zoom });
+    if (block !== null && session.has(block)) links.toText(block, prompt.first_call);
     else links.toCall(prompt.first_call);
   }
 

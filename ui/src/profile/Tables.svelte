@@ -65,7 +65,7 @@
 {#key table}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <section
-    class={['body modest', { tall: !by && table !== 'bill' }]}
+    class="body modest"
     data-test="table"
     aria-label={TABLES[table]}
     tabindex="0"
@@ -107,11 +107,6 @@
     padding: 0 0.7rem 0.4rem 0;
     overflow: auto;
     outline-offset: -0.14rem;
-  }
-
-  .tall {
-    flex-grow: 2;
-    padding-top: 0.3rem;
   }
 
   .body :global(:is(th, td)) {

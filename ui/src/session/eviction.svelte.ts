@@ -17,7 +17,7 @@ import type { Playhead } from './playhead.svelte';
 import type { Selection } from './selection.svelte';
 import type { LiveViewState } from './view-state';
 
-export const TABS: EvictionTab[] = ['lanes', 'scorecard', 'chart', 'compactions'];
+export const TABS: EvictionTab[] = ['lanes', 'scorecard', 'chart'];
 
 const BASIC_STRATEGIES: StrategyName[] = ['sliding-window', 'keep-recent', 'summarise'];
 const USUAL_OPTIONS: Options = {

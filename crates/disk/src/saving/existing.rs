@@ -17,13 +17,14 @@ const WORK: [(&str, &str); 4] = [
     ("\"ctxview_lesson\"", "a lesson that does not open"),
 ];
 /// How our figures, tables, pages and worksheets start.
-const EXPORT_STARTS: [&str; 7] = [
+const EXPORT_STARTS: [&str; 8] = [
     "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1920\" height=\"1080\" viewBox=\"0 0 1920 1080\" font-family=\"Inter",
     "{\n  \"schema\": 1,\n  \"title\"",
     "call,prompt,kind,",
     "position,role,category,",
     "strategy,budget,peak,",
     "category,bytes,",
+    "name,kind,tokens,calls,",
     "student,file,lab",
 ];
 const EXPORT_MARKS: [&str; 2] = [

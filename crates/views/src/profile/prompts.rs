@@ -14,6 +14,7 @@ use ts_rs::TS;
 
 use super::owners::{Owners, Source};
 
+const MOST_MESSAGES: usize = 3;
 const LONGEST_WORDS: usize = 120;
 /// So much stands before a match.
 const LEAD_BYTES: usize = 16;
@@ -72,6 +73,21 @@ pub(super) fn words_of(analysis: &Analysis, typed: Option<BlockId>) -> MaskedTex
         .unwrap_or_default()
 }
 
+/// Messages that were sent together count as one prompt, which shows the first few.
+fn all_words(analysis: &Analysis, blocks: &[BlockId], typed: Option<BlockId>) -> MaskedText {
+    let is_further = |id: &BlockId| {
+        let block = analysis.thread().block(*id);
+        block.category == Category::User && block.name.is_none() && Some(*id) != typed
+    };
+    let all = typed
+        .into_iter()
+        .chain(blocks.iter().copied().filter(is_further));
+    let words = all
+        .take(MOST_MESSAGES)
+        .map(|id| words_of(analysis, Some(id)));
+    MaskedText::join(words.filter(|words| !words.is_empty()), " · ")
+}
+
 impl PromptEntry {
     pub fn all_in(analysis: &Analysis) -> Vec<Self> {
         let by_prompt = blocks_by_prompt(analysis);
@@ -83,7 +99,7 @@ impl PromptEntry {
                 Self {
                     number: call.prompt,
                     block,
-                    words: words_of(analysis, block),
+                    words: all_words(analysis, blocks, block),
                     first_call: index,
                     last_call: index,
                     added: blocks.iter().map(|id| analysis.tokens(*id)).sum(),

@@ -8,6 +8,9 @@ use ctxview_core::{Analysis, masked_format};
 use serde::Serialize;
 use ts_rs::TS;
 
+/// A reply's count may pass twice its recorded output by this much, through our own error.
+const OUTPUT_SLACK: Tokens = Tokens(50);
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Totals {
     pub calls: usize,
@@ -22,6 +25,8 @@ pub struct Totals {
     pub cache_read: Option<Tokens>,
     pub cache_write: Option<Tokens>,
     pub output: Option<Tokens>,
+    /// What replies hold beyond their recorded output, where a log kept the count from a stream's start.
+    pub unrecorded_output: Tokens,
     pub calls_without_usage: usize,
     pub simulated: bool,
     #[serde(flatten)]
@@ -91,6 +96,13 @@ impl Totals {
         ] {
             *sum = sum.iter().copied().chain(part).reduce(|a, b| a + b);
         }
+        let written: Tokens = call.reply.iter().map(|id| analysis.tokens(*id)).sum();
+        if let Some(output) = usage
+            .output
+            .filter(|output| written > *output * 2 + OUTPUT_SLACK)
+        {
+            self.unrecorded_output += written - output;
+        }
         self.bill.add(cost);
         self.compactions += usize::from(call.compaction.is_some());
         self.summary_calls += usize::from(call.kind == CallKind::Compaction);
@@ -118,7 +130,12 @@ impl Totals {
             (figure, "read from the cache".into())
         });
         let output = self.output.map(|output| {
-            let figure = total(output, !self.simulated);
+            let at_least = if self.unrecorded_output > Tokens::ZERO {
+                "≥"
+            } else {
+                ""
+            };
+            let figure = masked_format!("{}{}", at_least, total(output, !self.simulated));
             (figure, "written by the model".into())
         });
         let source = match self.bill.cost_source {
@@ -158,16 +175,25 @@ impl Totals {
             Some(_) => None,
         };
         let lacks_summaries = cost.is_some() && self.compactions > self.summary_calls;
-        let summaries = lacks_summaries
-            .then(|| "The requests that wrote the summaries are not among these calls.".into());
-        let inherited = (self.inherited_calls > 0).then(|| {
+        let summaries = lacks_summaries.then(|| "Writing the summaries is not in the bill.".into());
+        let output = (self.unrecorded_output > Tokens::ZERO).then(|| {
             masked_format!(
-                "A fork copied {} of these calls, with {} tokens, from another thread.",
-                self.inherited_calls,
-                self.size(self.inherited_sent)
+                "The replies hold ≈{} tokens more than the log records, which the cost leaves out.",
+                self.unrecorded_output
             )
         });
-        [usage, summaries, inherited]
+        let inherited = match self.inherited_calls {
+            0 => None,
+            all if all == self.calls => {
+                Some("This is a fork: another session made these calls, and paid for them.".into())
+            }
+            some => Some(masked_format!(
+                "This is a fork: another session made {} of these calls, with {} tokens.",
+                some,
+                self.size(self.inherited_sent)
+            )),
+        };
+        [usage, output, summaries, inherited]
             .into_iter()
             .flatten()
             .collect()
