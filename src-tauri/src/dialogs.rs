@@ -19,7 +19,7 @@ pub fn open(app: &AppHandle, is_folder: bool) {
         let dialog = dialog.set_title("Watch a folder of sessions");
         dialog.pick_folder(open);
     } else {
-        let dialog = dialog.set_title("Open a session, a lesson or a text");
+        let dialog = dialog.set_title("Open a session, a lesson, a talk or a text");
         dialog.pick_file(open);
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use ctxview_disk::saving::{self, Replacing, SaveError};
+use ctxview_disk::talks;
 use ctxview_export::review::{Review, ReviewPage, ReviewSummary};
 use ctxview_labs::document::Document;
 use ctxview_lesson::LessonStart;
@@ -23,6 +24,12 @@ pub fn save(
     path: &Path,
     is_agreed: bool,
 ) -> Result<(), Failure> {
+    let document = &match document.clone() {
+        Document::Talk { talk } => Document::Talk {
+            talk: talks::as_saved_at(talk, path),
+        },
+        other => other,
+    };
     let (bytes, inputs) = open_session::with_optional(app, |session| {
         let session = session.map(Session::count_all);
         (document.bytes(session, &ASSETS), document.inputs(session))

@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use ctxview_disk::Listing;
+use ctxview_lesson::talk::Talk;
 use serde::Serialize;
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager};
@@ -25,6 +26,15 @@ pub enum AppEvent {
     /// Show this thread, or the session list if null.
     Show {
         reference: Option<String>,
+    },
+    /// A talk's file was opened.
+    Talk {
+        talk: Talk,
+        path: String,
+    },
+    /// The session that a live demonstration waits for has begun.
+    SessionBegan {
+        reference: String,
     },
     Notice {
         message: String,

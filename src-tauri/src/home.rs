@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use ctxview_disk::{
     ListingUpdate, Settings, WslSearch, absolute_ref, is_text, keep_listing, model_table,
-    parse_ref, share_of, usual_places,
+    parse_ref, share_of, talks, usual_places,
 };
 use ctxview_lesson::bundled::{self, Course};
 use tauri::async_runtime::{JoinHandle, spawn, spawn_blocking};
@@ -25,6 +25,10 @@ pub struct Home {
 }
 
 impl Home {
+    pub fn places(&self) -> Vec<PathBuf> {
+        self.places.borrow().clone()
+    }
+
     pub fn new(first_path: Option<String>) -> Self {
         Self {
             first_path: Mutex::new(first_path),
@@ -75,6 +79,13 @@ pub fn open(app: &AppHandle, path: &str) {
     if reference.path.is_dir() {
         remember(app, &reference.path.components().collect::<PathBuf>());
         return events::send(app, AppEvent::Show { reference: None });
+    }
+    if talks::is_talk(&reference.path) {
+        let path = reference.path.display().to_string();
+        return match talks::open(&reference.path) {
+            Ok(talk) => events::send(app, AppEvent::Talk { talk, path }),
+            Err(message) => events::notify(app, message),
+        };
     }
     if reference.path.is_file() && !is_text(&reference.path) {
         list(app, &reference.path);

@@ -4,6 +4,7 @@
 
 #[cfg(test)]
 mod bindings;
+mod demonstration;
 mod dialogs;
 mod documents;
 mod endpoint;
@@ -37,7 +38,7 @@ Examples:
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 struct Arguments {
-    /// A session file, FILE#ID or a text to open, or a folder to watch
+    /// A session file, FILE#ID, a talk or a text to open, or a folder to watch
     path: Option<String>,
 }
 
@@ -58,7 +59,8 @@ fn main() -> tauri::Result<()> {
         .manage(presenting::Presenting::default())
         .manage(home::Home::new(arguments.path))
         .manage(events::Listener::default())
-        .manage(open_session::OpenSession::default())
+        .manage(open_session::OpenSessions::default())
+        .manage(demonstration::Waiting::default())
         .manage(documents::OpenReview::default())
         .setup(|app| Ok(menu::install(app.handle())?))
         .on_window_event(|window, event| match event {
@@ -67,6 +69,7 @@ fn main() -> tauri::Result<()> {
             WindowEvent::Destroyed if window.label() != presenting::NOTES => {
                 window.app_handle().exit(0);
             }
+            WindowEvent::Destroyed => open_session::close_preview(window.app_handle()),
             _ => {}
         })
         .invoke_handler(tauri::generate_handler![

@@ -9,17 +9,26 @@ use ctxview_disk::{Settings, Watch, model_table, open_log_or_text, parse_ref};
 use ctxview_session::{Failure, Request, Response, Session, Update};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::Channel;
-use tauri::{AppHandle, Manager, State};
+use tauri::{AppHandle, Manager, Window};
 use tokio::sync::{Mutex, watch};
 use tokio::task::block_in_place;
 use tokio::time::timeout;
 
+use crate::presenting::{MAIN, NOTES};
+
 /// The longest wait for the UI to draw an update. A hidden app draws nothing.
 const LONGEST_DRAWING: Duration = Duration::from_secs(1);
 
+#[derive(Default)]
+pub struct OpenSessions {
+    main: OpenSession,
+    /// The one that the speaker notes draw the next picture from.
+    preview: OpenSession,
+}
+
 /// Both locks are fair, so a request waits for at most one batch of counting.
 #[derive(Default)]
-pub struct OpenSession {
+struct OpenSession {
     current: Mutex<Option<Followed>>,
     /// How many simulations were asked for. A newer one cancels all simulating.
     simulations: AtomicU32,
@@ -85,12 +94,28 @@ impl Shared {
     }
 }
 
+impl OpenSession {
+    /// `window` is Tauri's label.
+    fn of<'a>(app: &'a AppHandle, window: &str) -> &'a Self {
+        let both = app.state::<OpenSessions>().inner();
+        if window == NOTES {
+            &both.preview
+        } else {
+            &both.main
+        }
+    }
+
+    fn with<T>(&self, job: impl FnOnce(Option<&mut Session>) -> T) -> T {
+        match &*self.current.blocking_lock() {
+            Some(followed) => followed.shared.work(|session| job(Some(session))),
+            None => job(None),
+        }
+    }
+}
+
 /// For work that can do without a session.
 pub fn with_optional<T>(app: &AppHandle, job: impl FnOnce(Option<&mut Session>) -> T) -> T {
-    match &*app.state::<OpenSession>().current.blocking_lock() {
-        Some(followed) => followed.shared.work(|session| job(Some(session))),
-        None => job(None),
-    }
+    OpenSession::of(app, MAIN).with(job)
 }
 
 pub fn with<T>(app: &AppHandle, job: impl FnOnce(&mut Session) -> T) -> Result<T, Failure> {
@@ -103,33 +128,45 @@ pub fn with_counted<T>(app: &AppHandle, job: impl FnOnce(&Session) -> T) -> Resu
 }
 
 pub fn note_drawn(app: &AppHandle, revision: u32) {
-    if let Some(followed) = &*app.state::<OpenSession>().current.blocking_lock() {
+    if let Some(followed) = &*OpenSession::of(app, MAIN).current.blocking_lock() {
         followed.shared.drawn.send_replace(revision);
     }
 }
 
 pub fn close(app: &AppHandle) {
-    *app.state::<OpenSession>().current.blocking_lock() = None;
+    *OpenSession::of(app, MAIN).current.blocking_lock() = None;
+}
+
+pub fn close_preview(app: &AppHandle) {
+    let app = app.clone();
+    spawn(async move { *OpenSession::of(&app, NOTES).current.lock().await = None });
 }
 
 #[tauri::command]
-pub async fn ask(app: AppHandle, request: Request) -> Result<Response, Failure> {
-    let simulations = &app.state::<OpenSession>().inner().simulations;
+pub async fn ask(app: AppHandle, window: Window, request: Request) -> Result<Response, Failure> {
+    let open = OpenSession::of(&app, window.label());
+    let simulations = &open.simulations;
     let added = u32::from(matches!(request, Request::Simulate { .. }));
     let own = simulations.fetch_add(added, Ordering::Relaxed) + added;
     let is_cancelled = || simulations.load(Ordering::Relaxed) != own;
-    block_in_place(|| with(&app, |session| session.ask_until(request, &is_cancelled))?)
+    let answer = |session: Option<&mut Session>| {
+        session
+            .ok_or_else(Failure::no_session)?
+            .ask_until(request, &is_cancelled)
+    };
+    block_in_place(|| open.with(answer))
 }
 
 #[tauri::command]
 pub async fn open_session(
     app: AppHandle,
-    open: State<'_, OpenSession>,
+    window: Window,
     reference: String,
     privacy: Privacy,
     updates: Channel<Update>,
 ) -> Result<(), Failure> {
-    let mut current = open.current.lock().await;
+    let is_main = window.label() == MAIN;
+    let mut current = OpenSession::of(&app, window.label()).current.lock().await;
     *current = None;
     block_in_place(|| {
         let reference = parse_ref(&reference);
@@ -151,7 +188,10 @@ pub async fn open_session(
         *current = Some(Followed { shared, task });
         drop(current);
         // The session is open, whether or not the list of recent files can be kept.
-        if is_live && Settings::change(|settings| settings.note_opened(&reference)).is_ok() {
+        if is_live
+            && is_main
+            && Settings::change(|settings| settings.note_opened(&reference)).is_ok()
+        {
             let _ = crate::menu::list_recent(&app);
         }
         Ok(())

@@ -3,6 +3,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use ctxview_core::mask::Privacy;
+use ctxview_lesson::ViewState;
 use serde::{Deserialize, Serialize};
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindowBuilder};
@@ -23,6 +25,22 @@ pub struct SpeakerNotes {
     pub notes: String,
     pub next: String,
     pub blank: bool,
+    /// Where in a talk this is. Empty without one.
+    pub place_in_talk: String,
+    /// When presenting began, in milliseconds since 1970.
+    pub began: Option<f64>,
+    pub next_picture: Option<Preview>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Preview {
+    pub reference: String,
+    pub privacy: Privacy,
+    /// For a lesson: the step, from 1, and whether any question of it comes first.
+    pub step: usize,
+    pub is_question: bool,
+    /// For a session: what will be on screen.
+    pub state: Option<ViewState>,
 }
 
 #[derive(Default)]
@@ -41,7 +59,7 @@ pub fn is_on(app: &AppHandle) -> bool {
     app.state::<Presenting>().is_on.load(Ordering::Relaxed)
 }
 
-pub fn present(app: &AppHandle, on: bool) -> tauri::Result<()> {
+pub fn present(app: &AppHandle, on: bool, in_window: bool) -> tauri::Result<()> {
     app.state::<Presenting>().is_on.store(on, Ordering::Relaxed);
     let Some(main) = app.get_webview_window(MAIN) else {
         return Ok(());
@@ -50,7 +68,7 @@ pub fn present(app: &AppHandle, on: bool) -> tauri::Result<()> {
         true => main.hide_menu()?,
         false => main.show_menu()?,
     }
-    main.set_fullscreen(on)
+    main.set_fullscreen(on && !in_window)
 }
 
 /// Not for the main thread, where Windows deadlocks on making a window.
@@ -60,7 +78,7 @@ pub fn toggle_notes(app: &AppHandle) -> tauri::Result<()> {
     }
     WebviewWindowBuilder::new(app, NOTES, WebviewUrl::App("index.html#notes".into()))
         .title("ctxview: speaker notes")
-        .inner_size(640.0, 480.0)
+        .inner_size(900.0, 560.0)
         .browser_accelerator_keys(false)
         .build()
         .map(drop)

@@ -6,11 +6,11 @@ use ctxview_core::mask::{Mask, MaskedText, Privacy};
 use ctxview_core::model::Tokens;
 use ctxview_core::number;
 use ctxview_disk::drafts::{self, DraftChange, StoredDraft};
-use ctxview_disk::saving;
 use ctxview_disk::user_folders::expand;
 use ctxview_disk::{
     Endpoint, Preference, Preferences, Settings, TextTokenizer, open_text, phrases,
 };
+use ctxview_disk::{saving, talks};
 use ctxview_evict::{Options, StrategyName};
 use ctxview_export::review::{ReviewPage, ReviewSummary};
 use ctxview_labs::class::Class;
@@ -19,6 +19,7 @@ use ctxview_labs::document::Document;
 use ctxview_labs::redesign::{Redesign, RedesignEffect};
 use ctxview_labs::{budget, buried, read_text, written};
 use ctxview_lesson::LessonStart;
+use ctxview_lesson::talk::Talk;
 use ctxview_session::{Failure, FailureKind, Session, TypedRequest};
 use tauri::AppHandle;
 use tokio::task::block_in_place;
@@ -26,7 +27,7 @@ use tokio::task::block_in_place;
 use crate::events::{self, AppEvent};
 use crate::open_session::{self, with, with_counted};
 use crate::presenting::{self, SpeakerNotes};
-use crate::{dialogs, documents, endpoint, home, session_figures};
+use crate::{demonstration, dialogs, documents, endpoint, home, session_figures};
 
 ctxview_session::requests! {
     enum DesktopRequest -> DesktopResponse;
@@ -60,7 +61,12 @@ ctxview_session::requests! {
     MaskPhrases { text: String } -> MaskedText = mask_phrases(app, &text)?;
 
     // Presenting.
-    Present { on: bool } -> () = presenting::present(app, on).map_err(refused)?;
+    Present { on: bool, in_window: bool } -> () =
+        presenting::present(app, on, in_window).map_err(refused)?;
+    /// A null folder ends the wait.
+    WaitForSession { folder: Option<PathBuf> } -> () = demonstration::wait_in(app, folder.as_deref())?;
+    BundledTalks {} -> Vec<Talk> = Talk::bundled();
+    CheckTalk { talk: Talk } -> Vec<talks::CheckedPart> = talk.parts.iter().map(talks::check).collect();
     ToggleNotes {} -> () = presenting::toggle_notes(app).map_err(refused)?;
     PublishNotes { notes: SpeakerNotes } -> () = presenting::publish_notes(app, notes);
     /// A clicker sends its keys to the speaker notes while they have the focus.

@@ -286,7 +286,10 @@ fn a_full_skill_list_keeps_to_its_share_of_the_window() {
 fn a_skill_that_the_model_may_not_invoke_is_not_listed() {
     let manual = skill("description: Prunes\ndisable-model-invocation: Yes");
     let mut files = vec![(".agents/skills/prune/SKILL.md", &*manual)];
-    assert_eq!(loaded("pi", &files) + &loaded("copilot", &files), "");
+    assert_eq!(
+        loaded("pi", &files) + loaded("copilot", &files).as_str(),
+        ""
+    );
     for harness in ["codex", "opencode", "gemini-cli"] {
         assert_eq!(loaded(harness, &files), files[0].0);
     }

@@ -121,6 +121,9 @@ pub fn assert_keeps_no_secret(home: &Home) {
     for command in ["list .", "report log.jsonl", "show log.jsonl --call 1"] {
         let run = home.run(&format!("{command} --json"));
         assert_eq!(run.status, 0, "{}", run.stderr);
-        assert!(!(run.stdout + &run.stderr).contains("SECRET"), "{command}");
+        assert!(
+            !(run.stdout + run.stderr.as_str()).contains("SECRET"),
+            "{command}"
+        );
     }
 }

@@ -344,7 +344,9 @@ fn a_real_sessions_worksheet_asks_only_what_its_tables_answer() {
     let home = Home::with(
         json!({"type": "user_msg", "content": "Hello"}).to_string()
             + "\n"
-            + &json!({"type": "assistant_msg", "content": "Hi"}).to_string()
+            + json!({"type": "assistant_msg", "content": "Hi"})
+                .to_string()
+                .as_str()
             + "\n",
     );
     let key = export(&home, "log.jsonl --format answers");

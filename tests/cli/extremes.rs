@@ -64,7 +64,7 @@ fn a_small_file_that_unpacks_past_the_limit_is_refused() {
 
 #[test]
 fn deep_nesting_costs_its_line_and_names_the_limit() {
-    let lists = "[".repeat(100_000) + &"]".repeat(100_000);
+    let lists = "[".repeat(100_000) + "]".repeat(100_000).as_str();
     let deep = format!(r#"{{"type": "user", "message": {{"content": {lists}}}}}"#);
     let report = Home::with(format!("{}{deep}\n", one_call())).report();
     assert_eq!(column(&report["calls"], "call"), json!([1]));

@@ -216,7 +216,7 @@ fn an_unknown_part_is_kept_and_is_a_problem() {
 fn pi_names_entries_that_are_gone_from_the_middle() {
     let log = pi(&[Prompt("One"), Reply("First", 10)]);
     let later = json!({"type": "message", "parentId": "lost", "message": {"role": "assistant", "content": "Late"}});
-    let home = Home::with(log + &json_lines(&[later]));
+    let home = Home::with(log + json_lines(&[later]).as_str());
     assert_eq!(home.report()["problems"][0]["line"], 4);
     let lacks = |call: usize| {
         home.calls("missing")[call]
@@ -232,7 +232,7 @@ fn an_older_pi_sends_another_models_thinking_as_text() {
         json!({"type": "message", "message": {"role": "assistant", "model": model,
         "content": [{"type": "thinking", "thinking": "Hm"}]}})
     };
-    let home = Home::with(pi(&[Prompt("One")]) + &json_lines(&[reply("a"), reply("b")]));
+    let home = Home::with(pi(&[Prompt("One")]) + json_lines(&[reply("a"), reply("b")]).as_str());
     assert_eq!(home.labels(2), ["user user", "assistant assistant"]);
 }
 
@@ -252,7 +252,7 @@ fn a_counted_copilot_request_without_a_reply_is_a_call() {
         json!({"type": "session.usage_record", "data": usage}),
         json!({"type": "assistant.turn_end"}),
     ];
-    let home = Home::with(copilot(&[Prompt("One")]) + &json_lines(&events));
+    let home = Home::with(copilot(&[Prompt("One")]) + json_lines(&events).as_str());
     assert_eq!(home.calls("reported_tokens"), json!([40]));
 }
 
@@ -299,7 +299,7 @@ fn copilot_gives_only_the_counts_that_were_reported() {
         json!({"type": "session.usage_record", "data": {"usage": usage}}),
         json!({"type": "assistant.message", "data": {"content": "New"}}),
     ];
-    let home = Home::with(copilot(&[Prompt("One")]) + &json_lines(&events));
+    let home = Home::with(copilot(&[Prompt("One")]) + json_lines(&events).as_str());
     let only = |output| json!({"cache_read": null, "cache_write": null, "output": output});
     assert_eq!(home.calls("usage"), json!([only(7), only(5)]));
     assert_eq!(home.calls("reported_tokens"), json!([null, 40]));

@@ -75,7 +75,7 @@ fn usage_is_joined_across_rotated_logs_with_cached_tokens_counted_once() {
     home.write("logs/agent.log.2", log(&[3, 6]));
     home.write(
         "logs/agent.log.1",
-        log(&[22]) + &log(&[23]).replace("main", "child"),
+        log(&[22]) + log(&[23]).replace("main", "child").as_str(),
     );
     home.write("logs/agent.log", log(&[42, 52, 62]));
     assert_eq!(

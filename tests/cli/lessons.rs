@@ -188,7 +188,7 @@ fn a_step_keeps_all_its_fields() {
         "session": "child", "call": 1, "view": "compare", "zoom": "tokens", "span": 500,
         "place": {"block": "task", "token": 3}, "beat": "arrived", "filter": "tool_use",
         "template": "chatml", "panel": "loop", "loop": "permit", "find": ["task"], "budget": 900,
-        "tab": "chart", "table": "bill", "range": {"first": 1, "last": 2},
+        "tab": "chart", "strategies": ["pi"], "table": "bill", "range": {"first": 1, "last": 2},
         "against": {"session": "main", "call": 4},
         "highlight": ["task"], "select": "head",
         "caption": "{tokens}", "detail": "{calls}", "question": "{typed}?", "notes": "{messages}",

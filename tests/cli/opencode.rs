@@ -81,8 +81,9 @@ fn a_failed_summary_changes_nothing() {
 
 #[test]
 fn a_failed_request_is_no_call_but_an_aborted_reply_is_sent_again() {
-    let ending =
-        |name| set("msg_04", "error", json!({"name": name})) + &set("msg_04", "tokens", json!({}));
+    let ending = |name| {
+        set("msg_04", "error", json!({"name": name})) + set("msg_04", "tokens", json!({})).as_str()
+    };
     let reply = "Leeks and lilies.".to_owned();
     let failed = store(&ending("APIError"));
     assert_eq!(

@@ -109,3 +109,69 @@ fn a_wrong_value_is_told_what_is_allowed() {
         assert_says(&run.stderr, allowed);
     }
 }
+
+#[test]
+fn a_rule_is_read_as_people_save_it_and_a_fault_names_its_line() {
+    let home = Home::empty();
+    let command = "simulate lesson:out-of-room --budget 12000";
+    home.write(
+        "big.rhai",
+        "\u{feff}// Large first\r\nfn score(block) {\r\n  -block.tokens\r\n}\r\n",
+    );
+    let ruled = home.json(&format!("{command} --rule big.rhai"));
+    assert_eq!(ruled["strategy"], "rule");
+    assert_eq!(
+        ruled["calls"],
+        home.json(&format!("{command} --strategy largest-first"))["calls"]
+    );
+
+    home.write("bad.rhai", "fn score(block) {\n  block.size\n}\n");
+    let run = home.run(&format!("{command} --rule bad.rhai --json"));
+    assert_eq!((run.status, run.stdout.as_str()), (1, ""));
+    assert_says(&run.stderr, "bad.rhai, line 2");
+}
+
+#[test]
+fn leaving_a_part_out_saves_what_the_profile_says_that_it_sent() {
+    let home = Home::empty();
+    let parts = [
+        ("mcp", "by_server", "desk"),
+        ("the-bill", "by_file", "import.log"),
+        ("mcp", "by_tool", "Read"),
+    ];
+    for (lesson, by, name) in parts {
+        let profile = home.json(&format!("profile lesson:{lesson}"));
+        let mut rows = profile[by].as_array().unwrap().iter();
+        let row = rows
+            .find(|row| row["name"].as_str().unwrap().ends_with(name))
+            .unwrap();
+        let command = format!(
+            "simulate lesson:{lesson} --strategy sliding-window --budget 900k --without {name}"
+        );
+        let what_if = home.json(&command)["what_if"].take();
+        let saved = what_if["with"]["sent"].as_u64().unwrap()
+            - what_if["without"]["sent"].as_u64().unwrap();
+        // Role labels go with the blocks.
+        let sent = row["sent"].as_u64().unwrap();
+        assert!(
+            (sent..sent + sent / 4).contains(&saved),
+            "{name}: {saved} of {sent}"
+        );
+        assert_says(&home.run(&command).stdout, "This is a replay");
+    }
+}
+
+#[test]
+fn a_part_that_the_log_lacks_is_refused() {
+    let home = Home::empty();
+    let command =
+        "simulate lesson:instruction-files --strategy sliding-window --budget 9k --without";
+    for (name, words) in [
+        ("pear", "holds no category, file"),
+        ("tool:instructions", "holds no"),
+    ] {
+        let run = home.run(&format!("{command} {name}"));
+        assert_eq!(run.status, 2);
+        assert_says(&run.stderr, words);
+    }
+}

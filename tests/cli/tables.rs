@@ -32,7 +32,7 @@ fn escape_codes_in_a_log_never_reach_the_terminal() {
         simulate,
     ] {
         let run = home.run(arguments);
-        let printed = run.stdout + &run.stderr;
+        let printed = run.stdout + run.stderr.as_str();
         assert_says(&printed, "red");
         assert!(
             !printed.contains(|c: char| c.is_control() && c != '\n'),

@@ -90,10 +90,10 @@ test('the notes window shows the notes and the next step, and passes the clicker
   await app.rests();
   await app.press('n');
   await app.inNotes(async () => {
-    await app.shows('[data-test=notes]', steps[0].notes);
+    await app.shows('[data-test=speaker-notes]', steps[0].notes);
     await app.shows('[data-test=next]', steps[1].caption);
     await app.press(KEY.pageDown);
-    await app.shows('h1', steps[1].caption);
+    await app.shows('.now h1', steps[1].caption);
   });
   await app.rests('[data-beat^="2/"]');
 });

@@ -127,7 +127,7 @@ test('planted secrets never reach the page, prose only on request, and counts st
 
   await app.press('n');
   await app.inNotes(async () => {
-    await app.shows('h1', /tokens are new/);
+    await app.shows('.now h1', /tokens are new/);
     assertLacks(await app.run(readPage), MARK);
   });
 

@@ -2,8 +2,8 @@ import { mount } from 'svelte';
 
 import App from './app/App.svelte';
 import { blockNavigation } from './app/navigation-guard';
+import NotesWindow from './app/NotesWindow.svelte';
 import { isDesktop } from './backend';
-import NotesWindow from './presenter/NotesWindow.svelte';
 import './theme.css';
 
 // An exported page runs in its reader's own browser, whose keys and menu are theirs.

@@ -23,6 +23,7 @@ const EXAMPLES: &[&str] = &[
     "find lesson:fix-the-bug standard library",
     "simulate lesson:fix-the-bug --strategy keep-recent --budget 8000",
     "simulate lesson:fix-the-bug --strategy summarise --budget 8000 --pin memory",
+    "simulate lesson:mcp --strategy sliding-window --budget 8000 --without desk",
     "export lesson:fix-the-bug --format html -o lesson.html",
     "export lesson:fix-the-bug --format png --call 3 -o call.png",
     "export lesson:fix-the-bug --format html --text masked --review",

@@ -17,6 +17,7 @@ pub mod saving;
 mod settings;
 mod shares;
 pub mod side_files;
+pub mod talks;
 mod texts;
 pub mod user_folders;
 mod watch;
@@ -28,7 +29,9 @@ pub use ctxview_readers::text::{TextCount, TextTokenizer};
 pub use discovery::{files_under, is_text, usual_places};
 pub use error::{Error, ReadError};
 pub use files::{holds_login, start_of};
-pub use library::{FileProblem, Library, Listing, ListingUpdate, SessionEntry, keep_listing};
+pub use library::{
+    FileProblem, Library, Listing, ListingUpdate, NextSession, SessionEntry, keep_listing,
+};
 pub use logs::open_log;
 pub use reference::{absolute_ref, parse_ref};
 pub use settings::{Endpoint, Preference, Preferences, Settings, Theme, model_table};

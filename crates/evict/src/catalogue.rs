@@ -9,7 +9,7 @@ use ts_rs::TS;
 use crate::context::{Context, Options, Rule};
 use crate::misses::Needs;
 use crate::presets::{self, Preset, Sizes};
-use crate::strategies;
+use crate::{own_rule, strategies};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -31,13 +31,15 @@ pub enum StrategyName {
     Hermes,
     AnthropicContextEditing,
     LangchainTrim,
+    /// The script in the options.
+    Rule,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct StrategyInfo {
     pub name: StrategyName,
     pub title: &'static str,
-    /// In a few words.
+    /// In one sentence.
     pub rule: &'static str,
     /// A preset's whole rule, with its sizes at this budget.
     pub details: Option<MaskedText>,
@@ -48,7 +50,8 @@ pub struct StrategyInfo {
 impl StrategyName {
     pub const BASIC: [Self; 3] = [Self::SlidingWindow, Self::KeepRecent, Self::Summarise];
 
-    pub const ALL: [Self; 15] = *Self::VARIANTS.as_array().unwrap();
+    /// All that are built in.
+    pub const ALL: [Self; 15] = *Self::VARIANTS.first_chunk().unwrap();
 
     pub fn key(self) -> &'static str {
         self.into()
@@ -72,23 +75,60 @@ impl StrategyName {
     /// The title and the rule.
     fn words(self) -> (&'static str, &'static str) {
         match self {
-            Self::SlidingWindow => ("Sliding window", "drops the oldest messages"),
-            Self::KeepRecent => ("Keep recent", "drops the older turns"),
-            Self::Summarise => ("Summarise", "a digest replaces older turns"),
-            Self::ClearToolResults => ("Clear tool results", "results become placeholders"),
-            Self::LargestFirst => ("Largest first", "drops the largest step"),
-            Self::LeastRecentlyUsed => ("Least recently used", "drops what lay idle longest"),
-            Self::Hindsight => ("With hindsight", "drops what is needed last"),
-            Self::ClaudeCode => ("Like Claude Code", "clears, then summarises all"),
-            Self::Codex => ("Like Codex", "keeps prompts and a summary"),
-            Self::Pi => ("Like pi", "a summary and a recent tail"),
-            Self::Opencode => ("Like OpenCode", "prunes, then summarises"),
-            Self::GeminiCli => ("Like Gemini CLI", "summarises at half the window"),
-            Self::Hermes => ("Like Hermes", "summarises the middle"),
+            Self::SlidingWindow => (
+                "Sliding window",
+                "When the call is too large, drop the oldest messages.",
+            ),
+            Self::KeepRecent => (
+                "Keep recent",
+                "Keep the rules and the last turns, and drop the rest.",
+            ),
+            Self::Summarise => (
+                "Summarise",
+                "Keep the rules, and swap the old turns for a summary.",
+            ),
+            Self::ClearToolResults => (
+                "Clear tool results",
+                "Swap old tool results for a short placeholder.",
+            ),
+            Self::LargestFirst => (
+                "Largest first",
+                "Drop the largest steps until the call fits.",
+            ),
+            Self::LeastRecentlyUsed => (
+                "Least recently used",
+                "Drop what has lain idle the longest.",
+            ),
+            Self::Hindsight => (
+                "With hindsight",
+                "Look ahead, and drop what is needed last.",
+            ),
+            Self::ClaudeCode => (
+                "Like Claude Code",
+                "Clear old results, and then summarise everything.",
+            ),
+            Self::Codex => ("Like Codex", "Keep the prompts, and summarise the rest."),
+            Self::Pi => ("Like pi", "Keep a recent tail, and summarise the rest."),
+            Self::Opencode => (
+                "Like OpenCode",
+                "Clear old results after each turn, and summarise when full.",
+            ),
+            Self::GeminiCli => (
+                "Like Gemini CLI",
+                "Summarise once half of the window is used.",
+            ),
+            Self::Hermes => (
+                "Like Hermes",
+                "Keep the start and the end, and summarise the middle.",
+            ),
             Self::AnthropicContextEditing => {
-                ("Anthropic’s editing", "the server clears old results")
+                ("Anthropic’s editing", "The server clears old results.")
             }
-            Self::LangchainTrim => ("LangChain’s trim", "a suffix from a human message"),
+            Self::LangchainTrim => (
+                "LangChain’s trim",
+                "Keep the longest end that fits and starts with a prompt.",
+            ),
+            Self::Rule => ("Your rule", "Drop what your rule scores lowest."),
         }
     }
 
@@ -117,6 +157,9 @@ impl StrategyName {
     ) -> Rule<'a> {
         if let Some(preset) = self.preset(budget, options) {
             return preset.rule;
+        }
+        if self == Self::Rule {
+            return own_rule::start(&options.rule, needs);
         }
         Box::new(move |context: &mut Context| match self {
             _ if context.fits() => {}

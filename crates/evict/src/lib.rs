@@ -9,15 +9,18 @@ mod entry;
 mod fact;
 mod keys;
 mod misses;
+mod own_rule;
 mod presets;
 mod recorded;
 mod replay;
 mod score;
 mod score_text;
+mod script;
 mod simulation;
 mod simulator;
 mod strategies;
 mod trim;
+mod what_if;
 
 #[cfg(test)]
 mod tests;
@@ -32,6 +35,8 @@ pub use misses::Miss;
 pub use recorded::{CompactionView, Part};
 pub use score::{CostBasis, Scorecard};
 pub use score_text::{ScoreText, cost_caption, score_notes};
+pub use script::{FIELDS as RULE_FIELDS, ScriptFault};
 pub use simulation::{SimulatedCall, Simulation};
 pub use simulator::{Run, Simulator};
 pub use trim::{Message, MessageKind, trim_messages};
+pub use what_if::WhatIf;

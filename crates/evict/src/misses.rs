@@ -1,6 +1,6 @@
 //! What each recorded call needed from its history. A strategy that had removed it has a miss.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use ctxview_core::model::{Action, BlockId, Category, FileAccess, Thread};
@@ -120,6 +120,17 @@ impl Needs {
             .iter()
             .filter_map(last_touch);
         touches.fold(place.call as usize, usize::max)
+    }
+
+    /// How many tool calls before `now` touched this unit's files.
+    pub fn uses(&self, place: Place, now: usize) -> usize {
+        let files: HashSet<_> = self.files_of[place.unit as usize].iter().collect();
+        let touches = |file: &usize| {
+            self.contents[*file]
+                .touched_at
+                .partition_point(|call| *call < now)
+        };
+        files.into_iter().map(touches).sum()
     }
 
     fn at(&self, call: usize) -> &[Need] {

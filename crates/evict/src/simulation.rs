@@ -8,6 +8,7 @@ use crate::context::Removal;
 use crate::digest::Digest;
 use crate::fact::Fate;
 use crate::misses::Miss;
+use crate::script::ScriptFault;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Simulation {
@@ -23,6 +24,9 @@ pub struct Simulation {
     pub misses: Vec<Miss>,
     /// Of the fact that was followed, if one was.
     pub fate: Option<Fate>,
+    /// With one, the calls end before the one at which the script failed.
+    #[serde(skip)]
+    pub fault: Option<ScriptFault>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

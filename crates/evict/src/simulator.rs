@@ -83,12 +83,16 @@ impl Simulator {
         self.scorer.get_or_init(|| Scorer::new(&self.analysis))
     }
 
-    /// The run that evicts nothing.
+    /// The run that evicts nothing, and leaves nothing out.
     pub fn keeping_everything(&self) -> Simulation {
+        self.evicting_nothing(&Options::default())
+    }
+
+    pub(crate) fn evicting_nothing(&self, options: &Options) -> Simulation {
         self.run(Run {
             strategy: StrategyName::SlidingWindow,
             budget: Tokens(u64::MAX),
-            options: &Options::default(),
+            options,
             fact: None,
         })
     }
@@ -111,6 +115,9 @@ impl Simulator {
         for index in 0..thread.calls().len() {
             context.advance_to(index);
             make_room(&mut context);
+            if context.fault.is_some() {
+                break;
+            }
             if !watch(&context) {
                 return None;
             }
@@ -133,6 +140,7 @@ impl Simulator {
             fate: tracker.map(|tracker| tracker.fate(&context.removals)),
             removals: context.removals,
             digests: context.digests,
+            fault: context.fault,
         })
     }
 

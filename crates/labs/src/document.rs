@@ -9,6 +9,7 @@ use ctxview_disk::saving::Inputs;
 use ctxview_disk::user_folders::expand;
 use ctxview_export::review::{Review, Words};
 use ctxview_export::{Assets, Export, ExportRequest};
+use ctxview_lesson::talk::Talk;
 use ctxview_lesson::{Frozen, Plan};
 use ctxview_session::Session;
 use serde::Deserialize;
@@ -46,6 +47,9 @@ pub enum Document {
     ClassTable {
         folder: PathBuf,
     },
+    Talk {
+        talk: Talk,
+    },
 }
 
 impl Document {
@@ -75,6 +79,7 @@ impl Document {
                 HandIn::new(work.clone(), lesson, &mask).to_json()?.into()
             }
             Self::Policy { policy } => policy.to_json().into(),
+            Self::Talk { talk } => talk.to_json().into(),
             Self::ClassTable { folder } => Class::collect(&expand(folder))?.csv()?,
         })
     }
@@ -118,7 +123,7 @@ impl Document {
                 }
                 (words, Privacy::Masked)
             }
-            Self::Policy { .. } | Self::ClassTable { .. } => Default::default(),
+            Self::Policy { .. } | Self::ClassTable { .. } | Self::Talk { .. } => Default::default(),
         };
         Ok(Review::of(words, session, privacy)?)
     }

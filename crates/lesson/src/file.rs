@@ -9,6 +9,7 @@ use ctxview_core::model::{
     Origin, Owner, Passes, Role, Thread, Tokens, Usage,
 };
 use ctxview_core::text::SavedText;
+use ctxview_evict::StrategyName;
 use ctxview_views::{CallRange, Panel, ProfileTable, Template};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -261,6 +262,7 @@ pub struct StepEntry {
     pub find: Vec<SavedText>,
     pub budget: Option<Tokens>,
     pub tab: EvictionTab,
+    pub strategies: Vec<StrategyName>,
     pub table: ProfileTable,
     pub range: Option<CallRange>,
     pub against: Option<AgainstEntry>,
@@ -349,6 +351,7 @@ impl StepEntry {
             find: step.state.phrases(mask).map(Into::into).collect(),
             budget: state.budget,
             tab: state.tab,
+            strategies: state.strategies.clone(),
             table: state.table,
             range: state.range,
             against: state
@@ -382,6 +385,7 @@ impl StepEntry {
             find: self.find.iter().map(|it| it.to_string()).collect(),
             budget: self.budget,
             tab: self.tab,
+            strategies: self.strategies.clone(),
             table: self.table,
             range: self.range,
             against: self.against.as_ref().map(|other| Against {

@@ -9,6 +9,7 @@ pub mod migrate;
 mod placeholder;
 mod read;
 mod step;
+pub mod talk;
 
 use std::sync::LazyLock;
 

@@ -2,6 +2,7 @@
 
 use ctxview_core::mask::{Mask, MaskedText, Privacy};
 use ctxview_core::model::{BlockId, Tokens};
+use ctxview_evict::StrategyName;
 use ctxview_views::{CallRange, Panel, ProfileTable, Template};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -30,6 +31,8 @@ pub struct ViewState {
     pub find: Vec<String>,
     pub budget: Option<Tokens>,
     pub tab: EvictionTab,
+    /// Empty for the three basic ones. The first is the one that is shown alone.
+    pub strategies: Vec<StrategyName>,
     pub table: ProfileTable,
     /// The calls that the profile covers. Null for all.
     pub range: Option<CallRange>,
@@ -117,6 +120,7 @@ impl ViewState {
             loop_stage: _,
             budget: _,
             tab: _,
+            strategies: _,
             table: _,
             range: _,
             highlight: _,
@@ -214,6 +218,10 @@ pub enum LoopStage {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum EvictionTab {
+    Single,
+    /// The same, with the text of its summary.
+    Summary,
+    /// The strategies side by side.
     #[default]
     Lanes,
     Scorecard,

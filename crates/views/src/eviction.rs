@@ -5,8 +5,8 @@ use ctxview_core::mask::{Mask, MaskedText};
 use ctxview_core::masked_format;
 use ctxview_core::model::{BlockId, Call, Missing, Splice, Tokens};
 use ctxview_evict::{
-    Fact, Fate, Located, Miss, Options, Run, ScoreText, Scorecard, Simulation, Simulator,
-    StrategyInfo, StrategyName, cost_caption, score_notes,
+    Fact, Fate, Located, Miss, Options, RULE_FIELDS, Run, ScoreText, Scorecard, ScriptFault,
+    Simulation, Simulator, StrategyInfo, StrategyName, WhatIf, cost_caption, score_notes,
 };
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -71,6 +71,28 @@ pub struct EvictionView {
     pub fact_blocks: Vec<BlockId>,
     pub real_fate: Option<Fate>,
     pub real_misses: Vec<MissView>,
+    /// For the first strategy, if the options leave something out.
+    pub what_if: Option<WhatIf>,
+    /// With one, the user's rule has no lane.
+    pub rule_fault: Option<RuleFault>,
+    /// The fields that a rule can read, each with its meaning.
+    pub rule_fields: Vec<(&'static str, &'static str)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct RuleFault {
+    /// From 1.
+    pub line: Option<usize>,
+    pub message: MaskedText,
+}
+
+impl RuleFault {
+    fn of(fault: &ScriptFault, mask: &Mask) -> Self {
+        Self {
+            line: fault.line,
+            message: mask.quote_or(fault.message.as_str(), || "The rule fails here".into()),
+        }
+    }
 }
 
 /// A recorded call needed something that the strategy had removed.
@@ -172,14 +194,24 @@ impl EvictionRunner {
                 simulation,
             })
         };
-        let (lanes, real) = rayon::join(
+        let (lanes, real): (Option<Vec<_>>, _) = rayon::join(
             || query.strategies.par_iter().map(lane).collect::<Option<_>>(),
             || self.simulator.as_it_happened(budget, fact),
         );
         let real_score = self.simulator.real_score(&real);
+        let mut lanes = lanes?;
+        let fault = lanes.iter().find_map(|lane| lane.simulation.fault.as_ref());
+        let rule_fault = fault.map(|fault| RuleFault::of(fault, mask));
+        lanes.retain(|lane| lane.simulation.fault.is_none());
+        let first = lanes
+            .first()
+            .map(|lane| run_of(lane.strategy.name, budget, options));
         Some(EvictionView {
             budget,
-            lanes: lanes?,
+            lanes,
+            what_if: first.and_then(|run| WhatIf::of(&self.simulator, run, &everything)),
+            rule_fault,
+            rule_fields: RULE_FIELDS.into(),
             catalogue: StrategyName::ALL
                 .map(|strategy| strategy.info(budget, options))
                 .into(),
@@ -199,17 +231,23 @@ impl EvictionRunner {
             let score = |&budget: &Tokens| {
                 let run = run_of(strategy, budget, options);
                 let simulation = self.simulator.run_and_watch(run, |_| !is_cancelled())?;
-                Some(self.simulator.score(&simulation))
+                Some(
+                    simulation
+                        .fault
+                        .is_none()
+                        .then(|| self.simulator.score(&simulation)),
+                )
             };
+            let scores: Vec<_> = budgets.iter().map(score).collect::<Option<_>>()?;
             Some(Curve {
                 strategy,
-                scores: budgets.iter().map(score).collect::<Option<_>>()?,
+                scores: scores.into_iter().flatten().collect(),
             })
         };
-        let curves = StrategyName::ALL
-            .into_par_iter()
-            .map(curve)
-            .collect::<Option<_>>()?;
+        let own = (!options.rule.is_empty()).then_some(StrategyName::Rule);
+        let strategies = StrategyName::ALL.into_par_iter().chain(own);
+        let mut curves: Vec<_> = strategies.map(curve).collect::<Option<_>>()?;
+        curves.retain(|curve| curve.scores.len() == budgets.len());
         Some(Sweep { budgets, curves })
     }
 }

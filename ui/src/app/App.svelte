@@ -5,12 +5,13 @@
   import { askDesktop, backend, isDesktop, type AppEvent } from '../backend';
   import { watchDisplay } from '../draw';
   import Home from '../home/Home.svelte';
-  import { NO_NOTES, notesOf } from '../presenter/captions';
+  import TalkCard from '../talk/TalkCard.svelte';
   import { AppState } from './app-state.svelte';
   import { handleKey, runCommand, runKey } from './keys';
   import { showAddress, writeAddress } from './page-address';
   import SessionScreen from './SessionScreen.svelte';
   import Sheets from './Sheets.svelte';
+  import { notesFor } from './speaker-notes';
   import ToolFrame from './ToolFrame.svelte';
 
   const BACK_BUTTON = 3;
@@ -28,6 +29,7 @@
   onMount(() => {
     void appearance.load();
     void backend.start(receive).then((courses) => (app.library.courses = courses));
+    if (isDesktop) void askDesktop('bundled_talks', {}).then((all) => (app.library.talks = all));
     return watchDisplay();
   });
 
@@ -36,8 +38,7 @@
 
   $effect(() => {
     if (!isDesktop || viewer?.playhead.scrubbing) return;
-    const notes = { ...(viewer ? notesOf(viewer) : NO_NOTES), blank: presenter.blank };
-    void askDesktop('publish_notes', { notes });
+    void askDesktop('publish_notes', { notes: notesFor(app, viewer) });
   });
 
   function receive(event: AppEvent): void {
@@ -65,12 +66,21 @@
   <ToolFrame {app} {viewer}>
     {#if viewer}
       {#key viewer}{#key screenKey}<SessionScreen {app} {viewer} />{/key}{/key}
+    {:else if !app.viewer && app.talk?.isOnScreen}
+      <TalkCard
+        player={app.talk}
+        {presenter}
+        onpresent={() => app.present()}
+        onend={() => app.endTalk()}
+      />
     {:else if !app.viewer && isDesktop}
       <Home
         library={app.library}
         isMasked={presenter.privacy !== 'full'}
         onopen={(reference, tool) => app.open(reference, tool)}
         ontool={(tool) => (app.tool = tool)}
+        ontalk={(talk) => app.startTalk(talk)}
+        ondemonstrate={(folder) => app.demonstrate(folder)}
         onunmask={() => presenter.unmask()}
         onappearance={() => (app.sheet = 'appearance')}
       />
@@ -87,7 +97,14 @@
     <p class="wraps">{app.notice}</p>
     <button class="button" onclick={() => (app.notice = '')}>Close</button>
   </div>
-{:else if app.opening}
+{:else if app.talk && !app.talk.isOnScreen && !presenter.on}
+  <div class="toast inline" role="status">
+    <button class="button" data-test="resume" onclick={() => app.talk?.resume()}>
+      Return to the talk
+    </button>
+    <button class="button" onclick={() => (app.talk = null)}>End it</button>
+  </div>
+{:else if app.opening && !presenter.on}
   <div class="toast inline" role="status"><p class="wraps">Opening…</p></div>
 {/if}
 

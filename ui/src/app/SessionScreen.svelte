@@ -75,7 +75,7 @@
       {playhead}
       {lesson}
       {presenting}
-      onadvance={(direction) => viewer.advance(direction)}
+      onadvance={(direction) => app.advance(direction)}
       onstop={() => app.presenter.stop()}
     />
   {/if}

@@ -14,6 +14,7 @@
   import WindowLab from '../labs/window/WindowLab.svelte';
   import MaskingSheet from '../review/MaskingSheet.svelte';
   import { openView, type Viewer } from '../session';
+  import TalkEditor from '../talk/TalkEditor.svelte';
   import type { AppState } from './app-state.svelte';
 
   const LAB_SHEETS: Record<Lab, Component<LabProps>> = {
@@ -42,6 +43,15 @@
 
 {#if tool === 'class'}
   <ClassView {onclose} />
+{:else if tool === 'talk'}
+  <TalkEditor
+    courses={app.library.courses}
+    sessions={app.library.listing?.sessions ?? []}
+    bundled={app.library.talks}
+    bind:opened={app.openedTalk}
+    onstart={(talk) => app.startTalk(talk)}
+    {onclose}
+  />
 {:else if tool === 'editor'}
   <WindowEditor
     session={viewer?.session}

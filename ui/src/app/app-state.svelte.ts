@@ -1,8 +1,9 @@
-import { askDesktop, backend, isDesktop, type AppEvent } from '../backend';
+import { askDesktop, backend, isDesktop, type AppEvent, type Talk } from '../backend';
 import { Library } from '../home/library.svelte';
 import { Presenter } from '../presenter/presenter.svelte';
 import { messageOf } from '../query.svelte';
 import { Viewer, type LiveViewState } from '../session';
+import { TalkPlayer } from '../talk/talk-player.svelte';
 import { AnyText } from '../text/any-text.svelte';
 import type { Tool } from '../tools';
 import { keepAddress, showAddress } from './page-address';
@@ -13,6 +14,11 @@ const LONGEST_TRAIL = 100;
 interface Stop {
   reference: string;
   state: LiveViewState;
+}
+
+interface Opening {
+  tool?: Tool | null;
+  isLesson?: boolean;
 }
 
 /** Which screen is shown. */
@@ -28,6 +34,9 @@ export class AppState {
   reference = $state('');
   /** The screens that were left by a link since a session was opened, the latest last. */
   trail = $state.raw<Stop[]>([]);
+  talk = $state.raw<TalkPlayer | null>(null);
+  /** A talk's file that was opened, until the editor has taken it. */
+  openedTalk = $state.raw<{ talk: Talk; path: string } | null>(null);
   opening = $state(false);
   notice = $state('');
   dragging = $state(false);
@@ -36,21 +45,23 @@ export class AppState {
 
   async open(reference: string, tool: Tool | null = null): Promise<void> {
     this.trail = [];
-    await this.#open(reference, tool, (viewer) => isDesktop || showAddress(viewer));
+    this.#leaveTalk();
+    await this.show(reference, (viewer) => isDesktop || showAddress(viewer), { tool });
   }
 
-  async #open(
+  /** Opens a session without ending a talk or the trail. `onopen` gets it before it is drawn. */
+  async show(
     reference: string,
-    tool: Tool | null,
     onopen: (viewer: Viewer) => unknown,
+    { tool = null, isLesson = reference.startsWith('lesson:') }: Opening = {},
   ): Promise<void> {
-    const visit = this.#leave();
+    const visit = this.leave();
     this.reference = reference;
     this.tool = tool;
     this.opening = true;
     this.notice = '';
     try {
-      await backend.openSession(reference, this.presenter.prepareFor(reference), (update) => {
+      await backend.openSession(reference, this.presenter.prepareFor(isLesson), (update) => {
         if (visit !== this.#visit) return;
         this.opening = false;
         if (this.viewer) return this.viewer.apply(update);
@@ -67,7 +78,7 @@ export class AppState {
   /** Opens a parent or a sub-agent at its profile. */
   openRelative(reference: string): void {
     this.remember();
-    void this.#open(reference, null, ({ viewState }) => (viewState.view = 'profile'));
+    void this.show(reference, ({ viewState }) => (viewState.view = 'profile'));
   }
 
   remember(): void {
@@ -82,11 +93,44 @@ export class AppState {
     if (!stop) return this.close();
     this.trail = this.trail.slice(0, -1);
     if (stop.reference === this.reference) this.viewer?.restore(stop.state);
-    else void this.#open(stop.reference, null, (viewer) => viewer.restore(stop.state));
+    else void this.show(stop.reference, (viewer) => viewer.restore(stop.state));
+  }
+
+  async startTalk(talk: Talk, isBare = false): Promise<void> {
+    const checked = await askDesktop('check_talk', { talk });
+    this.trail = [];
+    this.talk = new TalkPlayer(this, talk, checked, isBare);
+  }
+
+  /** Waits for the next session in a folder, in a window that leaves room for a terminal. */
+  async demonstrate(folder: string): Promise<void> {
+    await this.startTalk({ title: '', parts: [{ folder }] }, true);
+    this.presenter.inWindow = true;
+    this.present();
+  }
+
+  endTalk(): void {
+    this.talk?.stopWaiting();
+    this.talk = null;
+    this.presenter.stop();
+    this.close();
+  }
+
+  /** One press of the clicker. */
+  advance(direction: 1 | -1): void {
+    if (this.talk?.isOnScreen) this.talk.advance(direction);
+    else this.viewer?.advance(direction);
+  }
+
+  /** A talk keeps its place meanwhile. A demonstration by itself ends. */
+  #leaveTalk(): void {
+    this.talk?.leave();
+    if (this.talk?.isBare) this.talk = null;
   }
 
   present(): void {
-    if (!this.viewer || this.presenter.on) return;
+    if (this.presenter.on) return;
+    if (!this.viewer) return this.talk?.isOnScreen ? this.presenter.start(false) : undefined;
     const { session, viewState, lesson } = this.viewer;
     // What the lecturer searched for may be private itself.
     const states = this.trail.map(({ state }) => state);
@@ -97,11 +141,13 @@ export class AppState {
 
   close(): void {
     if (this.presenter.on || !isDesktop) return;
-    this.#leave();
+    this.#leaveTalk();
+    this.leave();
     void askDesktop('close_session', {});
   }
 
-  #leave(): number {
+  /** Takes the session off the screen. */
+  leave(): number {
     this.viewer?.playhead.stop();
     this.viewer = this.tool = null;
     if (this.sheet === 'call') this.sheet = null;
@@ -125,6 +171,15 @@ export class AppState {
           this.library.tab = 'sessions';
           this.close();
         } else void this.open(event.reference);
+        break;
+      case 'talk':
+        if (this.presenter.on) break;
+        // The editor shows titles and paths.
+        if (this.presenter.privacy !== 'full') void this.startTalk(event.talk);
+        else [this.openedTalk, this.tool] = [event, 'talk'];
+        break;
+      case 'session_began':
+        this.talk?.follow(event.reference);
         break;
       case 'notice':
         this.notice = event.message;

@@ -34,10 +34,12 @@ export function runKey(app: AppState, key: string): boolean {
     return true;
   }
   const shortcut = SHORTCUTS.flatMap(([, group]) => group).find(({ keys }) => keys.includes(key));
-  if (!shortcut || !viewer || !leavesSessionVisible(app.tool)) return false;
+  const isHeard = viewer || (shortcut?.isOnCards && app.talk?.isOnScreen);
+  if (!shortcut || !isHeard || !leavesSessionVisible(app.tool)) return false;
   // On a blank screen, the first press only brings the picture back.
   if (presenter.blank && key !== 'escape' && key !== 'n') presenter.blank = false;
-  else shortcut.run(viewer, key, app);
+  else if (shortcut.isOnCards) shortcut.run(viewer, key, app);
+  else if (viewer) shortcut.run(viewer, key, app);
   return true;
 }
 

@@ -31,7 +31,7 @@ export function showAddress(viewer: Viewer): void {
     filter: keysOf(FILTERS),
     panel: keysOf(PANELS),
     template: keysOf(TEMPLATES),
-    tab: TABS,
+    tab: [...keysOf(TABS), 'summary'],
     table: keysOf(TABLES),
   });
   if (!state) return;

@@ -9,6 +9,7 @@ import Find from '../panels/Find.svelte';
 import Growth from '../panels/Growth.svelte';
 import Log from '../panels/Log.svelte';
 import Loop from '../panels/Loop.svelte';
+import Outside from '../panels/Outside.svelte';
 import Sizes from '../panels/Sizes.svelte';
 import Skills from '../panels/Skills.svelte';
 import Tools from '../panels/Tools.svelte';
@@ -40,6 +41,7 @@ export const PANELS: Panels = {
   growth: { name: 'New and sent again', component: Growth },
   find: { name: 'Was it in the window?', component: Find, needs: 'desktop' },
   files: { name: 'Instruction files', component: Files, needs: 'explained call' },
+  outside: { name: 'Outside the model', component: Outside, needs: 'explained call' },
   versions: { name: 'Versions of a file', component: Versions, needs: 'explained call' },
   tools: { name: 'Tools', component: Tools, needs: 'explained call' },
   skills: { name: 'Skills', component: Skills, needs: 'explained call' },

@@ -1,4 +1,4 @@
-import { askDesktop, isDesktop, type Zoom } from '../backend';
+import { askDesktop, isDesktop, type EvictionTab, type Zoom } from '../backend';
 import { cycled, keysOf } from '../lists';
 import { FILTERS } from '../sequence/choices';
 import { offered } from '../sequence/entries';
@@ -6,14 +6,18 @@ import { openPanel, openView, TABLES, TABS, ZOOM_STEP, type Viewer } from '../se
 import type { AppState } from './app-state.svelte';
 import { PANELS, VIEWS } from './registry';
 
-interface Shortcut {
+interface Keys {
   /** Values of `KeyboardEvent.key`, in lower case, after `shift+` where Shift changes the meaning. */
   keys: string[];
   /** How the help names the keys, and what they do. */
   help: [string, string];
-  run: (viewer: Viewer, key: string, app: AppState) => void;
   needsDesktop?: true;
 }
+
+type Run<Shown> = (viewer: Shown, key: string, app: AppState) => void;
+/** Some keys also work on a talk's cards, where no session is open. */
+type Shortcut = Keys &
+  ({ isOnCards?: undefined; run: Run<Viewer> } | { isOnCards: true; run: Run<Viewer | null> });
 
 const BACKWARDS = [
   ...'arrowleft arrowup pageup k - [ <'.split(' '),
@@ -28,7 +32,8 @@ const MOVING: Shortcut[] = [
   {
     keys: ['arrowright', 'pagedown', 'arrowleft', 'pageup'],
     help: ['→ ←', 'Next or previous call, or step of a lesson (also PageDown, PageUp)'],
-    run: (viewer, key) => viewer.advance(directionOf(key)),
+    isOnCards: true,
+    run: (_, key, app) => app.advance(directionOf(key)),
   },
   {
     keys: ['j', 'k'],
@@ -62,8 +67,8 @@ const MOVING: Shortcut[] = [
   {
     keys: ['home'],
     help: ['Home', 'The first call; while presenting, the first step'],
-    run: ({ playhead, lesson }, _, { presenter }) =>
-      presenter.on && lesson.slide ? lesson.goTo(0) : playhead.jumpTo(0),
+    run: ({ playhead, lesson }, _, { presenter, talk }) =>
+      presenter.on && lesson.slide && !talk ? lesson.goTo(0) : playhead.jumpTo(0),
   },
   {
     keys: ['l', 'end'],
@@ -169,7 +174,7 @@ const LOOKING: Shortcut[] = [
     run: ({ viewState }) => {
       if (viewState.view === 'profile')
         viewState.table = cycled(keysOf(TABLES), viewState.table, 1);
-      else viewState.tab = cycled(TABS, viewState.tab, 1);
+      else viewState.tab = cycled<EvictionTab>(keysOf(TABS), viewState.tab, 1);
     },
   },
   {
@@ -228,16 +233,35 @@ const PRESENTING: Shortcut[] = [
   {
     keys: ['f5'],
     help: ['F5', 'Present'],
+    isOnCards: true,
     run: (_, __, app) => app.present(),
+  },
+  {
+    keys: ['f11'],
+    needsDesktop: true,
+    help: ['F11', 'Present in a window, or on the whole screen'],
+    isOnCards: true,
+    run: (_, __, app) => {
+      app.presenter.toggleWindow();
+      app.present();
+    },
+  },
+  {
+    keys: ['q'],
+    help: ['Q', 'After a question, return to the place'],
+    run: ({ lesson }, _, { talk }) => (talk ? talk.resume() : lesson.goTo(lesson.position, false)),
   },
   {
     keys: ['escape'],
     help: ['Esc', 'Stop presenting; else deselect, or zoom out'],
-    run: (viewer, _, { presenter }) => (presenter.on ? presenter.stop() : backOut(viewer)),
+    isOnCards: true,
+    run: (viewer, _, { presenter }) =>
+      presenter.on || !viewer ? presenter.stop() : backOut(viewer),
   },
   {
     keys: ['b', '.'],
     help: ['B', 'Blank the screen (also a full stop)'],
+    isOnCards: true,
     run: (_, __, { presenter }) => (presenter.blank = presenter.on),
   },
   {
@@ -250,6 +274,7 @@ const PRESENTING: Shortcut[] = [
     keys: ['n'],
     needsDesktop: true,
     help: ['N', 'Speaker notes in a second window'],
+    isOnCards: true,
     run: () => {
       if (isDesktop) void askDesktop('toggle_notes', {});
     },

@@ -31,7 +31,10 @@
   /** A step names the budget on screen, even if the backend chose it. */
   function picture(): ViewState {
     const budget = (viewState.view === 'eviction' && eviction.budget) || null;
-    return { ...viewer.snapshot(), budget, highlight: [] };
+    const state = viewer.snapshot();
+    // A lesson holds no rule of the user's.
+    const strategies = state.strategies.filter((name) => name !== 'rule');
+    return { ...state, budget, strategies, highlight: [] };
   }
 
   async function add(): Promise<void> {

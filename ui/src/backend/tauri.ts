@@ -14,6 +14,7 @@ const QUEUE_OF: Partial<Record<Kind, string>> = {
   count_text: 'session',
   prefer: 'settings',
   present: 'screen',
+  wait_for_session: 'demonstration',
   publish_notes: 'notes',
   forward_key: 'keys',
 };
@@ -39,6 +40,8 @@ async function send<Value>(command: string, kind: Kind, query: unknown): Promise
 function acknowledged(listen: (update: Update) => void): Channel<Update> {
   return new Channel((update) => {
     listen(update);
+    // The speaker notes' own session is not kept in step.
+    if (location.hash === '#notes') return;
     const { revision } = update;
     requestAnimationFrame(() => setTimeout(() => backend.askDesktop('note_drawn', { revision })));
   });

@@ -4,15 +4,16 @@
   import DigestWriter from '../endpoint/DigestWriter.svelte';
   import InspectorFrame from '../inspector/InspectorFrame.svelte';
   import { answerTo, type Needs } from '../session';
-  import { simulatedCall } from './lanes';
+  import { simulatedCall } from './simulated';
 
-  interface Props extends Needs<'session' | 'selection' | 'eviction'> {
+  interface Props extends Needs<'session' | 'eviction'> {
+    onclose: () => void;
     lane: Lane;
     budget: number;
     call: number;
   }
 
-  const { session, selection, eviction, lane, budget, call }: Props = $props();
+  const { session, eviction, lane, budget, call, onclose }: Props = $props();
   const digest = $derived(simulatedCall(lane, call).digest);
   const text = answerTo('digest_text', () =>
     digest === null
@@ -25,13 +26,13 @@
   let isWriting = $state(false);
 </script>
 
-<InspectorFrame onclose={() => selection.select(null)}>
+<InspectorFrame {onclose}>
   {#snippet title()}
     <Swatch paint="summary" />
-    <h2>The digest at call {call + 1}</h2>
+    <h2>The summary at call {call + 1}</h2>
   {/snippet}
   {#if text.value !== null || text.isCurrent}
-    <pre class="verbatim">{text.value ?? 'There is no digest at this call.'}</pre>
+    <pre class="verbatim">{text.value ?? 'There is no summary at this call.'}</pre>
   {/if}
   {#if canBeWritten && digest !== null}
     <button class="link" data-test="write-digest" onclick={() => (isWriting = true)}>

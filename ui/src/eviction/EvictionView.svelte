@@ -1,20 +1,22 @@
 <script lang="ts">
-  import { tick } from 'svelte';
-
   import { ask, isDesktop } from '../backend';
   import { Sheet } from '../controls';
   import { display } from '../draw';
   import { integer } from '../format';
   import Inspector from '../inspector/Inspector.svelte';
+  import { keysOf } from '../lists';
   import Counter from '../presenter/Counter.svelte';
   import { sessionQuery, TABS, type Needs } from '../session';
   import BudgetSlider from './BudgetSlider.svelte';
   import Charts from './Charts.svelte';
   import DigestPanel from './DigestPanel.svelte';
-  import Lanes from './Lanes.svelte';
+  import Frames from './Frames.svelte';
   import Outcomes from './Outcomes.svelte';
+  import RuleEditor from './RuleEditor.svelte';
   import Scorecard from './Scorecard.svelte';
   import StrategyPicker from './StrategyPicker.svelte';
+  import WhatIf from './WhatIf.svelte';
+  import Without from './Without.svelte';
 
   /** After this long, a newer simulation cancels an older one. With no wait, a drag would cancel them all. */
   const WAIT_MILLISECONDS = 50;
@@ -35,67 +37,76 @@
   const isUsable = $derived(
     replay?.changes.flat().every(({ insert }) => insert.every((id) => id < session.blocks.length)),
   );
-  const digestLane = $derived(view?.lanes.find((lane) => lane.strategy.name === selection.digest));
-  const hasRoomBeside = $derived(viewState.tab === 'lanes');
+  const { tab } = $derived(viewState);
+  const hasFrames = $derived(tab !== 'scorecard' && tab !== 'chart');
+  const digestLane = $derived(
+    tab === 'summary'
+      ? eviction.shown[0]
+      : view?.lanes.find((lane) => lane.strategy.name === selection.digest),
+  );
+  const hasSide = $derived(hasFrames && (selection.block !== null || digestLane || eviction.side));
   const pins = $derived(options.pinned_blocks.length + options.pinned_categories.length);
 
   function follow(phrase: string): void {
     viewState.find = [phrase];
-    viewState.tab = 'lanes';
+    if (!hasFrames) viewState.tab = 'lanes';
   }
 
-  async function showPresets(): Promise<void> {
-    isPicking = true;
-    await tick();
-    document.getElementById('presets')?.scrollIntoView();
+  function closeSummary(): void {
+    selection.select(null);
+    if (tab === 'summary') viewState.tab = 'single';
   }
 </script>
 
 {#if replay && view && isUsable && playhead.motion}
-  {#if display.presenting}
+  {#if !display.presenting}
+    <BudgetSlider {eviction} {replay} call={playhead.index} />
+    <div class="tools inline modest">
+      {#each keysOf(TABS) as each (each)}
+        <button
+          class="tab quiet"
+          data-panel={each}
+          aria-current={each === (tab === 'summary' ? 'single' : tab)}
+          onclick={() => (viewState.tab = each)}
+        >
+          {TABS[each]}
+        </button>
+      {/each}
+      <input
+        class="at-end"
+        id="follow"
+        disabled={!isDesktop}
+        aria-label="Follow a phrase"
+        placeholder={isDesktop ? 'Follow a phrase' : 'Select a block to follow it'}
+        autocomplete="off"
+        bind:value={() => eviction.phrase, follow}
+      />
+      {#if isDesktop}
+        <button class="button" data-test="without" onclick={() => eviction.openSide('without')}>
+          What if…
+        </button>
+        <button class="button" data-test="rule" onclick={() => eviction.openSide('rule')}>
+          Your rule
+        </button>
+      {/if}
+      <button class="button" data-test="strategies" onclick={() => (isPicking = true)}>
+        Options{pins > 0 ? ` · ${pins} pinned` : '…'}
+      </button>
+    </div>
+  {:else if !hasFrames || eviction.shown.length > 1}
     <p class="headline baseline">
       <strong class="number" data-test="budget">{integer(eviction.budget)}</strong>
       <span class="quiet clipped excerpt grows">
-        budget{eviction.phrase && `, following “${eviction.phrase}”`}
+        tokens{eviction.phrase && `, following “${eviction.phrase}”`}
       </span>
-      <Counter {session} {playhead} />
+      {#if hasFrames}<Counter {session} {playhead} />{/if}
     </p>
-  {:else}
-    <BudgetSlider {eviction} {replay} call={playhead.index} />
   {/if}
-  <div class="tools inline modest" hidden={display.presenting}>
-    {#each TABS as tab (tab)}
-      <button
-        class="tab quiet"
-        data-panel={tab}
-        aria-current={viewState.tab === tab}
-        onclick={() => (viewState.tab = tab)}
-      >
-        {tab}
-      </button>
-    {/each}
-    <input
-      class="at-end"
-      id="follow"
-      disabled={!isDesktop}
-      aria-label="Follow a phrase"
-      placeholder={isDesktop ? 'Follow a phrase, or select a block' : 'Select a block to mark it'}
-      autocomplete="off"
-      bind:value={() => eviction.phrase, follow}
-    />
-    <button class="button" data-test="strategies" onclick={() => (isPicking = true)}>
-      Strategies{pins > 0 ? ` · ${pins} pinned` : '…'}
-    </button>
-  </div>
+  {#if eviction.leftOut.length > 0 || eviction.side === 'without'}<WhatIf {eviction} />{/if}
 
-  <div
-    class={[
-      'columns fills',
-      { inspecting: hasRoomBeside && (selection.block !== null || digestLane) },
-    ]}
-  >
-    {#if viewState.tab === 'lanes'}
-      <Lanes
+  <div class={['columns fills', { hasSide }]}>
+    {#if hasFrames}
+      <Frames
         {session}
         {playhead}
         {selection}
@@ -103,31 +114,40 @@
         motion={playhead.motion}
         {replay}
         {view}
-        onsource={showPresets}
       />
-    {:else if viewState.tab === 'scorecard' && display.presenting}
-      <Outcomes {eviction} {view} />
-    {:else if viewState.tab === 'scorecard'}
-      <Scorecard {eviction} {view} />
+    {:else if tab === 'scorecard'}
+      <div class="scores column">
+        <Outcomes {eviction} {view} />
+        {#if !display.presenting}<Scorecard {eviction} {view} />{/if}
+      </div>
     {:else}
       <Charts {eviction} {view} />
     {/if}
-    {#if hasRoomBeside && selection.block !== null}
+    {#if hasSide && selection.block !== null}
       <Inspector {session} {viewState} {playhead} {selection} id={selection.block} {eviction} />
-    {:else if hasRoomBeside && digestLane}
+    {:else if hasSide && digestLane}
       <DigestPanel
         {session}
-        {selection}
         {eviction}
         lane={digestLane}
         budget={view.budget}
         call={playhead.index}
+        onclose={closeSummary}
       />
+    {:else if hasSide && eviction.side === 'rule'}
+      <RuleEditor {eviction} {view} />
+    {:else if hasSide}
+      <Without {session} {eviction} />
     {/if}
   </div>
+  {#if hasFrames && replay.hides_instructions}
+    <p class="lack quiet small">
+      Instruction files are not in this log, so their eviction cannot be shown.
+    </p>
+  {/if}
 
   {#if isPicking}
-    <Sheet title="Strategies" onclose={() => (isPicking = false)}>
+    <Sheet title="Strategies and their options" onclose={() => (isPicking = false)}>
       <StrategyPicker {session} {eviction} catalogue={view.catalogue} />
     </Sheet>
   {/if}
@@ -140,7 +160,7 @@
 <style>
   .headline {
     gap: 0.6rem;
-    padding: 0.4rem var(--margin);
+    padding: 0.4rem var(--margin) 0;
   }
 
   .headline > strong {
@@ -151,16 +171,12 @@
   .tools {
     flex-wrap: wrap;
     gap: 0.3rem;
-    padding: 0 0.8rem 0.45rem;
+    padding: 0 var(--margin) 0.2rem;
   }
 
   .tools > * {
-    padding: 0.25rem 0.7rem;
+    padding: 0.25rem 0.6rem;
     border-radius: 0.35rem;
-  }
-
-  .tab {
-    text-transform: capitalize;
   }
 
   .tab[aria-current='true'] {
@@ -169,8 +185,9 @@
   }
 
   input {
-    flex: 0 1 20rem;
+    flex: 1 1 8rem;
     min-width: 0;
+    max-width: 20rem;
     border: 1px solid var(--line);
     background: var(--card);
   }
@@ -178,22 +195,31 @@
   .columns {
     display: grid;
     grid-template: minmax(0, 1fr) / minmax(0, 1fr);
-    gap: 0.5rem;
-    padding: 0 0.8rem 0.45rem;
+    gap: 0.9rem;
+    padding: 0.4rem var(--margin) 0.2rem;
   }
 
-  .inspecting {
-    grid-template-columns: minmax(0, 1.9fr) minmax(0, 1fr);
+  .hasSide {
+    grid-template-columns: minmax(0, 1fr) min(46%, 28rem);
   }
 
   @container screen (width < 46rem) {
-    .inspecting {
+    .hasSide {
       grid-template: minmax(0, 1.4fr) minmax(0, 1fr) / minmax(0, 1fr);
     }
+  }
+
+  .scores {
+    gap: 0.5rem;
+    overflow: auto;
   }
 
   .columns > :global(div.card) {
     padding: 0.7rem 0.9rem;
     overflow: auto;
+  }
+
+  .lack {
+    padding: 0 var(--margin) 0.2rem;
   }
 </style>

@@ -1,77 +1,104 @@
-<!-- The scorecard for a projector: three numbers, and the misses. -->
+<!-- The scorecard in plain words. -->
 <script lang="ts">
-  import type { EvictionView, MissView, ScoreView } from '../backend';
-  import { Fit } from '../draw';
-  import { estimate } from '../format';
+  import type { EvictionView, Lane } from '../backend';
+  import { PAINT_NAMES } from '../draw';
+  import { count, estimate } from '../format';
   import { sumOfTokens } from '../layout';
   import type { Needs } from '../session';
-  import { scoresOf } from './scores';
-
-  const MOST_MISSES = 12;
 
   const { eviction, view }: Needs<'eviction'> & { view: EvictionView } = $props();
-  /** Each miss once, in the order of the calls, with the strategies that have it. */
-  const misses = $derived.by(() => {
-    const all = view.lanes.flatMap((lane) =>
-      lane.misses.map((miss) => ({ miss, title: lane.strategy.title })),
+  const everything = $derived(view.keeping_everything.numbers);
+
+  function lossOf({ score }: Lane): string {
+    const { lost } = score.numbers;
+    const [largest] = lost.toSorted((a, b) => b.tokens - a.tokens);
+    if (!largest) return 'Loses nothing.';
+    return `Loses ${estimate(sumOfTokens(lost))} tokens, chiefly ${PAINT_NAMES.get(largest.category)}.`;
+  }
+
+  function costOf({ score: { numbers, text } }: Lane): string {
+    const change = Math.round(
+      100 * ((numbers.cost_with_cache ?? 0) / (everything.cost_with_cache || 1) - 1),
     );
-    const bySentence: Record<string, { miss: MissView; titles: string[] }> = {};
-    for (const { miss, title } of all.sort((a, b) => a.miss.call - b.miss.call)) {
-      const { titles } = (bySentence[miss.sentence] ??= { miss, titles: [] });
-      if (!titles.includes(title)) titles.push(title);
-    }
-    return Object.values(bySentence);
-  });
+    const against =
+      change === 0 ? 'the same as' : `${Math.abs(change)}% ${change > 0 ? 'more' : 'less'} than`;
+    const amount = numbers.cost_source === 'nominal' ? '' : ` ${text.cost_with_cache},`;
+    const summaries =
+      numbers.summary_calls > 0
+        ? `, with ${count(numbers.summary_calls, 'call')} to summarise`
+        : '';
+    return `Costs${amount} ${against} keeping everything${summaries}.`;
+  }
 </script>
 
-{#snippet line(title: string, { numbers, text }: ScoreView)}
-  <p class="line">
-    <strong>{title}</strong>
-    <span class="number">{estimate(sumOfTokens(numbers.lost))}</span>
-    <span class={['number', { alert: numbers.misses > 0 }]}>{numbers.misses}</span>
-    <span class={['number', { quiet: numbers.cost_with_cache === null }]}>
-      {text.cost_with_cache}
-    </span>
-  </p>
-{/snippet}
-
-<div class="card column">
-  <p class="line heading">
-    <span></span>
-    <span class="number">Tokens lost</span>
-    <span class="number">Misses</span>
-    <span class="number">Cost</span>
-  </p>
-  <Fit after={Math.max(0, misses.length - MOST_MISSES)} --gap="0.35rem">
-    {#each scoresOf(view) as [title, score] (title)}{@render line(title, score)}{/each}
-    {#each misses.slice(0, MOST_MISSES) as { miss, titles }, at (at)}
-      <button class={{ first: at === 0 }} onclick={() => eviction.showMiss(miss)}>
-        <span class="quiet">{titles.join(', ')}:</span>
-        {miss.sentence}
-      </button>
-    {/each}
-  </Fit>
-  <p class="small quiet">{view.cost_caption}</p>
+<div class="outcomes">
+  {#each eviction.shown as lane (lane.strategy.name)}
+    {const { strategy, misses, simulation, score } = $derived(lane)}
+    {const [miss] = $derived(misses)}
+    <section class="card" data-outcome={strategy.name}>
+      <h2>{strategy.title}</h2>
+      <p>
+        {lossOf(lane)}
+        {#if simulation.fate}<strong>{simulation.fate.sentence}</strong>{/if}
+      </p>
+      <p>
+        {#if miss}
+          <span class="alert large">
+            Later it needs what it dropped, {misses.length === 1
+              ? 'once'
+              : `${misses.length} times`}.
+          </span>
+          <button class="to wraps" onclick={() => eviction.showMiss(miss, strategy.name)}>
+            {miss.sentence}
+          </button>
+        {:else}
+          <strong class="large">It never needs a file that it dropped.</strong>
+        {/if}
+      </p>
+      <p>
+        {costOf(lane)}
+        {#if score.numbers.calls_over_budget > 0}
+          <span class="alert">{count(score.numbers.calls_over_budget, 'call')} would not fit.</span>
+        {/if}
+      </p>
+    </section>
+  {/each}
 </div>
+<p class="small quiet">A replay cannot tell what the model would have done. Costs are estimates.</p>
 
 <style>
-  .card {
-    gap: 0.35rem;
-  }
-
-  .line {
+  .outcomes {
     display: grid;
-    grid-template-columns: 1.3fr 1fr 0.7fr 1.1fr;
+    flex: none;
+    grid-auto-columns: minmax(0, 1fr);
+    grid-auto-flow: column;
+    grid-template-rows: repeat(4, auto);
+    gap: 0 0.7rem;
   }
 
-  .line:not(.heading) {
-    padding-top: 0.35rem;
-    border-top: 1px solid var(--line);
+  section {
+    display: grid;
+    grid-row: span 4;
+    grid-template-rows: subgrid;
+    padding: 0.5rem 0.7rem 0.2rem;
+  }
+
+  :global([data-presenting]) .outcomes {
+    font-size: 1.15rem;
+  }
+
+  h2 {
+    padding-bottom: 0.4rem;
     font-size: 1.3rem;
   }
 
-  .first {
-    padding-top: 0.7rem;
+  section p {
+    padding: 0.5rem 0;
     border-top: 1px solid var(--line);
+  }
+
+  .large,
+  button {
+    display: block;
   }
 </style>

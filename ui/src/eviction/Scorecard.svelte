@@ -36,7 +36,7 @@
   <td class={/\d/.test(text) ? 'mono' : 'small quiet unknown'}>{text}</td>
 {/snippet}
 
-<div class="card column">
+<div class="table column">
   <table>
     <thead>
       <tr class="heading">
@@ -102,14 +102,14 @@
     </p>
   {/if}
   <p class="small quiet">
-    {view.score_notes.join(' ')} A replay cannot tell what the model would have done.
+    {view.score_notes.join(' ')}
   </p>
 
   {#each view.lanes.filter((lane) => lane.misses.length > 0) as { strategy, misses } (strategy.name)}
     <section>
       <h2 class="heading">Misses · {strategy.title}</h2>
       {#each misses.slice(0, MOST_MISSES_LISTED) as miss, index (index)}
-        <button class="miss modest" onclick={() => eviction.showMiss(miss)}>
+        <button class="miss modest" onclick={() => eviction.showMiss(miss, strategy.name)}>
           {miss.sentence} ›
         </button>
       {/each}
@@ -121,7 +121,7 @@
 </div>
 
 <style>
-  .card {
+  .table {
     gap: 0.55rem;
   }
 

@@ -1,4 +1,4 @@
-<!-- Which strategies are shown. -->
+<!-- Which strategies are scored. The first three are side by side. -->
 <script lang="ts">
   import { isDesktop, type StrategyInfo } from '../backend';
   import type { Needs } from '../session';
@@ -28,11 +28,14 @@
 {/snippet}
 
 <div class="picker modest">
+  <p class="quiet">
+    The scorecard and the chart have all that you tick. The first three have a frame.
+  </p>
   {#each catalogue.filter((info) => !info.source) as info (info.name)}{@render choice(info)}{/each}
 
   {#if isDesktop}<StrategyOptions {session} {eviction} />{/if}
 
-  <h3 class="heading" id="presets">Presets after real systems</h3>
+  <h3 class="heading">Presets after real systems</h3>
   <label>
     <input
       type="checkbox"

@@ -11,7 +11,8 @@ export function shownIn({
     range: viewState.range,
     by: groupingOf(viewState.table) ?? 'file',
     budget: eviction.budget || null,
-    strategies: eviction.strategies,
-    options: eviction.options,
+    strategies: eviction.strategies.filter((name) => name !== 'rule' || !eviction.view?.rule_fault),
+    // An export has no place to say what was left out.
+    options: { ...eviction.options, without: [] },
   };
 }

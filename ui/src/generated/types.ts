@@ -65,7 +65,7 @@ export type AppEvent = { "type": "places", places: Array<string>, } | { "type": 
 /**
  * How many files are still to be read. A fuller listing follows.
  */
-unread: number, } | { "type": "show", reference: string | null, } | { "type": "notice", message: string, } | { "type": "dragging", over: boolean, } | { "type": "command", command: MenuCommand, } | { "type": "key", key: string, };
+unread: number, } | { "type": "show", reference: string | null, } | { "type": "talk", talk: Talk, path: string, } | { "type": "session_began", reference: string, } | { "type": "notice", message: string, } | { "type": "dragging", over: boolean, } | { "type": "command", command: MenuCommand, } | { "type": "key", key: string, };
 
 /**
  * Removals that differ only in their block. The app gets batches, as they are much smaller.
@@ -358,6 +358,20 @@ export type ChargeRow = { tokens: string, words: string,
  */
 cost: string | null, };
 
+export type CheckedPart = { 
+/**
+ * Only a lesson's may be shown to a room.
+ */
+title: string, is_lesson: boolean, 
+/**
+ * How many steps a lesson has, or how many calls a session.
+ */
+length: number, 
+/**
+ * Why it cannot be shown. It may name a path.
+ */
+problem: string | null, };
+
 export type Class = { groups: Array<ClassGroup>, 
 /**
  * The files that could not be read.
@@ -462,9 +476,9 @@ export type Curve = { strategy: StrategyName,
  */
 scores: Array<Scorecard>, };
 
-export type DesktopRequest = { "kind": "choose_to_open", "query": { is_folder: boolean, } } | { "kind": "find_sessions", "query": Record<symbol, never> } | { "kind": "session_figures", "query": { references: Array<string>, } } | { "kind": "forget", "query": { place: string, } } | { "kind": "load_preferences", "query": Record<symbol, never> } | { "kind": "prefer", "query": { preference: Preference, } } | { "kind": "parse_number", "query": { text: string, least: number, most: number | null, } } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "note_drawn", "query": { revision: number, } } | { "kind": "declare_window", "query": { window: Tokens | null, } } | { "kind": "count_text", "query": { typed: string, tokenizer: TextTokenizer, } } | { "kind": "change_phrases", "query": { add: Array<string>, remove: Array<string>, } } | { "kind": "mask_phrases", "query": { text: string, } } | { "kind": "present", "query": { on: boolean, } } | { "kind": "toggle_notes", "query": Record<symbol, never> } | { "kind": "publish_notes", "query": { notes: SpeakerNotes, } } | { "kind": "forward_key", "query": { key: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "pick_path", "query": { is_folder: boolean, } } | { "kind": "pick_target", "query": { near: string, } } | { "kind": "load_draft", "query": { name: string, } } | { "kind": "change_draft", "query": { name: string, change: DraftChange, } } | { "kind": "save_document", "query": { document: Document, path: string, is_agreed: boolean, } } | { "kind": "document_text", "query": { document: Document, } } | { "kind": "open_review", "query": { document: Document, } } | { "kind": "turn_review", "query": { search: string, page: number, } } | { "kind": "start_lesson", "query": Record<symbol, never> } | { "kind": "load_endpoint", "query": Record<symbol, never> } | { "kind": "set_endpoint", "query": { endpoint: Endpoint | null, } } | { "kind": "ask_model", "query": { prompt: string, } } | { "kind": "cancel_model", "query": Record<symbol, never> } | { "kind": "prepare_digest", "query": { budget: Tokens, options: Options, digest: number, } } | { "kind": "budget_sheet", "query": { work: BudgetWork, } } | { "kind": "budget_harnesses", "query": Record<symbol, never> } | { "kind": "measure_folder", "query": { query: FolderQuery, } } | { "kind": "buried_filler", "query": { size: Tokens, } } | { "kind": "buried_variants", "query": { experiment: Experiment, } } | { "kind": "buried_scores", "query": { experiment: Experiment, trials: Array<Trial>, } } | { "kind": "instruction_files", "query": Record<symbol, never> } | { "kind": "read_instructions", "query": { path: string, } } | { "kind": "try_redesign", "query": { redesign: Redesign, } } | { "kind": "copy_window", "query": { call: number, } } | { "kind": "count_window", "query": { written: WrittenWindow, } } | { "kind": "window_report", "query": { written: WrittenWindow, predictions: Predictions, } } | { "kind": "collect_class", "query": { folder: string, } };
+export type DesktopRequest = { "kind": "choose_to_open", "query": { is_folder: boolean, } } | { "kind": "find_sessions", "query": Record<symbol, never> } | { "kind": "session_figures", "query": { references: Array<string>, } } | { "kind": "forget", "query": { place: string, } } | { "kind": "load_preferences", "query": Record<symbol, never> } | { "kind": "prefer", "query": { preference: Preference, } } | { "kind": "parse_number", "query": { text: string, least: number, most: number | null, } } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "note_drawn", "query": { revision: number, } } | { "kind": "declare_window", "query": { window: Tokens | null, } } | { "kind": "count_text", "query": { typed: string, tokenizer: TextTokenizer, } } | { "kind": "change_phrases", "query": { add: Array<string>, remove: Array<string>, } } | { "kind": "mask_phrases", "query": { text: string, } } | { "kind": "present", "query": { on: boolean, in_window: boolean, } } | { "kind": "wait_for_session", "query": { folder: string | null, } } | { "kind": "bundled_talks", "query": Record<symbol, never> } | { "kind": "check_talk", "query": { talk: Talk, } } | { "kind": "toggle_notes", "query": Record<symbol, never> } | { "kind": "publish_notes", "query": { notes: SpeakerNotes, } } | { "kind": "forward_key", "query": { key: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "pick_path", "query": { is_folder: boolean, } } | { "kind": "pick_target", "query": { near: string, } } | { "kind": "load_draft", "query": { name: string, } } | { "kind": "change_draft", "query": { name: string, change: DraftChange, } } | { "kind": "save_document", "query": { document: Document, path: string, is_agreed: boolean, } } | { "kind": "document_text", "query": { document: Document, } } | { "kind": "open_review", "query": { document: Document, } } | { "kind": "turn_review", "query": { search: string, page: number, } } | { "kind": "start_lesson", "query": Record<symbol, never> } | { "kind": "load_endpoint", "query": Record<symbol, never> } | { "kind": "set_endpoint", "query": { endpoint: Endpoint | null, } } | { "kind": "ask_model", "query": { prompt: string, } } | { "kind": "cancel_model", "query": Record<symbol, never> } | { "kind": "prepare_digest", "query": { budget: Tokens, options: Options, digest: number, } } | { "kind": "budget_sheet", "query": { work: BudgetWork, } } | { "kind": "budget_harnesses", "query": Record<symbol, never> } | { "kind": "measure_folder", "query": { query: FolderQuery, } } | { "kind": "buried_filler", "query": { size: Tokens, } } | { "kind": "buried_variants", "query": { experiment: Experiment, } } | { "kind": "buried_scores", "query": { experiment: Experiment, trials: Array<Trial>, } } | { "kind": "instruction_files", "query": Record<symbol, never> } | { "kind": "read_instructions", "query": { path: string, } } | { "kind": "try_redesign", "query": { redesign: Redesign, } } | { "kind": "copy_window", "query": { call: number, } } | { "kind": "count_window", "query": { written: WrittenWindow, } } | { "kind": "window_report", "query": { written: WrittenWindow, predictions: Predictions, } } | { "kind": "collect_class", "query": { folder: string, } };
 
-export type DesktopResponse = { "kind": "choose_to_open", "value": null } | { "kind": "find_sessions", "value": null } | { "kind": "session_figures", "value": Array<SessionFigures | null> } | { "kind": "forget", "value": null } | { "kind": "load_preferences", "value": Preferences } | { "kind": "prefer", "value": null } | { "kind": "parse_number", "value": number } | { "kind": "close_session", "value": null } | { "kind": "note_drawn", "value": null } | { "kind": "declare_window", "value": null } | { "kind": "count_text", "value": null } | { "kind": "change_phrases", "value": Array<string> } | { "kind": "mask_phrases", "value": string } | { "kind": "present", "value": null } | { "kind": "toggle_notes", "value": null } | { "kind": "publish_notes", "value": null } | { "kind": "forward_key", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "pick_path", "value": string | null } | { "kind": "pick_target", "value": string | null } | { "kind": "load_draft", "value": StoredDraft } | { "kind": "change_draft", "value": StoredDraft } | { "kind": "save_document", "value": null } | { "kind": "document_text", "value": string } | { "kind": "open_review", "value": ReviewSummary } | { "kind": "turn_review", "value": ReviewPage | null } | { "kind": "start_lesson", "value": LessonStart | null } | { "kind": "load_endpoint", "value": Endpoint | null } | { "kind": "set_endpoint", "value": null } | { "kind": "ask_model", "value": string } | { "kind": "cancel_model", "value": null } | { "kind": "prepare_digest", "value": DigestRequest | null } | { "kind": "budget_sheet", "value": BudgetSheet | null } | { "kind": "budget_harnesses", "value": Array<string> } | { "kind": "measure_folder", "value": MeasuredFolder } | { "kind": "buried_filler", "value": string } | { "kind": "buried_variants", "value": Array<Variant> } | { "kind": "buried_scores", "value": TrialScores } | { "kind": "instruction_files", "value": Array<Redesign> } | { "kind": "read_instructions", "value": Redesign } | { "kind": "try_redesign", "value": RedesignEffect } | { "kind": "copy_window", "value": WrittenWindow | null } | { "kind": "count_window", "value": WindowCount } | { "kind": "window_report", "value": WindowReport } | { "kind": "collect_class", "value": Class };
+export type DesktopResponse = { "kind": "choose_to_open", "value": null } | { "kind": "find_sessions", "value": null } | { "kind": "session_figures", "value": Array<SessionFigures | null> } | { "kind": "forget", "value": null } | { "kind": "load_preferences", "value": Preferences } | { "kind": "prefer", "value": null } | { "kind": "parse_number", "value": number } | { "kind": "close_session", "value": null } | { "kind": "note_drawn", "value": null } | { "kind": "declare_window", "value": null } | { "kind": "count_text", "value": null } | { "kind": "change_phrases", "value": Array<string> } | { "kind": "mask_phrases", "value": string } | { "kind": "present", "value": null } | { "kind": "wait_for_session", "value": null } | { "kind": "bundled_talks", "value": Array<Talk> } | { "kind": "check_talk", "value": Array<CheckedPart> } | { "kind": "toggle_notes", "value": null } | { "kind": "publish_notes", "value": null } | { "kind": "forward_key", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "pick_path", "value": string | null } | { "kind": "pick_target", "value": string | null } | { "kind": "load_draft", "value": StoredDraft } | { "kind": "change_draft", "value": StoredDraft } | { "kind": "save_document", "value": null } | { "kind": "document_text", "value": string } | { "kind": "open_review", "value": ReviewSummary } | { "kind": "turn_review", "value": ReviewPage | null } | { "kind": "start_lesson", "value": LessonStart | null } | { "kind": "load_endpoint", "value": Endpoint | null } | { "kind": "set_endpoint", "value": null } | { "kind": "ask_model", "value": string } | { "kind": "cancel_model", "value": null } | { "kind": "prepare_digest", "value": DigestRequest | null } | { "kind": "budget_sheet", "value": BudgetSheet | null } | { "kind": "budget_harnesses", "value": Array<string> } | { "kind": "measure_folder", "value": MeasuredFolder } | { "kind": "buried_filler", "value": string } | { "kind": "buried_variants", "value": Array<Variant> } | { "kind": "buried_scores", "value": TrialScores } | { "kind": "instruction_files", "value": Array<Redesign> } | { "kind": "read_instructions", "value": Redesign } | { "kind": "try_redesign", "value": RedesignEffect } | { "kind": "copy_window", "value": WrittenWindow | null } | { "kind": "count_window", "value": WindowCount } | { "kind": "window_report", "value": WindowReport } | { "kind": "collect_class", "value": Class };
 
 export type Destination = "keep" | "skill" | "subfolder" | "delete";
 
@@ -484,7 +498,7 @@ export type DigestRequest = { call: number, replaced: Array<BlockId>,
  */
 prompt: string, };
 
-export type Document = { "kind": "export", request: ExportRequest, } | { "kind": "lesson", plan: Plan, } | { "kind": "written", written: WrittenWindow, privacy: Privacy, } | { "kind": "hand_in", work: LabWork, with_transcript: boolean, } | { "kind": "policy", policy: Policy, } | { "kind": "class_table", folder: string, };
+export type Document = { "kind": "export", request: ExportRequest, } | { "kind": "lesson", plan: Plan, } | { "kind": "written", written: WrittenWindow, privacy: Privacy, } | { "kind": "hand_in", work: LabWork, with_transcript: boolean, } | { "kind": "policy", policy: Policy, } | { "kind": "class_table", folder: string, } | { "kind": "talk", talk: Talk, };
 
 export type DraftChange = { "kind": "edit", base: unknown, work: unknown, } | { "kind": "replace", work: unknown, } | { "kind": "bring_back", 
 /**
@@ -517,7 +531,7 @@ export type EvictionReply = { revision: number,
  */
 replay: ReplayView | null, view: EvictionView, };
 
-export type EvictionTab = "lanes" | "scorecard" | "chart";
+export type EvictionTab = "single" | "summary" | "lanes" | "scorecard" | "chart";
 
 export type EvictionView = { budget: Tokens, lanes: Array<Lane>, 
 /**
@@ -531,7 +545,19 @@ cost_caption: string, score_notes: Array<string>,
 /**
  * The blocks that hold the followed fact, and what really became of it.
  */
-fact_blocks: Array<BlockId>, real_fate: Fate | null, real_misses: Array<MissView>, };
+fact_blocks: Array<BlockId>, real_fate: Fate | null, real_misses: Array<MissView>, 
+/**
+ * For the first strategy, if the options leave something out.
+ */
+what_if: WhatIf | null, 
+/**
+ * With one, the user's rule has no lane.
+ */
+rule_fault: RuleFault | null, 
+/**
+ * The fields that a rule can read, each with its meaning.
+ */
+rule_fields: Array<[string, string]>, };
 
 /**
  * How a block's category is known.
@@ -1064,7 +1090,15 @@ scale_presets: boolean, pinned_blocks: Array<BlockId>, pinned_categories: Array<
 /**
  * They take the place of digests that are extracted by rule.
  */
-written_digests: Array<WrittenDigest>, };
+written_digests: Array<WrittenDigest>, 
+/**
+ * The script of the strategy `rule`.
+ */
+rule: string, 
+/**
+ * The blocks that are left out of every call.
+ */
+without: Array<BlockId>, };
 
 /**
  * Why a block is in the sequence.
@@ -1072,6 +1106,12 @@ written_digests: Array<WrittenDigest>, };
 export type Origin = "start" | "typed" | "model" | "tool" | "injected" | "compaction" | "reloaded";
 
 export type OtherSide = { "thread": string | null } | { "reference": string };
+
+export type Outside = { 
+/**
+ * The disk, and then the servers. None is empty.
+ */
+stores: Array<Store>, };
 
 /**
  * Who decides what a block says.
@@ -1117,9 +1157,9 @@ digests: Array<string>, };
 /**
  * What stands beside the picture.
  */
-export type Panel = "categories" | "loop" | "growth" | "find" | "files" | "versions" | "tools" | "skills" | "sizes" | "log";
+export type Panel = "categories" | "loop" | "growth" | "find" | "files" | "outside" | "versions" | "tools" | "skills" | "sizes" | "log";
 
-export type PanelAnswer = { "kind": "files", "value": FileTree } | { "kind": "versions", "value": Versions } | { "kind": "tools", "value": ToolList } | { "kind": "skills", "value": SkillCosts } | { "kind": "sizes", "value": WindowSizes };
+export type PanelAnswer = { "kind": "files", "value": FileTree } | { "kind": "outside", "value": Outside } | { "kind": "versions", "value": Versions } | { "kind": "tools", "value": ToolList } | { "kind": "skills", "value": SkillCosts } | { "kind": "sizes", "value": WindowSizes };
 
 export type Part = { blocks: Array<BlockId>, tokens: Tokens, };
 
@@ -1184,6 +1224,16 @@ text_size: number,
  * Even where the system does not ask for it.
  */
 reduced_motion: boolean, };
+
+export type Preview = { reference: string, privacy: Privacy, 
+/**
+ * For a lesson: the step, from 1, and whether any question of it comes first.
+ */
+step: number, is_question: boolean, 
+/**
+ * For a session: what will be on screen.
+ */
+state: ViewState | null, };
 
 export type Privacy = "full" | "masked" | "structure";
 
@@ -1322,6 +1372,12 @@ export type Role = "system" | "developer" | "user" | "assistant" | "tool";
 
 export type RowKind = "group" | "smaller" | "other" | "role_labels" | "unlogged" | "counting_difference";
 
+export type RuleFault = { 
+/**
+ * From 1.
+ */
+line: number | null, message: string, };
+
 export type RulePlace = "start" | "middle" | "end";
 
 /**
@@ -1446,6 +1502,12 @@ texts_from: number, uncounted: number,
  */
 exact: boolean, problems: Array<ProblemView>, };
 
+export type Side = { sent: Tokens, cost: number | null, misses: number, 
+/**
+ * The first call that is over the budget before anything is evicted, from 1.
+ */
+first_overflow: number | null, };
+
 export type Simulation = { calls: [tokens: number, fits: boolean, lost: number, digest: number | null][], removals: Array<Batch>, digests: Array<Digest>, 
 /**
  * Of the fact that was followed, if one was.
@@ -1499,7 +1561,15 @@ log_lacks_bodies: boolean, };
 /**
  * Made by the UI from what it shows, and so masked like it.
  */
-export type SpeakerNotes = { title: string, place: string, caption: string, notes: string, next: string, blank: boolean, };
+export type SpeakerNotes = { title: string, place: string, caption: string, notes: string, next: string, blank: boolean, 
+/**
+ * Where in a talk this is. Empty without one.
+ */
+place_in_talk: string, 
+/**
+ * When presenting began, in milliseconds since 1970.
+ */
+began: number | null, next_picture: Preview | null, };
 
 /**
  * One reversible change to a sequence. `at` counts in the sequence as the splices before it left it.
@@ -1530,13 +1600,23 @@ place: Place | null,
 /**
  * Where the animation into the call stops. Null once the reply is written.
  */
-beat: Beat | null, filter: Filter, template: Template, panel: Panel | null, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, table: ProfileTable, 
+beat: Beat | null, filter: Filter, template: Template, panel: Panel | null, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, 
+/**
+ * Empty for the three basic ones. The first is the one that is shown alone.
+ */
+strategies: Array<StrategyName>, table: ProfileTable, 
 /**
  * The calls that the profile covers. Null for all.
  */
 range: CallRange | null, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
 
 export type StepView = "sequence" | "profile" | "eviction" | "compare" | "bytes";
+
+export type Store = { 
+/**
+ * Null for the disk.
+ */
+server: string | null, things: Array<Thing>, more: number, };
 
 export type StoredDraft = { 
 /**
@@ -1550,7 +1630,7 @@ set_aside: number, };
 
 export type StrategyInfo = { name: StrategyName, title: string, 
 /**
- * In a few words.
+ * In one sentence.
  */
 rule: string, 
 /**
@@ -1562,7 +1642,7 @@ details: string | null,
  */
 source: string | null, };
 
-export type StrategyName = "sliding-window" | "keep-recent" | "summarise" | "clear-tool-results" | "largest-first" | "least-recently-used" | "hindsight" | "claude-code" | "codex" | "pi" | "opencode" | "gemini-cli" | "hermes" | "anthropic-context-editing" | "langchain-trim";
+export type StrategyName = "sliding-window" | "keep-recent" | "summarise" | "clear-tool-results" | "largest-first" | "least-recently-used" | "hindsight" | "claude-code" | "codex" | "pi" | "opencode" | "gemini-cli" | "hermes" | "anthropic-context-editing" | "langchain-trim" | "rule";
 
 export type SubAgent = { reference: ThreadReference, agent: AgentSummary, 
 /**
@@ -1589,6 +1669,29 @@ export type Sweep = { budgets: Array<Tokens>, curves: Array<Curve>, };
  */
 export type Tail<T> = { from: number, items: Array<T>, };
 
+export type Talk = { title: string, 
+/**
+ * As they are written, so that one which cannot be read is saved again unchanged.
+ */
+parts: Array<TalkPart>, };
+
+/**
+ * It has either a `ref` or a `folder`.
+ */
+export type TalkPart = { 
+/**
+ * A lesson or a session.
+ */
+ref?: string | null, 
+/**
+ * Where the session of a live demonstration will appear.
+ */
+folder?: string | null, 
+/**
+ * A lesson's steps or a session's calls, from 1.
+ */
+first?: number | null, last?: number | null, };
+
 export type Template = "harmony" | "chatml" | "llama3";
 
 export type TenantView = { name: string, controller: string, swatch: Category | null, };
@@ -1601,6 +1704,15 @@ export type TextMark = "stand_in" | "suspect";
 export type TextTokenizer = "claude" | "older_claude" | "gpt";
 
 export type Theme = "system" | "light" | "dark" | "contrast";
+
+/**
+ * A file, a skill or a tool.
+ */
+export type Thing = { name: string, category: Category, 
+/**
+ * Of its copy in the window, or of a tool's definition.
+ */
+state: FileState, block: BlockId | null, trips: Array<Trip>, };
 
 /**
  * What a thread is opened by. It is not masked, so it is never drawn.
@@ -1757,6 +1869,11 @@ obeyed: Array<boolean>,
  */
 rates: Array<Rate>, result: LabResult, };
 
+/**
+ * A block that this call is the first to carry, or that its reply sends out.
+ */
+export type Trip = { block: BlockId, is_outward: boolean, };
+
 export type UndefinedTool = { name: string, server: string | null, uses_so_far: number, uses: number, };
 
 export type Update = { 
@@ -1859,11 +1976,24 @@ place: Place | null,
 /**
  * Where the animation into the call stops. Null once the reply is written.
  */
-beat: Beat | null, filter: Filter, template: Template, panel: Panel | null, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, table: ProfileTable, 
+beat: Beat | null, filter: Filter, template: Template, panel: Panel | null, loop: LoopStage | null, find: Array<string>, budget: Tokens | null, tab: EvictionTab, 
+/**
+ * Empty for the three basic ones. The first is the one that is shown alone.
+ */
+strategies: Array<StrategyName>, table: ProfileTable, 
 /**
  * The calls that the profile covers. Null for all.
  */
 range: CallRange | null, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
+
+/**
+ * One strategy's run with everything, and without the part.
+ */
+export type WhatIf = { with: Side, without: Side, 
+/**
+ * A name, and its value in words with and without.
+ */
+rows: Array<[string, string, string]>, note: string, };
 
 export type WindowCount = { 
 /**

@@ -1,6 +1,7 @@
 <script lang="ts">
   import icon from '../../../src-tauri/icons/icon.svg';
-  import { askDesktop } from '../backend';
+  import { askDesktop, type Talk } from '../backend';
+  import { count } from '../format';
   import { TYPED_TEXT } from '../text/any-text.svelte';
   import { LABS, type Tool } from '../tools';
   import Cards, { type CardGroup } from './Cards.svelte';
@@ -9,6 +10,7 @@
 
   const TABS = [
     ['lessons', 'Lessons'],
+    ['talks', 'Talks'],
     ['labs', 'Labs'],
     ['sessions', 'Your sessions'],
   ] as const;
@@ -31,11 +33,22 @@
     isMasked: boolean;
     onopen: (reference: string, tool?: Tool) => void;
     ontool: (tool: Tool) => void;
+    ontalk: (talk: Talk) => void;
+    ondemonstrate: (folder: string) => void;
     onunmask: () => void;
     onappearance: () => void;
   }
 
-  const { library, isMasked, onopen, ontool, onunmask, onappearance }: Props = $props();
+  const {
+    library,
+    isMasked,
+    onopen,
+    ontool,
+    ontalk,
+    ondemonstrate,
+    onunmask,
+    onappearance,
+  }: Props = $props();
   const { courses, places, listing, unread } = $derived(library);
   const first = $derived(courses[0]?.lessons[0]);
   const tab = $derived(library.tab ?? (places.length > 0 && !isMasked ? 'sessions' : 'lessons'));
@@ -60,6 +73,42 @@
       cards: FOR_INSTRUCTORS.map((each) => ({ ...each, open: () => ontool(each.key) })),
     },
   ];
+
+  const talks: CardGroup[] = $derived([
+    {
+      title: 'Ready to give, by clicker',
+      cards: library.talks.map((talk) => ({
+        key: talk.title,
+        title: talk.title,
+        description: `${count(talk.parts.length, 'lesson')}, with speaker notes.`,
+        open: () => ontalk(talk),
+      })),
+    },
+    {
+      title: 'Your own',
+      cards: [
+        {
+          key: 'talk',
+          title: isMasked ? 'Unmask, and make a talk' : 'Make a talk',
+          description: 'Put lessons, your sessions and a live demonstration in order.',
+          open: () => {
+            onunmask();
+            ontool('talk');
+          },
+        },
+        {
+          key: 'demonstration',
+          title: 'Present a folder…',
+          description:
+            'Wait for the next session in a project, and follow it live without its words.',
+          open: async () => {
+            const folder = await askDesktop('pick_path', { is_folder: true });
+            if (folder !== null) ondemonstrate(folder);
+          },
+        },
+      ],
+    },
+  ]);
 
   function findSessions(): void {
     library.tab = 'sessions';
@@ -118,6 +167,15 @@
               </span>
             </span>
             <button
+              class="link at-end"
+              data-test="demonstrate"
+              aria-label="Present this folder: {place}"
+              title="Present this folder: wait for its next session"
+              onclick={() => ondemonstrate(place)}
+            >
+              Present
+            </button>
+            <button
               class="link"
               aria-label="Forget {place}"
               onclick={() => askDesktop('forget', { place })}
@@ -146,6 +204,8 @@
     </nav>
     {#if tab === 'lessons'}
       <Cards groups={lessons} />
+    {:else if tab === 'talks'}
+      <Cards groups={talks} />
     {:else if isMasked}
       <div class="drop grows">
         <strong>Hidden since you presented</strong>

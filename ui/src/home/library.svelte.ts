@@ -1,17 +1,18 @@
-import type { Course, Listing } from '../backend';
+import type { Course, Listing, Talk } from '../backend';
 import { Figures } from './figures.svelte';
 import type { Order } from './sorting';
 
 /** What the start screen lists. It outlasts that screen. */
 export class Library {
   courses = $state.raw<Course[]>([]);
+  talks = $state.raw<Talk[]>([]);
   places = $state.raw<string[]>([]);
   /** Null while the places are being read. */
   listing = $state.raw<Listing | null>(null);
   /** How many files have yet to be read for the listing. */
   unread = $state(0);
   /** Null until the user chooses. */
-  tab = $state<'lessons' | 'labs' | 'sessions' | null>(null);
+  tab = $state<'lessons' | 'talks' | 'labs' | 'sessions' | null>(null);
   readonly figures = new Figures();
   order = $state.raw<Order>({ by: 'date', isReversed: false });
 

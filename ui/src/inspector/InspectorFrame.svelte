@@ -2,15 +2,16 @@
   import type { Snippet } from 'svelte';
 
   interface Props {
+    label?: string;
     title: Snippet;
     children: Snippet;
     onclose: () => void;
   }
 
-  const { title, children, onclose }: Props = $props();
+  const { label = 'The selected block', title, children, onclose }: Props = $props();
 </script>
 
-<aside class="card column" aria-label="The selected block">
+<aside class="card column" aria-label={label}>
   <header class="inline">
     {@render title()}
     <button class="close at-end" aria-label="Close" onclick={onclose}>×</button>

@@ -1,21 +1,27 @@
 <!-- The window as columns of text, in which area is tokens. -->
 <script lang="ts">
   import { ask, type BlockId } from '../backend';
-  import { colours, DataTable, display, nameOfRole, tableOfStrip } from '../draw';
+  import { colours, DataTable, display, tableOfStrip } from '../draw';
   import { clamp, integer } from '../format';
-  import { ALL_LAYERS, layersShown, messagesOf, pieceAt, piecesIn, type Piece } from '../layout';
+  import { ALL_LAYERS, layersShown, messagesOf, pieceAt, piecesIn } from '../layout';
   import { keepFetched, type Needs, type Point } from '../session';
   import Column from './Column.svelte';
   import { dragging } from './gestures';
   import { gridOf, leftOf, pointOf, startOf, tokenAt, type Columns, type Grid } from './grid';
   import { labelsOf, labelsOfMessages, type Label } from './labels';
-  import { isFilteredOut, looksFor, shownOf } from './looks';
+  import { isFilteredOut, lettersAt, looksFor, shownOf } from './looks';
   import Margin from './Margin.svelte';
   import Marks from './Marks.svelte';
-  import { namingFor, noteOfCache, notesOf, notesOfBlank, notesOfOverflow } from './naming';
+  import {
+    namingFor,
+    noteOfCache,
+    notesOf,
+    notesOfBlank,
+    notesOfOverflow,
+    textsOf,
+  } from './naming';
   import type { ColumnContent } from './painter';
 
-  const LOWEST_LINES = { readable: 11, small: 5 };
   /** More labels than one in this height would be a list, and far from what they name. */
   const REM_PER_LABEL = 1.85;
   const SCRUBBED_LABEL_MILLISECONDS = 100;
@@ -59,20 +65,11 @@
   const grid: Grid = $derived({ ...unplaced, start });
   const each = $derived([...Array(columns.count).keys()]);
 
-  const letters = $derived.by(() => {
-    if (grid.lineHeight >= LOWEST_LINES.readable) return 'readable';
-    return grid.lineHeight >= LOWEST_LINES.small ? 'small' : 'distant';
-  });
+  const letters = $derived(lettersAt(grid.lineHeight));
   // Letters too small to read would only shimmer during a zoom.
   const isBlurred = $derived(letters === 'distant' && camera.isMoving);
   const lookOf = $derived(looksFor({ filter, letters, cachedUntil }));
-  const textOf = $derived.by(() => {
-    const [textOfBlock, lookUp, hasFont] = [session.texts.get, session.block, display.hasMonoFont];
-    return ({ block, opens }: Piece): string | undefined => {
-      if (!hasFont) return undefined;
-      return opens === undefined ? textOfBlock(block) : nameOfRole(lookUp(opens).role);
-    };
-  });
+  const textOf = $derived(textsOf(session));
   const ground = $derived.by((): ColumnContent['ground'] => {
     const free: [number, string] = [0, colours.card];
     if (!call.limit) return [free];

@@ -156,14 +156,14 @@ function labelOf(pieces: Piece[], columnStart: number, naming: Naming): Label[] 
 }
 
 /** A run's blocks of one colour. */
-interface Kind {
+export interface Kind {
   paint: Paint;
   blocks: number;
   tokens: number;
 }
 
 /** The largest first. */
-function kindsOf(pieces: Piece[]): Kind[] {
+export function kindsOf(pieces: readonly Pick<Piece, 'paint' | 'size'>[]): Kind[] {
   const kinds = new Map<Paint, Kind>();
   for (const { paint, size } of pieces) {
     let kind = kinds.get(paint);
@@ -183,7 +183,7 @@ export function titleOf({ block, paint }: Piece, lookUp: BlockLookup): string {
   return paint === 'user' && lookUp(block).origin === 'typed' ? 'You typed' : lookUp(block).label;
 }
 
-function titleOfRun(kinds: Kind[], blocks: number): string {
+export function titleOfRun(kinds: Kind[], blocks: number): string {
   const only = kinds.length === 1 ? kinds[0]?.paint : undefined;
   if (only === 'system') return 'System prompt';
   if (only && PAINT_NAMES.get(only)?.endsWith('s')) return `${blocks} ${PAINT_NAMES.get(only)}`;

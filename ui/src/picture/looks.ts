@@ -44,6 +44,14 @@ export function shownOf(pieces: Piece[], filter: Filter): Piece[] {
   return pieces.filter((piece) => !isFilteredOut(piece, filter));
 }
 
+/** The lowest lines, in pixels, whose letters count as such. */
+const LOWEST_LINES = { readable: 11, small: 5 };
+
+export function lettersAt(lineHeight: number): LookOptions['letters'] {
+  if (lineHeight >= LOWEST_LINES.readable) return 'readable';
+  return lineHeight >= LOWEST_LINES.small ? 'small' : 'distant';
+}
+
 export interface LookOptions {
   filter: Filter;
   letters: keyof typeof STRENGTHS;

@@ -1,5 +1,6 @@
 // The words for what the picture holds besides blocks, and which blocks stand out.
 import type { CallView } from '../backend';
+import { display, nameOfRole } from '../draw';
 import { estimate, integer } from '../format';
 import { runsOf, sumOfTokens, unloggedPart, type Piece, type Scene } from '../layout';
 import type { Needs, Session } from '../session';
@@ -28,6 +29,15 @@ export function namingFor(
       return piece.fresh ? 'new' : null;
     },
     remainderOf: (piece) => remainderOf(piece, call),
+  };
+}
+
+/** The letters that are painted on each piece, as far as they have been fetched. */
+export function textsOf(session: Session): (piece: Piece) => string | undefined {
+  const [textOfBlock, lookUp, hasFont] = [session.texts.get, session.block, display.hasMonoFont];
+  return ({ block, opens }) => {
+    if (!hasFont) return undefined;
+    return opens === undefined ? textOfBlock(block) : nameOfRole(lookUp(opens).role);
   };
 }
 

@@ -7,7 +7,7 @@
   import { captionOf, detailOf } from './captions';
 
   const CAPTIONS: Partial<Record<StepView, string>> = {
-    eviction: 'The same session under a budget, by each strategy.',
+    eviction: 'The same session, replayed under a budget.',
     profile: 'Where the tokens and the money went.',
   };
 

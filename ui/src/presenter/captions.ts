@@ -1,8 +1,7 @@
-// The caption of a call that has no step, and the speaker's notes.
-import type { SpeakerNotes } from '../backend';
+// The caption of a call that has no step.
 import { PAINT_NAMES } from '../draw';
-import { frameAt, type Frame } from '../layout';
-import type { Needs, Session } from '../session';
+import type { Frame } from '../layout';
+import type { Session } from '../session';
 
 export function captionOf({ index, call }: Frame, { size, isText }: Session): string {
   const { new: added, sent_again: again, removed, reported } = call.growth;
@@ -21,46 +20,4 @@ export function detailOf({ fresh }: Frame, session: Session): string {
   const largest = [...fresh].map(session.block).sort((a, b) => b.tokens - a.tokens)[0];
   if (!largest || session.isText) return '';
   return `The largest new block has ${session.size(largest.tokens)} tokens (${PAINT_NAMES.get(largest.category)}).`;
-}
-
-export const NO_NOTES: SpeakerNotes = {
-  title: '',
-  place: '',
-  caption: '',
-  notes: '',
-  next: '',
-  blank: false,
-};
-
-export function notesOf({
-  session,
-  playhead,
-  lesson,
-}: Needs<'session' | 'playhead' | 'lesson'>): SpeakerNotes {
-  const title = session.title ?? '';
-  const { slide, slides, position } = lesson;
-  if (slide) {
-    const [now, next] = [slide, slides[position + 1]].map((each) =>
-      each?.isQuestion ? each.step.question : each?.step.caption,
-    );
-    const place = `Step ${slide.number} of ${slides.at(-1)?.number}`;
-    return {
-      ...NO_NOTES,
-      title,
-      place,
-      caption: now ?? '',
-      notes: slide.step.notes ?? '',
-      next: next ?? '',
-    };
-  }
-  const [frame, next] = [playhead.frame, frameAt(session.calls, playhead.index + 1)];
-  if (!frame) return { ...NO_NOTES, title };
-  return {
-    ...NO_NOTES,
-    title,
-    place: `Call ${frame.index + 1} of ${session.calls.length}`,
-    caption: captionOf(frame, session),
-    notes: detailOf(frame, session),
-    next: next ? captionOf(next, session) : '',
-  };
 }

@@ -4,6 +4,10 @@ import { ask, askDesktop, isDesktop, type Privacy } from '../backend';
 export class Presenter {
   on = $state(false);
   blank = $state(false);
+  /** Whether presenting leaves the rest of the screen free, such as for a terminal. */
+  inWindow = $state(false);
+  /** When presenting first began, in milliseconds since 1970. */
+  began = $state<number | null>(null);
   /** Nothing is drawn until the session's words are masked for this. */
   privacy = $state<Privacy>('full');
 
@@ -16,6 +20,11 @@ export class Presenter {
     if (this.on) this.#setPresenting(false);
   }
 
+  toggleWindow(): void {
+    this.inWindow = !this.inWindow;
+    if (this.on) this.#setPresenting(true);
+  }
+
   toggleText(): void {
     if (this.privacy !== 'full') this.#mask(this.privacy === 'masked' ? 'structure' : 'masked');
   }
@@ -25,17 +34,17 @@ export class Presenter {
   }
 
   /** A session that is opened while the screen is masked starts masked too. */
-  prepareFor(reference: string): Privacy {
-    if (this.privacy !== 'full')
-      this.privacy = reference.startsWith('lesson:') ? 'masked' : 'structure';
+  prepareFor(isLesson: boolean): Privacy {
+    if (this.privacy !== 'full') this.privacy = isLesson ? 'masked' : 'structure';
     return this.privacy;
   }
 
   #setPresenting(on: boolean): void {
     this.on = on;
     this.blank = false;
+    this.began ??= Date.now();
     // If the full screen is refused, presenting goes on without it.
-    askDesktop('present', { on }).catch(() => undefined);
+    askDesktop('present', { on, in_window: this.inWindow }).catch(() => undefined);
   }
 
   #mask(privacy: Privacy): void {

@@ -76,12 +76,7 @@
     {:else if table === 'bill'}
       <BillTable {profile} />
     {:else if table === 'compactions'}
-      <Compactions
-        {session}
-        {playhead}
-        {selection}
-        onpick={(id, call) => links.toBlock(id, call)}
-      />
+      <Compactions {session} {playhead} />
     {:else if agents}
       <AgentTable {session} {selection} {agents} />
     {/if}

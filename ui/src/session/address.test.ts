@@ -10,7 +10,7 @@ const NAMES = {
   filter: ['all', 'notes'],
   panel: ['categories', 'find', 'loop'],
   template: ['harmony', 'chatml'],
-  tab: ['lanes', 'chart'],
+  tab: ['single', 'chart'],
   table: ['file', 'bill'],
 };
 const state = (some) => ({ ...DEFAULT_VIEW_STATE, ...some });

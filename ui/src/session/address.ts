@@ -72,6 +72,7 @@ function checksOf(names: Names): Record<Field, Check> {
     find: listOf((phrase) => typeof phrase === 'string'),
     budget: between(1),
     tab: among(names.tab),
+    strategies: listOf((name) => typeof name === 'string'),
     table: among(names.table),
     range: (value) => isCall(Object(value).first) && isCall(Object(value).last),
     against: (value) => isSession(Object(value).session) && isCall(Object(value).call),

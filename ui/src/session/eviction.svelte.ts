@@ -5,6 +5,8 @@ import {
   type EvictionReply,
   type EvictionTab,
   type EvictionView,
+  type Grouping,
+  type Lane,
   type MissView,
   type Options,
   type ReplayView,
@@ -17,9 +19,22 @@ import type { Playhead } from './playhead.svelte';
 import type { Selection } from './selection.svelte';
 import type { LiveViewState } from './view-state';
 
-export const TABS: EvictionTab[] = ['lanes', 'scorecard', 'chart'];
+export const TABS: Record<Exclude<EvictionTab, 'summary'>, string> = {
+  single: 'One strategy',
+  lanes: 'Side by side',
+  scorecard: 'Scorecard',
+  chart: 'Chart',
+};
+
+/** One of the profile's groups, known by one of its blocks. */
+export interface Group {
+  by: Grouping;
+  block: BlockId;
+  name: string;
+}
 
 const BASIC_STRATEGIES: StrategyName[] = ['sliding-window', 'keep-recent', 'summarise'];
+const BESIDE_A_RULE: StrategyName[] = ['rule', 'largest-first', 'hindsight', ...BASIC_STRATEGIES];
 const USUAL_OPTIONS: Options = {
   keep_turns: 2,
   digest_tokens: null,
@@ -28,7 +43,10 @@ const USUAL_OPTIONS: Options = {
   pinned_blocks: [],
   pinned_categories: [],
   written_digests: [],
+  rule: '',
+  without: [],
 };
+const MOST_FRAMES = 3;
 const NUDGES_ACROSS = 25;
 
 /** The user's choices for the simulator, and its latest results. */
@@ -39,7 +57,14 @@ export class Eviction {
   /** The session's revision that `replay` was made from. */
   revision: number | null = null;
 
-  strategies = $state.raw(BASIC_STRATEGIES);
+  /** The first is shown alone, and the first three side by side. */
+  readonly strategies = $derived.by(() =>
+    this.#viewState.strategies.length > 0 ? [...this.#viewState.strategies] : BASIC_STRATEGIES,
+  );
+  /** What stands beside the frames. */
+  side = $state<'rule' | 'without' | null>(null);
+  /** The groups that are left out of every call. The options hold their blocks. */
+  leftOut = $state.raw<Group[]>([]);
   options = $state.raw(USUAL_OPTIONS);
   replay = $state.raw<ReplayView | null>(null);
   view = $state.raw<EvictionView | null>(null);
@@ -51,11 +76,19 @@ export class Eviction {
     nearest(backend.budgets() ?? [], this.#viewState.budget ?? this.view?.budget ?? 0),
   );
   readonly phrase = $derived.by(() => this.#viewState.find[0] ?? '');
+  /** The lanes that have a frame, or else a row, on screen. */
+  readonly shown = $derived.by(() => {
+    const { tab } = this.#viewState;
+    const most = tab === 'single' || tab === 'summary' ? 1 : MOST_FRAMES;
+    const laneOf = (name: StrategyName): Lane[] =>
+      this.view?.lanes.filter((lane) => lane.strategy.name === name) ?? [];
+    return this.strategies.slice(0, most).flatMap(laneOf);
+  });
   readonly misses = $derived(
-    (this.view?.lanes ?? []).flatMap((lane) => lane.misses).sort((a, b) => a.call - b.call),
+    this.shown.flatMap((lane) => lane.misses).sort((a, b) => a.call - b.call),
   );
 
-  readonly missMarks = $derived(missMarksOf(this.view?.lanes ?? []));
+  readonly missMarks = $derived(missMarksOf(this.shown));
 
   constructor(viewState: LiveViewState, playhead: Playhead, selection: Selection) {
     this.#viewState = viewState;
@@ -79,13 +112,16 @@ export class Eviction {
   }
 
   resetChoices(): void {
-    this.strategies = BASIC_STRATEGIES;
     this.options = USUAL_OPTIONS;
-    this.shownMiss = null;
+    this.leftOut = [];
+    this.shownMiss = this.side = null;
   }
 
   clearResults(): void {
-    this.revision = this.replay = this.view = this.shownMiss = null;
+    this.revision = this.replay = this.view = this.shownMiss = this.side = null;
+    // The groups' names are masked as they were when they were chosen.
+    this.leftOut = [];
+    this.setOptions({ without: [] });
   }
 
   setBudget(budget: number): void {
@@ -97,7 +133,27 @@ export class Eviction {
   }
 
   toggleStrategy(name: StrategyName): void {
-    this.strategies = toggled(this.strategies, name);
+    this.#viewState.strategies = toggled(this.strategies, name);
+  }
+
+  /** Puts a strategy in the place of another. If it is shown already, the two swap. */
+  replaceStrategy(old: StrategyName, name: StrategyName): void {
+    const swapped = (each: StrategyName): StrategyName =>
+      each === old ? name : each === name ? old : each;
+    this.#viewState.strategies = this.strategies.map(swapped);
+  }
+
+  openSide(side: 'rule' | 'without' | null): void {
+    this.#selection.select(null);
+    this.side = side;
+    if (side) this.#viewState.tab = 'single';
+    if (side === 'rule') this.#viewState.strategies = BESIDE_A_RULE;
+  }
+
+  toggleLeftOut(group: Group): void {
+    const others = this.leftOut.filter(({ by, name }) => by !== group.by || name !== group.name);
+    this.leftOut = others.length < this.leftOut.length ? others : [...others, group];
+    if (this.leftOut.length === 0) this.setOptions({ without: [] });
   }
 
   togglePin(block: BlockId): void {
@@ -113,8 +169,9 @@ export class Eviction {
   }
 
   /** Shows the call that misses, with the block that it needs selected. */
-  showMiss(miss: MissView): void {
-    this.#viewState.tab = 'lanes';
+  showMiss(miss: MissView, strategy: StrategyName): void {
+    this.#viewState.tab = 'single';
+    this.replaceStrategy(this.strategies[0] ?? strategy, strategy);
     this.#playhead.jumpTo(miss.call);
     this.#selection.select(miss.block);
     this.shownMiss = miss;

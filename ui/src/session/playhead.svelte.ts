@@ -47,6 +47,8 @@ export class Playhead {
   #animation = 0;
   #nextPlay = 0;
   #lastScene = EMPTY_SCENE;
+  /** Whether following plays every new call, and does not skip to the last. */
+  #followsEach = false;
 
   playing = $state(false);
   speed = $state(1);
@@ -180,7 +182,19 @@ export class Playhead {
   /** To be called after each update of the session, with the index that was on screen before it. */
   catchUp(shown: number): void {
     this.#viewState.call = Math.min(shown, this.last) + 1;
-    if (this.following && this.index < this.last) this.#animateTo(this.last);
+    if (!this.following || this.index === this.last) return;
+    if (!this.#followsEach) return this.#animateTo(this.last);
+    const isAtRest = !this.playing && !this.moving;
+    this.playing = true;
+    if (isAtRest) this.#playOn();
+  }
+
+  /** Plays every call from the first, and then each new one. */
+  followFromStart(): void {
+    this.#followsEach = true;
+    this.jumpTo(0);
+    this.playing = true;
+    this.#playOn();
   }
 
   stop(): void {

@@ -1,6 +1,6 @@
 import type { Lab } from '../backend';
 
-export type Tool = Lab | 'author' | 'export' | 'masking' | 'editor' | 'class';
+export type Tool = Lab | 'author' | 'export' | 'masking' | 'editor' | 'class' | 'talk';
 
 interface LabEntry {
   lab: Lab;

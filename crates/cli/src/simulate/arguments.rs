@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use clap::Args;
 use ctxview_core::model::{BlockId, Category, Tokens};
 use ctxview_evict::{Fact, Options, StrategyName};
@@ -9,8 +11,14 @@ pub struct Arguments {
     #[arg(value_name = "REF")]
     pub reference: String,
     /// The rule for making room
-    #[arg(long, value_name = "NAME", value_parser = strategy_parser())]
-    pub strategy: StrategyName,
+    #[arg(long, value_name = "NAME", value_parser = strategy_parser(), required_unless_present = "rule")]
+    pub strategy: Option<StrategyName>,
+    /// In place of a strategy, a Rhai file with `fn score(block)`. The lowest score goes first
+    #[arg(long, value_name = "FILE", conflicts_with = "strategy")]
+    pub rule: Option<PathBuf>,
+    /// Leave a category, a file, a tool or an MCP server out of every call; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub without: Vec<String>,
     /// The most tokens that a call may send
     #[arg(long, value_name = "N", value_parser = parse_tokens, allow_negative_numbers = true)]
     pub budget: Tokens,

@@ -1,6 +1,6 @@
 use ctxview_core::cost::Rates;
 use ctxview_core::model::{Category, Tokens};
-use ctxview_evict::{Context, Item, Run, Scorecard, Simulator};
+use ctxview_evict::{Context, Item, Run, Scorecard, Simulator, WhatIf};
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
@@ -17,6 +17,7 @@ pub struct SimulationJson<'a> {
     scorecard: Scorecard,
     rates: Rates,
     fact: Option<FateJson>,
+    what_if: Option<WhatIf>,
 }
 
 /// Every call lists all of its blocks, which is too much to hold. So the run is repeated while it is printed.
@@ -114,6 +115,8 @@ impl<'a> SimulationJson<'a> {
             simulator,
             simulation,
             score,
+            what_if,
+            ..
         } = outcome;
         let digests = simulation
             .digests
@@ -144,6 +147,7 @@ impl<'a> SimulationJson<'a> {
             scorecard: score,
             rates: simulator.rates(),
             fact,
+            what_if,
         }
     }
 }

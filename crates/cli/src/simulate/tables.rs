@@ -34,11 +34,13 @@ pub fn print(session: &Session, outcome: &Outcome, output: &mut Output) -> io::R
         simulator,
         simulation,
         score,
+        everything,
+        what_if,
     } = outcome;
     let info = run.strategy.info(run.budget, run.options);
     output.line(&format!(
-        "{} ({}), with a budget of {} tokens",
-        info.title, info.rule, run.budget
+        "{}, with a budget of {} tokens. {}",
+        info.title, run.budget, info.rule
     ))?;
     for line in info.details.as_deref().into_iter().chain(info.source) {
         output.line(line)?;
@@ -51,17 +53,25 @@ pub fn print(session: &Session, outcome: &Outcome, output: &mut Output) -> io::R
 
     output.line("")?;
     let real_score = simulator.real_score(&real);
-    let everything = simulator.score(&simulator.keeping_everything());
     let scores = [
         ("As it happened", &real_score),
-        ("Keep everything", &everything),
+        ("Keep everything", everything),
         (info.title, score),
     ];
-    let rows = scores.map(|(title, score)| score_row(title, score, &everything));
+    let rows = scores.map(|(title, score)| score_row(title, score, everything));
     output.table(&SCORE_HEADINGS, rows)?;
+    if let Some(what_if) = what_if {
+        output.line("")?;
+        let rows = what_if.rows.iter();
+        let cells = rows.map(|(name, with, without)| {
+            vec![name.to_string(), with.to_string(), without.to_string()]
+        });
+        output.table(&["", ">With it", ">Without it"], cells)?;
+        output.line(what_if.note)?;
+    }
 
     output.line("")?;
-    for note in score_notes(&real_score, &everything, &simulator.rates()) {
+    for note in score_notes(&real_score, everything, &simulator.rates()) {
         output.line(&note)?;
     }
     for miss in &simulation.misses {

@@ -20,6 +20,9 @@ pub struct SessionEntry {
     pub title: String,
     /// The ref of the thread that spawned a sub-agent.
     pub parent: Option<String>,
+    /// True even while its parent is not listed.
+    #[serde(skip)]
+    pub is_sub_agent: bool,
     /// The folder that the agent worked in, or else the file's own.
     pub project: String,
     /// In seconds since 1970.
@@ -73,6 +76,7 @@ pub fn entry(
             .clone()
             .unwrap_or_else(|| path.file_name().unwrap_or_default().display().to_string()),
         parent: None,
+        is_sub_agent: outline.parent_key.is_some(),
         project: outline.project.clone().unwrap_or_else(folder),
         updated: outline
             .updated
@@ -122,5 +126,6 @@ pub fn link_parents(sessions: &mut [SessionEntry], outlines: &[(&str, Outline)])
             .map(|other| sessions[*other].reference.as_str())
             .max_by_key(shared_path);
         sessions[index].parent = parent.map(str::to_owned);
+        sessions[index].is_sub_agent |= sessions[index].parent.is_some();
     }
 }

@@ -3,6 +3,7 @@
 mod known_file;
 mod listing;
 mod live;
+mod next_session;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use self::known_file::KnownFile;
 pub use self::listing::{FileProblem, Listing, SessionEntry};
 use self::listing::{entry, link_parents, problem};
 pub use self::live::{ListingUpdate, keep_listing};
+pub use self::next_session::NextSession;
 use crate::ReadError;
 use crate::discovery::{files_under, is_named_like_a_log};
 use crate::files::{Stamp, is_skipped};

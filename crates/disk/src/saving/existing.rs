@@ -10,7 +10,8 @@ use crate::{ReadError, open_log, start_of, user_folders};
 const HEAD_BYTES: u64 = 256 * 1024;
 
 /// Each field marks a file of the user's work, even a damaged one.
-const WORK: [(&str, &str); 4] = [
+const WORK: [(&str, &str); 5] = [
+    ("\"ctxview_talk\"", "a talk"),
     ("\"ctxview_hand_in\"", "a hand-in"),
     ("\"ctxview_policy\"", "a policy"),
     ("\"limits\"", "a policy"),

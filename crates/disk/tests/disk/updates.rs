@@ -90,7 +90,7 @@ fn a_replaced_file_is_read_again_even_if_it_starts_and_ends_alike() {
         let file = LogFile::with(padded_dialogue("aaaaaaa"));
         let mut session = followed(&file);
 
-        file.replace(&(padded_dialogue("a b c d") + &added));
+        file.replace(&(padded_dialogue("a b c d") + added.as_str()));
         let blocks = next_update(&mut session).unwrap().session.blocks;
         assert_eq!(texts(session.log())[1], "a b c d");
         assert_eq!(blocks.from, 1);

@@ -12,6 +12,7 @@ use crate::difference::Difference;
 use crate::digest::{Digest, DigestSources, Lines, WrittenDigest};
 use crate::entry::{Entry, Item, Place, Unit, newest_units, size, units_of};
 use crate::replay::{Replay, appended};
+use crate::script::ScriptFault;
 
 /// A strategy at work. It is run on every call, and makes room if it sees the need.
 pub type Rule<'a> = Box<dyn Fn(&mut Context) + 'a>;
@@ -31,6 +32,10 @@ pub struct Options {
     /// They take the place of digests that are extracted by rule.
     #[serde(default)]
     pub written_digests: Vec<WrittenDigest>,
+    /// The script of the strategy `rule`.
+    pub rule: String,
+    /// The blocks that are left out of every call.
+    pub without: Vec<BlockId>,
 }
 
 impl Default for Options {
@@ -43,6 +48,8 @@ impl Default for Options {
             pinned_blocks: Vec::new(),
             pinned_categories: Vec::new(),
             written_digests: Vec::new(),
+            rule: String::new(),
+            without: Vec::new(),
         }
     }
 }
@@ -65,6 +72,7 @@ enum State {
     Sent,
     Cleared(usize),
     Gone(usize),
+    LeftOut,
 }
 
 pub struct Context<'a> {
@@ -99,6 +107,8 @@ pub struct Context<'a> {
     digest_sources: DigestSources,
     pub(crate) removals: Vec<Removal>,
     pub(crate) digests: Vec<Digest>,
+    /// It ends the run.
+    pub(crate) fault: Option<ScriptFault>,
 }
 
 impl<'a> Context<'a> {
@@ -116,6 +126,12 @@ impl<'a> Context<'a> {
                 *is_pinned = true;
             }
         }
+        let mut states = vec![State::Sent; pinned.len()];
+        for id in &options.without {
+            if let Some(state) = states.get_mut(id.index()) {
+                *state = State::LeftOut;
+            }
+        }
         Self {
             thread,
             replay,
@@ -124,7 +140,7 @@ impl<'a> Context<'a> {
             budget,
             call: 0,
             label: Tokens::ZERO,
-            states: vec![State::Sent; pinned.len()],
+            states,
             pinned,
             whole: Vec::new(),
             difference: Difference::default(),
@@ -139,6 +155,7 @@ impl<'a> Context<'a> {
             digest_sources: DigestSources::default(),
             removals: Vec::new(),
             digests: Vec::new(),
+            fault: None,
         }
     }
 
@@ -187,6 +204,22 @@ impl<'a> Context<'a> {
     /// Whether this call would send the block whole.
     pub(crate) fn holds(&self, id: BlockId) -> bool {
         self.states[id.index()] == State::Sent && self.replay.presence.carries(id, self.call)
+    }
+
+    pub(crate) fn thread(&self) -> &Thread {
+        self.thread
+    }
+
+    pub(crate) fn blocks_of(&self, unit: &Unit) -> impl Iterator<Item = &Block> {
+        let own = self
+            .entries
+            .iter()
+            .filter(|entry| entry.place.unit == unit.place.unit);
+        own.filter_map(Entry::block).map(|id| self.thread.block(id))
+    }
+
+    fn is_left_out(&self, id: BlockId) -> bool {
+        self.states[id.index()] == State::LeftOut
     }
 
     pub(crate) fn budget(&self) -> Tokens {
@@ -254,9 +287,15 @@ impl<'a> Context<'a> {
             splice.apply(&mut self.whole);
         }
         self.measure_difference(known.unwrap_or(0));
-        match growth.filter(|blocks| is_same_label && blocks.iter().all(|id| self.holds(*id))) {
-            Some(blocks) => blocks.iter().for_each(|id| self.push(self.entry_of(*id))),
-            None => self.rebuild(),
+        let is_plain = |id: &BlockId| self.holds(*id) || self.is_left_out(*id);
+        let Some(blocks) = growth.filter(|blocks| is_same_label && blocks.iter().all(is_plain))
+        else {
+            return self.rebuild();
+        };
+        for &id in blocks {
+            if !self.is_left_out(id) {
+                self.push(self.entry_of(id));
+            }
         }
     }
 
@@ -309,7 +348,8 @@ impl<'a> Context<'a> {
     /// Makes the entries afresh, after a rewind or another change in the middle of the sequence.
     fn rebuild(&mut self) {
         let all = &self.replay.entries;
-        let newest = newest_units(self.whole.iter().rev().map(|id| &all[id.index()]));
+        let remaining = self.whole.iter().filter(|id| !self.is_left_out(**id));
+        let newest = newest_units(remaining.rev().map(|id| &all[id.index()]));
         let (mut entries, mut gap) = (Vec::new(), None);
         self.lost = Tokens::ZERO;
         for &id in &self.whole {
@@ -321,7 +361,7 @@ impl<'a> Context<'a> {
             {
                 (self.removals[removal].back, *state) = (Some(self.call), State::Sent);
             }
-            if *state != State::Sent {
+            if let State::Cleared(_) | State::Gone(_) = *state {
                 self.lost += entry.tokens;
             }
             match *state {
@@ -334,6 +374,7 @@ impl<'a> Context<'a> {
                     });
                 }
                 State::Gone(_) => gap = Some(entries.len()),
+                State::LeftOut => {}
             }
         }
         self.digest = self.digest.filter(|_| gap.is_some());

@@ -65,6 +65,44 @@ proptest! {
     }
 
     #[test]
+    fn the_shared_rules_hold_under_arbitrary_scores(steps in any_steps(), cut in 0..30usize, budget in 50..2500u64, pin in 0..40u32, weights in prop::array::uniform6(-999..999i64)) {
+        let [a, b, c, d, e, f] = weights;
+        let rule = format!("fn score(it) {{ ({a} * it.tokens + {b} * it.age + {c} * it.idle + {d} * it.uses + {e} * (it.file + it.tool + it.category).len()) % ({f}.abs() + 1) }}");
+        let options = Options { rule, pinned_blocks: vec![BlockId(pin)], ..Options::default() };
+        let (whole, start) = (session(&steps), session(&steps[..cut.min(steps.len())]));
+        let (simulation, sent) = run(&whole, Rule, &options, budget);
+        assert_eq!(simulation.fault, None);
+        assert_shared_rules(&whole, Rule, &options, budget);
+        assert!(sent.starts_with(&run(&start, Rule, &options, budget).1), "a rule cannot look ahead");
+        for (call, least) in simulation.calls.iter().zip(run(&whole, LargestFirst, &options, 1).0.calls) {
+            assert_eq!(call.fits, least.tokens <= Tokens(budget));
+        }
+    }
+
+    #[test]
+    fn a_rule_can_be_a_built_in_strategy(steps in any_steps(), budget in 50..2500u64) {
+        let sketch = session(&steps);
+        for (field, strategy) in [("tokens", LargestFirst), ("idle", LeastRecentlyUsed)] {
+            let options = &Options { rule: format!("fn score(block) {{ -block.{field} }}"), ..Options::default() };
+            assert_eq!(run(&sketch, Rule, options, budget), run(&sketch, strategy, options, budget));
+        }
+    }
+
+    #[test]
+    fn what_is_left_out_is_in_no_call_and_no_size(steps in any_steps(), budget in 50..2500u64, without in prop::collection::vec(0..60u32, 0..12)) {
+        let sketch = session(&steps);
+        let options = &Options { without: without.into_iter().map(BlockId).collect(), ..Options::default() };
+        for strategy in StrategyName::ALL {
+            let (simulation, sent) = run(&sketch, strategy, options, budget);
+            assert!(simulation.removals.iter().all(|it| !options.without.contains(&it.block)));
+            for (call, items) in simulation.calls.iter().zip(&sent) {
+                assert!(items.iter().filter_map(stood_for).all(|id| !options.without.contains(&id)));
+                assert_eq!(call.tokens, size_of(&sketch, &simulation, items), "{strategy:?}");
+            }
+        }
+    }
+
+    #[test]
     fn a_plain_strategy_fits_unless_what_must_stay_does_not(steps in any_steps(), budget in 50..2500u64) {
         let sketch = session(&steps);
         let options = &Options::default();

@@ -247,7 +247,7 @@ fn add(loader: &mut Loader, skill: &Skill, most_chars: usize) {
         }
         State::ListedLater(when) => {
             let when = format!("its description {when}, its body when used");
-            (String::new(), skill.entry(usize::MAX) + &body, when)
+            (String::new(), skill.entry(usize::MAX) + body.as_str(), when)
         }
         State::Manual => (String::new(), body, "when you invoke it".into()),
         State::Unused(why) => (String::new(), String::new(), format!("never: {why}")),

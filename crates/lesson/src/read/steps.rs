@@ -1,6 +1,7 @@
 //! Reads a lesson's steps, and checks that all that they name exists.
 
 use ctxview_core::model::{Category, Tokens};
+use ctxview_evict::StrategyName;
 use ctxview_views::CallRange;
 
 use super::sessions::SessionSpec;
@@ -89,6 +90,8 @@ impl StepReader<'_> {
             format!("has too many phrases to find; keep {MOST_PHRASES} at most")
         } else if entry.budget == Some(Tokens::ZERO) {
             "has a budget of 0; give 1 or more".into()
+        } else if entry.strategies.contains(&StrategyName::Rule) {
+            "shows `rule`, which no lesson holds; name a built-in strategy".into()
         } else if entry.view == StepView::Compare && entry.against.is_none() {
             "compares with nothing; give the other side as `against`".into()
         } else {

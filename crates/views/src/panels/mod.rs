@@ -1,6 +1,7 @@
 //! The one list of the panels that stand beside the picture.
 
 pub mod files;
+pub mod outside;
 pub mod sizes;
 pub mod skills;
 pub mod tools;
@@ -50,6 +51,7 @@ panels! {
     Versions(versions::Versions),
     Tools(tools::ToolList),
     Skills(skills::SkillCosts),
+    Outside(outside::Outside),
     Sizes(sizes::WindowSizes),
     Log,
 }

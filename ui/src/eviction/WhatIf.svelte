@@ -1,0 +1,49 @@
+<!-- What leaving some groups out changes. It also keeps their blocks up to date in the options. -->
+<script lang="ts">
+  import { ask, type BlockId } from '../backend';
+  import { listed, withShortPath } from '../format';
+  import { sessionQuery, type Group, type Needs } from '../session';
+
+  const { eviction }: Needs<'eviction'> = $props();
+  const names = $derived(eviction.leftOut.map(({ name }) => withShortPath(name)));
+  const whatIf = $derived(names.length > 0 ? eviction.view?.what_if : null);
+
+  async function blocksOf({ by, block }: Group): Promise<BlockId[]> {
+    const { rows } = await ask('grouped', { by, range: null });
+    return rows.find(({ blocks }) => blocks.includes(block))?.blocks ?? [];
+  }
+
+  sessionQuery(
+    () => eviction.leftOut,
+    async (groups) => (await Promise.all(groups.map(blocksOf))).flat(),
+    { onanswer: (without) => eviction.setOptions({ without }) },
+  );
+</script>
+
+<section class="framed rigid modest" data-test="what-if" aria-live="polite">
+  <p class="changes">
+    <strong class="clipped excerpt">
+      {names.length > 0 ? `Without ${listed(names)}` : 'Nothing is left out'}
+    </strong>
+    {#each whatIf?.rows ?? [] as [name, before, after] (name)}
+      <span class="one-line">
+        <span class="quiet">{name}</span>
+        {before} → <strong>{after}</strong>
+      </span>
+    {/each}
+  </p>
+  <p class="quiet small">{whatIf?.note ?? 'Tick something to leave it out of every call.'}</p>
+</section>
+
+<style>
+  section {
+    margin: 0 var(--margin) 0.4rem;
+    padding: 0.25rem 0.6rem;
+  }
+
+  .changes {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0 1rem;
+  }
+</style>
