@@ -144,8 +144,12 @@ test('a switch leaves a file out of every call, as the command line does', async
     '[data-test=what-if]',
     new RegExp(`^Without CLAUDE.md ${change}.* This is a replay`),
   );
-  assert.doesNotMatch(`${await app.texts('.margin')}`, /CLAUDE/);
+  await app.click('aside [aria-label=Close]');
+  await app.shows('.margin', /^(?!.*CLAUDE).*System prompt/);
+  await app.click('[data-test=without]');
+  await app.click('[data-by=file]');
   await app.click('[value="CLAUDE.md"]');
+  await app.click('aside [aria-label=Close]');
   await app.shows('.margin', /CLAUDE/);
 });
 

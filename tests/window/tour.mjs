@@ -4,7 +4,9 @@ import assert from 'node:assert/strict';
 /** `key` steps through the `choices`, and `shown` is the element and field that name the current one. */
 const FILTERS = { key: 'd', choices: '[aria-label=Show] option', shown: ['.picture', 'filter'] };
 const PANELS = { key: 'w', choices: '[aria-label=Panel] option', shown: ['section.side', 'panel'] };
-const TABS = { key: 'v', choices: '.tab', shown: ['.tab[aria-current=true]', 'panel'] };
+const TABS = { key: 'v', choices: '.tab', shown: ['[data-shown]', 'shown'] };
+/** The key also reaches the tables that a session has no tab for. */
+const TABLES = { key: 'v', count: 9, shown: ['[data-shown]', 'shown'] };
 /** The keys that show the other form of a zoom, and that undo it. */
 const OTHER_FORMS = { whole: ['+', '-'], tokens: ['t', 't'], blocks: ['a', 'a'] };
 
@@ -64,6 +66,8 @@ export async function planTour(app) {
     }
     await app.zoomTo('whole');
     await goRound(panels, look);
+    await go('o', '[data-shown]');
+    await goRound(TABLES, look);
     await go('e');
     await goRound(tabs, look);
     await go('s');

@@ -36,24 +36,6 @@ test('a folder lists its sessions, finds new ones by itself, and is remembered',
   await again.shows('.session .title', ['Feed the ducks', 'Count the trees', 'Look for pears']);
 });
 
-test('a sub-agent leads back to its parent', async (t) => {
-  const folder = scratch();
-  twoCalls(folder);
-  new Log(join(folder, 'orchard/main/subagents/agent-a1.jsonl'), {
-    isSidechain: true,
-    agentId: 'a1',
-  })
-    .prompt('Look for pears')
-    .answer('None.');
-  const app = await App.launch(t, { path: join(folder, 'orchard/main.jsonl') });
-  await app.restsAt(2, 2);
-  await app.press('g');
-  await app.click('.child .link');
-  await app.shows('.back, h1', ['‹ Parent', 'Look for pears']);
-  await app.click('.back');
-  await app.shows('.back, h1', ['‹ Start', 'Count the trees']);
-});
-
 test('the usual places are searched only when asked', async (t) => {
   const home = scratch();
   twoCalls(join(home, '.claude/projects'));

@@ -90,7 +90,7 @@ export class AppState {
 
   back(): void {
     const stop = this.trail.at(-1);
-    if (!stop) return this.close();
+    if (!stop) return;
     this.trail = this.trail.slice(0, -1);
     if (stop.reference === this.reference) this.viewer?.restore(stop.state);
     else void this.show(stop.reference, (viewer) => viewer.restore(stop.state));

@@ -32,7 +32,7 @@
     <h2>The summary at call {call + 1}</h2>
   {/snippet}
   {#if text.value !== null || text.isCurrent}
-    <pre class="verbatim">{text.value ?? 'There is no summary at this call.'}</pre>
+    <pre class="verbatim excerpt">{text.value ?? 'There is no summary at this call.'}</pre>
   {/if}
   {#if canBeWritten && digest !== null}
     <button class="link" data-test="write-digest" onclick={() => (isWriting = true)}>

@@ -104,7 +104,7 @@
   {/if}
   {#if eviction.leftOut.length > 0 || eviction.side === 'without'}<WhatIf {eviction} />{/if}
 
-  <div class={['columns fills', { hasSide }]}>
+  <div class={['columns fills', { hasSide }]} data-shown={tab}>
     {#if hasFrames}
       <Frames
         {session}

@@ -1,7 +1,7 @@
 <!-- The budget as a fixed frame, holding the sequence's picture. What does not fit hangs out below it. -->
 <script lang="ts">
   import { ask, type BlockId, type BlockView } from '../backend';
-  import { colours, display } from '../draw';
+  import { colours, DataTable, display, tableOfStrip } from '../draw';
   import { estimate } from '../format';
   import { pieceAt, runsOf, type Piece } from '../layout';
   import Column from '../picture/Column.svelte';
@@ -186,6 +186,9 @@
       <path class="glow" d={lit} />
       <path class="lit" data-mark="lit" d={lit} />
     </svg>
+    {#if !playhead.scrubbing && !playhead.moving}
+      <DataTable caption="The window, by kind" table={tableOfStrip(still.pieces, session.size)} />
+    {/if}
   {/if}
 </div>
 

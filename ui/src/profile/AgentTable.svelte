@@ -5,6 +5,7 @@
   import { count, integer } from '../format';
   import { getLinks } from '../links';
   import type { Needs } from '../session';
+  import { PRESENTED_ROWS } from './rows';
 
   /** With more than these, there is no room for the words that were handed over. */
   const MOST_IN_FULL = 2;
@@ -16,7 +17,7 @@
   const isParentOpen = $derived(agents.is_parent_open);
   const hasCosts = $derived(agents.together.cost !== null);
   const hasSizes = $derived(!display.presenting || agents.children.length > MOST_IN_FULL);
-  let listed = $state(PAGE);
+  let listed = $derived(display.presenting ? 2 * PRESENTED_ROWS : PAGE);
 
   const nameOf = ({ title }: AgentSummary, plain: string): string =>
     (session.privacy !== 'structure' && title) || plain;

@@ -5,6 +5,7 @@
   import { integer, withShortPath } from '../format';
   import { getLinks } from '../links';
   import { showBilledCall } from './billed-call';
+  import { PRESENTED_ROWS } from './rows';
 
   const SOURCES: Record<CostSource, string> = {
     recorded: 'recorded',
@@ -18,7 +19,9 @@
   const { charges, explained, missing_calls: missing } = $derived(profile.bill);
   let listsAll = $state(false);
   const listed = $derived(
-    explained.filter(({ miss }, rank) => listsAll || rank < FEW_CALLS || miss),
+    display.presenting
+      ? explained.slice(0, PRESENTED_ROWS)
+      : explained.filter(({ miss }, rank) => listsAll || rank < FEW_CALLS || miss),
   );
   const unlistedMisses = $derived(missing.length - explained.filter(({ miss }) => miss).length);
 </script>
@@ -79,7 +82,7 @@
       {/each}
     </tbody>
   </table>
-  {#if listed.length < explained.length}
+  {#if listed.length < explained.length && !display.presenting}
     <button class="link" onclick={() => (listsAll = true)}>More calls</button>
   {/if}
   {#if unlistedMisses > 0}

@@ -1,11 +1,12 @@
 <!-- A real compaction: what was dropped, kept, loaded again and written. -->
 <script lang="ts">
   import type { BlockId } from '../backend';
-  import { Swatch } from '../draw';
+  import { display, Swatch } from '../draw';
   import { count, withShortPath } from '../format';
   import { sumOfTokens } from '../layout';
   import { getLinks, Linked } from '../links';
   import { answerTo, type Needs } from '../session';
+  import { PRESENTED_ROWS } from './rows';
 
   interface List {
     key: string;
@@ -21,6 +22,7 @@
   const links = getLinks();
   const calls = $derived(session.calls.flatMap((call, index) => (call.compacted ? [index] : [])));
   const chosen = $derived(calls.findLast((call) => call <= playhead.index) ?? calls[0]);
+  const most = $derived(display.presenting ? PRESENTED_ROWS : MOST_LISTED);
   let listsAll = $state(false);
   const answer = answerTo('compaction', () => (chosen === undefined ? null : { call: chosen }));
   const view = $derived(answer.value);
@@ -91,7 +93,7 @@
         <p class="quiet clipped">
           {count(blocks.length, 'block')} · {session.size(sumOfTokens(blocks.map(session.block)))}
         </p>
-        {#each blocks.slice(0, listsAll ? undefined : MOST_LISTED) as id (id)}
+        {#each blocks.slice(0, listsAll ? undefined : most) as id (id)}
           {const { category, label, tokens } = $derived(session.block(id))}
           <button
             class="block inline"
@@ -103,9 +105,9 @@
             <span class="number quiet">{session.size(tokens)}</span>
           </button>
         {/each}
-        {#if !listsAll && blocks.length > MOST_LISTED}
+        {#if !listsAll && blocks.length > most}
           <button class="link" onclick={() => (listsAll = true)}>
-            and {blocks.length - MOST_LISTED} more
+            and {blocks.length - most} more
           </button>
         {/if}
       </section>

@@ -99,6 +99,7 @@
   }
 
   :global([data-presenting]) .plot {
-    height: 6.5rem;
+    flex: 1 1 0;
+    min-height: 4rem;
   }
 </style>

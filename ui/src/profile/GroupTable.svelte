@@ -6,7 +6,7 @@
   import { firstCallWith } from '../layout';
   import { getLinks, Linked } from '../links';
   import { sessionQuery, TABLES, type Needs } from '../session';
-  import { paintOfRow } from './rows';
+  import { paintOfRow, PRESENTED_ROWS } from './rows';
 
   const USES: Partial<Record<Grouping, string>> = { file: 'Reads', tool: 'Uses', server: 'Uses' };
   const NONE: Partial<Record<Grouping, string>> = {
@@ -171,44 +171,53 @@
       </tr>
     </thead>
     <tbody>
-      {#each groups.filter((row) => !hidden.includes(row)) as row (row.blocks[0])}
-        {@render line(row, sent)}
-        {#if row === open && by !== 'block' && !display.presenting}{@render blocksOf(row)}{/if}
-      {/each}
-      {#if hidden.length > 0}
-        <tr>
-          <td class="indented" data-full="{hidden.length} more">
-            <button class="link" onclick={() => (listsAllGroups = true)}>
-              {integer(hidden.length)} more
-            </button>
-          </td>
+      {#if display.presenting}
+        {#each grouped.rows.slice(0, PRESENTED_ROWS) as row, at (at)}{@render line(
+            row,
+            sent,
+          )}{/each}
+      {:else}
+        {#each groups.filter((row) => !hidden.includes(row)) as row (row.blocks[0])}
+          {@render line(row, sent)}
+          {#if row === open && by !== 'block'}{@render blocksOf(row)}{/if}
+        {/each}
+        {#if hidden.length > 0}
+          <tr>
+            <td class="indented" data-full="{hidden.length} more">
+              <button class="link" onclick={() => (listsAllGroups = true)}>
+                {integer(hidden.length)} more
+              </button>
+            </td>
+            {#if uses}<td class="optional"></td>{/if}
+            <td></td>
+            {@render sums(
+              null,
+              hidden.reduce((sum, row) => sum + row.sent, 0),
+              sent,
+              false,
+            )}
+          </tr>
+        {/if}
+        {#each grouped.rows.slice(groups.length) as row (row.kind)}{@render line(row, sent)}{/each}
+        <tr class="sum">
+          <th scope="row">All that was sent</th>
           {#if uses}<td class="optional"></td>{/if}
           <td></td>
-          {@render sums(
-            null,
-            hidden.reduce((sum, row) => sum + row.sent, 0),
-            sent,
-            false,
-          )}
+          <td class="optional"></td>
+          <td class="number">
+            {session.size(
+              sent,
+              session.calls.every((call) => call.reported),
+            )}
+          </td>
+          <td class="number">100%</td>
         </tr>
       {/if}
-      {#each grouped.rows.slice(groups.length) as row (row.kind)}{@render line(row, sent)}{/each}
-      <tr class="sum">
-        <th scope="row">All that was sent</th>
-        {#if uses}<td class="optional"></td>{/if}
-        <td></td>
-        <td class="optional"></td>
-        <td class="number">
-          {session.size(
-            sent,
-            session.calls.every((call) => call.reported),
-          )}
-        </td>
-        <td class="number">100%</td>
-      </tr>
     </tbody>
   </table>
-  {#if grouped.unlogged_note}<p class="quiet">{grouped.unlogged_note}</p>{/if}
+  {#if grouped.unlogged_note && !display.presenting}<p class="quiet">
+      {grouped.unlogged_note}
+    </p>{/if}
 {/if}
 
 <style>

@@ -187,10 +187,6 @@
     user-select: none;
   }
 
-  :global([data-presenting]) .chart {
-    flex-grow: 1.7;
-  }
-
   .above,
   .below {
     position: relative;

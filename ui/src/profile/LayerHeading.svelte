@@ -10,6 +10,9 @@
   import type { Needs } from '../session';
   import { paintOfRow } from './rows';
 
+  /** So many fit on the smallest projector. */
+  const PRESENTED_KINDS = 3;
+
   interface Props extends Needs<'session' | 'viewState' | 'eviction'> {
     profile: Profile;
     calls: Calls;
@@ -75,7 +78,7 @@
       <Linked text="Fullest in call {integer(peakCall)}" />,
       {session.size(peak, session.calls[peakCall - 1]?.reported)}:
     </span>
-    {#each kinds as row, at (at)}
+    {#each kinds.slice(0, display.presenting ? PRESENTED_KINDS : undefined) as row, at (at)}
       <span class="inline">
         <Swatch paint={paintOfRow(row) ?? 'other'} />{nameOf(row)}
         <strong>{share(row.sent, peak)}</strong>

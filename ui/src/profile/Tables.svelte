@@ -67,6 +67,7 @@
   <section
     class="body modest"
     data-test="table"
+    data-shown={table}
     aria-label={TABLES[table]}
     tabindex="0"
     bind:this={body}
@@ -130,10 +131,9 @@
     max-width: 0;
   }
 
-  /* A row that is cut by the edge fades out. */
   :global([data-presenting]) .body {
-    overflow: hidden;
-    -webkit-mask-image: linear-gradient(to top, transparent, #000 1rem);
-    mask-image: linear-gradient(to top, transparent, #000 1rem);
+    flex: none;
+    min-height: 0;
+    overflow: visible;
   }
 </style>

@@ -11,3 +11,6 @@ const PAINT_OF_KIND: Partial<Record<RowKind, Paint>> = {
 export function paintOfRow({ category, kind }: GroupRow): Paint | null {
   return category ?? PAINT_OF_KIND[kind] ?? null;
 }
+
+/** A projector cannot scroll, so a table there has only its first rows. */
+export const PRESENTED_ROWS = 4;

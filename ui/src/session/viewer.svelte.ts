@@ -90,6 +90,8 @@ export class Viewer {
     const { call, beat, select, ...rest } = viewStateOf(state);
     this.selection.select(select);
     Object.assign(this.viewState, DEFAULT_LOCAL_STATE, rest);
+    // A step of another view names no tab, and eviction then starts with one strategy.
+    if (state.view !== 'eviction') this.viewState.tab = DEFAULT_VIEW_STATE.tab;
     this.#lastShown = state;
     this.eviction.resetChoices();
     if (isAnimated) this.playhead.stepTo(call - 1, beat);
