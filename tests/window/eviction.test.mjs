@@ -142,7 +142,7 @@ test('a switch leaves a file out of every call, as the command line does', async
   const change = `Sent in all ≈${integer(whole.sent)} → ≈${integer(without.sent)}`;
   await app.shows(
     '[data-test=what-if]',
-    new RegExp(`^Without CLAUDE.md ${change}.* This is a replay`),
+    new RegExp(`^Without CLAUDE.md under Sliding window.* ${change}.* This is a replay`),
   );
   await app.click('aside [aria-label=Close]');
   await app.shows('.margin', /^(?!.*CLAUDE).*System prompt/);

@@ -75,7 +75,8 @@ test('a talk is put together and saved, and one key returns to its place', async
 
   await app.click('[data-test=start-talk]');
   await app.find(CARD);
-  await app.press(KEY.f5, 'n', KEY.pageDown);
+  // It is masked without F5 too.
+  await app.press('n', KEY.pageDown);
   await app.rests('[data-beat]');
   await app.press(KEY.pageDown);
   await app.shows(CARD, 'A real session');
@@ -85,10 +86,12 @@ test('a talk is put together and saved, and one key returns to its place', async
   await app.restsAt(2, 3);
   await app.inNotes(async () => {
     await app.shows('[data-test=place-in-talk]', 'Part 2 of 2');
-    await app.shows('time', /^\d\d:\d\d, 0 min in$/);
+    await app.shows('time', /^\d\d:\d\d$/);
     await app.shows('[data-test=next-picture] [data-test=counter]', 'Call 3 of 3');
     assert.doesNotMatch(await app.run(() => document.body.innerHTML), /quinces/);
   });
+  await app.press(KEY.f5);
+  await app.inNotes(() => app.shows('time', /, 0 min in$/));
   await app.press('k', 'o');
   await app.rests('[data-view=profile]');
   await app.press('q');
@@ -107,6 +110,8 @@ test('a missing or newer part gets a message, and the rest of the talk goes on',
   ];
   writeFileSync(join(folder, 'week.ctxtalk'), JSON.stringify({ ctxview_talk: 1, parts }));
   const app = await launch(t, join(folder, 'week.ctxtalk'));
+  await app.shows('.alert', /^Parts 1, 2 and 3 cannot be shown/);
+  await app.click('[data-test=edit]');
   await app.shows('li .alert', /gone\.jsonl.*,.*newer ctxview.*,.*unknown field `film`/);
   await app.click('[data-test=start-talk]');
   await app.find(CARD);

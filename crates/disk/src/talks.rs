@@ -23,9 +23,18 @@ pub struct CheckedPart {
     pub problem: Option<String>,
 }
 
+/// By its name, or else by its first field.
 pub fn is_talk(path: &Path) -> bool {
+    let starts_like_one = |start: String| {
+        start
+            .trim_start()
+            .trim_start_matches('{')
+            .trim_start()
+            .starts_with("\"ctxview_talk\"")
+    };
     path.extension()
         .is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
+        || path.is_file() && start_of(path, 64).is_ok_and(starts_like_one)
 }
 
 /// A relative path in the file starts at the file's folder.
@@ -136,7 +145,7 @@ mod tests {
     #[test]
     fn a_part_that_cannot_be_shown_says_why_and_is_saved_again() {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("week.ctxtalk");
+        let path = folder.path().join("week");
         std::fs::write(
             folder.path().join("new.ctxlesson"),
             r#"{"ctxview_lesson": 99}"#,
@@ -149,6 +158,7 @@ mod tests {
         let file = json!({"ctxview_talk": 1, "title": "Week", "parts": parts});
         std::fs::write(&path, format!("\u{feff}{file}")).unwrap();
 
+        assert!(is_talk(&path));
         let talk = open(&path).unwrap();
         let problems: Vec<_> = talk.parts.iter().map(|part| check(part).problem).collect();
         let causes = [

@@ -81,12 +81,9 @@ impl StrategyName {
             ),
             Self::KeepRecent => (
                 "Keep recent",
-                "Keep the rules and the last turns, and drop the rest.",
+                "Keep instruction files and the last turns only.",
             ),
-            Self::Summarise => (
-                "Summarise",
-                "Keep the rules, and swap the old turns for a summary.",
-            ),
+            Self::Summarise => ("Summarise", "Swap the old turns for a short summary."),
             Self::ClearToolResults => (
                 "Clear tool results",
                 "Swap old tool results for a short placeholder.",

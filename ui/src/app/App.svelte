@@ -71,6 +71,7 @@
         player={app.talk}
         {presenter}
         onpresent={() => app.present()}
+        onedit={() => app.editTalk()}
         onend={() => app.endTalk()}
       />
     {:else if !app.viewer && isDesktop}

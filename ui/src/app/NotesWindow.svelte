@@ -48,6 +48,7 @@
   <section class="now stack">
     <h1>{notes.caption || 'Nothing is on the screen.'}</h1>
     <p data-test="speaker-notes">{notes.notes}</p>
+    {#if notes.caption}<p class="quiet"><kbd>Q</kbd> returns here after a question.</p>{/if}
   </section>
   {#if notes.caption}
     <section class="stack">

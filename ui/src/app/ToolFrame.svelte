@@ -49,7 +49,7 @@
     sessions={app.library.listing?.sessions ?? []}
     bundled={app.library.talks}
     bind:opened={app.openedTalk}
-    onstart={(talk) => app.startTalk(talk)}
+    onstart={(talk, path) => app.startTalk(talk, { path })}
     {onclose}
   />
 {:else if tool === 'editor'}

@@ -3,7 +3,7 @@ import { Library } from '../home/library.svelte';
 import { Presenter } from '../presenter/presenter.svelte';
 import { messageOf } from '../query.svelte';
 import { Viewer, type LiveViewState } from '../session';
-import { TalkPlayer } from '../talk/talk-player.svelte';
+import { TalkPlayer, type TalkSource } from '../talk/talk-player.svelte';
 import { AnyText } from '../text/any-text.svelte';
 import type { Tool } from '../tools';
 import { keepAddress, showAddress } from './page-address';
@@ -35,8 +35,8 @@ export class AppState {
   /** The screens that were left by a link since a session was opened, the latest last. */
   trail = $state.raw<Stop[]>([]);
   talk = $state.raw<TalkPlayer | null>(null);
-  /** A talk's file that was opened, until the editor has taken it. */
-  openedTalk = $state.raw<{ talk: Talk; path: string } | null>(null);
+  /** A talk that is to be edited, until the editor has taken it. */
+  openedTalk = $state.raw<{ talk: Talk; path: string | null } | null>(null);
   opening = $state(false);
   notice = $state('');
   dragging = $state(false);
@@ -96,15 +96,28 @@ export class AppState {
     else void this.show(stop.reference, (viewer) => viewer.restore(stop.state));
   }
 
-  async startTalk(talk: Talk, isBare = false): Promise<void> {
+  /** A talk is for a room, so it is masked even before F5. `path` is that of its file. */
+  async startTalk(
+    talk: Talk,
+    { path = null, isBare = false }: Partial<TalkSource> = {},
+  ): Promise<void> {
     const checked = await askDesktop('check_talk', { talk });
+    this.talk?.stopWaiting();
+    this.presenter.hideText();
     this.trail = [];
-    this.talk = new TalkPlayer(this, talk, checked, isBare);
+    this.talk = new TalkPlayer(this, talk, checked, { path, isBare });
+  }
+
+  editTalk(): void {
+    const { talk, path = null } = this.talk ?? {};
+    this.endTalk();
+    this.presenter.unmask();
+    [this.openedTalk, this.tool] = [talk ? { talk, path } : null, 'talk'];
   }
 
   /** Waits for the next session in a folder, in a window that leaves room for a terminal. */
   async demonstrate(folder: string): Promise<void> {
-    await this.startTalk({ title: '', parts: [{ folder }] }, true);
+    await this.startTalk({ title: '', parts: [{ folder }] }, { isBare: true });
     this.presenter.inWindow = true;
     this.present();
   }
@@ -173,10 +186,7 @@ export class AppState {
         } else void this.open(event.reference);
         break;
       case 'talk':
-        if (this.presenter.on) break;
-        // The editor shows titles and paths.
-        if (this.presenter.privacy !== 'full') void this.startTalk(event.talk);
-        else [this.openedTalk, this.tool] = [event, 'talk'];
+        if (!this.presenter.on) void this.startTalk(event.talk, event);
         break;
       case 'session_began':
         this.talk?.follow(event.reference);

@@ -27,7 +27,7 @@
       numbers.summary_calls > 0
         ? `, with ${count(numbers.summary_calls, 'call')} to summarise`
         : '';
-    return `Costs${amount} ${against} keeping everything${summaries}.`;
+    return `Costs${amount} ${against} keeping everything${summaries}.${change > 0 ? ' Each eviction spoils the cache after it.' : ''}`;
   }
 </script>
 
@@ -95,6 +95,16 @@
   section p {
     padding: 0.5rem 0;
     border-top: 1px solid var(--line);
+  }
+
+  @container screen (width < 40rem) {
+    .outcomes {
+      display: block;
+    }
+
+    section {
+      display: block;
+    }
   }
 
   .large,

@@ -66,7 +66,10 @@
         <dd class="quiet">{meaning}</dd>
       {/each}
     </dl>
-    <p class="quiet">A reply and the results of its tool calls are one block here.</p>
+    <p class="quiet">
+      The language is Rhai, with braces as in JavaScript. A reply and the results of its tool calls
+      are one block here.
+    </p>
     <table>
       <thead>
         <tr class="heading">

@@ -18,10 +18,21 @@
     earlier: History;
     later: History;
     isAlone: boolean;
+    isHurried: boolean;
   }
 
-  const { session, playhead, selection, eviction, view, lane, earlier, later, isAlone }: Props =
-    $props();
+  const {
+    session,
+    playhead,
+    selection,
+    eviction,
+    view,
+    lane,
+    earlier,
+    later,
+    isAlone,
+    isHurried,
+  }: Props = $props();
   const { name, title, rule, details, source } = $derived(lane.strategy);
   const { fate } = $derived(lane.simulation);
   const followed = $derived(new Set(view.fact_blocks));
@@ -127,6 +138,7 @@
       {playhead}
       {selection}
       {moment}
+      {isHurried}
       budget={view.budget}
       {followed}
       pinned={eviction.options.pinned_blocks}
@@ -220,6 +232,14 @@
 
     .isAlone .story {
       height: 2.5em;
+    }
+  }
+
+  /* Strategies that stand one above the other have room for their frames alone. */
+  @container screen (width < 40rem) {
+    article:not(.isAlone) :is(.rule, .story, h3, .stage > span) {
+      height: 0;
+      visibility: hidden;
     }
   }
 

@@ -26,14 +26,25 @@
 
   interface Props extends Needs<'session' | 'playhead' | 'selection'> {
     moment: Moment;
+    /** Whether the picture changes in every frame. */
+    isHurried: boolean;
     budget: number;
     followed: ReadonlySet<BlockId>;
     pinned: readonly BlockId[];
     onsummary: () => void;
   }
 
-  const { session, playhead, selection, moment, budget, followed, pinned, onsummary }: Props =
-    $props();
+  const {
+    session,
+    playhead,
+    selection,
+    moment,
+    isHurried,
+    budget,
+    followed,
+    pinned,
+    onsummary,
+  }: Props = $props();
   let width = $state(0);
   let height = $state(0);
   const { scene, still } = $derived(moment);
@@ -75,7 +86,7 @@
   // svelte-ignore state_referenced_locally
   keepFetched(
     session.texts,
-    () => (session.privacy === 'structure' || playhead.scrubbing ? [] : still.pieces),
+    () => (session.privacy === 'structure' || isHurried ? [] : still.pieces),
     (blocks) => ask('texts', { blocks }),
   );
 
@@ -161,7 +172,7 @@
         [0, colours.card],
         [budget, colours.page],
       ]}
-      isBlurred={letters === 'distant' && playhead.scrubbing}
+      isBlurred={letters !== 'readable' && isHurried}
     />
     {#if grid.margin > 0}
       <Margin
@@ -186,7 +197,7 @@
       <path class="glow" d={lit} />
       <path class="lit" data-mark="lit" d={lit} />
     </svg>
-    {#if !playhead.scrubbing && !playhead.moving}
+    {#if !isHurried && !playhead.moving}
       <DataTable caption="The window, by kind" table={tableOfStrip(still.pieces, session.size)} />
     {/if}
   {/if}

@@ -91,7 +91,8 @@ function runOf(cards: Card[]): Card[] {
   const kinds = kindsOf(cards.map(({ paint, tokens }) => ({ paint, size: tokens })));
   const [first, largest] = [cards[0], kinds[0]];
   if (!first || !largest) return [];
-  const name = `and ${titleOfRun(kinds, cards.length)}`;
+  // A run's tool calls may belong to results that are named, so it is not counted in tool uses.
+  const name = `and ${kinds.length === 1 ? titleOfRun(kinds, cards.length) : `${cards.length} more`}`;
   const wentAt = cards.reduce((earliest, card) => Math.min(earliest, card.wentAt), Infinity);
   return [
     {

@@ -35,7 +35,8 @@
   function standingOf({ state, category }: Thing, row: string): string {
     const isTool = category === 'tool_definitions';
     const trip = trips.findLast((each) => each.row === row);
-    if (trip?.is_outward) return isTool ? 'The harness runs it' : 'The harness writes it';
+    if (trip?.is_outward)
+      return isTool ? 'The harness passes the call here' : 'The harness writes it';
     if (trip)
       return session.has(trip.block) &&
         isTool &&

@@ -29,6 +29,10 @@ export class Presenter {
     if (this.privacy !== 'full') this.#mask(this.privacy === 'masked' ? 'structure' : 'masked');
   }
 
+  hideText(): void {
+    this.#mask('structure');
+  }
+
   unmask(): void {
     this.#mask('full');
   }

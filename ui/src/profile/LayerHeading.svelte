@@ -110,6 +110,7 @@
     margin-top: 0.15rem;
     overflow: hidden;
     white-space: nowrap;
+    contain: strict;
   }
 
   .inline {

@@ -1,5 +1,6 @@
 <!-- The quiet screen between two parts of a talk, and while a demonstration waits. It shows no path, and no session's title. -->
 <script lang="ts">
+  import { listed } from '../format';
   import type { Presenter } from '../presenter/presenter.svelte';
   import type { TalkPlayer } from './talk-player.svelte';
 
@@ -7,12 +8,14 @@
     player: TalkPlayer;
     presenter: Presenter;
     onpresent: () => void;
+    onedit: () => void;
     onend: () => void;
   }
 
-  const { player, presenter, onpresent, onend }: Props = $props();
+  const { player, presenter, onpresent, onedit, onend }: Props = $props();
   const { talk, part } = $derived(player);
   const problem = $derived(player.checked[part]?.problem);
+  const broken = $derived(player.checked.flatMap((each, at) => (each.problem ? `${at + 1}` : [])));
   const isDemonstration = $derived(
     Boolean(talk.parts[part]?.folder) && !problem && !player.referenceOf(part),
   );
@@ -23,9 +26,7 @@
   <h1 class="wraps">{player.nameOf(part)}</h1>
   <p class="quiet large wraps" role="status">
     {#if problem}
-      {presenter.privacy === 'full'
-        ? problem
-        : 'Its file is missing, or cannot be read. The speaker notes say why.'}
+      Its file or folder is missing, or cannot be read. The speaker notes say why.
     {:else if isDemonstration}
       {player.isWaiting ? 'Waiting for the agent’s first call.' : 'Getting ready…'}
     {:else if part < talk.parts.length}
@@ -33,6 +34,12 @@
     {/if}
   </p>
   {#if !presenter.on}
+    {#if broken.length > 0 && !player.isBare}
+      <p class="alert">
+        {broken.length > 1 ? 'Parts' : 'Part'}
+        {listed(broken)} cannot be shown. Edit tells why. The rest works.
+      </p>
+    {/if}
     <p class="controls-row">
       <button class="button primary" data-test="present" onclick={onpresent}>
         Present <kbd>F5</kbd>
@@ -44,6 +51,14 @@
           onclick={() => player.advance(1)}
         >
           Next <kbd>→</kbd>
+        </button>
+        <button
+          class="button"
+          data-test="edit"
+          title="This shows titles and paths"
+          onclick={onedit}
+        >
+          Edit
         </button>
       {/if}
       <button class="button" data-test="end" onclick={onend}>

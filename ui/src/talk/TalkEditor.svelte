@@ -12,9 +12,9 @@
     courses: Course[];
     sessions: SessionEntry[];
     bundled: Talk[];
-    /** A file to take in place of the draft. */
-    opened: { talk: Talk; path: string } | null;
-    onstart: (talk: Talk) => void;
+    /** A talk to take in place of the draft. */
+    opened: { talk: Talk; path: string | null } | null;
+    onstart: (talk: Talk, path: string | null) => void;
     onclose: () => void;
   }
 
@@ -32,7 +32,7 @@
 
   $effect(() => {
     if (!opened || !draft.isLoaded) return;
-    draft.replace('The file took the place of your earlier talk.', {
+    draft.replace('This talk is now your draft.', {
       ...opened.talk,
       path: opened.path,
     });
@@ -183,7 +183,7 @@
         class="button primary"
         data-test="start-talk"
         disabled={talk.parts.length === 0}
-        onclick={() => onstart($state.snapshot(talk))}
+        onclick={() => onstart($state.snapshot(talk), draft.work.path)}
       >
         Start the talk
       </button>

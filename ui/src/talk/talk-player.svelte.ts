@@ -15,11 +15,18 @@ interface Screen {
   leave(): unknown;
 }
 
+export interface TalkSource {
+  /** The talk's file, if it has one. */
+  path: string | null;
+  /** A live demonstration by itself, with nothing before or after it. */
+  isBare: boolean;
+}
+
 /** Goes through a talk. Each part starts with a card that names it, and after the last comes one more. */
 export class TalkPlayer {
   readonly #screen: Screen;
   readonly talk: Talk;
-  /** A live demonstration by itself, with nothing before or after it. */
+  readonly path: string | null;
   readonly isBare: boolean;
   /** The session that each demonstration has found, by its part. */
   readonly #found: string[] = $state([]);
@@ -34,9 +41,10 @@ export class TalkPlayer {
   /** Whether a session that began now would be seen. */
   isWaiting = $state(false);
 
-  constructor(screen: Screen, talk: Talk, checked: CheckedPart[], isBare: boolean) {
+  constructor(screen: Screen, talk: Talk, checked: CheckedPart[], { path, isBare }: TalkSource) {
     this.#screen = screen;
     this.talk = talk;
+    this.path = path;
     this.isBare = isBare;
     this.checked = $state(checked);
     this.#showCard(0);
