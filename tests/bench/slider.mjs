@@ -33,16 +33,18 @@ export function slider(build, log, { moves }) {
     await app.rests();
     await app.press('e');
     await app.find('[data-lane]');
-    await app.click('[data-panel=lanes]');
-    await app.find('[data-lane]');
     await teachToWait(app);
+    const alone = await app.run(moveSlider, moves);
+    await app.click('[data-panel=lanes]');
+    await app.rests('[data-lane=summarise]');
     const delays = await app.run(moveSlider, moves);
     await app.fill('#budget', '100000');
     await app.click('[data-test=rule]');
     await app.rests('[data-score=rule]');
     const ruling = await app.run(typeRule);
     return [
-      result('from a move to the painted frames: median', median(delays), 'ms'),
+      result('from a move to one painted frame: median', median(alone), 'ms'),
+      result('to three frames: median', median(delays), 'ms'),
       result('95th percentile', percentile(delays, 0.95), 'ms'),
       result('from a typed rule to its result', ruling, 'ms', 1000),
     ];

@@ -113,7 +113,7 @@ fn the_profile_is_exported_as_a_figure_and_as_tables() {
             "export log.jsonl --view profile --by prompt --format {format} -o out.{format}"
         ));
         assert_says(
-            &std::fs::read_to_string(home.path(&format!("out.{format}"))).unwrap(),
+            &std::fs::read_to_string(home.path(format!("out.{format}"))).unwrap(),
             expected,
         );
     }

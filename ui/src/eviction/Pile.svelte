@@ -34,6 +34,12 @@
     return REM.card + lines * REM.line;
   }
 
+  /** A card falls from the top of the frame to its place in the pile. */
+  function styleWhileFalling(share: number, place: number): string {
+    const [x, y] = [110 * (1 - share), -REM.card * place * (1 - share * share)];
+    return `opacity: ${Math.min(1, 2 * share)}; translate: ${x}% ${y}rem`;
+  }
+
   const cards = $derived(
     pileOf(lane, history, followed, session.block, height / display.rem, heightOf),
   );
@@ -62,8 +68,7 @@
       disabled={block === undefined}
       title={card.name}
       aria-pressed={block === undefined ? null : block === selection.block}
-      style:opacity={Math.min(1, 2 * share)}
-      style:translate="{110 * (1 - share)}% {-REM.card * at * (1 - share * share)}rem"
+      style={share < 1 ? styleWhileFalling(share, at) : null}
       onclick={() => block !== undefined && selection.toggle(block)}
     >
       <span class="inline">
@@ -97,18 +102,17 @@
     align-content: start;
     gap: 0.3rem;
     min-height: 0;
-    contain: size;
+    contain: size layout;
+    z-index: 1;
   }
 
   .gone {
-    position: relative;
-    z-index: 1;
     display: grid;
     grid-template-columns: minmax(0, 1fr);
-    padding: 0.27rem 0.45rem;
+    padding: calc(0.27rem - 2px) 0.4rem;
+    border: 2px solid var(--line);
     border-radius: 0.4rem;
     background: var(--card);
-    box-shadow: inset 0 0 0 1px var(--rule);
     line-height: 1.2rem;
   }
 
@@ -121,7 +125,7 @@
   }
 
   .isNew {
-    box-shadow: inset 0 0 0 0.12rem var(--ink);
+    border-color: var(--ink);
   }
 
   .isFollowed {
@@ -132,7 +136,7 @@
   }
 
   .isNeeded {
-    box-shadow: inset 0 0 0 0.16rem var(--alert);
+    border-color: var(--alert);
   }
 
   .needed {

@@ -208,6 +208,7 @@
     position: relative;
     min-width: 0;
     min-height: 0;
+    contain: size layout;
     user-select: none;
   }
 

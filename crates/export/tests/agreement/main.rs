@@ -140,7 +140,7 @@ proptest! {
         assert_eq!((number(&profile["totals"]["peak"]), number(&profile["totals"]["sent"])), (peak, sent));
         for by in Grouping::ALL {
             let rows = session.ask(request::Grouped { by, range: None }).unwrap().rows;
-            assert_eq!(rows.iter().map(|row| row.sent).sum::<i64>(), sent as i64, "{by:?}");
+            assert_eq!(rows.iter().map(|row| row.sent).sum::<i64>(), sent, "{by:?}");
         }
         assert_eq!(sum(&table(&session, ExportView::Timeline, 0)["calls"], "tokens"), sent);
         let happened = &table(&session, ExportView::Eviction, 0)["strategies"][0];
