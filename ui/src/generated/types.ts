@@ -1157,9 +1157,9 @@ digests: Array<string>, };
 /**
  * What stands beside the picture.
  */
-export type Panel = "categories" | "loop" | "growth" | "find" | "files" | "outside" | "versions" | "tools" | "skills" | "sizes" | "log";
+export type Panel = "categories" | "loop" | "growth" | "find" | "files" | "versions" | "tools" | "skills" | "outside" | "sizes" | "log";
 
-export type PanelAnswer = { "kind": "files", "value": FileTree } | { "kind": "outside", "value": Outside } | { "kind": "versions", "value": Versions } | { "kind": "tools", "value": ToolList } | { "kind": "skills", "value": SkillCosts } | { "kind": "sizes", "value": WindowSizes };
+export type PanelAnswer = { "kind": "files", "value": FileTree } | { "kind": "versions", "value": Versions } | { "kind": "tools", "value": ToolList } | { "kind": "skills", "value": SkillCosts } | { "kind": "outside", "value": Outside } | { "kind": "sizes", "value": WindowSizes };
 
 export type Part = { blocks: Array<BlockId>, tokens: Tokens, };
 
