@@ -26,7 +26,7 @@ const wordsOf = (page) => page.texts('.screen');
 
 test('a page’s address follows the screen, and opens the same screen again', async (t) => {
   const { page, openAt } = await openPage(t, 'out-of-room');
-  await page.press(KEY.end, 'e', '[', 'v');
+  await page.press(KEY.end, 'e', '[', 'v', 'v');
   await page.until(() => hashOf(page), /^#call=\d+&view=eviction&.*budget=\d+&tab=scorecard/);
   await page.rests();
   const [hash, words] = [await hashOf(page), await page.texts('main')];
