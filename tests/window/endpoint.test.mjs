@@ -111,7 +111,7 @@ test('the endpoint writes a digest from exactly the text that was shown', async 
     home: homeWith({ reduced_motion: true }),
   });
   await app.rests();
-  await app.press('e', KEY.end);
+  await app.press('e', 'v', KEY.end);
   await app.click('.link.digest');
   await app.shows('aside pre', /stand-in/);
   await app.click('[data-test=write-digest]');
