@@ -43,6 +43,8 @@ test('a file that compaction loaded again is followed as its original', async (t
   const app = await App.launch(t, { path: LESSON });
   await app.restsAt(1, CALLS);
   await app.press(KEY.end);
+  await app.restsAt(CALLS, CALLS);
+  await app.rests();
   await app.click('[data-category=instructions]');
   await app.press('e');
   await app.shows('[data-lane=sliding-window] .fate', 'The block goes at call 9.');

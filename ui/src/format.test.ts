@@ -9,3 +9,7 @@ test('a long path keeps its end, and prose is left alone', () => {
     '“Is it either/or, or is it both/and?”',
   );
 });
+
+test('a masked path gives up its folders too', () => {
+  expect(withShortPath('Write folder 1/folder 2/file 3', 16)).toBe('Write …/file 3');
+});

@@ -56,7 +56,9 @@ const ROOM_FOR_A_LABEL = 24;
 
 /** A label that ends in a path gives up the path's first folders, as a row would cut off the file's name. */
 export function withShortPath(label: string, room = ROOM_FOR_A_LABEL): string {
-  const [, tool = '', path = ''] = /^(\w+ )?([^\s“]+)$/.exec(label) ?? [];
+  // The stand-in for a masked path has spaces in it.
+  const masked = /^(\w+ )?((?:folder \d+\/)+file \d+)$/.exec(label);
+  const [, tool = '', path = ''] = masked ?? /^(\w+ )?([^\s“]+)$/.exec(label) ?? [];
   const parts = path.split('/');
   const forms = parts.map((_, at) => (at === 0 ? label : `${tool}…/${parts.slice(at).join('/')}`));
   return forms.find((form) => form.length <= room) ?? `${tool}${parts.at(-1) || label}`;

@@ -4,6 +4,7 @@
   import { PAINT_NAMES } from '../draw';
   import { count, estimate } from '../format';
   import { sumOfTokens } from '../layout';
+  import { Linked } from '../links';
   import type { Needs } from '../session';
 
   const { eviction, view }: Needs<'eviction'> & { view: EvictionView } = $props();
@@ -39,7 +40,7 @@
       <h2>{strategy.title}</h2>
       <p>
         {lossOf(lane)}
-        {#if simulation.fate}<strong>{simulation.fate.sentence}</strong>{/if}
+        {#if simulation.fate}<strong><Linked text={simulation.fate.sentence} /></strong>{/if}
       </p>
       <p>
         {#if miss}

@@ -3,6 +3,7 @@
   import type { BlockId, Lane } from '../backend';
   import { display, Swatch } from '../draw';
   import { withShortPath } from '../format';
+  import { Linked } from '../links';
   import type { Needs } from '../session';
   import { pileOf, type Card } from './pile';
   import type { History } from './simulated';
@@ -91,7 +92,7 @@
       {/if}
     </button>
   {:else}
-    <p class="quiet">{outlook}</p>
+    <p class="quiet"><Linked text={outlook} /></p>
   {/each}
 </div>
 
@@ -118,6 +119,10 @@
 
   .gone :global(.swatch) {
     font-size: 0.8em;
+  }
+
+  .gone:disabled {
+    opacity: 1;
   }
 
   .size {

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { ask, type BlockId } from '../backend';
   import { listed, withShortPath } from '../format';
+  import { Linked } from '../links';
   import { sessionQuery, type Group, type Needs } from '../session';
 
   const { eviction }: Needs<'eviction'> = $props();
@@ -43,7 +44,7 @@
     {#each whatIf?.rows ?? [] as [name, before, after] (name)}
       <span class="one-line">
         <span class="quiet">{name}</span>
-        {before} → <strong>{after}</strong>
+        <Linked text={before} /> → <strong><Linked text={after} /></strong>
       </span>
     {/each}
   </p>
