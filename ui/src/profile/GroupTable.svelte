@@ -47,7 +47,8 @@
   const room = $derived(Math.round(width / display.rem) - 20);
 
   $effect(() => {
-    litBlocks = pointed ?? open?.blocks ?? [];
+    // A mouse that was left lying must not change a slide.
+    litBlocks = (display.presenting ? null : pointed) ?? open?.blocks ?? [];
     return () => (litBlocks = []);
   });
 

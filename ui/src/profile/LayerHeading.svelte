@@ -55,7 +55,7 @@
   {/if}
 </header>
 <div class="line modest rigid" data-test="fullest">
-  {#if pointed && pointedCall}
+  {#if pointed && pointedCall && !display.presenting}
     <span>
       <strong>Call {integer(pointed.call + 1)}</strong>: {session.size(
         pointedCall.tokens,

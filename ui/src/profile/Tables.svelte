@@ -131,9 +131,10 @@
     max-width: 0;
   }
 
+  /* The rows come after the chart, which must not change its size then. */
   :global([data-presenting]) .body {
     flex: none;
-    min-height: 0;
+    min-height: 10.2rem;
     overflow: visible;
   }
 </style>
