@@ -1,11 +1,41 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
+import type { Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
+
+/**
+ * Writes the built style sheet again as a module, with its fonts inside, for drawing slides.
+ *
+ * The content security policy lets no script fetch it, and a browser's own copy of a rule loses a shorthand with `var()`.
+ */
+function slideStyle(): Plugin {
+  const file = 'slide-style.js';
+  return {
+    name: 'slide-style',
+    enforce: 'post',
+    resolveId: (id) => (id === 'virtual:slide-style' ? { id: `./${file}`, external: true } : null),
+    generateBundle(_, bundle) {
+      const bytesOf = (name: string): Buffer => {
+        const asset = bundle[name];
+        return asset?.type === 'asset' ? Buffer.from(asset.source) : this.error(`no ${name}`);
+      };
+      const inside = (_: string, name: string): string =>
+        `url(data:font/woff2;base64,${bytesOf(name).toString('base64')})`;
+      const style = bytesOf('assets/index.css')
+        .toString()
+        .replace(/url\(\/(assets\/[^)]+\.woff2)\)/g, inside)
+        // A slide is drawn once its text shows, so no other font may stand in.
+        .replaceAll('font-display:swap', 'font-display:block');
+      const source = `export default ${JSON.stringify(style)};`;
+      this.emitFile({ type: 'asset', fileName: `assets/${file}`, source });
+    },
+  };
+}
 
 // The UI is built once for each backend: for the app, and with `--mode page` for exported pages.
 export default defineConfig(({ mode }) => {
   const isPage = mode === 'page';
   return {
-    plugins: [svelte()],
+    plugins: [svelte(), slideStyle()],
     resolve: { alias: { '#backend': isPage ? '/src/backend/page.ts' : '/src/backend/tauri.ts' } },
     build: {
       outDir: isPage ? 'dist/page' : 'dist/app',

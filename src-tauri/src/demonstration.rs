@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use ctxview_disk::user_folders::expand;
-use ctxview_disk::{NextSession, share_of};
+use ctxview_disk::{NextSession, recordings, share_of};
 use ctxview_session::Failure;
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::{AppHandle, Manager};
@@ -31,6 +31,7 @@ pub fn wait_in(app: &AppHandle, folder: Option<&Path>) -> Result<(), Failure> {
     }
     // A share that does not answer must not hold up the demonstration.
     let mut places = app.state::<Home>().places();
+    places.push(recordings::folder());
     places.retain(|place| share_of(place).is_none());
     let (next, app) = (NextSession::after_now(&folder, &places), app.clone());
     *task = Some(spawn(async move {

@@ -36,6 +36,11 @@ pub enum AppEvent {
     SessionBegan {
         reference: String,
     },
+    /// `ctxview record` has begun a conversation, which may be a later one of its file.
+    Recording {
+        reference: String,
+        is_first: bool,
+    },
     Notice {
         message: String,
     },

@@ -128,7 +128,7 @@ pub fn change_settings(app: &AppHandle, edit: impl FnOnce(&mut Settings)) {
     }
 }
 
-fn list(app: &AppHandle, place: &Path) {
+pub fn list(app: &AppHandle, place: &Path) {
     let home = app.state::<Home>();
     home.places.send_if_modified(|all| add_once(all, place));
 }

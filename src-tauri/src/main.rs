@@ -7,14 +7,17 @@ mod bindings;
 mod demonstration;
 mod dialogs;
 mod documents;
+mod editing;
 mod endpoint;
 mod events;
 mod home;
 mod menu;
 mod open_session;
 mod presenting;
+mod recordings;
 mod request;
 mod session_figures;
+mod slides;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -62,7 +65,11 @@ fn main() -> tauri::Result<()> {
         .manage(open_session::OpenSessions::default())
         .manage(demonstration::Waiting::default())
         .manage(documents::OpenReview::default())
-        .setup(|app| Ok(menu::install(app.handle())?))
+        .manage(editing::Editing::default())
+        .setup(|app| {
+            recordings::open_new_ones(app.handle());
+            Ok(menu::install(app.handle())?)
+        })
         .on_window_event(|window, event| match event {
             WindowEvent::DragDrop(event) => take_drop(window.app_handle(), event),
             // The notes are of no use alone.

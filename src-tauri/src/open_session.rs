@@ -1,5 +1,6 @@
 //! The open session: who may use it when, and the task that counts it and follows its log.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
@@ -14,16 +15,33 @@ use tokio::sync::{Mutex, watch};
 use tokio::task::block_in_place;
 use tokio::time::timeout;
 
-use crate::presenting::{MAIN, NOTES};
+use crate::presenting::NOTES;
+use crate::{editing, locked};
 
 /// The longest wait for the UI to draw an update. A hidden app draws nothing.
 const LONGEST_DRAWING: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
-pub struct OpenSessions {
-    main: OpenSession,
+pub struct OpenSessions(std::sync::Mutex<HashMap<Slot, Arc<OpenSession>>>);
+
+/// Each slot holds one session, which no other disturbs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Slot {
+    Main,
     /// The one that the speaker notes draw the next picture from.
-    preview: OpenSession,
+    Preview,
+    /// One that slides are drawn from, off screen. The UI numbers its stages.
+    Stage(u32),
+}
+
+impl Slot {
+    fn of(window: &Window, stage: Option<u32>) -> Self {
+        match stage {
+            Some(number) => Self::Stage(number),
+            None if window.label() == NOTES => Self::Preview,
+            None => Self::Main,
+        }
+    }
 }
 
 /// Both locks are fair, so a request waits for at most one batch of counting.
@@ -95,14 +113,15 @@ impl Shared {
 }
 
 impl OpenSession {
-    /// `window` is Tauri's label.
-    fn of<'a>(app: &'a AppHandle, window: &str) -> &'a Self {
-        let both = app.state::<OpenSessions>().inner();
-        if window == NOTES {
-            &both.preview
-        } else {
-            &both.main
-        }
+    /// A slot that was never opened, or was closed, gives one without a session.
+    fn of(app: &AppHandle, slot: Slot) -> Arc<Self> {
+        let slots = locked(&app.state::<OpenSessions>().inner().0);
+        slots.get(&slot).cloned().unwrap_or_default()
+    }
+
+    fn to_fill(app: &AppHandle, slot: Slot) -> Arc<Self> {
+        let mut slots = locked(&app.state::<OpenSessions>().inner().0);
+        slots.entry(slot).or_default().clone()
     }
 
     fn with<T>(&self, job: impl FnOnce(Option<&mut Session>) -> T) -> T {
@@ -115,7 +134,7 @@ impl OpenSession {
 
 /// For work that can do without a session.
 pub fn with_optional<T>(app: &AppHandle, job: impl FnOnce(Option<&mut Session>) -> T) -> T {
-    OpenSession::of(app, MAIN).with(job)
+    OpenSession::of(app, Slot::Main).with(job)
 }
 
 pub fn with<T>(app: &AppHandle, job: impl FnOnce(&mut Session) -> T) -> Result<T, Failure> {
@@ -128,23 +147,35 @@ pub fn with_counted<T>(app: &AppHandle, job: impl FnOnce(&Session) -> T) -> Resu
 }
 
 pub fn note_drawn(app: &AppHandle, revision: u32) {
-    if let Some(followed) = &*OpenSession::of(app, MAIN).current.blocking_lock() {
+    if let Some(followed) = &*OpenSession::of(app, Slot::Main).current.blocking_lock() {
         followed.shared.drawn.send_replace(revision);
     }
 }
 
 pub fn close(app: &AppHandle) {
-    *OpenSession::of(app, MAIN).current.blocking_lock() = None;
+    *OpenSession::of(app, Slot::Main).current.blocking_lock() = None;
+    editing::stop(app);
 }
 
 pub fn close_preview(app: &AppHandle) {
-    let app = app.clone();
-    spawn(async move { *OpenSession::of(&app, NOTES).current.lock().await = None });
+    let open = OpenSession::of(app, Slot::Preview);
+    spawn(async move { *open.current.lock().await = None });
+}
+
+pub fn close_stage(app: &AppHandle, stage: u32) {
+    // The session is freed after the lock, for which every request waits.
+    let closed = locked(&app.state::<OpenSessions>().inner().0).remove(&Slot::Stage(stage));
+    drop(closed);
 }
 
 #[tauri::command]
-pub async fn ask(app: AppHandle, window: Window, request: Request) -> Result<Response, Failure> {
-    let open = OpenSession::of(&app, window.label());
+pub async fn ask(
+    app: AppHandle,
+    window: Window,
+    stage: Option<u32>,
+    request: Request,
+) -> Result<Response, Failure> {
+    let open = OpenSession::of(&app, Slot::of(&window, stage));
     let simulations = &open.simulations;
     let added = u32::from(matches!(request, Request::Simulate { .. }));
     let own = simulations.fetch_add(added, Ordering::Relaxed) + added;
@@ -161,23 +192,35 @@ pub async fn ask(app: AppHandle, window: Window, request: Request) -> Result<Res
 pub async fn open_session(
     app: AppHandle,
     window: Window,
+    stage: Option<u32>,
     reference: String,
     privacy: Privacy,
     updates: Channel<Update>,
 ) -> Result<(), Failure> {
-    let is_main = window.label() == MAIN;
-    let mut current = OpenSession::of(&app, window.label()).current.lock().await;
+    let slot = Slot::of(&window, stage);
+    let open = OpenSession::to_fill(&app, slot);
+    let mut current = open.current.lock().await;
     *current = None;
     block_in_place(|| {
         let reference = parse_ref(&reference);
-        let window = Settings::load().unwrap_or_default().window_of(&reference);
-        let log = open_log_or_text(&reference)?;
+        let (log, window) = if editing::is_edited_lesson(&reference) {
+            let (log, window) = editing::with(&app, |it| (it.log(None), it.window))?;
+            (log?, window)
+        } else {
+            if slot == Slot::Main {
+                editing::stop(&app);
+            }
+            let window = Settings::load().unwrap_or_default().window_of(&reference);
+            (open_log_or_text(&reference)?, window)
+        };
         let is_live = log.is_live();
-        let watch = is_live.then(|| Watch::files(&log.files()));
+        // Slides show a log as it was when they were asked for.
+        let watch = (is_live && stage.is_none()).then(|| Watch::files(&log.files()));
         let shared = Arc::new(Shared {
             session: Mutex::new(Session::new(log, model_table().0.into(), window)),
             updates,
-            drawn: watch::Sender::new(0),
+            // Only the main window tells what it has drawn, so no other slot is waited for.
+            drawn: watch::Sender::new(if slot == Slot::Main { 0 } else { u32::MAX }),
         });
         // The first update waits for one batch of counting, which spares it a correction of every call.
         shared.work(|session| {
@@ -189,7 +232,7 @@ pub async fn open_session(
         drop(current);
         // The session is open, whether or not the list of recent files can be kept.
         if is_live
-            && is_main
+            && slot == Slot::Main
             && Settings::change(|settings| settings.note_opened(&reference)).is_ok()
         {
             let _ = crate::menu::list_recent(&app);

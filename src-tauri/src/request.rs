@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use ctxview_core::mask::{Mask, MaskedText, Privacy};
 use ctxview_core::model::Tokens;
 use ctxview_core::number;
+use ctxview_core::text::SavedText;
 use ctxview_disk::drafts::{self, DraftChange, StoredDraft};
 use ctxview_disk::user_folders::expand;
 use ctxview_disk::{
@@ -13,21 +14,30 @@ use ctxview_disk::{
 use ctxview_disk::{saving, talks};
 use ctxview_evict::{Options, StrategyName};
 use ctxview_export::review::{ReviewPage, ReviewSummary};
-use ctxview_labs::class::Class;
+use ctxview_labs::assignment::{self, OpenAssignment};
+use ctxview_labs::class::{Class, ClassQuery};
 use ctxview_labs::digests::DigestRequest;
 use ctxview_labs::document::Document;
 use ctxview_labs::redesign::{Redesign, RedesignEffect};
+use ctxview_labs::rule::TriedRule;
 use ctxview_labs::{budget, buried, read_text, written};
-use ctxview_lesson::LessonStart;
+use ctxview_lesson::bundled::{self, LessonEntry};
+use ctxview_lesson::edit::{BlockEdit, FigureChoice, ListedBlock};
 use ctxview_lesson::talk::Talk;
-use ctxview_session::{Failure, FailureKind, Session, TypedRequest};
+use ctxview_lesson::{Plan, Step, ViewState};
+use ctxview_session::{
+    CheckedStep, Editor, EditorStart, Failure, FailureKind, Session, SessionNames, TypedRequest,
+};
 use tauri::AppHandle;
 use tokio::task::block_in_place;
 
 use crate::events::{self, AppEvent};
 use crate::open_session::{self, with, with_counted};
 use crate::presenting::{self, SpeakerNotes};
-use crate::{demonstration, dialogs, documents, endpoint, home, session_figures};
+use crate::slides::{self, SlideTarget};
+use crate::{
+    demonstration, dialogs, documents, editing, endpoint, home, recordings, session_figures,
+};
 
 ctxview_session::requests! {
     enum DesktopRequest -> DesktopResponse;
@@ -46,17 +56,19 @@ ctxview_session::requests! {
     /// Every field for a number sends its text here.
     ParseNumber { text: String, least: u64, most: Option<u64> } -> u64 =
         number::parse_within(&text, least, most).map_err(Failure::invalid)?;
+    ParseAmount { text: String } -> f64 = number::parse_amount(&text).map_err(Failure::invalid)?;
+    RecordingProgram {} -> String = recordings::program();
 
     // The open session.
     CloseSession {} -> () = open_session::close(app);
     NoteDrawn { revision: u32 } -> () = open_session::note_drawn(app, revision);
-    DeclareWindow { window: Option<Tokens> } -> () = with(app, |it| declare_window(it, window))??;
+    DeclareWindow { window: Option<Tokens> } -> () = with(app, |it| declare_window(app, it, window))??;
     /// Counts the open text again. `typed` replaces the typed text, and means nothing for a file.
     CountText { typed: String, tokenizer: TextTokenizer } -> () =
         with(app, |it| count_text(it, &typed, tokenizer))??;
     /// Gives the added phrases that the session does not hold.
     ChangePhrases { add: Vec<String>, remove: Vec<String> } -> Vec<String> =
-        with(app, |it| phrases::change(it.log(), &add, &remove))??;
+        with(app, |it| with_source(app, it, |it| phrases::change(it.log(), &add, &remove)))??;
     /// For text that was taken from the session before a phrase was masked.
     MaskPhrases { text: String } -> MaskedText = mask_phrases(app, &text)?;
 
@@ -73,7 +85,7 @@ ctxview_session::requests! {
     ForwardKey { key: String } -> () = events::send(app, AppEvent::Key { key });
 
     // Files.
-    /// A free path for a new file, named after the title.
+    /// A free path for a new file, named after the title. A folder has an empty extension.
     SuggestPath { title: String, extension: String } -> PathBuf =
         saving::suggest(&saving::file_name_for(&title, &extension));
     PickPath { is_folder: bool } -> Option<String> = dialogs::pick(app, is_folder);
@@ -88,7 +100,30 @@ ctxview_session::requests! {
     OpenReview { document: Document } -> ReviewSummary = documents::open_review(app, &document)?;
     TurnReview { search: String, page: usize } -> Option<ReviewPage> =
         documents::review_page(app, &search, page);
-    StartLesson {} -> Option<LessonStart> = with(app, |it| documents::lesson_start(it))?;
+
+    // The lesson editor.
+    /// A null ref starts a blank lesson.
+    StartEditing { reference: Option<String> } -> EditorStart = editing::start(app, reference.as_deref())?;
+    /// Puts the lesson with all these edits on screen.
+    EditBlocks { edits: Vec<BlockEdit>, model: Option<SavedText> } -> Vec<SessionNames> =
+        with(app, |it| editing::with(app, |editor| edit_blocks(it, editor, &edits, model.as_ref())))???;
+    ListedBlocks { session: Option<String>, call: usize } -> Vec<ListedBlock> =
+        editing::with(app, |it| it.lesson().list(session.as_deref(), call))?;
+    BlockContent { session: Option<String>, block: String } -> Option<ctxview_lesson::edit::BlockContent> =
+        editing::with(app, |it| it.lesson().content(session.as_deref(), &block))?;
+    CheckSteps { steps: Vec<Step> } -> Vec<CheckedStep> =
+        editing::with(app, |it| steps.into_iter().map(|step| it.check(step)).collect())?;
+    FigureChoices { state: ViewState } -> Vec<FigureChoice> =
+        editing::with(app, |it| FigureChoice::all(&state, it.figures()))?;
+    /// The editor's ref then opens the lesson as it would be saved.
+    PreviewLesson { plan: Plan } -> () = editing::with(app, |it| it.preview(&plan))??;
+
+    // Slides.
+    CloseStage { stage: u32 } -> () = open_session::close_stage(app, stage);
+    /// Refuses what saving would refuse, before the slides are drawn.
+    CheckSlideTarget { target: SlideTarget } -> () = slides::check(&target)?;
+    /// Each file is in Base64.
+    SaveSlides { target: SlideTarget, files: Vec<String> } -> () = slides::save(&target, files)?;
 
     // The model endpoint.
     LoadEndpoint {} -> Option<Endpoint> = Settings::load()?.endpoint;
@@ -98,9 +133,14 @@ ctxview_session::requests! {
     PrepareDigest { budget: Tokens, options: Options, digest: usize } -> Option<DigestRequest> =
         with_mask(app, |it, mask| prepare_digest(it, mask, budget, &options, digest))?;
 
-    // The labs.
+    // Assignments.
+    BundledLabs {} -> Vec<LessonEntry> = bundled::labs();
+    AssignmentSheet { reference: String, is_own_session: bool } -> assignment::AssignmentSheet =
+        assignment_sheet(app, &reference, is_own_session)?;
+    TryRule { rule: String, budget: Option<Tokens> } -> TriedRule =
+        with_counted(app, |it| TriedRule::on(it.analysis(), &rule, budget))?;
     BudgetSheet { work: budget::BudgetWork } -> Option<budget::BudgetSheet> =
-        with_counted(app, |it| budget::BudgetSheet::of(it, &work))?;
+        with_counted(app, |it| budget::BudgetSheet::of(it.analysis(), &work))?;
     BudgetHarnesses {} -> Vec<&'static str> = budget::harnesses();
     MeasureFolder { query: budget::FolderQuery } -> budget::MeasuredFolder =
         query.measure().map_err(Failure::invalid)?;
@@ -117,10 +157,8 @@ ctxview_session::requests! {
     CopyWindow { call: usize } -> Option<written::WrittenWindow> =
         with_mask(app, |it, mask| written::WrittenWindow::copy_of(it.analysis(), call, mask))?;
     CountWindow { written: written::WrittenWindow } -> written::WindowCount = written.count();
-    WindowReport { written: written::WrittenWindow, predictions: written::Predictions }
-        -> written::WindowReport = written.report(predictions);
-    CollectClass { folder: PathBuf } -> Class =
-        Class::collect(&expand(&folder)).map_err(Failure::file)?;
+    WindowReport { written: written::WrittenWindow } -> written::WindowReport = written.report();
+    CollectClass { query: ClassQuery } -> Class = Class::collect(&query).map_err(Failure::file)?;
 }
 
 #[tauri::command]
@@ -144,10 +182,51 @@ fn mask_phrases(app: &AppHandle, text: &str) -> Result<MaskedText, Failure> {
     Ok(with(app, |it| it.mask(Privacy::Full))??.show(text))
 }
 
-fn declare_window(session: &mut Session, window: Option<Tokens>) -> Result<(), Failure> {
+/// For what is kept with a session. In the editor, that is the session which the lesson is made from.
+fn with_source<T>(app: &AppHandle, shown: &Session, job: impl FnOnce(&Session) -> T) -> T {
+    editing::with_optional(app, |open| {
+        job(open
+            .as_deref()
+            .and_then(|it| it.editor.source())
+            .unwrap_or(shown))
+    })
+}
+
+fn declare_window(
+    app: &AppHandle,
+    session: &mut Session,
+    window: Option<Tokens>,
+) -> Result<(), Failure> {
     session.declare_window(window);
-    let reference = session.log().reference();
-    Ok(Settings::change(|it| it.declare_window(reference, window))?)
+    editing::with_optional(app, |open| open.map(|it| it.editor.window = window));
+    let reference = with_source(app, session, |it| it.log().reference().clone());
+    Ok(Settings::change(|it| {
+        it.declare_window(&reference, window)
+    })?)
+}
+
+fn edit_blocks(
+    shown: &mut Session,
+    editor: &mut Editor,
+    edits: &[BlockEdit],
+    model: Option<&SavedText>,
+) -> Result<Vec<SessionNames>, Failure> {
+    let reference = shown.log().reference().clone();
+    if editor.apply(edits, model)? && editing::is_edited_lesson(&reference) {
+        shown.replace_log(editor.log(reference.id)?);
+    }
+    Ok(editor.names())
+}
+
+fn assignment_sheet(
+    app: &AppHandle,
+    reference: &str,
+    is_own: bool,
+) -> Result<assignment::AssignmentSheet, Failure> {
+    let open = OpenAssignment::open(reference).map_err(Failure::file)?;
+    with_counted(app, |it| {
+        assignment::AssignmentSheet::of(&open, is_own.then(|| it.analysis()))
+    })
 }
 
 fn count_text(session: &mut Session, typed: &str, tokenizer: TextTokenizer) -> Result<(), Failure> {

@@ -4,10 +4,12 @@ import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 
 import { frames } from './frames.mjs';
+import { grading } from './grading.mjs';
 import { copyOf, folderOfSessions, MB, millionTokenCall, ofSize } from './logs.mjs';
 import { launch, list, open } from './opening.mjs';
 import { buildIn, THIS_BUILD } from './processes.mjs';
 import { profileCommand, profileView } from './profile.mjs';
+import { record } from './record.mjs';
 import { masking, report, scale } from './report.mjs';
 import { besideOther, besideTargets } from './results.mjs';
 import { slider } from './slider.mjs';
@@ -67,6 +69,7 @@ const log = once('the log', fileOr(values.log, 100 * MB));
 const larger = once('the larger log', fileOr(values.larger, sizes.largerBytes));
 const million = once('the log of a million tokens', millionTokenCall);
 const long = once('a long session', () => ofSize(7 * MB));
+const short = once('a student’s session', () => ofSize(1 * MB));
 const folder = once('the folder', folderOfSessions);
 
 /**
@@ -78,6 +81,8 @@ const PARTS = {
   profile: { run: (build) => profileCommand(build, log()) },
   scale: { run: (build) => scale(build, log(), larger()) },
   masking: { run: (build) => masking(build, log()) },
+  record: { run: record },
+  grading: { run: (build) => grading(build, short()) },
   launch: { run: launch },
   open: { run: (build) => open(build, log()) },
   frames: { kind: 'events', run: (build) => frames(build, million(), sizes) },

@@ -88,7 +88,7 @@ fn a_folder_with_nothing_to_read_says_so() {
     let home = Home::empty();
     home.write("class/all.zip", "PK");
     for (folder, words) in [
-        ("class", "Unpack any archives"),
+        ("class", "all.zip: it is no zip archive"),
         ("gone", "is not a folder"),
     ] {
         let run = home.run(&format!("collect {folder}"));

@@ -4,17 +4,14 @@ use serde_json::{Value, json};
 
 use crate::home::{Home, assert_says, column, items, json_lines};
 
-fn qwen_row() -> Value {
-    json!({"uuid": "a", "parentUuid": null, "sessionId": "s", "type": "user",
-        "message": {"role": "user", "parts": [{"text": "Hi"}]}})
+fn goose_row() -> Value {
+    json!({"working_dir": "/", "description": "Hi", "message_count": 2})
 }
 
 /// Each program's name, with the first record of one of its files.
 fn first_records() -> Vec<(&'static str, Value)> {
     let parts = json!([{"type": "text", "text": "Hi"}]);
-    let human = json!({"type": "human", "content": "Hi", "additional_kwargs": {}});
     vec![
-        ("Qwen Code", qwen_row()),
         (
             "Qwen Code",
             json!({"sessionId": "s", "projectHash": "p", "messages": [{"type": "qwen"}]}),
@@ -39,42 +36,11 @@ fn first_records() -> Vec<(&'static str, Value)> {
         ),
         ("Kimi", json!({"role": "_checkpoint", "id": 0})),
         (
-            "Cursor",
-            json!({"role": "user", "message": {"content": parts}}),
-        ),
-        (
             "Antigravity",
             json!({"step_index": 0, "source": "USER_EXPLICIT", "type": "USER_INPUT",
             "created_at": "2026-01-01T00:00:00Z", "content": "Hi"}),
         ),
-        (
-            "VS Code",
-            json!({"responderUsername": "GitHub Copilot", "requests": []}),
-        ),
-        (
-            "VS Code",
-            json!({"kind": 0, "v": {"sessionId": "s", "requests": []}}),
-        ),
-        (
-            "VS Code",
-            json!({"type": "session.start", "data": {"sessionId": "s", "vscodeVersion": "1"}}),
-        ),
-        (
-            "VS Code",
-            json!({"exportedAt": "", "totalPrompts": 0, "prompts": []}),
-        ),
-        (
-            "Cline",
-            json!({"role": "user", "content": [{"type": "text", "text": "<environment_details>"}]}),
-        ),
-        (
-            "Cline",
-            json!({"ts": 1, "type": "say", "say": "text", "text": "Hi"}),
-        ),
-        (
-            "Cline",
-            json!({"version": 1, "agent": "lead", "sessionId": "s", "messages": []}),
-        ),
+        ("VS Code", json!({"sid": "s", "spanId": "a", "attrs": {}})),
         (
             "Amp",
             json!({"v": 1, "id": "T-1", "messages": [{"role": "user", "content": parts}]}),
@@ -83,28 +49,31 @@ fn first_records() -> Vec<(&'static str, Value)> {
             "Continue",
             json!({"sessionId": "s", "workspaceDirectory": "/", "history": []}),
         ),
+        ("Goose", goose_row()),
         (
             "Goose",
-            json!({"working_dir": "/", "message_count": 2, "total_tokens": 9}),
+            json!({"id": "1", "working_dir": "/", "conversation": []}),
+        ),
+        (
+            "Goose",
+            json!({"model_config": {}, "input": {"messages": []}}),
         ),
         (
             "ChatGPT",
             json!({"title": "Hi", "create_time": 1, "mapping": {}}),
         ),
         ("Claude.ai", json!({"uuid": "a", "chat_messages": []})),
-        ("ATIF", json!({"schema_version": "ATIF-v1.4", "steps": []})),
+        ("DeepSeek", json!({"inserted_at": "", "mapping": {}})),
         (
-            "SWE-agent",
-            json!({"environment": "e", "trajectory": [], "history": []}),
+            "Gemini's website",
+            json!({"header": "Gemini Apps", "products": []}),
         ),
-        ("LangChain", json!({"messages": [human]})),
-        ("LangChain", json!({"type": "human", "data": human})),
+        ("AI Studio", json!({"runSettings": {}, "chunkedPrompt": {}})),
         (
-            "LangChain",
-            json!({"lc": 1, "type": "constructor", "id": [], "kwargs": {}}),
+            "Grok",
+            json!({"conversations": [{"conversation": {}, "responses": []}]}),
         ),
-        ("LangChain", human),
-        ("OpenTelemetry", json!({"resourceSpans": []})),
+        ("Open WebUI", json!({"chat": {"models": [], "history": {}}})),
         (
             "codex exec",
             json!({"type": "thread.started", "thread_id": "t"}),
@@ -137,6 +106,32 @@ fn a_database_is_refused_by_its_programs_name() {
     let home = Home::empty();
     home.database(Home::LOG, "create table cursorDiskKV (key, value);");
     assert_says(&home.run("report log.jsonl").stderr, "Cursor's database");
+    let tables = "create table sessions (working_dir); create table messages (content_json);";
+    home.database("sessions.db", tables);
+    assert_says(
+        &home.run("report sessions.db").stderr,
+        "ctxview record -- goose",
+    );
+}
+
+#[test]
+fn aiders_files_are_known_by_their_name_or_their_start() {
+    let home = Home::empty();
+    for (name, text) in [
+        (".aider.llm.history", "USER Hi"),
+        (".aider.chat.history.md", "#### Hi"),
+        ("copy.log", "TO LLM 2026-03-01T09:00:00\n-------\nUSER Hi"),
+        ("copy.md", "\n# aider chat started at 2026-03-01 09:00:00\n"),
+    ] {
+        home.write(name, text);
+        let run = home.run(&format!("report {name}"));
+        assert_eq!(run.status, 1, "{name}");
+        assert_says(&run.stderr, "ctxview record -- aider");
+    }
+    assert_says(
+        &home.json("list .")["problems"].to_string(),
+        "Aider's chat history",
+    );
 }
 
 #[test]
@@ -160,14 +155,14 @@ fn a_students_own_log_is_never_taken_for_one() {
 fn a_folder_names_each_program_once_and_lists_none_of_its_files() {
     let home = Home::empty();
     for name in ["a", "b", "c"] {
-        home.write(format!("{name}.jsonl"), json_lines(&[qwen_row()]));
+        home.write(format!("{name}.jsonl"), json_lines(&[goose_row()]));
     }
-    home.write("run.json", json!({"schema_version": "ATIF-v1.4"}));
+    home.write("run.json", json!({"uuid": "a", "chat_messages": []}));
     let list = home.json("list .");
     assert_eq!(list["sessions"], json!([]));
     assert_eq!(items(&list["problems"]).len(), 2);
     let messages = column(&list["problems"], "message").to_string();
-    for words in ["Qwen Code", "2 more of the files", "ATIF"] {
+    for words in ["Goose", "2 more of the files", "Claude.ai"] {
         assert_says(&messages, words);
     }
 }

@@ -200,6 +200,41 @@ fn an_archive_of_many_megabytes_is_listed() {
 }
 
 #[test]
+fn a_websockets_warm_up_is_no_call_and_keeps_the_chain() {
+    let said = |role: &str, text: &str| json!({"type": "message", "role": role, "content": text});
+    let ask = |previous: Option<&str>, input: Value| {
+        json!({"type": "response.create", "model": "gpt-5", "store": false,
+            "previous_response_id": previous, "generate": previous.is_some(), "input": input})
+    };
+    let answer = |id: &str, output: Value| json!({"type": "response.completed", "response": {"id": id, "output": output}});
+    let pairs = [
+        [ask(None, json!([])), answer("r0", json!([]))],
+        [
+            ask(Some("r0"), json!([said("user", "Look")])),
+            answer("r1", json!([said("assistant", "Pears")])),
+        ],
+        [
+            ask(Some("r1"), json!([said("user", "More")])),
+            answer("r2", json!([])),
+        ],
+    ];
+    let frames = pairs
+        .iter()
+        .flatten()
+        .map(|it| json!({"data": it.to_string()}));
+    let entry = json!({"request": {"url": "wss://api.example/v1/responses"},
+        "_webSocketMessages": frames.collect::<Value>()});
+    let records = pairs.map(|[request, event]| json!({"request": request, "response": [event]}));
+
+    for file in [json!({"log": {"entries": [entry]}}), json!(records)] {
+        let home = Home::with(file);
+        assert_eq!(home.calls("missing"), json!([[], []]));
+        assert_eq!(home.texts(2), ["Look", "Pears", "More"]);
+        assert_eq!(home.report()["problems"], json!([]));
+    }
+}
+
+#[test]
 fn a_websocket_to_a_model_is_named() {
     let body = json!({"messages": [{"role": "user", "content": "Look"}]});
     let entries = json!([

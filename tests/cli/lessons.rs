@@ -317,7 +317,7 @@ fn a_placeholder_without_a_value_says_why() {
         ("{position gist}", "call 2 does not carry the block"),
         ("{leaves head}", "the block never leaves"),
         ("{overflow 9000}", "no call is that large"),
-        ("{goes summarise}", "the phrase never goes"),
+        ("{goes summarise}", "the phrase or block never goes"),
     ];
     for (placeholder, why) in faults {
         let step = json!({"caption": placeholder, "find": ["head"], "budget": 9000});
@@ -351,4 +351,35 @@ fn every_bundled_lessons_words_fit_the_smallest_projector() {
         }
     }
     assert_eq!(too_long, [""; 0]);
+}
+
+#[test]
+fn the_eviction_figures_follow_the_steps_budget_and_selected_block() {
+    let mut lesson: serde_json::Value =
+        serde_json::from_str(include_str!("../../captures/out-of-room.json")).unwrap();
+    let caption = "{overflow} {goes sliding-window} {lost sliding-window}";
+    lesson["steps"] = serde_json::json!([{"call": 20, "view": "eviction", "budget": 12000, "select": "claude-md", "caption": caption}]);
+    let home = Home::with(lesson);
+    let run = home.json("simulate log.jsonl --strategy sliding-window --budget 12000");
+    let carries =
+        |call: &serde_json::Value| items(&call["blocks"]).iter().any(|it| it["id"] == "b6");
+    let goes = items(&run["calls"])
+        .iter()
+        .position(|call| !carries(call))
+        .unwrap()
+        + 1;
+    let steps = home.json("steps log.jsonl");
+    let words: Vec<_> = steps["steps"][0]["caption"]
+        .as_str()
+        .unwrap()
+        .split(' ')
+        .collect();
+    assert_eq!(words[..2], ["14", &goes.to_string()]);
+    let lost: u64 = words[2].replace(['≈', ','], "").parse().unwrap();
+    let kept = run["calls"][19]["tokens"].as_u64().unwrap();
+    // The role labels that went with the blocks are not among the lost tokens.
+    assert!(
+        (19_000..=19_253).contains(&(lost + kept)),
+        "{lost} and {kept}"
+    );
 }

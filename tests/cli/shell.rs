@@ -19,7 +19,7 @@ fn every_command_has_examples_and_they_run() {
     let log = Log::new().user("Hello").reply(100, "Hi").to_string();
     home.write("hand-ins/log.jsonl", &log);
     home.write(".claude/projects/log.jsonl", &log);
-    assert_eq!(commands(&home).len(), 12);
+    assert_eq!(commands(&home).len(), 13);
     for command in commands(&home) {
         let help = home.run(&format!("{command} --help")).stdout;
         assert_says(&help, &format!("Examples:\n  ctxview {command}"));
@@ -27,8 +27,10 @@ fn every_command_has_examples_and_they_run() {
             .lines()
             .filter_map(|line| line.strip_prefix("  ctxview "))
         {
-            let run = home.run(example);
-            assert_eq!(run.status, 0, "{example}: {}", run.stderr);
+            let run = home.run_with(example, &[("PATH", "no-programs")]);
+            // An example of `record` gets as far as looking for its agent.
+            let status = if command == "record" { 127 } else { 0 };
+            assert_eq!(run.status, status, "{example}: {}", run.stderr);
         }
     }
 }

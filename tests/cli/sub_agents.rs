@@ -109,3 +109,32 @@ fn without_a_folder_the_usual_place_is_listed_by_the_latest_titles() {
     assert_eq!(strings(sessions, "title"), ["New"]);
     assert_eq!(strings(sessions, "project"), ["/lab"]);
 }
+
+#[test]
+fn a_lesson_keeps_the_sub_agents_and_what_passed_between_them_without_any_text() {
+    let task = json!({"type": "tool_use", "id": "t1", "name": "Task", "input": {"prompt": "Search the orchard"}});
+    let mut log = Log::new();
+    log.user("Delegate").reply_line("m1", 100, task);
+    let home = Home::with(log.result("t1", "Found").reply(200, "Done"));
+    home.write(
+        "log/subagents/agent-a.jsonl",
+        agent("a", "Search the orchard"),
+    );
+    home.json("export log.jsonl --format lesson -o frozen.json");
+
+    let agents = |reference| {
+        column(
+            &home.json(&format!("profile {reference}"))["agents"],
+            "totals",
+        )
+    };
+    assert_eq!(items(&agents("log.jsonl")).len(), 1);
+    assert_eq!(agents("frozen.json"), agents("log.jsonl"));
+    let text = std::fs::read_to_string(home.path("frozen.json")).unwrap();
+    assert!(!text.contains("orchard"));
+    let frozen: Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(
+        frozen["sessions"][0]["frozen"],
+        json!({"went_in": "b2", "came_back": "b3"})
+    );
+}

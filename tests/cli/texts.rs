@@ -94,8 +94,8 @@ fn a_log_stays_a_log_under_a_texts_name() {
         assert_eq!(home.json(&report)["format"], "workshop");
         home.write(name, r#"{"role": "user", "cont"#);
         assert_says(&home.run(&report).stderr, "the first record is unfinished");
-        home.write(name, json!({"resourceSpans": []}));
-        assert_says(&home.run(&report).stderr, "an OpenTelemetry trace");
+        home.write(name, json!({"uuid": "a", "chat_messages": []}));
+        assert_says(&home.run(&report).stderr, "a Claude.ai export");
     }
 }
 

@@ -218,6 +218,16 @@ export class App {
     await this.shows('dialog', []);
   }
 
+  /** Goes on through an assignment's steps to its hand-in. */
+  async toHandIn() {
+    const approach = async () => {
+      if ((await this.texts('[data-test=student]')).length > 0) return true;
+      await this.run(() => document.querySelector('[data-test=next]')?.click());
+      return false;
+    };
+    await this.until(approach, true);
+  }
+
   /** Masks a phrase in the review that is open. */
   async mask(phrase) {
     await this.fill('[aria-label="Another phrase to mask"]', phrase);

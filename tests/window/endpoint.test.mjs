@@ -42,7 +42,7 @@ test('trials are pasted or run, and none is lost to a 429, a failure, a cancel o
   const open = async () => {
     const app = await App.launch(t, { home, variables: { LAB_KEY: API_KEY } });
     await app.click('[data-tab=labs]');
-    await app.click('[data-ref=buried]');
+    await app.click('[data-ref="lab:buried"]');
     return app;
   };
   let app = await open();
@@ -72,6 +72,7 @@ test('trials are pasted or run, and none is lost to a 429, a failure, a cancel o
   assert.deepEqual(new Set(requests.map(({ prompt }) => prompt)), new Set(shown));
   assert.equal(requests[0].key, `Bearer ${API_KEY}`);
 
+  await app.toHandIn();
   await app.saveAs(join(home, 'hand-in.json'));
   const saved = ['hand-in.json', '.config/ctxview/settings.json'].map((file) =>
     readFileSync(join(home, file), 'utf8'),
@@ -85,13 +86,15 @@ test('a phrase that is masked later leaves the filler, the draft and what is sen
   const home = scratch();
   const app = await App.launch(t, { home });
   await app.click('[data-tab=labs]');
-  await app.click('[data-ref=buried]');
+  await app.click('[data-ref="lab:buried"]');
   await app.keeps(home, 'Unlocking is free');
   await app.fill('fieldset label:nth-of-type(2) input', 'Is unlocking free?');
   await app.fill('[data-place=end] .reply', 'Yes.');
   await app.click('[data-place=end] .record:enabled');
-  await app.click('[data-test=transcript]');
+  await app.toHandIn();
+  await app.click('details summary');
   await app.mask('Unlocking');
+  await app.click('[data-test=previous]');
   await app.keeps(home, '[hidden] is free');
 
   await setUp(app, url);

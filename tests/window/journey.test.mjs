@@ -26,17 +26,18 @@ test('a real log becomes a lesson, a lab, a hand-in and a row of the class table
     await app.press(KEY.left);
     await app.choose('Tools', 'Make a lesson');
     await app.fill('[aria-label="The lesson’s title"]', 'Pruning');
+    await app.click('[data-tab=lesson]');
     await app.fill('[aria-label="The first call"]', '2');
     await app.fill('[aria-label="The last call"]', '3');
-    await app.click('[data-test=add-step]');
+    await app.click('[data-test=add-step]:enabled');
     await app.fill('[aria-label="The caption"].field', 'It has grown to {tokens}.');
-    await app.fill('[aria-label="A question to ask first"]', 'How large is it now?');
+    await app.fill('[aria-label="A question to the room, asked first"]', 'How large is it now?');
     await app.crashOnceKept(home, 'How large');
 
     app = await App.launch(t, { path: log.path, home });
     await app.choose('Tools', 'Make a lesson');
-    await app.shows('.step', '1. Call 3 It has grown to {tokens}.');
-    await app.click('[data-test=preview]');
+    await app.shows('.step', '1. It has grown to 6,000.');
+    await app.click('[data-test=save]:enabled');
     await app.click('input[value=masked]');
     await app.mask('quince');
     await app.shows('[data-test=review-text]', /Prune the \[hidden] with \[key]/);
@@ -59,7 +60,10 @@ test('a real log becomes a lesson, a lab, a hand-in and a row of the class table
     await app.shows('.tenants [data-tenant=total] .tokens', '6,000');
     await app.fill('[aria-label="Your limit: Tool results"]', '600');
     await app.shows('.limits [data-tenant=results] .verdict', 'Call 2');
+    await app.toHandIn();
+    await app.click('[data-test=previous]');
     await app.fill('.answer', 'Results grow.');
+    await app.toHandIn();
     await app.fill('[data-test=student]', 'seat 7');
     await app.saveAs(join(folder, 'class/7.json'));
     assert.doesNotMatch(readFileSync(join(folder, 'class/7.json'), 'utf8'), /Prune|a\.txt/);
@@ -75,7 +79,7 @@ test('a real log becomes a lesson, a lab, a hand-in and a row of the class table
     await app.shows('[data-test=median]', 'Median 6,000, of 1');
     assert.doesNotMatch(await app.run(() => document.body.innerHTML), /seat 7/);
     await app.click('[data-tab=table]');
-    await app.shows('tbody tr > :nth-child(-n + 4)', ['seat 7', '6,000', '5,000', '2']);
+    await app.shows('tbody tr > :nth-child(-n + 4)', ['seat 7', '6,000*', '5,000*', '2*']);
     await app.saveAs(join(folder, 'class.csv'));
     assert.match(
       readFileSync(join(folder, 'class.csv'), 'utf8'),

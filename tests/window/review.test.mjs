@@ -20,7 +20,7 @@ async function launch(t) {
   return { app, log, home };
 }
 
-test('an export, a lesson and a copied call hold no words unless asked', async (t) => {
+test('an export and a lesson hold no words unless asked', async (t) => {
   const { app, home } = await launch(t);
   const assertWordless = async (name) => {
     await app.saveAs(join(home, name));
@@ -33,12 +33,9 @@ test('an export, a lesson and a copied call hold no words unless asked', async (
   await assertWordless('call.svg');
   await app.closeSheet();
 
-  for (const tool of ['Make a lesson', 'Edit a copy of this call']) {
-    await app.choose('Tools', tool);
-    await app.click('[data-test=preview]');
-    await assertWordless(`${tool}.ctxlesson`);
-    await app.closeSheet();
-  }
+  await app.choose('Tools', 'Make a lesson');
+  await app.click('[data-test=save]:enabled');
+  await assertWordless('lesson.ctxlesson');
 });
 
 test('a suspect is masked at one click, in every export, the presenter and the hand-in', async (t) => {
@@ -62,12 +59,15 @@ test('a suspect is masked at one click, in every export, the presenter and the h
   await app.choose('Tools', 'Lab: Budget');
   await app.click('[data-test=fill]');
   await app.fill('[aria-label="Your limit: Tool results"]', '600');
+  await app.toHandIn();
+  await app.click('[data-test=previous]');
   await app.fill('.answer', 'Mary Jones said swordfish.');
+  await app.toHandIn();
   await app.click('[data-test=transcript]');
   await app.shows(TEXT, /\[hidden] said \[secret].*Ask \[hidden] about/);
   await app.saveAs(join(home, 'hand-in.json'));
   assert.doesNotMatch(read(join(home, 'hand-in.json')), /Jones|swordfish/);
-  await app.click('.back');
+  await app.click('[data-test=close-assignment]');
 
   await app.present([1280, 800]);
   await app.press('r');
@@ -111,8 +111,7 @@ test('a secret that a live session gives away later is hidden in the earlier blo
 });
 
 test('a number is read as people type it, or gets a message', async (t) => {
-  const app = await App.launch(t, { path: 'lesson:out-of-room' });
-  await app.choose('Tools', 'Lab: Budget');
+  const app = await App.launch(t, { path: 'lab:budget' });
   await app.click('[data-test=fill]');
   const field = '[aria-label="Your limit: The whole call"]';
   for (const [typed, meant] of [
@@ -128,4 +127,17 @@ test('a number is read as people type it, or gets a message', async (t) => {
   await app.shows('.limits [role=alert]', /could mean 1500 or 1500000/);
   await app.holds(field, '1.500k');
   await app.shows('.limits [data-tenant=total] .verdict', '');
+});
+
+test('a free text that is only a number is masked in the hand-in too', async (t) => {
+  const log = new Log(join(scratch(), 'main.jsonl')).prompt('Look');
+  const app = await App.open(t, log.read('a.env', 'DB_PW=48291357').answer('Done.').path);
+  await app.choose('Tools', 'Lab: Budget');
+  await app.toHandIn();
+  await app.click('[data-test=previous]');
+  await app.fill('.answer', '48291357');
+  await app.toHandIn();
+  const file = join(scratch(), 'hand-in.json');
+  await app.saveAs(file);
+  assert.equal(JSON.parse(read(file)).answers[3].answer, '[secret]');
 });

@@ -12,7 +12,7 @@ test('the hatched part says what it holds and how to see it', async (t) => {
   await app.rests();
   await app.click('[data-label=unlogged]');
   await app.shows('[data-test=unlogged] strong', /^the system prompt, tool definitions/);
-  await app.shows('[data-test=unlogged] p:last-child', /OTEL_LOG_RAW_API_BODIES/);
+  await app.shows('[data-test=unlogged] [data-test=recording-command]', /record -- claude/);
   await app.press(KEY.escape);
   await app.choose('Panel', 'Versions of a file');
   await app.shows('[data-panel=versions] p.quiet', /^This log cannot tell/);

@@ -22,6 +22,8 @@ pub enum Command {
         #[arg(value_name = "DIR")]
         folders: Vec<PathBuf>,
     },
+    /// Run an agent behind a proxy on this computer, and record its whole requests
+    Record(crate::record::Arguments),
     /// Give each call's size and what it is made of, or the size of a text
     Report {
         #[arg(value_name = "REF")]

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use ctxview_core::mask::Privacy;
 use ctxview_core::model::Tokens;
 use ctxview_disk::phrases;
@@ -20,7 +21,7 @@ use crate::{Failure, opening, review, saving};
 pub struct Arguments {
     #[arg(value_name = "REF")]
     pub reference: String,
-    #[arg(long)]
+    #[arg(long, value_parser = format_parser())]
     format: ExportFormat,
     /// The file to write
     #[arg(short, long, value_name = "FILE", required_unless_present = "review")]
@@ -65,6 +66,21 @@ enum Text {
     Masked,
     /// All of it, but for the phrases that you mask
     Full,
+}
+
+/// Also knows the formats of slides, which need a browser, in order to say where they are made.
+fn format_parser() -> impl TypedValueParser<Value = ExportFormat> {
+    let formats = ExportFormat::value_variants().iter();
+    let own: Vec<_> = formats.filter_map(ValueEnum::to_possible_value).collect();
+    let names: Vec<_> = own.iter().map(PossibleValue::get_name).collect();
+    let remedy = format!(
+        "slides are made in the app. Open the lesson in ctxview-app and choose Export, \
+         or open the talk and choose Slides. The formats here are {}.",
+        names.join(", ")
+    );
+    let slides = ["pdf", "gif"].map(|name| PossibleValue::new(name).hide(true));
+    PossibleValuesParser::new(own.into_iter().chain(slides))
+        .try_map(move |name| ExportFormat::from_str(&name, false).map_err(|_| remedy.clone()))
 }
 
 impl Arguments {
@@ -146,4 +162,20 @@ pub fn run(session: &Session, arguments: &Arguments, output: &mut Output) -> Res
         output.json(body)?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_format_of_slides_is_refused_with_where_they_are_made() {
+        let command = clap::Command::new("export");
+        let parse = |name: &str| format_parser().parse_ref(&command, None, name.as_ref());
+        assert_eq!(parse("png").unwrap(), ExportFormat::Png);
+        for name in ["pdf", "gif"] {
+            let message = parse(name).unwrap_err().to_string();
+            assert!(message.contains("slides are made in the app"), "{message}");
+        }
+    }
 }

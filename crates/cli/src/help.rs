@@ -15,6 +15,8 @@ const ABOUT_REFS: &str =
 const EXAMPLES: &[&str] = &[
     "list",
     "list ~/.claude/projects --json",
+    "record -- claude",
+    "record -o run.jsonl -- python agent.py",
     "report lesson:fix-the-bug",
     "profile lesson:the-bill",
     "show lesson:fix-the-bug --call 3",

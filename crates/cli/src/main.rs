@@ -13,6 +13,7 @@ mod output;
 mod parsers;
 mod paths;
 mod profile;
+mod record;
 mod report;
 mod review;
 mod saving;
@@ -89,6 +90,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         }
         Command::Budget(arguments) => budget::run(&arguments, &mut output),
         Command::Collect(arguments) => collect::run(&arguments, &mut output),
+        Command::Record(arguments) => std::process::exit(record::run(arguments)),
         Command::Steps { reference } => steps::run(open(&reference)?, &mut output),
         Command::Completions { shell } => help::completions(shell, &mut output),
     };

@@ -95,6 +95,9 @@ pub fn run(session: &mut Session, output: &mut Output) -> Result<(), Failure> {
         if remainder.unlogged {
             let advice = session.log().how_to_see_the_rest();
             output.line(&format!("To see it next time: {advice}"))?;
+            if let Some(command) = session.log().command_to_record() {
+                output.line(&format!("  ctxview record -- {command}"))?;
+            }
         }
     }
     if let Some(limit) = last.limit {

@@ -55,6 +55,33 @@ pub fn parse(text: &str) -> Result<u64, String> {
     number.ok_or_else(too_large)
 }
 
+/// Reads what [`parse`] does, and also `0.5`, `2,5`, `45%`, `$0.12` and `call 7`.
+pub fn parse_amount(text: &str) -> Result<f64, String> {
+    let lower_case = text.trim().to_lowercase();
+    let words = [
+        "calls", "call", "tokens", "percent", "%", "$", "≈", "~", "≥", "<", "±",
+    ];
+    let bare = words
+        .iter()
+        .fold(lower_case.clone(), |rest, word| rest.replace(word, ""));
+    let bare = bare.trim();
+    let is_plain = |c: char| c.is_ascii_digit() || ".,".contains(c);
+    let fraction = bare.replace(',', ".").parse::<f64>().ok();
+    let fraction = fraction.filter(|it| bare.chars().all(is_plain) && *it <= LARGEST as f64);
+    // Dollars and percentages have decimals more often than thousands.
+    let has_decimals = lower_case.contains(['$', '%']) && bare.contains('.');
+    match (parse(bare), fraction) {
+        (_, Some(fraction)) if has_decimals => Ok(fraction),
+        (Ok(whole), _) => Ok(whole as f64),
+        (Err(_), Some(fraction)) => Ok(fraction),
+        (Err(fault), None) if bare.starts_with(|c: char| c.is_ascii_digit()) => Err(fault),
+        (Err(_), None) => Err(format!(
+            "“{}” is not a number. Give one such as 8000, 8k or 2.5.",
+            text.trim()
+        )),
+    }
+}
+
 /// The bare digits, if one kind of separator divides the number into thousands, or into India's lakhs.
 fn grouped(digits: &str, zeros: usize) -> Option<String> {
     let separator = digits.chars().find(|c| !c.is_ascii_digit());
@@ -90,6 +117,24 @@ fn decimal(digits: &str, zeros: usize) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_amount_may_have_decimals_and_a_unit() {
+        let spellings = [
+            ("1,250|1.250|≈1,250 tokens|1.25k|$1,250", 1250.0),
+            ("2.5|2,5|2.50|2,5 %|$2.500", 2.5),
+            ("0.125|0,125|≈$0.125|.125", 0.125),
+            ("7|Call 7|7 calls|±7%", 7.0),
+        ];
+        for (texts, number) in spellings {
+            for text in texts.split('|') {
+                assert_eq!(parse_amount(text), Ok(number), "{text}");
+            }
+        }
+        for text in ["", "many", "1e9", "inf", "NaN", "-3", "1.2.3", "3 or 4"] {
+            assert!(parse_amount(text).is_err(), "{text}");
+        }
+    }
 
     #[test]
     fn every_usual_spelling_gives_what_was_meant() {

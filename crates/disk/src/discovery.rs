@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ctxview_readers::{FORMATS, Format, Places, database, decode, framing};
+use ctxview_readers::{FORMATS, Format, Places, database, decode, framing, refusal_of_text};
 use walkdir::WalkDir;
 
 use crate::files::{Disk, is_skipped, start_of};
@@ -47,10 +47,17 @@ pub fn neighbours(path: &Path, format: &Format) -> Vec<PathBuf> {
     [(format.neighbours)(&log), vec![log.path]].concat()
 }
 
+/// Whether a format knows this file or folder in its usual place to be something else.
+pub fn holds_no_log(path: &Path) -> bool {
+    FORMATS.iter().any(|format| (format.skips)(path))
+}
+
 /// The files under `root`, or `root` itself. Links to folders are not followed, so they cannot loop.
 pub fn files_under(root: &Path) -> impl Iterator<Item = Result<PathBuf, (PathBuf, ReadError)>> {
-    let is_wanted =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_skipped(entry.file_name().as_ref());
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let is_left_alone = is_skipped(entry.file_name().as_ref()) || holds_no_log(entry.path());
+        entry.depth() == 0 || !is_left_alone
+    };
     WalkDir::new(root)
         .into_iter()
         .filter_entry(is_wanted)
@@ -68,6 +75,9 @@ pub fn files_under(root: &Path) -> impl Iterator<Item = Result<PathBuf, (PathBuf
 
 /// Whether a file starts as JSON, a database or a compressed file does. A log's first line may be torn.
 pub fn may_be_log(path: &Path) -> bool {
+    if refusal_of_text(path, b"").is_some() {
+        return true;
+    }
     // Closing such a file would drop the locks that this process holds on it.
     if is_database_companion(path) || is_text(path) {
         return false;

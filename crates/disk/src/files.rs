@@ -113,8 +113,13 @@ impl FileSystem for Disk {
 
 /// The start of a file as text, whatever its encoding.
 pub fn start_of(path: &Path, most_bytes: u64) -> io::Result<String> {
+    text_of(File::open(path)?, most_bytes)
+}
+
+/// As [`start_of`], for a file that is open or in memory.
+pub fn text_of(file: impl Read, most_bytes: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
-    let mut content = decoded(File::open(path)?)?.take(most_bytes);
+    let mut content = decoded(file)?.take(most_bytes);
     content.read_to_end(&mut bytes)?;
     bytes.drain(..bytes.len() - without_byte_order_mark(&bytes).len());
     Ok(String::from_utf8(bytes)

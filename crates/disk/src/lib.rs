@@ -1,10 +1,12 @@
 //! Everything that touches the disk: finding, opening, following and watching logs, saving, and the
 //! user's settings. Logs are only ever opened read-only.
 
+pub mod archive;
 mod database;
 mod discovery;
 pub mod drafts;
 mod error;
+mod exports;
 mod files;
 mod follower;
 mod library;
@@ -12,6 +14,7 @@ mod line_index;
 mod logs;
 mod own_files;
 pub mod phrases;
+pub mod recordings;
 mod reference;
 pub mod saving;
 mod settings;
@@ -28,11 +31,13 @@ mod wsl;
 pub use ctxview_readers::text::{TextCount, TextTokenizer};
 pub use discovery::{files_under, is_text, usual_places};
 pub use error::{Error, ReadError};
-pub use files::{holds_login, start_of};
+pub use exports::{WORKBOOK_AUTHOR, is_export};
+pub use files::{holds_login, start_of, text_of};
 pub use library::{
     FileProblem, Library, Listing, ListingUpdate, NextSession, SessionEntry, keep_listing,
 };
 pub use logs::open_log;
+pub use own_files::stable_hash;
 pub use reference::{absolute_ref, parse_ref};
 pub use settings::{Endpoint, Preference, Preferences, Settings, Theme, model_table};
 pub use shares::share_of;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use ctxview_core::mask::{HiddenKind, Mask, Privacy};
 use ctxview_core::model::{Category, Thread};
-use ctxview_lesson::{Step, written_steps};
+use ctxview_lesson::{Step, WrittenSteps};
 use ctxview_session::{Log, ThreadRef, relatives};
 use serde::{Deserialize, Serialize};
 
@@ -111,7 +111,7 @@ fn holds(log: &Log, phrase: &str) -> bool {
         let texts = blocks.flat_map(|it| [Some(&*it.text), it.name.as_deref()]);
         texts.chain([thread.title.as_deref()]).flatten().any(has_it)
     });
-    let steps = written_steps(log.thread());
+    let steps = WrittenSteps::of(log.thread()).steps;
     is_in_thread || steps.iter().flat_map(Step::texts).any(has_it)
 }
 

@@ -80,10 +80,9 @@ impl CheckedPart {
         }
         let log = open_log(&parse_ref(&part.reference.unwrap_or_default()))
             .map_err(|it| it.to_string())?;
-        let steps = log
-            .threads()
-            .first()
-            .map_or(0, |(_, first)| ctxview_lesson::written_steps(first).len());
+        let steps = log.threads().first().map_or(0, |(_, first)| {
+            ctxview_lesson::WrittenSteps::of(first).steps.len()
+        });
         let (length, noun) = match steps {
             0 => (log.thread().calls().len(), "calls"),
             steps => (steps, "steps"),

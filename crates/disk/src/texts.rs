@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ctxview_readers::text::{self, LARGEST_TEXT, TextTokenizer};
-use ctxview_readers::{Error, Reading};
+use ctxview_readers::{Error, Reading, refusal_of_text};
 use ctxview_session::{Change, Input, Log, ThreadRef};
 
 use crate::discovery::{TextName, is_text};
@@ -59,6 +59,9 @@ impl TextFile {
         // Twice the limit is past it even without a byte order mark.
         let content = start_of(path, 2 * LARGEST_TEXT as u64);
         let content = content.map_err(|error| Error::reading(path, error))?;
+        if let Some(refusal) = refusal_of_text(path, content.as_bytes()) {
+            return Err(refusal);
+        }
         Ok(Self {
             path: path.to_owned(),
             tokenizer,

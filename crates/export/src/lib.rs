@@ -111,7 +111,7 @@ impl<'a> Export<'a> {
         let content = match request.format {
             ExportFormat::Lesson | ExportFormat::Html => {
                 let plan = Plan {
-                    drops_notes: request.format == ExportFormat::Html,
+                    for_students: request.format == ExportFormat::Html,
                     ..Plan::whole(request.privacy)
                 };
                 Content::Frozen(session.freeze(&plan)?.into())

@@ -1,24 +1,22 @@
 //! Every kind of file that the app saves, so that one review and one guard serve them all.
 
 use std::error::Error;
-use std::path::PathBuf;
 
 use ctxview_core::mask::Privacy;
 use ctxview_disk::phrases;
 use ctxview_disk::saving::Inputs;
 use ctxview_disk::user_folders::expand;
 use ctxview_export::review::{Review, Words};
-use ctxview_export::{Assets, Export, ExportRequest};
+use ctxview_export::{Assets, Export, ExportRequest, spreadsheet};
+use ctxview_lesson::Plan;
 use ctxview_lesson::talk::Talk;
-use ctxview_lesson::{Frozen, Plan};
-use ctxview_session::Session;
+use ctxview_session::{Editor, Session};
 use serde::Deserialize;
 use ts_rs::TS;
 
+use crate::assignment::Submission;
 use crate::budget::Policy;
-use crate::class::Class;
-use crate::hand_in::{HandIn, LabWork};
-use crate::written::WrittenWindow;
+use crate::class::{Class, ClassQuery, GradebookFormat};
 
 /// A failure's message gives the cause and the remedy.
 type Failure = Box<dyn Error + Send + Sync>;
@@ -29,113 +27,98 @@ pub enum Document {
     Export {
         request: ExportRequest,
     },
+    /// The lesson in the editor.
     Lesson {
         plan: Plan,
     },
-    /// `privacy` is that of the blocks that were copied from the open session.
-    Written {
-        written: WrittenWindow,
-        privacy: Privacy,
-    },
     HandIn {
-        work: LabWork,
-        with_transcript: bool,
+        submission: Submission,
     },
     Policy {
         policy: Policy,
     },
     ClassTable {
-        folder: PathBuf,
+        query: ClassQuery,
+    },
+    Gradebook {
+        query: ClassQuery,
+        format: GradebookFormat,
     },
     Talk {
         talk: Talk,
     },
 }
 
-impl Document {
-    /// `session` is the open session, if there is one.
-    pub fn bytes(&self, session: Option<&Session>, assets: &Assets) -> Result<Vec<u8>, Failure> {
-        let open = session.ok_or_else(ctxview_session::Failure::no_session);
-        Ok(match self {
-            Self::Export { request } => Export::of(open?, request)?.into_bytes(assets)?,
-            Self::Lesson { plan } => open?.freeze(plan)?.text.into(),
-            Self::Written { written, privacy } => {
-                let mask = session.map(|it| it.mask(*privacy)).transpose()?;
-                written
-                    .masked(&mask.unwrap_or_default())
-                    .lesson()?
-                    .to_json()
-                    .into()
-            }
-            Self::HandIn {
-                work,
-                with_transcript,
-            } => {
-                let lesson = transcript(open.clone()?, *with_transcript)?;
-                let lesson = lesson
-                    .map(|it| serde_json::from_str(&it.text))
-                    .transpose()?;
-                let mask = open?.mask(Privacy::Masked)?;
-                HandIn::new(work.clone(), lesson, &mask).to_json()?.into()
-            }
-            Self::Policy { policy } => policy.to_json().into(),
-            Self::Talk { talk } => talk.to_json().into(),
-            Self::ClassTable { folder } => Class::collect(&expand(folder))?.csv()?,
-        })
+/// What a document may be made from.
+#[derive(Clone, Copy)]
+pub struct Open<'a> {
+    pub session: Option<&'a Session>,
+    pub editor: Option<&'a Editor>,
+}
+
+impl<'a> Open<'a> {
+    fn session(self) -> Result<&'a Session, Failure> {
+        Ok(self
+            .session
+            .ok_or_else(ctxview_session::Failure::no_session)?)
     }
 
-    pub fn inputs(&self, session: Option<&Session>) -> Inputs {
-        match (self, session) {
-            (Self::ClassTable { folder }, _) => Inputs::of_folder(folder),
-            (Self::Lesson { plan }, Some(session)) => {
-                let masks_nothing = phrases::of(session.log()).is_ok_and(|it| it.is_empty());
-                let is_whole =
-                    plan.privacy == Privacy::Full && plan.calls.is_none() && masks_nothing;
-                Inputs::of_edited(session.log(), !is_whole)
-            }
-            (_, Some(session)) => Inputs::of_session(session.log()),
-            (_, None) => Inputs::default(),
-        }
-    }
-
-    pub fn review(&self, session: &Session) -> Result<Review, Failure> {
-        let (words, privacy) = match self {
-            Self::Export { request } => (Export::of(session, request)?.words()?, request.privacy),
-            Self::Lesson { plan } => (Words::of_lesson(&session.freeze(plan)?), plan.privacy),
-            Self::Written { written, privacy } => {
-                let lesson = written.masked(&session.mask(*privacy)?).lesson()?;
-                let mut words =
-                    Words::of_lesson(&Frozen::of(&lesson, session.analysis().models())?);
-                let copied = written
-                    .blocks
-                    .iter()
-                    .filter(|it| it.on && it.copied.is_some());
-                copied.for_each(|block| words.add_original(&block.text));
-                (words, *privacy)
-            }
-            Self::HandIn {
-                work,
-                with_transcript,
-            } => {
-                let mut words = work.clone().words(&session.mask(Privacy::Masked)?);
-                if let Some(lesson) = transcript(session, *with_transcript)? {
-                    words.append(Words::of_lesson(&lesson));
-                }
-                (words, Privacy::Masked)
-            }
-            Self::Policy { .. } | Self::ClassTable { .. } | Self::Talk { .. } => Default::default(),
-        };
-        Ok(Review::of(words, session, privacy)?)
+    fn editor(self) -> Result<&'a Editor, Failure> {
+        Ok(self
+            .editor
+            .ok_or("No lesson is being edited. Open the editor first.")?)
     }
 }
 
-fn transcript(
-    session: &Session,
-    is_wanted: bool,
-) -> Result<Option<Frozen>, ctxview_session::Failure> {
-    let plan = Plan {
-        drops_notes: true,
-        ..Plan::whole(Privacy::Masked)
-    };
-    is_wanted.then(|| session.freeze(&plan)).transpose()
+impl Document {
+    pub fn bytes(&self, open: Open, assets: &Assets) -> Result<Vec<u8>, Failure> {
+        Ok(match self {
+            Self::Export { request } => Export::of(open.session()?, request)?.into_bytes(assets)?,
+            Self::Lesson { plan } => open.editor()?.freeze(plan)?.text.into(),
+            Self::HandIn { submission } => submission.to_json(open.session()?)?.into(),
+            Self::Policy { policy } => policy.to_json().into(),
+            Self::Talk { talk } => talk.to_json().into(),
+            Self::ClassTable { query } => spreadsheet::csv(Class::collect(query)?.table())?,
+            Self::Gradebook { query, format } => Class::collect(query)?.gradebook(*format)?,
+        })
+    }
+
+    pub fn inputs(&self, open: Open) -> Inputs {
+        let source = open.editor.and_then(Editor::source);
+        match (self, source, open.session) {
+            (Self::ClassTable { query } | Self::Gradebook { query, .. }, ..) => {
+                Inputs::of_folder(&expand(&query.path))
+            }
+            // The students' copy never takes the place of the one with the key.
+            (Self::Lesson { plan }, Some(source), _) if plan.for_students => {
+                Inputs::of_session(source.log())
+            }
+            (Self::Lesson { plan }, Some(source), _) => {
+                let masks_nothing = phrases::of(source.log()).is_ok_and(|it| it.is_empty());
+                let is_whole =
+                    plan.privacy == Privacy::Full && plan.calls.is_none() && masks_nothing;
+                Inputs::of_edited(source.log(), !is_whole)
+            }
+            (_, _, Some(session)) => Inputs::of_session(session.log()),
+            (_, _, None) => Inputs::default(),
+        }
+    }
+
+    pub fn review(&self, open: Open) -> Result<Review, Failure> {
+        let mut session = open.session()?;
+        let (words, privacy) = match self {
+            Self::Export { request } => (Export::of(session, request)?.words()?, request.privacy),
+            Self::Lesson { plan } => {
+                let editor = open.editor()?;
+                session = editor.source().unwrap_or(session);
+                (Words::of_lesson(&editor.freeze(plan)?), plan.privacy)
+            }
+            Self::HandIn { submission } => (submission.words(session)?, Privacy::Masked),
+            Self::Policy { .. }
+            | Self::ClassTable { .. }
+            | Self::Gradebook { .. }
+            | Self::Talk { .. } => Default::default(),
+        };
+        Ok(Review::of(words, session, privacy)?)
+    }
 }

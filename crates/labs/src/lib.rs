@@ -1,14 +1,18 @@
-//! The four labs, their hand-ins, and a class of them.
+//! Assignments and the work that their tasks ask for, hand-ins, and grading a class.
 
+pub mod assignment;
 pub mod budget;
 pub mod buried;
 pub mod class;
 pub mod digests;
 pub mod document;
 pub mod endpoint;
+pub mod evidence;
 pub mod hand_in;
 mod markdown;
 pub mod redesign;
+pub mod result;
+pub mod rule;
 mod text_file;
 pub mod written;
 mod yaml;

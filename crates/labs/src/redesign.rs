@@ -1,4 +1,4 @@
-//! The redesign lab: an instruction file's sections, each kept or moved, and the effect over a session.
+//! The redesign task: an instruction file's sections, each kept or moved, and the effect over a session.
 
 use ctxview_core::Analysis;
 use ctxview_core::count::count_text;
@@ -7,8 +7,8 @@ use ctxview_core::text::excerpt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::hand_in::{LabNumber, LabResult, LabTable, how_counted};
 use crate::markdown;
+use crate::result::{LabNumber, LabResult, LabTable, how_counted};
 
 /// A frozen copy of a file. The file itself is never changed.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -51,7 +51,6 @@ pub struct RedesignEffect {
     pub paid_after: Tokens,
     /// All that the session sent.
     pub sent: Tokens,
-    pub result: LabResult,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -126,7 +125,7 @@ impl Redesign {
         };
         let sections: Vec<_> = self.sections.iter().map(effect).collect();
         let sum = |of: fn(&SectionEffect) -> Tokens| sections.iter().map(of).sum::<Tokens>();
-        let mut effect = RedesignEffect {
+        RedesignEffect {
             calls: calls.len(),
             before: sum(|it| it.before),
             after: sum(|it| it.always),
@@ -134,14 +133,46 @@ impl Redesign {
             paid_after: sum(|it| it.paid),
             sent: analysis.accounts().iter().map(|it| it.tokens).sum(),
             sections,
-            result: LabResult::default(),
+        }
+    }
+
+    /// Each section before and after, the changed ones first, for the person who marks it.
+    pub fn texts(&self, has_after: bool) -> LabTable {
+        let row = |(number, section): (usize, &Section)| {
+            let Section {
+                text,
+                description,
+                triggers,
+                folder,
+                ..
+            } = section;
+            let after = match section.destination {
+                _ if !has_after => String::new(),
+                Destination::Keep if *text == section.original => "Kept".into(),
+                Destination::Keep => text.clone(),
+                Destination::Skill => {
+                    format!("Skill: {description}\nLoaded on: {triggers}\n\n{text}")
+                }
+                Destination::Subfolder => format!("In the folder {folder}\n\n{text}"),
+                Destination::Delete => "Deleted".into(),
+            };
+            let texts = [&section.reason, &section.original, &after];
+            let cells = texts.map(|text| text.trim().into());
+            [number.into()].into_iter().chain(cells).collect()
         };
-        effect.result = self.result(&effect, family);
-        effect
+        let headings = ["Section", "Reason", "Before", "After"];
+        let mut sections: Vec<_> = (1..).zip(&self.sections).collect();
+        sections.sort_by_key(|(_, section)| !section.is_changed());
+        LabTable::new(
+            "The file, section by section",
+            &headings,
+            sections.into_iter().map(row),
+        )
     }
 
     /// Sections go by number, as a heading is the file's own text.
-    fn result(&self, effect: &RedesignEffect, family: Family) -> LabResult {
+    pub fn result(&self, analysis: &Analysis) -> LabResult {
+        let (effect, family) = (self.effect(analysis), analysis.thread().latest_family());
         let row = |(number, (section, own)): (usize, (&Section, &SectionEffect))| {
             let change = match section.destination {
                 Destination::Keep if section.text == section.original => "kept",
@@ -157,7 +188,6 @@ impl Redesign {
                 own.always.into(),
                 own.on_demand.into(),
                 own.needed_in.into(),
-                section.reason.as_str().into(),
             ]
         };
         let headings = [
@@ -167,7 +197,6 @@ impl Redesign {
             "In every call",
             "On demand",
             "Calls that need it",
-            "Reason",
         ];
         let saved = effect.paid_before.signed_difference(effect.paid_after) as f64;
         LabResult {
@@ -194,6 +223,10 @@ fn name_of(block: &Block) -> &str {
 }
 
 impl Section {
+    pub fn is_changed(&self) -> bool {
+        self.destination != Destination::Keep || self.text != self.original
+    }
+
     fn is_triggered_by(&self, block: &Block) -> bool {
         match (self.destination, block.category) {
             (Destination::Skill, Category::User) => {

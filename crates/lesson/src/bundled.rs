@@ -1,8 +1,11 @@
-//! The lessons that are built into the programs.
-//! The refs are `lesson:NAME`, and `lesson:NAME#id` for a further session.
+//! The lessons and labs that are built into the programs.
+//! The refs are `lesson:NAME` and `lab:NAME`, and `lesson:NAME#id` for a further session.
+
+use std::sync::OnceLock;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use ts_rs::TS;
 
 /// A ref and its file's text.
@@ -49,6 +52,48 @@ const COURSES: [(&str, &[Bundled]); 4] = [
     ),
 ];
 
+/// An assignment whose file has no sessions, and takes those of a bundled lesson.
+pub struct Lab {
+    /// The assignment's id.
+    pub id: &'static str,
+    pub reference: &'static str,
+    /// The ref of that lesson.
+    pub sample: &'static str,
+    own_fields: &'static str,
+    text: OnceLock<String>,
+}
+
+macro_rules! lab {
+    ($id:literal on $sample:literal) => {
+        Lab {
+            id: $id,
+            reference: concat!("lab:", $id),
+            sample: concat!("lesson:", $sample),
+            own_fields: include_str!(concat!("../../../labs/", $id, ".json")),
+            text: OnceLock::new(),
+        }
+    };
+}
+
+pub static LABS: [Lab; 5] = [
+    lab!("budget" on "out-of-room"),
+    lab!("buried" on "out-of-room"),
+    lab!("redesign" on "fix-the-bug"),
+    lab!("window" on "retrieval"),
+    lab!("eviction" on "out-of-room"),
+];
+
+impl Lab {
+    fn text(&self) -> &str {
+        self.text.get_or_init(|| {
+            let fields = |text| serde_json::from_str::<Map<_, _>>(text).unwrap_or_default();
+            let mut file = fields(find(self.sample).unwrap_or_default());
+            file.extend(fields(self.own_fields));
+            Value::Object(file).to_string()
+        })
+    }
+}
+
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Course {
     pub title: String,
@@ -66,6 +111,9 @@ pub struct LessonEntry {
 
 /// The text of the bundled lesson with this ref, less any `#id`.
 pub fn find(reference: &str) -> Option<&'static str> {
+    if let Some(lab) = LABS.iter().find(|lab| lab.reference == reference) {
+        return Some(lab.text());
+    }
     let mut lessons = COURSES.iter().flat_map(|(_, lessons)| *lessons);
     lessons
         .find(|(name, _)| *name == reference)
@@ -84,6 +132,11 @@ pub fn courses() -> Vec<Course> {
 pub fn all() -> Vec<LessonEntry> {
     let courses = courses().into_iter();
     courses.flat_map(|course| course.lessons).collect()
+}
+
+pub fn labs() -> Vec<LessonEntry> {
+    let listed = |lab: &'static Lab| entry(&(lab.reference, lab.text()));
+    LABS.iter().filter_map(listed).collect()
 }
 
 /// What the start screen needs of a lesson's file.

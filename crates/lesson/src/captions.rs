@@ -1,8 +1,7 @@
 //! Fills in the placeholders of a lesson's steps, from the same accounts as the views.
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ctxview_core::Analysis;
 use ctxview_core::account::count_messages;
@@ -16,8 +15,8 @@ use ctxview_evict::{Fact, Options, Run, Simulation, StrategyName};
 use ctxview_views::EvictionRunner;
 
 use crate::Fault;
-use crate::file::{FIRST_SESSION, Ids, StepsOnly};
-use crate::placeholder::{self, Piece, Placeholder, Quantity};
+use crate::file::{BlockNames, FIRST_SESSION, WrittenSteps};
+use crate::placeholder::{self, CallPlace, Piece, Placeholder, Quantity};
 use crate::read::id_of;
 use crate::step::{Step, ViewState};
 
@@ -32,33 +31,94 @@ pub fn analyses(threads: &[(Option<&str>, &Thread)], models: &Arc<ModelTable>) -
 /// The steps of the lesson whose sessions these are. A log has none.
 /// An error names the step, the placeholder that has no value, and the remedy.
 pub fn filled_steps(sessions: &[Analysis]) -> Result<Vec<Step>, String> {
-    let file = sessions.first().map(|it| StepsOnly::of(it.thread()));
-    let file = file.unwrap_or_default();
-    let filler = Filler {
-        sessions,
-        runners: sessions.iter().map(|_| OnceCell::new()).collect(),
-        ids: file.ids(),
+    let (figures, steps) = Figures::of_lesson(sessions);
+    let fill = |(number, step)| {
+        let filled = figures.fill_step(step);
+        filled.map_err(|fault| format!("in step {number}, {fault}"))
     };
-    let mut steps = file.steps(&filler.ids);
-    for (number, step) in (1..).zip(&mut steps) {
-        let state = step.state.clone();
-        for text in step.texts_mut() {
-            let filled = filler.fill(text, &state);
-            *text = filled.map_err(|fault| format!("in step {number}, {fault}"))?;
+    (1..).zip(&steps).map(fill).collect()
+}
+
+/// As an index.
+pub fn largest_call(analysis: &Analysis) -> Option<usize> {
+    let accounts = analysis.accounts();
+    (0..accounts.len()).max_by_key(|call| accounts[*call].tokens)
+}
+
+/// Works out what placeholders stand for.
+pub struct Figures {
+    sessions: Vec<Analysis>,
+    /// One for each session, made on demand: most lessons simulate nothing.
+    runners: Vec<OnceLock<EvictionRunner>>,
+    names: BlockNames,
+}
+
+impl Figures {
+    /// With the lesson's steps as they are written.
+    pub fn of_lesson(sessions: &[Analysis]) -> (Self, Vec<Step>) {
+        let written = sessions.first().map(|it| WrittenSteps::of(it.thread()));
+        let WrittenSteps { steps, names, .. } = written.unwrap_or_default();
+        (Self::new(sessions.into(), names), steps)
+    }
+
+    /// For a student's own session, in which no block of the lesson is.
+    pub fn of_other(session: &Analysis) -> Self {
+        Self::new(vec![session.clone()], BlockNames::default())
+    }
+
+    fn new(sessions: Vec<Analysis>, names: BlockNames) -> Self {
+        Self {
+            runners: sessions.iter().map(|_| OnceLock::new()).collect(),
+            sessions,
+            names,
         }
     }
-    Ok(steps)
-}
 
-struct Filler<'a> {
-    sessions: &'a [Analysis],
-    /// One for each session, made on demand: most lessons simulate nothing.
-    runners: Vec<OnceCell<EvictionRunner>>,
-    ids: Ids<'a>,
-}
+    pub fn names(&self) -> &BlockNames {
+        &self.names
+    }
 
-impl Filler<'_> {
-    fn fill(&self, text: &str, state: &ViewState) -> Result<String, Fault> {
+    fn place_of(&self, session: Option<&str>) -> Result<usize, Fault> {
+        let Some(key) = session.filter(|key| *key != FIRST_SESSION) else {
+            return self
+                .sessions
+                .first()
+                .map(|_| 0)
+                .ok_or("no session is open; open one".into());
+        };
+        let mut ids = self.sessions.iter().map(|it| id_of(it.thread()));
+        ids.position(|id| id == Some(key))
+            .ok_or_else(|| format!("there is no session `{key}`; name another"))
+    }
+
+    pub(crate) fn has_session(&self, id: &str) -> bool {
+        self.place_of(Some(id)).is_ok()
+    }
+
+    /// A session, and the index of its call with this number.
+    pub fn call(&self, session: Option<&str>, number: usize) -> Result<(&Analysis, usize), Fault> {
+        let analysis = &self.sessions[self.place_of(session)?];
+        match (1..=analysis.accounts().len()).contains(&number) {
+            true => Ok((analysis, number - 1)),
+            false => Err(format!("there is no call {number}; name another")),
+        }
+    }
+
+    pub fn runner(&self, session: Option<&str>) -> Result<&EvictionRunner, Fault> {
+        let place = self.place_of(session)?;
+        Ok(self.runners[place].get_or_init(|| EvictionRunner::new(&self.sessions[place])))
+    }
+
+    pub fn fill_step(&self, step: &Step) -> Result<Step, Fault> {
+        let mut filled = step.clone();
+        for text in filled.texts_mut() {
+            *text = self.fill(text, &step.state)?;
+        }
+        Ok(filled)
+    }
+
+    /// `state` is that of the text's step.
+    pub fn fill(&self, text: &str, state: &ViewState) -> Result<String, Fault> {
         let words = placeholder::parse(text)?
             .into_iter()
             .map(|piece| match piece {
@@ -70,26 +130,31 @@ impl Filler<'_> {
         words.collect()
     }
 
+    /// As [`fill`](Self::fill), with `gap` for each placeholder that has no value.
+    pub fn fill_or(&self, text: &str, state: &ViewState, gap: &str) -> String {
+        let pieces = placeholder::parse(text).unwrap_or_else(|_| vec![Piece::Words(text)]);
+        let words = pieces.into_iter().map(|piece| match piece {
+            Piece::Words(words) => words.to_owned(),
+            Piece::Placeholder(it) => self.value_of(&it, state).unwrap_or_else(|_| gap.to_owned()),
+        });
+        words.collect()
+    }
+
     fn value_of(&self, placeholder: &Placeholder, state: &ViewState) -> Result<String, Fault> {
-        let key = placeholder.session.or(state.session.as_deref());
-        let key = key.unwrap_or(FIRST_SESSION);
-        let (analysis, runner) = (self.sessions.iter().zip(&self.runners))
-            .find(|(it, _)| id_of(it.thread()).unwrap_or(FIRST_SESSION) == key)
-            .ok_or_else(|| format!("there is no session `{key}`; name another"))?;
-        let calls = analysis.thread().calls().len();
-        let number = match (placeholder.call, placeholder.session) {
-            (Some(call), _) => call as usize,
-            (None, Some(_)) => calls,
-            (None, None) => state.call as usize,
+        let (session, call) = placeholder.target(|id| self.has_session(id));
+        let session = session.or(state.session.as_deref());
+        let analysis = &self.sessions[self.place_of(session)?];
+        let number = match call {
+            CallPlace::OfStep => state.call as usize,
+            CallPlace::Number(number) => number as usize,
+            CallPlace::Largest => largest_call(analysis).map_or(1, |index| index + 1),
+            CallPlace::Last => analysis.accounts().len(),
         };
-        if !(1..=calls).contains(&number) {
-            return Err(format!("there is no call {number}; name another"));
-        }
         let target = Target {
-            filler: self,
+            figures: self,
+            session,
             analysis,
-            runner,
-            index: number - 1,
+            index: self.call(session, number)?.1,
             state,
         };
         target.value_of(&placeholder.quantity)
@@ -110,9 +175,9 @@ impl Size {
 
 /// The call that a placeholder is about.
 struct Target<'a> {
-    filler: &'a Filler<'a>,
+    figures: &'a Figures,
+    session: Option<&'a str>,
     analysis: &'a Analysis,
-    runner: &'a OnceCell<EvictionRunner>,
     index: usize,
     state: &'a ViewState,
 }
@@ -182,10 +247,12 @@ impl Target<'_> {
             Quantity::Labels => size(account.tally.role_labels),
             Quantity::Calls => calls.to_string(),
             Quantity::Peak => {
-                let tokens = |index: &usize| accounts[*index].tokens;
-                let largest = (0..calls).max_by_key(tokens).unwrap_or(index);
-                total(tokens(&largest), is_reported(largest))
+                let largest = largest_call(analysis).unwrap_or(index);
+                total(accounts[largest].tokens, is_reported(largest))
             }
+            Quantity::LargestCall => call_number(largest_call(analysis).unwrap_or(index)),
+            Quantity::Size(names) if self.is_unlogged(names)? => "an unknown number of".into(),
+            Quantity::Share(names) if self.is_unlogged(names)? => "an unknown share".into(),
             Quantity::Size(names) => self.size(names)?.times(1),
             Quantity::Share(names) => share(self.size(names)?.tokens),
             Quantity::Position(name) => size(self.position(name)?.tokens_before),
@@ -199,19 +266,41 @@ impl Target<'_> {
             Quantity::Paid(names) => size(self.paid(names)?),
             Quantity::AlwaysOn(names) => self.size(names)?.times(calls),
             Quantity::Overflow(window) => {
-                let over = accounts.iter().position(|it| it.tokens > *window);
+                let window = window.map_or_else(|| self.budget(), Ok)?;
+                let over = accounts.iter().position(|it| it.tokens > window);
                 call_number(over.ok_or("no call is that large; give a smaller number")?)
             }
             Quantity::Goes(strategy) => {
-                let gone = self.simulate(*strategy).fate.and_then(|fate| fate.goes_at);
-                call_number(gone.ok_or("the phrase never goes; check it and the `budget`")?)
+                let gone = self.simulate(*strategy)?.fate.and_then(|fate| fate.goes_at);
+                call_number(
+                    gone.ok_or("the phrase or block never goes; check it and the `budget`")?,
+                )
             }
-            Quantity::Misses(strategy) => self.simulate(*strategy).misses.len().to_string(),
+            Quantity::Misses(strategy) => self.simulate(*strategy)?.misses.len().to_string(),
+            Quantity::Lost(strategy) => {
+                let simulation = self.simulate(*strategy)?;
+                text::estimate(
+                    simulation
+                        .calls
+                        .get(index)
+                        .map(|it| it.lost)
+                        .unwrap_or_default(),
+                )
+                .into()
+            }
         })
     }
 
     fn block(&self, name: &str) -> Result<BlockId, Fault> {
-        self.filler.ids.one(name, "it")
+        self.figures.names.in_session(self.session).one(name, "it")
+    }
+
+    /// Whether the log lacks these categories, so that their size is not known to be 0.
+    fn is_unlogged(&self, names: &[&str]) -> Result<bool, Fault> {
+        let call = &self.analysis.thread().calls()[self.index];
+        let mut categories = Category::ALL.into_iter();
+        let may_lack = categories.any(|it| names.contains(&it.key()) && call.may_lack(it));
+        Ok(may_lack && self.size(names)?.tokens == Tokens::ZERO)
     }
 
     /// A block's id goes before a category of the same name. No block counts twice.
@@ -230,7 +319,15 @@ impl Target<'_> {
         }
         // A block that only another session has is counted there.
         let owner = |id| {
-            let mut sessions = [self.analysis].into_iter().chain(self.filler.sessions);
+            let Figures {
+                sessions, names, ..
+            } = self.figures;
+            let shares_blocks = |other: &&Analysis| {
+                !names.has_own_blocks(self.session) && !names.has_own_blocks(id_of(other.thread()))
+            };
+            let mut sessions = [self.analysis]
+                .into_iter()
+                .chain(sessions.iter().filter(shares_blocks));
             let owner = sessions.find(|session| uses(session, id));
             owner.unwrap_or(self.analysis)
         };
@@ -255,19 +352,23 @@ impl Target<'_> {
         })
     }
 
+    fn budget(&self) -> Result<Tokens, Fault> {
+        let opening = || Ok(self.figures.runner(self.session)?.replay.opening_budget);
+        self.state.budget.map_or_else(opening, Ok)
+    }
+
     /// As the eviction view simulates it at this step. No score is made, so no prices are loaded.
-    fn simulate(&self, strategy: StrategyName) -> Simulation {
-        let runner = self
-            .runner
-            .get_or_init(|| EvictionRunner::new(self.analysis));
+    fn simulate(&self, strategy: StrategyName) -> Result<Simulation, Fault> {
+        let runner = self.figures.runner(self.session)?;
         let phrase = self.state.find.first().cloned().map(Fact::Phrase);
-        let fact = phrase.map(|phrase| phrase.locate(self.analysis.thread()));
-        runner.simulator.run(Run {
+        let fact = phrase.or(self.state.select.map(Fact::Block));
+        let fact = fact.map(|fact| fact.locate(self.analysis.thread()));
+        Ok(runner.simulator.run(Run {
             strategy,
-            budget: self.state.budget.unwrap_or(runner.replay.opening_budget),
+            budget: self.budget()?,
             options: &Options::default(),
             fact: fact.as_ref(),
-        })
+        }))
     }
 }
 

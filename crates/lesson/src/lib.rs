@@ -1,27 +1,32 @@
-//! Lessons: their file, steps and captions, and freezing a session as one. `docs/lessons.md`
+//! Lessons: their file, steps, captions and tasks, editing one, and freezing a session as one. `docs/lessons.md`
 //! describes the file.
 
 pub mod bundled;
 mod captions;
+pub mod edit;
 pub mod file;
 mod freeze;
+mod key;
 pub mod migrate;
 mod placeholder;
 mod read;
 mod step;
 pub mod talk;
+mod task;
 
 use std::sync::LazyLock;
 
 use ctxview_readers::Format;
 
-pub use captions::{analyses, filled_steps};
-pub use file::written_steps;
-pub use freeze::{Error, Frozen, LessonStart, Plan, freeze};
+pub use captions::{Figures, analyses, filled_steps, largest_call};
+pub use file::WrittenSteps;
+pub use freeze::{Error, Frozen, Plan, freeze};
+pub use key::Key;
 pub use step::{
     Against, Beat, EvictionTab, Filter, LoopStage, MaskedStep, Place, Step, StepView, ViewState,
     Zoom,
 };
+pub use task::{Assignment, Task, TaskKind};
 
 /// Every format that ctxview opens: lessons, and then the logs.
 pub static FORMATS: LazyLock<Vec<&Format>> =

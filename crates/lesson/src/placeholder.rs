@@ -5,8 +5,8 @@ use ctxview_core::model::Tokens;
 use ctxview_evict::StrategyName;
 
 const NAMES: &str = "tokens, new, sent_again, removed, free, sent_so_far, cached, typed, typed_share, \
-    messages, labels, calls, peak, size, share, position, to_frontier, leaves, paid, always_on, overflow, \
-    goes, misses, cost, bill or missed";
+    messages, labels, calls, peak, largest_call, size, share, position, to_frontier, leaves, paid, always_on, overflow, \
+    goes, misses, lost, cost, bill or missed";
 
 #[derive(Debug, PartialEq)]
 pub enum Piece<'a> {
@@ -19,10 +19,19 @@ pub struct Placeholder<'a> {
     /// The placeholder as written, with its braces.
     pub source: &'a str,
     pub quantity: Quantity<'a>,
-    /// None for the step's own.
-    pub session: Option<&'a str>,
-    /// From 1. None for the step's own or, where a session is named, for its last.
-    pub call: Option<u32>,
+    /// What stands after its @.
+    session: Option<&'a str>,
+    call: Option<u32>,
+}
+
+/// The call that a placeholder is about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CallPlace {
+    OfStep,
+    /// From 1.
+    Number(u32),
+    Largest,
+    Last,
 }
 
 #[derive(Debug, PartialEq)]
@@ -40,6 +49,7 @@ pub enum Quantity<'a> {
     Labels,
     Calls,
     Peak,
+    LargestCall,
     Cost,
     Bill,
     Missed,
@@ -51,9 +61,16 @@ pub enum Quantity<'a> {
     Leaves(&'a str),
     Paid(Vec<&'a str>),
     AlwaysOn(Vec<&'a str>),
-    Overflow(Tokens),
+    /// None for the step's budget.
+    Overflow(Option<Tokens>),
     Goes(StrategyName),
     Misses(StrategyName),
+    Lost(StrategyName),
+}
+
+/// A text in which no brace starts a placeholder.
+pub fn escaped(words: &str) -> String {
+    words.replace('{', "{{").replace('}', "}}")
 }
 
 /// Splits a step's text. An error gives the fault and then, after a semicolon, the remedy.
@@ -83,6 +100,38 @@ pub fn parse(text: &str) -> Result<Vec<Piece<'_>>, String> {
 }
 
 impl<'a> Placeholder<'a> {
+    /// The session, which is None for the step's own, and the call. A session's id goes before the
+    /// words `largest` and `last`.
+    pub fn target(&self, is_session: impl Fn(&str) -> bool) -> (Option<&'a str>, CallPlace) {
+        match (self.session, self.call) {
+            (session, Some(call)) => (session, CallPlace::Number(call)),
+            (None, None) => (None, CallPlace::OfStep),
+            (Some(id), None) if is_session(id) => (Some(id), CallPlace::Last),
+            (Some("largest"), None) => (None, CallPlace::Largest),
+            (Some("last"), None) => (None, CallPlace::Last),
+            (unknown, None) => (unknown, CallPlace::Last),
+        }
+    }
+
+    /// The same quantity, with other blocks and at another place.
+    pub fn spelled(&self, blocks: &[String], session: Option<&str>, call: CallPlace) -> String {
+        let inside = &self.source[1..self.source.len() - 1];
+        let quantity = inside.rsplit_once('@').map_or(inside, |(before, _)| before);
+        let quantity = match (quantity.split_whitespace().next(), blocks) {
+            (Some(name), [_, ..]) => format!("{name} {}", blocks.join(" ")),
+            _ => quantity.trim().to_owned(),
+        };
+        let place = match (session, call) {
+            (Some(session), CallPlace::Number(call)) => format!("@{session}:{call}"),
+            (Some(session), _) => format!("@{session}"),
+            (None, CallPlace::Number(call)) => format!("@{call}"),
+            (None, CallPlace::Largest) => "@largest".into(),
+            (None, CallPlace::Last) => "@last".into(),
+            (None, CallPlace::OfStep) => String::new(),
+        };
+        format!("{{{quantity}{place}}}")
+    }
+
     fn parse(source: &'a str) -> Result<Self, String> {
         let inside = &source[1..source.len() - 1];
         let (quantity, place) = match inside.rsplit_once('@') {
@@ -112,6 +161,19 @@ fn parse_place(place: &str) -> Option<(Option<&str>, Option<u32>)> {
 }
 
 impl<'a> Quantity<'a> {
+    /// The blocks or categories that it names.
+    pub fn blocks(&self) -> &[&'a str] {
+        match self {
+            Self::Size(names) | Self::Share(names) | Self::Paid(names) | Self::AlwaysOn(names) => {
+                names
+            }
+            Self::Position(name) | Self::ToFrontier(name) | Self::Leaves(name) => {
+                std::slice::from_ref(name)
+            }
+            _ => &[],
+        }
+    }
+
     fn parse(text: &'a str) -> Result<Self, String> {
         let mut words = text.split_whitespace();
         let name = words.next().unwrap_or_default();
@@ -142,6 +204,7 @@ impl<'a> Quantity<'a> {
             "labels" => bare(Self::Labels),
             "calls" => bare(Self::Calls),
             "peak" => bare(Self::Peak),
+            "largest_call" => bare(Self::LargestCall),
             "cost" => bare(Self::Cost),
             "bill" => bare(Self::Bill),
             "missed" => bare(Self::Missed),
@@ -152,7 +215,9 @@ impl<'a> Quantity<'a> {
             "position" => one("block's id").map(Self::Position),
             "to_frontier" => one("block's id").map(Self::ToFrontier),
             "leaves" => one("block's id").map(Self::Leaves),
-            "overflow" => parse_tokens(one("number")?).map(Self::Overflow),
+            "overflow" if arguments.is_empty() => Ok(Self::Overflow(None)),
+            "overflow" => parse_tokens(one("number")?).map(|size| Self::Overflow(Some(size))),
+            "lost" => parse_strategy(one("strategy")?).map(Self::Lost),
             "goes" => parse_strategy(one("strategy")?).map(Self::Goes),
             "misses" => parse_strategy(one("strategy")?).map(Self::Misses),
             _ => Err(format!(

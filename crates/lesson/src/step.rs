@@ -7,6 +7,8 @@ use ctxview_views::{CallRange, Panel, ProfileTable, Template};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::task::Task;
+
 /// All that decides what is on screen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct ViewState {
@@ -50,6 +52,9 @@ pub struct Step {
     pub detail: Option<String>,
     pub question: Option<String>,
     pub notes: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Task>>", optional)]
+    pub tasks: Vec<Task>,
 }
 
 /// A step whose words have passed a mask, which is the only kind that the screen accepts.
@@ -58,9 +63,10 @@ pub struct Step {
 pub struct MaskedStep(Step);
 
 impl MaskedStep {
-    /// A step's words were written for the room, so `Structure` leaves them.
+    /// A step's words were written for the room, so `Structure` leaves them. Its tasks hold keys, and go.
     pub fn of(step: &Step, mask: &Mask) -> Self {
         let mut masked = step.clone();
+        masked.tasks.clear();
         masked.state.find = step.state.phrases(mask).map(Into::into).collect();
         for text in masked.texts_mut() {
             *text = mask.show(text.as_str()).into();
@@ -74,7 +80,7 @@ impl MaskedStep {
 }
 
 impl Step {
-    /// What the step says, in the order in which the room gets it, and last the notes.
+    /// What the step says, in the order in which the room gets it, and then its notes and tasks.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         let texts = [
             self.question.as_ref(),
@@ -82,7 +88,21 @@ impl Step {
             self.detail.as_ref(),
             self.notes.as_ref(),
         ];
-        texts.into_iter().flatten().map(String::as_str)
+        let of_tasks = self.tasks.iter().flat_map(|task| {
+            let key = [&task.answer, &task.shows];
+            [&task.text].into_iter().chain(&task.choices).chain(key)
+        });
+        let all = texts.into_iter().flatten().chain(of_tasks);
+        all.map(String::as_str).filter(|text| !text.is_empty())
+    }
+
+    /// Without the lecturer's notes and the keys.
+    pub fn for_students(&self) -> Self {
+        Self {
+            notes: None,
+            tasks: self.tasks.iter().map(Task::for_students).collect(),
+            ..self.clone()
+        }
     }
 
     pub(crate) fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
@@ -93,10 +113,12 @@ impl Step {
             detail,
             question,
             notes,
+            tasks,
         } = self;
         [caption]
             .into_iter()
             .chain([detail, question, notes].into_iter().flatten())
+            .chain(tasks.iter_mut().flat_map(Task::texts_mut))
     }
 }
 

@@ -9,6 +9,7 @@ use crate::database::Database;
 use crate::decode::{self, LARGEST_FILE, LONGEST_LINE};
 use crate::error::Error;
 use crate::files::LogLocation;
+use crate::foreign::refusal_of_text;
 use crate::format::{Format, Formats};
 use crate::framing::{self, Framing, Record};
 use crate::line_parts::{LinePart, LineParts};
@@ -210,6 +211,9 @@ pub fn detect_format(
             .read_to_end(&mut sample);
         let can_grow = sample.len() as u64 == wanted && wanted < LARGEST_SAMPLE_BYTES;
         let start = decode::without_byte_order_mark(&sample);
+        if let Some(refusal) = refusal_of_text(path, start) {
+            return Err(refusal);
+        }
         let needs_more = can_grow && message_lists::starts_with_one(start);
         if let Some(format) = framing::detect(formats, &sample).filter(|_| !needs_more) {
             return Ok((

@@ -10,11 +10,14 @@ use crate::database::Database;
 use crate::error::Error;
 use crate::json::Fields;
 
-const RECORD_REQUESTS: &str = "Record the program's requests with a logging proxy and open that capture, or use a harness that ctxview reads";
-const SAVE_MESSAGES: &str =
-    "Save its messages as a JSON list of objects with `role` and `content`, and open that";
-const CONVERT_MESSAGES: &str =
-    "Save `convert_to_openai_messages(messages)` as JSON instead, and open that";
+const RECORD_REQUESTS: &str = "Try `ctxview record -- COMMAND`, which records a program that takes its model's address from the usual variables";
+const NOT_RECORDABLE: &str = "Its requests cannot be recorded, so give the same task to an agent that `ctxview record` can run";
+const CHAT_SITE: &str = "A chat website builds its requests on its own servers, so no file shows what the model received. To count the messages alone, save them as a JSON list of objects with `role` and `content`";
+const RECORD_AIDER: &str = "Start your next session with `ctxview record -- aider`";
+const RECORD_GOOSE: &str = "Set OPENAI_HOST or ANTHROPIC_HOST to your provider's address, and start your next session with `ctxview record -- goose session`";
+const CONTINUE_PROXY: &str = "Set the model's `apiBase` in Continue's config.yaml to a proxy that saves a HAR file, such as mitmproxy, and open that file";
+const OPEN_SAVED_CHAT: &str =
+    "Open the saved chat, which `ctxview list` shows, or what the chat debug view exports";
 const OPEN_OWN_LOG: &str =
     "Open the log that the harness saved of the same session; `ctxview list` shows it";
 
@@ -28,7 +31,10 @@ pub struct ForeignFormat {
 #[derive(Clone, Copy)]
 enum Sign {
     Record(fn(&Value) -> bool),
-    Table(&'static str),
+    /// A query that only this program's database can answer.
+    Query(&'static str),
+    /// A text's name, and how it starts.
+    Text(&'static str, &'static str),
 }
 
 const fn by_record(
@@ -36,23 +42,33 @@ const fn by_record(
     remedy: &'static str,
     recognises: fn(&Value) -> bool,
 ) -> ForeignFormat {
+    by_sign(description, remedy, Sign::Record(recognises))
+}
+
+const fn by_sign(description: &'static str, remedy: &'static str, sign: Sign) -> ForeignFormat {
     ForeignFormat {
         description,
         remedy,
-        sign: Sign::Record(recognises),
-    }
-}
-
-const fn by_table(description: &'static str, table: &'static str) -> ForeignFormat {
-    ForeignFormat {
-        description,
-        remedy: RECORD_REQUESTS,
-        sign: Sign::Table(table),
+        sign,
     }
 }
 
 static FOREIGN_FORMATS: &[ForeignFormat] = &[
-    by_record("a Qwen Code chat", RECORD_REQUESTS, is_qwen),
+    by_record(
+        "a chat of an early Qwen Code",
+        "Update it, or start your next session with `ctxview record -- qwen`",
+        is_early_qwen,
+    ),
+    by_sign(
+        "Aider's log of requests",
+        RECORD_AIDER,
+        Sign::Text(".aider.llm.history", "TO LLM 20"),
+    ),
+    by_sign(
+        "Aider's chat history",
+        RECORD_AIDER,
+        Sign::Text(".aider.chat.history.md", "# aider chat started at "),
+    ),
     by_record("an iFlow session", RECORD_REQUESTS, is_iflow),
     by_record("a CodeBuddy session", RECORD_REQUESTS, |record| {
         let is_message = has_all(record, &["id", "type", "role", "sessionId", "cwd"]);
@@ -68,45 +84,75 @@ static FOREIGN_FORMATS: &[ForeignFormat] = &[
         let is_header = record["type"] == "metadata" && has_all(record, &["protocol_version"]);
         is_header || matches!(record.text("role"), Some("_checkpoint" | "_system_prompt"))
     }),
-    by_record("a Cursor transcript", RECORD_REQUESTS, is_cursor),
-    by_table("Cursor's database", "cursorDiskKV"),
-    by_record("an Antigravity transcript", RECORD_REQUESTS, |record| {
+    by_sign(
+        "Cursor's database",
+        "Open the chat's transcript under ~/.cursor/projects, which `ctxview list` shows",
+        Sign::Query("select 1 from cursorDiskKV limit 0"),
+    ),
+    by_record("an Antigravity transcript", NOT_RECORDABLE, |record| {
         has_all(record, &["step_index", "source", "type", "created_at"])
     }),
-    by_record("a VS Code Copilot Chat log", RECORD_REQUESTS, is_vs_code),
     by_record(
-        "a task of Cline, Roo Code or Kilo Code",
-        RECORD_REQUESTS,
-        is_cline,
+        "a debug log of VS Code's Copilot",
+        OPEN_SAVED_CHAT,
+        |record| has_all(record, &["sid", "spanId", "attrs"]),
     ),
-    by_record("an Amp thread", RECORD_REQUESTS, |record| {
+    by_record("an Amp thread", NOT_RECORDABLE, |record| {
         let has_thread_id = record.text("id").is_some_and(|id| id.starts_with("T-"));
         has_thread_id && has_all(record, &["v", "messages"])
     }),
-    by_record("a Continue session", RECORD_REQUESTS, |record| {
-        has_all(record, &["sessionId", "workspaceDirectory", "history"])
+    by_record("a Continue session", CONTINUE_PROXY, |record| {
+        let is_logged_event = has_all(record, &["eventName", "schema", "userAgent"]);
+        is_logged_event
+            || has_all(record, &["sessionId", "workspaceDirectory", "title"])
+            || has_all(record, &["sessionId", "workspaceDirectory", "history"])
     }),
-    by_record("a Goose session", RECORD_REQUESTS, |record| {
-        has_all(record, &["working_dir", "message_count", "total_tokens"])
+    by_record("a Goose session", RECORD_GOOSE, |record| {
+        let is_export = has_all(record, &["working_dir", "conversation"]);
+        is_export || has_all(record, &["working_dir", "message_count"])
     }),
-    by_record("a ChatGPT export", SAVE_MESSAGES, |record| {
+    by_record("Goose's log of requests", RECORD_GOOSE, |record| {
+        has_all(record, &["model_config", "input"])
+    }),
+    by_sign(
+        "Goose's database",
+        RECORD_GOOSE,
+        Sign::Query("select working_dir, content_json from sessions, messages limit 0"),
+    ),
+    by_record("a ChatGPT export", CHAT_SITE, |record| {
         record["mapping"].is_object() && has_all(record, &["title", "create_time"])
     }),
-    by_record("a Claude.ai export", SAVE_MESSAGES, |record| {
+    by_record("a DeepSeek export", CHAT_SITE, |record| {
+        record["mapping"].is_object() && has_all(record, &["inserted_at"])
+    }),
+    by_record("a Claude.ai export", CHAT_SITE, |record| {
         has_all(record, &["uuid", "chat_messages"])
     }),
-    by_record("an ATIF trajectory", SAVE_MESSAGES, |record| {
-        let version = record.text("schema_version");
-        version.is_some_and(|version| version.starts_with("ATIF"))
+    by_record("an export of Gemini's website", CHAT_SITE, |record| {
+        record["header"] == "Gemini Apps" && has_all(record, &["products"])
     }),
-    by_record("a SWE-agent trajectory", SAVE_MESSAGES, |record| {
-        has_all(record, &["environment", "trajectory", "history"])
+    by_record("a chat of Google AI Studio", CHAT_SITE, |record| {
+        has_all(record, &["runSettings", "chunkedPrompt"])
     }),
-    by_record("a LangChain dump", CONVERT_MESSAGES, is_langchain),
-    by_record("an OpenTelemetry trace", RECORD_REQUESTS, |record| {
-        record["resourceSpans"].is_array()
+    by_record("a Grok export", CHAT_SITE, |record| {
+        has_all(&record["conversations"][0], &["conversation", "responses"])
     }),
-    by_table("an OpenTelemetry database", "span_attributes"),
+    by_record("an Open WebUI export", CHAT_SITE, |record| {
+        has_all(&record["chat"], &["models", "history"])
+    }),
+    by_sign(
+        "an OpenTelemetry database",
+        "Export its spans as OTLP JSON, and open that",
+        Sign::Query("select 1 from span_attributes limit 0"),
+    ),
+    by_record(
+        "an OpenTelemetry span in the console's own form",
+        "Export the spans as OTLP JSON, and open that",
+        |record| {
+            has_all(&record["context"], &["trace_id", "span_id"])
+                && has_all(record, &["attributes", "resource"])
+        },
+    ),
     by_record(
         "the output of `codex exec --json`",
         OPEN_OWN_LOG,
@@ -129,8 +175,7 @@ impl ForeignFormat {
     }
 
     pub fn of_database(database: &Database) -> Option<Self> {
-        let fits =
-            |format: &&Self| matches!(format.sign, Sign::Table(name) if database.has_table(name));
+        let fits = |format: &&Self| matches!(format.sign, Sign::Query(query) if database.rows(query, []).is_ok());
         FOREIGN_FORMATS.iter().find(fits).copied()
     }
 
@@ -147,13 +192,21 @@ fn has_all(record: &Value, keys: &[&str]) -> bool {
     keys.iter().all(|key| record.get(key).is_some())
 }
 
-/// The rows are Claude Code's with Gemini's parts inside. Earlier versions wrote Gemini CLI's document.
-fn is_qwen(record: &Value) -> bool {
-    let has_own_fields =
-        record["message"]["parts"].is_array() || has_all(record, &["systemPayload"]);
-    let is_row = has_own_fields && has_all(record, &["uuid", "sessionId"]);
+/// The error for a text that is another program's log, known by its name or its start.
+pub fn refusal_of_text(path: &Path, start: &[u8]) -> Option<Error> {
+    let fits = |format: &&ForeignFormat| match format.sign {
+        Sign::Text(name, opening) => {
+            path.ends_with(name) || start.trim_ascii_start().starts_with(opening.as_bytes())
+        }
+        _ => false,
+    };
+    Some(FOREIGN_FORMATS.iter().find(fits)?.refusal(path))
+}
+
+/// It wrote Gemini CLI's document.
+fn is_early_qwen(record: &Value) -> bool {
     let mut messages = record.list("messages").iter();
-    is_row || (has_all(record, &["projectHash"]) && messages.any(|it| it["type"] == "qwen"))
+    has_all(record, &["projectHash"]) && messages.any(|it| it["type"] == "qwen")
 }
 
 /// The rows are Claude Code's, but a session's UUID has a prefix.
@@ -162,50 +215,4 @@ fn is_iflow(record: &Value) -> bool {
     let id = record.text("sessionId").unwrap_or_default();
     let uuid = id.strip_prefix("session-").unwrap_or_default();
     uuid.len() == UUID_LENGTH && has_all(record, &["parentUuid"])
-}
-
-fn is_cursor(record: &Value) -> bool {
-    let field_count = |value: &Value| value.as_object().map(|fields| fields.len());
-    let message = &record["message"];
-    if record.text("role").is_none() || !message["content"].is_array() {
-        return false;
-    }
-    let is_bare = field_count(record) == Some(2) && field_count(message) == Some(1);
-    is_bare || has_part_starting_with(message, "<user_query>")
-}
-
-fn is_vs_code(record: &Value) -> bool {
-    let is_chat = |chat: &Value| has_all(chat, &["responderUsername", "requests"]);
-    let is_journal = record["kind"] == 0 && has_all(&record["v"], &["sessionId", "requests"]);
-    let is_transcript =
-        record["type"] == "session.start" && has_all(&record["data"], &["vscodeVersion"]);
-    let is_replay = has_all(record, &["exportedAt", "prompts", "totalPrompts"])
-        || has_all(record, &["prompt", "logCount", "logs"]);
-    let is_debug_log = has_all(record, &["sid", "spanId", "attrs"]);
-    is_chat(record) || is_journal || is_transcript || is_replay || is_debug_log
-}
-
-fn is_cline(record: &Value) -> bool {
-    let is_history =
-        record["role"] == "user" && has_part_starting_with(record, "<environment_details>");
-    let kind = record.text("type");
-    let shown = kind.filter(|kind| ["say", "ask"].contains(kind));
-    let is_shown_message = shown.is_some_and(|kind| has_all(record, &["ts", kind]));
-    let is_session = has_all(record, &["version", "agent", "sessionId", "messages"]);
-    is_history || is_shown_message || is_session
-}
-
-/// A graph's state holds the list in `messages`, and `messages_to_dict` puts the fields in `data`.
-fn is_langchain(record: &Value) -> bool {
-    let list = record.get("messages").unwrap_or(record);
-    let message = list.get(0).unwrap_or(list);
-    let fields = message.get("data").unwrap_or(message);
-    let is_dumped = has_all(fields, &["type", "content", "additional_kwargs"]);
-    is_dumped || has_all(message, &["lc", "id", "kwargs"])
-}
-
-fn has_part_starting_with(message: &Value, tag: &str) -> bool {
-    let parts = message.list("content").iter();
-    let mut texts = parts.filter_map(|part| part.text("text"));
-    texts.any(|text| text.trim_start().starts_with(tag))
 }

@@ -16,6 +16,8 @@ pub type Formats<'a> = &'a [&'static Format];
 type MakeReader = fn(&LogLocation) -> Box<dyn Reader>;
 type MakeSkimmer = fn(&LogLocation) -> Box<dyn Skimmer>;
 
+const RECORD_THE_HARNESS: &str = "Start your agent in your project’s folder with this command:";
+
 pub struct Format {
     /// The stable name in JSON output.
     pub name: &'static str,
@@ -23,6 +25,8 @@ pub struct Format {
     pub description: &'static str,
     /// What a student can do to see the parts that this format leaves out.
     pub how_to_see_the_rest: &'static str,
+    /// The command that `ctxview record` is to run for that. The advice leads up to it.
+    pub command_to_record: Option<&'static str>,
     /// Whether a record shows that its file is of this format.
     pub recognises: fn(&Value) -> bool,
     pub reader: MakeReader,
@@ -32,6 +36,8 @@ pub struct Format {
     pub tables: Option<Tables>,
     /// The folders in which the harness keeps its logs.
     pub usual_places: fn(&Places) -> Vec<PathBuf>,
+    /// Whether a file or folder in those places is sure to hold no log, and so is never opened.
+    pub skips: fn(&Path) -> bool,
     /// The other logs that may hold a log's parent or sub-agents. Listing every log would be slow.
     pub neighbours: fn(&LogLocation) -> Vec<PathBuf>,
 }
@@ -41,13 +47,22 @@ impl Format {
     pub const DEFAULTS: Self = Self {
         name: "",
         description: "",
-        how_to_see_the_rest: "Capture the requests of a new session from its start, with a logging proxy, and open that capture.",
+        how_to_see_the_rest: RECORD_THE_HARNESS,
+        command_to_record: None,
         recognises: |_| false,
         reader: |_| Box::new(Finished::default()),
         skimmer: None,
         tables: None,
         usual_places: |_| Vec::new(),
+        skips: |_| false,
         neighbours: |_| Vec::new(),
+    };
+
+    /// For formats that a student's own program writes.
+    pub(crate) const OF_OWN_PROGRAM: Self = Self {
+        how_to_see_the_rest: "Start your program with this command, with its own name in place of “python agent.py”:",
+        command_to_record: Some("python agent.py"),
+        ..Self::DEFAULTS
     };
 
     pub fn skimmer(&self, log: &LogLocation) -> Box<dyn Skimmer> {
@@ -68,6 +83,24 @@ pub struct Places<'a> {
     /// Looks up an environment variable that holds a path.
     pub variable: &'a dyn Fn(&str) -> Option<PathBuf>,
     pub files: &'a (dyn FileSystem + 'static),
+}
+
+impl Places<'_> {
+    /// Where programs keep their settings, on any of the three systems.
+    pub(crate) fn settings_folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.system_folders("XDG_CONFIG_HOME", ".config")
+    }
+
+    pub(crate) fn data_folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.system_folders("XDG_DATA_HOME", ".local/share")
+    }
+
+    fn system_folders(&self, variable: &str, on_linux: &str) -> std::vec::IntoIter<PathBuf> {
+        let in_home = [on_linux, "Library/Application Support", "AppData/Roaming"];
+        let mut folders = Vec::from(in_home.map(|folder| self.home.join(folder)));
+        folders.extend([variable, "APPDATA"].into_iter().filter_map(self.variable));
+        folders.into_iter()
+    }
 }
 
 /// Builds threads from a file's records, one record at a time.

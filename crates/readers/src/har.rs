@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
-use crate::capture::{Capture, Traffic, is_model_request, parse_body};
+use crate::capture::{self, Capture, Traffic, is_model_request, parse_body, socket_exchanges};
 use crate::json::{Fields, seconds_in};
 use crate::{Format, decode};
 
@@ -14,21 +14,10 @@ pub const FORMAT: Format = Format {
     name: "har",
     description: "an HTTP archive (HAR)",
     recognises: |record| record["log"]["entries"].is_array(),
-    reader: |log| Capture::new(log, read),
-    skimmer: Some(|log| Capture::new(log, read)),
-    ..Format::DEFAULTS
+    reader: |log| Capture::reader(log, read),
+    skimmer: Some(|log| Capture::reader(log, read)),
+    ..Format::OF_OWN_PROGRAM
 };
-
-/// How the paths end to which requests for a reply are sent.
-const MODEL_PATHS: [&str; 7] = [
-    "/v1/messages",
-    "/chat/completions",
-    "/responses",
-    "/api/chat",
-    "/api/generate",
-    ":generateContent",
-    ":streamGenerateContent",
-];
 
 fn read(capture: &mut Capture, archive: Value, line: u32) -> Result<(), String> {
     let mut entries: Vec<_> = archive["log"].list("entries").iter().zip(1..).collect();
@@ -47,7 +36,7 @@ fn read(capture: &mut Capture, archive: Value, line: u32) -> Result<(), String> 
         let request = &entry["request"];
         let url = request.text("url");
         let body = body_in(&request["postData"]);
-        if may_store(request) {
+        if is_posted_to(request, capture::may_store) {
             let response = body_in(&entry["response"]["content"]).unwrap_or_default();
             let has_failed = entry["response"]["status"].as_i64() >= Some(300);
             if has_failed
@@ -69,11 +58,8 @@ fn read(capture: &mut Capture, archive: Value, line: u32) -> Result<(), String> 
                 capture.report(line, message);
             }
             None if is_socket_to_a_model(entry) => {
-                let message = format!(
-                    "entry {number} is a WebSocket to a model, whose messages are not read; \
-                    have the program use HTTP"
-                );
-                capture.report(line, message);
+                has_requests = true;
+                add_socket(capture, entry, number, line);
             }
             _ => {}
         }
@@ -86,25 +72,16 @@ fn read(capture: &mut Capture, archive: Value, line: u32) -> Result<(), String> 
 }
 
 fn is_sent_to_a_model(request: &Value) -> bool {
-    is_posted_to(request, &MODEL_PATHS)
+    is_posted_to(request, capture::is_model_path)
 }
 
 fn is_socket_to_a_model(entry: &Value) -> bool {
-    !entry.list("_webSocketMessages").is_empty() && has_path(&entry["request"], &MODEL_PATHS)
+    let url = entry["request"].text("url");
+    !entry.list("_webSocketMessages").is_empty() && url.is_some_and(capture::is_model_path)
 }
 
-fn may_store(request: &Value) -> bool {
-    is_posted_to(request, &["/cachedContents", "/conversations", "/items"])
-}
-
-fn is_posted_to(request: &Value, path_ends: &[&str]) -> bool {
-    request["method"] == "POST" && has_path(request, path_ends)
-}
-
-fn has_path(request: &Value, path_ends: &[&str]) -> bool {
-    let url = request.text("url").unwrap_or_default();
-    let path = url.split_once('?').map_or(url, |(path, _)| path);
-    path_ends.iter().any(|end| path.ends_with(end))
+fn is_posted_to(request: &Value, fits: fn(&str) -> bool) -> bool {
+    request["method"] == "POST" && request.text("url").is_some_and(fits)
 }
 
 fn add_entry(capture: &mut Capture, entry: &Value, request: Value, line: u32) {
@@ -119,6 +96,22 @@ fn add_entry(capture: &mut Capture, entry: &Value, request: Value, line: u32) {
     traffic.url = entry["request"].text("url");
     traffic.call.time = seconds_in(&entry["startedDateTime"]);
     capture.add_traffic(traffic);
+}
+
+fn add_socket(capture: &mut Capture, entry: &Value, number: usize, line: u32) {
+    let messages = entry.list("_webSocketMessages").iter();
+    let messages = messages.filter_map(|it| parse_body(it.text("data")?.as_bytes()));
+    let exchanges = socket_exchanges(messages);
+    if exchanges.is_empty() {
+        let message = format!(
+            "entry {number} is a WebSocket to a model, but holds no request that ctxview reads; \
+            have the program use HTTP"
+        );
+        capture.report(line, message);
+    }
+    for (request, events) in exchanges {
+        capture.add_traffic(Traffic::new(request, events.into(), line));
+    }
 }
 
 /// A body is text or base64, and then perhaps still compressed. Not every tool says which.

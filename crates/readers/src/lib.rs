@@ -3,14 +3,18 @@
 //!
 //! Readers take bytes or an open database, and reach side files only through a [`FileSystem`].
 
+mod atif;
 mod builder;
 mod capture;
 mod claude_code;
+mod cline;
 mod codex;
 mod copilot;
 mod cursor;
+mod cursor_agent;
 pub mod database;
 pub mod decode;
+mod dialogue;
 mod error;
 mod export;
 mod files;
@@ -22,25 +26,33 @@ mod gemini;
 mod har;
 mod hermes;
 mod json;
+mod langchain;
 mod line_parts;
 mod markers;
 mod message_lists;
 mod opencode;
 mod opencode2;
+mod otel;
 mod outline;
 mod paths;
 mod pi;
 mod project_context;
+mod qwen;
 mod raw_bodies;
 mod reading;
 mod record;
+pub mod recording;
+mod swe_agent;
 pub mod text;
+mod vscode;
 mod wire;
 mod workshop;
 
+pub use capture::is_model_path;
 pub use cursor::{RecordCursor, Sink, detect_format};
 pub use error::Error;
 pub use files::{Entry, FileSystem, LogLocation, Metadata};
+pub use foreign::refusal_of_text;
 pub use format::{Format, Formats, Places, Reader, Skimmer};
 pub use json::as_text;
 pub use outline::Outline;
@@ -51,6 +63,8 @@ pub use wire::tools::call as tool_call;
 
 /// In the order in which they are tried.
 pub static FORMATS: Formats = &[
+    &recording::FORMAT,
+    &qwen::FORMAT,
     &claude_code::FORMAT,
     &pi::FORMAT,
     &hermes::FORMAT,
@@ -58,7 +72,16 @@ pub static FORMATS: Formats = &[
     &opencode::FORMAT,
     &codex::FORMAT,
     &gemini::FORMAT,
+    &vscode::CHAT,
+    &vscode::TRANSCRIPT,
+    &vscode::REQUESTS,
     &copilot::FORMAT,
+    &cline::FORMAT,
+    &cursor_agent::FORMAT,
+    &atif::FORMAT,
+    &swe_agent::FORMAT,
+    &langchain::FORMAT,
+    &otel::FORMAT,
     &project_context::FORMAT,
     &har::FORMAT,
     &raw_bodies::FORMAT,

@@ -3,6 +3,8 @@
 use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 
+use crate::langchain;
+
 /// Whether `text` starts with the bracket of a list of objects.
 pub fn opens_list(text: &[u8]) -> bool {
     let inside = text.strip_prefix(b"[");
@@ -17,7 +19,8 @@ pub fn starts_with_one(document: &[u8]) -> bool {
             .into_iter::<Value>()
             .next()
     };
-    opens_list(document) && first().is_some_and(|it| it.is_ok_and(|it| it["role"].is_string()))
+    let is_message = |it: Value| it["role"].is_string() || langchain::is_message(&it);
+    opens_list(document) && first().is_some_and(|it| it.is_ok_and(is_message))
 }
 
 /// The lists may follow each other, or stand in an outer list.

@@ -1,5 +1,6 @@
 //! Just enough of a file to list its threads.
 
+use ctxview_core::model::{Block, Category};
 use ctxview_core::text::excerpt;
 
 const LONGEST_TITLE: usize = 80;
@@ -22,6 +23,26 @@ pub struct Outline {
     pub child_keys: Vec<String>,
 }
 
+/// From the first prompt among some blocks.
+pub fn title_among(blocks: &[Block]) -> Option<String> {
+    let mut prompts = blocks.iter().filter(|it| it.category == Category::User);
+    prompts.find_map(|block| title_from(&block.text))
+}
+
 pub fn title_from(text: &str) -> Option<String> {
+    // Harnesses put these tags around what the person typed.
+    const PROMPT_TAGS: [&str; 5] = [
+        "userRequest",
+        "user_query",
+        "task",
+        "user_message",
+        "user_input",
+    ];
+    let inside = |tag: &&str| {
+        let (opening, rest) = text.trim().strip_prefix('<')?.split_once('>')?;
+        let rest = Some(rest).filter(|_| opening.split(' ').next() == Some(tag))?;
+        rest.strip_suffix(&format!("</{tag}>")).map(str::trim)
+    };
+    let text = PROMPT_TAGS.iter().find_map(inside).unwrap_or(text);
     Some(excerpt(text, LONGEST_TITLE)).filter(|title| !title.is_empty())
 }

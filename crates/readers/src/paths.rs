@@ -2,12 +2,13 @@
 
 use ctxview_core::model::Category;
 
-const INSTRUCTION_FILES: [&str; 6] = [
+const INSTRUCTION_FILES: [&str; 7] = [
     "CLAUDE.md",
     "CLAUDE.local.md",
     "AGENTS.md",
     "AGENTS.override.md",
     "GEMINI.md",
+    "QWEN.md",
     "copilot-instructions.md",
 ];
 

@@ -11,11 +11,12 @@ use crate::{Format, LogLocation};
 pub const FORMAT: Format = Format {
     name: "raw-bodies",
     description: "the index of Claude Code's raw bodies",
+    command_to_record: Some("claude"),
     recognises: |record| {
         record.text("request_file").is_some() && record.get("session_id").is_some()
     },
-    reader: |log| Capture::new(log, read),
-    skimmer: Some(|log| Capture::new(log, read)),
+    reader: |log| Capture::reader(log, read),
+    skimmer: Some(|log| Capture::reader(log, read)),
     ..Format::DEFAULTS
 };
 

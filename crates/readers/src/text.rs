@@ -23,6 +23,7 @@ const NOT_UTF_8: &str = "bytes that are not UTF-8 are shown and counted as \u{ff
 pub static FORMAT: Format = Format {
     name: "text",
     description: "plain texts",
+    how_to_see_the_rest: "",
     ..Format::DEFAULTS
 };
 

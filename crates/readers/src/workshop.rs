@@ -17,10 +17,9 @@ use crate::{Format, Reader};
 pub const FORMAT: Format = Format {
     name: "workshop",
     description: "a workshop log of user_msg, assistant_msg and tool_result lines",
-    how_to_see_the_rest: "Have your harness write each request’s whole body to a file, one on a line, and open that file.",
     recognises,
     reader: |_| Box::<Workshop>::default(),
-    ..Format::DEFAULTS
+    ..Format::OF_OWN_PROGRAM
 };
 
 const TYPE: [&str; 4] = ["type", "event", "kind", "role"];

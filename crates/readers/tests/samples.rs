@@ -46,6 +46,19 @@ fn every_format_has_a_sample_that_matches_its_snapshot() {
     assert_eq!(sampled, formats.collect(), "a format lacks a sample");
 }
 
+#[test]
+fn advice_leads_up_to_a_command_only_where_there_is_one() {
+    for format in FORMATS {
+        let leads_up = format.how_to_see_the_rest.ends_with(':');
+        assert_eq!(
+            leads_up,
+            format.command_to_record.is_some(),
+            "{}",
+            format.name
+        );
+    }
+}
+
 fn paths_in(folder: &Path) -> BTreeSet<PathBuf> {
     let entries = fs::read_dir(folder).unwrap();
     entries.map(|entry| entry.unwrap().path()).collect()

@@ -2,6 +2,7 @@
 //! line. Files reach it only through [`Input`] and [`Host`], which `ctxview-disk` implements.
 
 mod ask;
+mod editor;
 mod failure;
 mod log;
 mod log_lines;
@@ -11,6 +12,7 @@ pub mod request;
 mod session;
 
 pub use ask::{IsCancelled, TypedRequest};
+pub use editor::{CheckedStep, Editor, EditorStart, SessionNames};
 pub use failure::{Failure, FailureKind};
 pub use log::{Change, Host, Input, ListedThread, Log, ThreadRef};
 pub use log_lines::{LineReach, LogLine, LogLines};

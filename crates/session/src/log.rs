@@ -235,6 +235,11 @@ impl Log {
         self.input.reading().format.how_to_see_the_rest
     }
 
+    /// The command that `ctxview record` is to run for that, if it can help.
+    pub fn command_to_record(&self) -> Option<&'static str> {
+        self.input.reading().format.command_to_record
+    }
+
     pub fn problems(&self) -> Vec<Problem> {
         self.input.reading().problems()
     }

@@ -87,7 +87,7 @@ pub struct RuleFault {
 }
 
 impl RuleFault {
-    fn of(fault: &ScriptFault, mask: &Mask) -> Self {
+    pub fn of(fault: &ScriptFault, mask: &Mask) -> Self {
         Self {
             line: fault.line,
             message: mask.quote_or(fault.message.as_str(), || "The rule fails here".into()),

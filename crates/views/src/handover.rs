@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use ctxview_core::Analysis;
 use ctxview_core::mask::MaskedText;
-use ctxview_core::model::{Block, BlockId, Category, Role, Thread, Tokens};
+use ctxview_core::model::{Block, BlockId, Category, Delegation, Role, Thread, Tokens};
 use ctxview_core::phrase::{Phrase, readable, unescaped};
 use serde::Serialize;
 use serde_json::Value;
@@ -95,6 +95,29 @@ impl<'a> Delegations<'a> {
 
     /// `first` is the child's first call of its own.
     pub fn trace(&mut self, child: &Thread, first: usize) -> Trace {
+        if let Some(stored) = child.lesson.as_ref().and_then(|it| it.delegation) {
+            return self.restore(stored, child, first);
+        }
+        self.match_words(child, first)
+    }
+
+    /// Where a frozen lesson's words still agree with what it stored, they give the better excerpts.
+    fn restore(&mut self, stored: Delegation, child: &Thread, first: usize) -> Trace {
+        let matched = self.match_words(child, first);
+        let handover = |id: BlockId, matched: Option<Handover>| {
+            let words = || self.parent.shown().block(id).decoded(readable);
+            let matched = matched.filter(|it| it.block == id);
+            matched.unwrap_or_else(|| self.handover(id, words()))
+        };
+        let start = self.candidates.iter().find(|it| it.block == stored.went_in);
+        Trace {
+            started_at: start.map(|it| it.call),
+            went_in: Some(handover(stored.went_in, matched.went_in)),
+            came_back: stored.came_back.map(|id| handover(id, matched.came_back)),
+        }
+    }
+
+    fn match_words(&mut self, child: &Thread, first: usize) -> Trace {
         let task = task_of(child, first);
         let answer = answer_of(child);
         let fitting = self

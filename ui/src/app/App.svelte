@@ -29,11 +29,14 @@
   onMount(() => {
     void appearance.load();
     void backend.start(receive).then((courses) => (app.library.courses = courses));
-    if (isDesktop) void askDesktop('bundled_talks', {}).then((all) => (app.library.talks = all));
+    if (isDesktop) {
+      void askDesktop('bundled_talks', {}).then((all) => (app.library.talks = all));
+      void askDesktop('bundled_labs', {}).then((all) => (app.library.labs = all));
+    }
     return watchDisplay();
   });
 
-  $effect(() => appearance.apply(presenter.on));
+  $effect(() => appearance.apply(presenter.on, app.isBesidePicture));
   $effect(() => (pageViewer ? writeAddress(pageViewer) : undefined));
 
   $effect(() => {
@@ -66,7 +69,7 @@
   <ToolFrame {app} {viewer}>
     {#if viewer}
       {#key viewer}{#key screenKey}<SessionScreen {app} {viewer} />{/key}{/key}
-    {:else if !app.viewer && app.talk?.isOnScreen}
+    {:else if import.meta.env.MODE !== 'page' && !app.viewer && app.talk?.isOnScreen}
       <TalkCard
         player={app.talk}
         {presenter}
@@ -78,7 +81,8 @@
       <Home
         library={app.library}
         isMasked={presenter.privacy !== 'full'}
-        onopen={(reference, tool) => app.open(reference, tool)}
+        onopen={(reference) => app.open(reference)}
+        onedit={(reference) => app.edit(reference)}
         ontool={(tool) => (app.tool = tool)}
         ontalk={(talk) => app.startTalk(talk)}
         ondemonstrate={(folder) => app.demonstrate(folder)}

@@ -1,11 +1,10 @@
 <script lang="ts">
-  import { isDesktop, type Fidelity } from '../backend';
+  import { askDesktop, isDesktop, type Fidelity } from '../backend';
   import { Picker } from '../controls';
   import { count } from '../format';
   import { getLinks } from '../links';
   import { offered } from '../sequence/entries';
   import type { Needs } from '../session';
-  import { LABS, type Tool } from '../tools';
   import type { AppState } from './app-state.svelte';
   import { VIEWS } from './registry';
 
@@ -29,14 +28,32 @@
     privacy,
     session: content,
   } = $derived(session.latest);
-  const tools: [Tool | null, string][] = $derived([
-    [null, 'Tools'],
-    ['export', 'Export…'],
-    ['masking', 'What masking hides…'],
-    ['author', session.isLesson ? 'Edit this lesson' : 'Make a lesson'],
-    ['editor', 'Edit a copy of this call'],
-    ...LABS.map(({ lab, title }): [Tool, string] => [lab, `Lab: ${title}`]),
-  ]);
+  const isEdited = $derived(app.tool === 'editor');
+  const tools = $derived.by(() => {
+    const { reference } = app;
+    const all: [(() => unknown) | null, string][] = [
+      [null, 'Tools'],
+      [() => (app.tool = 'export'), 'Export…'],
+      [() => (app.tool = 'masking'), 'What masking hides…'],
+    ];
+    if (session.isText) return all;
+    all.push([() => app.edit(reference), session.isLesson ? 'Edit this lesson' : 'Make a lesson']);
+    if (session.latest.is_assignment)
+      return [...all, [() => app.answer(reference, null), 'Answer its questions'] as const];
+    all.push([answerFromFile, 'Do an assignment on this session…']);
+    return [
+      ...all,
+      ...app.library.labs.map(
+        ({ ref, title }) => [() => app.answer(ref, reference), `Lab: ${title}`] as const,
+      ),
+    ];
+  });
+
+  async function answerFromFile(): Promise<void> {
+    const path = await askDesktop('pick_path', { is_folder: false });
+    if (path !== null) app.answer(path, app.reference);
+  }
+
   const call = $derived(playhead.frame?.call);
   const facts = $derived.by(() => {
     if (content.uncounted > 0) return `counting, ${count(content.uncounted, 'block')} to go`;
@@ -53,7 +70,7 @@
 </script>
 
 <header class="top-bar">
-  {#if isDesktop}
+  {#if isDesktop && !isEdited}
     <button class="back quiet" onclick={() => app.close()}>
       {app.trail.length > 0 ? 'Start' : '‹ Start'}
     </button>
@@ -64,7 +81,9 @@
     </button>
   {/if}
   <div class="title">
-    <h1 class="clipped" title={content.title}>{content.title ?? 'Untitled session'}</h1>
+    <h1 class={app.isBesidePicture ? 'unseen' : 'clipped'} title={content.title}>
+      {content.title ?? 'Untitled session'}
+    </h1>
     <span class="quiet clipped small" data-test="facts" title={call?.model}>{facts}</span>
   </div>
   {#if sessions.length > 0}
@@ -90,9 +109,16 @@
       {count(content.problems.length, 'problem')}
     </button>
   {/if}
-  {#if privacy === 'full' && isDesktop}
+  {#if isEdited}
+    <!-- The editor's own bar has what can be done with its lesson. -->
+  {:else if privacy === 'full' && isDesktop}
     <span class="tools rigid">
-      <Picker label="Tools" value={null} choices={tools} onchoose={(tool) => (app.tool = tool)} />
+      <Picker
+        label="Tools"
+        value={null}
+        choices={tools}
+        onchoose={(use: (() => unknown) | null) => use?.()}
+      />
     </span>
   {:else if isDesktop}
     <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
@@ -122,9 +148,11 @@
     </button>
   {/if}
   <span class="end inline rigid">
-    <button class="button primary" data-test="present" onclick={() => app.present()}>
-      Present
-    </button>
+    {#if !app.isBesidePicture}
+      <button class="button primary" data-test="present" onclick={() => app.present()}>
+        Present
+      </button>
+    {/if}
     <button class="quiet" aria-label="Appearance" onclick={() => (app.sheet = 'appearance')}>
       Aa
     </button>

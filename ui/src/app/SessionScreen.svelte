@@ -12,7 +12,15 @@
   import Header from './Header.svelte';
   import { PANELS, VIEWS } from './registry';
 
-  const { app, viewer }: { app: AppState; viewer: Viewer } = $props();
+  interface Props {
+    app: AppState;
+    viewer: Viewer;
+    /** Whether the screen becomes a picture, in which nothing can be pressed. */
+    isSlide?: boolean;
+    hasCaption?: boolean;
+  }
+
+  const { app, viewer, isSlide = false, hasCaption = true }: Props = $props();
   // svelte-ignore state_referenced_locally
   const { session, viewState, playhead, selection, camera, eviction, lesson } = viewer;
   const queries = new SvelteSet<Query<unknown, unknown>>();
@@ -58,7 +66,7 @@
   data-busy={isWaiting || viewer.isSwitching || session.isCounting}
   data-privacy={session.privacy}
 >
-  {#if !presenting}<Header {app} {session} {viewState} {playhead} />{/if}
+  {#if !presenting && !app.isHeld}<Header {app} {session} {viewState} {playhead} />{/if}
   <main class="column fills">
     {#if presenting}<h1 class="unseen">{session.title ?? 'Untitled session'}</h1>{/if}
     {#if failure}<p class="trouble modest" role="alert">{failure}</p>{/if}
@@ -68,18 +76,19 @@
       {@render view()}
     {/if}
   </main>
-  {#if presenting || lesson.slide}
+  {#if hasCaption && (presenting || lesson.slide)}
     <Caption
       {session}
       {viewState}
       {playhead}
       {lesson}
       {presenting}
+      {isSlide}
       onadvance={(direction) => app.advance(direction)}
       onstop={() => app.presenter.stop()}
     />
   {/if}
-  {#if !presenting && !session.isText && viewState.view !== 'profile'}
+  {#if !presenting && !app.isHeld && !session.isText && viewState.view !== 'profile'}
     <Timeline
       {session}
       {playhead}

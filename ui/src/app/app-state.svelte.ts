@@ -1,11 +1,12 @@
 import { askDesktop, backend, isDesktop, type AppEvent, type Talk } from '../backend';
+import type { EditorSource } from '../editor/editing.svelte';
 import { Library } from '../home/library.svelte';
 import { Presenter } from '../presenter/presenter.svelte';
 import { messageOf } from '../query.svelte';
 import { Viewer, type LiveViewState } from '../session';
 import { TalkPlayer, type TalkSource } from '../talk/talk-player.svelte';
 import { AnyText } from '../text/any-text.svelte';
-import type { Tool } from '../tools';
+import { EDITED_LESSON, type Tool } from '../tools';
 import { keepAddress, showAddress } from './page-address';
 
 const LONGEST_TRAIL = 100;
@@ -30,6 +31,13 @@ export class AppState {
   sheet = $state<'keys' | 'problems' | 'appearance' | 'call' | null>(null);
 
   tool = $state<Tool | null>(null);
+  /** What the lesson editor was opened on, while that is the tool. */
+  editorSource = $state.raw<EditorSource | null>(null);
+  editor = $state.raw<{ isPreviewing(): boolean; preview(): void }>();
+  /** The ref of the assignment that is answered, while that is the tool. */
+  assignment = $state('');
+  /** Whether the picture stands still, as a student has yet to lock a prediction. */
+  isHeld = $state(false);
   /** The open session's ref. */
   reference = $state('');
   /** The screens that were left by a link since a session was opened, the latest last. */
@@ -43,17 +51,76 @@ export class AppState {
   /** Rises with each switch of session, so that the previous one's updates are discarded. */
   #visit = 0;
 
-  async open(reference: string, tool: Tool | null = null): Promise<void> {
+  /** Whether a tool shares the screen with the picture. */
+  get isBesidePicture(): boolean {
+    return (
+      this.presenter.privacy === 'full' && (this.tool === 'editor' || this.tool === 'assignment')
+    );
+  }
+
+  /** An assignment opens with its questions. */
+  async open(reference: string): Promise<void> {
+    await this.#open(reference, null, (viewer) => {
+      if (!isDesktop) showAddress(viewer);
+      else if (viewer.session.latest.is_assignment)
+        [this.assignment, this.tool] = [reference, 'assignment'];
+    });
+  }
+
+  async #open(
+    reference: string,
+    tool: Tool | null,
+    onopen: (viewer: Viewer) => unknown,
+  ): Promise<void> {
     this.trail = [];
     this.#leaveTalk();
-    await this.show(reference, (viewer) => isDesktop || showAddress(viewer), { tool });
+    await this.show(reference, onopen, { tool });
+  }
+
+  /** `own` is the ref of the student's session, or null for the assignment's. */
+  answer(assignment: string, own: string | null): void {
+    this.assignment = assignment;
+    if ((own ?? assignment) === this.reference && this.viewer) this.tool = 'assignment';
+    else void this.#open(own ?? assignment, 'assignment', () => undefined);
+  }
+
+  /** Opens the editor on a session or a lesson, at the picture on screen. Null starts from nothing. */
+  async edit(reference: string | null, earlierName = 'editor'): Promise<void> {
+    const state = reference === null ? null : this.viewer?.snapshot();
+    const visit = this.leave();
+    [this.opening, this.notice] = [true, ''];
+    try {
+      const start = await askDesktop('start_editing', { reference });
+      if (visit !== this.#visit) return;
+      this.editorSource = { reference, start, earlierName };
+      await this.#open(EDITED_LESSON, 'editor', (viewer) => state && viewer.show(state, false));
+    } catch (cause) {
+      if (reference !== null) await this.open(reference);
+      [this.opening, this.notice] = [false, messageOf(cause)];
+    }
+  }
+
+  /** For the editor's preview, and for the way back from it. */
+  reopenEdited(isPresented: boolean, onopen: (viewer: Viewer) => unknown): Promise<void> {
+    this.presenter.privacy = isPresented ? 'masked' : 'full';
+    const opened = (viewer: Viewer): void => {
+      onopen(viewer);
+      if (isPresented) this.presenter.start(true);
+    };
+    return this.show(EDITED_LESSON, opened, { tool: 'editor', isLesson: true });
+  }
+
+  closeEditor(): void {
+    const reference = this.editorSource?.reference ?? null;
+    if (reference === null) this.close();
+    else void this.#open(reference, null, () => undefined);
   }
 
   /** Opens a session without ending a talk or the trail. `onopen` gets it before it is drawn. */
   async show(
     reference: string,
     onopen: (viewer: Viewer) => unknown,
-    { tool = null, isLesson = reference.startsWith('lesson:') }: Opening = {},
+    { tool = null, isLesson = /^(lesson|lab):/.test(reference) }: Opening = {},
   ): Promise<void> {
     const visit = this.leave();
     this.reference = reference;
@@ -77,6 +144,9 @@ export class AppState {
 
   /** Opens a parent or a sub-agent at its profile. */
   openRelative(reference: string): void {
+    // A tool belongs to the whole lesson, and stays open.
+    if (this.tool && this.viewer?.session.isLesson)
+      return this.viewer.switchTo(/#([^#/\\]+)$/.exec(reference)?.[1] ?? null);
     this.remember();
     void this.show(reference, ({ viewState }) => (viewState.view = 'profile'));
   }
@@ -143,6 +213,8 @@ export class AppState {
 
   present(): void {
     if (this.presenter.on) return;
+    // The editor's lesson has the session's words, which only its preview hides as the author chose.
+    if (this.editor && !this.editor.isPreviewing()) return this.editor.preview();
     if (!this.viewer) return this.talk?.isOnScreen ? this.presenter.start(false) : undefined;
     const { session, viewState, lesson } = this.viewer;
     // What the lecturer searched for may be private itself.
@@ -168,6 +240,18 @@ export class AppState {
     return ++this.#visit;
   }
 
+  /** A later conversation is shown only to someone who follows its file. Blocks names what was hatched. */
+  #showRecording(reference: string, isFirst: boolean): void {
+    const fileOf = (each: string): string => each.replace(/#\d+$/, '');
+    const isFollowed =
+      this.viewer?.playhead.following && fileOf(this.reference) === fileOf(reference);
+    if (this.presenter.on || !(isFirst || isFollowed)) return;
+    const zoom = isFirst ? 'blocks' : (this.viewer?.viewState.zoom ?? 'blocks');
+    this.trail = [];
+    this.#leaveTalk();
+    void this.show(reference, ({ viewState }) => (viewState.zoom = zoom));
+  }
+
   receive(event: AppEvent): void {
     switch (event.type) {
       case 'places':
@@ -190,6 +274,9 @@ export class AppState {
         break;
       case 'session_began':
         this.talk?.follow(event.reference);
+        break;
+      case 'recording':
+        this.#showRecording(event.reference, event.is_first);
         break;
       case 'notice':
         this.notice = event.message;

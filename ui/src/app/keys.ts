@@ -36,6 +36,7 @@ export function runKey(app: AppState, key: string): boolean {
   const shortcut = SHORTCUTS.flatMap(([, group]) => group).find(({ keys }) => keys.includes(key));
   const isHeard = viewer || (shortcut?.isOnCards && app.talk?.isOnScreen);
   if (!shortcut || !isHeard || !leavesSessionVisible(app.tool)) return false;
+  if (app.isHeld && key !== 'f5') return false;
   // On a blank screen, the first press only brings the picture back.
   if (presenter.blank && key !== 'escape' && key !== 'n') presenter.blank = false;
   else if (shortcut.isOnCards) shortcut.run(viewer, key, app);

@@ -3,6 +3,7 @@ import type { Preview, SpeakerNotes } from '../backend';
 import { frameAt } from '../layout';
 import { captionOf, detailOf } from '../presenter/captions';
 import { DEFAULT_VIEW_STATE, type Needs, type Viewer } from '../session';
+import { placeOfPart } from '../talk/parts';
 import type { TalkPlayer } from '../talk/talk-player.svelte';
 import type { AppState } from './app-state.svelte';
 
@@ -66,8 +67,7 @@ export function notesFor(app: AppState, viewer: Viewer | null): SpeakerNotes {
 
 function placeIn(player: TalkPlayer | null): string {
   if (!player || player.isBare) return '';
-  const parts = player.talk.parts.length;
-  return player.part < parts ? `Part ${player.part + 1} of ${parts}` : 'The end';
+  return placeOfPart(player.talk, player.part) || 'The end';
 }
 
 /** It leaves out the zoom's span and place, which change in every frame. */

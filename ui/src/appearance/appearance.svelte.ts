@@ -40,10 +40,11 @@ class Appearance {
   }
 
   /** Puts the choices on the page. To be called in an effect. */
-  apply(isPresenting: boolean): void {
+  apply(isPresenting: boolean, isBesidePicture = false): void {
     const root = document.documentElement;
     root.dataset.theme = this.#theme;
     root.toggleAttribute('data-presenting', isPresenting);
+    root.toggleAttribute('data-beside', isBesidePicture);
     root.style.setProperty('--text-size', `${this.#textSize(0) / 100}`);
     readColours();
     measureDisplay();

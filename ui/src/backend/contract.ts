@@ -35,10 +35,22 @@ export interface Backend {
   start(listen: (event: AppEvent) => void): Promise<Course[]>;
   openSession(reference: string, privacy: Privacy, listen: (update: Update) => void): Promise<void>;
   followNotes(listen: (notes: SpeakerNotes) => void): Promise<void>;
+  /** A backend with a session of its own, beside the one on screen. */
+  forStage(): StageBackend;
 
   ask<Kind extends keyof Queries>(kind: Kind, query: Queries[Kind]): Promise<Answers[Kind]>;
   askDesktop<Kind extends keyof DesktopQueries>(
     kind: Kind,
     query: DesktopQueries[Kind],
   ): Promise<DesktopAnswers[Kind]>;
+}
+
+export interface StageBackend extends Backend {
+  /** Frees its session. */
+  close(): Promise<unknown>;
+}
+
+/** A frame has no way to the app of its own, so the page in it uses the backend on its element. */
+export interface LendingFrame extends HTMLIFrameElement {
+  backend: Backend;
 }

@@ -63,7 +63,7 @@ const COMPUTED: Handlers<Queries, Answers> = {
     // As in the app, the update comes only after the asker has gone on.
     await Promise.resolve();
     content = sessions.find(({ update }) => update.thread === thread) ?? content;
-    listen({ ...content.update, revision: ++revision });
+    listen({ ...content.update, sessions: sessions[0].update.sessions, revision: ++revision });
     return null;
   },
   texts: async ({ blocks }) => blocks.map((id) => content.details[id]?.text ?? ''),
@@ -132,6 +132,9 @@ export const backend: Backend = {
     await backend.ask('turn_to', { thread: reference.split('#')[1] ?? null });
   },
   followNotes: () => Promise.reject(NOT_INCLUDED),
+  forStage() {
+    throw NOT_INCLUDED;
+  },
 
   ask: (kind, query) => COMPUTED[kind]?.(query) ?? stored(kind, query),
   askDesktop: (kind, query) => IN_BROWSER[kind]?.(query) ?? Promise.reject(NOT_INCLUDED),

@@ -46,15 +46,25 @@
               {nameOf(row)}
             </button>
           </th>
-          {#each row.values as value, at (at)}<td class="number">{plain(value)}</td>{/each}
+          {#each row.values as value, at (at)}<td class="number">
+              {plain(value)}{row.on_word[at] ? '*' : ''}
+            </td>{/each}
         </tr>
       {/each}
     </tbody>
   </table>
 </div>
 
+{#if group.rows.some((row) => row.on_word.includes(true))}
+  <p class="quiet modest">
+    * On the student’s word: grading could not work it out from what you gave out.
+  </p>
+{/if}
+
 {#if open}
-  <Sheet title={nameOf(open)} wide onclose={() => (open = null)}><HandInReader row={open} /></Sheet>
+  <Sheet title={nameOf(open)} wide onclose={() => (open = null)}>
+    <HandInReader row={open} tasks={group.tasks} />
+  </Sheet>
 {/if}
 
 <style>

@@ -1,39 +1,25 @@
 <!-- One student's answers, tables and method. -->
 <script lang="ts">
-  import type { ClassRow } from '../backend';
-  import { plain } from './cells';
+  import type { ClassRow, MarkedTask } from '../backend';
+  import ResultTables from './ResultTables.svelte';
 
-  const { row }: { row: ClassRow } = $props();
+  const { row, tasks }: { row: ClassRow; tasks: MarkedTask[] } = $props();
+  const answers = $derived(
+    tasks.length > 0
+      ? tasks.map(({ text }, at) => ({ question: text, answer: row.marks[at]?.answer }))
+      : row.answers,
+  );
 </script>
 
 <article class="regular">
   <p class="quiet">{row.file}</p>
-  {#each row.answers as { question, answer }, at (at)}
+  {#each row.notes as note, at (at)}<p>{note}</p>{/each}
+  {#each answers as { question, answer }, at (at)}
     <h3>{question}</h3>
     <p class={{ quiet: !answer }}>{answer || 'No answer.'}</p>
   {/each}
-  {#each row.tables as { title, headings, rows }, at (at)}
-    <h3>{title}</h3>
-    <table class="data">
-      <thead>
-        <tr>
-          {#each headings as heading, column (column)}
-            <th scope="col" class={{ number: typeof rows[0]?.[column] === 'number' }}>{heading}</th>
-          {/each}
-        </tr>
-      </thead>
-      <tbody>
-        {#each rows as cells, index (index)}
-          <tr>
-            {#each cells as cell, column (column)}<td class={{ number: typeof cell === 'number' }}>
-                {plain(cell)}
-              </td>{/each}
-          </tr>
-        {/each}
-      </tbody>
-    </table>
-  {/each}
-  <h3>Method</h3>
+  <ResultTables tables={row.tables} />
+  {#if row.method.length > 0}<h3>Method</h3>{/if}
   {#each row.method as sentence, at (at)}<p>{sentence}</p>{/each}
 </article>
 

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { ClassGroup } from '../backend';
   import { compact, plain } from './cells';
+  import SideList from './SideList.svelte';
 
   const { group }: { group: ClassGroup } = $props();
   const columns = $derived(group.columns.filter((column) => column.histogram));
@@ -9,6 +10,10 @@
   const column = $derived(columns[chosen]);
   const histogram = $derived(column?.histogram);
   const tallest = $derived(Math.max(1, ...(histogram?.bins ?? []).map((bin) => bin.count)));
+  /** Narrow bins of large numbers would all have the same short name. */
+  const edge = $derived(
+    histogram?.bins.some(({ from, to }) => compact(from) === compact(to)) ? plain : compact,
+  );
 
   function onkeydown(event: KeyboardEvent): void {
     const direction = { PageDown: 1, PageUp: -1 }[event.key];
@@ -29,26 +34,20 @@
             <span class="unseen">From {plain(from)} to under {plain(to)}:</span>
             <strong class="count">{count}</strong>
             <span class="bar" style:height="{(85 * count) / tallest}%"></span>
-            <span class="edge" aria-hidden="true">{compact(from)}</span>
+            <span class="edge" aria-hidden="true">{edge(from)}</span>
             {#if to === histogram.bins.at(-1)?.to}<span class="edge last" aria-hidden="true">
-                {compact(to)}
+                {edge(to)}
               </span>{/if}
           </li>
         {/each}
       </ol>
     </section>
-    <nav aria-label="The number to show">
-      {#each columns as { key, label }, at (key)}
-        <button
-          class="wraps"
-          aria-current={at === chosen}
-          onclick={() => (chosen = at)}
-          {@attach (button) => void (at === chosen && button.scrollIntoView({ block: 'nearest' }))}
-        >
-          {label}
-        </button>
-      {/each}
-    </nav>
+    <SideList
+      label="The number to show"
+      items={columns.map(({ label }) => ({ name: label }))}
+      {chosen}
+      onchoose={(at) => (chosen = at)}
+    />
   </div>
 {:else}
   <p class="quiet">These files share no number.</p>
@@ -100,22 +99,5 @@
 
   .last {
     left: 100%;
-  }
-
-  nav {
-    overflow-y: auto;
-  }
-
-  nav button {
-    display: block;
-    width: 100%;
-    padding: 0.3rem 0.6rem;
-    border-radius: 0.35rem;
-    outline-offset: -0.14rem;
-  }
-
-  [aria-current='true'] {
-    background: var(--ink);
-    color: var(--card);
   }
 </style>

@@ -2,8 +2,10 @@ import type { ClassRow } from '../backend';
 
 const COLLATOR = new Intl.Collator('en', { numeric: true });
 
-export function nameOf(row: Pick<ClassRow, 'student' | 'file'>): string {
-  return row.student.trim() || row.file;
+/** A typed name may be anybody's, so the platform's stands beside it. */
+export function nameOf(row: Pick<ClassRow, 'student' | 'file' | 'name_on_platform'>): string {
+  const [name, onPlatform] = [row.student.trim() || row.file, row.name_on_platform];
+  return onPlatform && onPlatform !== name ? `${name} (${onPlatform})` : name;
 }
 
 /** By a column, or by name for null. Rows that lack the number come last either way. */

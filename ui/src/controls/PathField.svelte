@@ -3,7 +3,7 @@
   import { askDesktop } from '../backend';
 
   interface Props {
-    kind: 'file' | 'folder';
+    kind: 'file' | 'folder' | 'either';
     label: string;
     action: string;
     path?: string;
@@ -12,8 +12,8 @@
 
   let { kind, label, action, path = $bindable(''), onchoose }: Props = $props();
 
-  async function browse(): Promise<void> {
-    const chosen = await askDesktop('pick_path', { is_folder: kind === 'folder' });
+  async function browse(isFolder: boolean): Promise<void> {
+    const chosen = await askDesktop('pick_path', { is_folder: isFolder });
     if (chosen !== null) onchoose((path = chosen));
   }
 
@@ -31,6 +31,11 @@
     spellcheck="false"
     bind:value={path}
   />
-  <button class="button" type="button" onclick={browse}>Browse…</button>
+  {#if kind === 'either'}
+    <button class="button" type="button" onclick={() => browse(false)}>File…</button>
+    <button class="button" type="button" onclick={() => browse(true)}>Folder…</button>
+  {:else}
+    <button class="button" type="button" onclick={() => browse(kind === 'folder')}>Browse…</button>
+  {/if}
   <button class="button" disabled={path.trim() === ''}>{action}</button>
 </form>

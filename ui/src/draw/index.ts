@@ -3,6 +3,7 @@ export { default as CallStrip } from './CallStrip.svelte';
 export { default as Canvas } from './Canvas.svelte';
 export { default as DataTable } from './DataTable.svelte';
 export * from './display.svelte';
+export * from './png';
 export * from './draw-strata';
 export { default as Fit } from './Fit.svelte';
 export { default as Meter } from './Meter.svelte';

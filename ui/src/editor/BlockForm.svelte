@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { WrittenBlock } from '../backend';
+  import type { BlockContent } from '../backend';
   import { Picker, TextField } from '../controls';
   import { CATEGORIES, OWNERS, ROLES } from './blocks';
 
-  type Props = { block: WrittenBlock; onchange: (some: Partial<WrittenBlock>) => void };
+  type Props = { block: BlockContent; onchange: (some: Partial<BlockContent>) => void };
 
   const { block, onchange }: Props = $props();
 </script>
@@ -11,7 +11,7 @@
 {#snippet choice<Field extends 'role' | 'category' | 'owner'>(
   label: string,
   field: Field,
-  choices: [WrittenBlock[Field], string][],
+  choices: [BlockContent[Field], string][],
 )}
   <div class="labelled">
     {label}
@@ -72,6 +72,7 @@
   }
 
   textarea {
+    min-height: 6rem;
     resize: none;
   }
 </style>

@@ -1,18 +1,15 @@
 <script lang="ts">
-  import type { WrittenBlock } from '../backend';
   import { RoleLabel, Swatch } from '../draw';
-  import { estimate } from '../format';
-  import { CATEGORIES, labelOf } from './blocks';
+  import { CATEGORIES, type BlockLine } from './blocks';
 
   interface Props {
-    blocks: WrittenBlock[];
-    sizes: number[];
+    blocks: BlockLine[];
     chosen: number;
     onchoose: (at: number) => void;
     onswitch: (at: number, on: boolean) => void;
   }
 
-  const { blocks, sizes, chosen, onchoose, onswitch }: Props = $props();
+  const { blocks, chosen, onchoose, onswitch }: Props = $props();
   let list = $state<HTMLElement>();
 
   $effect(() => {
@@ -25,7 +22,7 @@
 
 <ol class="card" bind:this={list}>
   {#each blocks as block, at (at)}
-    {const label = $derived(labelOf(block))}
+    {const { label } = $derived(block)}
     <li class={['inline', { off: !block.on, chosen: at === chosen }]}>
       <input
         type="checkbox"
@@ -39,7 +36,7 @@
         <span class={['label clipped', { quiet: !label }]}>
           {label || `(${CATEGORIES.find(([each]) => each === block.category)?.[1]})`}
         </span>
-        <span class="number">{estimate(sizes[at] ?? 0)}</span>
+        <span class="number">{block.size}</span>
       </button>
     </li>
   {:else}
@@ -61,7 +58,7 @@
 
   button {
     display: grid;
-    grid-template-columns: 5.4rem auto minmax(0, 1fr) auto;
+    grid-template-columns: 4.6rem auto minmax(0, 1fr) auto;
     align-items: center;
     gap: 0.45rem;
     min-width: 0;

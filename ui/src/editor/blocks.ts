@@ -1,4 +1,4 @@
-import type { Category, Owner, Role, WrittenBlock, WrittenWindow } from '../backend';
+import type { BlockContent, Category, Owner, Role } from '../backend';
 
 export const ROLES: Role[] = ['system', 'developer', 'user', 'assistant', 'tool'];
 
@@ -37,29 +37,14 @@ const USUAL_ROLES: Partial<Record<Category, Role>> = {
   tool_calls: 'assistant',
 };
 
-export function emptyBlock(category: Category): WrittenBlock {
+export function emptyContent(category: Category): BlockContent {
   const role = USUAL_ROLES[category] ?? 'user';
-  return { role, category, name: '', source: '', owner: null, text: '', on: true, copied: null };
+  return { role, category, name: '', source: '', owner: null, text: '' };
 }
 
-export function emptyWindow(categories: Category[]): WrittenWindow {
-  return { title: '', model: 'gpt-5', unlogged: 0, blocks: categories.map(emptyBlock) };
-}
-
-/** A copied block is counted afresh once its text, name or category has changed. */
-export function edited(block: WrittenBlock, change: Partial<WrittenBlock>): WrittenBlock {
-  const keepsCount = !('text' in change || 'name' in change || 'category' in change);
-  const copied = keepsCount ? block.copied : block.copied && { ...block.copied, tokens: null };
-  return { ...block, ...change, copied };
-}
-
-export function labelOf({ copied, name, text }: WrittenBlock): string {
-  return copied && copied.tokens !== null ? copied.label : name || text.slice(0, 200);
-}
-
-/** Leaves out the text that need not be counted, which in a real call is nearly all. */
-export function forCounting(written: WrittenWindow): WrittenWindow {
-  const slim = (block: WrittenBlock): WrittenBlock =>
-    typeof block.copied?.tokens === 'number' ? { ...block, text: '' } : block;
-  return { ...written, blocks: written.blocks.map(slim) };
+/** One line of a list of blocks. */
+export interface BlockLine extends Pick<BlockContent, 'role' | 'category'> {
+  label: string;
+  on: boolean;
+  size: string;
 }

@@ -42,3 +42,11 @@ export class History<State> {
     return later;
   }
 }
+
+/** Undoes or redoes on Ctrl+Z, Ctrl+Shift+Z and Ctrl+Y. */
+export function handleUndoKey(event: KeyboardEvent, undo: () => void, redo: () => void): void {
+  const key = event.key.toLowerCase();
+  if (!(event.ctrlKey || event.metaKey) || !['z', 'y'].includes(key)) return;
+  event.preventDefault();
+  (key === 'y' || event.shiftKey ? redo : undo)();
+}

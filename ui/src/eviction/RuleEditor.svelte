@@ -8,6 +8,7 @@
   import { sumOfTokens } from '../layout';
   import type { Needs } from '../session';
   import { Draft, DraftNotice } from '../tools';
+  import RuleField from './RuleField.svelte';
   import { STARTER_RULES } from './starter-rules';
 
   /** Half a word is a fault, so a rule runs only after a pause in the typing. */
@@ -15,7 +16,6 @@
 
   const { eviction, view }: Needs<'eviction'> & { view: EvictionView } = $props();
   const draft = new Draft('rule', () => ({ text: Object.values(STARTER_RULES)[0] ?? '' }));
-  const lines = $derived(draft.work.text.split('\n').length);
   const fault = $derived(eviction.options.rule === draft.work.text ? view.rule_fault : null);
 
   $effect(() => {
@@ -42,34 +42,13 @@
     </span>
   {/snippet}
   <div class="scroll-area small">
-    <div class="code field verbatim">
-      <span class="numbers quiet" aria-hidden="true">
-        {#each { length: lines }, at}<span class={{ alert: at + 1 === fault?.line }}>
-            {at + 1}
-          </span>{/each}
-      </span>
-      <textarea
-        aria-label="Your rule, in Rhai"
-        spellcheck="false"
-        wrap="off"
-        rows={Math.max(lines, 5)}
-        disabled={!draft.isLoaded}
-        bind:value={draft.work.text}></textarea>
-    </div>
-    <p class="fault alert wraps" role="status">
-      {fault ? `${fault.line === null ? '' : `Line ${fault.line}: `}${fault.message}.` : ''}
-    </p>
     <DraftNotice {draft} />
-    <dl>
-      {#each view.rule_fields as [name, meaning] (name)}
-        <dt class="mono">block.{name}</dt>
-        <dd class="quiet">{meaning}</dd>
-      {/each}
-    </dl>
-    <p class="quiet">
-      The language is Rhai, with braces as in JavaScript. A reply and the results of its tool calls
-      are one block here.
-    </p>
+    <RuleField
+      bind:text={draft.work.text}
+      {fault}
+      fields={view.rule_fields}
+      disabled={!draft.isLoaded}
+    />
     <table>
       <thead>
         <tr class="heading">
@@ -99,44 +78,6 @@
     display: flex;
     flex-wrap: wrap;
     gap: 0 0.6rem;
-  }
-
-  .code {
-    display: flex;
-    gap: 0.6rem;
-  }
-
-  .numbers {
-    display: grid;
-    align-content: start;
-    text-align: right;
-  }
-
-  textarea {
-    flex: 1;
-    min-width: 0;
-    margin: 0;
-    padding: 0;
-    border: 0;
-    outline: 0;
-    overflow-y: hidden;
-    background: none;
-    resize: none;
-  }
-
-  .code:focus-within {
-    outline: 0.14rem solid var(--accent);
-    outline-offset: -0.14rem;
-  }
-
-  .fault {
-    min-height: 1.4em;
-  }
-
-  dl {
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr);
-    gap: 0 0.7rem;
   }
 
   table {

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { askDesktop, type ExportRequest } from '../backend';
   import { CopyButton } from '../controls';
+  import { pngOf } from '../draw';
 
   const { request, class: look }: { request: ExportRequest; class?: string } = $props();
   const isPicture = $derived(request.format === 'png');
@@ -11,19 +12,17 @@
     const text = await askDesktop('document_text', {
       document: { kind: 'export', request: asked },
     });
-    return isPicture ? pngOf(text) : text;
+    return isPicture ? pictureOf(text) : text;
   }
 
-  async function pngOf(svg: string): Promise<Blob> {
+  async function pictureOf(svg: string): Promise<Blob> {
     const image = new Image();
     image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
     await image.decode();
     const canvas = document.createElement('canvas');
     [canvas.width, canvas.height] = [image.naturalWidth, image.naturalHeight];
     canvas.getContext('2d')?.drawImage(image, 0, 0);
-    return new Promise((done, fail) =>
-      canvas.toBlob((png) => (png ? done(png) : fail('The figure is too large.'))),
-    );
+    return pngOf(canvas);
   }
 </script>
 

@@ -6,6 +6,13 @@
   import Review from '../review/Review.svelte';
   import TextChoice from '../review/TextChoice.svelte';
   import type { Needs } from '../session';
+  import {
+    isSlideFormat,
+    slideChoices,
+    SlideForm,
+    type DeckPart,
+    type SlideFormat,
+  } from '../slides';
   import { desktopAnswerTo, SaveRow } from '../tools';
   import CopyExport from './CopyExport.svelte';
   import { shownIn } from './request';
@@ -28,10 +35,15 @@
     lesson: ['session', 'ctxlesson'],
   };
 
-  type Props = Needs<'session' | 'viewState' | 'eviction'> & { onclose: () => void };
+  type Props = Needs<'session' | 'viewState' | 'eviction'> & {
+    reference: string;
+    onclose: () => void;
+  };
 
-  const { session, viewState, eviction, onclose }: Props = $props();
-  let format = $state<ExportFormat>('html');
+  const { reference, session, viewState, eviction, onclose }: Props = $props();
+  let chosen = $state<ExportFormat | SlideFormat>('html');
+  const choices = $derived(session.steps?.length ? [...FORMATS, ...slideChoices()] : FORMATS);
+  const format = $derived(isSlideFormat(chosen) ? 'html' : chosen);
   let view: ExportView = $derived(
     viewState.view === 'sequence' || viewState.view === 'compare' ? 'call' : viewState.view,
   );
@@ -60,28 +72,36 @@
       ? { document: { kind: 'export', request: { ...request, format: 'svg' } } }
       : null;
   });
+
+  async function deck(): Promise<DeckPart[]> {
+    return [{ source: { reference, privacy: 'masked' } }];
+  }
 </script>
 
 <Sheet title="Export" wide {onclose}>
   <div class="stack modest">
     <div class="controls-row">
-      <Picker label="Format" bind:value={format} choices={FORMATS} />
+      <Picker label="Format" bind:value={chosen} {choices} />
       {#if !WHOLE[format]}
         <Picker label="What it shows" bind:value={view} choices={views} />
         <CopyExport {request} class="button" />
       {/if}
     </div>
-    <TextChoice bind:privacy isLesson={session.isLesson} />
-    <div class="content stack">
-      {#if isFigure && drawing.value}
-        <img alt="The figure" src="data:image/svg+xml,{encodeURIComponent(drawing.value)}" />
-      {/if}
-      {#if hasWords || !isFigure}
-        <Review document={{ kind: 'export', request }} {hasWords} />
-      {/if}
-    </div>
-    <ErrorMessage message={drawing.error} />
-    <SaveRow document={{ kind: 'export', request }} {title} {extension} action="Export" />
+    {#if isSlideFormat(chosen)}
+      <SlideForm {deck} format={chosen} title={session.title ?? 'lesson'} />
+    {:else}
+      <TextChoice bind:privacy isLesson={session.isLesson} />
+      <div class="content stack">
+        {#if isFigure && drawing.value}
+          <img alt="The figure" src="data:image/svg+xml,{encodeURIComponent(drawing.value)}" />
+        {/if}
+        {#if hasWords || !isFigure}
+          <Review document={{ kind: 'export', request }} {hasWords} />
+        {/if}
+      </div>
+      <ErrorMessage message={drawing.error} />
+      <SaveRow document={{ kind: 'export', request }} {title} {extension} action="Export" />
+    {/if}
   </div>
 </Sheet>
 

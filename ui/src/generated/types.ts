@@ -65,7 +65,39 @@ export type AppEvent = { "type": "places", places: Array<string>, } | { "type": 
 /**
  * How many files are still to be read. A fuller listing follows.
  */
-unread: number, } | { "type": "show", reference: string | null, } | { "type": "talk", talk: Talk, path: string, } | { "type": "session_began", reference: string, } | { "type": "notice", message: string, } | { "type": "dragging", over: boolean, } | { "type": "command", command: MenuCommand, } | { "type": "key", key: string, };
+unread: number, } | { "type": "show", reference: string | null, } | { "type": "talk", talk: Talk, path: string, } | { "type": "session_began", reference: string, } | { "type": "recording", reference: string, is_first: boolean, } | { "type": "notice", message: string, } | { "type": "dragging", over: boolean, } | { "type": "command", command: MenuCommand, } | { "type": "key", key: string, };
+
+export type Assignment = { 
+/**
+ * What its hand-ins call it.
+ */
+id: string, 
+/**
+ * Whether students may do it on a session of their own.
+ */
+own_session: boolean, 
+/**
+ * Whether this is the students' copy, which has no key.
+ */
+for_students: boolean, };
+
+export type AssignmentSheet = { id: string, title: string, description: string, allows_own_session: boolean, 
+/**
+ * Whether the steps are on the student's session.
+ */
+is_on_own_session: boolean, 
+/**
+ * Whether it is a file with keys, which is not the one to hand out.
+ */
+is_instructors_copy: boolean, 
+/**
+ * For a bundled lab, the lesson whose session it has.
+ */
+sample: string | null, 
+/**
+ * With their placeholders filled in, and without notes and keys.
+ */
+steps: Array<Step>, };
 
 /**
  * Removals that differ only in their block. The app gets batches, as they are much smaller.
@@ -119,6 +151,15 @@ export type BilledCall = { call: number, cost: string | null, source: CostSource
  */
 export type Bin = { from: number, to: number, count: number, };
 
+/**
+ * What an author sets of a block.
+ */
+export type BlockContent = { role: Role, category: Category, 
+/**
+ * A tool's name or a file's path. May be empty.
+ */
+name: SavedText, source: SavedText, owner: Owner | null, text: SavedText, };
+
 export type BlockDetail = { origin: string, evidence: string, 
 /**
  * Null when the call does not carry the block.
@@ -136,6 +177,24 @@ text: string,
  * The byte at which the rest of the text starts, if there is more.
  */
 more_from: number | null, };
+
+export type BlockEdit = { 
+/**
+ * Null for the first session.
+ */
+session: string | null, 
+/**
+ * The block's id in the file.
+ */
+block: string, } & ({ "kind": "add", after: string | null, content: BlockContent, 
+/**
+ * A count that stands until the text changes.
+ */
+tokens: Tokens | null, 
+/**
+ * Whether its text is a log's, and so is masked like one.
+ */
+is_copied: boolean, } | { "kind": "move", after: string | null, } | { "kind": "rewrite", content: BlockContent, } | { "kind": "switch", on: boolean, });
 
 /**
  * A block's place in its thread's store. It never changes.
@@ -215,13 +274,17 @@ call: number,
 /**
  * One for each tenant, and last the total.
  */
-lines: Array<BudgetLine>, checks: Array<FolderCheck>, result: LabResult, };
+lines: Array<BudgetLine>, checks: Array<FolderCheck>, };
 
 export type BudgetWork = { 
 /**
  * From 1. Null for the largest.
  */
-call: number | null, policy: Policy, folder: MeasuredFolder | null, };
+call: number | null, policy: Policy, folder: MeasuredFolder | null, 
+/**
+ * What the student expected in that call, by a tenant's key.
+ */
+guesses: { [key in string]: Tokens | null }, };
 
 export type ByteCategory = { category: FormClass, name: string, bytes: number, estimated_tokens: Tokens, 
 /**
@@ -372,11 +435,35 @@ length: number,
  */
 problem: string | null, };
 
+export type CheckedStep = { 
+/**
+ * With its placeholders filled in, unless it has a fault.
+ */
+step: Step, 
+/**
+ * Why the step cannot be saved.
+ */
+fault: string | null, 
+/**
+ * For each task, how its answers will be marked.
+ */
+marking: Array<string>, };
+
 export type Class = { groups: Array<ClassGroup>, 
+/**
+ * By name. Those who sent no hand-in are here too, where the platform names them.
+ */
+students: Array<Student>, 
+/**
+ * The points of all graded assignments together.
+ */
+out_of: number, 
 /**
  * The files that could not be read.
  */
 problems: Array<FileProblem>, };
+
+export type ClassAnswer = { question: SavedText, answer: string, };
 
 export type ClassColumn = { key: SavedText, label: SavedText, 
 /**
@@ -386,23 +473,69 @@ histogram: Histogram | null, };
 
 export type ClassGroup = { 
 /**
- * Null for raw sessions.
+ * The assignment's id. Null for raw sessions.
  */
-lab: Lab | null, columns: Array<ClassColumn>, rows: Array<ClassRow>, };
+lab: string | null, title: string, 
+/**
+ * Empty without the instructor's copy. Nothing is graded then.
+ */
+tasks: Array<MarkedTask>, columns: Array<ClassColumn>, rows: Array<ClassRow>, 
+/**
+ * One for each task that asks for a rule.
+ */
+rankings: Array<Ranking>, };
+
+export type ClassQuery = { 
+/**
+ * A folder or a zip archive.
+ */
+path: string, 
+/**
+ * The refs of the instructor's copies. The bundled labs need none.
+ */
+assignments: Array<string>, 
+/**
+ * The ref of a session that rules are run on as well.
+ */
+kept_back: string | null, };
 
 export type ClassRow = { 
 /**
- * Empty if the file names nobody.
+ * Empty if neither the file nor the platform names anybody.
  */
 student: string, 
 /**
- * The path from the class's folder.
+ * Empty unless a platform named the file.
+ */
+name_on_platform: string, 
+/**
+ * The path from the class's folder or archive.
  */
 file: string, 
 /**
+ * What the marks by hand are kept under.
+ */
+owner: string, 
+/**
  * One for each column.
  */
-values: Array<number | null>, answers: Array<LabAnswer>, tables: Array<LabTable>, method: Array<string>, };
+values: Array<number | null>, 
+/**
+ * For each column, whether the value rests on the student's word.
+ */
+on_word: Array<boolean>, 
+/**
+ * In the file's order, with a choice or a block in words.
+ */
+answers: Array<ClassAnswer>, 
+/**
+ * One for each task.
+ */
+marks: Array<Mark>, 
+/**
+ * One for each task, as they were when the class was collected.
+ */
+hand_marks: Array<HandMark | null>, tables: Array<LabTable>, method: Array<string>, notes: Array<string>, };
 
 export type CompactionView = { 
 /**
@@ -476,9 +609,9 @@ export type Curve = { strategy: StrategyName,
  */
 scores: Array<Scorecard>, };
 
-export type DesktopRequest = { "kind": "choose_to_open", "query": { is_folder: boolean, } } | { "kind": "find_sessions", "query": Record<symbol, never> } | { "kind": "session_figures", "query": { references: Array<string>, } } | { "kind": "forget", "query": { place: string, } } | { "kind": "load_preferences", "query": Record<symbol, never> } | { "kind": "prefer", "query": { preference: Preference, } } | { "kind": "parse_number", "query": { text: string, least: number, most: number | null, } } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "note_drawn", "query": { revision: number, } } | { "kind": "declare_window", "query": { window: Tokens | null, } } | { "kind": "count_text", "query": { typed: string, tokenizer: TextTokenizer, } } | { "kind": "change_phrases", "query": { add: Array<string>, remove: Array<string>, } } | { "kind": "mask_phrases", "query": { text: string, } } | { "kind": "present", "query": { on: boolean, in_window: boolean, } } | { "kind": "wait_for_session", "query": { folder: string | null, } } | { "kind": "bundled_talks", "query": Record<symbol, never> } | { "kind": "check_talk", "query": { talk: Talk, } } | { "kind": "toggle_notes", "query": Record<symbol, never> } | { "kind": "publish_notes", "query": { notes: SpeakerNotes, } } | { "kind": "forward_key", "query": { key: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "pick_path", "query": { is_folder: boolean, } } | { "kind": "pick_target", "query": { near: string, } } | { "kind": "load_draft", "query": { name: string, } } | { "kind": "change_draft", "query": { name: string, change: DraftChange, } } | { "kind": "save_document", "query": { document: Document, path: string, is_agreed: boolean, } } | { "kind": "document_text", "query": { document: Document, } } | { "kind": "open_review", "query": { document: Document, } } | { "kind": "turn_review", "query": { search: string, page: number, } } | { "kind": "start_lesson", "query": Record<symbol, never> } | { "kind": "load_endpoint", "query": Record<symbol, never> } | { "kind": "set_endpoint", "query": { endpoint: Endpoint | null, } } | { "kind": "ask_model", "query": { prompt: string, } } | { "kind": "cancel_model", "query": Record<symbol, never> } | { "kind": "prepare_digest", "query": { budget: Tokens, options: Options, digest: number, } } | { "kind": "budget_sheet", "query": { work: BudgetWork, } } | { "kind": "budget_harnesses", "query": Record<symbol, never> } | { "kind": "measure_folder", "query": { query: FolderQuery, } } | { "kind": "buried_filler", "query": { size: Tokens, } } | { "kind": "buried_variants", "query": { experiment: Experiment, } } | { "kind": "buried_scores", "query": { experiment: Experiment, trials: Array<Trial>, } } | { "kind": "instruction_files", "query": Record<symbol, never> } | { "kind": "read_instructions", "query": { path: string, } } | { "kind": "try_redesign", "query": { redesign: Redesign, } } | { "kind": "copy_window", "query": { call: number, } } | { "kind": "count_window", "query": { written: WrittenWindow, } } | { "kind": "window_report", "query": { written: WrittenWindow, predictions: Predictions, } } | { "kind": "collect_class", "query": { folder: string, } };
+export type DesktopRequest = { "kind": "choose_to_open", "query": { is_folder: boolean, } } | { "kind": "find_sessions", "query": Record<symbol, never> } | { "kind": "session_figures", "query": { references: Array<string>, } } | { "kind": "forget", "query": { place: string, } } | { "kind": "load_preferences", "query": Record<symbol, never> } | { "kind": "prefer", "query": { preference: Preference, } } | { "kind": "parse_number", "query": { text: string, least: number, most: number | null, } } | { "kind": "parse_amount", "query": { text: string, } } | { "kind": "recording_program", "query": Record<symbol, never> } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "note_drawn", "query": { revision: number, } } | { "kind": "declare_window", "query": { window: Tokens | null, } } | { "kind": "count_text", "query": { typed: string, tokenizer: TextTokenizer, } } | { "kind": "change_phrases", "query": { add: Array<string>, remove: Array<string>, } } | { "kind": "mask_phrases", "query": { text: string, } } | { "kind": "present", "query": { on: boolean, in_window: boolean, } } | { "kind": "wait_for_session", "query": { folder: string | null, } } | { "kind": "bundled_talks", "query": Record<symbol, never> } | { "kind": "check_talk", "query": { talk: Talk, } } | { "kind": "toggle_notes", "query": Record<symbol, never> } | { "kind": "publish_notes", "query": { notes: SpeakerNotes, } } | { "kind": "forward_key", "query": { key: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "pick_path", "query": { is_folder: boolean, } } | { "kind": "pick_target", "query": { near: string, } } | { "kind": "load_draft", "query": { name: string, } } | { "kind": "change_draft", "query": { name: string, change: DraftChange, } } | { "kind": "save_document", "query": { document: Document, path: string, is_agreed: boolean, } } | { "kind": "document_text", "query": { document: Document, } } | { "kind": "open_review", "query": { document: Document, } } | { "kind": "turn_review", "query": { search: string, page: number, } } | { "kind": "start_editing", "query": { reference: string | null, } } | { "kind": "edit_blocks", "query": { edits: Array<BlockEdit>, model: SavedText | null, } } | { "kind": "listed_blocks", "query": { session: string | null, call: number, } } | { "kind": "block_content", "query": { session: string | null, block: string, } } | { "kind": "check_steps", "query": { steps: Array<Step>, } } | { "kind": "figure_choices", "query": { state: ViewState, } } | { "kind": "preview_lesson", "query": { plan: Plan, } } | { "kind": "close_stage", "query": { stage: number, } } | { "kind": "check_slide_target", "query": { target: SlideTarget, } } | { "kind": "save_slides", "query": { target: SlideTarget, files: Array<string>, } } | { "kind": "load_endpoint", "query": Record<symbol, never> } | { "kind": "set_endpoint", "query": { endpoint: Endpoint | null, } } | { "kind": "ask_model", "query": { prompt: string, } } | { "kind": "cancel_model", "query": Record<symbol, never> } | { "kind": "prepare_digest", "query": { budget: Tokens, options: Options, digest: number, } } | { "kind": "bundled_labs", "query": Record<symbol, never> } | { "kind": "assignment_sheet", "query": { reference: string, is_own_session: boolean, } } | { "kind": "try_rule", "query": { rule: string, budget: Tokens | null, } } | { "kind": "budget_sheet", "query": { work: BudgetWork, } } | { "kind": "budget_harnesses", "query": Record<symbol, never> } | { "kind": "measure_folder", "query": { query: FolderQuery, } } | { "kind": "buried_filler", "query": { size: Tokens, } } | { "kind": "buried_variants", "query": { experiment: Experiment, } } | { "kind": "buried_scores", "query": { experiment: Experiment, trials: Array<Trial>, } } | { "kind": "instruction_files", "query": Record<symbol, never> } | { "kind": "read_instructions", "query": { path: string, } } | { "kind": "try_redesign", "query": { redesign: Redesign, } } | { "kind": "copy_window", "query": { call: number, } } | { "kind": "count_window", "query": { written: WrittenWindow, } } | { "kind": "window_report", "query": { written: WrittenWindow, } } | { "kind": "collect_class", "query": { query: ClassQuery, } };
 
-export type DesktopResponse = { "kind": "choose_to_open", "value": null } | { "kind": "find_sessions", "value": null } | { "kind": "session_figures", "value": Array<SessionFigures | null> } | { "kind": "forget", "value": null } | { "kind": "load_preferences", "value": Preferences } | { "kind": "prefer", "value": null } | { "kind": "parse_number", "value": number } | { "kind": "close_session", "value": null } | { "kind": "note_drawn", "value": null } | { "kind": "declare_window", "value": null } | { "kind": "count_text", "value": null } | { "kind": "change_phrases", "value": Array<string> } | { "kind": "mask_phrases", "value": string } | { "kind": "present", "value": null } | { "kind": "wait_for_session", "value": null } | { "kind": "bundled_talks", "value": Array<Talk> } | { "kind": "check_talk", "value": Array<CheckedPart> } | { "kind": "toggle_notes", "value": null } | { "kind": "publish_notes", "value": null } | { "kind": "forward_key", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "pick_path", "value": string | null } | { "kind": "pick_target", "value": string | null } | { "kind": "load_draft", "value": StoredDraft } | { "kind": "change_draft", "value": StoredDraft } | { "kind": "save_document", "value": null } | { "kind": "document_text", "value": string } | { "kind": "open_review", "value": ReviewSummary } | { "kind": "turn_review", "value": ReviewPage | null } | { "kind": "start_lesson", "value": LessonStart | null } | { "kind": "load_endpoint", "value": Endpoint | null } | { "kind": "set_endpoint", "value": null } | { "kind": "ask_model", "value": string } | { "kind": "cancel_model", "value": null } | { "kind": "prepare_digest", "value": DigestRequest | null } | { "kind": "budget_sheet", "value": BudgetSheet | null } | { "kind": "budget_harnesses", "value": Array<string> } | { "kind": "measure_folder", "value": MeasuredFolder } | { "kind": "buried_filler", "value": string } | { "kind": "buried_variants", "value": Array<Variant> } | { "kind": "buried_scores", "value": TrialScores } | { "kind": "instruction_files", "value": Array<Redesign> } | { "kind": "read_instructions", "value": Redesign } | { "kind": "try_redesign", "value": RedesignEffect } | { "kind": "copy_window", "value": WrittenWindow | null } | { "kind": "count_window", "value": WindowCount } | { "kind": "window_report", "value": WindowReport } | { "kind": "collect_class", "value": Class };
+export type DesktopResponse = { "kind": "choose_to_open", "value": null } | { "kind": "find_sessions", "value": null } | { "kind": "session_figures", "value": Array<SessionFigures | null> } | { "kind": "forget", "value": null } | { "kind": "load_preferences", "value": Preferences } | { "kind": "prefer", "value": null } | { "kind": "parse_number", "value": number } | { "kind": "parse_amount", "value": number } | { "kind": "recording_program", "value": string } | { "kind": "close_session", "value": null } | { "kind": "note_drawn", "value": null } | { "kind": "declare_window", "value": null } | { "kind": "count_text", "value": null } | { "kind": "change_phrases", "value": Array<string> } | { "kind": "mask_phrases", "value": string } | { "kind": "present", "value": null } | { "kind": "wait_for_session", "value": null } | { "kind": "bundled_talks", "value": Array<Talk> } | { "kind": "check_talk", "value": Array<CheckedPart> } | { "kind": "toggle_notes", "value": null } | { "kind": "publish_notes", "value": null } | { "kind": "forward_key", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "pick_path", "value": string | null } | { "kind": "pick_target", "value": string | null } | { "kind": "load_draft", "value": StoredDraft } | { "kind": "change_draft", "value": StoredDraft } | { "kind": "save_document", "value": null } | { "kind": "document_text", "value": string } | { "kind": "open_review", "value": ReviewSummary } | { "kind": "turn_review", "value": ReviewPage | null } | { "kind": "start_editing", "value": EditorStart } | { "kind": "edit_blocks", "value": Array<SessionNames> } | { "kind": "listed_blocks", "value": Array<ListedBlock> } | { "kind": "block_content", "value": BlockContent | null } | { "kind": "check_steps", "value": Array<CheckedStep> } | { "kind": "figure_choices", "value": Array<FigureChoice> } | { "kind": "preview_lesson", "value": null } | { "kind": "close_stage", "value": null } | { "kind": "check_slide_target", "value": null } | { "kind": "save_slides", "value": null } | { "kind": "load_endpoint", "value": Endpoint | null } | { "kind": "set_endpoint", "value": null } | { "kind": "ask_model", "value": string } | { "kind": "cancel_model", "value": null } | { "kind": "prepare_digest", "value": DigestRequest | null } | { "kind": "bundled_labs", "value": Array<LessonEntry> } | { "kind": "assignment_sheet", "value": AssignmentSheet } | { "kind": "try_rule", "value": TriedRule } | { "kind": "budget_sheet", "value": BudgetSheet | null } | { "kind": "budget_harnesses", "value": Array<string> } | { "kind": "measure_folder", "value": MeasuredFolder } | { "kind": "buried_filler", "value": string } | { "kind": "buried_variants", "value": Array<Variant> } | { "kind": "buried_scores", "value": TrialScores } | { "kind": "instruction_files", "value": Array<Redesign> } | { "kind": "read_instructions", "value": Redesign } | { "kind": "try_redesign", "value": RedesignEffect } | { "kind": "copy_window", "value": WrittenWindow | null } | { "kind": "count_window", "value": WindowCount } | { "kind": "window_report", "value": WindowReport } | { "kind": "collect_class", "value": Class };
 
 export type Destination = "keep" | "skill" | "subfolder" | "delete";
 
@@ -498,13 +631,38 @@ export type DigestRequest = { call: number, replaced: Array<BlockId>,
  */
 prompt: string, };
 
-export type Document = { "kind": "export", request: ExportRequest, } | { "kind": "lesson", plan: Plan, } | { "kind": "written", written: WrittenWindow, privacy: Privacy, } | { "kind": "hand_in", work: LabWork, with_transcript: boolean, } | { "kind": "policy", policy: Policy, } | { "kind": "class_table", folder: string, } | { "kind": "talk", talk: Talk, };
+export type Document = { "kind": "export", request: ExportRequest, } | { "kind": "lesson", plan: Plan, } | { "kind": "hand_in", submission: Submission, } | { "kind": "policy", policy: Policy, } | { "kind": "class_table", query: ClassQuery, } | { "kind": "gradebook", query: ClassQuery, format: GradebookFormat, } | { "kind": "talk", talk: Talk, };
 
 export type DraftChange = { "kind": "edit", base: unknown, work: unknown, } | { "kind": "replace", work: unknown, } | { "kind": "bring_back", 
 /**
  * Whether the stored work is worth setting aside in turn.
  */
 keeps_current: boolean, };
+
+/**
+ * What the author goes on from.
+ */
+export type EditorStart = { 
+/**
+ * Names the source in drafts. Empty without one.
+ */
+key: string, is_lesson: boolean, 
+/**
+ * The lesson's file. Null for a bundled one, and for a log.
+ */
+path: string | null, 
+/**
+ * A log's title is its first prompt, so this is empty for it.
+ */
+title: string, description: string, 
+/**
+ * With their placeholders.
+ */
+steps: Array<Step>, assignment: Assignment | null, 
+/**
+ * How many calls the first session has.
+ */
+calls: number, names: Array<SessionNames>, };
 
 /**
  * An OpenAI-compatible server that the user set up. Its key is never stored.
@@ -559,10 +717,11 @@ rule_fault: RuleFault | null,
  */
 rule_fields: Array<[string, string]>, };
 
+export type Evidence = { "kind": "budget", work: BudgetWork, } | { "kind": "buried", experiment: Experiment, trials: Array<Trial>, 
 /**
- * How a block's category is known.
+ * Whether the student agreed to hand in the model's replies.
  */
-export type Evidence = "recorded" | "marker" | "declared";
+has_replies: boolean, } | { "kind": "redesign", redesign: Redesign, shared: SharedTexts, } | { "kind": "window", written: WrittenWindow, predictions: Predictions, };
 
 export type Experiment = { rule: string, test: ReplyTest, 
 /**
@@ -622,6 +781,8 @@ goes_at: number | null, sentence: string, };
  * How a call's sequence is known.
  */
 export type Fidelity = "exact" | "rebuilt" | "authored" | "text";
+
+export type FigureChoice = { name: string, placeholder: string, value: string, };
 
 /**
  * At least one side has the file. The `same_` fields are false unless both do.
@@ -768,6 +929,18 @@ ranges: Array<[number, number]>, };
  */
 export type FoundExcerpt = { before: string, matched: string, after: string, };
 
+export type GivenAnswer = { task: string, 
+/**
+ * As typed, or a choice's number.
+ */
+text: string, block: BlockId | null, 
+/**
+ * With all its texts. Those that the student did not agree to are taken out here.
+ */
+evidence: Evidence | null, };
+
+export type GradebookFormat = "csv" | "xlsx";
+
 export type GroupRow = { name: string, kind: RowKind, 
 /**
  * That of the block that was sent most.
@@ -827,6 +1000,12 @@ export type Growth = { new: Tokens, sent_again: Tokens, removed: Tokens,
  */
 reported: boolean, };
 
+export type HandMark = { points: number | null, comment: string, 
+/**
+ * That of the answer which was marked.
+ */
+fingerprint: string, };
+
 /**
  * A block of the parent that holds what passed between the two.
  */
@@ -851,68 +1030,15 @@ export type HiddenKind = "phrase" | "secret" | "key" | "token" | "private_key" |
  */
 export type Histogram = { bins: Array<Bin>, median: number, count: number, };
 
-export type Lab = "budget" | "buried" | "redesign" | "window";
-
-export type LabAnswer = { question: SavedText, answer: string, };
-
 export type LabCell = number | string;
 
-export type LabNumber = { 
-/**
- * The same in every hand-in of the lab, in snake case.
- */
-key: SavedText, label: SavedText, value: number, };
-
-/**
- * What a lab measured, with no text of a log.
- */
-export type LabResult = { 
-/**
- * The columns of the class table.
- */
-numbers: Array<LabNumber>, tables: Array<LabTable>, 
-/**
- * How the numbers were got, a sentence each.
- */
-method: Array<string>, };
-
 export type LabTable = { title: SavedText, headings: Array<SavedText>, rows: Array<Array<LabCell>>, };
-
-/**
- * A hand-in, as the student fills it in.
- */
-export type LabWork = { lab: Lab, student: string, answers: Array<LabAnswer>, 
-/**
- * The columns of the class table.
- */
-numbers: Array<LabNumber>, tables: Array<LabTable>, 
-/**
- * How the numbers were got, a sentence each.
- */
-method: Array<string>, };
 
 export type Lane = { strategy: StrategyInfo, simulation: Simulation, misses: Array<MissView>, score: ScoreView, };
 
 export type LessonEntry = { ref: string, title: string, description: string, calls: number, };
 
 export type LessonSession = { thread: string | null, name: string, };
-
-/**
- * What the author of an open lesson goes on from.
- */
-export type LessonStart = { title: string, 
-/**
- * With their placeholders.
- */
-steps: Array<Step>, 
-/**
- * How many calls the first session has.
- */
-calls: number, 
-/**
- * The lesson's file. Null for a bundled one.
- */
-path: string | null, };
 
 export type Limit = { window: Tokens, source: LimitSource, 
 /**
@@ -942,6 +1068,15 @@ more: number, };
  * When a line's content reaches the model. Where several hold, it is the first.
  */
 export type LineReach = "this_call" | "reply" | "other_call" | "not_yet" | "other_thread" | "unread" | "never";
+
+/**
+ * One line of the editor's list.
+ */
+export type ListedBlock = { id: string, role: Role, category: Category, 
+/**
+ * Its name, or else how its text starts.
+ */
+label: string, on: boolean, is_reply: boolean, };
 
 export type ListedText<Kind> = { text: string, kind: Kind, 
 /**
@@ -1013,7 +1148,38 @@ export type LoopStage = "intercept" | "permit" | "execute" | "append";
 
 export type Loss = { category: Category, tokens: Tokens, };
 
+export type Mark = { 
+/**
+ * The student's answer, in words.
+ */
+answer: string, 
+/**
+ * Null where a person must mark it.
+ */
+points: number | null, 
+/**
+ * Whether the mark rests on something that only the student vouches for.
+ */
+is_on_word: boolean, note: string, 
+/**
+ * It changes with the answer, so that a mark by hand is not carried over to another one.
+ */
+fingerprint: string, 
+/**
+ * For a rule, one for each session.
+ */
+outcomes: Array<RuleOutcome>, };
+
 export type MarkedPassage = { heading: string, pieces: Array<MarkedText>, };
+
+/**
+ * A task as the class view lists it.
+ */
+export type MarkedTask = { id: string, kind: TaskKind, text: string, points: number, 
+/**
+ * On the lesson's own session. Empty if the task has no key.
+ */
+right_answer: string, };
 
 export type MarkedText = { text: string, mark: TextMark | null, };
 
@@ -1181,13 +1347,25 @@ export type Plan = { privacy: Privacy,
  */
 title: SavedText | null, 
 /**
+ * Null for the lesson's own.
+ */
+description: SavedText | null, 
+/**
  * The first and the last call to keep, from 1. Null for all.
  */
 calls: [number, number] | null, 
 /**
  * With the source's sessions, calls and blocks. Null keeps a lesson's own steps.
  */
-steps: Array<Step> | null, };
+steps: Array<Step> | null, 
+/**
+ * It counts only if one of those steps has a task.
+ */
+assignment: Assignment | null, 
+/**
+ * Whether the lecturer's notes and the keys are left out.
+ */
+for_students: boolean, };
 
 export type Policy = { 
 /**
@@ -1208,7 +1386,7 @@ tokens_before: Tokens, tokens_to_frontier: Tokens, };
 /**
  * The sizes that the student expects.
  */
-export type Predictions = { without_history: Tokens | null, without_either: Tokens | null, };
+export type Predictions = { without_history: Tokens | null, without_passages: Tokens | null, };
 
 /**
  * One choice. The others stay as they are on the disk, where another running copy may have changed them.
@@ -1288,6 +1466,26 @@ added: Tokens, };
  */
 export type PromptMatch = { number: number, block: BlockId, is_typed: boolean, words: string, };
 
+export type Ranking = { task: string, 
+/**
+ * By misses over all sessions, and then by cost. The sliding window is among them.
+ */
+places: Array<RankingPlace>, 
+/**
+ * How many rules end in a fault, and so have no place.
+ */
+failing: number, };
+
+export type RankingPlace = { 
+/**
+ * On the lab's session, and then on the one that was kept back.
+ */
+scores: Array<RuleScore>, 
+/**
+ * How many students' rules score so. 0 is the sliding window.
+ */
+rules: number, };
+
 export type Rate = { place: RulePlace, trials: number, obeyed: number, 
 /**
  * In percent, with Wilson's 95% interval. Null without a trial.
@@ -1311,7 +1509,7 @@ after: Tokens, paid_before: Tokens, paid_after: Tokens,
 /**
  * All that the session sent.
  */
-sent: Tokens, result: LabResult, };
+sent: Tokens, };
 
 export type RemainderView = { name: string, 
 /**
@@ -1378,7 +1576,23 @@ export type RuleFault = {
  */
 line: number | null, message: string, };
 
+export type RuleOutcome = { budget: Tokens, sliding_misses: number, 
+/**
+ * Null if the rule fails.
+ */
+score: RuleScore | null, fault: RuleFault | null, 
+/**
+ * Fewer misses than the sliding window or, where that has none, none at a lower cost.
+ */
+wins: boolean, };
+
 export type RulePlace = "start" | "middle" | "end";
+
+export type RuleScore = { misses: number, 
+/**
+ * As a share of the sliding window's.
+ */
+cost: number, };
 
 /**
  * Text that is masked, or that was deserialized from what the user typed or saved. Lessons, written
@@ -1480,6 +1694,11 @@ export type SessionFigures = { calls: number, peak: Tokens, is_peak_reported: bo
  */
 own_bill: Bill, };
 
+/**
+ * What the lesson's file calls a session's blocks, in the order of their ids.
+ */
+export type SessionNames = { session: string | null, blocks: Array<string>, };
+
 export type SessionUpdate = { title: string | null, tenants: Array<TenantView>, 
 /**
  * A block's index is its id.
@@ -1501,6 +1720,11 @@ texts_from: number, uncounted: number,
  * Whether our counts of this session are exact, and so go without ≈.
  */
 exact: boolean, problems: Array<ProblemView>, };
+
+/**
+ * The texts of a redesign that the student agreed to hand in.
+ */
+export type SharedTexts = { before: boolean, after: boolean, reasons: boolean, };
 
 export type Side = { sent: Tokens, cost: number | null, misses: number, 
 /**
@@ -1559,6 +1783,15 @@ calls: number, log_lacks_listing: boolean,
 log_lacks_bodies: boolean, };
 
 /**
+ * Where slides go: a folder of pictures, or one file.
+ */
+export type SlideTarget = { path: string, is_folder: boolean, 
+/**
+ * Whether the user has agreed to replace what is there.
+ */
+is_agreed: boolean, };
+
+/**
  * Made by the UI from what it shows, and so masked like it.
  */
 export type SpeakerNotes = { title: string, place: string, caption: string, notes: string, next: string, blank: boolean, 
@@ -1579,7 +1812,7 @@ export type Splice = { at: number, remove: Array<BlockId>, insert: Array<BlockId
 /**
  * A step sets the whole screen, and inherits nothing from the step before.
  */
-export type Step = { caption: string, detail: string | null, question: string | null, notes: string | null, 
+export type Step = { caption: string, detail: string | null, question: string | null, notes: string | null, tasks?: Array<Task>, 
 /**
  * Null for the lesson's first session. Block ids are those of this session.
  */
@@ -1644,6 +1877,28 @@ source: string | null, };
 
 export type StrategyName = "sliding-window" | "keep-recent" | "summarise" | "clear-tool-results" | "largest-first" | "least-recently-used" | "hindsight" | "claude-code" | "codex" | "pi" | "opencode" | "gemini-cli" | "hermes" | "anthropic-context-editing" | "langchain-trim" | "rule";
 
+export type Student = { 
+/**
+ * The file's name, if nobody is named.
+ */
+name: string, 
+/**
+ * Empty, like `id`, unless a platform named the files.
+ */
+name_on_platform: string, id: string, 
+/**
+ * For each group, the index of the student's row.
+ */
+rows: Array<number | null>, 
+/**
+ * Of the points that are given so far. Null without a graded hand-in.
+ */
+total: number | null, 
+/**
+ * How many answers a person has yet to mark.
+ */
+unmarked: number, notes: Array<string>, };
+
 export type SubAgent = { reference: ThreadReference, agent: AgentSummary, 
 /**
  * Whether it only makes requests beside the conversation, such as for a title.
@@ -1653,6 +1908,20 @@ is_beside: boolean,
  * The parent's call whose reply started it. This and the next two are null where the log does not tell.
  */
 started_at: number | null, went_in: Handover | null, came_back: Handover | null, };
+
+export type Submission = { 
+/**
+ * The assignment's ref.
+ */
+assignment: string, student: string, 
+/**
+ * Whether the open session is the student's own, and not the assignment's.
+ */
+is_own_session: boolean, 
+/**
+ * Whether that session keeps its words, masked. Otherwise only its structure is handed in.
+ */
+with_text: boolean, answers: Array<GivenAnswer>, };
 
 /**
  * Why a text is suspected, from the likeliest to be private.
@@ -1691,6 +1960,30 @@ folder?: string | null,
  * A lesson's steps or a session's calls, from 1.
  */
 first?: number | null, last?: number | null, };
+
+export type Task = { 
+/**
+ * What hand-ins and marks call it, whatever its place or its words.
+ */
+id: string, kind: TaskKind, text: string, points: number, 
+/**
+ * Whether the student must lock the answer before going on.
+ */
+prediction: boolean, choices: Array<string>, 
+/**
+ * The key: a number or a placeholder, a choice's number, blocks, or a model answer. May be empty.
+ */
+answer: string, 
+/**
+ * How far off a number may be, such as `200` or `5%`.
+ */
+tolerance: string, 
+/**
+ * In the students' copy, the placeholder that a prediction shows once it is locked.
+ */
+shows: string, };
+
+export type TaskKind = "number" | "choice" | "block" | "call" | "text" | "budget" | "buried" | "redesign" | "window" | "rule";
 
 export type Template = "harmony" | "chatml" | "llama3";
 
@@ -1867,7 +2160,16 @@ obeyed: Array<boolean>,
 /**
  * One for each place.
  */
-rates: Array<Rate>, result: LabResult, };
+rates: Array<Rate>, };
+
+/**
+ * What a student sees while they write a rule.
+ */
+export type TriedRule = { outcome: RuleOutcome, 
+/**
+ * The fields that a rule can read, each with its meaning.
+ */
+fields: Array<[string, string]>, };
 
 /**
  * A block that this call is the first to carry, or that its reply sends out.
@@ -1880,7 +2182,7 @@ export type Update = {
 /**
  * Rises with every update, so that answers about an older state can be discarded.
  */
-revision: number, format: string, how_to_see_the_rest: string, 
+revision: number, format: string, how_to_see_the_rest: string, command_to_record: string | null, 
 /**
  * Whether the log is being followed.
  */
@@ -1912,7 +2214,11 @@ conversations: Array<Conversation>,
 /**
  * Null unless it is a lesson.
  */
-steps: Array<MaskedStep> | null, session: SessionUpdate, };
+steps: Array<MaskedStep> | null, 
+/**
+ * Whether the lesson's steps have tasks.
+ */
+is_assignment: boolean, session: SessionUpdate, };
 
 /**
  * The provider's counts, each null where it is not recorded.
@@ -2013,11 +2319,7 @@ checklist: Array<[string, boolean]>,
 /**
  * The blocks, by their indexes.
  */
-history: Array<number>, passages: Array<number>, whole: Tokens, without_history: Tokens, 
-/**
- * Without the history and the passages.
- */
-without_either: Tokens, result: LabResult, };
+history: Array<number>, passages: Array<number>, whole: Tokens, without_history: Tokens, without_passages: Tokens, without_either: Tokens, };
 
 export type WindowSize = { label: string, window: Tokens, 
 /**
@@ -2054,7 +2356,7 @@ copied: CopiedBlock | null, };
  */
 export type WrittenDigest = { call: number, replaced: Array<BlockId>, model: string, text: string, };
 
-export type WrittenWindow = { title: SavedText, 
+export type WrittenWindow = { 
 /**
  * The model by which tokens are counted.
  */

@@ -3,7 +3,7 @@
   import { askDesktop, type Talk } from '../backend';
   import { count } from '../format';
   import { TYPED_TEXT } from '../text/any-text.svelte';
-  import { LABS, type Tool } from '../tools';
+  import type { Tool } from '../tools';
   import Cards, { type CardGroup } from './Cards.svelte';
   import type { Library } from './library.svelte';
   import SessionList from './SessionList.svelte';
@@ -15,23 +15,12 @@
     ['sessions', 'Your sessions'],
   ] as const;
 
-  const FOR_INSTRUCTORS = [
-    {
-      key: 'class',
-      title: 'Collect a class',
-      description: 'Open a folder of hand-ins or sessions: a table, histograms and CSV.',
-    },
-    {
-      key: 'editor',
-      title: 'Write a session by hand',
-      description: 'Add blocks with live counts, and save them as a lesson.',
-    },
-  ] as const;
-
   interface Props {
     library: Library;
     isMasked: boolean;
-    onopen: (reference: string, tool?: Tool) => void;
+    onopen: (reference: string) => void;
+    /** Opens the lesson editor. Null starts from nothing. */
+    onedit: (reference: string | null) => void;
     ontool: (tool: Tool) => void;
     ontalk: (talk: Talk) => void;
     ondemonstrate: (folder: string) => void;
@@ -43,6 +32,7 @@
     library,
     isMasked,
     onopen,
+    onedit,
     ontool,
     ontalk,
     ondemonstrate,
@@ -59,20 +49,46 @@
       cards: lessons.map((each) => ({ ...each, key: each.ref, open: () => onopen(each.ref) })),
     })),
   );
-  const labs: CardGroup[] = [
+  const labs: CardGroup[] = $derived([
     {
-      title: 'On a bundled session. For your own, open it and choose Tools',
-      cards: LABS.map((each) => ({
-        ...each,
-        key: each.lab,
-        open: () => onopen(each.sample, each.lab),
+      title: 'For students',
+      cards: [
+        ...library.labs.map((each) => ({ ...each, key: each.ref, open: () => onopen(each.ref) })),
+        {
+          key: 'assignment',
+          title: 'Open an assignment…',
+          description: 'Answer the questions in a file from your instructor.',
+          open: () => askDesktop('choose_to_open', { is_folder: false }),
+        },
+      ],
+    },
+    {
+      title: 'For instructors. To set questions, open a session or a lesson, and choose Tools',
+      cards: [
+        {
+          key: 'class',
+          title: 'Collect and grade a class',
+          description: 'From the zip that Moodle or Canvas gives, or a folder, to a gradebook.',
+          open: () => ontool('class'),
+        },
+        {
+          key: 'editor',
+          title: 'Write a lesson by hand',
+          description: 'Start from no session, and add blocks, steps and questions.',
+          open: () => onedit(null),
+        },
+      ],
+    },
+    {
+      title: 'Copy a lab, and change it',
+      cards: library.labs.map(({ ref, title }) => ({
+        key: `copy ${ref}`,
+        title,
+        description: '',
+        open: () => onedit(ref),
       })),
     },
-    {
-      title: 'For instructors',
-      cards: FOR_INSTRUCTORS.map((each) => ({ ...each, open: () => ontool(each.key) })),
-    },
-  ];
+  ]);
 
   const talks: CardGroup[] = $derived([
     {

@@ -1,4 +1,4 @@
-import type { Course, Listing, Talk } from '../backend';
+import type { Course, LessonEntry, Listing, Talk } from '../backend';
 import { Figures } from './figures.svelte';
 import type { Order } from './sorting';
 
@@ -6,6 +6,7 @@ import type { Order } from './sorting';
 export class Library {
   courses = $state.raw<Course[]>([]);
   talks = $state.raw<Talk[]>([]);
+  labs = $state.raw<LessonEntry[]>([]);
   places = $state.raw<string[]>([]);
   /** Null while the places are being read. */
   listing = $state.raw<Listing | null>(null);

@@ -5,6 +5,7 @@
   import { unloggedPart } from '../layout';
   import type { Needs } from '../session';
   import InspectorFrame from './InspectorFrame.svelte';
+  import RecordingCommand from './RecordingCommand.svelte';
 
   const { session, selection, frame }: Needs<'session' | 'selection' | 'frame'> = $props();
   const part = $derived(unloggedPart(frame.call));
@@ -24,11 +25,17 @@
       {:else}
         <p>
           {estimate(part.tokens)} tokens: the provider’s total less our count, measured at the first call
-          and after each compaction. Small changes in between are our counting difference.
+          that has a total, and after each compaction. Small changes in between are our counting difference.
         </p>
       {/if}
       <h3 class="heading">How to see it in your next session</h3>
       <p>{session.latest.how_to_see_the_rest}</p>
+      {#if session.latest.command_to_record}
+        <RecordingCommand
+          agent={session.latest.command_to_record}
+          isMasked={session.latest.privacy !== 'full'}
+        />
+      {/if}
     {:else}
       <p>The log holds all of this call.</p>
     {/if}

@@ -50,6 +50,11 @@ export function unloggedPart({ remainders }: CallView): RemainderView | undefine
   return remainders.find(({ unlogged }) => unlogged);
 }
 
+/** Whether the call held more than its total, by an amount that nothing tells. */
+export function isLowerBound(call: CallView): boolean {
+  return unloggedPart(call)?.tokens === null && !call.reported;
+}
+
 export function startsMessage(block: BlockView, previous: BlockView | undefined): boolean {
   return block.opens_message || previous?.role !== block.role;
 }

@@ -30,11 +30,19 @@
     easing: cubicInOut,
   });
   let places = $state.raw<Places | null>(null);
+  /** The picture is laid out again only a frame after the panel has opened beside it. */
+  let resizes = $state(0);
+  const stageOf = (): Element | null | undefined => panel.closest('main')?.querySelector('.stage');
 
   onMount(() => void travelled.set(1));
-  // They are measured a frame late, when the picture has moved.
+  onMount(() => {
+    const [stage, observer] = [stageOf(), new ResizeObserver(() => resizes++)];
+    if (stage) observer.observe(stage);
+    return () => observer.disconnect();
+  });
+  // The places are measured a frame late, when the picture has moved.
   $effect(() => {
-    void [camera.inView, camera.isMoving, playhead.scene, display.rem];
+    void [camera.inView, camera.isMoving, playhead.scene, display.rem, resizes];
     const request = requestAnimationFrame(() => (places = measure()));
     return () => cancelAnimationFrame(request);
   });
@@ -42,7 +50,7 @@
   function measure(): Places | null {
     const piece = pieceOf(playhead.scene, block);
     const place = piece && camera.locator?.pointOf(piece.start + piece.tokens / 2);
-    const stage = panel.closest('main')?.querySelector('.stage');
+    const stage = stageOf();
     if (!place || !stage) return null;
     const origin = panel.getBoundingClientRect();
     // The speaker notes draw the screen smaller.

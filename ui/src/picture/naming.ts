@@ -2,7 +2,7 @@
 import type { CallView } from '../backend';
 import { display, nameOfRole } from '../draw';
 import { estimate, integer } from '../format';
-import { runsOf, sumOfTokens, unloggedPart, type Piece, type Scene } from '../layout';
+import { isLowerBound, runsOf, sumOfTokens, unloggedPart, type Piece, type Scene } from '../layout';
 import type { Needs, Session } from '../session';
 import type { Emphasis, Label, Naming } from './labels';
 
@@ -56,15 +56,24 @@ function note(key: string, from: number, to: number, title: string, detail: stri
 /** The labels of the frontier, and of the room beyond what the scene holds. */
 export function notesOf(scene: Scene, call: CallView, { size }: Session, isSent: boolean): Label[] {
   const { frontier, end } = scene;
+  const [least, most] = isLowerBound(call) ? ['at least ', 'at most '] : ['', ''];
   const notes =
     isSent && call.fidelity !== 'text'
-      ? [note('frontier', frontier, frontier, 'Sent up to here', size(call.tokens, call.reported))]
+      ? [
+          note(
+            'frontier',
+            frontier,
+            frontier,
+            'Sent up to here',
+            least + size(call.tokens, call.reported),
+          ),
+        ]
       : [];
   if (!call.limit) return notes;
   const { window, reserve, free } = call.limit;
   const allowance = window - reserve;
   if (end < allowance && isSent)
-    notes.push(note('free', end, allowance, 'Free', size(free, call.reported)));
+    notes.push(note('free', end, allowance, 'Free', most + size(free, call.reported)));
   if (reserve > 0 && end < window)
     notes.push(
       note('reserve', Math.max(end, allowance), window, 'For the reply', integer(reserve)),

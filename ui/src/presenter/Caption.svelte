@@ -13,11 +13,14 @@
 
   type Props = Needs<'session' | 'viewState' | 'playhead' | 'lesson'> & {
     presenting: boolean;
+    /** A slide offers no key or button. */
+    isSlide: boolean;
     onadvance: (direction: 1 | -1) => void;
     onstop: () => void;
   };
 
-  const { session, viewState, playhead, lesson, presenting, onadvance, onstop }: Props = $props();
+  const { session, viewState, playhead, lesson, presenting, isSlide, onadvance, onstop }: Props =
+    $props();
   const slide = $derived(lesson.slideOnScreen);
   /** The call at which this picture was first drawn. */
   const opening = untrack(() => playhead.index);
@@ -33,7 +36,7 @@
     const [line, more] = ofView
       ? [ofView, '']
       : [captionOf(playhead.frame, session), detailOf(playhead.frame, session)];
-    return [line, isHidden ? hint : more];
+    return [line, isHidden && !isSlide ? hint : more];
   });
 </script>
 
@@ -46,7 +49,7 @@
     <strong>{caption}</strong>
     {#if detail}<span>{detail}</span>{/if}
   </p>
-  {#if presenting}
+  {#if presenting && !isSlide}
     <!-- Without a keyboard there would be no way on, and none out. -->
     <nav class="touch inline" aria-label="Presenting">
       <button aria-label="Back" onclick={() => onadvance(-1)}>‹</button>

@@ -1,9 +1,12 @@
 <!-- The session's words as the presenter will show them, for a lecturer to check beforehand. -->
 <script lang="ts">
+  import type { ExportRequest } from '../backend';
   import { Sheet } from '../controls';
   import Review from './Review.svelte';
 
-  const { onclose }: { onclose: () => void } = $props();
+  type Props = { shown: Omit<ExportRequest, 'format' | 'view' | 'privacy'>; onclose: () => void };
+
+  const { shown, onclose }: Props = $props();
 </script>
 
 <Sheet title="What masking hides" wide {onclose}>
@@ -14,8 +17,8 @@
     </p>
     <Review
       document={{
-        kind: 'lesson',
-        plan: { privacy: 'masked', title: null, calls: null, steps: null },
+        kind: 'export',
+        request: { ...shown, format: 'lesson', view: 'call', privacy: 'masked' },
       }}
       hasWords
       --review-height="60vh"

@@ -14,6 +14,7 @@
   import {
     ALL_LAYERS,
     drawnTokens,
+    isLowerBound,
     layerOf,
     layersShown,
     mix,
@@ -75,6 +76,7 @@
 
   const source = $derived.by(() => {
     if (!isCallsOwn) return 'between two calls';
+    if (isLowerBound(call)) return 'and more that the log lacks';
     return call.reported ? 'reported by the provider' : 'by our count';
   });
 
@@ -115,7 +117,8 @@
         reserve,
         0.85,
       );
-      const free = `${session.size(limit.free, call.reported)} free`;
+      const bound = isLowerBound(call) ? 'at most ' : '';
+      const free = `${bound}${session.size(limit.free, call.reported)} free`;
       const isReserveNarrow = reserve.width < 5.5 * rem;
       const choices =
         isReserveNarrow && limit.reserve > 0 ? [`${free}, and ${reserved}`, free] : [free];

@@ -33,7 +33,12 @@ export class LessonPlayer {
   readonly #screen: Screen;
   #wanted = $state(0);
 
-  readonly slides = $derived.by(() => slidesOf(this.#screen.session.steps ?? []));
+  /** While a student answers an assignment, its panel goes through the steps. */
+  isPaused = $state(false);
+
+  readonly slides = $derived.by(() =>
+    slidesOf((!this.isPaused && this.#screen.session.steps) || []),
+  );
   readonly position = $derived(Math.min(this.#wanted, this.slides.length - 1));
   readonly slide = $derived(this.slides[this.position]);
   /** The slide, unless the user has left it for another call or view. */

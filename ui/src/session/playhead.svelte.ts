@@ -139,6 +139,15 @@ export class Playhead {
     this.#moveTo(index, beat);
   }
 
+  /** Stops the step from `origin` to the call on screen at a share of its time. Gives its milliseconds, or 0 if there is no step. */
+  holdStepFrom(origin: number, from: Beat | null, elapsed: number): number {
+    this.stop();
+    if (this.index === origin && this.beat === from) return 0;
+    const milliseconds = this.#beginStep(origin, from);
+    this.#elapsed = elapsed;
+    return milliseconds;
+  }
+
   stepByBeat(direction: 1 | -1): void {
     const stopsInto = (index: number): { index: number; beat: Beat | null }[] => {
       const [earlier, later] = [index - 1, index].map((at) => frameAt(this.#session.calls, at));
@@ -241,20 +250,7 @@ export class Playhead {
     if ((this.index === origin && this.beat === from) || appearance.isStill) {
       return this.#playOn();
     }
-    const isSameStep = this.index === origin;
-    const step: Step =
-      this.index < origin
-        ? { other: origin, from, to: 'start' }
-        : {
-            other: isSameStep || this.beat ? this.index - 1 : origin,
-            from: isSameStep ? from : 'start',
-            to: this.beat,
-          };
-    this.#step = step;
-    this.#elapsed = 0;
-    const share = progressAt(step.to, this.hasRemoval) - progressAt(step.from, this.hasRemoval);
-    const speedUp = share < 0 ? BACKWARD_SPEED_UP : 1;
-    const milliseconds = Math.max(1, (Math.abs(share) * duration(this.hasRemoval)) / speedUp);
+    const milliseconds = this.#beginStep(origin, from);
     let before = performance.now();
     const tick = (): void => {
       const now = performance.now();
@@ -268,6 +264,24 @@ export class Playhead {
       }
     };
     this.#animation = requestAnimationFrame(tick);
+  }
+
+  /** Starts the step from `origin` to the call on screen. Gives its milliseconds. */
+  #beginStep(origin: number, from: Beat | null): number {
+    const isSameStep = this.index === origin;
+    const step: Step =
+      this.index < origin
+        ? { other: origin, from, to: 'start' }
+        : {
+            other: isSameStep || this.beat ? this.index - 1 : origin,
+            from: isSameStep ? from : 'start',
+            to: this.beat,
+          };
+    this.#step = step;
+    this.#elapsed = 0;
+    const share = progressAt(step.to, this.hasRemoval) - progressAt(step.from, this.hasRemoval);
+    const speedUp = share < 0 ? BACKWARD_SPEED_UP : 1;
+    return Math.max(1, (Math.abs(share) * duration(this.hasRemoval)) / speedUp);
   }
 
   #playOn(): void {

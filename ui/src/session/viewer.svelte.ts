@@ -1,4 +1,4 @@
-import { ask, type Panel, type Update, type ViewState } from '../backend';
+import { ask, type Panel, type TalkPart, type Update, type ViewState } from '../backend';
 import { clamp } from '../format';
 import type { Frame } from '../layout';
 import { Camera } from './camera.svelte';
@@ -131,6 +131,28 @@ export class Viewer {
     if (!hasSwitched || !awaited) return;
     this.#awaited = null;
     this.show(awaited, false);
+  }
+
+  /** The first and the last position in a range of steps or calls. A position is a lesson's slide, or else a call. */
+  boundsOf({ first, last }: Pick<TalkPart, 'first' | 'last'>): [number, number] {
+    const { slides } = this.lesson;
+    const [from, to] = [first ?? 1, last ?? Infinity];
+    if (slides.length === 0) return [from - 1, Math.min(to - 1, this.playhead.last)];
+    return [
+      slides.findIndex(({ number }) => number >= from),
+      slides.findLastIndex(({ number }) => number <= to),
+    ];
+  }
+
+  stateAt(position: number): ViewState {
+    const ofCall = { ...DEFAULT_VIEW_STATE, session: this.viewState.session, call: position + 1 };
+    return this.lesson.slides[position]?.state ?? ofCall;
+  }
+
+  /** Shows a position without an animation. */
+  goTo(position: number): void {
+    if (this.lesson.slide) this.lesson.goTo(position, false);
+    else this.show(this.stateAt(position), false);
   }
 
   /** One press of the clicker: a lesson's slide, or else a call. */

@@ -2,7 +2,10 @@
 <script lang="ts">
   import { listed } from '../format';
   import type { Presenter } from '../presenter/presenter.svelte';
+  import Card from './Card.svelte';
+  import { placeOfPart } from './parts';
   import type { TalkPlayer } from './talk-player.svelte';
+  import TalkSlides from './TalkSlides.svelte';
 
   interface Props {
     player: TalkPlayer;
@@ -19,20 +22,19 @@
   const isDemonstration = $derived(
     Boolean(talk.parts[part]?.folder) && !problem && !player.referenceOf(part),
   );
+  const status = $derived.by(() => {
+    if (problem)
+      return 'Its file or folder is missing, or cannot be read. The speaker notes say why.';
+    if (!isDemonstration) return placeOfPart(talk, part);
+    return player.isWaiting ? 'Waiting for the agent’s first call.' : 'Getting ready…';
+  });
 </script>
 
-<main data-card={part} data-waiting={player.isWaiting}>
-  <p class="quiet large wraps">{talk.title}</p>
-  <h1 class="wraps">{player.nameOf(part)}</h1>
-  <p class="quiet large wraps" role="status">
-    {#if problem}
-      Its file or folder is missing, or cannot be read. The speaker notes say why.
-    {:else if isDemonstration}
-      {player.isWaiting ? 'Waiting for the agent’s first call.' : 'Getting ready…'}
-    {:else if part < talk.parts.length}
-      Part {part + 1} of {talk.parts.length}
-    {/if}
-  </p>
+<Card
+  words={{ title: talk.title, name: player.nameOf(part), status }}
+  data-card={part}
+  data-waiting={player.isWaiting}
+>
   {#if !presenter.on}
     {#if broken.length > 0 && !player.isBare}
       <p class="alert">
@@ -40,7 +42,7 @@
         {listed(broken)} cannot be shown. Edit tells why. The rest works.
       </p>
     {/if}
-    <p class="controls-row">
+    <div class="controls-row">
       <button class="button primary" data-test="present" onclick={onpresent}>
         Present <kbd>F5</kbd>
       </button>
@@ -60,29 +62,16 @@
         >
           Edit
         </button>
+        <TalkSlides {talk} />
       {/if}
       <button class="button" data-test="end" onclick={onend}>
         {player.isBare ? 'Stop waiting' : 'End the talk'}
       </button>
-    </p>
+    </div>
   {/if}
-</main>
+</Card>
 
 <style>
-  main {
-    display: grid;
-    align-content: center;
-    gap: 0.8rem;
-    height: 100%;
-    padding: var(--margin) 8vw;
-  }
-
-  h1 {
-    font-size: min(3rem, 9vw);
-    font-weight: 800;
-    line-height: 1.1;
-  }
-
   .controls-row {
     margin-top: 1.5rem;
   }

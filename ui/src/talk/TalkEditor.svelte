@@ -5,6 +5,7 @@
   import { moved } from '../lists';
   import { query } from '../query.svelte';
   import { Draft, DraftNotice, SaveRow, ToolScreen } from '../tools';
+  import TalkSlides from './TalkSlides.svelte';
 
   const MOST_OFFERED_SESSIONS = 40;
 
@@ -179,6 +180,7 @@
         disabled={talk.parts.length === 0}
         onsaved={(path) => (draft.work.path = path)}
       />
+      <TalkSlides {talk} />
       <button
         class="button primary"
         data-test="start-talk"

@@ -1,6 +1,7 @@
 import { askDesktop, type CheckedPart, type Talk } from '../backend';
 import { messageOf } from '../query.svelte';
-import { DEFAULT_VIEW_STATE, type Viewer } from '../session';
+import type { Viewer } from '../session';
+import { nameOfPart } from './parts';
 
 /** What a talk needs of the app. */
 interface Screen {
@@ -56,24 +57,13 @@ export class TalkPlayer {
     return this.talk.parts[part]?.ref ?? this.#found[part];
   }
 
-  /** Fit for a room: a session's title is private. */
   nameOf(part: number): string {
-    const [written, checked] = [this.talk.parts[part], this.checked[part]];
-    if (!written || !checked) return 'The end';
-    if (checked.problem) return 'This part cannot be shown';
-    if (written.folder) return 'A live demonstration';
-    return checked.is_lesson ? checked.title : 'A real session';
+    return nameOfPart(this.talk, this.checked, part);
   }
 
   /** The first and the last position of the part, which `viewer` has open. */
-  boundsIn({ lesson, playhead }: Viewer): [number, number] {
-    const { first, last } = this.talk.parts[this.part] ?? {};
-    const [from, to] = [first ?? 1, last ?? Infinity];
-    if (lesson.slides.length === 0) return [from - 1, Math.min(to - 1, playhead.last)];
-    return [
-      lesson.slides.findIndex(({ number }) => number >= from),
-      lesson.slides.findLastIndex(({ number }) => number <= to),
-    ];
+  boundsIn(viewer: Viewer): [number, number] {
+    return viewer.boundsOf(this.talk.parts[this.part] ?? {});
   }
 
   advance(direction: 1 | -1): void {
@@ -154,12 +144,7 @@ export class TalkPlayer {
 
   #goTo(viewer: Viewer, position: number): void {
     this.position = position;
-    if (viewer.lesson.slide) viewer.lesson.goTo(position, false);
-    else
-      viewer.show(
-        { ...DEFAULT_VIEW_STATE, session: viewer.viewState.session, call: position + 1 },
-        false,
-      );
+    viewer.goTo(position);
   }
 
   #fail(part: number, problem: string): void {

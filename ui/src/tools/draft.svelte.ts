@@ -5,9 +5,18 @@ import { messageOf } from '../query.svelte';
 
 /** How work that an earlier release kept is taken over. */
 interface Migration<Work> {
-  /** The draft to start from when there is none under the new name. It is not changed. */
-  earlierName?: string;
+  /** The work to start from when there is none under this name. */
+  earlier?: () => Promise<unknown>;
   convert?: (stored: Partial<Work>) => Partial<Work>;
+}
+
+/** The work of the first of these drafts that exists, or null. None of them is changed. */
+export async function storedWork<Work>(names: string[]): Promise<Work | null> {
+  for (const name of names) {
+    const { work } = await askDesktop('load_draft', { name });
+    if (work !== null) return work as Work;
+  }
+  return null;
 }
 
 /**
@@ -42,14 +51,14 @@ export class Draft<Work extends object> {
   /** While a replacement waits for its turn, an ordinary write would skip the version before it. */
   #waitingReplacements = 0;
 
-  constructor(name: string, fresh: () => Work, { earlierName, convert }: Migration<Work> = {}) {
+  constructor(name: string, fresh: () => Work, { earlier, convert }: Migration<Work> = {}) {
     this.#name = name;
     this.#fresh = fresh;
     this.#convert = convert ?? ((stored) => stored);
     this.work = $state(fresh());
     this.#base = fresh();
     this.#kept = JSON.stringify(this.#base);
-    void this.#inTurn(() => this.#load(earlierName)).then(() => (this.isLoaded = true));
+    void this.#inTurn(() => this.#load(earlier)).then(() => (this.isLoaded = true));
 
     $effect(() => {
       // Reading all of the work makes any change to it run this again.
@@ -74,6 +83,11 @@ export class Draft<Work extends object> {
     }).then(() => this.#waitingReplacements--);
   }
 
+  /** Resolves once the work as it now is has been stored. */
+  stored(): Promise<void> {
+    return this.#inTurn(() => this.#keep());
+  }
+
   startAfresh(): void {
     this.replace('You have started afresh.', this.#fresh());
   }
@@ -92,10 +106,9 @@ export class Draft<Work extends object> {
     return this.#queue;
   }
 
-  async #load(earlierName?: string): Promise<void> {
+  async #load(earlier: Migration<Work>['earlier']): Promise<void> {
     let stored = await askDesktop('load_draft', { name: this.#name });
-    if (stored.work === null && earlierName)
-      stored = { ...(await askDesktop('load_draft', { name: earlierName })), set_aside: 0 };
+    if (stored.work === null && earlier) stored = { work: await earlier(), set_aside: 0 };
     const fresh = this.#kept;
     this.#adopt(stored);
     this.isRestored = this.#kept !== fresh;

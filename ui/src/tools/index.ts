@@ -2,6 +2,7 @@
 export * from './desktop-query';
 export * from './draft.svelte';
 export { default as DraftNotice } from './DraftNotice.svelte';
+export { default as SaveForm } from './SaveForm.svelte';
 export { default as SaveRow } from './SaveRow.svelte';
 export * from './tools';
 export { default as ToolScreen } from './ToolScreen.svelte';

@@ -156,6 +156,7 @@ impl Masker {
             window,
             unsent_files,
             log,
+            delegation: _,
             simulates_usage: _,
             id: _,
             file: _,

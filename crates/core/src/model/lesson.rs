@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::Tokens;
+use super::{BlockId, Tokens};
 
 /// What a lesson adds to a thread.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,6 +12,8 @@ pub struct Lesson {
     pub name: Option<String>,
     /// Whether the lesson's first session started this one.
     pub is_sub_agent: bool,
+    /// For a sub-agent that was frozen, since its words may no longer tell.
+    pub delegation: Option<Delegation>,
     /// Whether the calls' usage is worked out by our model of a cache.
     pub simulates_usage: bool,
     /// The window that its author declared.
@@ -22,4 +24,11 @@ pub struct Lesson {
     pub log: Vec<String>,
     /// The whole lesson as JSON, which only the `lesson` crate reads. Empty in a masked copy.
     pub file: Arc<str>,
+}
+
+/// The blocks of a parent that hold what passed between it and a sub-agent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Delegation {
+    pub went_in: BlockId,
+    pub came_back: Option<BlockId>,
 }

@@ -20,7 +20,7 @@ pub use family::{Family, claude_version};
 pub use file_access::{Action, FileAccess};
 pub use form::{Form, FormClass, FormPart};
 pub use keys::Keys;
-pub use lesson::Lesson;
+pub use lesson::{Delegation, Lesson};
 pub use provenance::{Owner, Provenance};
 pub use sequences::{Sequences, Splice};
 pub use thread::{Problem, Thread};

@@ -17,7 +17,7 @@ use self::listing::{entry, link_parents, problem};
 pub use self::live::{ListingUpdate, keep_listing};
 pub use self::next_session::NextSession;
 use crate::ReadError;
-use crate::discovery::{files_under, is_named_like_a_log};
+use crate::discovery::{files_under, holds_no_log, is_named_like_a_log};
 use crate::files::{Stamp, is_skipped};
 
 /// The first batch of a scan, which fills a screen. Each later one is eight times the one before.
@@ -110,9 +110,9 @@ impl Library {
             .retain(|path, _| !is_affected(path) || path.exists());
         let is_listed = |path: &&&Path| {
             let roots = path.ancestors().filter(|above| self.roots.contains(*above));
-            roots
-                .flat_map(|root| path.strip_prefix(root))
-                .any(|below| !is_skipped(below))
+            let mut below_roots = path.ancestors().take_while(|it| !self.roots.contains(*it));
+            let mut below = roots.flat_map(|root| path.strip_prefix(root));
+            below.any(|below| !is_skipped(below)) && !below_roots.any(holds_no_log)
         };
         let mut found: HashSet<_> = changed
             .iter()

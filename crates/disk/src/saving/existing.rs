@@ -5,7 +5,7 @@ use std::path::Path;
 use ctxview_session::{Log, ThreadRef};
 
 use crate::side_files::possible_logs;
-use crate::{ReadError, open_log, start_of, user_folders};
+use crate::{ReadError, is_export, open_log, start_of, user_folders};
 
 const HEAD_BYTES: u64 = 256 * 1024;
 
@@ -17,23 +17,6 @@ const WORK: [(&str, &str); 5] = [
     ("\"limits\"", "a policy"),
     ("\"ctxview_lesson\"", "a lesson that does not open"),
 ];
-/// How our figures, tables, pages and worksheets start.
-const EXPORT_STARTS: [&str; 8] = [
-    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1920\" height=\"1080\" viewBox=\"0 0 1920 1080\" font-family=\"Inter",
-    "{\n  \"schema\": 1,\n  \"title\"",
-    "call,prompt,kind,",
-    "position,role,category,",
-    "strategy,budget,peak,",
-    "category,bytes,",
-    "name,kind,tokens,calls,",
-    "student,file,lab",
-];
-const EXPORT_MARKS: [&str; 2] = [
-    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; s",
-    "tEXtSoftware\0ctxview",
-];
-/// How far into an export its mark stands.
-const MARK_BYTES: usize = 400;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Existing {
@@ -58,10 +41,7 @@ impl Existing {
         let Ok(head) = start_of(path, HEAD_BYTES) else {
             return Self::Work("a file that cannot be read");
         };
-        let opening = &head[..head.floor_char_boundary(MARK_BYTES)];
-        if EXPORT_STARTS.iter().any(|start| head.starts_with(start))
-            || EXPORT_MARKS.iter().any(|mark| opening.contains(mark))
-        {
+        if is_export(path) {
             return Self::Replaceable;
         }
         let marked = WORK.iter().find(|(mark, _)| head.contains(mark));
@@ -90,7 +70,7 @@ impl Existing {
         let thread = session.thread();
         match &thread.lesson {
             None => Self::Log("a log"),
-            Some(_) if !ctxview_lesson::written_steps(thread).is_empty() => {
+            Some(_) if !ctxview_lesson::WrittenSteps::of(thread).steps.is_empty() => {
                 Self::Work("a lesson with steps")
             }
             // Only freezing gives a block its keys.

@@ -2,6 +2,7 @@
 
 mod existing;
 mod paths;
+pub mod slides;
 
 use std::path::{Path, PathBuf};
 
@@ -41,6 +42,8 @@ pub enum SaveError {
     Protected { path: PathBuf, what: &'static str },
     #[error("{0} is a folder. Add a name for the file.")]
     Folder(PathBuf),
+    #[error("{0} is a file, and the pictures need a folder. Choose another name.")]
+    NotFolder(PathBuf),
     /// The caller adds how to agree.
     #[error("{path} is {what}.")]
     NeedsConsent { path: PathBuf, what: &'static str },
@@ -75,6 +78,14 @@ impl Inputs {
     }
 }
 
+/// `target` is where `path` leads.
+fn refuse_folder(path: &Path, target: &Path) -> Result<(), SaveError> {
+    if target.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(SaveError::Folder(path.to_owned()));
+    }
+    Ok(())
+}
+
 pub fn save(
     path: &Path,
     bytes: &[u8],
@@ -82,9 +93,7 @@ pub fn save(
     replacing: Replacing,
 ) -> Result<(), SaveError> {
     let target = resolved(path);
-    if target.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
-        return Err(SaveError::Folder(path.to_owned()));
-    }
+    refuse_folder(path, &target)?;
     let is_target = |other: &PathBuf| same_file::is_same_file(other, &target).unwrap_or(false);
     // Comparing would open a pipe, and wait for a writer.
     let is_special = target.metadata().is_ok_and(|found| !found.is_file());

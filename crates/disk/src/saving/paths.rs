@@ -41,7 +41,8 @@ fn followed(mut path: PathBuf) -> PathBuf {
     path
 }
 
-/// A name that every system allows, made from what the user typed. `extension` has no first dot.
+/// A name that every system allows, made from what the user typed. `extension` has no first dot,
+/// and is empty for a folder.
 pub fn file_name_for(title: &str, extension: &str) -> String {
     const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
     let is_gap = |c: char| c.is_whitespace() || (c.is_ascii() && !c.is_ascii_alphanumeric());
@@ -49,10 +50,17 @@ pub fn file_name_for(title: &str, extension: &str) -> String {
     let stem = words.join("-").to_lowercase();
     let stem = stem[..stem.floor_char_boundary(LONGEST_STEM)].trim_end_matches('-');
     match stem {
-        "" => format!("untitled.{extension}"),
+        "" => joined("untitled", extension),
         _ if DEVICES.contains(&stem.trim_end_matches(char::is_numeric)) => {
-            format!("{stem}-file.{extension}")
+            joined(&format!("{stem}-file"), extension)
         }
+        _ => joined(stem, extension),
+    }
+}
+
+fn joined(stem: &str, extension: &str) -> String {
+    match extension {
+        "" => stem.to_owned(),
         _ => format!("{stem}.{extension}"),
     }
 }
@@ -62,7 +70,7 @@ pub fn suggest(name: &str) -> PathBuf {
     let documents = user_folders::documents().filter(|folder| folder.is_dir());
     let folder = documents.or_else(user_folders::home).unwrap_or_default();
     let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
-    let numbered = (2..).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
+    let numbered = (2..).map(|number| folder.join(joined(&format!("{stem}-{number}"), extension)));
     let mut paths = std::iter::once(folder.join(name)).chain(numbered);
     let free = paths.find(|path| path.symlink_metadata().is_err());
     free.unwrap_or_default()
@@ -79,5 +87,6 @@ mod tests {
         assert_eq!(name("../Größe"), "größe.ctxlesson");
         assert_eq!(name("COM1"), "com1-file.ctxlesson");
         assert_eq!(name("?"), "untitled.ctxlesson");
+        assert_eq!(file_name_for("Week 3 slides", ""), "week-3-slides");
     }
 }

@@ -3,13 +3,13 @@
 mod bytes;
 mod call;
 mod eviction;
+mod fonts;
 mod layers;
 mod profile;
 mod slide;
+mod split_text;
 
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::fontdb::Database;
-use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
 use skrifa::FontRef;
 
 use self::slide::Slide;
@@ -38,21 +38,8 @@ pub fn has_text(input: &ExportInput) -> bool {
     is_figure && input.request.view == ExportView::Call && call::has_text(input)
 }
 
-/// With the bundled font alone, so that a figure looks the same everywhere.
 pub fn png(svg: &str, assets: &Assets) -> Result<Vec<u8>, Error> {
-    let faces = assets.fonts;
-    let font = FontdbResolver::new(move || {
-        let mut fonts = Database::new();
-        faces
-            .into_iter()
-            .for_each(|font| fonts.load_font_data(font.into()));
-        fonts
-    });
-    let resolvers = Resolvers {
-        font: &font,
-        ..Resolvers::default()
-    };
-    let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(Error::encoding)?;
+    let tree = fonts::tree_of(svg, assets.fonts).map_err(Error::encoding)?;
     let size = tree.size().to_int_size();
     let mut pixels = Pixmap::new(size.width(), size.height())
         .ok_or_else(|| Error::encoding("it has no size"))?;

@@ -114,6 +114,10 @@ impl PageAnswers {
         for request in requests(session, content) {
             let response = match (&request, measured) {
                 (Request::Bytes { call }, Some(it)) => Response::Bytes(it.bytes(*call).into()),
+                // The parent's answer lists them all.
+                (Request::Agents {}, _) if is_passed_over(session, &content.update) => {
+                    Response::Agents(None.into())
+                }
                 _ => session.ask(request.clone())?,
             };
             held.answers.push((request, response));
@@ -167,10 +171,20 @@ impl PageEviction {
     }
 }
 
+/// A sub-agent that no step shows. A session may have hundreds, so the page holds less of each.
+fn is_passed_over(session: &Session, update: &Update) -> bool {
+    let is_sub_agent = session
+        .thread()
+        .lesson
+        .as_ref()
+        .is_some_and(|it| it.is_sub_agent);
+    is_sub_agent && steps_in(update).next().is_none()
+}
+
 fn explained_calls(session: &Session, update: &Update) -> BTreeSet<usize> {
     let of_steps = steps_in(update).map(|it| it.call as usize - 1);
     match session.thread().calls().len() {
-        calls @ ..=MOST_EXPLAINED_CALLS => (0..calls).collect(),
+        calls @ ..=MOST_EXPLAINED_CALLS if !is_passed_over(session, update) => (0..calls).collect(),
         calls => of_steps.chain([calls - 1]).collect(),
     }
 }

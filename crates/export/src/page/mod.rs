@@ -33,8 +33,13 @@ pub fn render(
     let measured = original.thread().lesson.is_none().then_some(original);
     let (mut contents, mut views) = (Vec::new(), Vec::new());
     for thread in ids {
+        let measured = measured.filter(|_| thread.is_none());
         session.ask(request::TurnTo { thread })?;
-        let content = PageContent::of(&mut session, budget)?;
+        let mut content = PageContent::of(&mut session, budget)?;
+        // The list of sessions is the same in each, and stands in the first alone.
+        if !contents.is_empty() {
+            content.update.sessions.clear();
+        }
         views.push(PageAnswers::of(&mut session, &content, measured)?);
         contents.push(content);
     }

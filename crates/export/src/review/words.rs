@@ -76,11 +76,22 @@ impl Words {
     }
 
     pub fn add_step(&mut self, number: usize, step: &Step) {
-        let lines: Vec<_> = step
-            .texts()
-            .chain(step.state.find.iter().map(String::as_str))
-            .collect();
+        let said = Step {
+            tasks: Vec::new(),
+            ..step.clone()
+        };
+        let phrases = step.state.find.iter().map(String::as_str);
+        let lines: Vec<_> = said.texts().chain(phrases).collect();
         self.add(&format!("Step {number}"), &lines.join("\n"));
+        for task in &step.tasks {
+            let asked = [&task.text].into_iter().chain(&task.choices).cloned();
+            self.add(
+                &format!("Step {number}, a question"),
+                &Vec::from_iter(asked).join("\n"),
+            );
+            self.add("Its key, in your copy only", &task.answer);
+            self.add("What it shows once it is locked", &task.shows);
+        }
     }
 
     pub fn add_models(&mut self, models: impl Iterator<Item: Into<String>>) {

@@ -12,7 +12,7 @@ use super::loader::{Loader, MeasuredFile};
 use super::policy::{Policy, TOTAL};
 use super::rules::Rules;
 use super::{instructions, memory, skills};
-use crate::hand_in::how_counted;
+use crate::result::how_counted;
 
 const TENANTS: [Category; 3] = [Category::Instructions, Category::Memory, Category::Skills];
 

@@ -1,4 +1,4 @@
-//! The budget lab: the tenant table, a project's files, and a limit for each tenant.
+//! The budget task: the tenant table, a project's files, and a limit for each tenant.
 
 mod finder;
 mod folder;
@@ -12,28 +12,33 @@ mod rules;
 mod settings;
 mod skills;
 
+use std::collections::BTreeMap;
+
+use ctxview_core::Analysis;
 use ctxview_core::account::Account;
 use ctxview_core::mask::MaskedText;
 use ctxview_core::masked_format;
 use ctxview_core::model::Tokens;
-use ctxview_session::Session;
+use ctxview_lesson::largest_call;
 use ctxview_views::Tenant;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::folder::{FolderCheck, FolderQuery, MeasuredFolder, harnesses};
 pub use self::loader::MeasuredFile;
-use self::numbers::largest_call;
 pub use self::numbers::session_numbers;
 pub use self::policy::{Policy, TOTAL};
-use crate::hand_in::{LabNumber, LabResult, LabTable, how_counted};
+use crate::result::{LabNumber, LabResult, LabTable, how_counted};
 
-#[derive(Clone, Debug, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct BudgetWork {
     /// From 1. Null for the largest.
     pub call: Option<usize>,
     pub policy: Policy,
     pub folder: Option<MeasuredFolder>,
+    /// What the student expected in that call, by a tenant's key.
+    #[serde(default)]
+    pub guesses: BTreeMap<String, Option<Tokens>>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -43,7 +48,6 @@ pub struct BudgetSheet {
     /// One for each tenant, and last the total.
     pub lines: Vec<BudgetLine>,
     pub checks: Vec<FolderCheck>,
-    pub result: LabResult,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -63,13 +67,13 @@ pub struct BudgetLine {
 
 impl BudgetSheet {
     /// None for a session without calls.
-    pub fn of(session: &Session, work: &BudgetWork) -> Option<Self> {
-        let accounts = session.analysis().accounts();
+    pub fn of(analysis: &Analysis, work: &BudgetWork) -> Option<Self> {
+        let accounts = analysis.accounts();
         let asked = work
             .call
             .and_then(|call| call.checked_sub(1))
             .filter(|call| *call < accounts.len());
-        let call = asked.or(largest_call(accounts))?;
+        let call = asked.or(largest_call(analysis))?;
         let line = |key: MaskedText, name, is_incomplete, size: &dyn Fn(&Account) -> Tokens| {
             let limit = work.policy.limits.get(&*key).copied();
             BudgetLine {
@@ -83,7 +87,7 @@ impl BudgetSheet {
                 limit,
             }
         };
-        let calls = || session.analysis().thread().calls().iter();
+        let calls = || analysis.thread().calls().iter();
         let tenants = Tenant::ALL.map(|tenant| {
             let is_incomplete = calls().any(|call| tenant.is_incomplete(call));
             line(tenant.key(), tenant.name, is_incomplete, &|it| {
@@ -95,7 +99,7 @@ impl BudgetSheet {
         let total = line(TOTAL.into(), "The whole call", lacks_totals, &|it| {
             it.tokens
         });
-        let mut sheet = Self {
+        Some(Self {
             call: call + 1,
             lines: tenants.into_iter().chain([total]).collect(),
             checks: work
@@ -104,14 +108,11 @@ impl BudgetSheet {
                 .filter(|folder| folder.has_totals())
                 .flat_map(|folder| folder.checks(&work.policy))
                 .collect(),
-            result: LabResult::default(),
-        };
-        sheet.result = sheet.result(session, work.folder.as_ref());
-        Some(sheet)
+        })
     }
 
-    fn result(&self, session: &Session, folder: Option<&MeasuredFolder>) -> LabResult {
-        let mut numbers = session_numbers(session.analysis());
+    pub fn result(&self, analysis: &Analysis, work: &BudgetWork) -> LabResult {
+        let mut numbers = session_numbers(analysis);
         let first_break = self.lines.iter().filter_map(|line| line.broken_at).min();
         numbers.extend(
             first_break
@@ -142,6 +143,7 @@ impl BudgetSheet {
                 size(line.most),
                 line.limit.into(),
                 line.broken_at.into(),
+                work.guesses.get(&*line.key).copied().flatten().into(),
             ]
         };
         let in_call = masked_format!("In call {}", self.call);
@@ -151,15 +153,13 @@ impl BudgetSheet {
             "At most".into(),
             "Limit".into(),
             "First call over it".into(),
+            "Guess".into(),
         ];
         let mut method = vec![
-            format!(
-                "Counted from a session in the format {}. A call's total is the provider's where it is recorded.",
-                session.log().format()
-            ),
-            how_counted(session.thread().latest_family()),
+            "A call's total is the provider's where it is recorded.".into(),
+            how_counted(analysis.thread().latest_family()),
         ];
-        method.extend(folder.map(|folder| folder.label.clone()));
+        method.extend(work.folder.as_ref().map(|folder| folder.label.clone()));
         LabResult {
             numbers,
             tables: vec![LabTable::new(

@@ -1,19 +1,15 @@
 //! What a class compares its sessions by.
 
-use ctxview_core::account::Account;
 use ctxview_core::model::Tokens;
 use ctxview_core::{Analysis, masked_format};
+use ctxview_lesson::largest_call;
 use ctxview_views::{RemainderView, Tenant};
 
-use crate::hand_in::LabNumber;
-
-pub fn largest_call(accounts: &[Account]) -> Option<usize> {
-    (0..accounts.len()).max_by_key(|call| accounts[*call].tokens)
-}
+use crate::result::LabNumber;
 
 pub fn session_numbers(analysis: &Analysis) -> Vec<LabNumber> {
     let accounts = analysis.accounts();
-    let Some(largest) = largest_call(accounts) else {
+    let Some(largest) = largest_call(analysis) else {
         return Vec::new();
     };
     let (call, peak) = (&analysis.thread().calls()[largest], &accounts[largest]);

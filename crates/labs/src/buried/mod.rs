@@ -1,4 +1,4 @@
-//! The buried-instruction lab: is a rule obeyed as often wherever it stands?
+//! The buried-instruction task: is a rule obeyed as often wherever it stands?
 
 mod variants;
 
@@ -10,9 +10,12 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::variants::{RulePlace, Variant, filler_from};
-use crate::hand_in::{LabCell, LabNumber, LabResult, LabTable, how_counted};
+use crate::result::{LabCell, LabNumber, LabResult, LabTable, how_counted};
 
-#[derive(Clone, Debug, Deserialize, TS)]
+/// The key of the one number that takes the filler to work out.
+pub const PROMPT_TOKENS: &str = "tokens";
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Experiment {
     pub rule: String,
     pub test: ReplyTest,
@@ -22,7 +25,7 @@ pub struct Experiment {
     pub question: String,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ReplyTest {
     Contains,
@@ -31,7 +34,7 @@ pub enum ReplyTest {
     EndsWith,
 }
 
-#[derive(Clone, Debug, Deserialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Trial {
     pub place: RulePlace,
     pub reply: String,
@@ -47,7 +50,6 @@ pub struct TrialScores {
     pub obeyed: Vec<bool>,
     /// One for each place.
     pub rates: Vec<Rate>,
-    pub result: LabResult,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -107,22 +109,19 @@ impl Experiment {
             ReplyTest::StartsWith => "starts with",
             ReplyTest::EndsWith => "ends with",
         };
-        let mut scores = TrialScores {
+        TrialScores {
             test: format!(
                 "A reply obeys if it {verb} “{}”, as whole words, whatever the case and punctuation.",
                 self.word.trim()
             ),
             rates: RulePlace::ALL.map(rate).into(),
             obeyed,
-            result: LabResult::default(),
-        };
-        scores.result = self.result(trials, &scores);
-        scores
+        }
     }
 
     /// The result holds no reply and no filler.
-    fn result(&self, trials: &[Trial], scores: &TrialScores) -> LabResult {
-        let variants = self.variants();
+    pub fn result(&self, trials: &[Trial]) -> LabResult {
+        let (scores, variants) = (self.score(trials), self.variants());
         let mut numbers = Vec::new();
         for Rate {
             place,
@@ -146,7 +145,7 @@ impl Experiment {
             ));
         }
         numbers.push(LabNumber::tokens(
-            "tokens",
+            PROMPT_TOKENS,
             "Tokens in a prompt",
             variants[0].tokens,
         ));

@@ -1,195 +1,166 @@
-//! A folder of hand-ins or raw sessions, as one table for each lab.
+//! A class's hand-ins or raw sessions, graded, as one table for each assignment.
 
-mod folder;
+mod gradebook;
+mod group;
 mod histogram;
+mod intake;
+mod marks;
+mod people;
+mod platform;
+mod ranking;
+mod sessions;
+mod workbook;
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
-use ctxview_core::text::SavedText;
-use ctxview_disk::FileProblem;
-use ctxview_export::spreadsheet::{self, Cell};
-use serde::Serialize;
+use ctxview_core::Analysis;
+use ctxview_disk::user_folders::expand;
+use ctxview_disk::{FileProblem, model_table, open_log, parse_ref};
+use ctxview_lesson::bundled;
+use ctxview_views::EvictionRunner;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use self::gradebook::{GradebookFormat, Student};
+pub use self::group::{ClassGroup, ClassRow};
 pub use self::histogram::{Bin, Histogram};
-use crate::hand_in::{Lab, LabAnswer, LabNumber, LabResult, LabTable};
+use self::intake::{Content, Intake};
+use self::people::Person;
+use crate::assignment::{Graded, Grader, OpenAssignment};
+use crate::hand_in::HandIn;
 
-/// No lab has this many numbers. A file that does was edited, and must not widen everybody's table.
-const MOST_COLUMNS: usize = 100;
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct ClassQuery {
+    /// A folder or a zip archive.
+    pub path: PathBuf,
+    /// The refs of the instructor's copies. The bundled labs need none.
+    pub assignments: Vec<String>,
+    /// The ref of a session that rules are run on as well.
+    pub kept_back: Option<String>,
+}
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Class {
     pub groups: Vec<ClassGroup>,
+    /// By name. Those who sent no hand-in are here too, where the platform names them.
+    pub students: Vec<Student>,
+    /// The points of all graded assignments together.
+    pub out_of: f64,
     /// The files that could not be read.
     pub problems: Vec<FileProblem>,
 }
 
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct ClassGroup {
-    /// Null for raw sessions.
-    pub lab: Option<Lab>,
-    pub columns: Vec<ClassColumn>,
-    pub rows: Vec<ClassRow>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct ClassColumn {
-    pub key: SavedText,
-    pub label: SavedText,
-    /// Null unless at least half of the rows have the number, as a rare one tells whose it is.
-    pub histogram: Option<Histogram>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct ClassRow {
-    /// Empty if the file names nobody.
-    pub student: String,
-    /// The path from the class's folder.
-    pub file: String,
-    /// One for each column.
-    pub values: Vec<Option<f64>>,
-    pub answers: Vec<LabAnswer>,
-    pub tables: Vec<LabTable>,
-    pub method: Vec<String>,
-}
-
-/// What one file gave.
-struct Entry {
-    lab: Option<Lab>,
-    student: String,
-    file: String,
-    result: LabResult,
-    answers: Vec<LabAnswer>,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{0} is not a folder. Name the folder that holds the hand-ins or the sessions.")]
-pub struct NoFolder(String);
-
 impl Class {
-    pub fn collect(folder: &Path) -> Result<Self, NoFolder> {
-        if !folder.is_dir() {
-            return Err(NoFolder(folder.display().to_string()));
+    /// A failure gives the cause and the remedy.
+    pub fn collect(query: &ClassQuery) -> Result<Self, String> {
+        let root = expand(&query.path);
+        if !root.exists() {
+            return Err(format!(
+                "{} is not a folder or a file. Name the zip from your learning platform, or the folder with the hand-ins.",
+                root.display()
+            ));
         }
-        let (entries, problems) = folder::read(folder);
-        let mut by_lab: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for entry in entries {
-            by_lab
-                .entry((entry.lab.is_none(), entry.lab))
-                .or_default()
-                .push(entry);
+        let copies = query.assignments.iter().map(|it| instructors_copy(it));
+        let copies: Vec<_> = copies.collect::<Result<_, _>>()?;
+        let kept_back = query.kept_back.as_deref().map(kept_back).transpose()?;
+        let open_lab = |lab: &bundled::Lab| OpenAssignment::open(lab.reference);
+        let labs: Vec<_> = bundled::LABS
+            .iter()
+            .map(open_lab)
+            .collect::<Result<_, _>>()?;
+        // The instructor's copies come last, and so go before a bundled lab of the same id.
+        let assignments: HashMap<_, _> = (labs.iter().chain(&copies))
+            .map(|it| (it.settings.id.as_str(), (it, OnceLock::new())))
+            .collect();
+        let grader = |id: &str| {
+            let (assignment, grader) = assignments.get(id)?;
+            Some(grader.get_or_init(|| Grader::new(assignment, kept_back.as_ref())))
+        };
+        let grade = |hand_in: &HandIn| match grader(&hand_in.lab) {
+            Some(grader) => grader.grade(hand_in),
+            None => {
+                let mut ungraded = Graded::default();
+                ungraded.take_claims(hand_in);
+                ungraded
+            }
+        };
+        let intake = Intake {
+            root: &root,
+            grade: &grade,
+        };
+        let people = people::sort(intake.read()?);
+        Self::of(&people, grader)
+    }
+
+    fn of<'a>(
+        people: &[Person],
+        grader: impl Fn(&str) -> Option<&'a Grader<'a>>,
+    ) -> Result<Self, String> {
+        let (mut by_lab, mut problems) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        for (place, person) in people.iter().enumerate() {
+            for file in &person.files {
+                let lab = match &file.content {
+                    Ok(Content::HandIn(graded)) => Some(graded.hand_in.lab.as_str()),
+                    Ok(Content::Session(_)) => None,
+                    Err(message) => {
+                        let (path, message) = (file.path.clone(), message.clone());
+                        problems.push(FileProblem { path, message });
+                        continue;
+                    }
+                };
+                by_lab
+                    .entry((lab.is_none(), lab))
+                    .or_default()
+                    .push((place, person, file));
+            }
         }
-        let groups = by_lab
-            .into_iter()
-            .map(|((_, lab), entries)| ClassGroup::of(lab, entries));
+        // A file that seemed a damaged hand-in goes before those of another kind.
+        problems.sort_by_key(|it| {
+            (
+                !it.message.starts_with(&format!("{}:", it.path)),
+                it.path.clone(),
+            )
+        });
+        let group = |((_, lab), files): ((bool, Option<&str>), Vec<_>)| {
+            ClassGroup::of(lab, lab.and_then(&grader), files)
+        };
+        let mut groups: Vec<_> = by_lab.into_iter().map(group).collect::<Result<_, _>>()?;
+        // A copy of a bundled lab may have kept its title.
+        let mut counts = HashMap::<_, usize>::new();
+        groups
+            .iter()
+            .for_each(|it| *counts.entry(it.title.clone()).or_default() += 1);
+        for group in groups.iter_mut().filter(|it| counts[&it.title] > 1) {
+            group.title = format!("({}) {}", group.key(), group.title);
+        }
         Ok(Self {
-            groups: groups.collect(),
+            students: Student::all(people, &groups),
+            out_of: gradebook::points_in(&groups),
+            groups,
             problems,
         })
     }
+}
 
-    /// A row for each file: who, the numbers by their keys, and then the answers by their questions.
-    pub fn csv(&self) -> Result<Vec<u8>, csv::Error> {
-        let rows = || {
-            let groups = self.groups.iter();
-            groups.flat_map(|group| group.rows.iter().map(move |row| (group, row)))
-        };
-        let columns = self.groups.iter().flat_map(|group| &group.columns);
-        let keys = distinct(columns.map(|column| &column.key));
-        let questions = distinct(
-            rows()
-                .flat_map(|(_, row)| &row.answers)
-                .map(|each| &each.question),
-        );
-        let text = |text: &str| Cell::Text(text.to_owned());
-
-        let named = keys.iter().chain(&questions).map(|name| &***name);
-        let headings = ["student", "file", "lab"].into_iter().chain(named);
-        let cells = |(group, row): (&ClassGroup, &ClassRow)| {
-            let number = |key: &&SavedText| {
-                let at = group.columns.iter().position(|column| column.key == **key);
-                at.and_then(|at| row.values[at])
-                    .map_or(text(""), Cell::Number)
-            };
-            let answer = |question: &&SavedText| {
-                let own = row.answers.iter().find(|each| each.question == **question);
-                text(own.map_or("", |each| &each.answer))
-            };
-            let who = [row.student.as_str(), &row.file, group.key()].map(text);
-            let cells = who.into_iter().chain(keys.iter().map(number));
-            cells.chain(questions.iter().map(answer)).collect()
-        };
-        spreadsheet::csv(
-            [headings.map(text).collect()]
-                .into_iter()
-                .chain(rows().map(cells)),
-        )
+fn instructors_copy(reference: &str) -> Result<OpenAssignment, String> {
+    let assignment = OpenAssignment::open(reference)?;
+    match assignment.settings.for_students {
+        true => Err(format!(
+            "{reference} is the students' copy, which has no key. Name your own copy."
+        )),
+        false => Ok(assignment),
     }
 }
 
-impl ClassGroup {
-    pub fn key(&self) -> &'static str {
-        match self.lab {
-            Some(Lab::Budget) => "budget",
-            Some(Lab::Buried) => "buried",
-            Some(Lab::Redesign) => "redesign",
-            Some(Lab::Window) => "window",
-            None => "sessions",
-        }
+fn kept_back(reference: &str) -> Result<EvictionRunner, String> {
+    let log = open_log(&parse_ref(reference)).map_err(|error| error.to_string())?;
+    if log.thread().calls().len() < 2 {
+        return Err(format!(
+            "{reference} is too short for a rule to evict anything. Name a longer session."
+        ));
     }
-
-    fn of(lab: Option<Lab>, entries: Vec<Entry>) -> Self {
-        let numbers = || {
-            entries
-                .iter()
-                .flat_map(|entry| entry.result.numbers.iter().take(MOST_COLUMNS))
-        };
-        let column = |key: &SavedText| {
-            let own: Vec<_> = entries
-                .iter()
-                .filter_map(|entry| entry.number(key))
-                .collect();
-            let values = own.iter().map(|number| number.value).collect();
-            ClassColumn {
-                key: key.clone(),
-                label: commonest(own.iter().map(|number| &number.label)),
-                histogram: Histogram::of(values).filter(|_| 2 * own.len() >= entries.len()),
-            }
-        };
-        let keys = distinct(numbers().map(|number| &number.key));
-        let columns: Vec<_> = keys.into_iter().map(column).collect();
-        let row = |entry: Entry| ClassRow {
-            values: columns
-                .iter()
-                .map(|column| Some(entry.number(&column.key)?.value))
-                .collect(),
-            student: entry.student,
-            file: entry.file,
-            answers: entry.answers,
-            tables: entry.result.tables,
-            method: entry.result.method,
-        };
-        let rows = entries.into_iter().map(row).collect();
-        Self { lab, columns, rows }
-    }
-}
-
-impl Entry {
-    fn number(&self, key: &SavedText) -> Option<&LabNumber> {
-        self.result.numbers.iter().find(|number| number.key == *key)
-    }
-}
-
-/// Each name once, in the order in which the names first come.
-fn distinct<'a>(names: impl Iterator<Item = &'a SavedText>) -> Vec<&'a SavedText> {
-    let mut seen = std::collections::HashSet::new();
-    names.filter(|name| seen.insert(*name)).collect()
-}
-
-fn commonest<'a>(names: impl Iterator<Item = &'a SavedText>) -> SavedText {
-    let mut counts = BTreeMap::new();
-    names.for_each(|name| *counts.entry(name).or_insert(0) += 1);
-    let commonest = counts.into_iter().max_by_key(|(_, count)| *count);
-    commonest.map(|(name, _)| name.clone()).unwrap_or_default()
+    let analysis = Analysis::of(&log.thread_to_analyse(), &Arc::new(model_table().0));
+    Ok(EvictionRunner::new(&analysis))
 }

@@ -1,17 +1,17 @@
-//! The write-a-window lab.
+//! The write-a-window task.
 
 use ctxview_core::model::{Category, Owner, Role, Tokens};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{WrittenBlock, WrittenWindow};
-use crate::hand_in::{LabNumber, LabResult, LabTable, how_counted};
+use crate::result::{LabNumber, LabResult, LabTable, how_counted};
 
 /// The sizes that the student expects.
-#[derive(Clone, Copy, Debug, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
 pub struct Predictions {
     pub without_history: Option<Tokens>,
-    pub without_either: Option<Tokens>,
+    pub without_passages: Option<Tokens>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -23,14 +23,13 @@ pub struct WindowReport {
     pub passages: Vec<usize>,
     pub whole: Tokens,
     pub without_history: Tokens,
-    /// Without the history and the passages.
+    pub without_passages: Tokens,
     pub without_either: Tokens,
-    pub result: LabResult,
 }
 
 impl WrittenWindow {
     /// The numbers do not depend on which blocks are switched off just now.
-    pub fn report(&self, predictions: Predictions) -> WindowReport {
+    pub fn report(&self) -> WindowReport {
         let indexes = |is_wanted: &dyn Fn(&WrittenBlock) -> bool| -> Vec<_> {
             (0..self.blocks.len())
                 .filter(|at| is_wanted(&self.blocks[*at]))
@@ -47,10 +46,11 @@ impl WrittenWindow {
         history.retain(|at| Some(*at) < question);
         let passages = indexes(&|block| block.category == Category::Retrieval);
         let is_not_history = |at| !history.contains(&at);
-        let is_neither = |at| is_not_history(at) && !passages.contains(&at);
-        let analysis = self.analysis(&[&|_| true, &is_not_history, &is_neither]);
-        let [whole, without_history, without_either] =
-            [0, 1, 2].map(|call| analysis.accounts()[call].tokens + self.unlogged);
+        let is_no_passage = |at| !passages.contains(&at);
+        let is_neither = |at| is_not_history(at) && is_no_passage(at);
+        let analysis = self.analysis(&[&|_| true, &is_not_history, &is_no_passage, &is_neither]);
+        let [whole, without_history, without_passages, without_either] =
+            [0, 1, 2, 3].map(|call| analysis.accounts()[call].tokens + self.unlogged);
 
         let is_written =
             |block: &WrittenBlock| !block.text.trim().is_empty() || block.copied.is_some();
@@ -71,13 +71,35 @@ impl WrittenWindow {
                 !self.blocks.is_empty() && self.blocks.iter().all(is_marked),
             ),
         ];
+        WindowReport {
+            checklist,
+            history,
+            passages,
+            whole,
+            without_history,
+            without_passages,
+            without_either,
+        }
+    }
+
+    pub fn result(&self, predictions: Predictions) -> LabResult {
+        let report = self.report();
         let sizes = [
-            ("tokens", "The whole window", Some(whole)),
-            ("without_history", "Without history", Some(without_history)),
+            ("tokens", "The whole window", Some(report.whole)),
+            (
+                "without_history",
+                "Without history",
+                Some(report.without_history),
+            ),
+            (
+                "without_passages",
+                "Without passages",
+                Some(report.without_passages),
+            ),
             (
                 "without_either",
                 "Without history and passages",
-                Some(without_either),
+                Some(report.without_either),
             ),
             (
                 "predicted_without_history",
@@ -85,12 +107,12 @@ impl WrittenWindow {
                 predictions.without_history,
             ),
             (
-                "predicted_without_either",
-                "Predicted without both",
-                predictions.without_either,
+                "predicted_without_passages",
+                "Predicted without passages",
+                predictions.without_passages,
             ),
         ];
-        let result = LabResult {
+        LabResult {
             numbers: sizes
                 .into_iter()
                 .filter_map(|(key, label, tokens)| Some(LabNumber::tokens(key, label, tokens?)))
@@ -101,15 +123,6 @@ impl WrittenWindow {
                     .into(),
                 how_counted(self.family()),
             ],
-        };
-        WindowReport {
-            checklist,
-            history,
-            passages,
-            whole,
-            without_history,
-            without_either,
-            result,
         }
     }
 

@@ -1,11 +1,9 @@
 //! A context window that is written by hand, or copied from a real call, and counted as it changes.
 
 mod lab;
-mod lesson;
 
 use ctxview_core::Analysis;
 use ctxview_core::mask::Mask;
-use ctxview_core::masked_format;
 use ctxview_core::model::{Block, BlockId, Call, Category, Family, Owner, Role, Thread, Tokens};
 use ctxview_core::text::SavedText;
 use ctxview_views::{Tenant, label};
@@ -16,7 +14,6 @@ pub use self::lab::{Predictions, WindowReport};
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct WrittenWindow {
-    pub title: SavedText,
     /// The model by which tokens are counted.
     pub model: SavedText,
     /// The copied call's total less our counts, where its log lacks a part.
@@ -81,11 +78,7 @@ impl WrittenWindow {
                 }),
             }
         };
-        // A real session's title is its first prompt, which must not leave unasked.
-        let title = shown.title().filter(|_| thread.lesson.is_some());
-        let title = title.unwrap_or("a session".into());
         Some(Self {
-            title: masked_format!("Call {} of {}", index + 1, title).into(),
             model: shown.model(index).unwrap_or_default().into(),
             unlogged: match thread.calls()[index].missing.is_empty() {
                 true => Tokens::ZERO,
@@ -100,23 +93,16 @@ impl WrittenWindow {
         })
     }
 
-    /// With the copied blocks masked, and their counts kept. What the user wrote stays.
-    pub fn masked(&self, mask: &Mask) -> Self {
-        let analysis = self.analysis(&[&|_| true]).masked(mask);
-        let mut masked = self.clone();
-        for (at, block) in masked.blocks.iter_mut().enumerate() {
-            let Some(copied) = &mut block.copied else {
-                continue;
-            };
-            let shown = analysis.shown().block(BlockId::at(at));
-            if shown.text() != *block.text {
-                copied.tokens = Some(analysis.tokens(BlockId::at(at)));
+    /// With nothing of a copied block but its count. What the student wrote stays.
+    pub fn without_copied_text(&self) -> Self {
+        let mut bare = self.clone();
+        for (block, tokens) in bare.blocks.iter_mut().zip(self.count().blocks) {
+            if let Some(copied) = &mut block.copied {
+                (copied.tokens, copied.tool_call_id) = (Some(tokens), None);
+                (copied.label, block.name, block.text) = Default::default();
             }
-            copied.tool_call_id = shown.field(|it| &it.tool_call_id).map(Into::into);
-            block.name = shown.field(|it| &it.name).unwrap_or_default().into();
-            block.text = shown.text().into();
         }
-        masked
+        bare
     }
 
     pub fn count(&self) -> WindowCount {

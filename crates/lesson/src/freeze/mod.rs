@@ -1,25 +1,30 @@
 //! Freezes a session as a lesson: the words are masked, and the counts and misses are the original's.
 
 mod part;
+mod renumber;
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use ctxview_core::Analysis;
 use ctxview_core::mask::{Mask, MaskedCopy, Privacy};
-use ctxview_core::model::{BlockId, Thread, Tokens};
+use ctxview_core::model::{BlockId, Tokens};
 use ctxview_core::model_table::ModelTable;
 use ctxview_core::text::SavedText;
 use ctxview_readers::{LogLocation, Reading};
-use ctxview_views::CallRange;
-use serde::{Deserialize, Serialize};
+use ctxview_views::{Agents, SubAgent};
+use serde::Deserialize;
 use ts_rs::TS;
 
 use self::part::Part;
-use crate::captions::{analyses, filled_steps};
-use crate::file::{AgainstEntry, LessonFile, SessionEntry, StepEntry, VERSION, written_steps};
-use crate::placeholder::{self, Piece};
-use crate::read::FORMAT;
+use self::renumber::Renumbering;
+use crate::captions::{Figures, analyses};
+use crate::file::{
+    BlockNames, FrozenDelegation, LessonFile, SessionEntry, StepEntry, VERSION, WrittenSteps,
+};
+use crate::read::{FORMAT, id_of};
 use crate::step::Step;
+use crate::task::Assignment;
 
 /// What messages call a lesson that is in no file yet.
 const NAME: &str = "The lesson";
@@ -45,44 +50,30 @@ pub enum Error {
     Read(#[from] ctxview_readers::Error),
 }
 
-/// What the author of an open lesson goes on from.
-#[derive(Debug, Serialize, TS)]
-pub struct LessonStart {
-    pub title: String,
-    /// With their placeholders.
-    pub steps: Vec<Step>,
-    /// How many calls the first session has.
-    pub calls: usize,
-    /// The lesson's file. Null for a bundled one.
-    pub path: Option<String>,
-}
-
-impl LessonStart {
-    /// `first` is the first thread of what is open. None for a log.
-    pub fn of(first: &Thread, path: Option<String>) -> Option<Self> {
-        first.lesson.is_some().then(|| Self {
-            title: first.title.clone().unwrap_or_default(),
-            steps: written_steps(first),
-            calls: first.calls().len(),
-            path,
-        })
-    }
-}
-
 /// What is to be frozen, and how.
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct Plan {
     pub privacy: Privacy,
     /// Null for the session's own.
     pub title: Option<SavedText>,
+    /// Null for the lesson's own.
+    pub description: Option<SavedText>,
     /// The first and the last call to keep, from 1. Null for all.
     pub calls: Option<(usize, usize)>,
     /// With the source's sessions, calls and blocks. Null keeps a lesson's own steps.
     pub steps: Option<Vec<Step>>,
-    /// Whether the lecturer's notes are left out, as in a page for students.
+    /// It counts only if one of those steps has a task.
+    pub assignment: Option<Assignment>,
+    /// Whether the lecturer's notes and the keys are left out.
+    pub for_students: bool,
+    /// The window that the author declared, in place of the sessions' own.
     #[serde(skip)]
     #[ts(skip)]
-    pub drops_notes: bool,
+    pub window: Option<Tokens>,
+    /// The blocks that the author added, each with its session. Their words stay at every level.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub written: Vec<(Option<String>, BlockId)>,
 }
 
 impl Plan {
@@ -90,10 +81,32 @@ impl Plan {
         Self {
             privacy,
             title: None,
+            description: None,
             calls: None,
             steps: None,
-            drops_notes: false,
+            assignment: None,
+            for_students: false,
+            window: None,
+            written: Vec::new(),
         }
+    }
+
+    /// Gives `file`, which has its steps, the title and what else is set for the whole lesson.
+    fn label(&self, file: &mut LessonFile, window: Option<Tokens>, mask: &Mask) {
+        let masked = |text: SavedText| SavedText::from(mask.show(&*text));
+        file.window = window.or(file.window);
+        if let Some(title) = self.given_title() {
+            file.title = masked(title);
+        }
+        if let Some(description) = &self.description {
+            file.description = description.trimmed().map(masked);
+        }
+        let has_tasks = file.steps.iter().any(|step| !step.tasks.is_empty());
+        let assignment = self.assignment.clone().filter(|_| has_tasks);
+        file.assignment = assignment.map(|it| Assignment {
+            for_students: it.for_students || self.for_students,
+            ..it
+        });
     }
 
     fn given_title(&self) -> Option<SavedText> {
@@ -112,14 +125,14 @@ pub struct Frozen {
 }
 
 impl Frozen {
-    /// Fails unless the lesson opens and every placeholder has a value.
+    /// Fails unless the lesson opens, and every placeholder and key has a value.
     pub fn of(file: &LessonFile, models: &Arc<ModelTable>) -> Result<Self, Error> {
         let (text, location) = (file.to_json(), LogLocation::in_memory(NAME, []));
         let reading = Reading::of_bytes(&[&FORMAT], &location, text.as_bytes())?;
         reading.require_thread(&location.path, None)?;
         let steps = match file.steps.is_empty() {
             true => Vec::new(),
-            false => filled_steps(&analyses(&reading.threads(), models)).map_err(Error::Damaged)?,
+            false => checked_steps(&analyses(&reading.threads(), models))?,
         };
         Ok(Self {
             text,
@@ -130,178 +143,184 @@ impl Frozen {
     }
 }
 
-/// `sessions` is the one thread of a log, or all sessions of a lesson, counted whole.
-pub fn freeze(sessions: &[Analysis], plan: &Plan, mask: &Mask) -> Result<Frozen, Error> {
-    let first = sessions.first().ok_or(Error::NoCalls)?;
-    let window = sessions.iter().find_map(Analysis::declared_window);
-    let (lesson, steps) = match (&first.thread().lesson, &plan.steps) {
-        (Some(lesson), Some(steps)) => (lesson, steps),
-        (Some(_), None) if plan.privacy != Privacy::Structure => {
-            return freeze_sessions(sessions, &portable_steps(sessions)?, window, plan, mask);
+/// The steps with their placeholders filled in.
+fn checked_steps(sessions: &[Analysis]) -> Result<Vec<Step>, Error> {
+    let (figures, steps) = Figures::of_lesson(sessions);
+    let check = |step: &Step| {
+        for task in &step.tasks {
+            task.key(&step.state, &figures)?;
         }
-        (_, steps) => {
-            let steps = steps.as_deref().unwrap_or_default();
-            return freeze_sessions(sessions, steps, window, plan, mask);
-        }
+        figures.fill_step(step)
     };
-    let file = edited_file(&lesson.file, steps, window, plan)?;
-    let edited = Frozen::of(&file, first.models())?;
-    // A lesson that loses no word and no call stays as its author wrote it.
-    let loses_no_word = mask.privacy() == Privacy::Full && mask.spans(&edited.text).is_empty();
-    if loses_no_word && plan.calls.is_none() {
-        return Ok(edited);
-    }
-    let sessions = analyses(&edited.reading.threads(), first.models());
-    freeze_sessions(&sessions, &portable_steps(&sessions)?, window, plan, mask)
+    let named = |(number, step)| {
+        check(step).map_err(|fault| Error::Damaged(format!("in step {number}, {fault}")))
+    };
+    (1..).zip(&steps).map(named).collect()
 }
 
-/// A lesson's file with the title, steps and window that were set in the app. All else stays.
-fn edited_file(
-    json: &str,
-    steps: &[Step],
-    window: Option<Tokens>,
-    plan: &Plan,
-) -> Result<LessonFile, Error> {
+/// `sessions` is a log's thread and then its sub-agents, or all sessions of a lesson, counted whole.
+pub fn freeze(sessions: &[Analysis], plan: &Plan, mask: &Mask) -> Result<Frozen, Error> {
+    let first = sessions.first().ok_or(Error::NoCalls)?;
+    let window = plan
+        .window
+        .or(sessions.iter().find_map(Analysis::declared_window));
+    let is_edited = plan.steps.is_some();
+    let mut plan = plan.clone();
+    if !is_edited && plan.privacy != Privacy::Structure {
+        let own = WrittenSteps::of(first.thread());
+        (plan.steps, plan.assignment) = (Some(own.steps), own.assignment);
+    }
+    let mut steps = plan.steps.take().unwrap_or_default();
+    if plan.for_students {
+        steps = steps.iter().map(Step::for_students).collect();
+    }
+    // An edited lesson that loses no word and no call stays as its author wrote it.
+    if let Some(lesson) = &first.thread().lesson
+        && is_edited
+        && mask.privacy() == Privacy::Full
+        && plan.calls.is_none()
+    {
+        let mut file = with_steps(&lesson.file, &steps)?;
+        plan.label(&mut file, window, &Mask::default());
+        let edited = Frozen::of(&file, first.models())?;
+        if mask.spans(&edited.text).is_empty() {
+            return Ok(edited);
+        }
+    }
+    let (mut file, originals) = frozen_file(sessions, &steps, &plan, mask)?;
+    plan.label(&mut file, window, mask);
+    Ok(Frozen {
+        originals,
+        ..Frozen::of(&file, first.models())?
+    })
+}
+
+fn with_steps(json: &str, steps: &[Step]) -> Result<LessonFile, Error> {
     let mut file: LessonFile =
         serde_json::from_str(json).map_err(|error| Error::Damaged(error.to_string()))?;
-    let name = |id: BlockId| Some(file.blocks.get(id.index())?.id.clone());
-    let entry = |step| StepEntry::of(step, &Mask::default(), name);
+    let names = BlockNames::of(&file).map_err(Error::Damaged)?;
+    let entry = |step: &Step| {
+        let ids = names.in_session(step.state.session.as_deref());
+        StepEntry::of(step, &Mask::default(), |id| ids.name(id))
+    };
     file.steps = steps.iter().map(entry).collect();
-    file.title = plan.given_title().unwrap_or(file.title);
-    file.window = window.or(file.window);
     Ok(file)
 }
 
-/// A lesson's steps as they can go into a frozen copy. Blocks and sessions get new names there, so
-/// a step whose placeholders name any has them filled in.
-fn portable_steps(sessions: &[Analysis]) -> Result<Vec<Step>, Error> {
-    let has_arguments = |piece: &Piece| match piece {
-        Piece::Placeholder(placeholder) => placeholder.source.contains([' ', '@', ':']),
-        Piece::Words(_) => false,
-    };
-    let names_something = |text: &str| {
-        let pieces = placeholder::parse(text).unwrap_or_default();
-        pieces.iter().any(has_arguments)
-    };
-    let mut steps = written_steps(sessions[0].thread());
-    let filled = filled_steps(sessions).map_err(Error::Damaged)?;
-    for (step, filled) in steps.iter_mut().zip(filled) {
-        if step.texts().any(names_something) {
-            *step = filled;
-            for text in step.texts_mut() {
-                *text = text.replace('{', "{{").replace('}', "}}");
-            }
-        }
-    }
-    Ok(steps)
-}
-
-/// The plan's range of calls is that of the first session.
-fn freeze_sessions(
+/// With the texts that it was made from. The plan's range of calls is that of the first session.
+pub(crate) fn frozen_file(
     sessions: &[Analysis],
     steps: &[Step],
-    window: Option<Tokens>,
     plan: &Plan,
     mask: &Mask,
-) -> Result<Frozen, Error> {
+) -> Result<(LessonFile, Vec<Arc<str>>), Error> {
+    let (figures, _) = Figures::of_lesson(sessions);
+    let delegations = delegations(sessions);
+    let shares_blocks = |session: &Analysis| {
+        session.thread().lesson.is_some()
+            && !figures.names().has_own_blocks(id_of(session.thread()))
+    };
+    let are_shared = sessions.iter().filter(|it| shares_blocks(it)).count() > 1;
     // One masked copy serves all sessions, so that a file has the same stand-in in each.
     let mut copy = MaskedCopy::default();
-    let (mut parts, mut originals) = (Vec::new(), Vec::new());
+    let (mut parts, mut originals) = (Vec::<(Part, _)>::new(), Vec::new());
     for (place, session) in sessions.iter().enumerate() {
+        let (id, agent) = (id_of(session.thread()), delegations.get(&place));
+        let is_cut_off = match (parts.first(), agent.and_then(|it| it.started_at)) {
+            (Some((first, _)), Some(start)) => !first.calls.contains(&start),
+            _ => place > 0 && session.thread().calls().is_empty(),
+        };
+        if is_cut_off && steps.iter().all(|step| step.state.session.as_deref() != id) {
+            continue;
+        }
         copy.keep_first(0);
         copy.update(session.thread(), mask);
-        let calls = plan.calls.filter(|_| place == 0);
+        let written = plan
+            .written
+            .iter()
+            .filter(|(own, _)| own.as_deref() == id || (own.is_none() && shares_blocks(session)));
         let part = Part::of(
             &session.with_masked_copy(&copy),
             place,
-            calls,
-            sessions.len() > 1,
+            plan.calls.filter(|_| place == 0),
+            are_shared && shares_blocks(session),
+            &written.map(|(_, block)| *block).collect::<HashSet<_>>(),
         )?;
         originals.extend(part.originals(session.thread()));
-        parts.push(part);
+        parts.push((part, agent));
     }
 
+    let (parts, agents): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+    let renumbering = Renumbering {
+        parts: &parts,
+        figures: &figures,
+    };
     let mut entries = Vec::new();
     for (number, step) in (1..).zip(steps) {
-        let step = Step {
-            notes: step.notes.clone().filter(|_| !plan.drops_notes),
-            ..step.clone()
-        };
         originals.extend(step.texts().map(Arc::from));
-        entries.push(renumbered(number, &step, mask, &parts)?);
+        entries.push(renumbering.step(number, step, mask)?);
     }
-    let mut file = LessonFile {
+    let file = LessonFile {
         steps: entries,
-        ..assemble(parts)
+        ..assemble(parts, &agents)
     };
-    file.window = window.or(file.window);
-    if let Some(title) = plan.given_title() {
-        file.title = mask.show(&*title).into();
+    Ok((file, originals))
+}
+
+/// What passed between the first session and each sub-agent, by the sub-agent's place.
+fn delegations(sessions: &[Analysis]) -> HashMap<usize, SubAgent> {
+    let is_sub_agent = |it: &Analysis| it.thread().lesson.as_ref().is_none_or(|it| it.is_sub_agent);
+    let others = sessions.iter().enumerate().skip(1);
+    let children: Vec<_> = others
+        .filter(|(_, session)| is_sub_agent(session))
+        .map(|(place, session)| (place.to_string(), session.clone()))
+        .collect();
+    if children.is_empty() {
+        return HashMap::new();
     }
-    Ok(Frozen {
-        originals,
-        ..Frozen::of(&file, sessions[0].models())?
-    })
+    let agents = Agents::of(&sessions[0].with_sub_agents(children), 0);
+    let children = agents.into_iter().flat_map(|it| it.children);
+    children
+        .filter_map(|child| Some((child.reference.0.parse().ok()?, child)))
+        .collect()
 }
 
-/// A step with the sessions, calls and blocks that it has in the frozen lesson.
-fn renumbered(number: usize, step: &Step, mask: &Mask, parts: &[Part]) -> Result<StepEntry, Error> {
-    let place = |session: &Option<String>, call: u32| {
-        let part = parts.iter().find(|part| part.id == *session);
-        let part = part.filter(|part| part.calls.contains(&(call as usize).wrapping_sub(1)));
-        part.map(|part| (part, call - part.calls.start as u32))
-            .ok_or(Error::StepOutside { step: number, call })
-    };
-    let (part, call) = place(&step.state.session, step.state.call)?;
-    let against = step.state.against.as_ref().map(|other| {
-        place(&other.session, other.call).map(|(part, call)| AgainstEntry {
-            session: part.key.clone().map(Into::into),
-            call,
-        })
-    });
-    let range = step.state.range.map(|CallRange { first, last }| {
-        let [first, last] = [first, last].map(|call| place(&step.state.session, call));
-        Ok::<_, Error>(CallRange {
-            first: first?.1,
-            last: last?.1,
-        })
-    });
-    Ok(StepEntry {
-        session: part.key.clone().map(Into::into),
-        call,
-        range: range.transpose()?,
-        against: against.transpose()?,
-        ..StepEntry::of(step, mask, |id| part.name(id))
-    })
-}
-
-fn assemble(parts: Vec<Part>) -> LessonFile {
+/// `agents` has one entry for each part.
+fn assemble(parts: Vec<Part>, agents: &[Option<&SubAgent>]) -> LessonFile {
     let mut parts = parts.into_iter();
-    let mut file = parts.next().map(|first| first.file).unwrap_or_default();
-    file.ctxview_lesson = VERSION;
-    for Part {
-        key,
-        is_sub_agent,
-        file: own,
-        ..
-    } in parts
-    {
-        file.blocks.extend(own.blocks);
-        file.sessions.push(SessionEntry {
-            name: own
-                .name
-                .unwrap_or_else(|| key.clone().unwrap_or_default().into()),
-            id: key.unwrap_or_default().into(),
-            sub_agent: is_sub_agent,
+    let Some(first) = parts.next() else {
+        return LessonFile::default();
+    };
+    let delegation = |agent: &SubAgent| {
+        Some(FrozenDelegation {
+            went_in: first.name(agent.went_in.as_ref()?.block)?,
+            came_back: agent.came_back.as_ref().and_then(|it| first.name(it.block)),
+        })
+    };
+    let (mut sessions, mut recorded_windows) = (Vec::new(), first.file.recorded_windows.clone());
+    for (part, agent) in parts.zip(&agents[1..]) {
+        let (key, own) = (part.key.unwrap_or_default(), part.file);
+        recorded_windows.extend(own.recorded_windows);
+        sessions.push(SessionEntry {
+            name: own.name.unwrap_or_else(|| key.clone().into()),
+            id: key.into(),
+            sub_agent: part.is_sub_agent,
+            frozen: agent.and_then(delegation),
             model: own.model,
             window: own.window,
             reply_reserve: None,
             unsent_files: Some(own.unsent_files),
             log: Some(own.log),
+            blocks: Some(own.blocks),
             calls: own.calls,
         });
     }
-    file
+    LessonFile {
+        ctxview_lesson: VERSION,
+        sessions,
+        recorded_windows,
+        ..first.file
+    }
 }
 
 #[cfg(test)]
@@ -356,7 +375,7 @@ mod tests {
         let sessions = analyses(&open.reading.threads(), &models);
         let plan = Plan {
             title: Some(" Week 3 ".into()),
-            steps: Some(written_steps(sessions[0].thread()).split_off(1)),
+            steps: Some(WrittenSteps::of(sessions[0].thread()).steps.split_off(1)),
             ..Plan::whole(Privacy::Full)
         };
         let saved = |phrases| freeze(&sessions, &plan, &Mask::new(Privacy::Full, phrases)).unwrap();

@@ -19,6 +19,9 @@ use crate::file::{
 };
 use crate::read::id_of;
 
+/// Of a sub-agent, which is named by its task.
+const LONGEST_NAME: usize = 60;
+
 pub struct Part {
     /// The thread's id in the source, and in the lesson.
     pub id: Option<String>,
@@ -28,17 +31,18 @@ pub struct Part {
     pub calls: Range<usize>,
     pub file: LessonFile,
     is_kept: Vec<bool>,
-    prefix: String,
 }
 
 impl Part {
     /// `place` is the session's place in the lesson, from 0.
-    /// Where sessions share their blocks, each keeps only those that it uses.
+    /// Where sessions share their blocks, each keeps only those that it uses. `written` has the
+    /// blocks that the author added, whose words stay.
     pub fn of(
         session: &Analysis,
         place: usize,
         range: Option<(usize, usize)>,
         shares_blocks: bool,
+        written: &HashSet<BlockId>,
     ) -> Result<Self, Error> {
         let (thread, shown) = (session.thread(), session.shown());
         let count = thread.calls().len();
@@ -53,12 +57,8 @@ impl Part {
         let log = shown.lesson_list(|it| &it.log).filter(|_| keeps_log);
         let mut part = Self {
             id: id_of(thread).map(str::to_owned),
-            prefix: key
-                .as_ref()
-                .map(|key| format!("{key}-"))
-                .unwrap_or_default(),
             key,
-            is_sub_agent: lesson.is_some_and(|it| it.is_sub_agent),
+            is_sub_agent: lesson.map_or(place > 0, |it| it.is_sub_agent),
             is_kept: match calls.len() == count && !shares_blocks {
                 true => vec![true; thread.blocks().len()],
                 false => blocks_used(thread, &calls),
@@ -66,7 +66,15 @@ impl Part {
             file: LessonFile {
                 title: shown.title().unwrap_or("Untitled session".into()).into(),
                 description: shown.lesson_field(|it| &it.description).map(Into::into),
-                name: shown.lesson_field(|it| &it.name).map(Into::into),
+                name: match lesson {
+                    None if place > 0 => session
+                        .mask()
+                        .quote(thread.title.as_deref().unwrap_or_default())
+                        .excerpt(LONGEST_NAME)
+                        .into(),
+                    _ => SavedText::from(shown.lesson_field(|it| &it.name).unwrap_or_default()),
+                }
+                .trimmed(),
                 model: model_of(session, calls.start),
                 window: lesson.and_then(|it| it.window),
                 simulated_usage: session.simulates_usage(),
@@ -79,16 +87,14 @@ impl Part {
             },
             calls,
         };
-        part.add_blocks(session);
+        part.add_blocks(session, written);
         part.add_calls(session);
         Ok(part)
     }
 
     /// None for a block that is left out.
     pub fn name(&self, id: BlockId) -> Option<String> {
-        self.is_kept
-            .get(id.index())?
-            .then(|| format!("{}{id}", self.prefix))
+        self.is_kept.get(id.index())?.then(|| id.to_string())
     }
 
     pub fn names(&self, ids: &[BlockId]) -> Vec<String> {
@@ -105,7 +111,7 @@ impl Part {
             .collect()
     }
 
-    fn add_blocks(&mut self, session: &Analysis) {
+    fn add_blocks(&mut self, session: &Analysis, written: &HashSet<BlockId>) {
         let (thread, shown, mask) = (session.thread(), session.shown(), session.mask());
         let usual_family = Family::of(self.file.model.as_deref());
         let mut file_names = FileNames::default();
@@ -123,18 +129,35 @@ impl Part {
                 counted_as: (family != usual_family).then(|| family.example().into()),
                 keys: keys.with_files(|file| file_names.of(file, mask).into()),
             };
+            let as_written = |text: &str| SavedText::from(mask.show(text));
+            let source = block
+                .provenance
+                .as_ref()
+                .and_then(|it| it.source.as_deref());
+            let (label, source, text) = match written.contains(&id) {
+                true => (
+                    block.name.as_deref().map(as_written),
+                    source.map(as_written),
+                    as_written(&block.text),
+                ),
+                false => (
+                    field(|it| &it.name),
+                    words.source().map(Into::into),
+                    words.text().into(),
+                ),
+            };
             self.file.blocks.push(BlockEntry {
-                name: field(|it| &it.name),
+                name: label,
                 origin: Some(block.origin),
                 opens_message: block.opens_message,
                 cause: field(|it| &it.cause),
                 tool_call_id: field(|it| &it.tool_call_id),
                 line: block.line.filter(|_| !self.file.log.is_empty()),
                 tokens: (!stays_exact).then(|| session.tokens(id)),
-                source: words.source().map(Into::into),
+                source,
                 owner: block.provenance.as_ref().and_then(|it| it.owner),
                 frozen: Some(frozen),
-                ..BlockEntry::new(name, block.role, block.category, &words.text().into())
+                ..BlockEntry::new(name, block.role, block.category, &text)
             });
         }
     }

@@ -10,12 +10,14 @@ use ctxview_readers::{Format, Outline, Reader, Skimmer, parse_record};
 use serde_json::Value;
 
 use self::sessions::SessionSpec;
-use crate::file::{Ids, LessonFile, VERSION};
+use crate::file::{BlockNames, LessonFile, VERSION};
 use crate::{Fault, migrate};
 
 pub const FORMAT: Format = Format {
     name: "lesson",
     description: "a ctxview lesson",
+    how_to_see_the_rest: "Start your agent with this command, with its own name in place of “claude”:",
+    command_to_record: Some("claude"),
     recognises: |record| record.get("ctxview_lesson").is_some(),
     reader: |_| Box::<LessonReader>::default(),
     skimmer: Some(|_| Box::new(LessonSkimmer(vec![Outline::default()]))),
@@ -60,11 +62,11 @@ pub fn id_of(thread: &Thread) -> Option<&str> {
 }
 
 fn threads_of(file: &LessonFile) -> Result<Vec<Thread>, Fault> {
-    let ids = Ids::of(file.blocks.iter().map(|block| block.id.as_str()))?;
+    let names = BlockNames::of(file)?;
     let sessions = SessionSpec::all_in(file)?;
-    let steps = steps::read(file, &ids, &sessions)?;
+    let steps = steps::read(file, &names, &sessions)?;
     let json = Arc::from(serde_json::to_string(file).unwrap_or_default());
-    let thread_of = |session: &SessionSpec| session.thread(file, &json, &ids, &sessions, &steps);
+    let thread_of = |session: &SessionSpec| session.thread(file, &json, &names, &sessions, &steps);
     sessions.iter().map(thread_of).collect()
 }
 

@@ -5,18 +5,17 @@ use std::sync::Arc;
 
 use ctxview_core::count::harmony;
 use ctxview_core::model::{
-    Block, BlockId, Call, Category, Compaction, Content, Evidence, Family, Fidelity, FileAccess,
-    Lesson, Origin, Provenance, Thread, Tokens, Usage,
+    Block, BlockId, Call, Category, Compaction, Content, Delegation, Evidence, Family, Fidelity,
+    FileAccess, Lesson, Origin, Provenance, Thread, Tokens, Usage,
 };
 use ctxview_core::paths::short_path;
 use ctxview_core::text::SavedText;
 use ctxview_readers::{as_text, tool_call};
-use serde_json::Value;
 
 use crate::Fault;
 use crate::file::{
-    BlockEntry, CallEntry, FIRST_SESSION, FrozenBlock, FrozenCall, Ids, LessonFile, SavedValue,
-    plain,
+    BlockEntry, BlockNames, CallEntry, FIRST_SESSION, FrozenBlock, FrozenCall, FrozenDelegation,
+    Ids, LessonFile, SavedValue, plain,
 };
 use crate::step::Step;
 
@@ -24,8 +23,11 @@ use crate::step::Step;
 pub struct SessionSpec<'a> {
     pub id: Option<&'a str>,
     pub calls: &'a [CallEntry],
+    /// None where it draws on the first session's.
+    pub own_blocks: Option<&'a [BlockEntry]>,
     name: Option<&'a str>,
     is_sub_agent: bool,
+    delegation: Option<&'a FrozenDelegation>,
     model: Option<&'a str>,
     window: Option<Tokens>,
     reply_reserve: Option<Tokens>,
@@ -41,7 +43,9 @@ impl<'a> SessionSpec<'a> {
             id: None,
             calls: &file.calls,
             name: file.name.as_deref(),
+            own_blocks: None,
             is_sub_agent: false,
+            delegation: None,
             model: file.model.as_deref(),
             window: file.window,
             reply_reserve: file.reply_reserve,
@@ -64,7 +68,9 @@ impl<'a> SessionSpec<'a> {
                 id: Some(id),
                 calls: &entry.calls,
                 name: Some(&entry.name),
+                own_blocks: entry.blocks.as_deref(),
                 is_sub_agent: entry.sub_agent,
+                delegation: entry.frozen.as_ref(),
                 model: entry.model.as_deref().or(file.model.as_deref()),
                 window: entry.window.or(file.window),
                 reply_reserve: entry.reply_reserve.or(file.reply_reserve),
@@ -90,21 +96,24 @@ impl<'a> SessionSpec<'a> {
         &self,
         file: &LessonFile,
         json: &Arc<str>,
-        ids: &Ids,
+        names: &BlockNames,
         all: &[Self],
         steps: &[Step],
     ) -> Result<Thread, Fault> {
+        let ids = names.in_session(self.id);
+        let shares_blocks = |other: &&Self| self.own_blocks.or(other.own_blocks).is_none();
+        let sharing: Vec<_> = all.iter().filter(shares_blocks).collect();
         let mut thread = Thread::default();
         let opening: HashSet<_> = self.calls.iter().take(1).flat_map(blocks_in).collect();
         let own_steps = steps
             .iter()
             .filter(|it| it.state.session.as_deref() == self.id);
         let selected: HashSet<_> = own_steps.filter_map(|step| step.state.select).collect();
-        for (index, entry) in file.blocks.iter().enumerate() {
+        for (index, entry) in self.own_blocks.unwrap_or(&file.blocks).iter().enumerate() {
             let uses = |session: &Self| session.uses(&entry.id);
             let is_own = uses(self) || selected.contains(&BlockId::at(index));
             // Another session's block leaves a blank, so that the ids agree and no search finds it here.
-            let block = if is_own || !all.iter().any(uses) {
+            let block = if is_own || !sharing.iter().copied().any(uses) {
                 let block = Block {
                     line: self.line_of(entry)?,
                     ..block_of(entry, opening.contains(entry.id.as_str()))
@@ -134,6 +143,7 @@ impl<'a> SessionSpec<'a> {
             description: plain(&file.description),
             name: self.name.map(str::to_owned),
             is_sub_agent: self.is_sub_agent,
+            delegation: self.delegation(names.in_session(None))?,
             simulates_usage: file.simulated_usage,
             window: self.window,
             unsent_files: self.unsent_files.iter().map(|it| it.to_string()).collect(),
@@ -141,6 +151,17 @@ impl<'a> SessionSpec<'a> {
             file: json.clone(),
         });
         Ok(thread)
+    }
+
+    fn delegation(&self, parent: &Ids) -> Result<Option<Delegation>, Fault> {
+        let id_of = |name: &String| parent.one(name, &format!("session `{}`", self.key()));
+        let restore = |stored: &FrozenDelegation| {
+            Ok(Delegation {
+                went_in: id_of(&stored.went_in)?,
+                came_back: stored.came_back.as_ref().map(id_of).transpose()?,
+            })
+        };
+        self.delegation.map(restore).transpose()
     }
 
     /// A session without a log may share its blocks with one that has one.
@@ -222,10 +243,7 @@ fn blocks_in(call: &CallEntry) -> impl Iterator<Item = &str> {
 }
 
 fn block_of(entry: &BlockEntry, in_first_call: bool) -> Block {
-    let text = match entry.text.json() {
-        Value::Array(lines) => lines.iter().map(as_text).collect::<Vec<_>>().join("\n"),
-        other => as_text(other),
-    };
+    let text = entry.text.text();
     let base = match entry.category {
         Category::ToolCalls => tool_call(None, entry.name.as_deref(), &text.into(), None),
         category => Block::new(entry.role, category, text),

@@ -1,35 +1,52 @@
 //! Reads a lesson's steps, and checks that all that they name exists.
 
+use std::collections::HashSet;
+
 use ctxview_core::model::{Category, Tokens};
 use ctxview_evict::StrategyName;
 use ctxview_views::CallRange;
 
 use super::sessions::SessionSpec;
 use crate::Fault;
-use crate::file::{FIRST_SESSION, Ids, LessonFile, StepEntry};
-use crate::placeholder::{self, Piece, Placeholder, Quantity};
+use crate::file::{BlockNames, FIRST_SESSION, LessonFile, StepEntry};
+use crate::placeholder::{self, CallPlace, Piece, Placeholder, Quantity};
 use crate::step::{Step, StepView};
+use crate::task::Task;
 
 const MOST_PHRASES: usize = 3;
 
-pub fn read(file: &LessonFile, ids: &Ids, sessions: &[SessionSpec]) -> Result<Vec<Step>, Fault> {
+pub fn read(
+    file: &LessonFile,
+    names: &BlockNames,
+    sessions: &[SessionSpec],
+) -> Result<Vec<Step>, Fault> {
     let read_one = |(index, entry)| {
         let place = format!("step {}", index + 1);
         StepReader {
             entry,
             place,
-            ids,
+            names,
             sessions,
         }
         .read()
     };
-    file.steps.iter().enumerate().map(read_one).collect()
+    let steps = file.steps.iter().enumerate().map(read_one);
+    let steps: Vec<_> = steps.collect::<Result<_, _>>()?;
+    let mut seen = HashSet::new();
+    let mut ids = steps.iter().flat_map(|step| &step.tasks).map(|it| &it.id);
+    if let Some(id) = ids.find(|id| !seen.insert(*id)) {
+        return Err(format!("two tasks have the id `{id}`; rename one"));
+    }
+    if file.assignment.is_none() && !seen.is_empty() {
+        return Err(r#"it has tasks and no `assignment`; add one such as {"id": "week-3"}"#.into());
+    }
+    Ok(steps)
 }
 
 struct StepReader<'a> {
     entry: &'a StepEntry,
     place: String,
-    ids: &'a Ids<'a>,
+    names: &'a BlockNames,
     sessions: &'a [SessionSpec<'a>],
 }
 
@@ -44,15 +61,16 @@ impl StepReader<'_> {
             }
         }
         self.check_settings()?;
-        let optional = [&entry.detail, &entry.question, &entry.notes];
-        for text in optional.into_iter().flatten().chain([&entry.caption]) {
-            self.check_text(text)?;
-        }
         if let Some(other) = &entry.against {
             let place = format!("the other side of {place}");
             self.check_call(other.session.as_deref(), Some(other.call), &place)?;
         }
-        entry.to_step(self.ids, place)
+        let step = entry.to_step(self.names.in_session(entry.session.as_deref()), place)?;
+        step.texts().try_for_each(|text| self.check_text(text))?;
+        if let Some(fault) = step.tasks.iter().find_map(Task::fault) {
+            return Err(format!("in {place}, {fault}"));
+        }
+        Ok(step)
     }
 
     /// Checks that the session exists and has the call.
@@ -104,7 +122,11 @@ impl StepReader<'_> {
     fn place_in_other_session(&self) -> Option<&str> {
         let block = self.entry.place.as_ref()?.block()?;
         let key = self.entry.session.as_deref().unwrap_or(FIRST_SESSION);
-        let users = self.sessions.iter().filter(|session| session.uses(block));
+        if self.names.has_own_blocks(Some(key)) {
+            return None;
+        }
+        let sharing = self.sessions.iter().filter(|it| it.own_blocks.is_none());
+        let users = sharing.filter(|session| session.uses(block));
         let keys: Vec<_> = users.map(SessionSpec::key).collect();
         let is_own = keys.is_empty() || keys.contains(&key);
         (!is_own && self.entry.select.as_deref() != Some(block)).then_some(block)
@@ -121,24 +143,26 @@ impl StepReader<'_> {
 
     fn check_placeholder(&self, placeholder: &Placeholder) -> Result<(), Fault> {
         let place = &format!("in {}, `{}`", self.place, placeholder.source);
-        let session = placeholder.session.or(self.entry.session.as_deref());
-        self.check_call(session, placeholder.call, place)?;
-        let is_category = |name: &str| Category::ALL.iter().any(|it| it.key() == name);
-        let blocks = match &placeholder.quantity {
-            Quantity::Size(names) | Quantity::Share(names) => names
-                .iter()
-                .copied()
-                .filter(|it| !is_category(it))
-                .collect(),
-            Quantity::Paid(names) | Quantity::AlwaysOn(names) => names.clone(),
-            Quantity::Position(name) | Quantity::ToFrontier(name) | Quantity::Leaves(name) => {
-                vec![*name]
-            }
-            Quantity::Goes(_) if self.entry.find.is_empty() => {
-                return Err(format!("{place} follows no phrase; give one in `find`"));
-            }
-            _ => Vec::new(),
+        let (session, call) =
+            placeholder.target(|id| self.sessions.iter().any(|it| it.key() == id));
+        let session = session.or(self.entry.session.as_deref());
+        let number = match call {
+            CallPlace::Number(number) => Some(number),
+            _ => None,
         };
-        self.ids.all(&blocks, place).map(drop)
+        self.check_call(session, number, place)?;
+        let quantity = &placeholder.quantity;
+        if matches!(quantity, Quantity::Goes(_))
+            && self.entry.find.is_empty()
+            && self.entry.select.is_none()
+        {
+            return Err(format!(
+                "{place} follows no phrase; give one in `find`, or `select` a block"
+            ));
+        }
+        let takes_categories = matches!(quantity, Quantity::Size(_) | Quantity::Share(_));
+        let mut blocks = quantity.blocks().to_vec();
+        blocks.retain(|name| !takes_categories || Category::ALL.iter().all(|it| it.key() != *name));
+        self.names.in_session(session).all(&blocks, place).map(drop)
     }
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use ctxview_core::model::{Block, Category, Role};
+use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::{Key, Likeness, ThreadBuilder};
@@ -16,7 +17,7 @@ struct Class(usize);
 #[derive(Default)]
 pub struct Aligner {
     /// By likeness, category and, for a tool call, the tool.
-    classes: HashMap<(Likeness, Category, Option<String>), Class>,
+    classes: FxHashMap<(Likeness, Category, Option<String>), Class>,
     class_by_key: HashMap<Key, Class>,
     /// Blocks that stay themselves wherever they move: the head, tool calls and their results.
     unique: HashMap<Class, Key>,

@@ -19,7 +19,7 @@ mod thinking;
 
 use std::collections::{HashMap, HashSet};
 
-use ctxview_core::model::{Block, Category, Problem, Thread};
+use ctxview_core::model::{Block, Problem, Thread};
 
 pub use self::align::Aligner;
 use self::drafts::Draft;
@@ -27,7 +27,7 @@ pub use self::drafts::{Key, Roles};
 use self::likeness::Likeness;
 pub use self::likeness::Originals;
 use self::thinking::ThinkingFilter;
-use crate::outline::{Outline, title_from};
+use crate::outline::{Outline, title_among};
 
 #[derive(Clone, Copy)]
 struct PendingCompaction {
@@ -248,9 +248,7 @@ impl ThreadBuilder {
     pub fn finish(mut self) -> (Thread, Vec<Problem>) {
         self.pause(Vec::new());
         if self.thread.title.is_none() {
-            let blocks = self.thread.blocks().iter();
-            let mut prompts = blocks.filter(|block| block.category == Category::User);
-            self.thread.title = prompts.find_map(|block| title_from(&block.text));
+            self.thread.title = title_among(self.thread.blocks());
         }
         (self.thread, self.problems)
     }

@@ -1,4 +1,4 @@
-use ctxview_core::model::{BlockId, Call, Family, Role};
+use ctxview_core::model::{BlockId, Call, Category, Family, Role};
 
 use super::*;
 use crate::wire::{text_block, tools};

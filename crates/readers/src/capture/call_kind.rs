@@ -18,12 +18,23 @@ const COMPACTION_OPENINGS: [&str; 8] = [
     "You are a specialized system component responsible for distilling",
 ];
 /// How harnesses open other side requests, which may come before the conversation's first call.
-const SIDE_OPENINGS: [&str; 5] = [
+const SIDE_OPENINGS: [&str; 11] = [
+    "You are now acting as the managed memory",
+    "You are performing a managed memory",
+    "You are selecting memories",
+    "You generate session recaps",
+    "Generate a concise, sentence-case title",
+    "Write a short summary label",
     "You are a title generator",
     "You name conversations",
     "You are a specialized Task Routing",
     "You are an expert at analyzing git history",
     "Analyze if this message indicates a new conversation topic",
+];
+/// How harnesses open a question that they ask in the person's name, after a copy of the conversation.
+const SIDE_QUESTIONS: [&str; 2] = [
+    "[SUGGESTION MODE",
+    "Analyze *only* the content and structure of your immediately preceding",
 ];
 /// Claude Code's whole prompt when it only fills the cache.
 const WARM_UP: &str = "Warmup";
@@ -53,7 +64,8 @@ fn by_marker(exchange: &Exchange, request: &Profile) -> Option<CallKind> {
         };
     }
     let is_probe = exchange.call.reply_reserve == Some(Tokens(1)) || prompt == WARM_UP;
-    (is_probe || opens(&request.system, &SIDE_OPENINGS)).then_some(CallKind::Side)
+    let is_errand = opens(&request.system, &SIDE_OPENINGS) || opens(prompt, &SIDE_QUESTIONS);
+    (is_probe || is_errand).then_some(CallKind::Side)
 }
 
 /// Side requests come without tools, and under other instructions than the conversation's.

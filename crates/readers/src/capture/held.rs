@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::profile::hash;
 use super::shape::Shape;
+use super::socket::SOCKET_REQUEST;
 use crate::json::{Fields, one_or_many};
 use crate::wire::openai_responses::{ReasoningSizes, request_blocks};
 
@@ -261,12 +262,15 @@ fn is_reference(item: &Value) -> bool {
 /// OpenAI keeps the input and the output, but not the instructions or the tools.
 fn responses_ties(body: &Value, response: &Value, call: &Call) -> Ties {
     let conversation = conversation_of(body);
-    let stored = call.response_id.clone().filter(|_| body["store"] != false);
+    // A WebSocket holds its responses even where nothing is stored.
+    let is_held = body["store"] != false || body["type"] == SOCKET_REQUEST;
+    let stored = call.response_id.clone().filter(|_| is_held);
+    let warm_up = (body["generate"] == false).then(Vec::new);
     Ties {
         field: "input",
         continued: id_in(&body["previous_response_id"]).or(conversation.clone()),
         names: stored.into_iter().chain(conversation).collect(),
-        reply: response["output"].as_array().cloned(),
+        reply: response["output"].as_array().cloned().or(warm_up),
     }
 }
 

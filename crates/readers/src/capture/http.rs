@@ -11,9 +11,21 @@ use super::shape::{self, Shape};
 use super::{Exchange, Hints, compaction, stream};
 use crate::json::Fields;
 use crate::parse_record;
-use crate::wire::{edits, form, hosted, time_of, tokens_in, usage};
+use crate::wire::{edits, form, hosted, interactions, time_of, tokens_in, usage};
 
 const TOKEN_COUNT_PATHS: [&str; 3] = ["/count_tokens", ":countTokens", "/input_tokens"];
+
+/// How the paths end to which requests for a reply are sent.
+const MODEL_PATHS: [&str; 8] = [
+    "/interactions",
+    "/v1/messages",
+    "/chat/completions",
+    "/responses",
+    "/api/chat",
+    "/api/generate",
+    ":generateContent",
+    ":streamGenerateContent",
+];
 
 pub struct Traffic<'a> {
     request: Value,
@@ -45,16 +57,28 @@ impl Traffic<'_> {
         mut self,
         held: &mut Held,
     ) -> Option<(Vec<Exchange>, Option<&'static str>)> {
-        let shape = Shape::of(unwrapped(&self.request)).filter(|_| !has_error(&self.response))?;
+        let is_interaction = interactions::is_request(&self.request, self.url.map(path_of));
+        let shape = Shape::of(unwrapped(&self.request));
+        let shape = is_interaction.then_some(Shape::Responses).or(shape);
+        let shape = shape.filter(|_| !has_error(&self.response))?;
+        self.call.form = Some(form::measure(unwrapped(&self.request)));
+        if is_interaction || (shape == Shape::Responses && self.response["steps"].is_array()) {
+            self.request = interactions::request(self.request);
+            self.response = interactions::response(self.response);
+        }
         self.describe_call();
         self.note_hints();
         let (mut call, response) = (self.call, self.response);
         let mut body = unwrapped(&self.request).clone();
-        forget_server_logins(&mut body);
+        forget_logins(&mut body);
         shape.normalise(&mut body);
 
         edits::drop_named_thinking(&mut body, &response);
         let problem = held.complete(shape, &mut body, &response, &mut call);
+        // A warm-up only gives the server what later requests continue.
+        if body["generate"] == false {
+            return Some((Vec::new(), problem));
+        }
         if let Some(reasoning) = call.usage.and_then(|usage| usage.reasoning) {
             held.reasoning.note(response.list("output"), reasoning);
         }
@@ -101,7 +125,6 @@ impl Traffic<'_> {
         call.time = call.time.or_else(|| time_of(response));
         call.reply_reserve = shape::reply_reserve(body);
         call.line = Some(self.line);
-        call.form = Some(form::measure(body));
         call.fidelity = Fidelity::Exact;
     }
 
@@ -130,6 +153,9 @@ pub fn parse_body(bytes: &[u8]) -> Option<Value> {
 }
 
 pub fn is_model_request(request: &Value, url: Option<&str>) -> bool {
+    if interactions::is_request(request, url.map(path_of)) {
+        return true;
+    }
     match Shape::of(unwrapped(request)) {
         // Embeddings, speech and moderation take a `model` and an `input` too.
         Some(Shape::Responses) => url.is_none_or(|url| path_of(url).contains("/responses")),
@@ -139,6 +165,10 @@ pub fn is_model_request(request: &Value, url: Option<&str>) -> bool {
             .is_none_or(|path| path.ends_with("/api/generate") || path.ends_with("/completions")),
         shape => shape.is_some(),
     }
+}
+
+pub fn is_model_path(url: &str) -> bool {
+    MODEL_PATHS.iter().any(|end| path_of(url).ends_with(end))
 }
 
 pub fn has_error(value: &Value) -> bool {
@@ -183,13 +213,30 @@ pub fn claude_session(body: &Value) -> Option<String> {
     }
 }
 
-/// A tool that the provider calls on a remote server carries that server's login. The model does
-/// not see it, and it must not be shown.
-fn forget_server_logins(body: &mut Value) {
-    let tools = body.get_mut("tools").and_then(Value::as_array_mut);
-    for tool in tools.into_iter().flatten().filter_map(Value::as_object_mut) {
-        for field in ["headers", "authorization", "server_url"] {
-            tool.shift_remove(field);
-        }
+/// Takes out the logins that a body can carry: a remote tool's, and one that a gateway is to pass on.
+/// The model sees none of them.
+pub fn forget_logins(body: &mut Value) {
+    const LOGINS: [&str; 7] = [
+        "headers",
+        "extra_headers",
+        "authorization",
+        "authorization_token",
+        "api_key",
+        "server_url",
+        "url",
+    ];
+    let Some(fields) = body.as_object_mut() else {
+        return;
+    };
+    fields.retain(|key, _| !LOGINS.contains(&key.as_str()));
+    for key in ["tools", "mcp_servers"] {
+        let servers = fields.get_mut(key).and_then(Value::as_array_mut);
+        servers.into_iter().flatten().for_each(forget_logins);
     }
+}
+
+/// Whether a request to this address may store something that later requests only name.
+pub fn may_store(url: &str) -> bool {
+    let ends = ["/cachedContents", "/conversations", "/items"];
+    ends.iter().any(|end| path_of(url).ends_with(end))
 }

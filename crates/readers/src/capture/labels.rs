@@ -3,16 +3,27 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use ctxview_core::model::{Block, Category, Evidence, Origin, Role};
+use ctxview_core::model::{Block, Category, Content, Evidence, Origin, Role};
+use ctxview_core::paths::short_path;
 
 use super::shape::head_length;
+use crate::claude_code::notices::split_notices;
+use crate::markers::{cline, qwen, vscode};
 use crate::opencode::common::SUMMARY_QUESTION;
-use crate::{claude_code, codex, gemini};
+use crate::wire::tools;
+use crate::{claude_code, codex, copilot, gemini, hermes, opencode, pi};
 
 /// Each function knows one harness's markers, and returns any other block as it is.
 const SPLITTERS: &[fn(Block) -> Vec<Block>] = &[
+    qwen::split_text,
     claude_code::markers::split_user_text,
     codex::markers::split_text,
+    pi::split_text,
+    hermes::split_text,
+    opencode::split_text,
+    copilot::split_text,
+    vscode::split_text,
+    cline::split_text,
     gemini::markers::split_text,
 ];
 
@@ -33,33 +44,71 @@ const AFTER_SUMMARY: [&str; 2] = [
 /// A shorter reply could be found in a message by chance.
 const SHORTEST_SUMMARY: usize = 20;
 
-fn split_by_markers(blocks: Vec<Block>) -> Vec<Block> {
-    SPLITTERS.iter().fold(blocks, |blocks, split| {
+fn split_by_markers(block: Block) -> Vec<Block> {
+    if block.content != Content::Text {
+        return vec![block];
+    }
+    SPLITTERS.iter().fold(vec![block], |blocks, split| {
         blocks.into_iter().flat_map(split).collect()
     })
 }
 
-pub fn label(blocks: Vec<Block>) -> Vec<Block> {
-    let mut blocks = split_by_markers(blocks);
+/// Each block of the last request with its parts, as the next request repeats most of them.
+#[derive(Default)]
+pub struct Splits(Vec<(Block, Vec<Block>)>);
+
+impl Splits {
+    fn split(&mut self, blocks: Vec<Block>) -> Vec<Block> {
+        let mut known = std::mem::take(&mut self.0).into_iter();
+        for block in blocks {
+            let same = known.next().filter(|(old, _)| *old == block);
+            let split = || (block.clone(), split_by_markers(block));
+            self.0.push(same.unwrap_or_else(split));
+        }
+        let parts = self.0.iter().flat_map(|(_, parts)| parts);
+        let mut parts: Vec<_> = parts.cloned().collect();
+        gemini::markers::label_referenced_files(&mut parts);
+        parts
+    }
+}
+
+/// Names files from the project's folder, as a harness's own log does, and marks the tools that load guidance.
+pub fn label_in_project(block: &mut Block, project: Option<&str>) {
+    match (block.category, project) {
+        (Category::Instructions | Category::Memory, Some(_)) => {
+            block.name = block.name.as_deref().map(|path| short_path(path, project));
+        }
+        (Category::ToolCalls, _) => {
+            if project.is_some() {
+                let (id, name) = (block.tool_call_id.as_deref(), block.name.as_deref());
+                let in_project = tools::call(id, name, &(*block.text).into(), project);
+                (block.subject, block.file_access) = (in_project.subject, in_project.file_access);
+            }
+            block.mark = block.mark.or(tools::guidance_kind(block.name.as_deref()));
+        }
+        _ => {}
+    }
+}
+
+pub fn label(blocks: Vec<Block>, splits: &mut Splits) -> Vec<Block> {
+    let mut blocks = splits.split(blocks);
     let head = head_length(&blocks);
-    let mut before_first_reply = true;
-    for (position, block) in blocks.iter_mut().enumerate() {
-        before_first_reply &= block.role != Role::Assistant;
-        if position >= head {
-            label_if_system_message(block);
-        }
-        if before_first_reply && block.origin == Origin::Injected {
-            block.origin = Origin::Start;
-        }
+    blocks[head..].iter_mut().for_each(label_if_system_message);
+    let mut blocks = split_notices(blocks);
+    let before_first_reply = blocks
+        .iter_mut()
+        .take_while(|it| it.role != Role::Assistant);
+    for block in before_first_reply.filter(|it| it.origin == Origin::Injected) {
+        block.origin = Origin::Start;
     }
     blocks
 }
 
 /// The same for the blocks that arrive after a reply.
 pub fn label_later(blocks: Vec<Block>) -> Vec<Block> {
-    let mut blocks = split_by_markers(blocks);
+    let mut blocks = Splits::default().split(blocks);
     blocks.iter_mut().for_each(label_if_system_message);
-    blocks
+    split_notices(blocks)
 }
 
 fn label_if_system_message(block: &mut Block) {

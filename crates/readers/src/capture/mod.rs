@@ -11,6 +11,7 @@ mod lists;
 mod plain;
 mod profile;
 mod shape;
+mod socket;
 mod stream;
 mod tasks;
 mod threads;
@@ -24,9 +25,12 @@ use crate::wire::{is_unknown, unknown_part_problem};
 use crate::{LogLocation, Outline, Reader, Skimmer, parse_records};
 use held::Held;
 pub use held::id_in;
-pub use http::{Traffic, is_model_request, parse_body};
+pub use http::{Traffic, forget_logins, is_model_path, is_model_request, may_store, parse_body};
+pub use labels::label_later;
 use lists::Lists;
 pub use plain::FORMAT;
+pub use socket::socket_exchanges;
+pub use stream::whole_response;
 use threads::Threads;
 
 /// One request with its reply, before it is known which thread it belongs to.
@@ -53,11 +57,14 @@ pub struct Hints {
     pub keeps_thinking: Option<bool>,
 }
 
-/// Reads one record of a format into the capture.
-type ReadRecord = fn(&mut Capture, Value, u32) -> Result<(), String>;
+/// A capture, with the function that reads one record of its format into it.
+pub struct CaptureReader<F> {
+    capture: Capture,
+    read_record: F,
+}
 
+#[derive(Default)]
 pub struct Capture {
-    read_record: ReadRecord,
     pub log: LogLocation,
     threads: Threads,
     held: Held,
@@ -66,6 +73,8 @@ pub struct Capture {
     /// The names of the unknown parts that were reported. Every request repeats them.
     unknown_parts: HashSet<Option<String>>,
     problems: Vec<Problem>,
+    /// What to report while the capture holds no call.
+    pub if_empty: Option<&'static str>,
     /// Another file stands for this one in a listing.
     is_unlisted: bool,
 }
@@ -74,18 +83,23 @@ impl Capture {
     /// A file of nothing but faults would otherwise yield a problem for each.
     const MOST_PROBLEMS: usize = 1000;
 
-    pub fn new(log: &LogLocation, read_record: ReadRecord) -> Box<Self> {
-        Box::new(Self {
-            read_record,
+    pub fn reader<F>(log: &LogLocation, read_record: F) -> Box<CaptureReader<F>>
+    where
+        F: FnMut(&mut Self, Value, u32) -> Result<(), String>,
+    {
+        let capture = Self {
             log: log.clone(),
-            threads: Threads::default(),
-            held: Held::default(),
-            lists: Lists::default(),
-            has_requests: false,
-            unknown_parts: HashSet::new(),
-            problems: Vec::new(),
-            is_unlisted: false,
+            ..Self::default()
+        };
+        Box::new(CaptureReader {
+            capture,
+            read_record,
         })
+    }
+
+    /// For a capture that says in which folder its agent worked.
+    pub fn set_project(&mut self, project: Option<&str>) {
+        self.threads.project = project.map(str::to_owned);
     }
 
     pub fn add(&mut self, exchange: Exchange) {
@@ -110,7 +124,7 @@ impl Capture {
         self.held.store(path, request, response)
     }
 
-    fn add_list(&mut self, record: &Value, line: u32) {
+    pub fn add_list(&mut self, record: &Value, line: u32) {
         let mut exchanges = self.lists.exchanges(record, line).into_iter();
         let Some(first) = exchanges.next() else {
             let message = "no reply here follows a message, so this record was skipped";
@@ -141,27 +155,41 @@ impl Capture {
     }
 }
 
-impl Reader for Capture {
+impl<F: FnMut(&mut Capture, Value, u32) -> Result<(), String> + Send> Reader for CaptureReader<F> {
     fn read(&mut self, record: Value, line: u32) -> Result<(), String> {
-        (self.read_record)(self, record, line)
+        (self.read_record)(&mut self.capture, record, line)
     }
 
     fn problems(&self) -> Vec<Problem> {
-        self.problems.clone()
+        let is_empty = self.threads().iter().all(|(_, it)| it.calls().is_empty());
+        let emptiness = self
+            .capture
+            .if_empty
+            .filter(|_| is_empty)
+            .map(|message| Problem {
+                line: None,
+                message: message.into(),
+            });
+        self.capture
+            .problems
+            .iter()
+            .cloned()
+            .chain(emptiness)
+            .collect()
     }
 
     /// Side calls stand in for the main thread until a conversation starts, which is no mere append.
     fn can_read_on(&self) -> bool {
-        !self.threads.has_only_side_calls()
+        !self.capture.threads.has_only_side_calls()
     }
 
     fn threads(&self) -> Vec<(Option<&str>, &Thread)> {
-        self.threads.all()
+        self.capture.threads.all()
     }
 }
 
 /// Only whole requests tell which threads there are, so listing a capture reads it.
-impl Skimmer for Capture {
+impl<F: FnMut(&mut Capture, Value, u32) -> Result<(), String> + Send> Skimmer for CaptureReader<F> {
     fn skim(&mut self, record: &[u8], line: u32) {
         for record in parse_records(record) {
             // A file with problems is still listed: opening it reports them.
@@ -170,9 +198,9 @@ impl Skimmer for Capture {
     }
 
     fn outlines(&self) -> Vec<Outline> {
-        if self.is_unlisted {
+        if self.capture.is_unlisted {
             return Vec::new();
         }
-        self.threads.outlines()
+        self.capture.threads.outlines()
     }
 }

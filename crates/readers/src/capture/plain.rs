@@ -6,7 +6,7 @@ use ctxview_core::model::Missing;
 use serde_json::Value;
 
 use super::held::id_in;
-use super::http::{claude_session, has_error};
+use super::http::{claude_session, has_error, is_model_path};
 use super::lists::{is_list, lacks_its_tools};
 use super::{Capture, Traffic, is_model_request, parse_body, stream};
 use crate::json::Fields;
@@ -17,9 +17,9 @@ pub const FORMAT: Format = Format {
     name: "capture",
     description: "a capture of Anthropic, OpenAI, Gemini or Ollama request bodies",
     recognises: |record| is_list(record) || is_model_request(&request_in(record), url_in(record)),
-    reader: |log| Capture::new(log, read),
-    skimmer: Some(|log| Capture::new(log, read)),
-    ..Format::DEFAULTS
+    reader: |log| Capture::reader(log, read),
+    skimmer: Some(|log| Capture::reader(log, read)),
+    ..Format::OF_OWN_PROGRAM
 };
 
 /// Proxies often wrap a request or a response as `{"body": …}`, parsed or as text.
@@ -66,6 +66,14 @@ fn failed(record: &Value) -> bool {
     has_error(record) || was_unanswered || status.and_then(Value::as_u64) >= Some(400)
 }
 
+/// A proxy also logs what asks for no reply, such as a list of models.
+fn is_other_traffic(record: &Value) -> bool {
+    let holders = [&record["request"], record];
+    let method = holders.into_iter().find_map(|holder| holder.text("method"));
+    let is_fetch = method.is_some_and(|method| !method.eq_ignore_ascii_case("POST"));
+    is_fetch || url_in(record).is_some_and(|url| !is_model_path(url))
+}
+
 /// Claude Code's dump of one request, which its index lists. On the wire, `betas` is a header.
 fn is_dumped_body(record: &Value) -> bool {
     record["betas"].is_array() && claude_session(record).is_some()
@@ -83,6 +91,9 @@ fn read(capture: &mut Capture, record: Value, line: u32) -> Result<(), String> {
         return Ok(());
     }
     if !is_model_request(&request, url) {
+        if is_other_traffic(&record) {
+            return Ok(());
+        }
         return Err(
             "no request body with `messages`, `input` or `contents` here, so this record was skipped"
                 .into(),

@@ -1,9 +1,10 @@
 //! What is compared to tell whether two requests belong to one conversation.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
 use ctxview_core::model::{Block, Category, Role};
+use rustc_hash::FxBuildHasher;
 
 use super::shape::RESPONSE_SCHEMA;
 
@@ -96,7 +97,5 @@ pub fn fingerprint(block: &Block) -> Option<u64> {
 }
 
 pub fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    FxBuildHasher.hash_one(value)
 }

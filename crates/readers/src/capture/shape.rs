@@ -5,6 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use ctxview_core::model::{Block, Category, Role, Tokens};
 use serde_json::{Value, json};
 
+use super::socket::SOCKET_REQUEST;
 use crate::json::{Fields, one_or_many};
 use crate::wire::openai_responses::{self, ReasoningSizes};
 use crate::wire::{anthropic, edits, gemini, known_role, openai_chat, tokens_in, unknown_block};
@@ -144,6 +145,9 @@ fn forget_unpaired_ids(body: &mut Value) {
 }
 
 fn is_responses_request(body: &Value) -> bool {
+    if body["type"] == SOCKET_REQUEST {
+        return true;
+    }
     let continues = body.text("previous_response_id").is_some() || body["prompt"]["id"].is_string();
     let generates = body
         .text("model")

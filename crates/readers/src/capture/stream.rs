@@ -77,6 +77,8 @@ fn from_events(events: Vec<Value>) -> Value {
         json!({"error": true})
     } else if has_type("response.") {
         openai_responses(&events)
+    } else if has("event_type") {
+        interaction(&events)
     } else if has("choices") {
         openai_chat(&events)
     } else if has("candidates") {
@@ -243,6 +245,32 @@ fn gemini(events: &[Value]) -> Value {
     }
     let content = json!({"role": "model", "parts": parts});
     response.insert("candidates".into(), json!([{"content": content}]));
+    response.into()
+}
+
+fn interaction(events: &[Value]) -> Value {
+    let mut response = Object::new();
+    let mut steps: BTreeMap<Option<u64>, (Object, Object)> = BTreeMap::new();
+    for event in events {
+        let keys = ["id", "model", "created", "usage"];
+        update(&mut response, &event["interaction"], &keys);
+        if let Some(step) = event.first_of(&["step"]) {
+            steps.insert(event["index"].as_u64(), (object(step), Object::new()));
+        } else if let Some((_, deltas)) = steps.get_mut(&event["index"].as_u64()) {
+            append(deltas, &event["delta"], &["text", "arguments", "signature"]);
+        }
+    }
+    let finish = |(mut step, deltas): (Object, Object)| {
+        let deltas = Value::Object(deltas);
+        update(&mut step, &deltas, &["arguments", "signature"]);
+        if let Some(text) = deltas.text("text") {
+            let started = step.get("content").and_then(|it| it[0].text("text"));
+            let text = [started.unwrap_or_default(), text].concat();
+            step.insert("content".into(), json!([{"type": "text", "text": text}]));
+        }
+        Value::Object(step)
+    };
+    response.insert("steps".into(), steps.into_values().map(finish).collect());
     response.into()
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use ctxview_core::model::{CallKind, Thread};
 
 use super::conversation::Conversation;
-use super::labels::{Summaries, label, label_later};
+use super::labels::{Splits, Summaries, label, label_in_project, label_later};
 use super::profile::{Profile, hash};
 use super::{Exchange, Hints, call_kind, tasks};
 use crate::Outline;
@@ -14,11 +14,13 @@ use crate::Outline;
 const MOST_OPEN: usize = 256;
 
 pub struct Threads {
+    pub project: Option<String>,
     conversations: Vec<Conversation>,
     /// The conversations that may go on, with the one that was last called at the end.
     open: Vec<usize>,
     side_calls: Conversation,
     summaries: Summaries,
+    splits: Splits,
 }
 
 impl Default for Threads {
@@ -27,17 +29,19 @@ impl Default for Threads {
         side_calls.builder.thread.title = Some("Side calls".into());
         side_calls.parent = Some(0);
         Self {
+            project: None,
             conversations: Vec::new(),
             open: Vec::new(),
             side_calls,
             summaries: Summaries::default(),
+            splits: Splits::default(),
         }
     }
 }
 
 impl Threads {
     pub fn add(&mut self, mut exchange: Exchange) {
-        exchange.request = label(exchange.request);
+        exchange.request = label(exchange.request, &mut self.splits);
         self.mark_summaries_and_lines(&mut exchange);
         let profile = Profile::of(&exchange.request);
         let nearest = self.nearest(&profile, &exchange.hints);
@@ -71,6 +75,7 @@ impl Threads {
         self.summaries.label(&mut exchange.request);
         for block in exchange.request.iter_mut().chain(&mut exchange.reply) {
             block.line = exchange.call.line;
+            label_in_project(block, self.project.as_deref());
         }
     }
 
@@ -123,6 +128,7 @@ impl Threads {
     fn start(&mut self, request: &Profile, hints: &Hints) -> usize {
         let index = self.conversations.len();
         let mut conversation = Conversation::new((index + 1).to_string());
+        conversation.builder.thread.project = self.project.clone();
         conversation.name = hints.thread.clone();
         conversation.session = hints.session.clone();
         conversation.parent = self.parent_of(request, hints);
@@ -204,6 +210,7 @@ impl Threads {
             Outline {
                 id: id.map(str::to_owned),
                 title: conversation.thread().title.clone(),
+                project: self.project.clone(),
                 updated: conversation.updated,
                 key: Some(key(conversation)),
                 parent_key: parent.map(key),

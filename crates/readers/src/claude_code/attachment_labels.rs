@@ -128,7 +128,7 @@ fn words(kind: &str) -> String {
     first.to_uppercase() + &rest.replace('_', " ")
 }
 
-fn category_and_name(kind: &str) -> (Category, Option<&'static str>) {
+pub fn category_and_name(kind: &str) -> (Category, Option<&'static str>) {
     let (category, name) = match kind {
         "relevant_memories" => (Category::Memory, "Recalled memories"),
         "environment" => (Category::Environment, "Environment"),

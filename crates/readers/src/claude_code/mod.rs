@@ -15,6 +15,7 @@ mod journal;
 mod last_request;
 pub mod markers;
 mod message_hash;
+pub mod notices;
 mod piece;
 mod record;
 mod reply;
@@ -39,11 +40,13 @@ use crate::{Format, LogLocation, Places, Reader};
 pub const FORMAT: Format = Format {
     name: "claude-code",
     description: "a Claude Code session log",
-    how_to_see_the_rest: "Start Claude Code with OTEL_LOG_RAW_API_BODIES=file:/an/absolute/folder, and open index.jsonl in that folder. Newer versions of Claude Code also log more by themselves.",
+    command_to_record: Some("claude"),
     recognises,
     reader: |log| Box::new(ClaudeCode::new(log)),
     skimmer: Some(|_| Box::<skim::Skim>::default()),
     usual_places,
+    // What Claude Code keeps there is no conversation.
+    skips: |path| path.ends_with("subagents/model-calls"),
     neighbours,
     ..Format::DEFAULTS
 };

@@ -20,7 +20,7 @@ use crate::{Format, LogLocation, Places};
 pub const FORMAT: Format = Format {
     name: "codex",
     description: "a Codex rollout",
-    how_to_see_the_rest: "Run a logging proxy, set openai_base_url in Codex’s config.toml to its address, and open what it captures.",
+    command_to_record: Some("codex"),
     recognises,
     reader: |log| Box::new(rollout::Rollout::new(log)),
     skimmer: Some(|_| Box::<skim::Skim>::default()),

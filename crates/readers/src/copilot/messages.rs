@@ -4,7 +4,9 @@ use ctxview_core::model::{Block, Category, Content, Evidence, Role, Tokens};
 use serde_json::{Value, json};
 
 use super::shared_content::SharedContent;
+use super::system;
 use crate::json::{Fields, as_text};
+use crate::markers::{Element, cut, cut_at_elements, marked_as};
 use crate::wire::{encrypted, openai_chat, text_block, thinking, tools};
 
 const DATE_END: &str = "</current_datetime>";
@@ -30,12 +32,7 @@ pub fn user(data: &Value, shared: &SharedContent) -> Vec<Block> {
     if let Some(name) = skill_in_source(data) {
         return vec![skill(Some(name), &sent)];
     }
-    let date_length = match sent.find(DATE_END) {
-        Some(at) if sent.starts_with("<current_datetime>") => at + DATE_END.len(),
-        _ => 0,
-    };
-    let (date, rest) = sent.split_at(date_length);
-    let rest = rest.trim_start_matches('\n');
+    let (date, rest) = sent.split_at(date_length(&sent));
     let (before, typed, after) = if is_typed(data) {
         around(rest, data.text("content").unwrap_or_default())
     } else {
@@ -56,6 +53,48 @@ pub fn user(data: &Value, shared: &SharedContent) -> Vec<Block> {
     let attachments = data.list("attachments").iter();
     blocks.extend(attachments.filter_map(|part| shared.binary(part)));
     blocks
+}
+
+/// The length of the date that opens a message, with the blank lines after it.
+fn date_length(sent: &str) -> usize {
+    let dated = sent.strip_prefix("<current_datetime>");
+    let rest = dated.and_then(|rest| rest.split_once(DATE_END));
+    rest.map_or(0, |(_, rest)| {
+        sent.len() - rest.trim_start_matches('\n').len()
+    })
+}
+
+/// Splits a text of a captured request, in which nothing but tags tells what was typed.
+pub fn split_text(block: Block) -> Vec<Block> {
+    const ELEMENTS: [Element; 3] = [
+        ("reminder", Category::Reminders, "Reminder"),
+        ("system_reminder", Category::Reminders, "Reminder"),
+        ("system_notification", Category::Reminders, "Notification"),
+    ];
+    let text = block.text.clone();
+    let skill_name = text.strip_prefix("<skill-context name=\"");
+    let date_length = date_length(&text);
+    let signs = [
+        "GitHub Copilot CLI",
+        "\n<environment_context>\n",
+        "\n<custom_instruction>\n",
+    ];
+    let is_prompt = || signs.iter().any(|sign| text.contains(sign));
+    match (block.category, skill_name.and_then(|it| it.split_once('"'))) {
+        (Category::System, _) if is_prompt() => system::split(block),
+        (Category::User, Some((name, _))) => vec![marked_as(block, Category::Skills, name)],
+        (Category::User, _) if date_length > 0 => {
+            let date = marked_as(block.clone(), Category::Environment, "Date and time");
+            let mut blocks = cut(&text, vec![(0, date), (date_length, block)]);
+            let rest = blocks.pop().filter(|rest| !rest.text.is_empty());
+            blocks.extend(
+                rest.into_iter()
+                    .flat_map(|it| cut_at_elements(it, &ELEMENTS)),
+            );
+            blocks
+        }
+        _ => vec![block],
+    }
 }
 
 /// Cuts `sent` around the whole lines that hold `typed`.

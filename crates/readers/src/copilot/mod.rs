@@ -17,6 +17,7 @@ use serde_json::Value;
 
 use self::agent::Agent;
 use self::agent_list::AgentList;
+pub use self::messages::split_text;
 use self::shared_content::SharedContent;
 use crate::json::{Fields, seconds_in};
 use crate::{Format, Places, Reader, gaps};
@@ -24,7 +25,7 @@ use crate::{Format, Places, Reader, gaps};
 pub const FORMAT: Format = Format {
     name: "copilot",
     description: "a GitHub Copilot CLI session",
-    how_to_see_the_rest: "Run a logging proxy, start Copilot CLI with COPILOT_PROVIDER_BASE_URL set to its address and with COPILOT_MODEL, and open what it captures.",
+    command_to_record: Some("copilot"),
     recognises,
     reader: |_| Box::<Copilot>::default(),
     skimmer: Some(|_| Box::<skim::Skim>::default()),

@@ -1,10 +1,11 @@
 //! The system prompt, cut at the elements that hold instructions, skills, memory and environment.
 
-use ctxview_core::model::{Block, Category, Evidence, Origin, Role};
+use ctxview_core::model::{Block, Category, Role};
 
+use crate::markers::{Element, cut_at_elements};
 use crate::wire::text_block;
 
-const ELEMENTS: [(&str, Category, &str); 5] = [
+const ELEMENTS: [Element; 5] = [
     (
         "custom_instruction",
         Category::Instructions,
@@ -16,39 +17,13 @@ const ELEMENTS: [(&str, Category, &str); 5] = [
     ("session_context", Category::Environment, "Session"),
 ];
 
-/// Tags count only on lines of their own, and not inside another of these elements.
 pub fn blocks(prompt: &str) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    let mut open: Option<(&str, Category, &str)> = None;
-    let mut text = String::new();
-    for line in prompt.split_inclusive('\n') {
-        let tag = line
-            .trim_end()
-            .strip_prefix('<')
-            .and_then(|rest| rest.strip_suffix('>'));
-        if open.is_none() {
-            open = ELEMENTS.into_iter().find(|(name, ..)| tag == Some(name));
-            if open.is_some() {
-                blocks.extend(plain(&std::mem::take(&mut text)));
-            }
-        }
-        text += line;
-        if let Some((name, category, title)) = open
-            && tag.and_then(|tag| tag.strip_prefix('/')) == Some(name)
-        {
-            blocks.push(Block {
-                origin: Origin::Start,
-                evidence: Evidence::Marker,
-                is_skill_list: category == Category::Skills,
-                ..Block::new(Role::System, category, std::mem::take(&mut text)).named(title)
-            });
-            open = None;
-        }
+    if prompt.trim().is_empty() {
+        return Vec::new();
     }
-    blocks.extend(plain(&text));
-    blocks
+    split(text_block(Role::System, prompt))
 }
 
-fn plain(text: &str) -> Option<Block> {
-    (!text.trim().is_empty()).then(|| text_block(Role::System, text))
+pub fn split(prompt: Block) -> Vec<Block> {
+    cut_at_elements(prompt, &ELEMENTS)
 }

@@ -194,11 +194,13 @@ fn is_frame(line: &str) -> bool {
 }
 
 /// Labels the parts that follow a prompt which names files with `@`.
-pub(super) fn label_referenced_files(blocks: &mut [Block]) {
+pub fn label_referenced_files(blocks: &mut [Block]) {
     let mut name = None;
-    for block in blocks.iter_mut().filter(|block| block.role == Role::User) {
+    for block in blocks {
+        // A list that is never closed ends with its message.
+        name = name.filter(|_| block.role == Role::User && !block.opens_message);
         let text = block.text.trim();
-        if text == "--- Content from referenced files ---" {
+        if block.role == Role::User && text == "--- Content from referenced files ---" {
             name = Some("Referenced files".to_owned());
         }
         let Some(file) = &mut name else { continue };

@@ -29,8 +29,8 @@ pub fn blocks(message: &Value, project: Option<&str>) -> Vec<Block> {
         }));
     }
     for block in &mut blocks {
-        if block.name.as_deref() == Some("activate_skill") {
-            block.mark = Some(Category::Skills);
+        if block.category == Category::ToolCalls {
+            block.mark = tools::guidance_kind(block.name.as_deref()).or(block.mark);
         }
     }
     markers::label_referenced_files(&mut blocks);
@@ -102,10 +102,7 @@ pub fn title(message: &Value) -> Option<String> {
         message.first_of(&["displayContent", "content"])?,
         None,
     );
-    let mut prompts = blocks
-        .iter()
-        .filter(|block| block.category == Category::User);
-    prompts.find_map(|block| crate::outline::title_from(&block.text))
+    crate::outline::title_among(&blocks)
 }
 
 /// The folder that a header or the opening message names.

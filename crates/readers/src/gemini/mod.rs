@@ -16,7 +16,7 @@ use crate::{Format, LogLocation, Places};
 pub const FORMAT: Format = Format {
     name: "gemini-cli",
     description: "a Gemini CLI chat",
-    how_to_see_the_rest: "Run a logging proxy, start Gemini CLI with an API key and with GOOGLE_GEMINI_BASE_URL set to its address, and open what it captures. GEMINI_WRITE_SYSTEM_MD=prompt.md writes out the built-in prompt without a proxy.",
+    command_to_record: Some("gemini"),
     recognises,
     reader: |log| Box::new(journal::Journal::new(log)),
     skimmer: Some(|_| Box::<skim::Skim>::default()),

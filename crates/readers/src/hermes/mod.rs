@@ -3,6 +3,7 @@
 mod compactions;
 mod head;
 mod kept_rows;
+mod markers;
 mod rows;
 mod session;
 mod text_log;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+pub use self::markers::split_text;
 use crate::database::{self, Database, Tables, ThreadReading};
 use crate::export::{Contents, Export};
 use crate::json::Fields;
@@ -20,7 +22,7 @@ use crate::{Format, Outline, Places};
 pub const FORMAT: Format = Format {
     name: "hermes",
     description: "a Hermes Agent database or export",
-    how_to_see_the_rest: "Run a logging proxy, set model.provider to custom and model.base_url to its address in Hermes’s config.yaml, and open what it captures.",
+    command_to_record: Some("hermes"),
     recognises: |record| exported_outline(record).is_some(),
     reader: |_| {
         Box::new(Export::new(exported_outline, |mut record, line| {

@@ -18,7 +18,7 @@ const SUMMARY_MARKERS: [&str; 3] = [
     "[PRIOR CONTEXT — ",
 ];
 const ENCODED_PARTS: &str = "\0json:";
-const NESTED_INSTRUCTIONS: &str = "\n\n[Subdirectory context discovered: ";
+pub const NESTED_INSTRUCTIONS: &str = "\n\n[Subdirectory context discovered: ";
 const TASK_LIST: &str = "[Your active task list was preserved";
 
 /// The user rows that no person typed: how each starts, and its name and cause.
@@ -125,7 +125,7 @@ pub fn blocks(row: &Value, project: Option<&str>) -> Vec<Block> {
         .filter(|text| !text.is_empty() && role != Role::Tool);
     let content = sent.map_or_else(|| content(row), Value::from);
     let mut blocks = match (content.as_str().map(str::trim), role) {
-        (Some(text), Role::Tool) => return result(row, text, project),
+        (Some(text), Role::Tool) => return result(row.text("tool_call_id"), text, project),
         (Some(""), _) => Vec::new(),
         (Some(text), Role::User) if !is_summary(row) => user_blocks(text, row.text("content")),
         (Some(text), _) => vec![text_block(role, text)],
@@ -150,7 +150,7 @@ pub fn blocks(row: &Value, project: Option<&str>) -> Vec<Block> {
     blocks
 }
 
-fn user_blocks(sent: &str, stored: Option<&str>) -> Vec<Block> {
+pub fn user_blocks(sent: &str, stored: Option<&str>) -> Vec<Block> {
     let typed = stored
         .map(str::trim)
         .filter(|typed| !typed.is_empty() && sent.starts_with(typed));
@@ -189,8 +189,7 @@ fn user_block(text: &str) -> Block {
     }
 }
 
-fn result(row: &Value, text: &str, project: Option<&str>) -> Vec<Block> {
-    let id = row.text("tool_call_id");
+pub fn result(id: Option<&str>, text: &str, project: Option<&str>) -> Vec<Block> {
     let (output, files) = cut_before(text, NESTED_INSTRUCTIONS);
     let mut blocks = tools::result(id, Role::Tool, vec![text_block(Role::Tool, output)]);
     for file in files {
@@ -218,11 +217,7 @@ fn tool_call(call: &Value, project: Option<&str>) -> Block {
         &as_sent(&function["arguments"]),
         project,
     );
-    match name {
-        Some("skill_view") => block.mark = Some(Category::Skills),
-        Some("memory") => block.mark = Some(Category::Memory),
-        _ => {}
-    }
+    block.mark = tools::guidance_kind(name).or(block.mark);
     block
 }
 

@@ -129,9 +129,7 @@ pub fn tool_call(
     project: Option<&str>,
 ) -> Block {
     let mut call = tools::call(id, name, &state["input"], project);
-    if name == Some("skill") {
-        call.mark = Some(Category::Skills);
-    }
+    call.mark = tools::guidance_kind(name).or(call.mark);
     call
 }
 

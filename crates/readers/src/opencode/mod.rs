@@ -2,6 +2,7 @@
 
 pub mod common;
 mod folders;
+pub mod markers;
 mod parts;
 pub mod reasoning;
 mod session;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+pub use self::markers::split_text;
 use crate::database::{self, Database, Tables, ThreadReading};
 use crate::export::Contents;
 use crate::files::has_extension;
@@ -20,7 +22,7 @@ use crate::{Format, LogLocation, Outline, Places};
 pub const FORMAT: Format = Format {
     name: "opencode",
     description: "an OpenCode 1 database or export",
-    how_to_see_the_rest: "Run a logging proxy, set the provider’s options.baseURL in opencode.json to its address, and open what it captures.",
+    command_to_record: Some("opencode"),
     recognises: |record| outline(record).is_some(),
     reader: |log| Box::new(folders::SessionFile::new(log)),
     skimmer: Some(|_| Box::new(Contents::new(outline))),
@@ -35,6 +37,7 @@ pub const FORMAT: Format = Format {
     }),
     usual_places,
     neighbours,
+    ..Format::DEFAULTS
 };
 
 fn outline(record: &Value) -> Option<Outline> {

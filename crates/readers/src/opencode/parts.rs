@@ -1,20 +1,18 @@
 //! What each part of a message is on the wire.
 
 use ctxview_core::model::{Block, Category, Origin, Role};
-use ctxview_core::paths::short_path;
 use serde_json::Value;
 
-use super::common::{self, INSTRUCTIONS_FROM, SUMMARY_QUESTION};
-use super::reasoning;
+use super::common::{self, SUMMARY_QUESTION};
+use super::{markers, reasoning};
 use crate::json::{Fields, as_text};
-use crate::markers::{caused_by, cut_before, marked, named_after};
+use crate::markers::caused_by;
 use crate::wire::{text_block, tools};
 
 pub const CLEARED: &str = "[Old tool result content cleared]";
 const INTERRUPTED: &str = "[Tool execution was interrupted]";
 const RUN_BY_USER: &str = "The following tool was executed by the user";
 const CONTINUE: &str = "Continue if you have next steps";
-const NESTED_INSTRUCTIONS: &str = "\n\n<system-reminder>\nInstructions from: ";
 
 /// The types of part that are not sent. A `file` is sent only with a prompt.
 const BOOKKEEPING: [&str; 7] = [
@@ -104,31 +102,14 @@ pub fn result_blocks(tool: &Value, project: Option<&str>) -> Vec<Block> {
         Some("error") => partial_output.map_or_else(|| as_text(&state["error"]), str::to_owned),
         _ => INTERRUPTED.to_owned(),
     };
-    // A file's own lines are numbered, so they cannot pass for the marker.
-    let nested = text
-        .find(NESTED_INSTRUCTIONS)
-        .filter(|_| tool.text("tool") == Some("read"));
-    let (output, nested) = text.split_at(nested.unwrap_or(text.len()));
-
-    let mut parts = vec![text_block(Role::Tool, output)];
-    parts.extend(
-        state
-            .list("attachments")
-            .iter()
-            .map(|file| common::attachment(Role::Tool, file)),
-    );
+    let mut parts = vec![text_block(Role::Tool, &text)];
+    let attachments = state.list("attachments").iter();
+    parts.extend(attachments.map(|file| common::attachment(Role::Tool, file)));
     let mut blocks = tools::result(id, Role::Tool, parts);
-    let (mut wrapper, files) = cut_before(nested, &format!("\n{INSTRUCTIONS_FROM}"));
-    for file in files {
-        let name = short_path(named_after(file, INSTRUCTIONS_FROM), project);
-        let text = [std::mem::take(&mut wrapper), file].concat();
-        blocks.push(Block {
-            tool_call_id: id.map(str::to_owned),
-            ..caused_by(
-                "reading a file in its folder",
-                marked(Role::Tool, Category::Instructions, &text, &name),
-            )
-        });
+    if tool.text("tool") == Some("read") {
+        let mut files = markers::split_result(blocks[0].clone(), project);
+        blocks[0] = files.remove(0);
+        blocks.extend(files);
     }
     blocks
 }

@@ -3,14 +3,12 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use ctxview_core::model::{Block, Category, Role};
-use ctxview_core::paths::short_path;
 use serde_json::{Value, json};
 
 use super::head;
 use crate::json::{Fields, as_text};
-use crate::markers::{caused_by, cut_before, named_after};
-use crate::opencode::common::{self, INSTRUCTIONS_FROM};
-use crate::opencode::reasoning;
+use crate::markers::caused_by;
+use crate::opencode::{common, markers, reasoning};
 use crate::wire::{text_block, tools};
 
 const SHELL_OPENING: &str = "The following shell command was executed by the user:";
@@ -142,23 +140,11 @@ fn update(message: &Value, project: Option<&str>) -> Vec<Block> {
     )]
 }
 
-/// One block for each file. The wording before the first goes with it.
 fn instruction_files(text: &str, cause: &str, project: Option<&str>) -> Vec<Block> {
-    let block = |text: &str, name: &str| {
-        caused_by(
-            cause,
-            Block::new(Role::User, Category::Instructions, text).named(name),
-        )
-    };
-    let (mut lead, files) = cut_before(text, INSTRUCTIONS_FROM);
-    if files.is_empty() {
-        return vec![block(text, "Instructions")];
-    }
-    let file = |file: &str| {
-        let name = short_path(named_after(file, INSTRUCTIONS_FROM), project);
-        block(&[std::mem::take(&mut lead), file].concat(), &name)
-    };
-    files.into_iter().map(file).collect()
+    let whole = Block::new(Role::User, Category::Instructions, text).named("Instructions");
+    let whole = caused_by(cause, whole);
+    let files = markers::instruction_files(&whole, text, project);
+    if files.is_empty() { vec![whole] } else { files }
 }
 
 pub fn reply_block(part: &Value, project: Option<&str>) -> Option<Block> {

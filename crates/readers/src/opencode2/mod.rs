@@ -16,7 +16,7 @@ use crate::{Format, Outline, opencode};
 pub const FORMAT: Format = Format {
     name: "opencode2",
     description: "an OpenCode 2 database or export",
-    how_to_see_the_rest: "Run a logging proxy, set the provider’s options.baseURL in opencode.json to its address, and open what it captures.",
+    command_to_record: Some("opencode"),
     recognises: |record| outline(record).is_some(),
     reader: |_| {
         Box::new(Export::new(outline, |record, line| {
@@ -31,6 +31,7 @@ pub const FORMAT: Format = Format {
     }),
     usual_places: opencode::usual_places,
     neighbours: opencode::neighbours,
+    ..Format::DEFAULTS
 };
 
 fn outline(record: &Value) -> Option<Outline> {

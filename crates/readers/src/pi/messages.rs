@@ -65,7 +65,7 @@ pub fn user(content: &Value) -> Vec<Block> {
 }
 
 /// `/skill:name` puts the skill's body ahead of what was typed.
-fn split_skill(text: &str) -> Option<(Block, &str)> {
+pub fn split_skill(text: &str) -> Option<(Block, &str)> {
     const END: &str = "\n</skill>";
     let (name, _) = text
         .strip_prefix("<skill name=\"")?

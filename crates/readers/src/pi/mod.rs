@@ -5,6 +5,7 @@
 
 mod agent;
 mod entry;
+mod markers;
 mod messages;
 mod other_threads;
 mod request;
@@ -20,6 +21,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use self::agent::Agent;
+pub use self::markers::split_text;
 use self::other_threads::{SideRequests, SubAgentRun};
 use crate::json::Fields;
 use crate::outline::title_from;
@@ -28,7 +30,7 @@ use crate::{Format, Places, Reader, gaps, parse_record};
 pub const FORMAT: Format = Format {
     name: "pi",
     description: "a pi session",
-    how_to_see_the_rest: "Update pi: from version 0.86 on, its logs hold the system prompt and the tools.",
+    command_to_record: Some("pi"),
     recognises,
     reader: |_| Box::<Pi>::default(),
     skimmer: Some(|_| Box::<skim::Skim>::default()),

@@ -11,7 +11,7 @@ use crate::builder::{Key, ThreadBuilder};
 use crate::json::Fields;
 use crate::wire::{text_block, tools};
 
-const FILE_START: &str = "<project_instructions path=\"";
+pub const FILE_START: &str = "<project_instructions path=\"";
 const FILE_END: &str = "</project_instructions>\n\n";
 
 /// A system message in both forms, since the model of each call decides which is sent.
@@ -96,7 +96,7 @@ fn section(name: &str, text: &str, project: Option<&str>) -> Vec<Block> {
 }
 
 /// The section's own opening and closing lines go with the first and the last file.
-fn instruction_files(text: &str, project: Option<&str>) -> Vec<Block> {
+pub fn instruction_files(text: &str, project: Option<&str>) -> Vec<Block> {
     let file = |text: &str| {
         let path = text
             .split_once(FILE_START)

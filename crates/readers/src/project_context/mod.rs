@@ -17,9 +17,10 @@ const SCHEMA: &str = "project_context.opencode_capture.v2";
 pub const FORMAT: Format = Format {
     name: "project-context",
     description: "a Project Context capture",
+    command_to_record: Some("opencode"),
     recognises: |record| record["schema"] == SCHEMA,
-    reader: |log| Capture::new(log, read),
-    skimmer: Some(|log| Capture::new(log, read)),
+    reader: |log| Capture::reader(log, read),
+    skimmer: Some(|log| Capture::reader(log, read)),
     usual_places,
     ..Format::DEFAULTS
 };

@@ -6,6 +6,7 @@ pub mod encrypted;
 pub mod form;
 pub mod gemini;
 pub mod hosted;
+pub mod interactions;
 mod media;
 pub mod openai_chat;
 pub mod openai_responses;
@@ -84,6 +85,11 @@ fn time_in(time: &Value) -> Option<i64> {
         milliseconds => Some((milliseconds / 1000) as i64),
     };
     seconds_in(time).or_else(number).or_else(without_zone)
+}
+
+/// Any other whole number in a log, written as a count may be.
+pub fn whole_in(value: &Value) -> Option<u64> {
+    tokens_in(value).map(|it| it.0)
 }
 
 /// A count in a log, which some tools write as a float or as text.

@@ -86,3 +86,12 @@ pub fn result(id: Option<&str>, role: Role, mut parts: Vec<Block>) -> Vec<Block>
     };
     parts.into_iter().map(as_result).collect()
 }
+
+/// What a harness's tool of this name loads or writes, if that is a skill or memory.
+pub fn guidance_kind(tool: Option<&str>) -> Option<Category> {
+    match tool? {
+        "skill" | "Skill" | "skill_view" | "activate_skill" | "use_skill" => Some(Category::Skills),
+        "memory" => Some(Category::Memory),
+        _ => None,
+    }
+}

@@ -159,16 +159,35 @@ impl Session {
         steps.as_deref().map_err(Failure::clone)
     }
 
-    /// The session as a lesson, masked as `plan` asks.
+    /// The session as a lesson with its sub-agents, masked as `plan` asks.
     pub fn freeze(&self, plan: &Plan) -> Result<Frozen, Failure> {
-        let lesson_id = |thread: &Thread| thread.lesson.as_ref().map(|it| it.id.clone());
+        let mask = self.mask(plan.privacy)?;
+        ctxview_lesson::freeze(&self.analyses(), plan, &mask).map_err(Failure::invalid)
+    }
+
+    /// All sessions of a lesson, or a log's open thread and then all sub-agents below it.
+    pub fn analyses(&self) -> Vec<Analysis> {
+        let own = self.analysis();
+        let Some(lesson) = &self.thread().lesson else {
+            let kin = Relatives::default().gather(&self.log, own);
+            let kin = kin.filter(|kin| kin.reference == self.log.key());
+            let mut all = vec![own.clone()];
+            kin.iter()
+                .for_each(|kin| add_sub_agents(&kin.parent, &mut all));
+            return all;
+        };
         let mut sessions = ctxview_lesson::analyses(&self.log.threads(), &self.models);
-        let is_open = |it: &&mut Analysis| lesson_id(it.thread()) == lesson_id(self.thread());
-        match sessions.iter_mut().find(is_open) {
-            Some(open) => *open = self.analysis().clone(),
-            None => sessions.push(self.analysis().clone()),
-        }
-        ctxview_lesson::freeze(&sessions, plan, &self.mask(plan.privacy)?).map_err(Failure::invalid)
+        let is_open = |it: &&mut Analysis| {
+            it.thread()
+                .lesson
+                .as_ref()
+                .is_some_and(|it| it.id == lesson.id)
+        };
+        sessions
+            .iter_mut()
+            .filter(is_open)
+            .for_each(|open| *open = own.clone());
+        sessions
     }
 
     /// The call at `index`, measured in bytes.
@@ -311,5 +330,12 @@ impl Session {
                 true => Pending::Changes,
                 false => Pending::Progress,
             });
+    }
+}
+
+fn add_sub_agents(parent: &Analysis, all: &mut Vec<Analysis>) {
+    for child in parent.unmasked_sub_agents() {
+        all.push(child.with_sub_agents(Vec::new()));
+        add_sub_agents(child, all);
     }
 }

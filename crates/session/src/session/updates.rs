@@ -3,7 +3,7 @@
 use ctxview_core::mask::{MaskedText, Privacy};
 use ctxview_core::masked_format;
 use ctxview_core::model::{Problem, Thread};
-use ctxview_lesson::{MaskedStep, written_steps};
+use ctxview_lesson::{MaskedStep, WrittenSteps};
 use ctxview_views::{SessionUpdate, SessionView, ThreadReference};
 use serde::Serialize;
 use ts_rs::TS;
@@ -19,6 +19,7 @@ pub struct Update {
     pub revision: u32,
     pub format: &'static str,
     pub how_to_see_the_rest: &'static str,
+    pub command_to_record: Option<&'static str>,
     /// Whether the log is being followed.
     pub live: bool,
     /// Why the log cannot be followed just now. What was read before stays.
@@ -35,6 +36,8 @@ pub struct Update {
     pub conversations: Vec<Conversation>,
     /// Null unless it is a lesson.
     pub steps: Option<Vec<MaskedStep>>,
+    /// Whether the lesson's steps have tasks.
+    pub is_assignment: bool,
     pub session: SessionUpdate,
 }
 
@@ -110,7 +113,7 @@ impl Session {
             Err(failure) => {
                 let (line, message) = (None, failure.message);
                 problems.push(Problem { line, message });
-                self.masked_steps(&written_steps(self.thread()))
+                self.masked_steps(&WrittenSteps::of(self.thread()).steps)
             }
         };
         let session = match std::mem::replace(&mut self.sent.pending, Pending::Nothing) {
@@ -123,6 +126,7 @@ impl Session {
             revision: self.sent.revision,
             format: self.log.format(),
             how_to_see_the_rest: self.log.how_to_see_the_rest(),
+            command_to_record: self.log.command_to_record(),
             live: self.log.is_live(),
             trouble: trouble.or(self.masking.error.clone()),
             privacy: self.masking.privacy,
@@ -131,6 +135,7 @@ impl Session {
             sessions: self.lesson_sessions(),
             conversations: self.conversations(),
             steps: self.thread().lesson.is_some().then_some(steps),
+            is_assignment: (self.steps().iter().copied().flatten()).any(|it| !it.tasks.is_empty()),
             session,
         }
     }

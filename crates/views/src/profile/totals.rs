@@ -177,9 +177,14 @@ impl Totals {
         let lacks_summaries = cost.is_some() && self.compactions > self.summary_calls;
         let summaries = lacks_summaries.then(|| "Writing the summaries is not in the bill.".into());
         let output = (self.unrecorded_output > Tokens::ZERO).then(|| {
+            let effect = match self.bill.computed_calls {
+                0 => "",
+                _ => ", so the computed cost is too low",
+            };
             masked_format!(
-                "The replies hold ≈{} tokens more than the log records, which the cost leaves out.",
-                self.unrecorded_output
+                "The replies hold ≈{} tokens more than the log records{}.",
+                self.unrecorded_output,
+                effect
             )
         });
         let inherited = match self.inherited_calls {

@@ -3,7 +3,7 @@
   import { ErrorMessage, PathField, Picker } from '../../controls';
   import { estimate, integer } from '../../format';
   import { Action } from '../../query.svelte';
-  import Task from '../Task.svelte';
+  import Section from '../Section.svelte';
 
   interface Props {
     /** The open session's, which suggests the harness. */
@@ -30,7 +30,7 @@
   const size = (tokens: number): string => (tokens > 0 ? estimate(tokens) : '–');
 </script>
 
-<Task
+<Section
   title="Measure a project folder"
   hint="What would its instruction, memory and skill files put into every call? Skip this if you have no project."
 >
@@ -91,4 +91,4 @@
       <ErrorMessage message={problem} />
     {/each}
   {/if}
-</Task>
+</Section>

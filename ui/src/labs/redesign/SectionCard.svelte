@@ -51,14 +51,14 @@
           <TextField
             label="Words of a prompt that trigger it"
             data-test="triggers"
-            placeholder="test, release"
+            placeholder="Such as: test, release"
             bind:value={section.triggers}
           />
         {:else if destination === 'subfolder'}
           <TextField
             label="The folder"
             data-test="folder"
-            placeholder="tests"
+            placeholder="Such as: tests"
             bind:value={section.folder}
           />
         {/if}
@@ -69,6 +69,10 @@
           {estimate(effect.always)} in every call.
           {#if effect.first_needed !== null}
             {estimate(effect.on_demand)} more in {count(effect.needed_in, 'call')}, from call {effect.first_needed}.
+          {:else if destination === 'subfolder' && !section.folder.trim()}
+            <span class="alert">Name the folder, or it is never loaded.</span>
+          {:else if destination === 'skill' && !section.triggers.trim()}
+            <span class="alert">Name the words, or it is never loaded.</span>
           {:else if effect.on_demand > 0}This session would never have loaded it.{/if}
         </p>
       {/if}
