@@ -1,6 +1,10 @@
+import { resolve } from 'node:path';
+
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import type { Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
+
+import { webPage } from './web-page.js';
 
 /**
  * Writes the built style sheet again as a module, with its fonts inside, for drawing slides.
@@ -31,16 +35,27 @@ function slideStyle(): Plugin {
   };
 }
 
-// The UI is built once for each backend: for the app, and with `--mode page` for exported pages.
+const BACKENDS: Record<string, string> = { page: 'page.ts', web: 'web/index.ts' };
+
+// The UI is built once for each backend: for the app, with `--mode page` for exported pages, and by
+// `scripts/web` with `--mode web`.
 export default defineConfig(({ mode }) => {
-  const isPage = mode === 'page';
+  const [isPage, isWeb] = [mode === 'page', mode === 'web'];
+  const webFolder = resolve(process.env.WEB_FOLDER ?? '../target/web');
   return {
-    plugins: [svelte(), slideStyle()],
-    resolve: { alias: { '#backend': isPage ? '/src/backend/page.ts' : '/src/backend/tauri.ts' } },
+    plugins: [svelte(), slideStyle(), isWeb && webPage(webFolder)],
+    resolve: {
+      alias: {
+        '#backend': `/src/backend/${BACKENDS[mode] ?? 'tauri.ts'}`,
+        '#host': '/src/backend/web/worker/host.ts',
+        '#wasm': `${webFolder}/bound/ctxview_web.js`,
+      },
+    },
     build: {
-      outDir: isPage ? 'dist/page' : 'dist/app',
+      outDir: isWeb ? webFolder : `dist/${isPage ? 'page' : 'app'}`,
+      emptyOutDir: !isWeb,
       // A page is one file. The app's content security policy allows no fonts in data URLs.
-      assetsInlineLimit: () => isPage,
+      assetsInlineLimit: () => isPage || isWeb,
       target: 'safari16',
       reportCompressedSize: false,
       // crates/ui finds the script and the style by their names.

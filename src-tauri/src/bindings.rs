@@ -3,13 +3,14 @@
 use std::any::TypeId;
 use std::collections::{BTreeMap, HashSet};
 
+use ctxview_backend::{AppEvent, SharedRequest, SharedResponse};
 use ctxview_export::{PageAnswers, PageContent};
 use ctxview_lesson::ViewState;
 use ctxview_lesson::bundled::Course;
 use ctxview_session::{Failure, Request, Response, Update};
+use ctxview_web::{WebRequest, WebResponse};
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::events::AppEvent;
 use crate::request::{DesktopRequest, DesktopResponse};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/src/generated/types.ts");
@@ -43,6 +44,7 @@ impl TypeVisitor for Declarations {
 fn the_uis_types_are_current() {
     let mut declarations = Declarations::default();
     declarations.visit::<(Request, Response, DesktopRequest, DesktopResponse, Failure)>();
+    declarations.visit::<(SharedRequest, SharedResponse, WebRequest, WebResponse)>();
     declarations.visit::<(AppEvent, Course, Update, ViewState)>();
     declarations.visit::<(PageContent, PageAnswers)>();
     let body: Vec<_> = declarations.by_name.into_values().collect();

@@ -3,15 +3,15 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use ctxview_disk::user_folders::expand;
-use ctxview_disk::{NextSession, recordings, share_of};
+use ctxview_backend::{AppEvent, locked};
+use ctxview_disk::share_of;
+use ctxview_disk::user_folders::{expand, recordings};
+use ctxview_disk::watching::NextSession;
 use ctxview_session::Failure;
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::{AppHandle, Manager};
 
-use crate::events::{self, AppEvent};
-use crate::home::Home;
-use crate::locked;
+use crate::{events, places};
 
 #[derive(Default)]
 pub struct Waiting(Mutex<Option<JoinHandle<()>>>);
@@ -30,8 +30,8 @@ pub fn wait_in(app: &AppHandle, folder: Option<&Path>) -> Result<(), Failure> {
         ));
     }
     // A share that does not answer must not hold up the demonstration.
-    let mut places = app.state::<Home>().places();
-    places.push(recordings::folder());
+    let mut places = places::of(app).borrow().clone();
+    places.push(recordings());
     places.retain(|place| share_of(place).is_none());
     let (next, app) = (NextSession::after_now(&folder, &places), app.clone());
     *task = Some(spawn(async move {

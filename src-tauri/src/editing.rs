@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use ctxview_disk::{Settings, model_table, open_log_or_text, parse_ref, stable_hash};
-use ctxview_session::{Editor, EditorStart, Failure, Session, ThreadRef};
+use ctxview_backend::{locked, opening};
+use ctxview_disk::{model_table, parse_ref, stable_hash};
+use ctxview_session::{Editor, EditorStart, Failure, ThreadRef};
 use tauri::{AppHandle, Manager};
-
-use crate::locked;
 
 #[derive(Default)]
 pub struct Editing(Mutex<Option<OpenEditor>>);
@@ -47,22 +46,24 @@ pub fn with_optional<T>(app: &AppHandle, job: impl FnOnce(Option<&mut OpenEditor
 
 pub fn with<T>(app: &AppHandle, job: impl FnOnce(&mut Editor) -> T) -> Result<T, Failure> {
     let done = with_optional(app, |open| open.map(|it| job(&mut it.editor)));
-    done.ok_or_else(|| Failure::invalid("No lesson is being edited. Open the editor again."))
+    done.ok_or_else(no_editor)
+}
+
+pub fn no_editor() -> Failure {
+    Failure::invalid("No lesson is being edited. Open the editor again.")
 }
 
 /// Without a ref, the lesson is blank.
 pub fn start(app: &AppHandle, reference: Option<&str>) -> Result<EditorStart, Failure> {
-    let models = std::sync::Arc::new(model_table().0);
     let open = |text: &str| {
         let mut reference = parse_ref(text);
-        let mut log = open_log_or_text(&reference)?;
-        if log.thread().lesson.is_some() && reference.id.take().is_some() {
-            log = open_log_or_text(&reference)?;
+        let session = opening::session(&reference)?;
+        match session.thread().lesson.is_some() && reference.id.take().is_some() {
+            true => opening::session(&reference),
+            false => Ok(session),
         }
-        let window = Settings::load().unwrap_or_default().window_of(&reference);
-        Ok::<_, Failure>(Session::new(log, models.clone(), window))
     };
-    let editor = Editor::new(reference.map(open).transpose()?, models.clone())?;
+    let editor = Editor::new(reference.map(open).transpose()?, model_table().0.into())?;
     let mut open = OpenEditor {
         editor,
         file_hash: None,

@@ -2,77 +2,9 @@
 
 use std::sync::Mutex;
 
-use ctxview_disk::Listing;
-use ctxview_lesson::talk::Talk;
-use serde::Serialize;
+use ctxview_backend::{AppEvent, locked};
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager};
-use ts_rs::TS;
-
-use crate::locked;
-
-#[derive(Clone, Serialize, TS)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum AppEvent {
-    /// The folders and files that are listed have changed. Their listing follows.
-    Places {
-        places: Vec<String>,
-    },
-    Listing {
-        listing: Listing,
-        /// How many files are still to be read. A fuller listing follows.
-        unread: usize,
-    },
-    /// Show this thread, or the session list if null.
-    Show {
-        reference: Option<String>,
-    },
-    /// A talk's file was opened.
-    Talk {
-        talk: Talk,
-        path: String,
-    },
-    /// The session that a live demonstration waits for has begun.
-    SessionBegan {
-        reference: String,
-    },
-    /// `ctxview record` has begun a conversation, which may be a later one of its file.
-    Recording {
-        reference: String,
-        is_first: bool,
-    },
-    Notice {
-        message: String,
-    },
-    Dragging {
-        over: bool,
-    },
-    Command {
-        command: MenuCommand,
-    },
-    /// A key that was pressed in the speaker notes.
-    Key {
-        key: String,
-    },
-}
-
-#[derive(Clone, Copy, Debug, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum MenuCommand {
-    Sessions,
-    Sequence,
-    Profile,
-    Eviction,
-    Compare,
-    Bytes,
-    Find,
-    LargerText,
-    SmallerText,
-    Appearance,
-    Present,
-    Notes,
-    Keys,
-}
 
 /// Empty until the UI has started.
 #[derive(Default)]
@@ -83,9 +15,4 @@ pub fn send(app: &AppHandle, event: AppEvent) {
         // Sending fails only when the UI has gone.
         let _ = channel.send(event);
     }
-}
-
-pub fn notify(app: &AppHandle, message: impl ToString) {
-    let message = message.to_string();
-    send(app, AppEvent::Notice { message });
 }

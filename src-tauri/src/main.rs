@@ -13,19 +13,17 @@ mod events;
 mod home;
 mod menu;
 mod open_session;
+mod places;
 mod presenting;
+mod program;
 mod recordings;
 mod request;
-mod session_figures;
 mod slides;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use clap::Parser;
+use ctxview_backend::AppEvent;
 use tauri::{AppHandle, DragDropEvent, Manager, RunEvent, WindowEvent};
 use tauri_plugin_window_state::StateFlags;
-
-use crate::events::AppEvent;
 
 /// Records are parsed on one thread and freed on another, which the system's allocator does slowly.
 #[global_allocator]
@@ -64,7 +62,7 @@ fn main() -> tauri::Result<()> {
         .manage(events::Listener::default())
         .manage(open_session::OpenSessions::default())
         .manage(demonstration::Waiting::default())
-        .manage(documents::OpenReview::default())
+        .manage(places::Places::remembered())
         .manage(editing::Editing::default())
         .setup(|app| {
             recordings::open_new_ones(app.handle());
@@ -84,7 +82,7 @@ fn main() -> tauri::Result<()> {
             open_session::open_session,
             open_session::ask,
             presenting::follow_notes,
-            request::ask_desktop,
+            request::ask_program,
         ])
         .build(tauri::generate_context!())?
         .run(open_from_finder);
@@ -114,9 +112,4 @@ fn take_drop(app: &AppHandle, event: &DragDropEvent) {
             home::open(app, &path.to_string_lossy());
         }
     }
-}
-
-/// A request that panicked must not stop all later ones.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

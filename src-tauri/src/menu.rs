@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use ctxview_backend::{AppEvent, MenuCommand};
 use ctxview_disk::Settings;
 use tauri::menu::{HELP_SUBMENU_ID, Menu, MenuItem, Submenu, SubmenuBuilder, WINDOW_SUBMENU_ID};
 use tauri::{AppHandle, Manager, Wry};
 
-use crate::events::{self, AppEvent, MenuCommand};
+use crate::events;
 use crate::{dialogs, home, presenting};
 
 const RECENT: &str = "recent";

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
+use ctxview_backend::{locked, opening};
 use ctxview_core::mask::Privacy;
-use ctxview_disk::{Settings, Watch, model_table, open_log_or_text, parse_ref};
+use ctxview_disk::watching::Watch;
+use ctxview_disk::{Settings, model_table, parse_ref};
 use ctxview_session::{Failure, Request, Response, Session, Update};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::Channel;
@@ -15,8 +17,8 @@ use tokio::sync::{Mutex, watch};
 use tokio::task::block_in_place;
 use tokio::time::timeout;
 
+use crate::editing;
 use crate::presenting::NOTES;
-use crate::{editing, locked};
 
 /// The longest wait for the UI to draw an update. A hidden app draws nothing.
 const LONGEST_DRAWING: Duration = Duration::from_secs(1);
@@ -137,15 +139,6 @@ pub fn with_optional<T>(app: &AppHandle, job: impl FnOnce(Option<&mut Session>) 
     OpenSession::of(app, Slot::Main).with(job)
 }
 
-pub fn with<T>(app: &AppHandle, job: impl FnOnce(&mut Session) -> T) -> Result<T, Failure> {
-    with_optional(app, |session| session.map(job)).ok_or_else(Failure::no_session)
-}
-
-/// For work that needs every count.
-pub fn with_counted<T>(app: &AppHandle, job: impl FnOnce(&Session) -> T) -> Result<T, Failure> {
-    with(app, |session| job(session.count_all()))
-}
-
 pub fn note_drawn(app: &AppHandle, revision: u32) {
     if let Some(followed) = &*OpenSession::of(app, Slot::Main).current.blocking_lock() {
         followed.shared.drawn.send_replace(revision);
@@ -203,21 +196,20 @@ pub async fn open_session(
     *current = None;
     block_in_place(|| {
         let reference = parse_ref(&reference);
-        let (log, window) = if editing::is_edited_lesson(&reference) {
+        let session = if editing::is_edited_lesson(&reference) {
             let (log, window) = editing::with(&app, |it| (it.log(None), it.window))?;
-            (log?, window)
+            Session::new(log?, model_table().0.into(), window)
         } else {
             if slot == Slot::Main {
                 editing::stop(&app);
             }
-            let window = Settings::load().unwrap_or_default().window_of(&reference);
-            (open_log_or_text(&reference)?, window)
+            opening::session(&reference)?
         };
-        let is_live = log.is_live();
+        let is_live = session.log().is_live();
         // Slides show a log as it was when they were asked for.
-        let watch = (is_live && stage.is_none()).then(|| Watch::files(&log.files()));
+        let watch = (is_live && stage.is_none()).then(|| Watch::files(&session.log().files()));
         let shared = Arc::new(Shared {
-            session: Mutex::new(Session::new(log, model_table().0.into(), window)),
+            session: Mutex::new(session),
             updates,
             // Only the main window tells what it has drawn, so no other slot is waited for.
             drawn: watch::Sender::new(if slot == Slot::Main { 0 } else { u32::MAX }),

@@ -3,14 +3,13 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use ctxview_backend::locked;
 use ctxview_core::mask::Privacy;
 use ctxview_lesson::ViewState;
 use serde::{Deserialize, Serialize};
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindowBuilder};
 use ts_rs::TS;
-
-use crate::locked;
 
 /// Tauri's labels of the app's two windows.
 pub const MAIN: &str = "main";

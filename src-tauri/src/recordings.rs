@@ -2,24 +2,25 @@
 
 use std::path::Path;
 
-use ctxview_disk::recordings;
+use ctxview_backend::AppEvent;
+use ctxview_disk::user_folders;
+use ctxview_disk::watching::follow_new_recordings;
 use tauri::AppHandle;
 use tauri::async_runtime::spawn;
 
-use crate::events::{self, AppEvent};
-use crate::home;
+use crate::{events, places};
 
 const PROGRAM: &str = "ctxview";
 
 pub fn open_new_ones(app: &AppHandle) {
-    let (app, folder) = (app.clone(), recordings::folder());
+    let (app, folder) = (app.clone(), user_folders::recordings());
     if folder.is_dir() {
-        home::list(&app, &folder);
+        places::list(&app, &folder);
     }
-    spawn(recordings::follow_new(
+    spawn(follow_new_recordings(
         folder.clone(),
         move |reference, is_first| {
-            home::list(&app, &folder);
+            places::list(&app, &folder);
             events::send(
                 &app,
                 AppEvent::Recording {

@@ -19,10 +19,11 @@ import { By, Key, Origin } from 'selenium-webdriver';
 
 import { PATIENCE, startDriver } from './driver.mjs';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const BINARY = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/ctxview-app');
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target');
+const BINARY = join(TARGET, 'debug/ctxview-app');
 const COMMAND_LINE = resolve(BINARY, '../ctxview');
-const SAVE_ROW = '.save:not(details *)';
+export const SAVE_ROW = '.save:not(details *)';
 const TALLEST_MENU_BAR = 60;
 
 export const KEY = {
@@ -126,7 +127,7 @@ export class App {
       '--disable-gpu',
       '--disable-background-networking',
       '--disable-component-update',
-      '--host-resolver-rules=MAP * ~NOTFOUND',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
       '--force-prefers-reduced-motion',
       '--window-size=1280,900',
       // Chromium refuses to start its sandbox as root.
@@ -137,7 +138,7 @@ export class App {
       'goog:chromeOptions': { args, ...options },
       'goog:loggingPrefs': { performance: 'ALL', browser: 'ALL' },
     };
-    const app = new App(await startDriver(test, 'chromedriver', env, capabilities));
+    const app = new this(await startDriver(test, 'chromedriver', env, capabilities));
     if (file) await app.load(file);
     return app;
   }
@@ -145,6 +146,19 @@ export class App {
   /** Shows an exported page in the browser. */
   load(file) {
     return this.driver.get(pathToFileURL(file).href);
+  }
+
+  /** Chromium's requests since the last call, and the messages of its console. */
+  async traffic() {
+    const logs = this.driver.manage().logs();
+    const requests = (await logs.get('performance'))
+      .map(({ message }) => JSON.parse(message).message)
+      .filter(({ method }) => method === 'Network.requestWillBeSent')
+      .map(({ params }) => params.request.url);
+    return {
+      requests: requests.filter((url) => !/^(data|blob|chrome):/.test(url)),
+      messages: (await logs.get('browser')).map(({ message }) => message),
+    };
   }
 
   /** A command fails if the blank page gives way to the app's at that moment. */

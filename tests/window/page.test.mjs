@@ -16,18 +16,8 @@ const COMPARED = [
 ].join();
 
 async function assertOfflineAndFaultless(page) {
-  const logs = page.driver.manage().logs();
-  const events = await logs.get('performance');
-  const requests = events
-    .map(({ message }) => JSON.parse(message).message)
-    .filter(({ method }) => method === 'Network.requestWillBeSent')
-    .map(({ params }) => params.request.url);
-  assert.equal(requests.filter((url) => url.endsWith('page.html')).length, 1);
-  assert.deepEqual(
-    requests.filter((url) => !/^(data|chrome):|page.html$/.test(url)),
-    [],
-  );
-  assert.deepEqual(await logs.get('browser'), []);
+  const { requests, messages } = await page.traffic();
+  assert.deepEqual([requests.map((url) => url.endsWith('page.html')), messages], [[true], []]);
 }
 
 /** The zoom, words and numbers of each step. */

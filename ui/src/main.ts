@@ -8,13 +8,15 @@ import { isDesktop } from './backend';
 import { STAGE_ADDRESS } from './slides';
 import './theme.css';
 
-// An exported page runs in its reader's own browser, whose keys and menu are theirs.
+// A browser's keys and menu are its user's.
 if (isDesktop) blockNavigation();
 
 function page(): Component {
   if (import.meta.env.MODE === 'page') return App;
-  if (frameElement && location.search === STAGE_ADDRESS) return StagePage;
+  if (import.meta.env.MODE !== 'web' && frameElement && location.search === STAGE_ADDRESS)
+    return StagePage;
   return location.hash === '#notes' ? NotesWindow : App;
 }
 
+document.getElementById('loading')?.remove();
 mount(page(), { target: document.body });

@@ -13,12 +13,22 @@ use crate::shares::share_of;
 
 pub struct Snapshot {
     pub database: Database,
+    /// Why it may lack rows, and the remedy.
+    pub caveat: Option<String>,
     /// The folder of a copy, which is deleted after the database has been closed.
     _copy: Option<TempDir>,
 }
 
 impl Snapshot {
-    pub fn open(log: &LogLocation) -> Result<Self> {
+    pub fn in_memory(database: Database, caveat: Option<String>) -> Self {
+        Self {
+            database,
+            caveat,
+            _copy: None,
+        }
+    }
+
+    pub(crate) fn open(log: &LogLocation) -> Result<Self> {
         // Following comes first, so that no write falls between the stamp and the snapshot.
         log.files.follow(&write_ahead_log(&log.path));
         // On Windows this reveals the share behind a drive letter, and lifts the limit on length.
@@ -62,6 +72,7 @@ fn connect(uri: &str, log: &LogLocation, copy: Option<TempDir>) -> Result<Snapsh
     connection.busy_timeout(Duration::from_secs(2))?;
     Ok(Snapshot {
         database: Database::new(connection, log.clone())?,
+        caveat: None,
         _copy: copy,
     })
 }
@@ -73,7 +84,7 @@ fn uri(path: &Path) -> String {
     format!("file:{}", percent_encode(bytes, NON_ALPHANUMERIC))
 }
 
-fn write_ahead_log(path: &Path) -> PathBuf {
+pub fn write_ahead_log(path: &Path) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push("-wal");
     name.into()

@@ -1,16 +1,15 @@
 //! Where session files may be. What a file is, its content decides.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ctxview_readers::{FORMATS, Format, Places, database, decode, framing, refusal_of_text};
-use walkdir::WalkDir;
 
-use crate::files::{Disk, is_skipped, start_of};
+use crate::files::{Disk, has_skipped_name, start_of};
 use crate::side_files::is_database_companion;
+use crate::system::system;
 use crate::{ReadError, user_folders};
 
 /// Files that lie among the logs and are none. They are not reported.
@@ -52,25 +51,12 @@ pub fn holds_no_log(path: &Path) -> bool {
     FORMATS.iter().any(|format| (format.skips)(path))
 }
 
-/// The files under `root`, or `root` itself. Links to folders are not followed, so they cannot loop.
+/// The files under `root`, or `root` itself.
 pub fn files_under(root: &Path) -> impl Iterator<Item = Result<PathBuf, (PathBuf, ReadError)>> {
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let is_left_alone = is_skipped(entry.file_name().as_ref()) || holds_no_log(entry.path());
-        entry.depth() == 0 || !is_left_alone
-    };
-    WalkDir::new(root)
-        .into_iter()
-        .filter_entry(is_wanted)
-        .filter_map(move |entry| match entry {
-            Ok(entry) => {
-                let is_file = entry.file_type().is_file() || entry.path().is_file();
-                is_file.then(|| Ok(entry.into_path()))
-            }
-            Err(error) => {
-                let path = error.path().unwrap_or(root).to_owned();
-                Some(Err((path.clone(), ReadError::reading(&path, error.into()))))
-            }
-        })
+    let is_wanted = |path: &Path| !has_skipped_name(path) && !holds_no_log(path);
+    let explain = |(path, error): (PathBuf, _)| (path.clone(), ReadError::reading(&path, error));
+    let found = system().walk(root, is_wanted);
+    found.map(move |file| file.map_err(explain))
 }
 
 /// Whether a file starts as JSON, a database or a compressed file does. A log's first line may be torn.
@@ -83,7 +69,8 @@ pub fn may_be_log(path: &Path) -> bool {
         return false;
     }
     let mut start = Vec::new();
-    if File::open(path)
+    if system()
+        .open(path)
         .and_then(|file| file.take(256).read_to_end(&mut start))
         .is_err()
     {

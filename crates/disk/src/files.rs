@@ -1,7 +1,6 @@
 //! The disk as readers see it, and whether a file has changed.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -9,6 +8,8 @@ use std::time::SystemTime;
 
 use ctxview_readers::decode::{decoded, without_byte_order_mark};
 use ctxview_readers::{Entry, FileSystem, LogLocation, Metadata};
+
+use crate::system::{is_file, system};
 
 /// Folders that are large and never hold sessions.
 const SKIPPED_FOLDERS: [&str; 6] = [
@@ -45,6 +46,10 @@ pub fn is_skipped(below_root: &Path) -> bool {
     })
 }
 
+pub fn has_skipped_name(path: &Path) -> bool {
+    is_skipped(path.file_name().unwrap_or_default().as_ref())
+}
+
 /// Remembers the files that a reader follows, each as it was before it was read.
 #[derive(Default)]
 pub struct Disk {
@@ -54,7 +59,7 @@ pub struct Disk {
 impl Disk {
     pub fn log(self: &Arc<Self>, path: &Path) -> LogLocation {
         LogLocation {
-            path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
+            path: system().absolute(path),
             files: self.clone(),
         }
     }
@@ -76,31 +81,19 @@ impl Disk {
 impl FileSystem for Disk {
     fn open(&self, path: &Path) -> Option<Box<dyn Read + '_>> {
         // Opening a pipe would wait for a writer.
-        let file = path.is_file().then(|| File::open(path).ok())??;
-        Some(Box::new(file))
+        let file = is_file(path).then(|| system().open(path).ok())??;
+        Some(file)
     }
 
     fn list(&self, folder: &Path) -> Vec<Entry> {
-        let found = folder.read_dir().into_iter().flatten().flatten();
-        let mut entries: Vec<_> = found
-            .filter(|entry| !is_skipped(entry.file_name().as_ref()))
-            .map(|entry| Entry {
-                path: entry.path(),
-                is_folder: entry.file_type().is_ok_and(|kind| kind.is_dir()),
-            })
-            .collect();
+        let mut entries = system().entries(folder);
+        entries.retain(|entry| !has_skipped_name(&entry.path));
         entries.sort();
         entries
     }
 
     fn metadata(&self, path: &Path) -> Metadata {
-        let target = path.metadata().ok();
-        Metadata {
-            is_file: target.as_ref().is_some_and(|found| found.is_file()),
-            is_folder: target.as_ref().is_some_and(|found| found.is_dir()),
-            is_link: path.is_symlink(),
-            modified: target.and_then(|found| found.modified().ok()?.try_into().ok()),
-        }
+        system().metadata(path)
     }
 
     fn follow(&self, path: &Path) {
@@ -113,7 +106,7 @@ impl FileSystem for Disk {
 
 /// The start of a file as text, whatever its encoding.
 pub fn start_of(path: &Path, most_bytes: u64) -> io::Result<String> {
-    text_of(File::open(path)?, most_bytes)
+    text_of(system().open(path)?, most_bytes)
 }
 
 /// As [`start_of`], for a file that is open or in memory.
@@ -129,42 +122,22 @@ pub fn text_of(file: impl Read, most_bytes: u64) -> io::Result<String> {
 /// Enough of a file's metadata to tell that it has not changed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Stamp {
+    /// False for a folder, a pipe or a device.
+    pub is_file: bool,
     pub length: u64,
     pub modified: Option<SystemTime>,
     /// Tells a file from another that was renamed over it, however alike their contents are.
-    identity: Option<u64>,
+    pub identity: Option<u64>,
 }
 
 impl Stamp {
     /// None for a file that is not there.
     pub fn at(path: &Path) -> Option<Self> {
-        path.metadata().ok().map(|file| Self::of(path, &file))
+        system().stamp(path).ok()
     }
 
     /// Whether this can be `earlier` with something added to its end.
     pub fn may_extend(self, earlier: Self) -> bool {
         self.identity == earlier.identity && self.length > earlier.length
     }
-
-    pub fn of(path: &Path, file: &fs::Metadata) -> Self {
-        Self {
-            length: file.len(),
-            modified: file.modified().ok(),
-            identity: identity(path, file),
-        }
-    }
-}
-
-#[cfg(unix)]
-fn identity(_: &Path, file: &fs::Metadata) -> Option<u64> {
-    Some(std::os::unix::fs::MetadataExt::ino(file))
-}
-
-/// The time of creation would not do: Windows hands it on to a file that takes over a name.
-#[cfg(windows)]
-fn identity(path: &Path, _: &fs::Metadata) -> Option<u64> {
-    use std::os::windows::fs::OpenOptionsExt;
-
-    let file = File::options().access_mode(0).open(path).ok()?;
-    Some(winapi_util::file::information(&file).ok()?.file_index())
 }

@@ -1,6 +1,5 @@
 //! Follows one file. An append-only log is read on from where it stopped, and anything else again whole.
 
-use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,8 +10,8 @@ use ctxview_readers::database;
 use ctxview_readers::{Error, RecordCursor, Sink, detect_format};
 use ctxview_session::Change;
 
-use crate::database::Snapshot;
 use crate::files::{Disk, Stamp};
+use crate::system::{OpenFile, system};
 
 pub struct Follower<S> {
     path: PathBuf,
@@ -28,6 +27,7 @@ struct Progress<S> {
     disk: Arc<Disk>,
     /// None for a database.
     cursor: Option<RecordCursor>,
+    caveat: Option<String>,
 }
 
 impl<S: Sink> Follower<S> {
@@ -51,6 +51,11 @@ impl<S: Sink> Follower<S> {
         self.state.as_ref()?.cursor.as_ref()?.unfinished_line()
     }
 
+    /// Why what was read may not be all there is.
+    pub fn caveat(&self) -> Option<String> {
+        self.state.as_ref()?.caveat.clone()
+    }
+
     /// The file's length when it was last read, if its lines can be read from an offset.
     pub fn plain_length(&self) -> Option<u64> {
         let state = self.state.as_ref()?;
@@ -67,17 +72,16 @@ impl<S: Sink> Follower<S> {
     /// Reads what is new. After an error, the sink still holds what was read before.
     pub fn poll(&mut self) -> Result<Change<S>, Error> {
         let failed = |error| Error::reading(&self.path, error);
-        let metadata = self.path.metadata().map_err(failed)?;
-        if !metadata.is_file() {
+        let stamp = system().stamp(&self.path).map_err(failed)?;
+        if !stamp.is_file {
             return Err(Error::NotAFile(self.path.clone()));
         }
-        let stamp = Stamp::of(&self.path, &metadata);
         let state = self.state.as_mut();
         let current = state.filter(|state| !state.disk.has_followed_file_changed());
         if current.as_ref().is_some_and(|state| state.stamp == stamp) {
             return Ok(Change::None);
         }
-        let mut file = File::open(&self.path).map_err(failed)?;
+        let mut file = system().open(&self.path).map_err(failed)?;
         if let Some(state) = current
             && let Some(cursor) = &mut state.cursor
             && state.sink.can_read_on()
@@ -95,7 +99,7 @@ impl<S: Sink> Follower<S> {
         Ok(Change::Restarted(old.map(|old| old.sink)))
     }
 
-    fn read_whole(&self, file: &mut File, stamp: Stamp) -> Result<Progress<S>, Error> {
+    fn read_whole(&self, file: &mut Box<dyn OpenFile>, stamp: Stamp) -> Result<Progress<S>, Error> {
         let failed = |error| Error::reading(&self.path, error);
         let mut start = Vec::new();
         file.rewind().map_err(failed)?;
@@ -104,25 +108,29 @@ impl<S: Sink> Follower<S> {
 
         let disk = Arc::<Disk>::default();
         let log = disk.log(&self.path);
-        let (sink, cursor) = if start == database::MAGIC {
-            let snapshot = Snapshot::open(&log).map_err(Error::in_database(&self.path))?;
-            (
-                S::of_database(&FORMATS, &snapshot.database, self.id.as_deref())?,
-                None,
-            )
+        let (sink, cursor, caveat) = if start == database::MAGIC {
+            let snapshot = system().open_database(&log);
+            let snapshot = snapshot.map_err(Error::in_database(&self.path))?;
+            let sink = S::of_database(&FORMATS, &snapshot.database, self.id.as_deref());
+            match (sink, snapshot.caveat) {
+                // What is missing is the likely cause, as a young database has all its tables there.
+                (Err(_), Some(caveat)) => return Err(Error::Incomplete(caveat)),
+                (sink, caveat) => (sink?, None, caveat),
+            }
         } else {
             let (format, mut cursor) = detect_format(&FORMATS, &self.path, file)?;
             let mut sink = S::start(format, &log);
             cursor
                 .read_on(file, stamp.length, &mut sink)
                 .map_err(failed)?;
-            (sink, Some(cursor))
+            (sink, Some(cursor), None)
         };
         Ok(Progress {
             sink,
             stamp,
             disk,
             cursor,
+            caveat,
         })
     }
 }

@@ -14,16 +14,17 @@ mod line_index;
 mod logs;
 mod own_files;
 pub mod phrases;
-pub mod recordings;
 mod reference;
 pub mod saving;
 mod settings;
 mod shares;
 pub mod side_files;
+pub mod system;
 pub mod talks;
 mod texts;
 pub mod user_folders;
-mod watch;
+#[cfg(not(target_family = "wasm"))]
+pub mod watching;
 pub mod wildcards;
 mod writing;
 mod wsl;
@@ -33,14 +34,11 @@ pub use discovery::{files_under, is_text, usual_places};
 pub use error::{Error, ReadError};
 pub use exports::{WORKBOOK_AUTHOR, is_export};
 pub use files::{holds_login, start_of, text_of};
-pub use library::{
-    FileProblem, Library, Listing, ListingUpdate, NextSession, SessionEntry, keep_listing,
-};
+pub use library::{FileProblem, Library, Listing, SessionEntry};
 pub use logs::open_log;
 pub use own_files::stable_hash;
 pub use reference::{absolute_ref, parse_ref};
 pub use settings::{Endpoint, Preference, Preferences, Settings, Theme, model_table};
 pub use shares::share_of;
 pub use texts::{open_log_or_text, open_text};
-pub use watch::Watch;
 pub use wsl::WslSearch;

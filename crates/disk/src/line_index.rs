@@ -1,8 +1,9 @@
 //! Where a file's lines start, so that a few can be read without the rest.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
+
+use crate::system::system;
 
 /// An index only grows, so a file that was rewritten needs a new one.
 #[derive(Default)]
@@ -15,7 +16,7 @@ impl LineIndex {
     /// Takes in the file up to byte `length`, and returns its number of lines.
     pub fn grow(&mut self, path: &Path, length: u64) -> io::Result<u32> {
         if self.ends.last().is_none_or(|end| *end < length) {
-            let mut file = File::open(path)?;
+            let mut file = system().open(path)?;
             self.ends.pop();
             let mut offset = self.ends.last().copied().unwrap_or(0);
             file.seek(SeekFrom::Start(offset))?;
@@ -32,7 +33,7 @@ impl LineIndex {
     pub fn read(&self, path: &Path, number: u32) -> io::Result<Vec<u8>> {
         let index = number as usize - 1;
         let start = self.ends[..index].last().copied().unwrap_or(0);
-        let (mut file, mut line) = (File::open(path)?, Vec::new());
+        let (mut file, mut line) = (system().open(path)?, Vec::new());
         file.seek(SeekFrom::Start(start))?;
         file.take(self.ends[index] - start).read_to_end(&mut line)?;
         Ok(line)

@@ -14,6 +14,7 @@ use crate::follower::Follower;
 use crate::library::Library;
 use crate::line_index::LineIndex;
 use crate::reference::{absolute, parse_ref};
+use crate::system::system;
 use crate::{phrases, user_folders};
 
 pub fn open_log(reference: &ThreadRef) -> Result<Log, Error> {
@@ -62,6 +63,14 @@ impl Input for FollowedFile {
 
     fn unfinished_line(&self) -> Option<Problem> {
         self.follower.unfinished_line()
+    }
+
+    fn caveat(&self) -> Option<String> {
+        self.follower.caveat()
+    }
+
+    fn is_copy(&self) -> bool {
+        !system().can_follow(&self.path)
     }
 
     fn shrink(&mut self) {

@@ -9,7 +9,7 @@ use ctxview_core::version::refuse_newer;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::writing::{Access, write_atomically};
+use crate::system::system;
 use crate::{Error, ReadError};
 
 pub fn config_file(name: &str) -> PathBuf {
@@ -34,25 +34,21 @@ pub fn stable_hash(text: &str) -> String {
     format!("{hash:016x}")
 }
 
-/// Locks the folder of `path` against other running copies, until the returned file is dropped.
-pub fn lock(path: &Path) -> Result<File, Error> {
-    let acquire = || {
-        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let file = File::create(path.with_file_name(".lock"))?;
-        file.lock().map(|()| file)
-    };
-    acquire().map_err(|source| Error::writing(path, source))
+/// Locks the folder of `path` against other running copies, until the result is dropped.
+pub fn lock(path: &Path) -> Result<Option<File>, Error> {
+    let locked = system().lock_own(path);
+    locked.map_err(|source| Error::writing(path, source))
 }
 
 /// These files quote the user's sessions, so nobody else may read them.
 pub fn write_json(path: &Path, content: &impl Serialize) -> Result<(), Error> {
-    let json = serde_json::to_vec_pretty(content);
-    let json = json.map_err(|error| Error::writing(path, error.into()))?;
-    write_atomically(path, &json, Access::OwnerOnly)
+    let json = serde_json::to_string_pretty(content).map_err(io::Error::from);
+    let written = json.and_then(|json| system().write_own(path, &json));
+    written.map_err(|source| Error::writing(path, source))
 }
 
 pub fn read_if_present(path: &Path) -> Result<Option<String>, Error> {
-    match std::fs::read_to_string(path) {
+    match system().read_own(path) {
         Ok(text) => Ok(Some(text.trim_start_matches('\u{feff}').to_owned())),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(Error::reading(path, error)),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use ctxview_lesson::bundled;
 use ctxview_session::ThreadRef;
 
+use crate::system::{exists, is_file, system};
 use crate::user_folders::expand;
 
 /// A `#` that is part of an existing file's name is not a separator. `~` is the home folder.
@@ -13,8 +14,8 @@ pub fn parse_ref(text: &str) -> ThreadRef {
     let splits = text
         .rmatch_indices('#')
         .map(|(at, _)| (&text[..at], &text[at + 1..]));
-    let mut splits = splits.filter(|_| !path_of(text).exists());
-    match splits.find(|(path, _)| path_of(path).is_file() || bundled::find(path).is_some()) {
+    let mut splits = splits.filter(|_| !exists(&path_of(text)));
+    match splits.find(|(path, _)| is_file(&path_of(path)) || bundled::find(path).is_some()) {
         Some((path, id)) => ThreadRef::of(path_of(path)).with_id(Some(id)),
         None => ThreadRef::of(path_of(text)),
     }
@@ -27,6 +28,6 @@ pub fn absolute_ref(reference: &ThreadRef) -> ThreadRef {
 
 /// A bundled lesson's name stays as it is.
 pub(crate) fn absolute(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).ok().filter(|path| path.exists());
+    let absolute = Some(system().absolute(path)).filter(|path| exists(path));
     absolute.unwrap_or_else(|| path.to_owned())
 }

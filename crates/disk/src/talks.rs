@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::system::{is_file, is_folder};
 use crate::user_folders::expand;
 use crate::{open_log, parse_ref, start_of};
 
@@ -34,7 +35,7 @@ pub fn is_talk(path: &Path) -> bool {
     };
     path.extension()
         .is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
-        || path.is_file() && start_of(path, 64).is_ok_and(starts_like_one)
+        || is_file(path) && start_of(path, 64).is_ok_and(starts_like_one)
 }
 
 /// A relative path in the file starts at the file's folder.
@@ -73,7 +74,7 @@ pub fn check(written: &Value) -> CheckedPart {
 impl CheckedPart {
     fn of(part: TalkPart) -> Result<Self, String> {
         if let Some(folder) = part.folder {
-            let is_there = expand(folder.as_ref()).is_dir();
+            let is_there = is_folder(&expand(folder.as_ref()));
             return is_there.then(Self::default).ok_or(format!(
                 "There is no folder {folder}. Make it, or choose another."
             ));

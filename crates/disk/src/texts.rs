@@ -9,6 +9,7 @@ use ctxview_session::{Change, Input, Log, ThreadRef};
 use crate::discovery::{TextName, is_text};
 use crate::files::{Stamp, start_of};
 use crate::logs::{Computer, open_log};
+use crate::system::{exists, is_file};
 
 /// The ref of the text that the user types into the app.
 const TYPED_TEXT: &str = "text:";
@@ -21,7 +22,7 @@ pub fn open_log_or_text(reference: &ThreadRef) -> Result<Log, Error> {
         _ if path == Path::new(TYPED_TEXT) => as_text(),
         None => open_log(reference),
         // Markdown often quotes records, by which it would be taken for a log.
-        Some(TextName::Markdown) if path.is_file() && is_text(path) => as_text(),
+        Some(TextName::Markdown) if is_file(path) && is_text(path) => as_text(),
         Some(_) => match open_log(reference) {
             Err(Error::UnknownFormat { .. } | Error::Empty(_)) => as_text(),
             outcome => outcome,
@@ -52,7 +53,7 @@ struct TextFile {
 impl TextFile {
     fn read(path: &Path, tokenizer: TextTokenizer) -> Result<Self, Error> {
         // Opening a pipe would wait for a writer.
-        if path.exists() && !path.is_file() {
+        if exists(path) && !is_file(path) {
             return Err(Error::NotAFile(path.to_owned()));
         }
         let stamp = Stamp::at(path);

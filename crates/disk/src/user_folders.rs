@@ -22,6 +22,11 @@ pub fn documents() -> Option<PathBuf> {
     in_redirected_home(&["Documents"]).or_else(dirs::document_dir)
 }
 
+/// The folder in which `ctxview record` keeps recordings.
+pub fn recordings() -> PathBuf {
+    ctxview_readers::recording::folder_in(&data().unwrap_or_default())
+}
+
 /// The path that an environment variable holds. A test program gets none, as it would be the user's.
 pub fn from_variable(name: &str) -> Option<PathBuf> {
     let value = std::env::var_os(name).filter(|_| !runs_in_test_program())?;

@@ -17,7 +17,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8], access: Access) -> Result<(),
     replace(path, bytes, access).map_err(|source| Error::writing(path, source))
 }
 
-fn replace(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
+pub fn replace(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
     let earlier = path.metadata().ok();
     // A device, such as /dev/stdout, must be written to and not replaced.
     if earlier.as_ref().is_some_and(|found| !found.is_file()) {

@@ -6,6 +6,7 @@ pub mod buried;
 pub mod class;
 pub mod digests;
 pub mod document;
+#[cfg(not(target_family = "wasm"))]
 pub mod endpoint;
 pub mod evidence;
 pub mod hand_in;

@@ -1,8 +1,8 @@
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use ctxview_disk::start_of;
+use ctxview_disk::system::{exists, is_file, system};
 
 /// Far above any instruction file or policy.
 const LARGEST_FILE: u64 = 16 * 1024 * 1024;
@@ -16,7 +16,7 @@ pub fn read_text(path: &Path) -> Result<String, String> {
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
     read_with(path, |most| {
         let mut bytes = Vec::new();
-        File::open(path)?.take(most).read_to_end(&mut bytes)?;
+        system().open(path)?.take(most).read_to_end(&mut bytes)?;
         Ok(bytes)
     })
 }
@@ -26,7 +26,7 @@ fn read_with<Content: AsRef<[u8]>>(
     read_start: impl FnOnce(u64) -> io::Result<Content>,
 ) -> Result<Content, String> {
     let fault = |cause: String| format!("{} {cause}.", path.display());
-    if path.metadata().is_ok_and(|found| !found.is_file()) {
+    if exists(path) && !is_file(path) {
         return Err(fault("is no file. Check the path".into()));
     }
     match read_start(LARGEST_FILE + 1) {

@@ -9,6 +9,7 @@ use crate::dialogue::{Dialogue, HARNESS_PARTS};
 use crate::json::Fields;
 use crate::markers::{Element, cut_at_elements, marked_as};
 use crate::outline::title_among;
+use crate::shown_place::ShownPlace;
 use crate::wire::anthropic;
 use crate::{Format, LogLocation, Outline, Reader, Skimmer, parse_record};
 
@@ -20,6 +21,7 @@ pub const FORMAT: Format = Format {
     reader: |_| Box::<Transcript>::default(),
     skimmer: Some(|log| Box::new(Skim::new(log))),
     usual_places: |places| vec![places.home.join(".cursor/projects")],
+    shown_places: &[ShownPlace::in_home("Cursor", ".cursor/projects")],
     skips,
     neighbours,
     ..Format::DEFAULTS

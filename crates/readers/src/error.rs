@@ -44,6 +44,9 @@ pub enum Error {
         path: PathBuf,
         source: rusqlite::Error,
     },
+    /// The message names the file that is missing, and the remedy.
+    #[error("{0}")]
+    Incomplete(String),
     #[error("{path} has no thread `{id}`. `ctxview list` on its folder shows those that it has.")]
     NoSuchThread { path: PathBuf, id: String },
 }

@@ -9,6 +9,7 @@ use crate::database::Tables;
 use crate::files::{FileSystem, LogLocation};
 use crate::outline::Outline;
 use crate::record::parse_records;
+use crate::shown_place::ShownPlace;
 
 /// The formats to try, in order.
 pub type Formats<'a> = &'a [&'static Format];
@@ -36,6 +37,7 @@ pub struct Format {
     pub tables: Option<Tables>,
     /// The folders in which the harness keeps its logs.
     pub usual_places: fn(&Places) -> Vec<PathBuf>,
+    pub shown_places: &'static [ShownPlace],
     /// Whether a file or folder in those places is sure to hold no log, and so is never opened.
     pub skips: fn(&Path) -> bool,
     /// The other logs that may hold a log's parent or sub-agents. Listing every log would be slow.
@@ -54,6 +56,7 @@ impl Format {
         skimmer: None,
         tables: None,
         usual_places: |_| Vec::new(),
+        shown_places: &[],
         skips: |_| false,
         neighbours: |_| Vec::new(),
     };

@@ -42,6 +42,7 @@ mod raw_bodies;
 mod reading;
 mod record;
 pub mod recording;
+mod shown_place;
 mod swe_agent;
 pub mod text;
 mod vscode;
@@ -58,6 +59,7 @@ pub use json::as_text;
 pub use outline::Outline;
 pub use reading::{Reading, database_format, database_outlines};
 pub use record::{parse_record, parse_records};
+pub use shown_place::{LogPlace, OperatingSystem};
 pub use wire::form::form_of;
 pub use wire::tools::call as tool_call;
 
@@ -88,3 +90,8 @@ pub static FORMATS: Formats = &[
     &capture::FORMAT,
     &workshop::FORMAT,
 ];
+
+/// Where each harness keeps its logs on this system.
+pub fn log_places(system: OperatingSystem) -> Vec<LogPlace> {
+    LogPlace::all(FORMATS.iter().flat_map(|it| it.shown_places), system)
+}

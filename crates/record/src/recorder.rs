@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
-use ctxview_disk::recordings;
+use ctxview_disk::user_folders;
 use ctxview_readers::decode::{self, LONGEST_LINE};
 use ctxview_readers::is_model_path;
 use ctxview_readers::recording::{RecordedCall, RecordingWriter, header};
@@ -72,7 +72,7 @@ fn free_path(agent: &str) -> PathBuf {
         .strftime("%Y-%m-%d-%H%M%S")
         .to_string();
     // The process's id tells apart recordings that start in the same second.
-    recordings::folder().join(format!("{time}-{agent}-{}.jsonl", std::process::id()))
+    user_folders::recordings().join(format!("{time}-{agent}-{}.jsonl", std::process::id()))
 }
 
 fn open_private(path: &Path, is_new: bool) -> io::Result<File> {

@@ -63,6 +63,16 @@ pub trait Input: Send {
         None
     }
 
+    /// Why what was read may not be all there is, and the remedy.
+    fn caveat(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether it was read from a file whose later changes cannot be seen.
+    fn is_copy(&self) -> bool {
+        false
+    }
+
     /// Frees what is kept only to read appended lines quickly.
     fn shrink(&mut self) {}
 

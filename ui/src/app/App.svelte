@@ -2,9 +2,10 @@
   import { onMount } from 'svelte';
 
   import { appearance } from '../appearance/appearance.svelte';
-  import { askDesktop, backend, isDesktop, type AppEvent } from '../backend';
+  import { askProgram, backend, isDesktop, isPage, isWeb, type AppEvent } from '../backend';
   import { watchDisplay } from '../draw';
   import Home from '../home/Home.svelte';
+  import { messageOf } from '../query.svelte';
   import TalkCard from '../talk/TalkCard.svelte';
   import { AppState } from './app-state.svelte';
   import { handleKey, runCommand, runKey } from './keys';
@@ -24,14 +25,17 @@
   const screenKey = $derived(`${presenter.privacy} ${viewer?.session.latest.thread}`);
 
   /** Only an exported page has an address. */
-  const pageViewer = $derived(isDesktop ? null : app.viewer);
+  const pageViewer = $derived(isPage ? app.viewer : null);
 
   onMount(() => {
     void appearance.load();
-    void backend.start(receive).then((courses) => (app.library.courses = courses));
-    if (isDesktop) {
-      void askDesktop('bundled_talks', {}).then((all) => (app.library.talks = all));
-      void askDesktop('bundled_labs', {}).then((all) => (app.library.labs = all));
+    backend.start(receive).then(
+      (courses) => (app.library.courses = courses),
+      (cause) => (app.notice = messageOf(cause)),
+    );
+    if (!isPage) {
+      void askProgram('bundled_talks', {}).then((all) => (app.library.talks = all));
+      void askProgram('bundled_labs', {}).then((all) => (app.library.labs = all));
     }
     return watchDisplay();
   });
@@ -40,9 +44,26 @@
   $effect(() => (pageViewer ? writeAddress(pageViewer) : undefined));
 
   $effect(() => {
-    if (!isDesktop || viewer?.playhead.scrubbing) return;
-    void askDesktop('publish_notes', { notes: notesFor(app, viewer) });
+    if (isPage || viewer?.playhead.scrubbing) return;
+    void askProgram('publish_notes', { notes: notesFor(app, viewer) });
   });
+
+  $effect(() => {
+    if (isWeb && (app.viewer || app.talk)) holdBackButton();
+  });
+
+  /** The browser's Back would leave the page, and lose the chosen files. */
+  function holdBackButton(): void {
+    if (history.state === null) history.pushState('open', '');
+  }
+
+  function goBack(): void {
+    if (pageViewer) showAddress(pageViewer);
+    if (!isWeb || history.state !== null) return;
+    if (app.trail.length > 0) app.back();
+    else if (!app.talk?.isOnScreen) app.close();
+    if (app.viewer || app.opening || app.talk) holdBackButton();
+  }
 
   function receive(event: AppEvent): void {
     if (event.type === 'command') runCommand(app, event.command);
@@ -61,8 +82,8 @@
 <svelte:window
   onkeydowncapture={(event) => handleKey(event, app)}
   onclick={releaseFocus}
-  onmouseup={({ button }) => button === BACK_BUTTON && runKey(app, 'browserback')}
-  onpopstate={() => pageViewer && showAddress(pageViewer)}
+  onmouseup={({ button }) => isDesktop && button === BACK_BUTTON && runKey(app, 'browserback')}
+  onpopstate={goBack}
 />
 
 <div class="all" inert={presenter.blank}>
@@ -77,7 +98,7 @@
         onedit={() => app.editTalk()}
         onend={() => app.endTalk()}
       />
-    {:else if !app.viewer && isDesktop}
+    {:else if !app.viewer && !isPage}
       <Home
         library={app.library}
         isMasked={presenter.privacy !== 'full'}
@@ -110,7 +131,10 @@
     <button class="button" onclick={() => (app.talk = null)}>End it</button>
   </div>
 {:else if app.opening && !presenter.on}
-  <div class="toast inline" role="status"><p class="wraps">Opening…</p></div>
+  <div class="toast inline" role="status" data-test="opening">
+    <p>Opening…</p>
+    {#if app.progress > 0}<progress aria-label="Read so far" value={app.progress}></progress>{/if}
+  </div>
 {/if}
 
 {#if app.dragging}<div class="dragging">Drop it to open it</div>{/if}

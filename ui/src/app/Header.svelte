@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { askDesktop, isDesktop, type Fidelity } from '../backend';
+  import { askProgram, isDesktop, isPage, type Fidelity } from '../backend';
   import { Picker } from '../controls';
   import { count } from '../format';
   import { getLinks } from '../links';
@@ -15,12 +15,16 @@
     text: 'a text by itself',
   };
 
+  const COPY =
+    'The browser gave this file as it was when you chose it. Choose it again to see newer calls.';
+
   type Props = { app: AppState } & Needs<'session' | 'viewState' | 'playhead'>;
 
   const { app, session, viewState, playhead }: Props = $props();
   const links = getLinks();
   const {
     live,
+    is_copy: isCopy,
     trouble,
     sessions,
     conversations,
@@ -37,7 +41,11 @@
       [() => (app.tool = 'masking'), 'What masking hides…'],
     ];
     if (session.isText) return all;
-    all.push([() => app.edit(reference), session.isLesson ? 'Edit this lesson' : 'Make a lesson']);
+    if (isDesktop)
+      all.push([
+        () => app.edit(reference),
+        session.isLesson ? 'Edit this lesson' : 'Make a lesson',
+      ]);
     if (session.latest.is_assignment)
       return [...all, [() => app.answer(reference, null), 'Answer its questions'] as const];
     all.push([answerFromFile, 'Do an assignment on this session…']);
@@ -50,7 +58,7 @@
   });
 
   async function answerFromFile(): Promise<void> {
-    const path = await askDesktop('pick_path', { is_folder: false });
+    const path = await askProgram('pick_path', { is_folder: false });
     if (path !== null) app.answer(path, app.reference);
   }
 
@@ -70,7 +78,7 @@
 </script>
 
 <header class="top-bar">
-  {#if isDesktop && !isEdited}
+  {#if !isPage && !isEdited}
     <button class="back quiet" onclick={() => app.close()}>
       {app.trail.length > 0 ? 'Start' : '‹ Start'}
     </button>
@@ -111,7 +119,7 @@
   {/if}
   {#if isEdited}
     <!-- The editor's own bar has what can be done with its lesson. -->
-  {:else if privacy === 'full' && isDesktop}
+  {:else if privacy === 'full' && !isPage}
     <span class="tools rigid">
       <Picker
         label="Tools"
@@ -120,7 +128,7 @@
         onchoose={(use: (() => unknown) | null) => use?.()}
       />
     </span>
-  {:else if isDesktop}
+  {:else if !isPage}
     <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
   {/if}
   {#if !session.isText}
@@ -138,7 +146,18 @@
       {/each}
     </nav>
   {/if}
-  {#if live && !trouble && !session.isText}
+  {#if isCopy}
+    {#if !session.isLesson && !session.isText}
+      <button
+        class="live quiet inline rigid"
+        data-test="copy"
+        title={COPY}
+        onclick={() => (app.notice = COPY)}
+      >
+        Not live
+      </button>
+    {/if}
+  {:else if live && !trouble && !session.isText}
     <button
       class={['live quiet inline rigid', { following: playhead.following }]}
       data-test="live"
@@ -242,7 +261,8 @@
     }
 
     .live {
-      width: 4.2rem;
+      width: auto;
+      min-width: 4.2rem;
     }
 
     .live kbd {

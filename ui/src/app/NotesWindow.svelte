@@ -3,7 +3,7 @@
   import { onMount } from 'svelte';
 
   import { appearance } from '../appearance/appearance.svelte';
-  import { askDesktop, backend } from '../backend';
+  import { askProgram, backend } from '../backend';
   import { watchDisplay } from '../draw';
   import NextPicture from './NextPicture.svelte';
   import { NO_NOTES } from './speaker-notes';
@@ -30,7 +30,7 @@
     const key = event.key.toLowerCase();
     if (!FORWARDED.includes(key) || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    void askDesktop('forward_key', { key });
+    void askProgram('forward_key', { key });
   }
 </script>
 

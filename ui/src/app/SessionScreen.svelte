@@ -1,7 +1,7 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
 
-  import { isDesktop } from '../backend';
+  import { isPage } from '../backend';
   import { GoToCall, Links, setLinks } from '../links';
   import Caption from '../presenter/Caption.svelte';
   import type { Query } from '../query.svelte';
@@ -70,7 +70,7 @@
   <main class="column fills">
     {#if presenting}<h1 class="unseen">{session.title ?? 'Untitled session'}</h1>{/if}
     {#if failure}<p class="trouble modest" role="alert">{failure}</p>{/if}
-    {#if session.isText && isDesktop}
+    {#if session.isText && !isPage}
       <TextFrame {session} {camera} text={app.text}>{@render view()}</TextFrame>
     {:else}
       {@render view()}

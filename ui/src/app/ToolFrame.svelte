@@ -22,12 +22,12 @@
   const onclose = (): void => void (app.tool = null);
 </script>
 
-<!-- The build's mode keeps the tools out of an exported page. -->
+<!-- The build's mode keeps the tools out of an exported page, and the instructor's out of the web page. -->
 {#if import.meta.env.MODE === 'page'}
   <div class="beside"><div class="page">{@render children()}</div></div>
-{:else if tool === 'class'}
+{:else if import.meta.env.MODE !== 'web' && tool === 'class'}
   <ClassView {onclose} />
-{:else if tool === 'talk'}
+{:else if import.meta.env.MODE !== 'web' && tool === 'talk'}
   <TalkEditor
     courses={app.library.courses}
     {sessions}
@@ -36,7 +36,7 @@
     onstart={(talk, path) => app.startTalk(talk, { path })}
     {onclose}
   />
-{:else if app.tool === 'editor' && app.editorSource}
+{:else if import.meta.env.MODE !== 'web' && app.tool === 'editor' && app.editorSource}
   <!-- The editor stays through its preview, and shows nothing of its own then. -->
   {#key app.editorSource}
     <LessonEditor

@@ -1,4 +1,4 @@
-import { askDesktop, backend, isDesktop, type AppEvent, type Talk } from '../backend';
+import { askProgram, backend, isPage, type AppEvent, type Talk, type Update } from '../backend';
 import type { EditorSource } from '../editor/editing.svelte';
 import { Library } from '../home/library.svelte';
 import { Presenter } from '../presenter/presenter.svelte';
@@ -46,6 +46,8 @@ export class AppState {
   /** A talk that is to be edited, until the editor has taken it. */
   openedTalk = $state.raw<{ talk: Talk; path: string | null } | null>(null);
   opening = $state(false);
+  /** How much of the file that is opening has been read, where the backend tells. */
+  progress = $state(0);
   notice = $state('');
   dragging = $state(false);
   /** Rises with each switch of session, so that the previous one's updates are discarded. */
@@ -61,7 +63,7 @@ export class AppState {
   /** An assignment opens with its questions. */
   async open(reference: string): Promise<void> {
     await this.#open(reference, null, (viewer) => {
-      if (!isDesktop) showAddress(viewer);
+      if (isPage) showAddress(viewer);
       else if (viewer.session.latest.is_assignment)
         [this.assignment, this.tool] = [reference, 'assignment'];
     });
@@ -90,7 +92,7 @@ export class AppState {
     const visit = this.leave();
     [this.opening, this.notice] = [true, ''];
     try {
-      const start = await askDesktop('start_editing', { reference });
+      const start = await askProgram('start_editing', { reference });
       if (visit !== this.#visit) return;
       this.editorSource = { reference, start, earlierName };
       await this.#open(EDITED_LESSON, 'editor', (viewer) => state && viewer.show(state, false));
@@ -126,15 +128,18 @@ export class AppState {
     this.reference = reference;
     this.tool = tool;
     this.opening = true;
+    this.progress = 0;
     this.notice = '';
     try {
-      await backend.openSession(reference, this.presenter.prepareFor(isLesson), (update) => {
+      const receive = (update: Update): void => {
         if (visit !== this.#visit) return;
         this.opening = false;
         if (this.viewer) return this.viewer.apply(update);
         this.viewer = new Viewer(update);
         onopen(this.viewer);
-      });
+      };
+      const privacy = this.presenter.prepareFor(isLesson);
+      await backend.openSession(reference, privacy, receive, (share) => (this.progress = share));
     } catch (cause) {
       if (visit !== this.#visit) return;
       this.opening = false;
@@ -153,7 +158,7 @@ export class AppState {
 
   remember(): void {
     if (!this.viewer) return;
-    if (!isDesktop) return keepAddress(this.viewer);
+    if (isPage) return keepAddress(this.viewer);
     const stop = { reference: this.reference, state: $state.snapshot(this.viewer.viewState) };
     this.trail = [...this.trail, stop].slice(-LONGEST_TRAIL);
   }
@@ -171,7 +176,7 @@ export class AppState {
     talk: Talk,
     { path = null, isBare = false }: Partial<TalkSource> = {},
   ): Promise<void> {
-    const checked = await askDesktop('check_talk', { talk });
+    const checked = await askProgram('check_talk', { talk });
     this.talk?.stopWaiting();
     this.presenter.hideText();
     this.trail = [];
@@ -225,10 +230,10 @@ export class AppState {
   }
 
   close(): void {
-    if (this.presenter.on || !isDesktop) return;
+    if (this.presenter.on || isPage) return;
     this.#leaveTalk();
     this.leave();
-    void askDesktop('close_session', {});
+    void askProgram('close_session', {});
   }
 
   /** Takes the session off the screen. */

@@ -1,6 +1,6 @@
 // Which key does what, and when a focused control keeps a key for itself.
 import { appearance } from '../appearance/appearance.svelte';
-import type { MenuCommand } from '../backend';
+import { isDesktop, type MenuCommand } from '../backend';
 import { keysOf } from '../lists';
 import { leavesSessionVisible } from '../tools';
 import type { AppState } from './app-state.svelte';
@@ -49,8 +49,13 @@ export function handleKey(event: KeyboardEvent, app: AppState): void {
   // AltGr, which some layouts need for brackets, shows as Ctrl with Alt.
   if (event.metaKey || event.ctrlKey !== event.altKey) {
     const direction = TEXT_SIZE_KEYS[name];
-    if (direction && !event.altKey) appearance.resizeText(direction);
-    const isBack = name === 'arrowleft' && event.altKey && !event.metaKey;
+    if (direction && !event.altKey) {
+      // A browser would zoom as well.
+      event.preventDefault();
+      appearance.resizeText(direction);
+    }
+    // A browser goes back by its own history.
+    const isBack = isDesktop && name === 'arrowleft' && event.altKey && !event.metaKey;
     if (isBack && !document.querySelector('dialog[open], :read-write:focus'))
       runKey(app, 'browserback');
     if (name === 'f' && !event.altKey && runKey(app, '/')) event.preventDefault();

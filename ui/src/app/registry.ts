@@ -39,7 +39,7 @@ export const PANELS: Panels = {
   categories: { name: 'Tokens by category', component: Categories },
   loop: { name: 'The loop', component: Loop },
   growth: { name: 'New and sent again', component: Growth },
-  find: { name: 'Was it in the window?', component: Find, needs: 'desktop' },
+  find: { name: 'Was it in the window?', component: Find, needs: 'program' },
   files: { name: 'Instruction files', component: Files, needs: 'explained call' },
   outside: { name: 'Outside the model', component: Outside, needs: 'explained call' },
   versions: { name: 'Versions of a file', component: Versions, needs: 'explained call' },

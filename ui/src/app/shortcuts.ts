@@ -1,4 +1,4 @@
-import { askDesktop, isDesktop, type EvictionTab, type Zoom } from '../backend';
+import { askProgram, isPage, type EvictionTab, type Zoom } from '../backend';
 import { cycled, keysOf } from '../lists';
 import { FILTERS } from '../sequence/choices';
 import { offered } from '../sequence/entries';
@@ -11,7 +11,8 @@ interface Keys {
   keys: string[];
   /** How the help names the keys, and what they do. */
   help: [string, string];
-  needsDesktop?: true;
+  /** An exported page lacks it. */
+  needsProgram?: true;
 }
 
 type Run<Shown> = (viewer: Shown, key: string, app: AppState) => void;
@@ -82,13 +83,13 @@ const MOVING: Shortcut[] = [
   },
   {
     keys: ['browserback'],
-    needsDesktop: true,
+    needsProgram: true,
     help: ['Alt ←', 'Back from a link'],
     run: (_, __, app) => app.back(),
   },
   {
     keys: ['backspace'],
-    needsDesktop: true,
+    needsProgram: true,
     help: ['Backspace', 'The start screen'],
     run: (_, __, app) => app.close(),
   },
@@ -179,7 +180,7 @@ const LOOKING: Shortcut[] = [
   },
   {
     keys: ['/'],
-    needsDesktop: true,
+    needsProgram: true,
     help: ['/', 'Find a phrase (also Ctrl+F)'],
     run: (viewer) => {
       if (viewer.viewState.view !== 'profile') openPanel(viewer, 'find');
@@ -221,7 +222,7 @@ const EVICTING: Shortcut[] = [
   { keys: ['m'], help: ['M', 'The next miss'], run: ({ eviction }) => eviction.goToNextMiss() },
   {
     keys: ['p'],
-    needsDesktop: true,
+    needsProgram: true,
     help: ['P', 'Pin the selected block'],
     run: ({ eviction, selection }) => {
       if (selection.block !== null) eviction.togglePin(selection.block);
@@ -238,7 +239,7 @@ const PRESENTING: Shortcut[] = [
   },
   {
     keys: ['f11'],
-    needsDesktop: true,
+    needsProgram: true,
     help: ['F11', 'Present in a window, or on the whole screen'],
     isOnCards: true,
     run: (_, __, app) => {
@@ -266,23 +267,23 @@ const PRESENTING: Shortcut[] = [
   },
   {
     keys: ['r'],
-    needsDesktop: true,
+    needsProgram: true,
     help: ['R', 'Reveal the masked text, or hide it'],
     run: (_, __, { presenter }) => presenter.toggleText(),
   },
   {
     keys: ['n'],
-    needsDesktop: true,
+    needsProgram: true,
     help: ['N', 'Speaker notes in a second window'],
     isOnCards: true,
     run: () => {
-      if (isDesktop) void askDesktop('toggle_notes', {});
+      if (!isPage) void askProgram('toggle_notes', {});
     },
   },
 ];
 
-function isOffered({ needsDesktop }: Shortcut): boolean {
-  return isDesktop || !needsDesktop;
+function isOffered({ needsProgram }: Shortcut): boolean {
+  return !isPage || !needsProgram;
 }
 
 export const SHORTCUTS: [title: string, Shortcut[]][] = [

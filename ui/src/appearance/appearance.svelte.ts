@@ -1,6 +1,6 @@
 import { MediaQuery } from 'svelte/reactivity';
 
-import { askDesktop, isDesktop, type Preference, type Preferences, type Theme } from '../backend';
+import { askProgram, isPage, type Preference, type Preferences, type Theme } from '../backend';
 import { measureDisplay, readColours } from '../draw';
 import { clamp } from '../format';
 
@@ -27,12 +27,12 @@ class Appearance {
   }
 
   async load(): Promise<void> {
-    this.preferences = await askDesktop('load_preferences', {});
+    this.preferences = await askProgram('load_preferences', {});
   }
 
   change(preference: Preference): void {
     this.preferences = { ...this.preferences, ...preference };
-    if (isDesktop) void askDesktop('prefer', { preference });
+    if (!isPage) void askProgram('prefer', { preference });
   }
 
   resizeText(direction: 1 | -1): void {

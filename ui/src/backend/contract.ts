@@ -3,46 +3,74 @@ import type {
   Course,
   DesktopRequest,
   DesktopResponse,
+  LogPlace,
   Privacy,
   Request,
   Response,
+  SharedRequest,
+  SharedResponse,
   SpeakerNotes,
   Update,
 } from '../generated/types';
 
-type QueriesOf<Each extends { kind: string; query: unknown }> = {
+export type QueriesOf<Each extends { kind: string; query: unknown }> = {
   [One in Each as One['kind']]: One['query'];
 };
-type AnswersOf<Each extends { kind: string; value: unknown }> = {
+export type AnswersOf<Each extends { kind: string; value: unknown }> = {
   [One in Each as One['kind']]: One['value'];
 };
 
 /** Rust's tables of requests, by kind. */
 export type Queries = QueriesOf<Request>;
 export type Answers = AnswersOf<Response>;
-export type DesktopQueries = QueriesOf<DesktopRequest>;
-export type DesktopAnswers = AnswersOf<DesktopResponse>;
+export type ProgramQueries = QueriesOf<SharedRequest | DesktopRequest>;
+export type ProgramAnswers = AnswersOf<SharedResponse | DesktopResponse>;
 
-/** What the app and an exported page both provide. A promise rejects with a `Failure`. */
+/** The requests that a backend answers by itself. */
+export type Handlers<Asked, Answered extends Record<keyof Asked, unknown>> = {
+  [Kind in keyof Asked]?: (query: Asked[Kind]) => Promise<Answered[Kind]>;
+};
+
+/** What the app, the web page and an exported page all provide. A promise rejects with a `Failure`. */
 export interface Backend {
-  /** False in a page, whose UI hides what needs the desktop. */
-  isDesktop: boolean;
+  /** Only the web page has one. */
+  browser?: Browser;
   /** The only budgets that can be simulated, or null for any. */
   budgets(): readonly number[] | null;
   /** Whether requests about this call, from 0, are answered. */
   explains(call: number): boolean;
 
   start(listen: (event: AppEvent) => void): Promise<Course[]>;
-  openSession(reference: string, privacy: Privacy, listen: (update: Update) => void): Promise<void>;
+  openSession(
+    reference: string,
+    privacy: Privacy,
+    listen: (update: Update) => void,
+    onprogress?: (share: number) => void,
+  ): Promise<void>;
   followNotes(listen: (notes: SpeakerNotes) => void): Promise<void>;
   /** A backend with a session of its own, beside the one on screen. */
   forStage(): StageBackend;
 
   ask<Kind extends keyof Queries>(kind: Kind, query: Queries[Kind]): Promise<Answers[Kind]>;
-  askDesktop<Kind extends keyof DesktopQueries>(
+  askProgram<Kind extends keyof ProgramQueries>(
     kind: Kind,
-    query: DesktopQueries[Kind],
-  ): Promise<DesktopAnswers[Kind]>;
+    query: ProgramQueries[Kind],
+  ): Promise<ProgramAnswers[Kind]>;
+}
+
+/** What the web page has in place of a disk. */
+export interface Browser {
+  /** Whether a folder can be remembered, and a growing log followed. */
+  canFollow: boolean;
+  /** How this system's file dialog takes a path. */
+  howToPaste: string;
+  logPlaces(): Promise<LogPlace[]>;
+  /** Shows the dialog that suits a place. */
+  choose(place: LogPlace): Promise<void>;
+  /** The remembered folders that the browser opens again only after a click. */
+  waitingFolders(): Promise<string[]>;
+  openAgain(folder: string): Promise<void>;
+  download(name: string, content: Blob): void;
 }
 
 export interface StageBackend extends Backend {

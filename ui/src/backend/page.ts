@@ -2,11 +2,16 @@
 import { nearest } from '../format';
 import type { Failure, PageAnswers, PageContent, PageEviction, Update } from '../generated/types';
 import { positionIn } from '../layout/layout';
-import type { Answers, Backend, DesktopAnswers, DesktopQueries, Queries } from './contract';
-
-type Handlers<Asked, Answered extends Record<keyof Asked, unknown>> = {
-  [Kind in keyof Asked]?: (query: Asked[Kind]) => Promise<Answered[Kind]>;
-};
+import { bytesOf, textOf } from './embedded';
+import { present } from './full-screen';
+import type {
+  Answers,
+  Backend,
+  Handlers,
+  ProgramAnswers,
+  ProgramQueries,
+  Queries,
+} from './contract';
 
 const NOT_INCLUDED: Failure = {
   kind: 'not_included',
@@ -19,12 +24,8 @@ let content = sessions[0];
 let revision = 0;
 let listen: (update: Update) => void = () => undefined;
 
-function textOf(id: string): string {
-  return document.getElementById(id)?.textContent ?? '';
-}
-
 async function unpack(base64: string): Promise<PageAnswers[]> {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const bytes = bytesOf(base64);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
   return (await new Response(stream).json()) as PageAnswers[];
 }
@@ -104,22 +105,18 @@ const COMPUTED: Handlers<Queries, Answers> = {
   },
 };
 
-/** What a browser can do in the desktop's place. */
-const IN_BROWSER: Handlers<DesktopQueries, DesktopAnswers> = {
+/** What the page can do in a program's place. */
+const IN_BROWSER: Handlers<ProgramQueries, ProgramAnswers> = {
   load_preferences: async () => ({ theme: 'system', text_size: 100, reduced_motion: false }),
   async parse_number({ text, least, most }) {
     const number = /^\s*\d+(,\d{3})*\s*$/.test(text) ? Number(text.replaceAll(',', '')) : NaN;
     if (number >= least && number <= (most ?? Infinity)) return number;
     throw new Error(`Type a whole number from ${least} to ${most}.`);
   },
-  async present({ on }) {
-    await (on ? document.documentElement.requestFullscreen() : document.exitFullscreen());
-    return null;
-  },
+  present,
 };
 
 export const backend: Backend = {
-  isDesktop: false,
   budgets: () => content.budgets,
   explains: (call) => content.explained_calls.includes(call),
 
@@ -137,5 +134,5 @@ export const backend: Backend = {
   },
 
   ask: (kind, query) => COMPUTED[kind]?.(query) ?? stored(kind, query),
-  askDesktop: (kind, query) => IN_BROWSER[kind]?.(query) ?? Promise.reject(NOT_INCLUDED),
+  askProgram: (kind, query) => IN_BROWSER[kind]?.(query) ?? Promise.reject(NOT_INCLUDED),
 };

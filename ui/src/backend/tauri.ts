@@ -1,9 +1,9 @@
 import { Channel, invoke } from '@tauri-apps/api/core';
 
 import type { Update } from '../generated/types';
-import type { Backend, DesktopQueries, Queries } from './contract';
+import type { Backend, ProgramQueries, Queries } from './contract';
 
-type Kind = keyof Queries | keyof DesktopQueries | 'open_session';
+type Kind = keyof Queries | keyof ProgramQueries | 'open_session';
 
 /** Requests run concurrently, but those of one queue wait for each other to keep their order. */
 const QUEUE_OF: Partial<Record<Kind, string>> = {
@@ -28,7 +28,7 @@ function acknowledged(listen: (update: Update) => void): Channel<Update> {
   return new Channel((update) => {
     listen(update);
     const { revision } = update;
-    requestAnimationFrame(() => setTimeout(() => backend.askDesktop('note_drawn', { revision })));
+    requestAnimationFrame(() => setTimeout(() => backend.askProgram('note_drawn', { revision })));
   });
 }
 
@@ -55,7 +55,6 @@ function backendOf(stage: number | null): Backend {
   }
 
   return {
-    isDesktop: true,
     budgets: () => null,
     explains: () => true,
 
@@ -69,11 +68,11 @@ function backendOf(stage: number | null): Backend {
     forStage() {
       const number = ++stages;
       const own = backendOf(number);
-      return { ...own, close: () => own.askDesktop('close_stage', { stage: number }) };
+      return { ...own, close: () => own.askProgram('close_stage', { stage: number }) };
     },
 
     ask: (kind, query) => send('ask', kind, query),
-    askDesktop: (kind, query) => send('ask_desktop', kind, query),
+    askProgram: (kind, query) => send('ask_program', kind, query),
   };
 }
 

@@ -1,6 +1,6 @@
 <!-- A class's hand-ins or sessions. It opens on the histograms, which are fit for the projector. -->
 <script lang="ts">
-  import { askDesktop, type Class, type ClassGroup, type ClassQuery } from '../backend';
+  import { askProgram, type Class, type ClassGroup, type ClassQuery } from '../backend';
   import { ErrorMessage, PathField, Picker } from '../controls';
   import { count } from '../format';
   import { Action } from '../query.svelte';
@@ -56,7 +56,7 @@
     await marking?.stored();
     await reading.run(async () => {
       const asked = { ...query, ...some };
-      [found, query] = [await askDesktop('collect_class', { query: asked }), asked];
+      [found, query] = [await askProgram('collect_class', { query: asked }), asked];
     });
     return reading.error === '';
   }

@@ -1,6 +1,6 @@
 <!-- Two sessions, or two calls, on one scale. The left side follows the playhead. -->
 <script lang="ts">
-  import { isDesktop, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
+  import { isPage, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
   import { CallStrip, display } from '../draw';
   import { integer, total } from '../format';
   import { answerTo, type Needs } from '../session';
@@ -37,7 +37,7 @@
 {/snippet}
 
 <div class="compare column fills regular">
-  {#if !display.presenting && isDesktop}
+  {#if !display.presenting && !isPage}
     <OtherSidePicker {session} {viewState} {sessions} {side} shown={comparison?.right} />
   {/if}
   {#if comparison}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { askDesktop, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
+  import { askProgram, type ComparedSide, type OtherSide, type SessionEntry } from '../backend';
   import { NumberField, Picker } from '../controls';
   import type { Needs } from '../session';
 
@@ -36,7 +36,7 @@
   }
 
   async function pickFile(): Promise<void> {
-    const reference = await askDesktop('pick_path', { is_folder: false });
+    const reference = await askProgram('pick_path', { is_folder: false });
     if (reference) compareWith({ reference });
   }
 </script>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { HTMLInputAttributes } from 'svelte/elements';
 
-  import { askDesktop } from '../backend';
+  import { askProgram } from '../backend';
 
   type Props = Omit<HTMLInputAttributes, 'value' | 'onchange'> & {
     label: string;
@@ -22,7 +22,7 @@
     const [text, report] = [input.value, onchange];
     isReading = true;
     const isEmpty = text.trim() === '';
-    const number = isEmpty ? null : await askDesktop('parse_amount', { text }).catch(() => null);
+    const number = isEmpty ? null : await askProgram('parse_amount', { text }).catch(() => null);
     if (input.value !== text) return;
     error = isEmpty || (number !== null && number <= most) ? '' : `Give 0 to ${most}.`;
     report(error ? null : number);

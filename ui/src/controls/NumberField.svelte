@@ -1,6 +1,6 @@
 <!-- A whole number, which is null while the field is empty or holds anything else. -->
 <script lang="ts">
-  import { askDesktop } from '../backend';
+  import { askProgram } from '../backend';
   import { messageOf } from '../query.svelte';
 
   interface Props {
@@ -38,7 +38,7 @@
     pause = setTimeout(() => (isPaused = true), PAUSE_MILLISECONDS);
     let [number, cause]: [number | null, string] = [null, ''];
     try {
-      if (text.trim() !== '') number = await askDesktop('parse_number', { text, least, most });
+      if (text.trim() !== '') number = await askProgram('parse_number', { text, least, most });
     } catch (thrown) {
       cause = messageOf(thrown);
     }

@@ -1,6 +1,6 @@
 <!-- A file or folder to read, typed or chosen. -->
 <script lang="ts">
-  import { askDesktop } from '../backend';
+  import { askProgram, isWeb } from '../backend';
 
   interface Props {
     kind: 'file' | 'folder' | 'either';
@@ -13,7 +13,7 @@
   let { kind, label, action, path = $bindable(''), onchoose }: Props = $props();
 
   async function browse(isFolder: boolean): Promise<void> {
-    const chosen = await askDesktop('pick_path', { is_folder: isFolder });
+    const chosen = await askProgram('pick_path', { is_folder: isFolder });
     if (chosen !== null) onchoose((path = chosen));
   }
 
@@ -23,19 +23,29 @@
   }
 </script>
 
-<form class="path path-row" onsubmit={submit}>
-  <input
-    class="field"
-    aria-label={label}
-    placeholder={label}
-    spellcheck="false"
-    bind:value={path}
-  />
-  {#if kind === 'either'}
-    <button class="button" type="button" onclick={() => browse(false)}>File…</button>
-    <button class="button" type="button" onclick={() => browse(true)}>Folder…</button>
-  {:else}
-    <button class="button" type="button" onclick={() => browse(kind === 'folder')}>Browse…</button>
-  {/if}
-  <button class="button" disabled={path.trim() === ''}>{action}</button>
-</form>
+{#if isWeb}
+  <!-- A browser takes no typed path. -->
+  <p class="path controls-row">
+    {label}
+    <button class="button" onclick={() => browse(kind === 'folder')}>Choose…</button>
+  </p>
+{:else}
+  <form class="path path-row" onsubmit={submit}>
+    <input
+      class="field"
+      aria-label={label}
+      placeholder={label}
+      spellcheck="false"
+      bind:value={path}
+    />
+    {#if kind === 'either'}
+      <button class="button" type="button" onclick={() => browse(false)}>File…</button>
+      <button class="button" type="button" onclick={() => browse(true)}>Folder…</button>
+    {:else}
+      <button class="button" type="button" onclick={() => browse(kind === 'folder')}>
+        Browse…
+      </button>
+    {/if}
+    <button class="button" disabled={path.trim() === ''}>{action}</button>
+  </form>
+{/if}

@@ -5,7 +5,7 @@
   import type { BlockContent, BlockEdit, Category } from '../backend';
   import { query } from '../query.svelte';
   import type { Viewer } from '../session';
-  import { desktopAnswerTo, storedWork } from '../tools';
+  import { programAnswerTo, storedWork } from '../tools';
   import BlockButtons from './BlockButtons.svelte';
   import BlockForm from './BlockForm.svelte';
   import BlockRows from './BlockRows.svelte';
@@ -26,7 +26,7 @@
   const call = $derived(viewer.viewState.call - 1);
   const names = $derived(namesIn(editing.names, own));
   const ids = $derived(new Map(names.map((name, id) => [name, id])));
-  const listed = desktopAnswerTo(
+  const listed = programAnswerTo(
     'listed_blocks',
     () => (void editing.revision, { session: own, call }),
   );
@@ -37,7 +37,7 @@
   /** A block that was just added or moved, until the picture shows it. */
   let sought: string | null = null;
   const chosen = $derived(blocks.findIndex(({ id }) => id === name));
-  const stored = desktopAnswerTo(
+  const stored = programAnswerTo(
     'block_content',
     () => (void editing.revision, name === null ? null : { session: own, block: name }),
   );

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
 
-  import { askDesktop } from '../backend';
+  import { askProgram } from '../backend';
   import { ErrorMessage } from '../controls';
   import { Action } from '../query.svelte';
   import type { Viewer } from '../session';
@@ -64,7 +64,7 @@
   /** Presents the lesson as it would be saved, from the chosen step. */
   export function preview(): void {
     void switching.run(async () => {
-      await askDesktop('preview_lesson', { plan: editing.plan(false) });
+      await askProgram('preview_lesson', { plan: editing.plan(false) });
       editing.isPreviewing = true;
       await onreopen(true, ({ lesson }) => {
         const position = lesson.slides.findIndex(({ number }) => number === editing.chosen + 1);
@@ -77,7 +77,7 @@
     const at = (viewer?.lesson.slide?.number ?? 1) - 1;
     void switching.run(async () => {
       const { edits, model } = $state.snapshot(editing.work);
-      await askDesktop('edit_blocks', { edits, model });
+      await askProgram('edit_blocks', { edits, model });
       await onreopen(false, (opened) => {
         const step = editing.steps[(editing.wanted = at)];
         if (step) opened.show($state.snapshot(step), false);

@@ -4,7 +4,7 @@
 
   import { ErrorMessage, Picker } from '../controls';
   import { viewStateOf, type Viewer } from '../session';
-  import { desktopAnswerTo } from '../tools';
+  import { programAnswerTo } from '../tools';
   import type { Editing } from './editing.svelte';
   import FigurePicker from './FigurePicker.svelte';
   import { NEW_TASKS, newTask, type NewTask } from './tasks';
@@ -23,7 +23,7 @@
   const picture = $derived(
     JSON.stringify(editing.steps[chosen] && viewStateOf(editing.steps[chosen])),
   );
-  const figures = desktopAnswerTo('figure_choices', () => {
+  const figures = programAnswerTo('figure_choices', () => {
     void editing.revision;
     return picture ? { state: JSON.parse(picture) } : null;
   });

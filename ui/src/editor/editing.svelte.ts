@@ -1,9 +1,9 @@
 import { untrack } from 'svelte';
 
-import { askDesktop, type EditorStart, type Plan, type SessionNames, type Step } from '../backend';
+import { askProgram, type EditorStart, type Plan, type SessionNames, type Step } from '../backend';
 import { pause, query, type Query } from '../query.svelte';
 import type { Viewer } from '../session';
-import { desktopAnswerTo, Draft, storedWork } from '../tools';
+import { programAnswerTo, Draft, storedWork } from '../tools';
 import { History } from './history.svelte';
 import {
   contentOf,
@@ -57,7 +57,7 @@ export class Editing {
   readonly hasTasks = $derived(this.work.steps.some((step) => step.tasks.length > 0));
   readonly isSaved = $derived(contentOf(this.work) === this.work.saved);
   readonly steps: Step[] = $derived(this.work.steps.map((step) => numbered(step, this.names)));
-  readonly checked = desktopAnswerTo('check_steps', () =>
+  readonly checked = programAnswerTo('check_steps', () =>
     this.revision > 0 ? { steps: this.steps } : null,
   );
 
@@ -76,7 +76,7 @@ export class Editing {
         if (this.revision > 0) await pause(PAUSE_MILLISECONDS);
         replaced.throwIfAborted();
         const { edits, model } = $state.snapshot(this.work);
-        return askDesktop('edit_blocks', { edits, model });
+        return askProgram('edit_blocks', { edits, model });
       },
       { onanswer: (names) => ([this.names, this.revision] = [names, this.revision + 1]) },
     );

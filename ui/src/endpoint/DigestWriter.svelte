@@ -1,10 +1,10 @@
 <!-- Has the endpoint write one digest, after showing what will be sent. -->
 <script lang="ts">
-  import { askDesktop, type DigestRequest, type Endpoint } from '../backend';
+  import { askProgram, type DigestRequest, type Endpoint } from '../backend';
   import { ErrorMessage, Sheet } from '../controls';
   import { Action } from '../query.svelte';
   import type { Eviction } from '../session';
-  import { desktopAnswerTo } from '../tools';
+  import { programAnswerTo } from '../tools';
   import EndpointForm from './EndpointForm.svelte';
 
   interface Props {
@@ -16,13 +16,13 @@
 
   const { eviction, budget, digest, onclose }: Props = $props();
   const options = $derived(eviction.options);
-  const request = desktopAnswerTo('prepare_digest', () => ({ budget, digest, options }));
+  const request = programAnswerTo('prepare_digest', () => ({ budget, digest, options }));
   let endpoint = $state<Endpoint | null>(null);
   const sending = new Action();
   let isClosed = false;
 
   async function send({ call, replaced, prompt }: DigestRequest, name: string): Promise<void> {
-    const digest = { call, replaced, model: name, text: await askDesktop('ask_model', { prompt }) };
+    const digest = { call, replaced, model: name, text: await askProgram('ask_model', { prompt }) };
     if (isClosed) return;
     eviction.setOptions({ written_digests: [...options.written_digests, digest] });
     onclose();
@@ -30,7 +30,7 @@
 
   function close(): void {
     isClosed = true;
-    void askDesktop('cancel_model', {});
+    void askProgram('cancel_model', {});
     onclose();
   }
 </script>

@@ -1,13 +1,13 @@
 <!-- Sets up the one server that ctxview may talk to. -->
 <script lang="ts">
-  import { askDesktop, type Endpoint } from '../backend';
+  import { askProgram, type Endpoint } from '../backend';
   import { ErrorMessage, NumberField, TextField } from '../controls';
   import { Action } from '../query.svelte';
 
   let { endpoint = $bindable() }: { endpoint: Endpoint | null } = $props();
   let form = $state<Endpoint | null>(null);
   const action = new Action();
-  void action.run(async () => (endpoint = await askDesktop('load_endpoint', {})));
+  void action.run(async () => (endpoint = await askProgram('load_endpoint', {})));
 
   function edit(): void {
     form = { url: '', model: '', key_variable: '', timeout_seconds: 120, ...endpoint };
@@ -15,7 +15,7 @@
 
   function save(chosen: Endpoint | null): void {
     void action.run(async () => {
-      await askDesktop('set_endpoint', { endpoint: chosen });
+      await askProgram('set_endpoint', { endpoint: chosen });
       [endpoint, form] = [chosen, null];
     });
   }

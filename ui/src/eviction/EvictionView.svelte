@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { ask, isDesktop } from '../backend';
+  import { ask, isPage } from '../backend';
   import { Sheet } from '../controls';
   import { display } from '../draw';
   import { integer } from '../format';
@@ -75,13 +75,13 @@
       <input
         class="at-end"
         id="follow"
-        disabled={!isDesktop}
+        disabled={isPage}
         aria-label="Follow a phrase"
-        placeholder={isDesktop ? 'Follow a phrase' : 'Select a block to follow it'}
+        placeholder={isPage ? 'Select a block to follow it' : 'Follow a phrase'}
         autocomplete="off"
         bind:value={() => eviction.phrase, follow}
       />
-      {#if isDesktop}
+      {#if !isPage}
         <button class="button" data-test="without" onclick={() => eviction.openSide('without')}>
           What if…
         </button>

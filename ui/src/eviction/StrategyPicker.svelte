@@ -1,6 +1,6 @@
 <!-- Which strategies are scored. The first three are side by side. -->
 <script lang="ts">
-  import { isDesktop, type StrategyInfo } from '../backend';
+  import { isPage, type StrategyInfo } from '../backend';
   import type { Needs } from '../session';
   import StrategyOptions from './StrategyOptions.svelte';
 
@@ -33,14 +33,14 @@
   </p>
   {#each catalogue.filter((info) => !info.source) as info (info.name)}{@render choice(info)}{/each}
 
-  {#if isDesktop}<StrategyOptions {session} {eviction} />{/if}
+  {#if !isPage}<StrategyOptions {session} {eviction} />{/if}
 
   <h3 class="heading">Presets after real systems</h3>
   <label>
     <input
       type="checkbox"
       checked={options.scale_presets}
-      disabled={!isDesktop}
+      disabled={isPage}
       onchange={() => eviction.setOptions({ scale_presets: !options.scale_presets })}
     />
     Shrink their fixed sizes with a budget below 200,000

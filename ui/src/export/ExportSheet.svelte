@@ -1,5 +1,12 @@
 <script lang="ts">
-  import type { ExportFormat, ExportRequest, ExportView, Privacy } from '../backend';
+  import {
+    browser,
+    isDesktop,
+    type ExportFormat,
+    type ExportRequest,
+    type ExportView,
+    type Privacy,
+  } from '../backend';
   import { ErrorMessage, Picker, Sheet } from '../controls';
   import { integer } from '../format';
   import { phrases } from '../review/phrases.svelte';
@@ -13,7 +20,8 @@
     type DeckPart,
     type SlideFormat,
   } from '../slides';
-  import { desktopAnswerTo, SaveRow } from '../tools';
+  import { programAnswerTo, SaveForm, SaveRow } from '../tools';
+  import { pictureOf } from './content';
   import CopyExport from './CopyExport.svelte';
   import { shownIn } from './request';
 
@@ -42,7 +50,9 @@
 
   const { reference, session, viewState, eviction, onclose }: Props = $props();
   let chosen = $state<ExportFormat | SlideFormat>('html');
-  const choices = $derived(session.steps?.length ? [...FORMATS, ...slideChoices()] : FORMATS);
+  const choices = $derived(
+    isDesktop && session.steps?.length ? [...FORMATS, ...slideChoices()] : FORMATS,
+  );
   const format = $derived(isSlideFormat(chosen) ? 'html' : chosen);
   let view: ExportView = $derived(
     viewState.view === 'sequence' || viewState.view === 'compare' ? 'call' : viewState.view,
@@ -66,12 +76,16 @@
   const isFigure = $derived(format === 'png' || format === 'svg');
   const hasWords = $derived(privacy !== 'structure');
   const [title, extension] = $derived(WHOLE[format] ?? [view, format]);
-  const drawing = desktopAnswerTo('document_text', () => {
+  const drawing = programAnswerTo('document_text', () => {
     void phrases.changes;
     return isFigure
       ? { document: { kind: 'export', request: { ...request, format: 'svg' } } }
       : null;
   });
+
+  async function downloadPicture(name: string): Promise<void> {
+    browser?.download(name, await pictureOf($state.snapshot(request)));
+  }
 
   async function deck(): Promise<DeckPart[]> {
     return [{ source: { reference, privacy: 'masked' } }];
@@ -87,7 +101,7 @@
         <CopyExport {request} class="button" />
       {/if}
     </div>
-    {#if isSlideFormat(chosen)}
+    {#if import.meta.env.MODE !== 'web' && isSlideFormat(chosen)}
       <SlideForm {deck} format={chosen} title={session.title ?? 'lesson'} />
     {:else}
       <TextChoice bind:privacy isLesson={session.isLesson} />
@@ -100,7 +114,11 @@
         {/if}
       </div>
       <ErrorMessage message={drawing.error} />
-      <SaveRow document={{ kind: 'export', request }} {title} {extension} action="Export" />
+      {#if browser && format === 'png'}
+        <SaveForm write={downloadPicture} {title} {extension} action="Export" />
+      {:else}
+        <SaveRow document={{ kind: 'export', request }} {title} {extension} action="Export" />
+      {/if}
     {/if}
   </div>
 </Sheet>

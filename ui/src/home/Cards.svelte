@@ -1,12 +1,7 @@
 <!-- Things to open, as cards under headings. -->
-<script lang="ts" module>
-  export interface CardGroup {
-    title: string;
-    cards: { key: string; title: string; description: string; open: () => void }[];
-  }
-</script>
-
 <script lang="ts">
+  import type { CardGroup } from './card-groups';
+
   const { groups }: { groups: CardGroup[] } = $props();
 </script>
 

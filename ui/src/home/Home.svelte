@@ -1,135 +1,31 @@
 <script lang="ts">
   import icon from '../../../src-tauri/icons/icon.svg';
-  import { askDesktop, type Talk } from '../backend';
-  import { count } from '../format';
+  import { askProgram, browser } from '../backend';
   import { TYPED_TEXT } from '../text/any-text.svelte';
-  import type { Tool } from '../tools';
-  import Cards, { type CardGroup } from './Cards.svelte';
+  import { labCards, lessonCards, talkCards, type HomeActions } from './card-groups';
+  import Cards from './Cards.svelte';
   import type { Library } from './library.svelte';
+  import LogPlaces from './LogPlaces.svelte';
+  import OpenButtons from './OpenButtons.svelte';
+  import Places from './Places.svelte';
   import SessionList from './SessionList.svelte';
 
   const TABS = [
-    ['lessons', 'Lessons'],
-    ['talks', 'Talks'],
-    ['labs', 'Labs'],
     ['sessions', 'Your sessions'],
+    ['lessons', 'Lessons'],
+    ['labs', 'Labs'],
+    ['talks', 'Talks'],
   ] as const;
 
-  interface Props {
-    library: Library;
-    isMasked: boolean;
-    onopen: (reference: string) => void;
-    /** Opens the lesson editor. Null starts from nothing. */
-    onedit: (reference: string | null) => void;
-    ontool: (tool: Tool) => void;
-    ontalk: (talk: Talk) => void;
-    ondemonstrate: (folder: string) => void;
-    onunmask: () => void;
-    onappearance: () => void;
-  }
+  type Props = HomeActions & { library: Library; isMasked: boolean; onappearance: () => void };
 
-  const {
-    library,
-    isMasked,
-    onopen,
-    onedit,
-    ontool,
-    ontalk,
-    ondemonstrate,
-    onunmask,
-    onappearance,
-  }: Props = $props();
+  const { library, isMasked, onappearance, ...actions }: Props = $props();
+  const { onopen, ondemonstrate, onunmask } = $derived(actions);
   const { courses, places, listing, unread } = $derived(library);
   const first = $derived(courses[0]?.lessons[0]);
-  const tab = $derived(library.tab ?? (places.length > 0 && !isMasked ? 'sessions' : 'lessons'));
-
-  const lessons: CardGroup[] = $derived(
-    courses.map(({ title, lessons }, at) => ({
-      title: `${at + 1}. ${title}`,
-      cards: lessons.map((each) => ({ ...each, key: each.ref, open: () => onopen(each.ref) })),
-    })),
-  );
-  const labs: CardGroup[] = $derived([
-    {
-      title: 'For students',
-      cards: [
-        ...library.labs.map((each) => ({ ...each, key: each.ref, open: () => onopen(each.ref) })),
-        {
-          key: 'assignment',
-          title: 'Open an assignment…',
-          description: 'Answer the questions in a file from your instructor.',
-          open: () => askDesktop('choose_to_open', { is_folder: false }),
-        },
-      ],
-    },
-    {
-      title: 'For instructors. To set questions, open a session or a lesson, and choose Tools',
-      cards: [
-        {
-          key: 'class',
-          title: 'Collect and grade a class',
-          description: 'From the zip that Moodle or Canvas gives, or a folder, to a gradebook.',
-          open: () => ontool('class'),
-        },
-        {
-          key: 'editor',
-          title: 'Write a lesson by hand',
-          description: 'Start from no session, and add blocks, steps and questions.',
-          open: () => onedit(null),
-        },
-      ],
-    },
-    {
-      title: 'Copy a lab, and change it',
-      cards: library.labs.map(({ ref, title }) => ({
-        key: `copy ${ref}`,
-        title,
-        description: '',
-        open: () => onedit(ref),
-      })),
-    },
-  ]);
-
-  const talks: CardGroup[] = $derived([
-    {
-      title: 'Ready to give, by clicker',
-      cards: library.talks.map((talk) => ({
-        key: talk.title,
-        title: talk.title,
-        description: `${count(talk.parts.length, 'lesson')}, with speaker notes.`,
-        open: () => ontalk(talk),
-      })),
-    },
-    {
-      title: 'Your own',
-      cards: [
-        {
-          key: 'talk',
-          title: isMasked ? 'Unmask, and make a talk' : 'Make a talk',
-          description: 'Put lessons, your sessions and a live demonstration in order.',
-          open: () => {
-            onunmask();
-            ontool('talk');
-          },
-        },
-        {
-          key: 'demonstration',
-          title: 'Present a folder…',
-          description:
-            'Wait for the next session in a project, and follow it live without its words.',
-          open: async () => {
-            const folder = await askDesktop('pick_path', { is_folder: true });
-            if (folder !== null) ondemonstrate(folder);
-          },
-        },
-      ],
-    },
-  ]);
-
-  function findSessions(): void {
-    library.tab = 'sessions';
-    void askDesktop('find_sessions', {});
-  }
+  /** The web page is opened to look at one's own session. */
+  const startsWithSessions = $derived((browser || places.length > 0) && !isMasked);
+  const tab = $derived(library.tab ?? (startsWithSessions ? 'sessions' : 'lessons'));
 </script>
 
 <main>
@@ -149,59 +45,32 @@
       </button>
     {/if}
 
+    {#if !(tab === 'sessions' && places.length === 0)}
+      <h2 class="heading">Look at your own sessions</h2>
+      <div class="actions modest"><OpenButtons {library} /></div>
+    {/if}
+
+    {#if !isMasked}<Places {places} {ondemonstrate} />{/if}
+
     <h2 class="heading">Try any text</h2>
     <div class="actions modest">
       <p class="all-columns">How many tokens is your CLAUDE.md?</p>
       <button class="button" data-test="type" onclick={() => onopen(TYPED_TEXT)}>
         Type or paste
       </button>
-      <button class="button" onclick={() => askDesktop('choose_to_open', { is_folder: false })}>
+      <button class="button" onclick={() => askProgram('choose_to_open', { is_folder: false })}>
         Open a text…
       </button>
     </div>
 
-    <h2 class="heading">Look at your own sessions</h2>
-    <div class="actions modest">
-      <button class="button find all-columns" onclick={findSessions}>Find my sessions</button>
-      <button class="button" onclick={() => askDesktop('choose_to_open', { is_folder: false })}>
-        Open a file…
-      </button>
-      <button class="button" onclick={() => askDesktop('choose_to_open', { is_folder: true })}>
-        Open a folder…
-      </button>
-    </div>
-
-    {#if places.length > 0 && !isMasked}
-      <h2 class="heading">Watching</h2>
-      <ul>
-        {#each places as place (place)}
-          {const cut = $derived(Math.max(0, place.search(/[\\/][^\\/]+[\\/]?$/)))}
-          <li class="small">
-            <span class="place" title={place}>
-              <span class="above clipped">{place.slice(0, cut)}</span><span class="clipped">
-                {place.slice(cut)}
-              </span>
-            </span>
-            <button
-              class="link at-end"
-              data-test="demonstrate"
-              aria-label="Present this folder: {place}"
-              title="Present this folder: wait for its next session"
-              onclick={() => ondemonstrate(place)}
-            >
-              Present
-            </button>
-            <button
-              class="link"
-              aria-label="Forget {place}"
-              onclick={() => askDesktop('forget', { place })}
-            >
-              Forget
-            </button>
-          </li>
-        {/each}
-      </ul>
-    {/if}
+    <p class="promise quiet modest" data-test="promise">
+      {#if browser}
+        <strong>Nothing leaves this computer.</strong> This page forbids itself every connection, and
+        works offline. If your browser asks to “upload” a folder, it only lets the page read it.
+      {:else}
+        ctxview only reads your logs, and nothing leaves this computer unless you send it.
+      {/if}
+    </p>
   </div>
 
   <div class="sessions column">
@@ -219,9 +88,9 @@
       <button class="link at-end modest" onclick={onappearance}>Appearance</button>
     </nav>
     {#if tab === 'lessons'}
-      <Cards groups={lessons} />
+      <Cards groups={lessonCards(library, actions)} />
     {:else if tab === 'talks'}
-      <Cards groups={talks} />
+      <Cards groups={talkCards(library, actions, isMasked)} />
     {:else if isMasked}
       <div class="drop grows">
         <strong>Hidden since you presented</strong>
@@ -233,14 +102,17 @@
         <button class="button" data-test="unmask" onclick={onunmask}> Unmask </button>
       </div>
     {:else if tab === 'labs'}
-      <Cards groups={labs} />
+      <Cards groups={labCards(library, actions)} />
     {:else if places.length === 0}
-      <div class="drop grows">
-        <strong>Drop a session file or a folder here</strong>
-        <p class="quiet">An agent’s log, a capture of requests, a lesson, or a text to count.</p>
-        <p class="quiet">
-          ctxview only reads your logs, and nothing leaves this computer unless you send it.
-        </p>
+      <div class="first grows">
+        <div class="drop">
+          <strong>Drop a session file or a folder here</strong>
+          <p class="quiet">
+            An agent’s log or database, a lesson, an assignment, or a text to count.
+          </p>
+          <div class="buttons controls-row"><OpenButtons {library} isFirst /></div>
+        </div>
+        {#if browser}<LogPlaces {browser} />{/if}
       </div>
     {:else if listing && (listing.sessions.length > 0 || unread === 0)}
       <SessionList {library} {listing} {onopen} />
@@ -307,21 +179,8 @@
     gap: 0.4rem;
   }
 
-  li {
-    display: flex;
-    justify-content: space-between;
-    gap: 0.6rem;
-    margin-bottom: 0.3rem;
-  }
-
-  .place {
-    display: flex;
-    min-width: 0;
-  }
-
-  /* The start of a path is cut first, since its end says more. */
-  .above {
-    flex-shrink: 1000;
+  .promise {
+    margin-top: 1.8rem;
   }
 
   .sessions {
@@ -342,11 +201,22 @@
     font-weight: 700;
   }
 
+  .first {
+    display: flex;
+    flex-direction: column;
+    overflow-y: auto;
+  }
+
+  .buttons {
+    justify-content: center;
+  }
+
   .drop {
+    flex-grow: 1;
     display: grid;
     place-content: center;
     gap: 0.6rem;
-    margin-bottom: 2rem;
+    margin-bottom: 1.2rem;
     padding: 1rem;
     border: 0.12rem dashed var(--rule);
     border-radius: 0.8rem;

@@ -1,4 +1,4 @@
-import { askDesktop, type SessionEntry, type SessionFigures } from '../backend';
+import { askProgram, type SessionEntry, type SessionFigures } from '../backend';
 import { pause } from '../query.svelte';
 
 const MOST_PER_REQUEST = 200;
@@ -46,7 +46,7 @@ export class Figures {
   }
 
   async #read(sessions: SessionEntry[]): Promise<void> {
-    const answers = await askDesktop('session_figures', {
+    const answers = await askProgram('session_figures', {
       references: sessions.map(({ ref }) => ref),
     });
     sessions.slice(0, answers.length).forEach(({ ref, updated }, at) => {

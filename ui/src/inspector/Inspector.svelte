@@ -1,6 +1,6 @@
 <!-- A selected block beside the lanes: its origin, its position and its text. -->
 <script lang="ts">
-  import { ask, isDesktop, type BlockId } from '../backend';
+  import { ask, isPage, type BlockId } from '../backend';
   import { ErrorMessage } from '../controls';
   import { display, RoleLabel, Swatch } from '../draw';
   import { withShortPath } from '../format';
@@ -55,7 +55,7 @@
       <button class="link" onclick={() => openView(viewState, 'sequence')}>
         See it in the sequence
       </button>
-      {#if isDesktop}
+      {#if !isPage}
         <button class="link quiet at-end" onclick={() => eviction.togglePin(id)}>
           {eviction.options.pinned_blocks.includes(id) ? 'Unpin' : 'Pin it'}
         </button>

@@ -1,6 +1,6 @@
 <!-- The command that records the next session whole, ready to copy. -->
 <script lang="ts">
-  import { askDesktop, isDesktop } from '../backend';
+  import { askProgram, isDesktop } from '../backend';
   import { CopyButton } from '../controls';
 
   interface Props {
@@ -13,7 +13,7 @@
 
   const { agent, isMasked }: Props = $props();
   let program = $state(NAME);
-  if (isDesktop) void askDesktop('recording_program', {}).then((found) => (program = found));
+  if (isDesktop) void askProgram('recording_program', {}).then((found) => (program = found));
 </script>
 
 <div class="command">

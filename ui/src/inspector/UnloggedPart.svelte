@@ -1,5 +1,6 @@
 <!-- What the hatched part holds, how its size is known, and how to see it. -->
 <script lang="ts">
+  import { isWeb } from '../backend';
   import { Swatch } from '../draw';
   import { estimate } from '../format';
   import { unloggedPart } from '../layout';
@@ -29,12 +30,12 @@
         </p>
       {/if}
       <h3 class="heading">How to see it in your next session</h3>
-      <p>{session.latest.how_to_see_the_rest}</p>
-      {#if session.latest.command_to_record}
-        <RecordingCommand
-          agent={session.latest.command_to_record}
-          isMasked={session.latest.privacy !== 'full'}
-        />
+      {const agent = $derived(session.latest.command_to_record)}
+      {#if agent && isWeb}
+        <p>No browser can see it. The desktop app records whole requests, which open here too.</p>
+      {:else}
+        <p>{session.latest.how_to_see_the_rest}</p>
+        {#if agent}<RecordingCommand {agent} isMasked={session.latest.privacy !== 'full'} />{/if}
       {/if}
     {:else}
       <p>The log holds all of this call.</p>

@@ -5,7 +5,7 @@
   import type { Task } from '../backend';
   import { Swatch } from '../draw';
   import type { Viewer } from '../session';
-  import { desktopAnswerTo } from '../tools';
+  import { programAnswerTo } from '../tools';
   import { hasAnswer, type Given } from './work';
 
   let {
@@ -16,7 +16,7 @@
   const { session, selection, viewState } = $derived(viewer);
   const group = $props.id();
   const isNumber = $derived(task.kind === 'number' || task.kind === 'call');
-  const read = desktopAnswerTo('parse_amount', () =>
+  const read = programAnswerTo('parse_amount', () =>
     isNumber && given.text.trim() ? { text: given.text } : null,
   );
   const isSpelledOtherwise = $derived(

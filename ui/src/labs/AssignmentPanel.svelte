@@ -3,7 +3,7 @@
   import type { SessionEntry } from '../backend';
   import { ErrorMessage } from '../controls';
   import type { Viewer } from '../session';
-  import { desktopAnswerTo } from '../tools';
+  import { programAnswerTo } from '../tools';
   import Answering from './Answering.svelte';
 
   interface Props {
@@ -30,7 +30,7 @@
     onclose,
   }: Props = $props();
   const calls = $derived(own === null ? 0 : viewer.session.calls.length);
-  const asked = desktopAnswerTo(
+  const asked = programAnswerTo(
     'assignment_sheet',
     () => (void calls, { reference: assignment, is_own_session: own !== null }),
   );

@@ -1,6 +1,6 @@
 <!-- A student's eviction rule, held against the sliding window as it is typed. -->
 <script lang="ts">
-  import { askDesktop } from '../backend';
+  import { askProgram } from '../backend';
   import RuleField from '../eviction/RuleField.svelte';
   import { integer } from '../format';
   import { pause, query } from '../query.svelte';
@@ -23,7 +23,7 @@ fn score(block) {
     async (asked, replaced) => {
       await pause(PAUSE_MILLISECONDS);
       replaced.throwIfAborted();
-      return askDesktop('try_rule', asked);
+      return askProgram('try_rule', asked);
     },
   );
   const outcome = $derived(tried.value?.outcome);

@@ -1,6 +1,6 @@
 <!-- Which session an assignment is done on. -->
 <script lang="ts">
-  import { askDesktop, type SessionEntry } from '../backend';
+  import { askProgram, isDesktop, type SessionEntry } from '../backend';
   import { PathField, Picker } from '../controls';
 
   const MOST_LISTED = 30;
@@ -41,9 +41,9 @@
           choices={[['', 'Choose one of your sessions'], ...choices]}
           onchoose={(reference: string) => reference && onsession(reference)}
         />
-      {:else}
+      {:else if isDesktop}
         <p>
-          <button class="button" onclick={() => askDesktop('find_sessions', {})}>
+          <button class="button" onclick={() => askProgram('find_sessions', {})}>
             Find my sessions
           </button>
         </p>

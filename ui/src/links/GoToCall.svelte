@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { askDesktop } from '../backend';
+  import { askProgram } from '../backend';
   import { ErrorMessage, Sheet } from '../controls';
   import { integer } from '../format';
   import { Action } from '../query.svelte';
@@ -11,7 +11,7 @@
   let text = $state('');
 
   async function go(): Promise<void> {
-    const number = await askDesktop('parse_number', { text, least: 1, most: calls });
+    const number = await askProgram('parse_number', { text, least: 1, most: calls });
     links.toCall(number - 1);
     onclose();
   }

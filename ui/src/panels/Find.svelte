@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { isDesktop, type Finding } from '../backend';
+  import { isPage, type Finding } from '../backend';
   import { display, Fit } from '../draw';
   import type { Needs } from '../session';
   import FindAnswer from './FindAnswer.svelte';
@@ -28,7 +28,7 @@
   }
 </script>
 
-{#if isDesktop && hasField}
+{#if !isPage && hasField}
   <input
     class="field rigid"
     aria-label="A phrase to look for"

@@ -1,4 +1,4 @@
-import { ask, askDesktop, isDesktop, type Privacy } from '../backend';
+import { ask, askProgram, isPage, type Privacy } from '../backend';
 
 /** Presenter mode, and the masking, which outlasts it: a clicker's Esc must not unmask the screen. */
 export class Presenter {
@@ -48,12 +48,12 @@ export class Presenter {
     this.blank = false;
     this.began ??= Date.now();
     // If the full screen is refused, presenting goes on without it.
-    askDesktop('present', { on, in_window: this.inWindow }).catch(() => undefined);
+    askProgram('present', { on, in_window: this.inWindow }).catch(() => undefined);
   }
 
   #mask(privacy: Privacy): void {
     // A page was masked when it was exported.
-    if (!isDesktop) return;
+    if (isPage) return;
     this.privacy = privacy;
     // This fails only when no session is open.
     ask('set_privacy', { privacy }).catch(() => undefined);

@@ -1,6 +1,6 @@
 <!-- Every block as a layer over the calls that carried it. A click leads to it, and a drag selects calls. -->
 <script lang="ts">
-  import { isDesktop, type BlockId } from '../backend';
+  import { isPage, type BlockId } from '../backend';
   import {
     Canvas,
     display,
@@ -84,7 +84,7 @@
     if (event.type === 'pointerdown' && event.button === 0) {
       event.currentTarget.setPointerCapture(event.pointerId);
       drag = { from: x, to: x };
-    } else if (drag && isDesktop) drag = { ...drag, to: x };
+    } else if (drag && !isPage) drag = { ...drag, to: x };
   }
 
   function release(): void {

@@ -1,6 +1,6 @@
 <!-- The two lines above the layers: which calls they cover, and what is under the pointer or else in the fullest call. -->
 <script lang="ts">
-  import { isDesktop, type GroupRow, type Profile } from '../backend';
+  import { isPage, type GroupRow, type Profile } from '../backend';
   import { display, PAINT_NAMES, paintOfOwner, Swatch } from '../draw';
   import CopyExport from '../export/CopyExport.svelte';
   import { shownIn } from '../export/request';
@@ -42,11 +42,11 @@
   {#if !display.presenting}
     {#if viewState.range}
       <button class="link small" onclick={() => links.follow({ range: null })}>Show all</button>
-    {:else if isDesktop}
+    {:else if !isPage}
       <span class="hint quiet small clipped">Click a layer, or drag across some calls</span>
     {/if}
     <button class="link small at-end" onclick={ongo}>Go to call…</button>
-    {#if isDesktop}
+    {#if !isPage}
       {const privacy = $derived(session.isLesson ? 'masked' : 'structure')}
       <CopyExport
         request={{ format: 'png', view: 'profile', privacy, ...shownIn({ viewState, eviction }) }}

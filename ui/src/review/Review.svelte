@@ -1,6 +1,6 @@
 <!-- The text as it will appear, beside what was hidden and the suspects that were not. -->
 <script lang="ts">
-  import { askDesktop, type Document } from '../backend';
+  import { askProgram, type Document } from '../backend';
   import { ErrorMessage } from '../controls';
   import { Action, query } from '../query.svelte';
   import { phrases } from './phrases.svelte';
@@ -18,12 +18,12 @@
   const masking = new Action();
   const summary = query(
     () => ({ document, changes: phrases.changes }),
-    (asked) => askDesktop('open_review', { document: asked.document }),
+    (asked) => askProgram('open_review', { document: asked.document }),
   );
 
   function changePhrases(add: string[], remove: string[]): void {
     void masking.run(async () => {
-      const [absent] = await askDesktop('change_phrases', { add, remove });
+      const [absent] = await askProgram('change_phrases', { add, remove });
       if (add.includes(search)) search = '';
       phrases.changes++;
       if (absent) masking.error = `“${absent}” stands nowhere in this session. Check its spelling.`;

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { ReviewSummary } from '../backend';
   import { integer } from '../format';
-  import { desktopAnswerTo } from '../tools';
+  import { programAnswerTo } from '../tools';
   import { phrasesIn } from './selection';
 
   interface Props {
@@ -18,7 +18,7 @@
   let number = $derived((void search, 0));
   let selected = $state.raw<string[]>([]);
   let text = $state<HTMLElement>();
-  const page = desktopAnswerTo('turn_review', () => summary && { search, page: number });
+  const page = programAnswerTo('turn_review', () => summary && { search, page: number });
   const pages = $derived(page.value?.pages ?? 1);
 
   function noteSelection(): void {

@@ -1,6 +1,6 @@
 <!-- The gauge's limit and where it comes from. A click lets the user declare it. -->
 <script lang="ts">
-  import { askDesktop, isDesktop, type Limit } from '../backend';
+  import { askProgram, isPage, type Limit } from '../backend';
   import { integer } from '../format';
   import { Action } from '../query.svelte';
 
@@ -21,8 +21,8 @@
       const window =
         text.trim() === ''
           ? null
-          : await askDesktop('parse_number', { text, least: 1, most: null });
-      await askDesktop('declare_window', { window });
+          : await askProgram('parse_number', { text, least: 1, most: null });
+      await askProgram('declare_window', { window });
       editing = false;
     });
   }
@@ -38,19 +38,13 @@
 </script>
 
 <span class="limit">
-  <button
-    class="link"
-    data-test="limit"
-    aria-expanded={editing}
-    disabled={!isDesktop}
-    onclick={edit}
-  >
+  <button class="link" data-test="limit" aria-expanded={editing} disabled={isPage} onclick={edit}>
     {#if limit}
       of {limit.source === 'assumed' ? 'an' : 'a'}
       {limit.source}
       {integer(limit.window)}
     {:else}
-      window not known{isDesktop ? ': set it' : ''}
+      window not known{isPage ? '' : ': set it'}
     {/if}
   </button>
   {#if limit?.over}<strong class="error">{integer(limit.over)} over</strong>{/if}

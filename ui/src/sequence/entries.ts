@@ -1,7 +1,7 @@
 // The types of the registry's entries.
 import type { Component } from 'svelte';
 
-import { backend, isDesktop, type Finding, type Panel } from '../backend';
+import { backend, isPage, type Finding, type Panel } from '../backend';
 import { keysOf } from '../lists';
 import type { Needs } from '../session';
 
@@ -11,7 +11,7 @@ export interface Entry<Props extends object> {
   name: string;
   component: Component<Props>;
   /** What an exported page may lack: the answers about a call, or those to any question. */
-  needs?: 'explained call' | 'desktop';
+  needs?: 'explained call' | 'program';
 }
 
 /** The entries that have something to show at this call, and the one that is on screen. */
@@ -20,7 +20,7 @@ export function offered<Key extends string>(
   call: number,
   shown: Key | null,
 ): Key[] {
-  const isMet = { 'explained call': backend.explains(call), desktop: isDesktop };
+  const isMet = { 'explained call': backend.explains(call), program: !isPage };
   return keysOf(entries).filter((key) => {
     const { needs } = entries[key];
     return key === shown || !needs || isMet[needs];

@@ -1,4 +1,4 @@
-import { askDesktop, type SlideTarget } from '../backend';
+import { askProgram, type SlideTarget } from '../backend';
 import { picturesOf, type DeckPart } from './deck';
 import { SLIDE_FORMATS, type SlideFormat } from './formats';
 import { SlideDrawer } from './slide-drawer';
@@ -17,13 +17,13 @@ export class SlideExport {
     const drawer = (this.#drawer = new SlideDrawer());
     let files: Blob[];
     try {
-      await askDesktop('check_slide_target', { target });
+      await askProgram('check_slide_target', { target });
       files = await this.#draw(await makeDeck(), format, drawer);
     } finally {
       drawer.close();
       this.progress = null;
     }
-    await askDesktop('save_slides', { target, files: await Promise.all(files.map(base64Of)) });
+    await askProgram('save_slides', { target, files: await Promise.all(files.map(base64Of)) });
   }
 
   cancel(): void {

@@ -1,5 +1,6 @@
 <!-- The quiet screen between two parts of a talk, and while a demonstration waits. It shows no path, and no session's title. -->
 <script lang="ts">
+  import { isDesktop } from '../backend';
   import { listed } from '../format';
   import type { Presenter } from '../presenter/presenter.svelte';
   import Card from './Card.svelte';
@@ -39,7 +40,8 @@
     {#if broken.length > 0 && !player.isBare}
       <p class="alert">
         {broken.length > 1 ? 'Parts' : 'Part'}
-        {listed(broken)} cannot be shown. Edit tells why. The rest works.
+        {listed(broken)} cannot be shown. {isDesktop ? 'Edit tells' : 'The speaker notes tell'} why. The
+        rest works.
       </p>
     {/if}
     <div class="controls-row">
@@ -54,6 +56,8 @@
         >
           Next <kbd>→</kbd>
         </button>
+      {/if}
+      {#if !player.isBare && import.meta.env.MODE !== 'web'}
         <button
           class="button"
           data-test="edit"

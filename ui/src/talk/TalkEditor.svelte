@@ -1,6 +1,6 @@
 <!-- Puts lessons, sessions and live demonstrations into a running order. -->
 <script lang="ts">
-  import { askDesktop, type Course, type SessionEntry, type Talk, type TalkPart } from '../backend';
+  import { askProgram, type Course, type SessionEntry, type Talk, type TalkPart } from '../backend';
   import { ErrorMessage, NumberField, PathField, Picker } from '../controls';
   import { moved } from '../lists';
   import { query } from '../query.svelte';
@@ -28,7 +28,7 @@
   const talk: Talk = $derived({ title: draft.work.title, parts: draft.work.parts });
   const checks = query(
     () => talk.parts,
-    (parts) => askDesktop('check_talk', { talk: { title: '', parts } }),
+    (parts) => askProgram('check_talk', { talk: { title: '', parts } }),
   );
 
   $effect(() => {

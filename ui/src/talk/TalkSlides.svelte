@@ -1,6 +1,6 @@
 <!-- The button that exports a talk as slides, and its sheet. -->
 <script lang="ts">
-  import { askDesktop, type Talk } from '../backend';
+  import { askProgram, type Talk } from '../backend';
   import { Picker, Sheet } from '../controls';
   import { slideChoices, SlideForm, type DeckPart, type SlideFormat } from '../slides';
   import { deckOf } from './parts';
@@ -11,7 +11,7 @@
 
   async function deck(): Promise<DeckPart[]> {
     const copy = $state.snapshot(talk);
-    return deckOf(copy, await askDesktop('check_talk', { talk: copy }));
+    return deckOf(copy, await askProgram('check_talk', { talk: copy }));
   }
 </script>
 

@@ -1,4 +1,4 @@
-import { askDesktop, type CheckedPart, type Talk } from '../backend';
+import { askProgram, type CheckedPart, type Talk } from '../backend';
 import { messageOf } from '../query.svelte';
 import type { Viewer } from '../session';
 import { nameOfPart } from './parts';
@@ -103,7 +103,7 @@ export class TalkPlayer {
   }
 
   stopWaiting(): void {
-    if (this.#hasAskedToWait) void askDesktop('wait_for_session', { folder: null });
+    if (this.#hasAskedToWait) void askProgram('wait_for_session', { folder: null });
     this.#hasAskedToWait = this.isWaiting = false;
   }
 
@@ -124,7 +124,7 @@ export class TalkPlayer {
     const folder = this.talk.parts[part]?.folder;
     if (!folder || this.checked[part]?.problem || this.#found[part]) return;
     this.#hasAskedToWait = true;
-    askDesktop('wait_for_session', { folder }).then(
+    askProgram('wait_for_session', { folder }).then(
       () => (this.isWaiting = this.#hasAskedToWait && part === this.part),
       (cause) => this.#fail(part, messageOf(cause)),
     );

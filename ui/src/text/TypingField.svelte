@@ -2,7 +2,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
 
-  import { askDesktop } from '../backend';
+  import { askProgram } from '../backend';
   import type { Needs } from '../session';
 
   type Props = Needs<'session' | 'camera'> & { typed: string };
@@ -33,7 +33,7 @@
     {@attach (field) => field.focus()}></textarea>
   <p class="quiet small">
     It stays here until you quit, and is not saved.
-    <button class="link" onclick={() => askDesktop('choose_to_open', { is_folder: false })}>
+    <button class="link" onclick={() => askProgram('choose_to_open', { is_folder: false })}>
       Open a file instead…
     </button>
   </p>

@@ -1,4 +1,4 @@
-import { askDesktop, type TextTokenizer } from '../backend';
+import { askProgram, type TextTokenizer } from '../backend';
 import { messageOf } from '../query.svelte';
 
 /** The ref that opens the typed text. */
@@ -22,7 +22,7 @@ export class AnyText {
     while (this.#waiting) {
       const query = this.#waiting;
       this.#waiting = null;
-      this.error = await askDesktop('count_text', query).then(() => '', messageOf);
+      this.error = await askProgram('count_text', query).then(() => '', messageOf);
     }
     this.#isCounting = false;
   }

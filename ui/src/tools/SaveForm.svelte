@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  import { askDesktop, isFailureOf } from '../backend';
+  import { askProgram, isFailureOf, isWeb } from '../backend';
   import { messageOf, query } from '../query.svelte';
 
   interface Props {
@@ -48,7 +48,7 @@
   query(
     () => [name, ending, usual] as const,
     async ([name, ending, usual]) =>
-      usual ?? askDesktop('suggest_path', { title: name, extension: ending }),
+      usual ?? askProgram('suggest_path', { title: name, extension: ending }),
     { onanswer: offer },
   );
 
@@ -60,8 +60,8 @@
 
   async function browse(): Promise<void> {
     const chosen = await (ending
-      ? askDesktop('pick_target', { near: path })
-      : askDesktop('pick_path', { is_folder: true }));
+      ? askProgram('pick_target', { near: path })
+      : askProgram('pick_path', { is_folder: true }));
     if (chosen !== null) [path, question, outcome] = [chosen, '', SILENT];
   }
 
@@ -70,7 +70,7 @@
     [isSaving, question, outcome] = [true, '', SILENT];
     try {
       await write(target, isAgreed);
-      outcome = { text: `Saved as ${target}`, failed: false };
+      outcome = { text: `${isWeb ? 'Downloaded' : 'Saved'} as ${target}`, failed: false };
       onsaved?.(target);
     } catch (cause) {
       if (isFailureOf('needs_consent', cause)) question = messageOf(cause);
@@ -101,7 +101,7 @@
     bind:value={path}
     oninput={() => ([question, outcome] = ['', SILENT])}
   />
-  <button class="button" type="button" onclick={browse}>Browse…</button>
+  {#if !isWeb}<button class="button" type="button" onclick={browse}>Browse…</button>{/if}
   <button class="button primary" disabled={disabled || isSaving || path.trim() === ''}>
     {action}
   </button>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
 
-  import { askDesktop, type Document } from '../backend';
+  import { askProgram, type Document } from '../backend';
   import SaveForm from './SaveForm.svelte';
 
   type Props = Omit<ComponentProps<typeof SaveForm>, 'write'> & { document: Document };
@@ -11,7 +11,7 @@
 
   function write(path: string, isAgreed: boolean): Promise<unknown> {
     const query = { document: $state.snapshot(document), path, is_agreed: isAgreed };
-    return askDesktop('save_document', query);
+    return askProgram('save_document', query);
   }
 </script>
 

@@ -1,6 +1,6 @@
 import { on } from 'svelte/events';
 
-import { askDesktop, type DraftChange, type StoredDraft } from '../backend';
+import { askProgram, type DraftChange, type StoredDraft } from '../backend';
 import { messageOf } from '../query.svelte';
 
 /** How work that an earlier release kept is taken over. */
@@ -13,7 +13,7 @@ interface Migration<Work> {
 /** The work of the first of these drafts that exists, or null. None of them is changed. */
 export async function storedWork<Work>(names: string[]): Promise<Work | null> {
   for (const name of names) {
-    const { work } = await askDesktop('load_draft', { name });
+    const { work } = await askProgram('load_draft', { name });
     if (work !== null) return work as Work;
   }
   return null;
@@ -107,7 +107,7 @@ export class Draft<Work extends object> {
   }
 
   async #load(earlier: Migration<Work>['earlier']): Promise<void> {
-    let stored = await askDesktop('load_draft', { name: this.#name });
+    let stored = await askProgram('load_draft', { name: this.#name });
     if (stored.work === null && earlier) stored = { work: await earlier(), set_aside: 0 };
     const fresh = this.#kept;
     this.#adopt(stored);
@@ -126,12 +126,12 @@ export class Draft<Work extends object> {
   }
 
   async #takeInOtherCopy(): Promise<void> {
-    const stored = await askDesktop('load_draft', { name: this.#name });
+    const stored = await askProgram('load_draft', { name: this.#name });
     if (stored.work !== null && JSON.stringify(this.work) === this.#kept) this.#adopt(stored);
   }
 
   async #send(change: DraftChange): Promise<StoredDraft> {
-    const stored = await askDesktop('change_draft', { name: this.#name, change });
+    const stored = await askProgram('change_draft', { name: this.#name, change });
     [this.setAside, this.error] = [stored.set_aside, ''];
     return stored;
   }

@@ -1,5 +1,5 @@
 // What the labs, editors and exports share.
-export * from './desktop-query';
+export * from './program-query';
 export * from './draft.svelte';
 export { default as DraftNotice } from './DraftNotice.svelte';
 export { default as SaveForm } from './SaveForm.svelte';

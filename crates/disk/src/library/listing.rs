@@ -43,7 +43,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub(super) fn sort(&mut self) {
+    pub(crate) fn sort(&mut self) {
         self.sessions
             .sort_by_key(|session| std::cmp::Reverse(session.updated));
     }

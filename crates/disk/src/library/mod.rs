@@ -2,8 +2,6 @@
 
 mod known_file;
 mod listing;
-mod live;
-mod next_session;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -14,11 +12,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use self::known_file::KnownFile;
 pub use self::listing::{FileProblem, Listing, SessionEntry};
 use self::listing::{entry, link_parents, problem};
-pub use self::live::{ListingUpdate, keep_listing};
-pub use self::next_session::NextSession;
 use crate::ReadError;
 use crate::discovery::{files_under, holds_no_log, is_named_like_a_log};
 use crate::files::{Stamp, is_skipped};
+use crate::system::exists;
 
 /// The first batch of a scan, which fills a screen. Each later one is eight times the one before.
 const FIRST_BATCH_BYTES: u64 = 4 << 20;
@@ -46,7 +43,7 @@ fn in_pool<T: Send>(threads: &Option<ThreadPool>, work: impl FnOnce() -> T + Sen
 
 impl Library {
     /// For files whose reading may hang, which would stall the shared thread pool.
-    fn with_own_threads() -> Self {
+    pub fn with_own_threads() -> Self {
         Self {
             own_threads: ThreadPoolBuilder::new().build().ok(),
             ..Self::default()
@@ -86,14 +83,19 @@ impl Library {
 
     /// Reads a batch of the newest files that are left.
     pub fn scan_on(&mut self) {
+        self.scan_bytes(self.batch_bytes);
+        self.batch_bytes = self.batch_bytes.saturating_mul(8);
+    }
+
+    /// As [`scan_on`](Self::scan_on), with a batch of about this size.
+    pub fn scan_bytes(&mut self, batch_bytes: u64) {
         let (mut batch, mut bytes) = (HashSet::new(), 0);
-        while bytes < self.batch_bytes
+        while bytes < batch_bytes
             && let Some((path, stamp)) = self.unread.pop()
         {
             bytes += BYTES_PER_FILE + stamp.map_or(0, |stamp| stamp.length);
             batch.insert(path);
         }
-        self.batch_bytes = self.batch_bytes.saturating_mul(8);
         self.refresh_files(&batch);
     }
 
@@ -107,7 +109,7 @@ impl Library {
         let changed: HashSet<_> = changed.iter().map(PathBuf::as_path).collect();
         let is_affected = |path: &Path| path.ancestors().any(|above| changed.contains(above));
         self.files
-            .retain(|path, _| !is_affected(path) || path.exists());
+            .retain(|path, _| !is_affected(path) || exists(path));
         let is_listed = |path: &&&Path| {
             let roots = path.ancestors().filter(|above| self.roots.contains(*above));
             let mut below_roots = path.ancestors().take_while(|it| !self.roots.contains(*it));
@@ -183,6 +185,8 @@ impl Library {
                     listing.problems.push(problem(path, error))
                 }
                 (None, Some(skimmer)) if !self.has_better_copy(path) => {
+                    let caveat = file.follower.caveat().map(ReadError::Incomplete);
+                    listing.problems.extend(caveat.map(|it| problem(path, &it)));
                     let format = skimmer.format;
                     for outline in skimmer.outlines() {
                         listing

@@ -1,7 +1,8 @@
 use std::fs;
 use std::time::Duration;
 
-use ctxview_disk::{Library, Watch};
+use ctxview_disk::Library;
+use ctxview_disk::watching::Watch;
 use tokio::time::timeout;
 
 use crate::files::{LogFile, dialogue, texts};

@@ -1,11 +1,12 @@
 //! Makes a student's answers into a hand-in.
 
 use std::error::Error;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
 use ctxview_core::mask::{Mask, Privacy};
 use ctxview_core::model::BlockId;
 use ctxview_core::number::parse_amount;
+use ctxview_disk::system::system;
 use ctxview_export::review::Words;
 use ctxview_lesson::{Frozen, Plan, Task, TaskKind, ViewState, freeze};
 use ctxview_session::Session;
@@ -141,7 +142,7 @@ impl Submission {
         };
         let has_transcript = setting.is_own
             && (self.with_text || !setting.tasks().all(|(_, task)| needs_no_session(task)));
-        let now = SystemTime::now().duration_since(UNIX_EPOCH);
+        let now = system().now().duration_since(UNIX_EPOCH);
         Ok(Prepared {
             hand_in: HandIn {
                 ctxview_hand_in: VERSION,

@@ -35,6 +35,7 @@ use self::forks::Forks;
 use self::journal::Journal;
 use self::record::Record;
 use crate::json::Fields;
+use crate::shown_place::ShownPlace;
 use crate::{Format, LogLocation, Places, Reader};
 
 pub const FORMAT: Format = Format {
@@ -45,6 +46,7 @@ pub const FORMAT: Format = Format {
     reader: |log| Box::new(ClaudeCode::new(log)),
     skimmer: Some(|_| Box::<skim::Skim>::default()),
     usual_places,
+    shown_places: &[ShownPlace::in_home("Claude Code", ".claude/projects")],
     // What Claude Code keeps there is no conversation.
     skips: |path| path.ends_with("subagents/model-calls"),
     neighbours,

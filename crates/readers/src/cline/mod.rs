@@ -14,6 +14,7 @@ use crate::framing::document_records;
 use crate::json::Fields;
 use crate::markers::cline as markers;
 use crate::outline::{title_among, title_from};
+use crate::shown_place::ShownPlace;
 use crate::{Format, LogLocation, Outline, Places, Reader, Skimmer, parse_record, vscode};
 
 pub const FORMAT: Format = Format {
@@ -24,6 +25,17 @@ pub const FORMAT: Format = Format {
     reader: |log| Box::new(Task::new(log)),
     skimmer: Some(|log| Box::new(Skim::new(log))),
     usual_places,
+    shown_places: &[
+        ShownPlace::in_home("Cline CLI", ".cline/data/sessions"),
+        ShownPlace::in_settings(
+            "Cline in VS Code",
+            "Code/User/globalStorage/saoudrizwan.claude-dev/tasks",
+        ),
+        ShownPlace::in_settings(
+            "Roo Code",
+            "Code/User/globalStorage/rooveterinaryinc.roo-cline/tasks",
+        ),
+    ],
     skips: |path| path.ends_with("hooks.jsonl") && path.iter().any(|name| name == ".cline"),
     ..Format::DEFAULTS
 };

@@ -15,6 +15,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::json::Fields;
+use crate::shown_place::ShownPlace;
 use crate::{Format, LogLocation, Places};
 
 pub const FORMAT: Format = Format {
@@ -25,6 +26,7 @@ pub const FORMAT: Format = Format {
     reader: |log| Box::new(rollout::Rollout::new(log)),
     skimmer: Some(|_| Box::<skim::Skim>::default()),
     usual_places,
+    shown_places: &[ShownPlace::in_home("Codex", ".codex/sessions")],
     neighbours,
     ..Format::DEFAULTS
 };

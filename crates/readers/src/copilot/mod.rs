@@ -20,6 +20,7 @@ use self::agent_list::AgentList;
 pub use self::messages::split_text;
 use self::shared_content::SharedContent;
 use crate::json::{Fields, seconds_in};
+use crate::shown_place::ShownPlace;
 use crate::{Format, Places, Reader, gaps};
 
 pub const FORMAT: Format = Format {
@@ -30,6 +31,7 @@ pub const FORMAT: Format = Format {
     reader: |_| Box::<Copilot>::default(),
     skimmer: Some(|_| Box::<skim::Skim>::default()),
     usual_places,
+    shown_places: &[ShownPlace::in_home("Copilot CLI", ".copilot/session-state")],
     ..Format::DEFAULTS
 };
 

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::json::Fields;
+use crate::shown_place::ShownPlace;
 use crate::{Format, LogLocation, Places};
 
 pub const FORMAT: Format = Format {
@@ -21,6 +22,7 @@ pub const FORMAT: Format = Format {
     reader: |log| Box::new(journal::Journal::new(log)),
     skimmer: Some(|_| Box::<skim::Skim>::default()),
     usual_places,
+    shown_places: &[ShownPlace::in_home("Gemini CLI", ".gemini/tmp")],
     neighbours,
     ..Format::DEFAULTS
 };

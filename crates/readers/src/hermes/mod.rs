@@ -17,6 +17,7 @@ use crate::database::{self, Database, Tables, ThreadReading};
 use crate::export::{Contents, Export};
 use crate::json::Fields;
 use crate::outline::title_from;
+use crate::shown_place::{Base, ShownPlace};
 use crate::{Format, Outline, Places};
 
 pub const FORMAT: Format = Format {
@@ -40,6 +41,12 @@ pub const FORMAT: Format = Format {
         thread,
     }),
     usual_places,
+    shown_places: &[ShownPlace {
+        harness: "Hermes",
+        base: Base::DottedOrLocal,
+        folder: "hermes",
+        database: Some("state.db"),
+    }],
     ..Format::DEFAULTS
 };
 

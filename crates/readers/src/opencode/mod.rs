@@ -17,6 +17,7 @@ use crate::database::{self, Database, Tables, ThreadReading};
 use crate::export::Contents;
 use crate::files::has_extension;
 use crate::json::{Fields, as_text};
+use crate::shown_place::ShownPlace;
 use crate::{Format, LogLocation, Outline, Places};
 
 pub const FORMAT: Format = Format {
@@ -36,6 +37,10 @@ pub const FORMAT: Format = Format {
         thread,
     }),
     usual_places,
+    shown_places: &[ShownPlace {
+        database: Some("opencode.db"),
+        ..ShownPlace::in_home("OpenCode", ".local/share/opencode")
+    }],
     neighbours,
     ..Format::DEFAULTS
 };

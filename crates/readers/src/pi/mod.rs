@@ -25,6 +25,7 @@ pub use self::markers::split_text;
 use self::other_threads::{SideRequests, SubAgentRun};
 use crate::json::Fields;
 use crate::outline::title_from;
+use crate::shown_place::ShownPlace;
 use crate::{Format, Places, Reader, gaps, parse_record};
 
 pub const FORMAT: Format = Format {
@@ -35,6 +36,7 @@ pub const FORMAT: Format = Format {
     reader: |_| Box::<Pi>::default(),
     skimmer: Some(|_| Box::<skim::Skim>::default()),
     usual_places,
+    shown_places: &[ShownPlace::in_home("pi", ".pi/agent/sessions")],
     ..Format::DEFAULTS
 };
 

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::json::{Fields, raw_strings, seconds_of};
 use crate::outline::{title_among, title_from};
+use crate::shown_place::ShownPlace;
 use crate::wire::gemini::content_blocks;
 use crate::wire::tools;
 use crate::{Format, LogLocation, Outline, Places, Skimmer, parse_records};
@@ -21,6 +22,7 @@ pub const FORMAT: Format = Format {
     reader: |_| Box::<chat::Chat>::default(),
     skimmer: Some(|_| Box::<Skim>::default()),
     usual_places,
+    shown_places: &[ShownPlace::in_home("Qwen Code", ".qwen/projects")],
     neighbours,
     ..Format::DEFAULTS
 };

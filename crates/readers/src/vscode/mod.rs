@@ -9,6 +9,7 @@ mod transcript;
 use std::path::{Path, PathBuf};
 
 use crate::capture::Capture;
+use crate::shown_place::ShownPlace;
 use crate::{Format, Places};
 
 const EXPORT_REQUESTS: &str = "In VS Code, run “Developer: Show Chat Debug View” after your chat, export all prompts there as JSON, and open that file. It holds whole requests.";
@@ -21,6 +22,10 @@ pub const CHAT: Format = Format {
     reader: |log| Box::new(journal::Journal::new(log)),
     skimmer: Some(|log| Box::new(journal::Skim::new(log))),
     usual_places,
+    shown_places: &[ShownPlace::in_settings(
+        "Copilot in VS Code",
+        "Code/User/workspaceStorage",
+    )],
     skips,
     ..Format::DEFAULTS
 };

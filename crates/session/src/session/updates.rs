@@ -22,6 +22,8 @@ pub struct Update {
     pub command_to_record: Option<&'static str>,
     /// Whether the log is being followed.
     pub live: bool,
+    /// Whether a browser gave the file as it was, and shows no later change.
+    pub is_copy: bool,
     /// Why the log cannot be followed just now. What was read before stays.
     pub trouble: Option<MaskedText>,
     /// What all words in this update, and in answers from now on, are masked for.
@@ -121,13 +123,15 @@ impl Session {
             _ => self.sent.view.progress(&shown, &problems),
         };
         self.sent.revision += 1;
-        let trouble = self.trouble.as_ref().map(|it| self.masking.mask_error(it));
+        let trouble = self.trouble.clone().or_else(|| self.log.input.caveat());
+        let trouble = trouble.map(|it| self.masking.mask_error(&it));
         Update {
             revision: self.sent.revision,
             format: self.log.format(),
             how_to_see_the_rest: self.log.how_to_see_the_rest(),
             command_to_record: self.log.command_to_record(),
             live: self.log.is_live(),
+            is_copy: self.log.input.is_copy(),
             trouble: trouble.or(self.masking.error.clone()),
             privacy: self.masking.privacy,
             key: self.log.key().to_string(),

@@ -1,7 +1,8 @@
 <script lang="ts">
+  import { isDesktop } from '../../backend';
   import { ErrorMessage, NumberField } from '../../controls';
   import type { Needs } from '../../session';
-  import { desktopAnswerTo, SaveRow } from '../../tools';
+  import { programAnswerTo, SaveRow } from '../../tools';
   import Section from '../Section.svelte';
   import type { BudgetDraft } from '../work';
   import FolderTask from './FolderTask.svelte';
@@ -15,7 +16,7 @@
   }
 
   let { session, work = $bindable(), onshow }: Props = $props();
-  const asked = desktopAnswerTo('budget_sheet', () => {
+  const asked = programAnswerTo('budget_sheet', () => {
     void session.latest.revision;
     return { work: { call: work.call, policy: work.policy, folder: work.folder, guesses: {} } };
   });
@@ -50,7 +51,11 @@
     </div>
     <TenantTable {session} {sheet} isFilled={work.isFilled} bind:guesses={work.guesses} />
   </Section>
-  <FolderTask format={session.latest.format} checks={sheet.checks} bind:measured={work.folder} />
+  {#if isDesktop}<FolderTask
+      format={session.latest.format}
+      checks={sheet.checks}
+      bind:measured={work.folder}
+    />{/if}
   <Section
     title="Set a limit for each category"
     hint="Each call of the session is held against your limits."

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { askDesktop, type FolderCheck, type MeasuredFolder } from '../../backend';
+  import { askProgram, type FolderCheck, type MeasuredFolder } from '../../backend';
   import { ErrorMessage, PathField, Picker } from '../../controls';
   import { estimate, integer } from '../../format';
   import { Action } from '../../query.svelte';
@@ -17,13 +17,13 @@
   let harness = $derived(harnesses.find((each) => format.startsWith(each)) ?? null);
   let folder = $state('');
   const measuring = new Action();
-  void askDesktop('budget_harnesses', {}).then((all) => (harnesses = all));
+  void askProgram('budget_harnesses', {}).then((all) => (harnesses = all));
 
   function measure(): void {
     const asked = { folder: folder.trim(), harness, model: null, personal: true };
     if (asked.folder)
       void measuring.run(
-        async () => (measured = await askDesktop('measure_folder', { query: asked })),
+        async () => (measured = await askProgram('measure_folder', { query: asked })),
       );
   }
 

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { untrack } from 'svelte';
 
-  import { askDesktop, type Trial } from '../../backend';
+  import { askProgram, isDesktop, type Trial } from '../../backend';
   import { ErrorMessage } from '../../controls';
   import { query } from '../../query.svelte';
   import { phrases } from '../../review/phrases.svelte';
-  import { desktopAnswerTo } from '../../tools';
+  import { programAnswerTo } from '../../tools';
   import Section from '../Section.svelte';
   import type { BuriedDraft } from '../work';
   import ExperimentForm from './ExperimentForm.svelte';
@@ -25,15 +25,15 @@
       (text) => text.trim() !== '',
     ),
   );
-  const variants = desktopAnswerTo('buried_variants', () => (isWhole ? { experiment } : null));
-  const scores = desktopAnswerTo('buried_scores', () => (isWhole ? { experiment, trials } : null));
+  const variants = programAnswerTo('buried_variants', () => (isWhole ? { experiment } : null));
+  const scores = programAnswerTo('buried_scores', () => (isWhole ? { experiment, trials } : null));
   // The filler may have been taken before a phrase was masked, here or on an earlier visit.
   const masking = query(
     () => {
       const own = work;
       return { changes: phrases.changes, text: untrack(() => own.experiment.filler) };
     },
-    ({ text }) => askDesktop('mask_phrases', { text }),
+    ({ text }) => askProgram('mask_phrases', { text }),
     {
       onanswer: (masked, { text }) => {
         if (experiment.filler === text) experiment.filler = masked;
@@ -75,9 +75,11 @@
     {/each}
   </div>
 </Section>
-<Section title="Or have ctxview run them">
-  <Runner variants={variants.value ?? []} {trials} ontrial={record} bind:isRunning />
-</Section>
+{#if isDesktop}
+  <Section title="Or have ctxview run them">
+    <Runner variants={variants.value ?? []} {trials} ontrial={record} bind:isRunning />
+  </Section>
+{/if}
 <Section title="Compare the rates" hint={scores.value?.test}>
   {#if scores.value}<Rates scores={scores.value} {trials} onremove={removeTrials} />{/if}
 </Section>

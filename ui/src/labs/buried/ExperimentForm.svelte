@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
 
-  import { askDesktop, type Experiment, type ReplyTest } from '../../backend';
+  import { askProgram, type Experiment, type ReplyTest } from '../../backend';
   import { ErrorMessage, NumberField, Picker, TextField } from '../../controls';
   import { Action } from '../../query.svelte';
 
@@ -26,7 +26,7 @@
   async function takeFiller(): Promise<void> {
     if (size === null) return;
 
-    const filler = await askDesktop('buried_filler', { size });
+    const filler = await askProgram('buried_filler', { size });
     if (experiment.filler === '') experiment.filler = filler;
     else onreplace({ ...experiment, filler });
   }

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
 
-  import { askDesktop, type Endpoint, type Trial, type Variant } from '../../backend';
+  import { askProgram, type Endpoint, type Trial, type Variant } from '../../backend';
   import { ErrorMessage, NumberField } from '../../controls';
   import { Meter } from '../../draw';
   import EndpointForm from '../../endpoint/EndpointForm.svelte';
@@ -43,7 +43,7 @@
     [isRunning, error] = [true, ''];
     for (let failures = 0; next && failures < MOST_FAILURES_IN_A_ROW;) {
       const { place, text } = next;
-      const outcome = await askDesktop('ask_model', { prompt: text }).then(
+      const outcome = await askProgram('ask_model', { prompt: text }).then(
         (reply) => ({ reply }),
         (cause) => ({ cause: messageOf(cause) }),
       );
@@ -58,7 +58,7 @@
   function cancel(): void {
     run++;
     isRunning = false;
-    void askDesktop('cancel_model', {});
+    void askProgram('cancel_model', {});
   }
 
   onDestroy(cancel);

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { askDesktop } from '../../backend';
+  import { askProgram } from '../../backend';
   import { ErrorMessage, PathField } from '../../controls';
   import { Meter } from '../../draw';
   import { count, estimate, share } from '../../format';
   import { Action, query } from '../../query.svelte';
   import type { Needs } from '../../session';
-  import { desktopAnswerTo } from '../../tools';
+  import { programAnswerTo } from '../../tools';
   import Section from '../Section.svelte';
   import { changesIn, type RedesignDraft } from '../work';
   import SectionCard from './SectionCard.svelte';
@@ -19,9 +19,9 @@
   const { redesign } = $derived(work);
   const files = query(
     () => session.calls.length,
-    () => askDesktop('instruction_files', {}),
+    () => askProgram('instruction_files', {}),
   );
-  const effect = desktopAnswerTo('try_redesign', () => redesign && { redesign });
+  const effect = programAnswerTo('try_redesign', () => redesign && { redesign });
   const reading = new Action();
 
   const changed = $derived(redesign ? changesIn(redesign) : []);
@@ -31,7 +31,7 @@
   );
 
   function read(path: string): void {
-    void reading.run(async () => (work.redesign = await askDesktop('read_instructions', { path })));
+    void reading.run(async () => (work.redesign = await askProgram('read_instructions', { path })));
   }
 </script>
 

@@ -8,13 +8,13 @@
   import { handleUndoKey, History } from '../../editor/history.svelte';
   import { estimate } from '../../format';
   import { moved } from '../../lists';
-  import { desktopAnswerTo } from '../../tools';
+  import { programAnswerTo } from '../../tools';
   import Totals from './Totals.svelte';
   import { edited, emptyBlock, forCounting, labelOf } from './written';
 
   let { written = $bindable() }: { written: WrittenWindow } = $props();
   const history = new History<WrittenWindow>();
-  const counted = desktopAnswerTo('count_window', () => ({ written: forCounting(written) }));
+  const counted = programAnswerTo('count_window', () => ({ written: forCounting(written) }));
   let wanted = $state(0);
   const chosen = $derived(Math.min(wanted, written.blocks.length - 1));
   const block = $derived(written.blocks[chosen]);

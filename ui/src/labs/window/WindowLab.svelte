@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { askDesktop, type Predictions } from '../../backend';
+  import { askProgram, type Predictions } from '../../backend';
   import { ErrorMessage, NumberField } from '../../controls';
   import { estimate, integer } from '../../format';
   import { Action } from '../../query.svelte';
   import type { Needs } from '../../session';
-  import { desktopAnswerTo } from '../../tools';
+  import { programAnswerTo } from '../../tools';
   import Section from '../Section.svelte';
   import type { WindowDraft } from '../work';
   import WindowBlocks from './WindowBlocks.svelte';
@@ -23,7 +23,7 @@
   let { session, work = $bindable(), onreplace }: Props = $props();
   let editor = $state<WindowBlocks>();
   const copying = new Action();
-  const report = desktopAnswerTo('window_report', () => ({ written: forCounting(work.written) }));
+  const report = programAnswerTo('window_report', () => ({ written: forCounting(work.written) }));
 
   /** Switches these blocks off, and all others on. */
   function switchOff(off: number[]): void {
@@ -39,7 +39,7 @@
 
   function copyLastCall(): void {
     void copying.run(async () => {
-      const written = await askDesktop('copy_window', { call: session.calls.length - 1 });
+      const written = await askProgram('copy_window', { call: session.calls.length - 1 });
       if (written) onreplace('Your window is replaced by the copy.', { written });
     });
   }

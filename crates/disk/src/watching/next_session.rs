@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use tokio::task::block_in_place;
 
-use super::{Library, SessionEntry};
-use crate::Watch;
+use super::Watch;
+use crate::library::{Library, SessionEntry};
 
 pub struct NextSession {
     folder: PathBuf,

@@ -10,8 +10,8 @@ use tokio::sync::{Notify, watch};
 use tokio::task::block_in_place;
 use tokio::time::{Instant, sleep_until};
 
-use super::{FileProblem, Library, Listing};
-use crate::Watch;
+use super::Watch;
+use crate::library::{FileProblem, Library, Listing};
 use crate::shares::share_of;
 
 /// How long a share may stay silent before the listing says so.

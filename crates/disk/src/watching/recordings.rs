@@ -1,22 +1,18 @@
-//! The folder in which `ctxview record` keeps recordings, and the wait for new ones.
+//! The wait for what `ctxview record` records.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ctxview_core::model::CallKind;
-use ctxview_readers::recording;
 use ctxview_session::ThreadRef;
 use tokio::task::block_in_place;
 
-use crate::{Library, Watch, open_log, parse_ref, user_folders};
-
-pub fn folder() -> PathBuf {
-    recording::folder_in(&user_folders::data().unwrap_or_default())
-}
+use super::Watch;
+use crate::{Library, open_log, parse_ref};
 
 /// Gives `began` the ref of each conversation that starts in a file that was not in `folder` at first,
 /// and whether it is its file's first.
-pub async fn follow_new(folder: PathBuf, began: impl Fn(String, bool)) {
+pub async fn follow_new_recordings(folder: PathBuf, began: impl Fn(String, bool)) {
     let files = || {
         let entries = folder.read_dir().into_iter().flatten().flatten();
         entries.map(|entry| entry.path())

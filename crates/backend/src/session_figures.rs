@@ -1,9 +1,10 @@
 //! The figures that fill in behind the list of sessions.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ctxview_core::Analysis;
+use ctxview_disk::system::system;
 use ctxview_disk::{model_table, open_log, parse_ref};
 use ctxview_session::Log;
 use ctxview_views::SessionFigures;
@@ -13,7 +14,7 @@ const TURN: Duration = Duration::from_millis(150);
 
 /// Answers for the first of the refs, at least one. A session that cannot be read has None.
 pub fn read(references: &[String]) -> Vec<Option<SessionFigures>> {
-    let (started, models) = (Instant::now(), Arc::new(model_table().0));
+    let (started, models) = (system().now(), Arc::new(model_table().0));
     let (mut answers, mut last): (_, Option<Log>) = (Vec::new(), None);
     for reference in references.iter().map(|text| parse_ref(text)) {
         // A file with many threads is read once for all of them.
@@ -27,7 +28,8 @@ pub fn read(references: &[String]) -> Vec<Option<SessionFigures>> {
         };
         last = same_file.filter(was_read);
         if last.is_none() {
-            if !answers.is_empty() && started.elapsed() > TURN {
+            let spent = system().now().duration_since(started).unwrap_or(TURN);
+            if !answers.is_empty() && spent >= TURN {
                 break;
             }
             last = open_log(&reference).ok();

@@ -1,0 +1,103 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { test } from 'node:test';
+
+import { ROOT, scratch } from '../window/app.mjs';
+import { Log } from '../window/log.mjs';
+import { databaseOf } from './databases.mjs';
+import { BROWSER, WebPage, WITH_HANDLES } from './web-page.mjs';
+
+const HERMES = join(ROOT, 'tests/fixtures/samples/hermes.sql');
+const RETITLE = "update sessions set title = 'The newest title';";
+
+const logIn = (folder, prompt = 'Prune the pear') =>
+  new Log(join(folder, 'main.jsonl')).prompt(prompt).read('/lab/orchard/a.py').answer('Done.');
+
+test('the start screen names the places of this system, and what the browser can follow', async (t) => {
+  const page = await WebPage.start(t);
+  await page.shows('[data-test=log-places] tr:first-child', 'Claude Code~/.claude/projects CopyOpen…');
+  await page.shows('[data-test=following]', BROWSER === 'chromium' ? /remembers it/ : /forgets them/);
+  await page.shows('[data-test=promise]', /Nothing leaves this computer/);
+});
+
+test('a copy says that it is not live, and choosing it again shows the newer calls', async (t) => {
+  const log = logIn(scratch());
+  const page = await WebPage.start(t);
+  await page.pick(log.path);
+  await page.restsAt(2, 2);
+  await page.shows('[data-test=copy], [data-test=live]', 'Not live');
+  log.prompt('And the plum').answer('Done.');
+  await page.driver.navigate().back();
+  await page.pick(log.path);
+  await page.restsAt(3, 3);
+});
+
+test('a file that is no log is refused with its cause, and the page goes on', async (t) => {
+  const folder = scratch();
+  writeFileSync(join(folder, 'photo.jsonl'), Buffer.from([0x89, 0x50, 0, 1, 2]));
+  const page = await WebPage.start(t);
+  await page.pick(join(folder, 'photo.jsonl'));
+  await page.shows('.toast p', /^photo.jsonl is in no format that ctxview reads/);
+  await page.pick(logIn(folder).path);
+  await page.restsAt(2, 2);
+});
+
+test('a database without its companion says so, and with it has the newest rows', async (t) => {
+  const database = databaseOf(HERMES, RETITLE);
+  const page = await WebPage.start(t);
+  await page.pick(database);
+  await page.shows('.trouble', /may lack its newest rows, which would be in hermes.db-wal/);
+  await page.toStart();
+  await page.shows('main', /may lack its newest rows/);
+  await page.pick([database, `${database}-wal`]);
+  await page.shows('header h1', 'The newest title');
+  await page.shows('.trouble', []);
+});
+
+test('a dropped log is followed as it grows, until it is deleted', WITH_HANDLES, async (t) => {
+  const log = logIn(scratch());
+  const page = await WebPage.start(t);
+  await page.drop(log.path);
+  await page.restsAt(2, 2);
+  await page.shows('[data-test=copy], [data-test=live]', 'Live');
+  log.prompt('And the plum').answer('Done.');
+  await page.restsAt(3, 3);
+  rmSync(log.path);
+  await page.shows('.trouble', /deleted or moved/);
+});
+
+test('folders of one name stay apart, gain new sessions, and are remembered', WITH_HANDLES, async (t) => {
+  const [first, second] = [join(scratch(), 'projects'), join(scratch(), 'projects')];
+  logIn(join(first, 'a'));
+  logIn(join(second, 'a'), 'Water the beds');
+  mkdirSync(join(first, 'node_modules'));
+  logIn(join(first, 'node_modules'), 'Never listed');
+  const page = await WebPage.start(t);
+  const titles = async () => (await page.texts('.session')).map((it) => it.slice(0, 5)).sort();
+  for (const [folder, expected] of [
+    [first, ['Prune']],
+    [second, ['Prune', 'Water']],
+    [first, ['Prune', 'Water']],
+  ]) {
+    await page.drop(folder);
+    await page.until(titles, expected);
+  }
+  logIn(join(first, 'b'), 'Graft the apple');
+  await page.until(titles, ['Graft', 'Prune', 'Water']);
+
+  await page.reload();
+  await page.shows('.place', ['projects', 'projects (2)']);
+  await page.click('[aria-label="Forget projects"]');
+  await page.shows('.place', 'projects (2)');
+  await page.reload();
+  await page.shows('.place', 'projects (2)');
+});
+
+test('a database in a dropped folder is read with its companion', WITH_HANDLES, async (t) => {
+  const page = await WebPage.start(t);
+  await page.drop(dirname(databaseOf(HERMES, RETITLE)));
+  await page.click('.session');
+  await page.shows('header h1', 'The newest title');
+  assert.deepEqual(await page.texts('.trouble'), []);
+});

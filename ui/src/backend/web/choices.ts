@@ -1,0 +1,98 @@
+import type { Connection } from './connection';
+import type { Choice } from './messages';
+import { storage } from './storage';
+
+/** What the user has chosen, each under a name of its own. Folders with a handle are remembered. */
+export class Choices {
+  readonly #worker: Connection;
+  readonly #known = new Map<string, Choice>();
+  /** The remembered folders that the browser has yet to allow again. */
+  readonly #waiting = new Map<string, FileSystemDirectoryHandle>();
+  readonly #restored: Promise<void>;
+
+  constructor(worker: Connection) {
+    this.#worker = worker;
+    this.#restored = this.#restore();
+  }
+
+  /** Gives their names. A file replaces the last one of its name, unless that is `inUse`. */
+  async add(chosen: Choice[], inUse?: string): Promise<string[]> {
+    await this.#restored;
+    const prefix = chosen.some(({ name }) => name === inUse) ? 'other ' : '';
+    const choices: Choice[] = [];
+    for (const choice of chosen) {
+      const name = isFolder(choice) ? await this.#nameOf(choice) : prefix + choice.name;
+      choices.push(renamed(choice, name));
+    }
+    await this.#worker.send({ type: 'add', choices });
+    for (const choice of choices) {
+      this.#known.set(choice.name, choice);
+      this.#waiting.delete(choice.name);
+      if ('handle' in choice && choice.handle.kind === 'directory')
+        await (await storage())?.put('folders', { name: choice.name, handle: choice.handle });
+    }
+    return choices.map(({ name }) => name);
+  }
+
+  async forget(name: string): Promise<void> {
+    this.#known.delete(name);
+    this.#waiting.delete(name);
+    await this.#worker.askWeb('forget', { place: name });
+    await this.#worker.send({ type: 'remove', name });
+    await (await storage())?.delete('folders', name);
+  }
+
+  async waiting(): Promise<string[]> {
+    await this.#restored;
+    return [...this.#waiting.keys()];
+  }
+
+  /** To be called on a click. */
+  async allow(name: string): Promise<void> {
+    const handle = this.#waiting.get(name);
+    if (handle && (await handle.requestPermission()) === 'granted') await this.#list(name, handle);
+  }
+
+  async #restore(): Promise<void> {
+    for (const { name, handle } of (await (await storage())?.getAll('folders')) ?? []) {
+      this.#known.set(name, { name, handle });
+      this.#waiting.set(name, handle);
+      // A folder that has gone stays among those that wait, where a click tells why.
+      if ((await handle.queryPermission()) === 'granted')
+        await this.#list(name, handle).catch(() => undefined);
+    }
+  }
+
+  async #list(name: string, handle: FileSystemDirectoryHandle): Promise<void> {
+    await this.#worker.send({ type: 'add', choices: [{ name, handle }] });
+    this.#waiting.delete(name);
+    await this.#worker.askWeb('list_paths', { paths: [name] });
+  }
+
+  /** Several harnesses call their folder "projects". */
+  async #nameOf(folder: Choice): Promise<string> {
+    for (let number = 1; ; number++) {
+      const name = number === 1 ? folder.name : `${folder.name} (${number})`;
+      const known = this.#known.get(name);
+      if (!known || (await isSame(known, renamed(folder, name)))) return name;
+    }
+  }
+}
+
+function isFolder(choice: Choice): boolean {
+  if ('handle' in choice) return choice.handle.kind === 'directory';
+  return choice.files[0]?.[0] !== choice.name;
+}
+
+function renamed(choice: Choice, name: string): Choice {
+  if ('handle' in choice) return { ...choice, name };
+  const moved = (path: string): string => name + path.slice(choice.name.length);
+  return { name, files: choice.files.map(([path, file]) => [moved(path), file]) };
+}
+
+/** A browser tells no folder's path, so two copies are of one folder if they share a file's. */
+async function isSame(known: Choice, chosen: Choice): Promise<boolean> {
+  if ('handle' in known) return 'handle' in chosen && known.handle.isSameEntry(chosen.handle);
+  const paths = new Set(known.files.map(([path]) => path));
+  return 'files' in chosen && chosen.files.some(([path]) => paths.has(path));
+}
