@@ -38,3 +38,19 @@ jobs:
           name: ctxview-${{ matrix.name }}
           path: target/packages/*
           if-no-files-found: error
+
+  web:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: rustup update stable && rustup default stable
+      - run: scripts/web
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ctxview-web
+          path: target/web/ctxview.html
+          if-no-files-found: error

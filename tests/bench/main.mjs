@@ -14,6 +14,7 @@ import { masking, report, scale } from './report.mjs';
 import { besideOther, besideTargets } from './results.mjs';
 import { slider } from './slider.mjs';
 import { append, burst, idle, memory, SETTLING_SECONDS } from './watching.mjs';
+import { web } from './web.mjs';
 
 const RUNS = 5;
 const FULL_SIZES = {
@@ -91,6 +92,7 @@ const PARTS = {
   append: { kind: 'events', run: (build) => append(build, log(), sizes) },
   burst: { run: (build) => burst(build, log(), sizes) },
   list: { run: (build) => list(build, folder()) },
+  web: { run: () => web(log()) },
   idle: { kind: 'soak', run: (build) => idle(build, log(), folder(), sizes) },
   memory: { kind: 'soak', run: (build) => memory(build, sizes) },
 };
@@ -121,7 +123,9 @@ if (missing) refuse(`There is no ${missing}. A build is a folder with ctxview an
 
 console.log(`${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`);
 if (values.against) console.log(`This build, ${values.against}, their ratio, and their ranges`);
-for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
+// Another build has no web page.
+const usual = Object.keys(PARTS).filter((name) => name !== 'web' || !values.against);
+for (const name of positionals.length > 0 ? positionals : usual) {
   console.log(`${name} (from ${Math.round(process.uptime())} s)`);
   try {
     const runs = await measure(PARTS[name]);

@@ -40,7 +40,7 @@ test('every sample has the figures of the command line', async (t) => {
     await t.test(basename(log), async () => {
       await page.reload();
       await page.pick(files);
-      if (files.length > 2) await page.click('.session');
+      if (files.length > 2) await page.click(`.session[title="${basename(log)}"]`);
       await page.rests();
       const { calls } = exported(log, 'timeline');
       await page.shows('[data-test=facts]', new RegExp(` ${integer(calls.length)} calls?$`));

@@ -65,7 +65,7 @@ test('a lab on one’s own session survives a reload, and its hand-in is graded'
   const begin = async () => {
     await page.pick(log.path);
     await page.rests();
-    await page.choose('Tools', 'Lab: A token budget');
+    await page.choose('Tools', 'Lab: Budget');
     await page.toHandIn();
   };
   await begin();
@@ -93,8 +93,13 @@ test('every bundled lab reaches its hand-in, and offers nothing that needs the d
   assert.equal(labs.length, 5);
   for (const lab of labs) {
     await openCard(page, 'labs', lab);
+    if (lab === 'lab:eviction') {
+      await page.fill('.answer', '5');
+      await page.click('[data-test=lock]:enabled');
+    }
     await page.toHandIn();
     assert.equal(JSON.parse((await page.download()).bytes).lab, lab.slice('lab:'.length));
+    await page.click('[data-test=close-assignment]');
     await page.toStart();
   }
   await assertFaultless(page);

@@ -74,6 +74,7 @@ export function ctxview(folder, ...words) {
       cwd: folder,
       env: { HOME: folder },
       maxBuffer: Infinity,
+      stdio: 'pipe',
     }),
   );
 }

@@ -170,7 +170,8 @@ impl Evidence {
             } => {
                 saved.push(&mut written.model);
                 for block in &mut written.blocks {
-                    saved.extend([&mut block.name, &mut block.source, &mut block.text]);
+                    let content = &mut block.content;
+                    saved.extend([&mut content.name, &mut content.source, &mut content.text]);
                 }
             }
         }

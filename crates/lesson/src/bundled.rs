@@ -1,7 +1,7 @@
 //! The lessons and labs that are built into the programs.
 //! The refs are `lesson:NAME` and `lab:NAME`, and `lesson:NAME#id` for a further session.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -121,11 +121,13 @@ pub fn find(reference: &str) -> Option<&'static str> {
 }
 
 pub fn courses() -> Vec<Course> {
-    let course = |(title, lessons): (&str, &[Bundled])| Course {
-        title: title.to_owned(),
-        lessons: lessons.iter().filter_map(entry).collect(),
-    };
-    COURSES.map(course).into()
+    static LISTED: LazyLock<[Course; 4]> = LazyLock::new(|| {
+        COURSES.map(|(title, lessons)| Course {
+            title: title.to_owned(),
+            lessons: lessons.iter().filter_map(entry).collect(),
+        })
+    });
+    LISTED.to_vec()
 }
 
 /// In the order of the courses.
@@ -135,7 +137,13 @@ pub fn all() -> Vec<LessonEntry> {
 }
 
 pub fn labs() -> Vec<LessonEntry> {
-    let listed = |lab: &'static Lab| entry(&(lab.reference, lab.text()));
+    let lessons = all();
+    let listed = |lab: &Lab| {
+        Some(LessonEntry {
+            calls: lessons.iter().find(|it| it.reference == lab.sample)?.calls,
+            ..entry(&(lab.reference, lab.own_fields))?
+        })
+    };
     LABS.iter().filter_map(listed).collect()
 }
 
@@ -144,6 +152,7 @@ pub fn labs() -> Vec<LessonEntry> {
 struct Cover {
     title: String,
     description: String,
+    #[serde(default)]
     calls: Vec<IgnoredAny>,
 }
 

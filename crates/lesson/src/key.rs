@@ -26,7 +26,7 @@ pub enum Key {
 impl Task {
     /// `state` is that of the task's step.
     pub fn key(&self, state: &ViewState, figures: &Figures) -> Result<Key, Fault> {
-        let is_number = matches!(self.kind, TaskKind::Number | TaskKind::Call);
+        let is_number = self.kind.is_number();
         let answer = figures.fill(self.answer.trim(), state)?;
         if self.prediction && (answer.is_empty() || (is_number && self.tolerance.trim().is_empty()))
         {

@@ -33,6 +33,12 @@ pub enum TaskKind {
     Rule,
 }
 
+impl TaskKind {
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Number | Self::Call)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Task {
     /// What hand-ins and marks call it, whatever its place or its words.
@@ -89,7 +95,7 @@ impl Task {
 
     /// Only a prediction's placeholder stays, whose value the session in the copy gives anyway.
     pub fn for_students(&self) -> Self {
-        let is_number = matches!(self.kind, TaskKind::Number | TaskKind::Call);
+        let is_number = self.kind.is_number();
         let is_shown = self.prediction && is_number && self.answer.contains('{');
         Self {
             answer: String::new(),

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use ctxview_backend::{AppEvent, Job, Program, opening};
 use ctxview_core::mask::Privacy;
+use ctxview_disk::system::exists;
 use ctxview_disk::{Library, Listing, parse_ref};
+use ctxview_lesson::bundled;
 use ctxview_session::{Failure, Session};
 use serde::Serialize;
 
@@ -55,7 +57,16 @@ impl Page {
 
     pub fn open(&self, reference: &str, privacy: Privacy) -> Result<(), Failure> {
         self.close();
-        let mut session = opening::session(&parse_ref(reference))?;
+        let reference = parse_ref(reference);
+        let is_known =
+            exists(&reference.path) || reference.path.to_str().and_then(bundled::find).is_some();
+        let mut session = opening::session(&reference).map_err(|failure| match is_known {
+            true => failure,
+            false => Failure::file(format!(
+                "{} is not among the chosen files, as a browser forgets them on a reload. Choose it again; your work on it is kept.",
+                reference.path.display()
+            )),
+        })?;
         session.set_privacy(privacy);
         // The first update waits for one batch of counting, which spares it a correction of every call.
         session.count_some();

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use ctxview_backend::{AppEvent, Program, opening};
+use ctxview_core::count::Encoding;
 use ctxview_core::mask::Privacy;
 use ctxview_disk::is_text;
 use ctxview_disk::saving::file_name_for;
@@ -38,6 +39,8 @@ ctxview_session::requests! {
     /// Counts a batch, and tells whether more is left.
     CountSome { have_files_changed: bool } -> bool =
         page.work(|it| it.is_some_and(|it| count_some(it, have_files_changed)));
+    /// Loads the vocabulary that the lessons need, which takes half a second.
+    WarmUp {} -> () = _ = Encoding::O200k.count("");
     ListSome { have_files_changed: bool } -> bool = page.list_some(have_files_changed);
 }
 

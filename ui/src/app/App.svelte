@@ -177,5 +177,6 @@
     background: var(--page);
     font-size: 2rem;
     font-weight: 700;
+    pointer-events: none;
   }
 </style>

@@ -3,14 +3,13 @@
   import { tick, untrack } from 'svelte';
 
   import type { ClassGroup, ClassRow, HandMark } from '../backend';
-  import { AmountField } from '../controls';
+  import { NumberField } from '../controls';
   import { count } from '../format';
+  import { hasBench } from '../labs/work';
   import { Draft, DraftNotice } from '../tools';
   import { nameOf, plain, sorted } from './cells';
   import ResultTables from './ResultTables.svelte';
   import SideList from './SideList.svelte';
-
-  const WITH_TABLES = ['budget', 'buried', 'redesign', 'window'];
 
   const { group }: { group: ClassGroup } = $props();
   const draft = new Draft(`marks ${untrack(() => group.lab)}`, () => ({
@@ -124,7 +123,8 @@
                   </p>
                 {/if}
               </div>
-              <AmountField
+              <NumberField
+                isPoints
                 label="Points for {nameOf(row)}"
                 value={points}
                 most={task.points}
@@ -142,7 +142,7 @@
                 }
               />
               {#if row.tables.length > 0 && at === open}
-                <details class="all-columns small" open={WITH_TABLES.includes(task.kind)}>
+                <details class="all-columns small" open={hasBench(task.kind)}>
                   <summary class="quiet" tabindex="-1">Their work</summary>
                   <div class="work"><ResultTables tables={row.tables} /></div>
                 </details>

@@ -1,5 +1,4 @@
 // Fields, pickers and dialogs.
-export { default as AmountField } from './AmountField.svelte';
 export { default as CopyButton } from './CopyButton.svelte';
 export { default as ErrorMessage } from './ErrorMessage.svelte';
 export { default as NumberField } from './NumberField.svelte';

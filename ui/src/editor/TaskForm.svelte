@@ -1,7 +1,7 @@
 <!-- One question for students, with its key. -->
 <script lang="ts">
   import type { FigureChoice, Task } from '../backend';
-  import { AmountField, Picker } from '../controls';
+  import { NumberField, Picker } from '../controls';
   import type { Viewer } from '../session';
   import { CATEGORIES } from './blocks';
   import type { Editing } from './editing.svelte';
@@ -59,7 +59,8 @@
 <section class="task stack" data-kind={kind}>
   <div class="controls-row">
     <strong class="grows">{NEW_TASKS.find(([each]) => each === kind)?.[1]}</strong>
-    <AmountField
+    <NumberField
+      isPoints
       label="Points"
       value={task.points}
       most={MOST_POINTS}

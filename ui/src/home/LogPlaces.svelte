@@ -28,7 +28,7 @@
           <th scope="row">{place.harness}</th>
           <td class="wraps">
             <code>{place.folder}</code>
-            {#if place.database}
+            {#if place.database}<br />
               <span class="quiet">
                 Choose {place.database}, and {place.database}-wal if it is there.
               </span>
@@ -57,7 +57,8 @@
   <p class="quiet" data-test="following">
     A folder also brings a session’s sub-agents.
     {#if browser.canFollow}
-      This browser remembers it and follows a growing log, except in the system’s own folders.
+      This browser remembers most folders and follows a growing log. Where it refuses, the session
+      says “Not live”.
     {:else}
       Here the browser gives files as they are when you choose them, and forgets them on a reload.
       To follow a growing log, open this page from your disk in Chrome or Edge, or use the desktop

@@ -137,7 +137,7 @@ impl Marking<'_> {
             TaskKind::Block => clicked.and_then(|id| block(setting, state, id)),
             _ => None,
         };
-        let is_number = matches!(task.kind, TaskKind::Number | TaskKind::Call);
+        let is_number = task.kind.is_number();
         if let (true, Ok(number)) = (is_number, &number) {
             result.numbers.push(LabNumber::new(
                 saved(&task.id),

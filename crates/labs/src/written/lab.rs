@@ -35,16 +35,16 @@ impl WrittenWindow {
                 .filter(|at| is_wanted(&self.blocks[*at]))
                 .collect()
         };
-        let question = indexes(&|block| block.category == Category::User).pop();
+        let question = indexes(&|block| block.content.category == Category::User).pop();
         let mut history = indexes(&|block| {
-            block.role == Role::Assistant
+            block.content.role == Role::Assistant
                 || matches!(
-                    block.category,
+                    block.content.category,
                     Category::User | Category::ToolResults | Category::Summary
                 )
         });
         history.retain(|at| Some(*at) < question);
-        let passages = indexes(&|block| block.category == Category::Retrieval);
+        let passages = indexes(&|block| block.content.category == Category::Retrieval);
         let is_not_history = |at| !history.contains(&at);
         let is_no_passage = |at| !passages.contains(&at);
         let is_neither = |at| is_not_history(at) && is_no_passage(at);
@@ -53,11 +53,13 @@ impl WrittenWindow {
             [0, 1, 2, 3].map(|call| analysis.accounts()[call].tokens + self.unlogged);
 
         let is_written =
-            |block: &WrittenBlock| !block.text.trim().is_empty() || block.copied.is_some();
-        let written =
-            |category| indexes(&|block| block.category == category && is_written(block)).len();
-        let is_marked =
-            |block: &WrittenBlock| block.owner.is_some() && !block.source.trim().is_empty();
+            |block: &WrittenBlock| !block.content.text.trim().is_empty() || block.copied.is_some();
+        let written = |category| {
+            indexes(&|block| block.content.category == category && is_written(block)).len()
+        };
+        let is_marked = |block: &WrittenBlock| {
+            block.content.owner.is_some() && !block.content.source.trim().is_empty()
+        };
         let checklist = vec![
             ("a system prompt", written(Category::System) >= 1),
             ("two passages", written(Category::Retrieval) >= 2),
@@ -129,12 +131,16 @@ impl WrittenWindow {
     fn annotated(&self) -> LabTable {
         let row = |(block, tokens): (&WrittenBlock, Tokens)| {
             vec![
-                block.role.key().into(),
-                block.category.noun().into(),
-                (*block.source).into(),
-                block.owner.map(Owner::name).into(),
+                block.content.role.key().into(),
+                block.content.category.noun().into(),
+                (*block.content.source).into(),
+                block.content.owner.map(Owner::name).into(),
                 tokens.into(),
-                block.copied.is_none().then_some(&*block.text).into(),
+                block
+                    .copied
+                    .is_none()
+                    .then_some(&*block.content.text)
+                    .into(),
             ]
         };
         let rows = self.blocks.iter().zip(self.count().blocks).map(row);

@@ -4,8 +4,9 @@ mod lab;
 
 use ctxview_core::Analysis;
 use ctxview_core::mask::Mask;
-use ctxview_core::model::{Block, BlockId, Call, Category, Family, Owner, Role, Thread, Tokens};
+use ctxview_core::model::{Block, BlockId, Call, Category, Family, Thread, Tokens};
 use ctxview_core::text::SavedText;
+use ctxview_lesson::edit::BlockContent;
 use ctxview_views::{Tenant, label};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -23,13 +24,8 @@ pub struct WrittenWindow {
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct WrittenBlock {
-    pub role: Role,
-    pub category: Category,
-    /// A tool's name or a file's path. May be empty.
-    pub name: SavedText,
-    pub source: SavedText,
-    pub owner: Option<Owner>,
-    pub text: SavedText,
+    #[serde(flatten)]
+    pub content: BlockContent,
     pub on: bool,
     /// Null unless the block comes from a log.
     pub copied: Option<CopiedBlock>,
@@ -63,12 +59,14 @@ impl WrittenWindow {
         let block = |id| {
             let (block, words) = (thread.block(id), shown.block(id));
             WrittenBlock {
-                role: block.role,
-                category: block.category,
-                name: words.field(|it| &it.name).unwrap_or_default().into(),
-                source: words.source().unwrap_or_default().into(),
-                owner: block.provenance.as_ref().and_then(|it| it.owner),
-                text: words.text().into(),
+                content: BlockContent {
+                    role: block.role,
+                    category: block.category,
+                    name: words.field(|it| &it.name).unwrap_or_default().into(),
+                    source: words.source().unwrap_or_default().into(),
+                    owner: block.provenance.as_ref().and_then(|it| it.owner),
+                    text: words.text().into(),
+                },
                 on: true,
                 copied: Some(CopiedBlock {
                     label: label(&analysis, id).into(),
@@ -99,7 +97,7 @@ impl WrittenWindow {
         for (block, tokens) in bare.blocks.iter_mut().zip(self.count().blocks) {
             if let Some(copied) = &mut block.copied {
                 (copied.tokens, copied.tool_call_id) = (Some(tokens), None);
-                (copied.label, block.name, block.text) = Default::default();
+                (copied.label, block.content.name, block.content.text) = Default::default();
             }
         }
         bare
@@ -133,13 +131,13 @@ impl WrittenWindow {
     fn analysis(&self, choices: &[&dyn Fn(usize) -> bool]) -> Analysis {
         let mut thread = Thread::default();
         for written in &self.blocks {
-            let copied = written.copied.as_ref();
+            let (content, copied) = (&written.content, written.copied.as_ref());
             let block = Block {
-                name: Some(written.name.to_string()).filter(|name| !name.is_empty()),
+                name: Some(content.name.to_string()).filter(|name| !name.is_empty()),
                 tool_call_id: copied.and_then(|it| Some(it.tool_call_id.as_ref()?.to_string())),
                 stored_tokens: copied.and_then(|it| it.tokens),
                 opens_message: copied.is_some_and(|it| it.opens_message),
-                ..Block::new(written.role, written.category, &*written.text)
+                ..Block::new(content.role, content.category, &*content.text)
             };
             thread.add_block(block, self.family());
         }

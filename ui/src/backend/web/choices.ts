@@ -1,6 +1,8 @@
 import type { Connection } from './connection';
-import type { Choice } from './messages';
+import { failureOf, type Choice } from './messages';
 import { storage } from './storage';
+
+const MOST_BYTES_AT_ONCE = 1e9;
 
 /** What the user has chosen, each under a name of its own. Folders with a handle are remembered. */
 export class Choices {
@@ -24,7 +26,8 @@ export class Choices {
       const name = isFolder(choice) ? await this.#nameOf(choice) : prefix + choice.name;
       choices.push(renamed(choice, name));
     }
-    await this.#worker.send({ type: 'add', choices });
+    const contents = await this.#readForWorker(choices);
+    await this.#worker.send({ type: 'add', choices, contents }, [...contents.values()]);
     for (const choice of choices) {
       this.#known.set(choice.name, choice);
       this.#waiting.delete(choice.name);
@@ -51,6 +54,18 @@ export class Choices {
   async allow(name: string): Promise<void> {
     const handle = this.#waiting.get(name);
     if (handle && (await handle.requestPermission()) === 'granted') await this.#list(name, handle);
+  }
+
+  /** Safari lets no worker read a file if the page is from a disk, so there all are read at once. */
+  async #readForWorker(choices: Choice[]): Promise<Map<File, ArrayBuffer>> {
+    const paths = new Set(await this.#worker.send<string[]>({ type: 'unreadable', choices }));
+    const all = choices.flatMap((choice) => ('files' in choice ? choice.files : []));
+    const files = all.filter(([path]) => paths.has(path)).map(([, file]) => file);
+    if (files.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES_AT_ONCE)
+      throw failureOf('This browser takes at most 1 GB at once. Choose the folder of one project.');
+    const contents = new Map<File, ArrayBuffer>();
+    for (const file of files) contents.set(file, await file.arrayBuffer());
+    return contents;
   }
 
   async #restore(): Promise<void> {

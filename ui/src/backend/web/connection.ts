@@ -16,9 +16,9 @@ export class Connection {
     port.onmessage = ({ data }) => this.#receive(data as FromWorker);
   }
 
-  send<Value>(job: Job): Promise<Value> {
+  send<Value>(job: Job, handedOver: Transferable[] = []): Promise<Value> {
     const id = ++this.#lastId;
-    this.#port.postMessage({ ...job, id }, job.type === 'add_window' ? [job.port] : []);
+    this.#port.postMessage({ ...job, id }, handedOver);
     return new Promise((done, fail) => this.#waiting.set(id, [done, fail]));
   }
 

@@ -96,7 +96,7 @@ export class Files implements Browser {
 
   #takeDrops(): void {
     const onFiles = (
-      type: 'dragover' | 'dragleave' | 'drop',
+      type: 'dragenter' | 'dragover' | 'dragleave' | 'drop',
       take: (event: DragEvent) => void,
     ): void =>
       addEventListener(type, (event) => {
@@ -106,6 +106,7 @@ export class Files implements Browser {
         take(event);
       });
     const show = (over: boolean): void => this.#worker.onevent({ type: 'dragging', over });
+    onFiles('dragenter', () => show(true));
     onFiles('dragover', () => show(true));
     onFiles('dragleave', ({ relatedTarget }) => show(relatedTarget !== null));
     onFiles('drop', ({ dataTransfer }) => {

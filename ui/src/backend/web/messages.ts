@@ -16,7 +16,8 @@ export type Job =
   | { type: 'start'; program: string }
   | { type: 'ask' | 'ask_program'; kind: string; json: string }
   | { type: 'document'; json: string }
-  | { type: 'add'; choices: Choice[] }
+  | { type: 'unreadable'; choices: Choice[] }
+  | { type: 'add'; choices: Choice[]; contents?: Map<File, ArrayBuffer> }
   | { type: 'remove'; name: string }
   | { type: 'add_window'; port: MessagePort };
 

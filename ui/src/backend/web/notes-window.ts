@@ -23,7 +23,7 @@ export class NotesOpener {
   constructor(worker: Connection) {
     addEventListener('message', ({ source, data }: MessageEvent<ToFirst>) => {
       if (source === null || source !== this.#window) return;
-      void worker.send({ type: 'add_window', port: data.worker });
+      void worker.send({ type: 'add_window', port: data.worker }, [data.worker]);
       this.#port = data.notes;
       this.#port.onmessage = ({ data: key }) => worker.onevent({ type: 'key', key: String(key) });
       if (this.#latest) this.publish(this.#latest);

@@ -22,7 +22,9 @@ export function workOn(): boolean {
   if (counting.includes(true)) return true;
   const haveChanged = changed.list;
   changed.list = false;
-  return askWeb(FIRST, 'list_some', { have_files_changed: haveChanged });
+  if (askWeb(FIRST, 'list_some', { have_files_changed: haveChanged })) return true;
+  askWeb(FIRST, 'warm_up', {});
+  return false;
 }
 
 /** Browsers tell of no change, so the open session's files and all chosen ones are polled. */

@@ -4,8 +4,8 @@ import { failureOf, type Port, type ToWorker, type WebQueries } from '../message
 import { keepLooking, noteChange, workOn } from './idle-work';
 import { withOwnFiles } from './own-files';
 import { ask, documentBytes, start } from './program';
-import { holding } from './reading';
-import { add, filesOf, lookAgain, remove } from './tree';
+import { canReadFiles, holding, lend } from './reading';
+import { add, filesOf, lookAgain, remove, wantedFiles } from './tree';
 import { send, sendEvent, windows } from './windows';
 
 /** A picture takes several requests in a row, and idle work waits until they have ended. */
@@ -45,7 +45,10 @@ async function run(slot: number, job: ToWorker): Promise<unknown> {
       return keepLooking(takeChange);
     case 'add_window':
       return addWindow(job.port);
+    case 'unreadable':
+      return (await canReadFiles()) ? [] : job.choices.flatMap(wantedFiles).map(([path]) => path);
     case 'add':
+      job.contents?.forEach((content, file) => lend(file, content));
       await add(job.choices);
       return takeChange();
     case 'remove':

@@ -14,12 +14,22 @@ interface Piece {
 
 let latest: Piece | undefined;
 let held: Piece[] = [];
+/** The files that a window has read for the worker. */
+const lent = new WeakMap<File, Piece>();
 let onread: (path: string, end: number) => void = () => undefined;
+
+export function canReadFiles(): Promise<boolean> {
+  return new Blob(['text']).text().then(Boolean, () => false);
+}
+
+export function lend(file: File, content: ArrayBuffer): void {
+  lent.set(file, { file, start: 0, bytes: new Uint8Array(content) });
+}
 
 function pieceAt(file: File, offset: number): Piece {
   const holds = (piece: Piece | undefined): boolean =>
     piece?.file === file && offset >= piece.start && offset < piece.start + piece.bytes.length;
-  const known = [...held, latest].find(holds);
+  const known = [lent.get(file), ...held, latest].find(holds);
   if (known) return known;
   const isNext = latest?.file === file && offset === latest.start + latest.bytes.length;
   const length = isNext ? Math.min(4 * (latest?.bytes.length ?? 0), LARGEST_PIECE_BYTES) : 0;

@@ -62,13 +62,18 @@ export async function add(choices: Choice[]): Promise<void> {
   choices.forEach(({ name }) => remove(name));
   for (const choice of choices) {
     if ('handle' in choice) root.children.set(choice.name, await nodeOf(choice.handle));
-    else choice.files.forEach(([path, file]) => put(path, file));
+    else wantedFiles(choice).forEach(([path, file]) => put(path, file));
   }
+}
+
+/** A copy's files, without those that are never opened. */
+export function wantedFiles(choice: Choice): [string, File][] {
+  const files = 'files' in choice ? choice.files : [];
+  return files.filter(([path]) => !path.split('/').slice(1).some(isSkipped));
 }
 
 function put(path: string, file: File): void {
   const names = path.split('/');
-  if (names.slice(1).some(isSkipped)) return;
   let folder = root;
   for (const name of names.slice(0, -1)) {
     if (!folder.children.has(name)) folder.children.set(name, { children: new Map() });
