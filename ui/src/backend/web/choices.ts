@@ -57,14 +57,14 @@ export class Choices {
   }
 
   /** Safari lets no worker read a file if the page is from a disk, so there all are read at once. */
-  async #readForWorker(choices: Choice[]): Promise<Map<File, ArrayBuffer>> {
+  async #readForWorker(choices: Choice[]): Promise<Map<string, ArrayBuffer>> {
     const paths = new Set(await this.#worker.send<string[]>({ type: 'unreadable', choices }));
     const all = choices.flatMap((choice) => ('files' in choice ? choice.files : []));
-    const files = all.filter(([path]) => paths.has(path)).map(([, file]) => file);
-    if (files.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES_AT_ONCE)
+    const files = all.filter(([path]) => paths.has(path));
+    if (files.reduce((sum, [, { size }]) => sum + size, 0) > MOST_BYTES_AT_ONCE)
       throw failureOf('This browser takes at most 1 GB at once. Choose the folder of one project.');
-    const contents = new Map<File, ArrayBuffer>();
-    for (const file of files) contents.set(file, await file.arrayBuffer());
+    const contents = new Map<string, ArrayBuffer>();
+    for (const [path, file] of files) contents.set(path, await file.arrayBuffer());
     return contents;
   }
 

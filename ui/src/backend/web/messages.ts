@@ -17,7 +17,7 @@ export type Job =
   | { type: 'ask' | 'ask_program'; kind: string; json: string }
   | { type: 'document'; json: string }
   | { type: 'unreadable'; choices: Choice[] }
-  | { type: 'add'; choices: Choice[]; contents?: Map<File, ArrayBuffer> }
+  | { type: 'add'; choices: Choice[]; contents?: Map<string, ArrayBuffer> }
   | { type: 'remove'; name: string }
   | { type: 'add_window'; port: MessagePort };
 

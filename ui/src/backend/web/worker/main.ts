@@ -48,8 +48,8 @@ async function run(slot: number, job: ToWorker): Promise<unknown> {
     case 'unreadable':
       return (await canReadFiles()) ? [] : job.choices.flatMap(wantedFiles).map(([path]) => path);
     case 'add':
-      job.contents?.forEach((content, file) => lend(file, content));
       await add(job.choices);
+      job.contents?.forEach((content, path) => lend(path, content));
       return takeChange();
     case 'remove':
       return remove(job.name);

@@ -22,8 +22,9 @@ export function canReadFiles(): Promise<boolean> {
   return new Blob(['text']).text().then(Boolean, () => false);
 }
 
-export function lend(file: File, content: ArrayBuffer): void {
-  lent.set(file, { file, start: 0, bytes: new Uint8Array(content) });
+export function lend(path: string, content: ArrayBuffer): void {
+  const file = fileAt(path);
+  if (file) lent.set(file, { file, start: 0, bytes: new Uint8Array(content) });
 }
 
 function pieceAt(file: File, offset: number): Piece {
