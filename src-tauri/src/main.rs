@@ -79,7 +79,7 @@ fn main() -> tauri::Result<()> {
         })
         .invoke_handler(tauri::generate_handler![
             home::start,
-            open_session::open_session,
+            request::open_session,
             open_session::ask,
             presenting::follow_notes,
             request::ask_program,

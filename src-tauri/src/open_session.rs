@@ -8,8 +8,8 @@ use std::time::Duration;
 use ctxview_backend::{locked, opening};
 use ctxview_core::mask::Privacy;
 use ctxview_disk::watching::Watch;
-use ctxview_disk::{Settings, model_table, parse_ref};
-use ctxview_session::{Failure, Request, Response, Session, Update};
+use ctxview_disk::{model_table, parse_ref};
+use ctxview_session::{Failure, Request, Response, Session, ThreadRef, Update};
 use tauri::async_runtime::{JoinHandle, spawn};
 use tauri::ipc::Channel;
 use tauri::{AppHandle, Manager, Window};
@@ -181,27 +181,27 @@ pub async fn ask(
     block_in_place(|| open.with(answer))
 }
 
-#[tauri::command]
-pub async fn open_session(
-    app: AppHandle,
-    window: Window,
+/// Gives the ref if it is that of a file on screen, which belongs among the recent ones.
+pub async fn open(
+    app: &AppHandle,
+    window: &Window,
     stage: Option<u32>,
-    reference: String,
+    reference: &str,
     privacy: Privacy,
     updates: Channel<Update>,
-) -> Result<(), Failure> {
-    let slot = Slot::of(&window, stage);
-    let open = OpenSession::to_fill(&app, slot);
+) -> Result<Option<ThreadRef>, Failure> {
+    let slot = Slot::of(window, stage);
+    let open = OpenSession::to_fill(app, slot);
     let mut current = open.current.lock().await;
     *current = None;
     block_in_place(|| {
-        let reference = parse_ref(&reference);
+        let reference = parse_ref(reference);
         let session = if editing::is_edited_lesson(&reference) {
-            let (log, window) = editing::with(&app, |it| (it.log(None), it.window))?;
+            let (log, window) = editing::with(app, |it| (it.log(None), it.window))?;
             Session::new(log?, model_table().0.into(), window)
         } else {
             if slot == Slot::Main {
-                editing::stop(&app);
+                editing::stop(app);
             }
             opening::session(&reference)?
         };
@@ -221,14 +221,6 @@ pub async fn open_session(
         });
         let task = spawn(shared.clone().follow(watch));
         *current = Some(Followed { shared, task });
-        drop(current);
-        // The session is open, whether or not the list of recent files can be kept.
-        if is_live
-            && slot == Slot::Main
-            && Settings::change(|settings| settings.note_opened(&reference)).is_ok()
-        {
-            let _ = crate::menu::list_recent(&app);
-        }
-        Ok(())
+        Ok((is_live && slot == Slot::Main).then_some(reference))
     })
 }

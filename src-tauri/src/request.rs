@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ctxview_backend::{AppEvent, answer_either};
-use ctxview_core::mask::Mask;
+use ctxview_core::mask::{Mask, Privacy};
 use ctxview_core::model::Tokens;
 use ctxview_core::text::SavedText;
 use ctxview_disk::{Endpoint, Settings, saving};
@@ -14,17 +14,20 @@ use ctxview_labs::digests::DigestRequest;
 use ctxview_labs::document::Document;
 use ctxview_lesson::edit::{BlockEdit, FigureChoice, ListedBlock};
 use ctxview_lesson::{Plan, Step, ViewState};
-use ctxview_session::{CheckedStep, EditorStart, Failure, FailureKind, Session, SessionNames};
+use ctxview_session::{
+    CheckedStep, EditorStart, Failure, FailureKind, Session, SessionNames, Update,
+};
 use serde_json::Value;
-use tauri::AppHandle;
-use tauri::ipc::Response;
+use tauri::ipc::{Channel, Response};
+use tauri::{AppHandle, Window};
 use tokio::task::block_in_place;
 
 use crate::presenting::{self, SpeakerNotes};
 use crate::program::program;
 use crate::slides::{self, SlideTarget};
 use crate::{
-    demonstration, dialogs, documents, editing, endpoint, events, home, open_session, recordings,
+    demonstration, dialogs, documents, editing, endpoint, events, home, menu, open_session,
+    recordings,
 };
 
 ctxview_session::requests! {
@@ -105,6 +108,25 @@ pub async fn ask_program(app: AppHandle, request: Value) -> Result<Response, Fai
     let json =
         block_in_place(|| answer_either::<DesktopRequest, _>(&*program(&app), &app, request))?;
     Ok(Response::new(json))
+}
+
+#[tauri::command]
+pub async fn open_session(
+    app: AppHandle,
+    window: Window,
+    stage: Option<u32>,
+    reference: String,
+    privacy: Privacy,
+    updates: Channel<Update>,
+) -> Result<(), Failure> {
+    let file = open_session::open(&app, &window, stage, &reference, privacy, updates).await?;
+    // The session is open, whether or not the list of recent files can be kept.
+    block_in_place(|| {
+        if file.is_some_and(|file| Settings::change(|it| it.note_opened(&file)).is_ok()) {
+            let _ = menu::list_recent(&app);
+        }
+    });
+    Ok(())
 }
 
 fn refused(error: tauri::Error) -> Failure {

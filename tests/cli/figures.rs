@@ -45,7 +45,7 @@ fn area(svg: &str, name: &str) -> f64 {
 
 /// The text in the areas, with its lines joined.
 fn lettering(svg: &str) -> String {
-    let lines = svg.lines().filter(|line| line.contains("textLength"));
+    let lines = svg.lines().filter(|line| line.contains("xml:space"));
     lines
         .filter_map(|line| line.split(['>', '<']).nth(2))
         .collect()
@@ -204,4 +204,15 @@ fn a_call_past_its_window_shows_where_that_ends() {
     assert_areas(&svg, &[("user", 96), ("tool_results", 1400)]);
     assert_says(&svg, "class=\"limit\"");
     assert_says(&svg, "500 over");
+}
+
+#[test]
+fn every_label_keeps_its_width_in_a_viewer_that_lacks_the_font() {
+    let home = lesson(8000, [("system", 500), ("user", 300)]);
+    let svg = svg(&home, "");
+    let labels: Vec<_> = svg.lines().filter(|it| it.starts_with("<text")).collect();
+    assert!(labels.len() > 5);
+    for label in labels {
+        assert!(label.contains("textLength"), "{label}");
+    }
 }

@@ -117,3 +117,19 @@ test('a figure exports as PNG, and a page without WebAssembly', async (t) => {
   assert.deepEqual([picture.readUInt32BE(16), picture.readUInt32BE(20)], [1920, 1080]);
   await assertFaultless(page);
 });
+
+test('the browser’s Back returns through each view to the start screen', async (t) => {
+  const page = await WebPage.start(t);
+  await page.click('.lesson');
+  for (const view of ['profile', 'eviction']) {
+    await page.click(`nav [data-view=${view}]`);
+    await page.rests(`nav [data-view=${view}][aria-current=true]`);
+  }
+  await page.until(() => page.run(() => history.state), 3);
+  for (const view of ['profile', 'sequence']) {
+    await page.run(() => history.back());
+    await page.rests(`nav [data-view=${view}][aria-current=true]`);
+  }
+  await page.run(() => history.back());
+  await page.find('.lesson');
+});

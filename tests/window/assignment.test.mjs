@@ -52,7 +52,7 @@ test('a session becomes an assignment, three hand-ins and a gradebook', async (t
     await app.click('[data-test=add-step]');
     await addQuestion(app, 'A number', 'How much was sent in all?');
     await app.choose('Or compute it from the session', 'Sent in all: 15,000');
-    await app.shows('[data-test=marking]', 'From 14250 to 15750 is right.');
+    await app.shows('[data-test=marking]', 'From 14,250 to 15,750 is right.');
     await addQuestion(app, 'A choice', 'Who wrote the tool call?');
     await app.fill('[aria-label="Choice 1"]', 'The harness');
     await app.fill('[aria-label="Choice 2"]', 'The model');
@@ -155,6 +155,7 @@ test('a session becomes an assignment, three hand-ins and a gradebook', async (t
     await app.fill('[data-test=copy] input', own);
     await app.click('[data-test=copy] button:last-child:enabled');
     await app.shows('.marking .note', '2 to mark');
+    await app.find('[aria-label="Points for Ana Right"]:focus');
     // Points that are left in the moment of typing them are read only afterwards.
     await app.click('[aria-label="Points for Ana Right"]');
     await app.run(() => {

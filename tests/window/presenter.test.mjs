@@ -98,6 +98,33 @@ test('the notes window shows the notes and the next step, and passes the clicker
   await app.rests('[data-beat^="2/"]');
 });
 
+test('the next picture in the notes is scrolled to the place of its step', async (t) => {
+  const steps = stepsOf('fix-the-bug');
+  const app = await App.open(t, 'lesson:fix-the-bug');
+  await app.press('n');
+  await app.inNotes(async () => {
+    for (const { caption } of steps) {
+      await app.shows('.now h1', caption);
+      if (/intercepts the reply/.test(await app.texts('[data-test=next]'))) break;
+      await app.press(KEY.pageDown);
+    }
+    const showsFrontier = () => {
+      const boxOf = (selector) => document.querySelector(selector)?.getBoundingClientRect();
+      const [view, frontier] = [boxOf('.reader'), boxOf('.reader .frontier')];
+      return Boolean(frontier) && frontier.top > view.top && frontier.bottom < view.bottom;
+    };
+    await app.until(() => app.run(showsFrontier), true);
+  });
+});
+
+test('presenting a bundled lesson leaves its tools', async (t) => {
+  const app = await App.open(t, 'lesson:fix-the-bug');
+  await app.present([1280, 800]);
+  await app.press(KEY.escape);
+  await app.choose('Tools', 'Export…');
+  await app.shows('dialog h2', 'Export');
+});
+
 test('presenting survives a change of resolution, and fits half a screen', async (t) => {
   const app = await App.launch(t, { path: 'lesson:fix-the-bug' });
   await app.rests();

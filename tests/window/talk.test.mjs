@@ -86,7 +86,7 @@ test('a talk is put together and saved, and one key returns to its place', async
   await app.restsAt(2, 3);
   await app.inNotes(async () => {
     await app.shows('[data-test=place-in-talk]', 'Part 2 of 2');
-    await app.shows('time', /^\d\d:\d\d$/);
+    await app.shows('time', /^It is \d\d:\d\d$/);
     await app.shows('[data-test=next-picture] [data-test=counter]', 'Call 3 of 3');
     assert.doesNotMatch(await app.run(() => document.body.innerHTML), /quinces/);
   });

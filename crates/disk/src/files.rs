@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
 
 use ctxview_readers::decode::{decoded, without_byte_order_mark};
 use ctxview_readers::{Entry, FileSystem, LogLocation, Metadata};
 
-use crate::system::{is_file, system};
+use crate::system::{Stamp, is_file, system};
 
 /// Folders that are large and never hold sessions.
 const SKIPPED_FOLDERS: [&str; 6] = [
@@ -117,27 +116,4 @@ pub fn text_of(file: impl Read, most_bytes: u64) -> io::Result<String> {
     bytes.drain(..bytes.len() - without_byte_order_mark(&bytes).len());
     Ok(String::from_utf8(bytes)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
-}
-
-/// Enough of a file's metadata to tell that it has not changed.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Stamp {
-    /// False for a folder, a pipe or a device.
-    pub is_file: bool,
-    pub length: u64,
-    pub modified: Option<SystemTime>,
-    /// Tells a file from another that was renamed over it, however alike their contents are.
-    pub identity: Option<u64>,
-}
-
-impl Stamp {
-    /// None for a file that is not there.
-    pub fn at(path: &Path) -> Option<Self> {
-        system().stamp(path).ok()
-    }
-
-    /// Whether this can be `earlier` with something added to its end.
-    pub fn may_extend(self, earlier: Self) -> bool {
-        self.identity == earlier.identity && self.length > earlier.length
-    }
 }

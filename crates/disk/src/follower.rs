@@ -10,8 +10,8 @@ use ctxview_readers::database;
 use ctxview_readers::{Error, RecordCursor, Sink, detect_format};
 use ctxview_session::Change;
 
-use crate::files::{Disk, Stamp};
-use crate::system::{OpenFile, system};
+use crate::files::Disk;
+use crate::system::{OpenFile, Stamp, system};
 
 pub struct Follower<S> {
     path: PathBuf,

@@ -33,7 +33,7 @@ pub use ctxview_readers::text::{TextCount, TextTokenizer};
 pub use discovery::{files_under, is_text, usual_places};
 pub use error::{Error, ReadError};
 pub use exports::{WORKBOOK_AUTHOR, is_export};
-pub use files::{holds_login, start_of, text_of};
+pub use files::{holds_login, is_skipped, start_of, text_of};
 pub use library::{FileProblem, Library, Listing, SessionEntry};
 pub use logs::open_log;
 pub use own_files::stable_hash;

@@ -9,12 +9,11 @@ use ctxview_readers::{Error, Format, LogLocation, Reading};
 use ctxview_session::{Change, Failure, Host, Input, ListedThread, Log, ThreadRef};
 
 use crate::discovery::neighbours;
-use crate::files::Stamp;
 use crate::follower::Follower;
 use crate::library::Library;
 use crate::line_index::LineIndex;
 use crate::reference::{absolute, parse_ref};
-use crate::system::system;
+use crate::system::{Stamp, system};
 use crate::{phrases, user_folders};
 
 pub fn open_log(reference: &ThreadRef) -> Result<Log, Error> {

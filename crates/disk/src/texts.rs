@@ -7,9 +7,9 @@ use ctxview_readers::{Error, Reading, refusal_of_text};
 use ctxview_session::{Change, Input, Log, ThreadRef};
 
 use crate::discovery::{TextName, is_text};
-use crate::files::{Stamp, start_of};
+use crate::files::start_of;
 use crate::logs::{Computer, open_log};
-use crate::system::{exists, is_file};
+use crate::system::{Stamp, exists, is_file};
 
 /// The ref of the text that the user types into the app.
 const TYPED_TEXT: &str = "text:";

@@ -233,11 +233,16 @@ impl Editor {
     }
 
     fn marking(&self, task: &Task, state: &ViewState) -> Result<String, String> {
-        let rounded = |number: f64| (number.max(0.0) * 1000.0).round() / 1000.0;
+        let rounded = |number: f64| match (number.max(0.0) * 1000.0).round() / 1000.0 {
+            whole if whole.fract() == 0.0 => Tokens(whole as u64).to_string(),
+            other => other.to_string(),
+        };
         Ok(match task.key(state, &self.figures)? {
             Key::None => String::new(),
             Key::Any => "Any prediction earns the points.".into(),
-            Key::Between(least, most) if least == most => format!("Only {least} is right."),
+            Key::Between(least, most) if least == most => {
+                format!("Only {} is right.", rounded(least))
+            }
             Key::Between(least, most) => {
                 format!("From {} to {} is right.", rounded(least), rounded(most))
             }

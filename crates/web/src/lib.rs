@@ -48,7 +48,7 @@ pub fn document_bytes(slot: u32, document: &str) -> Result<Vec<u8>, String> {
 /// Whether a file or folder of this name is left alone, as it holds a login or never a session.
 #[wasm_bindgen]
 pub fn is_skipped(name: &str) -> bool {
-    system::is_skipped(name.as_ref())
+    ctxview_disk::is_skipped(name.as_ref())
 }
 
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T, String> {

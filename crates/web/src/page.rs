@@ -63,7 +63,7 @@ impl Page {
         let mut session = opening::session(&reference).map_err(|failure| match is_known {
             true => failure,
             false => Failure::file(format!(
-                "{} is not among the chosen files, as a browser forgets them on a reload. Choose it again; your work on it is kept.",
+                "{} is not open in this page. Choose it again, or click “Open again” beside its folder on the start screen. Your work on it is kept.",
                 reference.path.display()
             )),
         })?;

@@ -8,6 +8,7 @@
   import { messageOf } from '../query.svelte';
   import TalkCard from '../talk/TalkCard.svelte';
   import { AppState } from './app-state.svelte';
+  import { followHistory } from './browser-history.svelte';
   import { handleKey, runCommand, runKey } from './keys';
   import { showAddress, writeAddress } from './page-address';
   import SessionScreen from './SessionScreen.svelte';
@@ -48,22 +49,7 @@
     void askProgram('publish_notes', { notes: notesFor(app, viewer) });
   });
 
-  $effect(() => {
-    if (isWeb && (app.viewer || app.talk)) holdBackButton();
-  });
-
-  /** The browser's Back would leave the page, and lose the chosen files. */
-  function holdBackButton(): void {
-    if (history.state === null) history.pushState('open', '');
-  }
-
-  function goBack(): void {
-    if (pageViewer) showAddress(pageViewer);
-    if (!isWeb || history.state !== null) return;
-    if (app.trail.length > 0) app.back();
-    else if (!app.talk?.isOnScreen) app.close();
-    if (app.viewer || app.opening || app.talk) holdBackButton();
-  }
+  if (isWeb) followHistory(app);
 
   function receive(event: AppEvent): void {
     if (event.type === 'command') runCommand(app, event.command);
@@ -83,7 +69,7 @@
   onkeydowncapture={(event) => handleKey(event, app)}
   onclick={releaseFocus}
   onmouseup={({ button }) => isDesktop && button === BACK_BUTTON && runKey(app, 'browserback')}
-  onpopstate={goBack}
+  onpopstate={() => pageViewer && showAddress(pageViewer)}
 />
 
 <div class="all" inert={presenter.blank}>

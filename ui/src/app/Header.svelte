@@ -5,7 +5,7 @@
   import { getLinks } from '../links';
   import { offered } from '../sequence/entries';
   import type { Needs } from '../session';
-  import type { AppState } from './app-state.svelte';
+  import { isBundledRef, type AppState } from './app-state.svelte';
   import { VIEWS } from './registry';
 
   const FIDELITY: Record<Fidelity, string> = {
@@ -33,6 +33,8 @@
     session: content,
   } = $derived(session.latest);
   const isEdited = $derived(app.tool === 'editor');
+  /** A bundled lesson has nothing to hide, so presenting it does not take the tools away. */
+  const isBundled = $derived(isBundledRef(app.reference) && !app.talk);
   const tools = $derived.by(() => {
     const { reference } = app;
     const all: [(() => unknown) | null, string][] = [
@@ -56,6 +58,11 @@
       ),
     ];
   });
+
+  function useTool(use: (() => unknown) | null): void {
+    if (privacy !== 'full') app.presenter.unmask();
+    use?.();
+  }
 
   async function answerFromFile(): Promise<void> {
     const path = await askProgram('pick_path', { is_folder: false });
@@ -119,17 +126,19 @@
   {/if}
   {#if isEdited}
     <!-- The editor's own bar has what can be done with its lesson. -->
-  {:else if privacy === 'full' && !isPage}
+  {:else if !isPage && (privacy === 'full' || isBundled)}
     <span class="tools rigid">
-      <Picker
-        label="Tools"
-        value={null}
-        choices={tools}
-        onchoose={(use: (() => unknown) | null) => use?.()}
-      />
+      <Picker label="Tools" value={null} choices={tools} onchoose={useTool} />
     </span>
   {:else if !isPage}
-    <button class="link" data-test="unmask" onclick={() => app.presenter.unmask()}>Unmask</button>
+    <button
+      class="link"
+      data-test="unmask"
+      title="Presenting has masked the screen. This brings back its words and the Tools"
+      onclick={() => app.presenter.unmask()}
+    >
+      Unmask
+    </button>
   {/if}
   {#if !session.isText}
     <nav aria-label="Views">
@@ -146,18 +155,18 @@
       {/each}
     </nav>
   {/if}
-  {#if isCopy}
-    {#if !session.isLesson && !session.isText}
-      <button
-        class="live quiet inline rigid"
-        data-test="copy"
-        title={COPY}
-        onclick={() => (app.notice = COPY)}
-      >
-        Not live
-      </button>
-    {/if}
-  {:else if live && !trouble && !session.isText}
+  {#if session.isLesson || session.isText}
+    <!-- Only a log grows. -->
+  {:else if isCopy}
+    <button
+      class="live quiet inline rigid"
+      data-test="copy"
+      title={COPY}
+      onclick={() => (app.notice = COPY)}
+    >
+      Not live
+    </button>
+  {:else if live && !trouble}
     <button
       class={['live quiet inline rigid', { following: playhead.following }]}
       data-test="live"

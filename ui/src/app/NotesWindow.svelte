@@ -43,7 +43,9 @@
     <strong class={{ alert: notes.blank }} data-test="place">
       {notes.blank ? 'The screen is blank' : notes.place}
     </strong>
-    <time class="number">{TIME.format(now)}{minutes === null ? '' : `, ${minutes} min in`}</time>
+    <time class="number">
+      It is {TIME.format(now)}{minutes === null ? '' : `, ${minutes} min in`}
+    </time>
   </header>
   <section class="now stack">
     <h1>{notes.caption || 'Nothing is on the screen.'}</h1>

@@ -22,6 +22,10 @@ interface Opening {
   isLesson?: boolean;
 }
 
+export function isBundledRef(reference: string): boolean {
+  return /^(lesson|lab):/.test(reference);
+}
+
 /** Which screen is shown. */
 export class AppState {
   readonly presenter = new Presenter();
@@ -122,7 +126,7 @@ export class AppState {
   async show(
     reference: string,
     onopen: (viewer: Viewer) => unknown,
-    { tool = null, isLesson = /^(lesson|lab):/.test(reference) }: Opening = {},
+    { tool = null, isLesson = isBundledRef(reference) }: Opening = {},
   ): Promise<void> {
     const visit = this.leave();
     this.reference = reference;
@@ -143,6 +147,7 @@ export class AppState {
     } catch (cause) {
       if (visit !== this.#visit) return;
       this.opening = false;
+      if (tool === 'assignment') this.tool = null;
       this.notice = messageOf(cause);
     }
   }

@@ -1,6 +1,6 @@
 // Which key does what, and when a focused control keeps a key for itself.
 import { appearance } from '../appearance/appearance.svelte';
-import { isDesktop, type MenuCommand } from '../backend';
+import { isDesktop, isWeb, type MenuCommand } from '../backend';
 import { keysOf } from '../lists';
 import { leavesSessionVisible } from '../tools';
 import type { AppState } from './app-state.svelte';
@@ -36,6 +36,8 @@ export function runKey(app: AppState, key: string): boolean {
   const shortcut = SHORTCUTS.flatMap(([, group]) => group).find(({ keys }) => keys.includes(key));
   const isHeard = viewer || (shortcut?.isOnCards && app.talk?.isOnScreen);
   if (!shortcut || !isHeard || !leavesSessionVisible(app.tool)) return false;
+  // A student who presses F5 in a browser means to reload.
+  if (key === 'f5' && isWeb && app.tool === 'assignment') return false;
   if (app.isHeld && key !== 'f5') return false;
   // On a blank screen, the first press only brings the picture back.
   if (presenter.blank && key !== 'escape' && key !== 'n') presenter.blank = false;

@@ -140,7 +140,7 @@ const LOOKING: Shortcut[] = [
   },
   {
     keys: ['a'],
-    help: ['A', 'Blocks, and then all of them'],
+    help: ['A', 'The list of blocks; again, with every run unfolded'],
     run: (viewer) => showOrToggle(viewer, 'blocks', 'unfolded'),
   },
   {
@@ -155,7 +155,7 @@ const LOOKING: Shortcut[] = [
   },
   {
     keys: ['d', 'shift+d'],
-    help: ['D', 'Show something else of it; with Shift, go back'],
+    help: ['D', 'The next filter under Show; with Shift, go back'],
     run: ({ viewState }, key) => {
       openView(viewState, 'sequence');
       viewState.filter = cycled(keysOf(FILTERS), viewState.filter, directionOf(key));

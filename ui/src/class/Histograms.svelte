@@ -50,7 +50,9 @@
     />
   </div>
 {:else}
-  <p class="quiet">These files share no number.</p>
+  <p class="quiet">
+    These files share no number. An assignment’s answers count once you have given your copy of it.
+  </p>
 {/if}
 
 <style>

@@ -50,8 +50,12 @@
     return mark && mark.fingerprint === row.marks[at]?.fingerprint ? mark.points : null;
   }
 
+  function isUnmarked(row: ClassRow, at: number): boolean {
+    return (typedPoints(row, at) ?? row.marks[at]?.points) === null;
+  }
+
   function unmarked(at: number): number {
-    return rows.filter((row) => (typedPoints(row, at) ?? row.marks[at]?.points) === null).length;
+    return rows.filter((row) => isUnmarked(row, at)).length;
   }
 
   /** Takes the points for one answer, also once another question is on screen. */
@@ -77,6 +81,19 @@
     list?.children[open]?.scrollIntoView({ block: 'nearest' });
   }
 
+  function focusUnmarked(): Promise<void> {
+    return focus(
+      Math.max(
+        0,
+        rows.findIndex((row) => isUnmarked(row, chosen)),
+      ),
+    );
+  }
+
+  $effect(() => {
+    if (draft.isLoaded) void untrack(focusUnmarked);
+  });
+
   function onkeydown(event: KeyboardEvent, at: number): void {
     const direction = { Enter: event.shiftKey ? -1 : 1, ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!direction) return;
@@ -91,7 +108,7 @@
     label="The question"
     items={questions}
     {chosen}
-    onchoose={(at) => ((chosen = at), focus(0))}
+    onchoose={(at) => ((chosen = at), focusUnmarked())}
   />
   {#if task && draft.isLoaded}
     <section class="column">

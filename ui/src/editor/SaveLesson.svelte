@@ -33,8 +33,8 @@
     <TextChoice bind:privacy={work.privacy} isLesson={start.is_lesson || start.key === ''} />
     {#if work.privacy === 'structure' && (hasTasks || hasRewritten)}
       <p class="alert" data-test="wordless">
-        {#if hasTasks}Students will see no text, and names such as “file 3”. If a question needs
-          them, choose Masked.{/if}
+        {#if hasTasks}Students will see no text, and names such as “hidden file 3”. If a question
+          needs them, choose Masked.{/if}
         {#if hasRewritten}Blocks that you edited lose their text too.{/if}
       </p>
     {/if}

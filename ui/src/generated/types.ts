@@ -2308,9 +2308,9 @@ strategies: Array<StrategyName>, table: ProfileTable,
  */
 range: CallRange | null, against: Against | null, highlight: Array<BlockId>, select: BlockId | null, };
 
-export type WebRequest = { "kind": "start", "query": Record<symbol, never> } | { "kind": "log_places", "query": { system: OperatingSystem, } } | { "kind": "open_paths", "query": { paths: Array<string>, } } | { "kind": "list_paths", "query": { paths: Array<string>, } } | { "kind": "forget", "query": { place: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "open_session", "query": { reference: string, privacy: Privacy, } } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "followed_files", "query": Record<symbol, never> } | { "kind": "count_some", "query": { have_files_changed: boolean, } } | { "kind": "list_some", "query": { have_files_changed: boolean, } };
+export type WebRequest = { "kind": "start", "query": Record<symbol, never> } | { "kind": "log_places", "query": { system: OperatingSystem, } } | { "kind": "open_paths", "query": { paths: Array<string>, } } | { "kind": "list_paths", "query": { paths: Array<string>, } } | { "kind": "forget", "query": { place: string, } } | { "kind": "suggest_path", "query": { title: string, extension: string, } } | { "kind": "open_session", "query": { reference: string, privacy: Privacy, } } | { "kind": "close_session", "query": Record<symbol, never> } | { "kind": "followed_files", "query": Record<symbol, never> } | { "kind": "count_some", "query": { have_files_changed: boolean, } } | { "kind": "warm_up", "query": Record<symbol, never> } | { "kind": "list_some", "query": { have_files_changed: boolean, } };
 
-export type WebResponse = { "kind": "start", "value": Array<Course> } | { "kind": "log_places", "value": Array<LogPlace> } | { "kind": "open_paths", "value": null } | { "kind": "list_paths", "value": Array<string> } | { "kind": "forget", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "open_session", "value": null } | { "kind": "close_session", "value": null } | { "kind": "followed_files", "value": Array<string> } | { "kind": "count_some", "value": boolean } | { "kind": "list_some", "value": boolean };
+export type WebResponse = { "kind": "start", "value": Array<Course> } | { "kind": "log_places", "value": Array<LogPlace> } | { "kind": "open_paths", "value": null } | { "kind": "list_paths", "value": Array<string> } | { "kind": "forget", "value": null } | { "kind": "suggest_path", "value": string } | { "kind": "open_session", "value": null } | { "kind": "close_session", "value": null } | { "kind": "followed_files", "value": Array<string> } | { "kind": "count_some", "value": boolean } | { "kind": "warm_up", "value": null } | { "kind": "list_some", "value": boolean };
 
 /**
  * One strategy's run with everything, and without the part.
@@ -2361,15 +2361,15 @@ sizes: Array<WindowSize>, calls: number, peak: Tokens, peak_call: number,
  */
 peak_reported: boolean, };
 
-export type WrittenBlock = { role: Role, category: Category, 
-/**
- * A tool's name or a file's path. May be empty.
- */
-name: SavedText, source: SavedText, owner: Owner | null, text: SavedText, on: boolean, 
+export type WrittenBlock = { on: boolean, 
 /**
  * Null unless the block comes from a log.
  */
-copied: CopiedBlock | null, };
+copied: CopiedBlock | null, role: Role, category: Category, 
+/**
+ * A tool's name or a file's path. May be empty.
+ */
+name: SavedText, source: SavedText, owner: Owner | null, text: SavedText, };
 
 /**
  * What a model wrote. It is used where exactly these blocks are replaced at this call.

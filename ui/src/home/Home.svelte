@@ -66,7 +66,8 @@
     <p class="promise quiet modest" data-test="promise">
       {#if browser}
         <strong>Nothing leaves this computer.</strong> This page forbids itself every connection, and
-        works offline. If your browser asks to “upload” a folder, it only lets the page read it.
+        works offline. If your browser asks to “upload” or “copy” a folder, it only lets the page read
+        it.
       {:else}
         ctxview only reads your logs, and nothing leaves this computer unless you send it.
       {/if}

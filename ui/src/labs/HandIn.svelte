@@ -22,7 +22,8 @@
   const lacks = $derived(
     tasks.map(({ task }, index) => {
       const given = work.given[task.id];
-      return given && answers[index] ? lackOf(given) : 'an answer';
+      if (given && answers[index]) return lackOf(given);
+      return task.kind === 'budget' ? 'a limit' : 'an answer';
     }),
   );
   let withText = $state(false);
@@ -97,7 +98,12 @@
   <summary>Read what the file holds</summary>
   {#if isOpen}<div class="stack modest"><Review {document} hasWords /></div>{/if}
 </details>
-<SaveRow {document} title={sheet.title} extension="handin.json" action="Save the hand-in" />
+<SaveRow
+  {document}
+  title={`${sheet.title} ${work.student}`}
+  extension="handin.json"
+  action="Save the hand-in"
+/>
 
 <style>
   .name {

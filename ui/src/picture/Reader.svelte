@@ -124,8 +124,10 @@
     const { token, y } = camera.focus;
     const wantedY = viewState.anchor?.y ?? y;
     const share = (pointOf(token)?.y ?? wantedY) - wantedY;
+    // The speaker notes draw the screen smaller, which does not change how far it scrolls.
+    const ownHeight = parseFloat(getComputedStyle(scroller).height);
     // The bias settles half pixels, so that a step looks the same from either side.
-    const offset = Math.round(share * scroller.getBoundingClientRect().height + 0.001);
+    const offset = Math.round(share * ownHeight + 0.001);
     if (offset !== 0) scroller.scrollTop += offset;
     scrolledTo = scroller.scrollTop;
     if (!playhead.moving) camera.inView = [tokenAt({ x: 0, y: 0 }), tokenAt({ x: 1, y: 1 })];

@@ -11,8 +11,9 @@ use ctxview_readers::{
 };
 
 use crate::discovery::may_be_log;
-use crate::files::{Disk, Stamp};
+use crate::files::Disk;
 use crate::follower::Follower;
+use crate::system::Stamp;
 
 pub struct Skimming {
     pub format: &'static Format,

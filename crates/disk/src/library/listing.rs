@@ -9,7 +9,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::ReadError;
-use crate::files::Stamp;
+use crate::system::Stamp;
 use ctxview_session::ThreadRef;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

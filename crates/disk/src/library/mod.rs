@@ -14,8 +14,8 @@ pub use self::listing::{FileProblem, Listing, SessionEntry};
 use self::listing::{entry, link_parents, problem};
 use crate::ReadError;
 use crate::discovery::{files_under, holds_no_log, is_named_like_a_log};
-use crate::files::{Stamp, is_skipped};
-use crate::system::exists;
+use crate::files::is_skipped;
+use crate::system::{Stamp, exists};
 
 /// The first batch of a scan, which fills a screen. Each later one is eight times the one before.
 const FIRST_BATCH_BYTES: u64 = 4 << 20;

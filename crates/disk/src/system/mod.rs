@@ -12,7 +12,6 @@ use std::time::SystemTime;
 use ctxview_readers::{Entry, LogLocation, Metadata};
 
 pub use crate::database::{Snapshot, write_ahead_log};
-pub use crate::files::{Stamp, is_skipped};
 
 static INSTALLED: OnceLock<&'static dyn System> = OnceLock::new();
 
@@ -22,6 +21,29 @@ impl<T: Read + Seek> OpenFile for T {}
 
 /// Each item is a file, or a path that could not be read.
 pub type Walk<'a> = Box<dyn Iterator<Item = Result<PathBuf, (PathBuf, io::Error)>> + 'a>;
+
+/// Enough of a file's metadata to tell that it has not changed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Stamp {
+    /// False for a folder, a pipe or a device.
+    pub is_file: bool,
+    pub length: u64,
+    pub modified: Option<SystemTime>,
+    /// Tells a file from another that was renamed over it, however alike their contents are.
+    pub identity: Option<u64>,
+}
+
+impl Stamp {
+    /// None for a file that is not there.
+    pub fn at(path: &Path) -> Option<Self> {
+        system().stamp(path).ok()
+    }
+
+    /// Whether this can be `earlier` with something added to its end.
+    pub fn may_extend(self, earlier: Self) -> bool {
+        self.identity == earlier.identity && self.length > earlier.length
+    }
+}
 
 pub trait System: Sync {
     fn open(&self, path: &Path) -> io::Result<Box<dyn OpenFile>>;

@@ -118,13 +118,22 @@ impl Slide {
 
     /// `y` is the baseline.
     pub fn text(&mut self, (x, y): (f64, f64), style: TextStyle, text: impl Into<MaskedText>) {
-        let weight = if style.bold { 700 } else { 400 };
+        let (text, weight) = (text.into(), if style.bold { 700 } else { 400 });
+        let glyphs = self.fonts[usize::from(style.bold)].charmap();
+        // A viewer that lacks the font would draw the text wider, and over its neighbour.
+        let length = match text.chars().all(|it| glyphs.map(it).is_some()) {
+            true => format!(
+                r#" textLength="{:.1}" lengthAdjust="spacingAndGlyphs""#,
+                self.width(style, text.trim())
+            ),
+            false => String::new(),
+        };
         self.svg += &format!(
-            "\n<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{}\" font-weight=\"{weight}\" text-anchor=\"{}\" fill=\"{}\">{}</text>",
+            "\n<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{}\" font-weight=\"{weight}\" text-anchor=\"{}\" fill=\"{}\"{length}>{}</text>",
             style.size,
             style.anchor,
             style.colour,
-            escaped(&text.into())
+            escaped(&text)
         );
     }
 

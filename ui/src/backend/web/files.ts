@@ -7,9 +7,10 @@ import { choose, dropped, HAS_HANDLES } from './dialogs';
 import type { Choice } from './messages';
 
 const HOW_TO_PASTE: Record<OperatingSystem, string> = {
-  linux: 'In the dialog, press Ctrl+L and paste it.',
-  macos: 'In the dialog, press ⌘⇧G and paste it.',
-  windows: 'In the dialog, paste it into the address bar.',
+  linux: 'In the dialog, press Ctrl+L, paste it, and click the dialog’s button.',
+  macos: 'In the dialog, press ⌘⇧G, paste it, press Return, and click the dialog’s button.',
+  windows:
+    'In the dialog, paste it into the address bar, press Enter, and click the dialog’s button.',
 };
 /** Chromium gives no handle below these folders, but does give a copy. */
 const WITHOUT_HANDLES = /^[^\\/]+[\\/](AppData|Library|\.config|\.local)[\\/]/;

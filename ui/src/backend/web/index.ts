@@ -48,12 +48,21 @@ function ofFirstWindow(): Backend {
   const worker = new Connection(new ProgramWorker());
   void worker.send({ type: 'start', program: textOf('program') });
   const [files, notes] = [new Files(worker), new NotesOpener(worker)];
+  let isMeantFull = false;
+  // The browser keeps the Esc that ends a full screen. Opening the notes ends it too.
+  document.addEventListener('fullscreenchange', () => {
+    if (isMeantFull && !document.fullscreenElement && !notes.isOpen)
+      worker.onevent({ type: 'key', key: 'escape' });
+  });
   const done = async (job: () => unknown): Promise<null> => {
     await files.telling(job);
     return null;
   };
   const backend = backendOf(worker, {
-    present,
+    present(query) {
+      isMeantFull = query.on && !query.in_window;
+      return present(query);
+    },
     toggle_notes: () => done(() => notes.toggle()),
     publish_notes: (query) => done(() => notes.publish(query.notes)),
     choose_to_open: ({ is_folder }) => done(() => files.chooseToOpen(is_folder)),

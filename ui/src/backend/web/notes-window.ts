@@ -31,8 +31,12 @@ export class NotesOpener {
     addEventListener('pagehide', () => this.#window?.close());
   }
 
+  get isOpen(): boolean {
+    return this.#window?.closed === false;
+  }
+
   toggle(): void {
-    if (this.#window?.closed === false) return this.#window.close();
+    if (this.isOpen) return this.#window?.close();
     this.#window = open(new URL(ADDRESS, location.href), '', 'popup,width=900,height=560');
     if (!this.#window) throw failureOf('Allow pop-ups for this page, to see the speaker notes.');
   }
