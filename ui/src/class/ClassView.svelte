@@ -123,7 +123,8 @@
 
   <div class="class column regular" aria-busy={reading.isRunning}>
     <!-- The path is hidden on the tabs for the projector, since it may hold a student's name. -->
-    {#if !hasNoNames && tab !== 'answers'}
+    <!-- It also waits for the draft, whose earlier path would replace a typed one. -->
+    {#if draft.isLoaded && !hasNoNames && tab !== 'answers'}
       <PathField
         kind="either"
         label="The zip from Moodle or Canvas, or a folder"

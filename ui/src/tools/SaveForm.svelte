@@ -53,7 +53,8 @@
   );
 
   function offer(suggested: string): void {
-    if (path !== offered && path.endsWith(`.${ending}`)) return;
+    const isSameKind = offered.endsWith(`.${ending}`) || path.endsWith(`.${ending}`);
+    if (path !== offered && isSameKind) return;
     if (path !== suggested) [question, outcome] = ['', SILENT];
     path = offered = suggested;
   }
