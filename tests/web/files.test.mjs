@@ -111,3 +111,18 @@ test('a database in a dropped folder is read with its companion', WITH_HANDLES, 
   await page.shows('header h1', 'The newest title');
   assert.deepEqual(await page.texts('.trouble'), []);
 });
+
+test(
+  'a picked folder lists its sessions, and leaves a login alone',
+  { skip: BROWSER !== 'chromium' && 'its driver picks no folder' },
+  async (t) => {
+    const folder = join(scratch(), 'projects');
+    logIn(join(folder, 'a'));
+    new Log(join(folder, 'auth.json')).prompt('A login').answer('Done.');
+    const page = await WebPage.start(t);
+    await page.pick(folder, '[data-test=open-folder]');
+    await page.shows('.session .title', 'Prune the pear');
+    await page.click('.session');
+    await page.restsAt(2, 2);
+  },
+);
