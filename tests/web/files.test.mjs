@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 import { ROOT, scratch } from '../window/app.mjs';
 import { Log } from '../window/log.mjs';
@@ -124,5 +125,28 @@ test(
     await page.shows('.session .title', 'Prune the pear');
     await page.click('.session');
     await page.restsAt(2, 2);
+  },
+);
+
+test(
+  'a log that is written without a pause is followed without an alarm',
+  WITH_HANDLES,
+  async (t) => {
+    const folder = scratch();
+    const log = logIn(folder);
+    const page = await WebPage.start(t);
+    await page.drop(folder);
+    await page.click('.session');
+    await page.restsAt(2, 2);
+    await page.run(() => {
+      const note = () => (window.alarm ??= document.querySelector('.trouble')?.textContent);
+      new MutationObserver(note).observe(document.body, { subtree: true, childList: true });
+    });
+    for (let call = 0; call < 400; call++) {
+      log.prompt('Go on').answer('Done.');
+      await sleep(4);
+    }
+    await page.restsAt(402, 402);
+    assert.equal(await page.run(() => window.alarm ?? null), null);
   },
 );

@@ -132,9 +132,11 @@ struct ChosenFile {
 
 impl Read for ChosenFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = host::read_into(&self.key, self.offset as f64, buffer).ok_or_else(|| {
-            io::Error::other("it has changed since you chose it, so choose it again")
-        })?;
+        let changed = || match host::can_follow(&self.key) {
+            true => io::Error::new(ErrorKind::WouldBlock, "it is being written, so try again"),
+            false => io::Error::other("it has changed since you chose it, so choose it again"),
+        };
+        let read = host::read_into(&self.key, self.offset as f64, buffer).ok_or_else(changed)?;
         self.offset += u64::from(read);
         Ok(read as usize)
     }

@@ -6,6 +6,7 @@ mod updates;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
+use std::io::ErrorKind;
 use std::sync::Arc;
 
 use ctxview_core::Analysis;
@@ -263,11 +264,15 @@ impl Session {
             self.forget_after(unchanged_blocks);
         }
         let error = outcome.and_then(|_| self.log.check()).err();
-        let trouble = error.map(|error| match error {
-            Error::NotFound(_) => "The file was deleted or moved. This is its last state.".into(),
-            Error::Empty(_) => "The file is empty now. This is its last state.".into(),
-            error => error.to_string(),
-        });
+        let trouble = error
+            .filter(|it| !is_being_written(it))
+            .map(|error| match error {
+                Error::NotFound(_) => {
+                    "The file was deleted or moved. This is its last state.".into()
+                }
+                Error::Empty(_) => "The file is empty now. This is its last state.".into(),
+                error => error.to_string(),
+            });
         if trouble != self.trouble {
             self.trouble = trouble;
             self.sent.note(Pending::Changes);
@@ -331,6 +336,11 @@ impl Session {
                 false => Pending::Progress,
             });
     }
+}
+
+/// A browser reads no file that has grown since it was looked at. The next poll reads it.
+fn is_being_written(error: &Error) -> bool {
+    matches!(error, Error::Unreadable { source, .. } if source.kind() == ErrorKind::WouldBlock)
 }
 
 fn add_sub_agents(parent: &Analysis, all: &mut Vec<Analysis>) {

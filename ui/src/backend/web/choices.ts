@@ -14,7 +14,8 @@ export class Choices {
 
   constructor(worker: Connection) {
     this.#worker = worker;
-    this.#restored = this.#restore();
+    // Files open whether or not any folder can be remembered.
+    this.#restored = this.#restore().catch(console.error);
   }
 
   /** Gives their names. A file replaces the last one of its name, unless that is `inUse`. */
@@ -32,7 +33,7 @@ export class Choices {
       this.#known.set(choice.name, choice);
       this.#waiting.delete(choice.name);
       if ('handle' in choice && choice.handle.kind === 'directory')
-        await (await storage())?.put('folders', { name: choice.name, handle: choice.handle });
+        await this.#remember(choice.name, choice.handle).catch(console.error);
     }
     return choices.map(({ name }) => name);
   }
@@ -66,6 +67,10 @@ export class Choices {
     const contents = new Map<string, ArrayBuffer>();
     for (const [path, file] of files) contents.set(path, await file.arrayBuffer());
     return contents;
+  }
+
+  async #remember(name: string, handle: FileSystemDirectoryHandle): Promise<void> {
+    await (await storage())?.put('folders', { name, handle });
   }
 
   async #restore(): Promise<void> {

@@ -6,7 +6,7 @@ import { withOwnFiles } from './own-files';
 import { ask, documentBytes, start } from './program';
 import { canReadFiles, holding, lend } from './reading';
 import { add, filesOf, lookAgain, remove, wantedFiles } from './tree';
-import { send, sendEvent, windows } from './windows';
+import { FIRST, NOTES, send, sendEvent, windows } from './windows';
 
 /** A picture takes several requests in a row, and idle work waits until they have ended. */
 const QUIET_MILLISECONDS = 40;
@@ -18,8 +18,8 @@ let idleTimer: ReturnType<typeof setTimeout> | undefined;
 /** For each window, the id of its newest simulation. */
 const newestSimulation: number[] = [];
 
-function addWindow(port: Port): void {
-  const slot = windows.push(port) - 1;
+function addWindow(slot: number, port: Port): void {
+  [windows[slot], newestSimulation[slot]] = [port, 0];
   port.onmessage = ({ data: job }: MessageEvent<ToWorker>) => {
     if (job.type === 'ask' && job.kind === 'simulate') newestSimulation[slot] = job.id;
     waitingJobs++;
@@ -44,7 +44,7 @@ async function run(slot: number, job: ToWorker): Promise<unknown> {
       await start(job.program);
       return keepLooking(takeChange);
     case 'add_window':
-      return addWindow(job.port);
+      return addWindow(NOTES, job.port);
     case 'unreadable':
       return (await canReadFiles()) ? [] : job.choices.flatMap(wantedFiles).map(([path]) => path);
     case 'add':
@@ -98,4 +98,4 @@ function workLater(milliseconds: number): void {
   }, milliseconds);
 }
 
-addWindow(globalThis as unknown as Port);
+addWindow(FIRST, globalThis as unknown as Port);

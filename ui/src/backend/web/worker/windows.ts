@@ -2,6 +2,7 @@
 import type { FromWorker, Port } from '../messages';
 
 export const FIRST = 0;
+export const NOTES = 1;
 
 export const windows: Port[] = [];
 
