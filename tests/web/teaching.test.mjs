@@ -29,7 +29,8 @@ test('a rule of one’s own runs, names its fault, and survives a reload', async
   await write();
   await page.fill('textarea', 'fn score(block) { score(block) }');
   await page.shows('.fault', /^Line 1/);
-  await page.fill('textarea', RULE);
+  await page.fillForGood('textarea', RULE);
+  await page.find('[data-score=largest-first] .number');
   const numbers = (name) => page.texts(`[data-score=${name}] .number`);
   await page.until(() => numbers('rule'), await numbers('largest-first'));
   await page.reload();
@@ -69,7 +70,7 @@ test('a lab on one’s own session survives a reload, and its hand-in is graded'
     await page.toHandIn();
   };
   await begin();
-  await page.fill('[data-test=student]', 'Seat 9');
+  await page.fillForGood('[data-test=student]', 'Seat 9');
   const { name, bytes } = await page.download();
   await page.reload();
   await begin();
@@ -86,6 +87,7 @@ test('a lab on one’s own session survives a reload, and its hand-in is graded'
 test('every bundled lab reaches its hand-in, and offers nothing that needs the desktop', async (t) => {
   const page = await WebPage.start(t);
   await page.click('[data-tab=labs]');
+  await page.find('[data-ref^="lab:"]');
   await page.shows('.groups h2', 'For students');
   const labs = await page.run(() =>
     [...document.querySelectorAll('[data-ref^="lab:"]')].map(({ dataset }) => dataset.ref),

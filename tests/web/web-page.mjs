@@ -88,6 +88,22 @@ export class WebPage extends App {
     return { name, bytes: Buffer.from(address.split(',')[1], 'base64') };
   }
 
+  /** Types a text, and waits until the worker has stored it. In WebKit only the worker sees its storage. */
+  async fillForGood(selector, text) {
+    await this.run((text) => {
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = function (job, ...rest) {
+        if (job.kind === 'change_draft' && job.json.includes(text))
+          this.addEventListener('message', ({ data }) => {
+            window.isStored ||= data.id === job.id && data.type === 'answer';
+          });
+        postMessage.call(this, job, ...rest);
+      };
+    }, text);
+    await this.fill(selector, text);
+    await this.until(() => this.run(() => window.isStored), true);
+  }
+
   async toStart() {
     await this.click('header .back');
     await this.find('.lesson');
