@@ -15,6 +15,7 @@ pub mod paths;
 pub mod phrase;
 pub mod presence;
 pub mod remainder;
+pub mod stride;
 pub mod text;
 pub mod version;
 

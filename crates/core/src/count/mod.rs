@@ -4,9 +4,9 @@ mod calibration;
 mod claude;
 pub mod harmony;
 mod image;
-mod stride;
 mod tokenizer;
 mod tools;
+mod word_table;
 mod words;
 
 use rayon::prelude::*;

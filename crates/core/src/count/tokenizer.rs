@@ -1,24 +1,23 @@
 //! The tokenizers, made safe for any text.
 
-use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use fearless_simd::Simd;
 use strum::EnumCount;
 use tiktoken_rs::CoreBPE;
 
 use super::claude::{self, ClaudeCuts};
-use super::stride::Stride;
-use super::words::{Cuts, WordCounts};
+use super::word_table::WordTable;
+use super::words::{self, Cuts};
 use crate::model::Tokens;
+use crate::stride::Stride;
 
 /// Text goes to a tokenizer in chunks of at most this size. That bounds memory, and tiktoken-rs panics on a million spaces.
 const LONGEST_CHUNK: usize = 256 * 1024;
 
-thread_local! {
-    /// One for each encoding in use. Threads keep their own, so that none waits for another.
-    static WORD_COUNTS: RefCell<[Option<WordCounts>; Encoding::COUNT]> = RefCell::default();
-}
+static WORD_TABLES: [LazyLock<WordTable>; Encoding::COUNT] =
+    [const { LazyLock::new(WordTable::default) }; _];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount)]
 pub enum Encoding {
@@ -52,12 +51,9 @@ impl Encoding {
     }
 
     pub fn count(self, text: &str) -> Tokens {
-        let vocabulary = self.vocabulary();
-        WORD_COUNTS.with_borrow_mut(|caches| {
-            let cache = caches[self as usize].get_or_insert_default();
-            let counts = chunks(text).map(|chunk| vocabulary.count(chunk, cache));
-            Tokens(counts.sum::<usize>() as u64)
-        })
+        let (vocabulary, table) = (self.vocabulary(), &WORD_TABLES[self as usize]);
+        let counts = chunks(text).map(|chunk| vocabulary.count(chunk, table));
+        Tokens(counts.sum::<usize>() as u64)
     }
 
     /// As many as [`count`](Self::count) gives.
@@ -86,13 +82,13 @@ impl Encoding {
 }
 
 impl Vocabulary {
-    fn count(self, text: &str, cache: &mut WordCounts) -> usize {
+    fn count(self, text: &str, table: &WordTable) -> usize {
         match self {
             Self::Tiktoken(it) => {
-                cache.count::<TiktokenCuts>(text, &|word, _| it.count_ordinary(word))
+                words::count::<TiktokenCuts>(text, table, &|word, _| it.count_ordinary(word))
             }
             Self::Claude(it) => {
-                cache.count::<ClaudeCuts>(text, &|word, edges| it.count(word, edges))
+                words::count::<ClaudeCuts>(text, table, &|word, edges| it.count(word, edges))
             }
         }
     }
@@ -198,9 +194,9 @@ mod tests {
 
     #[test]
     fn no_white_space_ends_a_tiktoken_word_before_a_space() {
-        let mut cache = WordCounts::default();
+        let table = WordTable::default();
         for space in (char::MIN..=char::MAX).filter(|each| each.is_whitespace()) {
-            let words = cache.count::<TiktokenCuts>(&format!("{space} "), &|_, _| 1);
+            let words = words::count::<TiktokenCuts>(&format!("{space} "), &table, &|_, _| 1);
             assert_eq!(words, 1, "{space:?}");
         }
     }

@@ -1,25 +1,21 @@
 //! Counting in bulk: text is cut where no token can span, and each word goes to the tokenizer once.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
-use rustc_hash::FxHashMap;
 
-use super::stride::{STRIDE, Stride, first_bytes, members};
+use super::word_table::{KEY_BYTES, Key, WordTable};
+use crate::stride::{STRIDE, Stride, first_bytes, flagged_places};
 
-const SLOTS: usize = 1 << 17;
-const MOST_PROBES: usize = 8;
-const KEY_BYTES: usize = size_of::<u128>();
-/// UTF-8 has no such bytes, so no key is like this.
-const FREE_SLOT: u128 = u128::from_le_bytes([0xFE; KEY_BYTES]);
-/// With this many long words, their cache starts afresh.
-const MOST_LONG_WORDS: usize = 50_000;
 /// A longer word is unlikely to come again.
 const LONGEST_WORD: usize = 64;
-/// This many strides are looked up before their missed words are counted.
-const BATCH: usize = 32;
-/// A stride, with the bytes that the keys of its words reach back to, and the byte after it.
-const WINDOW_BYTES: usize = KEY_BYTES + STRIDE;
+/// The words that end in this many bytes go through each step together.
+const BATCH_BYTES: usize = 2048;
+
+thread_local! {
+    static BATCH: RefCell<Box<Batch>> = RefCell::new(Box::new(Batch::EMPTY));
+}
 
 /// Where a tokenizer's text may be cut.
 pub trait Cuts {
@@ -28,7 +24,7 @@ pub trait Cuts {
 }
 
 /// All that a word's count may depend on, besides the word.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Edges {
     /// Whether the word follows a space or starts the text, and does not start with an ASCII letter.
     /// No tokenizer minds a space before a letter, and leaving that out halves the words to keep.
@@ -49,207 +45,138 @@ impl Edges {
             ends_text: word.end == text.len(),
         }
     }
-
-    fn index(self) -> usize {
-        2 * usize::from(self.follows_space) + usize::from(self.ends_text)
-    }
-}
-
-/// The counts of the words that one tokenizer has met. Its memory is bounded.
-pub struct WordCounts {
-    /// Each slot is free, or is a [`Key`] that holds the word's count.
-    /// A word takes the first free slot from its own on, so common words, which come early, get their own.
-    short: Box<[u128; SLOTS + MOST_PROBES]>,
-    /// The words that have no key, by [`Edges::index`].
-    long: [FxHashMap<Box<str>, usize>; 4],
-}
-
-/// The words that end in one stride. Each set has a bit for a word's last byte.
-#[derive(Clone, Copy, Default)]
-struct Lookups {
-    /// Of the first word.
-    start: usize,
-    cuts: u64,
-    /// The words that were not in their own slots.
-    missed: u64,
-}
-
-impl Default for WordCounts {
-    fn default() -> Self {
-        let short = vec![FREE_SLOT; SLOTS + MOST_PROBES].try_into();
-        Self {
-            short: short.expect("the length is that of the array"),
-            long: Default::default(),
-        }
-    }
-}
-
-impl WordCounts {
-    /// What `tokenizer` would say of the whole of `text`.
-    pub fn count<C: Cuts>(&mut self, text: &str, tokenizer: &Tokenizer) -> usize {
-        if text.is_empty() {
-            return 0;
-        }
-        dispatch!(Level::new(), simd => self.count_words::<C, _>(simd, text, tokenizer))
-    }
-
-    /// No branch and no address in the inner loop depends on what a slot holds, so that the waits for memory overlap.
-    #[inline(always)]
-    fn count_words<C: Cuts, S: Simd>(
-        &mut self,
-        simd: S,
-        text: &str,
-        tokenizer: &Tokenizer,
-    ) -> usize {
-        let (mut total, mut start) = (0, 0);
-        // The first word has no key, as if it were too long.
-        let mut key_start = 0usize.wrapping_sub(KEY_BYTES);
-        let mut padded = [0; WINDOW_BYTES];
-        let mut batch = [Lookups::default(); BATCH];
-        for first in (0..text.len()).step_by(BATCH * STRIDE) {
-            let strides = (text.len() - first).div_ceil(STRIDE).min(BATCH);
-            for (lookups, offset) in batch[..strides].iter_mut().zip((first..).step_by(STRIDE)) {
-                let window = window_at(text.as_bytes(), offset, &mut padded);
-                let before = Stride::of(simd, &window[KEY_BYTES - 1..]);
-                let after = Stride::of(simd, &window[KEY_BYTES..]);
-                let spaces_in_keys = before.equal_to(b' ') & !after.letters();
-                let cuts = C::between(before, after) & first_bytes(text.len() - 1 - offset);
-                let (first_start, mut missed) = (start, 0);
-                for last in members(cuts) {
-                    let end = offset + last + 1;
-                    let key = Key::of(&window[..last + KEY_BYTES], end.wrapping_sub(key_start));
-                    let count = key.count_in(self.short[key.own_slot()]);
-                    total += count.unwrap_or(0);
-                    missed |= u64::from(count.is_none()) << last;
-                    (start, key_start) = (end, end - (spaces_in_keys >> last & 1) as usize);
-                }
-                *lookups = Lookups {
-                    start: first_start,
-                    cuts,
-                    missed,
-                };
-            }
-            total += self.count_missed(text, first, &batch[..strides], tokenizer);
-        }
-        total + self.count_word(text, start..text.len(), tokenizer)
-    }
-
-    /// `first` is the offset of the batch's first stride.
-    #[inline(never)]
-    fn count_missed(
-        &mut self,
-        text: &str,
-        first: usize,
-        batch: &[Lookups],
-        tokenizer: &Tokenizer,
-    ) -> usize {
-        let mut total = 0;
-        for (lookups, offset) in batch.iter().zip((first..).step_by(STRIDE)) {
-            for last in members(lookups.missed) {
-                let cut_before = (lookups.cuts & first_bytes(last)).checked_ilog2();
-                let start = cut_before.map_or(lookups.start, |cut| offset + cut as usize + 1);
-                total += self.count_word(text, start..offset + last + 1, tokenizer);
-            }
-        }
-        total
-    }
-
-    fn count_word(&mut self, text: &str, word: Range<usize>, tokenizer: &Tokenizer) -> usize {
-        let edges = Edges::of(text.as_bytes(), &word);
-        let count = || tokenizer(&text[word.clone()], edges);
-        let length = word.len() + usize::from(edges.follows_space);
-        if length < KEY_BYTES && word.end >= KEY_BYTES && !edges.ends_text {
-            self.count_short(Key::of(&text.as_bytes()[..word.end], length), count)
-        } else if word.len() <= LONGEST_WORD {
-            self.count_long(&text[word.clone()], edges, count)
-        } else {
-            count()
-        }
-    }
-
-    fn count_short(&mut self, key: Key, count: impl Fn() -> usize) -> usize {
-        let slots = &mut self.short[key.own_slot()..][..MOST_PROBES];
-        let is_own_or_free = |slot: &u128| key.count_in(*slot).is_some() || *slot == FREE_SLOT;
-        let place = slots.iter().position(is_own_or_free);
-        let slot = &mut slots[place.unwrap_or(MOST_PROBES - 1)];
-        key.count_in(*slot).unwrap_or_else(|| {
-            let count = count();
-            *slot = key.holding(count);
-            count
-        })
-    }
-
-    fn count_long(&mut self, word: &str, edges: Edges, count: impl Fn() -> usize) -> usize {
-        let known = &mut self.long[edges.index()];
-        if let Some(count) = known.get(word) {
-            return *count;
-        }
-        if known.len() >= MOST_LONG_WORDS {
-            known.clear();
-        }
-        *known.entry(word.into()).or_insert_with(count)
-    }
 }
 
 type Tokenizer<'a> = dyn Fn(&str, Edges) -> usize + 'a;
 
-/// The window of the stride at `offset`. At the ends of the text, it is a copy in `padded`.
-#[inline(always)]
-fn window_at<'a>(
-    text: &'a [u8],
-    offset: usize,
-    padded: &'a mut [u8; WINDOW_BYTES],
-) -> &'a [u8; WINDOW_BYTES] {
-    let lacking = (KEY_BYTES - 1).saturating_sub(offset);
-    let rest = &text[offset + lacking + 1 - KEY_BYTES..];
-    if let Some(window) = rest.first_chunk().filter(|_| lacking == 0) {
-        return window;
+/// What `tokenizer` would say of the whole of `text`. `table` must serve no other tokenizer.
+pub fn count<C: Cuts>(text: &str, table: &WordTable, tokenizer: &Tokenizer) -> usize {
+    if text.is_empty() {
+        return 0;
     }
-    let length = rest.len().min(WINDOW_BYTES - lacking);
-    padded[lacking..][..length].copy_from_slice(&rest[..length]);
-    padded
+    let count_word = |word| count_word(text, word, table, tokenizer);
+    BATCH.with_borrow_mut(|batch| {
+        let (mut total, mut start) = (0, 0);
+        for first in (0..text.len()).step_by(BATCH_BYTES) {
+            let words = dispatch!(Level::new(), simd => {
+                batch.look_up::<C, _>(simd, text.as_bytes(), first, table)
+            });
+            let counts = &batch.counts[..words];
+            total += counts.iter().map(|it| u32::from(*it)).sum::<u32>() as usize;
+            let end_of = |word: usize| first + batch.cuts[word].end();
+            let start_of = |word: usize| word.checked_sub(1).map_or(start, end_of);
+            for missed in memchr::memchr_iter(0, counts) {
+                total += count_word(start_of(missed)..end_of(missed));
+            }
+            start = start_of(words);
+        }
+        total + count_word(start..text.len())
+    })
 }
 
-/// A word of up to 15 bytes in the high bytes, and 0xFF in the others. A slot uses the lowest for the count.
+fn count_word(text: &str, word: Range<usize>, table: &WordTable, tokenizer: &Tokenizer) -> usize {
+    let edges = Edges::of(text.as_bytes(), &word);
+    let count = || tokenizer(&text[word.clone()], edges);
+    let length = word.len() + usize::from(edges.follows_space);
+    let key = if length < KEY_BYTES && word.end >= KEY_BYTES && !edges.ends_text {
+        Key::of_short(&text.as_bytes()[..word.end], length)
+    } else if word.len() <= LONGEST_WORD {
+        Key::of((&text[word.clone()], edges))
+    } else {
+        return count();
+    };
+    table.get_or_add(key, count)
+}
+
+/// The words that end in one part of a text. Each step is a short loop of its own, which runs fastest.
 ///
-/// If the word [follows a space](Edges::follows_space), the key has that space too. No other word starts
-/// with the same two bytes, since a cut is between them. Words at the ends of a text have no key.
+/// If a word [follows a space](Edges::follows_space), its key has that space too. No other word starts
+/// with the same two bytes, since a cut is between them.
+struct Batch {
+    /// The part, with the bytes that the keys of its words reach back to, and the byte after it.
+    bytes: [u8; KEY_BYTES + BATCH_BYTES],
+    cuts: [Cut; BATCH_BYTES + STRIDE],
+    key_lengths: [u8; BATCH_BYTES],
+    keys: [Key; BATCH_BYTES],
+    /// 0 for a word that is still to be counted.
+    counts: [u8; BATCH_BYTES],
+}
+
+/// The place of a word's last byte in its batch, and in the lowest bit whether the next key has that byte too.
 #[derive(Clone, Copy)]
-struct Key(u128);
+struct Cut(u16);
 
-impl Key {
-    /// Of the last `length` bytes of `text`, which has at least [`KEY_BYTES`].
-    /// If they are too many, the key is one that no slot holds.
+impl Cut {
     #[inline(always)]
-    fn of(text: &[u8], length: usize) -> Self {
-        static PADDINGS: [u128; KEY_BYTES + 1] = {
-            let mut paddings = [u128::MAX; KEY_BYTES + 1];
-            let mut length = 0;
-            while length < KEY_BYTES {
-                paddings[length] >>= 8 * length;
-                length += 1;
+    fn end(self) -> usize {
+        usize::from(self.0 >> 1) % BATCH_BYTES + 1
+    }
+
+    /// At most [`KEY_BYTES`].
+    #[inline(always)]
+    fn key_length_after(self, before: Self) -> u8 {
+        let length = (self.0 >> 1) - (before.0 >> 1) + (before.0 & 1);
+        length.min(KEY_BYTES as u16) as u8
+    }
+}
+
+impl Batch {
+    const EMPTY: Self = Self {
+        bytes: [0; _],
+        cuts: [Cut(0); _],
+        key_lengths: [0; _],
+        keys: [Key::NONE; _],
+        counts: [0; _],
+    };
+
+    /// Takes the part of `text` that starts at `first`, and gives the number of its words.
+    #[inline(always)]
+    fn look_up<C: Cuts, S: Simd>(
+        &mut self,
+        simd: S,
+        text: &[u8],
+        first: usize,
+        table: &WordTable,
+    ) -> usize {
+        let lacking = (KEY_BYTES - 1).saturating_sub(first);
+        let rest = &text[first + lacking + 1 - KEY_BYTES..];
+        let length = rest.len().min(self.bytes.len() - lacking);
+        self.bytes[lacking..][..length].copy_from_slice(&rest[..length]);
+
+        let words = self.find_cuts::<C, _>(simd, BATCH_BYTES.min(text.len() - 1 - first));
+        let cuts = &self.cuts[..words];
+        // The first word may start before the batch, so it is treated as too long for a key.
+        self.key_lengths[0] = KEY_BYTES as u8;
+        for (pair, length) in cuts.windows(2).zip(&mut self.key_lengths[1..]) {
+            *length = pair[1].key_length_after(pair[0]);
+        }
+        for ((cut, length), key) in cuts.iter().zip(&self.key_lengths).zip(&mut self.keys) {
+            *key = Key::of_short(
+                &self.bytes[..cut.end() + KEY_BYTES - 1],
+                usize::from(*length),
+            );
+        }
+        table.look_up(&mut self.keys[..words], &mut self.counts);
+        words
+    }
+
+    /// Notes the cuts after the part's first `length` bytes, and gives their number.
+    #[inline(always)]
+    fn find_cuts<C: Cuts, S: Simd>(&mut self, simd: S, length: usize) -> usize {
+        let mut found = 0;
+        for offset in (0..length).step_by(STRIDE) {
+            let before = Stride::of(simd, &self.bytes[offset + KEY_BYTES - 1..]);
+            let after = Stride::of(simd, &self.bytes[offset + KEY_BYTES..]);
+            let spaces_in_keys = before.equal_to(b' ') & !after.letters();
+            let cuts = C::between(before, after) & first_bytes(length - offset);
+            // What is noted past the last cut is overwritten or never read.
+            let places = flagged_places(simd, cuts, spaces_in_keys);
+            for (cut, place) in self.cuts[found..][..STRIDE].iter_mut().zip(places) {
+                *cut = Cut(2 * offset as u16 + u16::from(place));
             }
-            paddings
-        };
-        let bytes = text.last_chunk().expect("the text is as long as a key");
-        Self(u128::from_le_bytes(*bytes) | PADDINGS[length.min(KEY_BYTES)])
-    }
-
-    #[inline(always)]
-    fn own_slot(self) -> usize {
-        const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
-        let folded = self.0 as u64 ^ ((self.0 >> 64) as u64).rotate_left(29);
-        (folded.wrapping_mul(SCATTER) >> (u64::BITS - SLOTS.ilog2())) as usize
-    }
-
-    fn holding(self, count: usize) -> u128 {
-        self.0 ^ count as u128
-    }
-
-    /// None if the slot is free, or another word's.
-    #[inline(always)]
-    fn count_in(self, slot: u128) -> Option<usize> {
-        u8::try_from(slot ^ self.0).ok().map(usize::from)
+            found += cuts.count_ones() as usize;
+        }
+        found
     }
 }
 
@@ -257,6 +184,7 @@ impl Key {
 mod tests {
     use std::cell::Cell;
 
+    use super::super::word_table::SLOTS;
     use super::*;
 
     struct BeforeSpaces;
@@ -269,10 +197,10 @@ mod tests {
 
     #[test]
     fn words_cover_a_text_of_any_length() {
-        let mut cache = WordCounts::default();
-        let text = " frog".repeat(40);
+        let table = WordTable::default();
+        let text = " frog".repeat(BATCH_BYTES / 2);
         for length in 0..text.len() {
-            let count = cache.count::<BeforeSpaces>(&text[..length], &|word, _| 10 + word.len());
+            let count = count::<BeforeSpaces>(&text[..length], &table, &|word, _| 10 + word.len());
             assert_eq!(count, 10 * length.div_ceil(5) + length);
         }
     }
@@ -285,20 +213,19 @@ mod tests {
             2
         };
         let text = " pond frog".repeat(50);
-        let count = WordCounts::default().count::<BeforeSpaces>(&text, &tokenizer);
+        let count = count::<BeforeSpaces>(&text, &WordTable::default(), &tokenizer);
         // Besides the two words with a key: the first three, with two kinds of edge, and the last.
         assert_eq!((count, asked.get()), (200, 6));
     }
 
     #[test]
-    fn more_words_than_the_cache_holds_are_counted_rightly() {
+    fn more_words_than_the_table_holds_are_counted_rightly() {
         let numbers = 0..2 * SLOTS;
         let text: String = numbers
             .map(|n| format!(" {n:0width$}", width = n % 20))
             .collect();
-        let mut cache = WordCounts::default();
-        let count = cache.count::<BeforeSpaces>(&text, &|word, _| word.len());
+        let table = WordTable::default();
+        let count = count::<BeforeSpaces>(&text, &table, &|word, _| word.len());
         assert_eq!(count, text.len());
-        assert!(cache.long.iter().all(|it| it.len() <= MOST_LONG_WORDS));
     }
 }

@@ -16,8 +16,8 @@ use fearless_simd::Simd;
 use marking::MarkedText;
 use trie::{Cover, Trie};
 
-use super::stride::Stride;
 use super::words::{Cuts, Edges};
+use crate::stride::Stride;
 
 pub static TO_46: Vocabulary = Vocabulary {
     trie: LazyLock::new(|| Trie::unpack(include_bytes!("../../../data/claude/to-4.6.pieces"))),

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{mask8x64, u8x64};
 
 pub const STRIDE: usize = u64::BITS as usize;
 
@@ -71,12 +71,10 @@ pub fn first_bytes(count: usize) -> u64 {
     }
 }
 
-/// The places of a set's bytes, in order.
+/// For each of a set's bytes in order: twice its place, plus 1 if it is among the `flagged`.
 #[inline(always)]
-pub fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        first
-    })
+pub fn flagged_places<S: Simd>(simd: S, set: u64, flagged: u64) -> [u8; STRIDE] {
+    let places = u8x64::from_fn(simd, |place| 2 * place as u8);
+    let places = mask8x64::from_bitmask(simd, flagged).select(places + 1, places);
+    places.compress(mask8x64::from_bitmask(simd, set)).into()
 }
