@@ -24,13 +24,11 @@ pub fn save(
         },
         other => other,
     };
-    let bytes = documents::bytes(&*program(app), document)?;
-    let inputs =
-        match editing::with_optional(app, |open| open.is_some_and(|it| it.is_behind_file())) {
-            // The lesson's file is then someone's work like any other, and is replaced only after a question.
-            true => Inputs::default(),
-            false => documents::with_open(&*program(app), |open| document.inputs(open)),
-        };
+    let (bytes, mut inputs) = documents::bytes_and_inputs(&*program(app), document)?;
+    if editing::with_optional(app, |open| open.is_some_and(|it| it.is_behind_file())) {
+        // The lesson's file is then someone's work like any other, and is replaced only after a question.
+        inputs = Inputs::default();
+    }
     let replacing = match is_agreed {
         true => Replacing::Work,
         false => Replacing::Exports,

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use ctxview_backend::{locked, opening};
-use ctxview_disk::{model_table, parse_ref, stable_hash};
+use ctxview_disk::{ReadError, model_table, parse_ref, stable_hash};
 use ctxview_session::{Editor, EditorStart, Failure, ThreadRef};
 use tauri::{AppHandle, Manager};
 
@@ -55,7 +55,7 @@ pub fn no_editor() -> Failure {
 
 /// Without a ref, the lesson is blank.
 pub fn start(app: &AppHandle, reference: Option<&str>) -> Result<EditorStart, Failure> {
-    let open = |text: &str| {
+    let open = |text: &str| -> Result<_, ReadError> {
         let mut reference = parse_ref(text);
         let session = opening::session(&reference)?;
         match session.thread().lesson.is_some() && reference.id.take().is_some() {

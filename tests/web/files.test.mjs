@@ -74,36 +74,25 @@ test('a dropped log is followed as it grows, until it is deleted', WITH_HANDLES,
   await page.shows('.trouble', /deleted or moved/);
 });
 
-test(
-  'folders of one name stay apart, gain new sessions, and are remembered',
-  WITH_HANDLES,
-  async (t) => {
-    const [first, second] = [join(scratch(), 'projects'), join(scratch(), 'projects')];
-    logIn(join(first, 'a'));
-    logIn(join(second, 'a'), 'Water the beds');
-    mkdirSync(join(first, 'node_modules'));
-    logIn(join(first, 'node_modules'), 'Never listed');
-    const page = await WebPage.start(t);
-    const titles = async () => (await page.texts('.session')).map((it) => it.slice(0, 5)).sort();
-    for (const [folder, expected] of [
-      [first, ['Prune']],
-      [second, ['Prune', 'Water']],
-      [first, ['Prune', 'Water']],
-    ]) {
-      await page.drop(folder);
-      await page.until(titles, expected);
-    }
-    logIn(join(first, 'b'), 'Graft the apple');
-    await page.until(titles, ['Graft', 'Prune', 'Water']);
-
-    await page.reload();
-    await page.shows('.place', ['projects', 'projects (2)']);
-    await page.click('[aria-label="Forget projects"]');
-    await page.shows('.place', 'projects (2)');
-    await page.reload();
-    await page.shows('.place', 'projects (2)');
-  },
-);
+test('folders of one name stay apart and gain new sessions', WITH_HANDLES, async (t) => {
+  const [first, second] = [join(scratch(), 'projects'), join(scratch(), 'projects')];
+  logIn(join(first, 'a'));
+  logIn(join(second, 'a'), 'Water the beds');
+  mkdirSync(join(first, 'node_modules'));
+  logIn(join(first, 'node_modules'), 'Never listed');
+  const page = await WebPage.start(t);
+  const titles = async () => (await page.texts('.session')).map((it) => it.slice(0, 5)).sort();
+  for (const [folder, expected] of [
+    [first, ['Prune']],
+    [second, ['Prune', 'Water']],
+    [first, ['Prune', 'Water']],
+  ]) {
+    await page.drop(folder);
+    await page.until(titles, expected);
+  }
+  logIn(join(first, 'b'), 'Graft the apple');
+  await page.until(titles, ['Graft', 'Prune', 'Water']);
+});
 
 test('a database in a dropped folder is read with its companion', WITH_HANDLES, async (t) => {
   const page = await WebPage.start(t);

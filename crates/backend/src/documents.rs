@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use ctxview_disk::saving::Inputs;
 use ctxview_export::review::{Review, ReviewPage, ReviewSummary};
 use ctxview_labs::document::{Document, Open};
 use ctxview_session::{Failure, Session};
@@ -12,7 +13,7 @@ use crate::program::{Program, locked};
 /// The review on screen, kept so that turning a page masks nothing again.
 static REVIEW: Mutex<Option<Review>> = Mutex::new(None);
 
-pub fn with_open<T>(program: &dyn Program, job: impl FnOnce(Open) -> T) -> T {
+fn with_open<T>(program: &dyn Program, job: impl FnOnce(Open) -> T) -> T {
     program.with_open(|session, editor| {
         job(Open {
             session: session.map(Session::count_all),
@@ -23,6 +24,17 @@ pub fn with_open<T>(program: &dyn Program, job: impl FnOnce(Open) -> T) -> T {
 
 pub fn bytes(program: &dyn Program, document: &Document) -> Result<Vec<u8>, Failure> {
     with_open(program, |open| document.bytes(open, &ASSETS)).map_err(Failure::invalid)
+}
+
+/// The inputs are the files that saving must spare. Both are of the same state of the session.
+pub fn bytes_and_inputs(
+    program: &dyn Program,
+    document: &Document,
+) -> Result<(Vec<u8>, Inputs), Failure> {
+    with_open(program, |open| {
+        let bytes = document.bytes(open, &ASSETS).map_err(Failure::invalid)?;
+        Ok((bytes, document.inputs(open)))
+    })
 }
 
 pub(crate) fn text(program: &dyn Program, document: &Document) -> Result<String, Failure> {

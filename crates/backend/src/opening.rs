@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use ctxview_disk::system::{is_file, is_folder};
 use ctxview_disk::{
-    Settings, absolute_ref, is_text, model_table, open_log_or_text, parse_ref, talks,
+    ReadError, Settings, absolute_ref, is_text, model_table, open_log_or_text, parse_ref, talks,
 };
 use ctxview_lesson::bundled::{self, Course};
-use ctxview_session::{Failure, Session, ThreadRef};
+use ctxview_session::{Session, ThreadRef};
 
 use crate::events::AppEvent;
 use crate::program::Program;
@@ -42,7 +42,7 @@ pub fn open(program: &dyn Program, path: &str) {
 }
 
 /// Not yet counted, and with the window that the user declared for it.
-pub fn session(reference: &ThreadRef) -> Result<Session, Failure> {
+pub fn session(reference: &ThreadRef) -> Result<Session, ReadError> {
     let window = Settings::load().unwrap_or_default().window_of(reference);
     let log = open_log_or_text(reference)?;
     Ok(Session::new(log, model_table().0.into(), window))

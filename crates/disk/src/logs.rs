@@ -14,7 +14,7 @@ use crate::library::Library;
 use crate::line_index::LineIndex;
 use crate::reference::{absolute, parse_ref};
 use crate::system::{Stamp, system};
-use crate::{phrases, user_folders};
+use crate::{phrases, session_keys, user_folders};
 
 pub fn open_log(reference: &ThreadRef) -> Result<Log, Error> {
     let ThreadRef { path, id } = reference;
@@ -118,6 +118,10 @@ impl Host for Computer {
     fn version(&self, path: &Path) -> Option<u64> {
         let hasher = BuildHasherDefault::<DefaultHasher>::default();
         Some(hasher.hash_one(Stamp::at(path)?))
+    }
+
+    fn draft_key(&self, log: &Log) -> String {
+        session_keys::draft_key(log)
     }
 
     fn phrases(&self, log: &Log) -> Result<Vec<String>, Failure> {

@@ -26,6 +26,9 @@ pub fn data_file(name: &str) -> PathBuf {
         .join(name)
 }
 
+/// Where the own files are shared, those in this folder are held in memory and never stored.
+pub const UNSTORED_FOLDER: &str = "unstored";
+
 /// FNV-1a, which no new version of Rust can change.
 pub fn stable_hash(text: &str) -> String {
     let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {

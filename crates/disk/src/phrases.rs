@@ -1,16 +1,17 @@
 //! The phrases that the user masks in each session. A session shares them with its sub-agents.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ctxview_core::mask::{HiddenKind, Mask, Privacy};
-use ctxview_core::model::{Category, Thread};
 use ctxview_lesson::{Step, WrittenSteps};
 use ctxview_session::{Log, ThreadRef, relatives};
 use serde::{Deserialize, Serialize};
 
-use crate::own_files::{data_file, lock, read_versioned, stable_hash, write_json};
+use crate::own_files::{UNSTORED_FOLDER, data_file, lock, read_versioned, stable_hash, write_json};
 use crate::reference::absolute_ref;
+use crate::session_keys::start_key;
+use crate::system::system;
 use crate::{Error, drafts};
 
 const VERSION: u64 = 1;
@@ -23,37 +24,43 @@ struct PhraseFile {
     sessions: BTreeMap<String, Vec<String>>,
 }
 
-impl PhraseFile {
-    /// None if nothing was ever stored under these keys.
-    fn phrases(&self, keys: &[String]) -> Option<Vec<String>> {
-        let lists = keys.iter().filter_map(|key| self.sessions.get(key));
-        lists.cloned().reduce(|mut all, more| {
-            more.iter().for_each(|phrase| add_once(&mut all, phrase));
-            all
-        })
+/// A name of a session, and the file that holds its phrases under that name.
+struct Key {
+    name: String,
+    path: PathBuf,
+}
+
+/// None if nothing was ever stored under these keys.
+fn stored(keys: &[Key]) -> Result<Option<Vec<String>>, Error> {
+    let mut all = None;
+    for key in keys {
+        if let Some(phrases) = read(&key.path)?.sessions.get(&key.name) {
+            let all = all.get_or_insert_default();
+            phrases.iter().for_each(|phrase| add_once(all, phrase));
+        }
     }
+    Ok(all)
 }
 
 pub fn of(log: &Log) -> Result<Vec<String>, Error> {
-    let file = read()?;
     // Finding a session's parent means listing its folder, which most users can be spared.
-    let stored = match file.sessions.is_empty() {
+    let has_none = !system().shares_own_files() && read(&path())?.sessions.is_empty();
+    let stored = match has_none {
         true => None,
-        false => file.phrases(&keys_of(log)),
+        false => stored(&keys_of(log))?,
     };
     Ok(stored.unwrap_or_else(|| in_lesson_draft(log)))
 }
 
 /// Returns the added phrases that the session does not hold, which may be mistyped.
 pub fn change(log: &Log, add: &[String], remove: &[String]) -> Result<Vec<String>, Error> {
-    let (path, keys) = (path(), keys_of(log));
+    let keys = keys_of(log);
     let added: Vec<_> = add
         .iter()
         .flat_map(|text| between_stand_ins(text))
         .collect();
-    let lock = lock(&path)?;
-    let mut file = read()?;
-    let mut phrases = file.phrases(&keys).unwrap_or_else(|| in_lesson_draft(log));
+    let lock = lock(&path())?;
+    let mut phrases = stored(&keys)?.unwrap_or_else(|| in_lesson_draft(log));
     phrases.retain(|phrase| !remove.iter().any(|other| is_same(phrase, other)));
     added
         .iter()
@@ -65,10 +72,12 @@ pub fn change(log: &Log, add: &[String], remove: &[String]) -> Result<Vec<String
             longest: LONGEST_PHRASE,
         });
     }
-    file.ctxview_phrases = VERSION;
-    file.sessions
-        .extend(keys.into_iter().map(|key| (key, phrases.clone())));
-    write_json(&path, &file)?;
+    for Key { name, path } in keys {
+        let mut file = read(&path)?;
+        file.ctxview_phrases = VERSION;
+        file.sessions.insert(name, phrases.clone());
+        write_json(&path, &file)?;
+    }
     drop(lock);
     Ok(added
         .into_iter()
@@ -119,33 +128,30 @@ fn path() -> PathBuf {
     data_file("phrases.json")
 }
 
-fn read() -> Result<PhraseFile, Error> {
-    Ok(read_versioned(&path(), "ctxview_phrases", VERSION)?.unwrap_or_default())
+fn read(path: &Path) -> Result<PhraseFile, Error> {
+    Ok(read_versioned(path, "ctxview_phrases", VERSION)?.unwrap_or_default())
 }
 
 /// Two keys: the main agent's canonical path, and its first call, which a moved or copied log keeps.
-fn keys_of(log: &Log) -> Vec<String> {
+fn keys_of(log: &Log) -> Vec<Key> {
     let root = relatives::root(log);
     let start = match root == log.key() {
         true => start_key(log.thread()),
         false => log.other_thread(&root).ok().as_ref().and_then(start_key),
     };
-    let path = root.path.canonicalize().unwrap_or(root.path);
-    let place = ThreadRef { path, id: root.id }.to_string();
-    [place].into_iter().chain(start).collect()
-}
-
-/// The provider's id of the first reply tells one session from all others.
-fn start_key(thread: &Thread) -> Option<String> {
-    let reply = thread.calls().first()?.response_id.as_ref()?;
-    let prompt = thread
-        .blocks()
-        .iter()
-        .find(|it| it.category == Category::User)?;
-    Some(format!(
-        "start {}",
-        stable_hash(&format!("{reply} {}", prompt.text))
-    ))
+    let file = root.path.canonicalize().unwrap_or(root.path);
+    let place = ThreadRef::of(file).with_id(root.id.as_deref()).to_string();
+    let key = |name: String, folder: &Path| Key {
+        path: match system().shares_own_files() {
+            true => folder.join(stable_hash(&name)),
+            false => path(),
+        },
+        name,
+    };
+    // Anybody can guess a path, so it seals nothing.
+    let by_place = key(place, UNSTORED_FOLDER.as_ref());
+    let by_start = start.map(|start| key(start, &data_file("phrases")));
+    [by_place].into_iter().chain(by_start).collect()
 }
 
 /// Release 0.1 kept phrases in the draft of a lesson, one to a line.

@@ -125,6 +125,11 @@ pub trait Host: Sync {
         None
     }
 
+    /// Names the log's open thread in drafts.
+    fn draft_key(&self, log: &Log) -> String {
+        log.key().to_string()
+    }
+
     /// The phrases that the user masks in this log's session.
     fn phrases(&self, _log: &Log) -> Result<Vec<String>, Failure> {
         Ok(Vec::new())

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use ctxview_disk::system::{OpenFile, Snapshot, Stamp, System, Walk};
 use ctxview_readers::{Entry, LogLocation, Metadata};
 
-use crate::{database, host};
+use crate::{database, host, own_files};
 
 pub struct Browser;
 
@@ -105,12 +105,16 @@ impl System for Browser {
         host::can_follow(&key(path))
     }
 
+    fn shares_own_files(&self) -> bool {
+        true
+    }
+
     fn read_own(&self, path: &Path) -> io::Result<String> {
-        host::read_own(&key(path)).ok_or(ErrorKind::NotFound.into())
+        own_files::read(&key(path))
     }
 
     fn write_own(&self, path: &Path, text: &str) -> io::Result<()> {
-        host::write_own(&key(path), text);
+        own_files::write(&key(path), text);
         Ok(())
     }
 

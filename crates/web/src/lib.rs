@@ -4,6 +4,7 @@
 mod browser;
 mod database;
 mod host;
+mod own_files;
 mod page;
 mod request;
 mod write_ahead_log;

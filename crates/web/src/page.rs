@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 
 use ctxview_backend::{AppEvent, Job, Program, opening};
 use ctxview_core::mask::Privacy;
-use ctxview_disk::system::exists;
-use ctxview_disk::{Library, Listing, parse_ref};
-use ctxview_lesson::bundled;
+use ctxview_disk::{Library, Listing, ReadError, parse_ref};
 use ctxview_session::{Failure, Session};
 use serde::Serialize;
 
@@ -57,15 +55,12 @@ impl Page {
 
     pub fn open(&self, reference: &str, privacy: Privacy) -> Result<(), Failure> {
         self.close();
-        let reference = parse_ref(reference);
-        let is_known =
-            exists(&reference.path) || reference.path.to_str().and_then(bundled::find).is_some();
-        let mut session = opening::session(&reference).map_err(|failure| match is_known {
-            true => failure,
-            false => Failure::file(format!(
+        let mut session = opening::session(&parse_ref(reference)).map_err(|error| match error {
+            ReadError::NotFound(path) => Failure::file(format!(
                 "{} is not open in this page. Choose it again, or click “Open again” beside its folder on the start screen. Your work on it is kept.",
-                reference.path.display()
+                path.display()
             )),
+            other => other.into(),
         })?;
         session.set_privacy(privacy);
         // The first update waits for one batch of counting, which spares it a correction of every call.

@@ -58,7 +58,7 @@ fn open_paths(page: &Page, paths: Vec<PathBuf>) {
     match (talk, &paths[..]) {
         (Some(path), _) | (_, [path]) => opening::open(page, &path.to_string_lossy()),
         _ => {
-            list_paths(page, paths);
+            list(page, &paths);
             page.send(AppEvent::Show { reference: None });
         }
     }
@@ -66,8 +66,12 @@ fn open_paths(page: &Page, paths: Vec<PathBuf>) {
 
 fn list_paths(page: &Page, paths: Vec<PathBuf>) -> Vec<PathBuf> {
     let paths = without_companions(paths);
-    page.add_places(paths.iter().filter(|path| !is_text(path)));
+    list(page, &paths);
     paths
+}
+
+fn list(page: &Page, paths: &[PathBuf]) {
+    page.add_places(paths.iter().filter(|path| !is_text(path)));
 }
 
 fn count_some(session: &mut Session, have_files_changed: bool) -> bool {

@@ -65,10 +65,11 @@ export interface Browser {
   /** How this system's file dialog takes a path. */
   howToPaste: string;
   logPlaces(): Promise<LogPlace[]>;
-  /** Shows the dialog that suits a place. */
-  choose(place: LogPlace): Promise<void>;
-  /** The remembered folders that the browser opens again only after a click. */
+  /** Shows the dialog that suits a place, and tells whether anything was chosen. */
+  choose(place: LogPlace): Promise<boolean>;
+  /** The remembered folders that have yet to be opened again. */
   waitingFolders(): Promise<string[]>;
+  /** Shows the dialog, at that folder. */
   openAgain(folder: string): Promise<void>;
   download(name: string, content: Blob): void;
 }

@@ -11,8 +11,7 @@
   );
 
   async function choose(place: LogPlace): Promise<void> {
-    await browser.choose(place);
-    onchosen?.();
+    if (await browser.choose(place)) onchosen?.();
   }
 </script>
 
@@ -57,8 +56,8 @@
   <p class="quiet" data-test="following">
     A folder also brings a session’s sub-agents.
     {#if browser.canFollow}
-      This browser remembers most folders and follows a growing log. Where it refuses, the session
-      says “Not live”.
+      This browser follows a growing log, and remembers most folders that you open here. Where it
+      refuses, the session says “Not live”.
     {:else}
       Here the browser gives files as they are when you choose them, and forgets them on a reload.
       To follow a growing log, open this page from your disk in Chrome or Edge, or use the desktop

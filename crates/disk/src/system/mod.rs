@@ -66,6 +66,12 @@ pub trait System: Sync {
     /// Whether later changes to the file can be seen.
     fn can_follow(&self, path: &Path) -> bool;
 
+    /// Whether other programs can read the own files, as other pages can in a browser. Each file is then
+    /// sealed with its path, and one that quotes a session needs a path that only the session tells.
+    fn shares_own_files(&self) -> bool {
+        false
+    }
+
     fn read_own(&self, path: &Path) -> io::Result<String>;
 
     /// Whole or not at all, and for the user's eyes alone.

@@ -134,7 +134,7 @@ impl Session {
             is_copy: self.log.input.is_copy(),
             trouble: trouble.or(self.masking.error.clone()),
             privacy: self.masking.privacy,
-            key: self.log.key().to_string(),
+            key: self.log.host.draft_key(&self.log),
             thread: self.log.reference().id.clone(),
             sessions: self.lesson_sessions(),
             conversations: self.conversations(),

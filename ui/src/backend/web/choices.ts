@@ -4,23 +4,17 @@ import { storage } from './storage';
 
 const MOST_BYTES_AT_ONCE = 1e9;
 
-/** What the user has chosen, each under a name of its own. Folders with a handle are remembered. */
+/** What the user has chosen, each under a name of its own. Folders from a dialog are remembered. */
 export class Choices {
   readonly #worker: Connection;
   readonly #known = new Map<string, Choice>();
-  /** The remembered folders that the browser has yet to allow again. */
-  readonly #waiting = new Map<string, FileSystemDirectoryHandle>();
-  readonly #restored: Promise<void>;
 
   constructor(worker: Connection) {
     this.#worker = worker;
-    // Files open whether or not any folder can be remembered.
-    this.#restored = this.#restore().catch(console.error);
   }
 
   /** Gives their names. A file replaces the last one of its name, unless that is `inUse`. */
   async add(chosen: Choice[], inUse?: string): Promise<string[]> {
-    await this.#restored;
     const prefix = chosen.some(({ name }) => name === inUse) ? 'other ' : '';
     const choices: Choice[] = [];
     for (const choice of chosen) {
@@ -31,30 +25,28 @@ export class Choices {
     await this.#worker.send({ type: 'add', choices, contents }, [...contents.values()]);
     for (const choice of choices) {
       this.#known.set(choice.name, choice);
-      this.#waiting.delete(choice.name);
-      if ('handle' in choice && choice.handle.kind === 'directory')
-        await this.#remember(choice.name, choice.handle).catch(console.error);
+      // A folder opens whether or not it can be remembered.
+      if ('dialog' in choice && choice.dialog)
+        await remember(choice.name, choice.dialog).catch(console.error);
     }
     return choices.map(({ name }) => name);
   }
 
   async forget(name: string): Promise<void> {
     this.#known.delete(name);
-    this.#waiting.delete(name);
     await this.#worker.askWeb('forget', { place: name });
     await this.#worker.send({ type: 'remove', name });
     await (await storage())?.delete('folders', name);
   }
 
+  /** The folders of earlier visits that have not been chosen again. */
   async waiting(): Promise<string[]> {
-    await this.#restored;
-    return [...this.#waiting.keys()];
+    const names = (await (await storage())?.getAllKeys('folders')) ?? [];
+    return names.filter((name) => !this.#known.has(name));
   }
 
-  /** To be called on a click. */
-  async allow(name: string): Promise<void> {
-    const handle = this.#waiting.get(name);
-    if (handle && (await handle.requestPermission()) === 'granted') await this.#list(name, handle);
+  async dialogOf(name: string): Promise<string | undefined> {
+    return (await (await storage())?.get('folders', name))?.dialog;
   }
 
   /** Safari lets no worker read a file if the page is from a disk, so there all are read at once. */
@@ -69,34 +61,21 @@ export class Choices {
     return contents;
   }
 
-  async #remember(name: string, handle: FileSystemDirectoryHandle): Promise<void> {
-    await (await storage())?.put('folders', { name, handle });
-  }
-
-  async #restore(): Promise<void> {
-    for (const { name, handle } of (await (await storage())?.getAll('folders')) ?? []) {
-      this.#known.set(name, { name, handle });
-      this.#waiting.set(name, handle);
-      // A folder that has gone stays among those that wait, where a click tells why.
-      if ((await handle.queryPermission()) === 'granted')
-        await this.#list(name, handle).catch(() => undefined);
-    }
-  }
-
-  async #list(name: string, handle: FileSystemDirectoryHandle): Promise<void> {
-    await this.#worker.send({ type: 'add', choices: [{ name, handle }] });
-    this.#waiting.delete(name);
-    await this.#worker.askWeb('list_paths', { paths: [name] });
-  }
-
   /** Several harnesses call their folder "projects". */
   async #nameOf(folder: Choice): Promise<string> {
+    const remembered = (await (await storage())?.getAll('folders')) ?? [];
+    const own = remembered.find(({ dialog }) => 'dialog' in folder && dialog === folder.dialog);
+    if (own?.name.replace(/ \(\d+\)$/, '') === folder.name) return own.name;
     for (let number = 1; ; number++) {
       const name = number === 1 ? folder.name : `${folder.name} (${number})`;
       const known = this.#known.get(name);
       if (!known || (await isSame(known, renamed(folder, name)))) return name;
     }
   }
+}
+
+async function remember(name: string, dialog: string): Promise<void> {
+  await (await storage())?.put('folders', { name, dialog });
 }
 
 function isFolder(choice: Choice): boolean {

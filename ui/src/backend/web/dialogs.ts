@@ -10,13 +10,19 @@ export function tooManyFiles(name: string): unknown {
   return failureOf(`${name} holds more than 50,000 files. Choose the folder of sessions in it.`);
 }
 
-/** Gives nothing if the user gives up. */
-export async function choose(isFolder: boolean, withHandles = HAS_HANDLES): Promise<Choice[]> {
+/** Gives nothing if the user gives up. A folder's dialog starts where that `dialog` last ended. */
+export async function choose(
+  isFolder: boolean,
+  withHandles = HAS_HANDLES,
+  dialog = String(Date.now()),
+): Promise<Choice[]> {
   if (!withHandles) return throughInput(isFolder);
   try {
-    const handles = isFolder
-      ? [await showDirectoryPicker()]
-      : await showOpenFilePicker({ multiple: true });
+    if (isFolder) {
+      const handle = await showDirectoryPicker({ id: dialog });
+      return [{ name: handle.name, handle, dialog }];
+    }
+    const handles = await showOpenFilePicker({ multiple: true });
     return handles.map((handle) => ({ name: handle.name, handle }));
   } catch (cause) {
     if (cause instanceof DOMException && cause.name === 'AbortError') return [];

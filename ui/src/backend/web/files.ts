@@ -50,12 +50,16 @@ export class Files implements Browser {
     return this.#worker.askWeb('log_places', { system: system() });
   }
 
-  choose({ folder, database }: LogPlace): Promise<void> {
+  async choose({ folder, database }: LogPlace): Promise<boolean> {
     const withHandles = HAS_HANDLES && !WITHOUT_HANDLES.test(folder);
-    return this.telling(() => this.#open(choose(database === null, withHandles)));
+    let hasChosen = false;
+    await this.telling(async () => {
+      hasChosen = await this.#open(choose(database === null, withHandles));
+    });
+    return hasChosen;
   }
 
-  chooseToOpen(isFolder: boolean): Promise<void> {
+  chooseToOpen(isFolder: boolean): Promise<boolean> {
     return this.#open(choose(isFolder));
   }
 
@@ -74,7 +78,9 @@ export class Files implements Browser {
   }
 
   openAgain(folder: string): Promise<void> {
-    return this.telling(() => this.#choices.allow(folder));
+    return this.telling(async () => {
+      await this.#open(choose(true, HAS_HANDLES, await this.#choices.dialogOf(folder)));
+    });
   }
 
   forget(name: string): Promise<void> {
@@ -90,9 +96,11 @@ export class Files implements Browser {
     }
   }
 
-  async #open(chosen: Promise<Choice[]>): Promise<void> {
+  /** Tells whether anything was chosen. */
+  async #open(chosen: Promise<Choice[]>): Promise<boolean> {
     const paths = await this.#choices.add(await chosen);
     if (paths.length > 0) await this.#worker.askWeb('open_paths', { paths });
+    return paths.length > 0;
   }
 
   #takeDrops(): void {

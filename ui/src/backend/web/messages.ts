@@ -5,9 +5,12 @@ import type { AnswersOf, QueriesOf } from '../contract';
 export type WebQueries = QueriesOf<WebRequest>;
 export type WebAnswers = AnswersOf<WebResponse>;
 
-/** Only a handle shows later changes. A copy's files have paths that start with its name. */
+/**
+ * Only a handle shows later changes. A copy's files have paths that start with its name.
+ * `dialog` is the id under which the browser remembers where a folder is.
+ */
 export type Choice = { name: string } & (
-  | { handle: FileSystemFileHandle | FileSystemDirectoryHandle }
+  | { handle: FileSystemFileHandle | FileSystemDirectoryHandle; dialog?: string }
   | { files: [path: string, file: File][] }
 );
 

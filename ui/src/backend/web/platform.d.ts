@@ -1,14 +1,9 @@
 // What TypeScript's library for windows lacks: Chromium's file handles, and a worker's reader.
 
-declare function showDirectoryPicker(): Promise<FileSystemDirectoryHandle>;
+declare function showDirectoryPicker(options: { id: string }): Promise<FileSystemDirectoryHandle>;
 declare function showOpenFilePicker(options: {
   multiple: boolean;
 }): Promise<FileSystemFileHandle[]>;
-
-interface FileSystemHandle {
-  queryPermission(): Promise<PermissionState>;
-  requestPermission(): Promise<PermissionState>;
-}
 
 interface DataTransferItem {
   getAsFileSystemHandle?(): Promise<FileSystemFileHandle | FileSystemDirectoryHandle | null>;

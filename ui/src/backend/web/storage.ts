@@ -1,10 +1,12 @@
-// What the browser keeps for the web page from one visit to the next.
+// What the browser keeps for the web page from one visit to the next. Other pages of the site can
+// read it, and in Chromium so can any other file that is opened from the disk.
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
 
 interface Schema extends DBSchema {
-  /** Settings, drafts and masked phrases, as the app would write them. */
+  /** Settings, drafts and masked phrases, as `crates/web` has sealed them. */
   files: { key: string; value: { path: string; text: string } };
-  folders: { key: string; value: { name: string; handle: FileSystemDirectoryHandle } };
+  /** Never a folder's handle, with which another page could read the logs. */
+  folders: { key: string; value: { name: string; dialog: string } };
 }
 
 let opened: Promise<IDBPDatabase<Schema> | null> | undefined;

@@ -5,10 +5,12 @@ import { FIRST, windows } from './windows';
 
 const SESSION_PAUSE_MILLISECONDS = 300;
 const FOLDER_PAUSE_MILLISECONDS = 2000;
-/** Looking takes at most a tenth of the time, however large a folder is. */
+/** In a large folder the pause grows, so that looking takes a tenth of the time, up to a limit. */
 const PAUSE_PER_LOOK = 9;
+const MOST_PAUSES = 10;
 
 const changed = { sessions: false, list: false };
+let isWarm = false;
 
 export function noteChange(): void {
   changed.sessions = changed.list = true;
@@ -23,7 +25,8 @@ export function workOn(): boolean {
   const haveChanged = changed.list;
   changed.list = false;
   if (askWeb(FIRST, 'list_some', { have_files_changed: haveChanged })) return true;
-  askWeb(FIRST, 'warm_up', {});
+  if (!isWarm) askWeb(FIRST, 'warm_up', {});
+  isWarm = true;
   return false;
 }
 
@@ -34,7 +37,7 @@ export function keepLooking(onchange: () => void): void {
       const began = performance.now();
       if ((await Promise.all(paths().map(lookAgain))).includes(true)) onchange();
       const wait = Math.max(pause, PAUSE_PER_LOOK * (performance.now() - began));
-      await new Promise((done) => setTimeout(done, Math.min(wait, 10 * pause)));
+      await new Promise((done) => setTimeout(done, Math.min(wait, MOST_PAUSES * pause)));
     }
   };
   // A program that has stopped says so at the next request.

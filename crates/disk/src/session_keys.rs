@@ -1,0 +1,35 @@
+//! The names under which a session's drafts and phrases are kept.
+
+use ctxview_core::model::{Category, Thread};
+use ctxview_session::{Log, ThreadRef};
+
+use crate::own_files::stable_hash;
+use crate::system::system;
+
+/// A name that a moved or copied log keeps, and that nobody knows who lacks the log.
+pub fn start_key(thread: &Thread) -> Option<String> {
+    let call = thread.calls().first()?;
+    let first_words = || Some(&*thread.block(*call.reply.first()?).text);
+    // Only the provider's id tells one session from all others. The words do where a path cannot serve.
+    let reply = (call.response_id.as_deref())
+        .or_else(|| first_words().filter(|_| system().shares_own_files()))?;
+    let prompt = thread
+        .blocks()
+        .iter()
+        .find(|it| it.category == Category::User)?;
+    Some(format!(
+        "start {}",
+        stable_hash(&format!("{reply} {}", prompt.text))
+    ))
+}
+
+pub fn draft_key(log: &Log) -> String {
+    let key = log.key();
+    let start = system().shares_own_files().then(|| start_key(log.thread()));
+    let Some((start, name)) = start.flatten().zip(key.path.file_name()) else {
+        return key.to_string();
+    };
+    // A browser gives the same file different paths, as it is chosen alone or with a folder.
+    let file = ThreadRef::of(name).with_id(key.id.as_deref());
+    format!("{file} {start}")
+}
