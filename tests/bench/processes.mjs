@@ -4,7 +4,6 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-import { scratch } from '../window/app.mjs';
 import { MB } from './logs.mjs';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -12,6 +11,14 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const SUM_OF_CPU_CLOCKS = `
 import sys, time
 print(sum(time.clock_gettime(~int(id) << 3 | 2) for id in sys.argv[1:]))`;
+/** GNU time rounds down to 10 ms, which is a tenth of a quick command. */
+const USAGE_OF_COMMAND = `
+import os, subprocess, sys, time
+start = time.monotonic()
+command = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, status, usage = os.wait4(command.pid, 0)
+print(usage.ru_utime + usage.ru_stime, time.monotonic() - start, usage.ru_maxrss)
+sys.exit(status != 0)`;
 
 export function buildIn(folder) {
   return { commandLine: resolve(folder, 'ctxview'), app: resolve(folder, 'ctxview-app') };
@@ -22,16 +29,19 @@ export const THIS_BUILD = buildIn(join(TARGET_FOLDER, 'release'));
 
 /** Runs a command to its end, without a network. Gives seconds, and its peak memory in MB. */
 export function cost(words, home) {
-  const report = join(scratch(), 'time');
-  const timed = ['time', '--format=%U %S %e %M', `--output=${report}`, ...words];
-  const { status, stderr, error } = spawnSync('unshare', ['--net', '--map-root-user', ...timed], {
-    cwd: home,
-    env: { PATH: process.env.PATH, HOME: home },
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
+  const timed = ['python3', '-IS', '-c', USAGE_OF_COMMAND, ...words];
+  const { status, stdout, stderr, error } = spawnSync(
+    'unshare',
+    ['--net', '--map-root-user', ...timed],
+    {
+      cwd: home,
+      env: { PATH: process.env.PATH, HOME: home },
+      stdio: ['ignore', 'pipe', 'pipe'],
+    },
+  );
   if (status !== 0) throw new Error(`${words.join(' ')} failed: ${error ?? stderr}`);
-  const [user, system, wall, kibibytes] = readFileSync(report, 'utf8').split(' ').map(Number);
-  return { cpu: user + system, wall, memory: (kibibytes * 1024) / MB };
+  const [cpu, wall, kibibytes] = String(stdout).split(' ').map(Number);
+  return { cpu, wall, memory: (kibibytes * 1024) / MB };
 }
 
 /** The CPU seconds so far of all processes of a group. */
