@@ -126,6 +126,18 @@ fn the_unlogged_part_has_its_true_size_and_old_blocks_stay_put() {
 }
 
 #[test]
+fn a_sub_agents_task_is_from_its_parent_also_once_it_is_frozen_alone() {
+    let mut log = Log::new();
+    log.user("Look for pears").reply(900, "None.");
+    log.set_on_all(json!({"isSidechain": true, "agentId": "a1"}));
+    let home = Home::with(log);
+    assert_says(&svg(&home, ""), "From its parent");
+    home.json("export log.jsonl --format lesson -o frozen.ctxlesson");
+    let frozen = std::fs::read_to_string(home.path("frozen.ctxlesson")).unwrap();
+    assert_says(&svg(&Home::with(frozen), ""), "From its parent");
+}
+
+#[test]
 fn a_million_tokens_in_small_blocks_stay_small_and_true() {
     let uses = [("tool_calls", 31), ("tool_results", 61)].repeat(10_000);
     let svg = svg(&lesson(1_200_000, uses), "");

@@ -78,3 +78,9 @@ test('an opened file is remembered among the recent ones', async (t) => {
   const recent = () => JSON.parse(readFileSync(join(home, '.config/ctxview/settings.json'))).recent;
   await app.until(recent, [log.path]);
 });
+
+test('the first call is compared with the last, and not with itself', async (t) => {
+  const app = await App.open(t, 'lesson:fix-the-bug');
+  await app.press(KEY.home, 'c');
+  await app.shows('.compare .head:last-child span', /^call (\d+) of \1$/);
+});

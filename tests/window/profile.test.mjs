@@ -181,6 +181,16 @@ test('coming back from a sub-agent returns to the same call, zoom and selection'
   await app.shows('[aria-label="The selected block"] strong', /Survey the orchard/);
 });
 
+test('a sub-agent’s task is not shown as the user’s words', async (t) => {
+  const path = join(scratch(), 'main/subagents/agent-a1.jsonl');
+  new BilledLog(path, { isSidechain: true, agentId: 'a1' })
+    .prompt('Look for pears')
+    .answer('None.');
+  const app = await App.open(t, path, SIZE);
+  await app.shows('[data-test=facts]', /^sub-agent · /);
+  await app.shows('.label.typed strong', 'From its parent');
+});
+
 test('the profile follows a live session, is copied, and is presented without words', async (t) => {
   const log = survey(scratch());
   const app = await App.open(t, log.path, SIZE);

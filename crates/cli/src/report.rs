@@ -58,16 +58,13 @@ pub fn run(session: &mut Session, output: &mut Output) -> Result<(), Failure> {
         return Ok(output
             .line("\nClaude's tokenizer is not public, so ≈ marks a reconstruction's count.")?);
     }
-    let calls: Vec<_> = (0..)
-        .map_while(|call| session.ask(request::Call { call }).ok())
-        .collect();
-    let Some(last) = calls.last() else {
+    let Some(last) = session.thread().calls().len().checked_sub(1) else {
         return Ok(output.line(opening::NO_CALLS)?);
     };
+    let last = session.ask(request::Call { call: last })?;
     let is_present = |tenant: &usize| {
-        calls
-            .iter()
-            .any(|call| call.tenants[*tenant] > Tokens::ZERO)
+        let mut accounts = session.analysis().accounts().iter();
+        accounts.any(|it| Tenant::ALL[*tenant].tokens(&it.tally) > Tokens::ZERO)
     };
     let tenants: Vec<_> = (0..Tenant::ALL.len()).filter(is_present).collect();
     let heading = |tenant: &usize| format!(">{}", Tenant::ALL[*tenant].short_name);
@@ -76,7 +73,8 @@ pub fn run(session: &mut Session, output: &mut Output) -> Result<(), Failure> {
     headings.extend(tenant_headings.iter().map(String::as_str));
     headings.extend([">Not in log", ">Difference", ""]);
     let is_exact = session.analysis().is_exact();
-    let row = |(number, call): (usize, &CallView)| {
+    let row = |(number, call): (usize, CallView)| {
+        let call = &call;
         let tokens = total(call.tokens, call.reported || is_exact).into();
         let mut row = vec![number.to_string(), call.prompt.to_string(), tokens];
         row.extend(tenants.iter().map(|at| tenant_cell(call, *at, is_exact)));
@@ -84,7 +82,8 @@ pub fn run(session: &mut Session, output: &mut Output) -> Result<(), Failure> {
         row.push(remark(call).into());
         row
     };
-    output.table(&headings, (1..).zip(&calls).map(row))?;
+    let calls = (0..).map_while(|call| session.ask(request::Call { call }).ok());
+    output.table(&headings, (1..).zip(calls).map(row))?;
 
     output.line(match is_exact {
         true => "\nThe figures are exact: the model's tokenizer and chat template are public.",
@@ -105,10 +104,11 @@ pub fn run(session: &mut Session, output: &mut Output) -> Result<(), Failure> {
         output.line(&format!("Window: {} tokens, {source}.", limit.window))?;
     }
     output.line(&format!("Cost: {}.", session.analysis().bill().describe()))?;
+    let calls = session.thread().calls();
     if calls.iter().all(|call| call.inherited) {
         output.line("A fork copied every one of these calls from another thread.")?;
     } else if calls.iter().any(|call| call.inherited) {
-        let costs = session.analysis().costs().iter().zip(&calls);
+        let costs = session.analysis().costs().iter().zip(calls);
         let own = costs.filter(|(_, call)| !call.inherited);
         let bill = Bill::of(own.map(|(cost, _)| *cost));
         output.line(&format!(

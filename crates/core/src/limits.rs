@@ -1,6 +1,6 @@
 //! The gauge's limit: recorded, declared or assumed.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use serde::Serialize;
 use strum::IntoStaticStr;
@@ -53,9 +53,9 @@ pub fn limits(
     table: &ModelTable,
     declared: Option<Tokens>,
 ) -> Vec<Option<Limit>> {
-    let mut facts_by_model = HashMap::new();
+    let mut facts_by_model = FxHashMap::default();
     let mut editions = Vec::new();
-    let mut peaks: HashMap<Edition, Tokens> = HashMap::new();
+    let mut peaks: FxHashMap<Edition, Tokens> = FxHashMap::default();
     for (call, account) in thread.calls().iter().zip(accounts) {
         let model = call.model.as_deref().unwrap_or_default();
         let find = || table.find(model).or_else(|| table.predecessor(model));
@@ -66,7 +66,7 @@ pub fn limits(
         editions.push(edition);
     }
     let declared = declared.or(thread.lesson.as_ref().and_then(|lesson| lesson.window));
-    let mut windows = HashMap::new();
+    let mut windows = FxHashMap::default();
     for (edition, peak) in peaks {
         let (model, listed) = edition;
         let facts = facts_by_model[model];

@@ -35,6 +35,7 @@ pub fn from_home(path: &str) -> String {
 fn with_slashes(path: &str) -> String {
     match path.strip_prefix(r"\\") {
         Some(on_server) => format!("//{}", with_slashes(on_server.trim_start_matches('\\'))),
+        None if !path.contains('\\') => path.to_owned(),
         None => path.replace(r"\\", "/").replace('\\', "/"),
     }
 }

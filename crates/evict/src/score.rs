@@ -33,6 +33,8 @@ pub struct Scorecard {
     pub cost_source: Option<CostBasis>,
     /// The calls that the costs leave out, for want of a usage or a price.
     pub calls_without_cost: usize,
+    /// The calls that are priced with less output than their replies hold.
+    pub calls_lacking_output: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -57,7 +59,7 @@ pub struct Loss {
 pub(crate) struct Scorer {
     /// For each call, its price. If no call has one, all have the nominal price.
     prices: Vec<Option<Tiers>>,
-    /// For each call, the size of its reply: the recorded output, or else our count.
+    /// For each call, the size of its reply: the recorded output, or our count where that is lacking or far short.
     replies: Vec<Tokens>,
 }
 
@@ -69,13 +71,13 @@ impl Scorer {
         if prices.iter().all(Option::is_none) {
             prices.fill(Some(Tiers::flat(Rates::NOMINAL)));
         }
-        let reply = |call: &Call| {
+        let reply = |(index, call): (usize, &Call)| {
             let counted = || call.reply.iter().map(|id| analysis.tokens(*id)).sum();
-            call.reported_output().unwrap_or_else(counted)
+            call.reported_output().unwrap_or_else(counted) + analysis.unrecorded_output(index)
         };
         Self {
             prices,
-            replies: calls.iter().map(reply).collect(),
+            replies: calls.iter().enumerate().map(reply).collect(),
         }
     }
 
@@ -175,6 +177,7 @@ impl Scorer {
                 CostSource::Simulated => CostBasis::Estimated,
             }),
             calls_without_cost: bill.unknown_calls,
+            calls_lacking_output: bill.calls_lacking_output,
             ..Scorecard::without_totals(real, analysis)
         }
     }

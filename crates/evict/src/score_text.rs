@@ -29,7 +29,7 @@ impl ScoreText {
             score.cost_source,
             Some(CostBasis::Estimated | CostBasis::Nominal)
         );
-        let at_least = if score.calls_without_cost > 0 {
+        let at_least = if score.calls_without_cost + score.calls_lacking_output > 0 {
             "≥"
         } else {
             ""
@@ -121,6 +121,9 @@ pub fn score_notes(real: &Scorecard, everything: &Scorecard, rates: &Rates) -> V
     let real_lacks_some = real.cost_source.is_some() && real.calls_without_cost > 0;
     if real_lacks_some || everything.calls_without_cost > 0 {
         notes.push("≥ leaves out the calls that have no usage or no price.".into());
+    }
+    if real.calls_lacking_output > 0 {
+        notes.push("The log records too little output, so the real cost was higher.".into());
     }
     notes
 }

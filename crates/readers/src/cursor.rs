@@ -17,7 +17,7 @@ use crate::message_lists;
 
 /// How much of the start and of the end of what was read is compared, to notice a rewritten file.
 const EDGE_BYTES: u64 = 512;
-const BUFFER_BYTES: usize = 64 * 1024;
+const BUFFER_BYTES: usize = 256 * 1024;
 const FIRST_SAMPLE_BYTES: u64 = 16 * 1024;
 /// A JSON document tells its format only once it is read whole.
 const LARGEST_SAMPLE_BYTES: u64 = LONGEST_LINE + 1;

@@ -18,7 +18,7 @@ pub const FORMAT: Format = Format {
     description: "a Cursor transcript",
     how_to_see_the_rest: "Cursor builds its requests on its own servers, so they cannot be recorded. Give the same task to another agent, such as Claude Code, Codex or OpenCode, and record that.",
     recognises,
-    reader: |_| Box::<Transcript>::default(),
+    reader: |log| Box::new(Transcript::new(log)),
     skimmer: Some(|log| Box::new(Skim::new(log))),
     usual_places: |places| vec![places.home.join(".cursor/projects")],
     shown_places: &[ShownPlace::in_home("Cursor", ".cursor/projects")],
@@ -66,10 +66,14 @@ fn skips(path: &Path) -> bool {
         && !path.ends_with("agent-transcripts")
 }
 
+fn is_sub_agent(log: &LogLocation) -> bool {
+    log.folder().ends_with("subagents")
+}
+
 /// The folder of a transcript, which has its name and its sub-agents.
 fn session_folder(log: &LogLocation) -> &Path {
     let folder = log.folder();
-    let above = folder.parent().filter(|_| folder.ends_with("subagents"));
+    let above = folder.parent().filter(|_| is_sub_agent(log));
     above.unwrap_or(folder)
 }
 
@@ -107,8 +111,15 @@ fn reply_blocks(content: &Value) -> Vec<Block> {
     blocks
 }
 
-#[derive(Default)]
 struct Transcript(Dialogue);
+
+impl Transcript {
+    fn new(log: &LogLocation) -> Self {
+        let mut dialogue = Dialogue::default();
+        dialogue.builder.thread.is_sub_agent = is_sub_agent(log);
+        Self(dialogue)
+    }
+}
 
 impl Reader for Transcript {
     fn read(&mut self, record: Value, line: u32) -> Result<(), String> {
@@ -144,10 +155,9 @@ struct Skim(Outline);
 impl Skim {
     fn new(log: &LogLocation) -> Self {
         let name = |name: Option<&std::ffi::OsStr>| Some(name?.to_str()?.to_owned());
-        let is_sub_agent = log.folder().ends_with("subagents");
         Self(Outline {
             key: name(log.path.file_stem()),
-            parent_key: name(session_folder(log).file_name()).filter(|_| is_sub_agent),
+            parent_key: name(session_folder(log).file_name()).filter(|_| is_sub_agent(log)),
             ..Outline::default()
         })
     }

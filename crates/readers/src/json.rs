@@ -6,6 +6,8 @@ use serde_json::Value;
 const MOST_FIELDS_COMPARED: usize = 16;
 
 pub trait Fields {
+    /// The same as indexing, and quicker.
+    fn field(&self, key: &str) -> &Value;
     /// The string in a field.
     fn text(&self, key: &str) -> Option<&str>;
     /// The string in a field, unless it is blank: some servers send a blank id with every reply.
@@ -21,6 +23,10 @@ pub trait Fields {
 }
 
 impl Fields for Value {
+    fn field(&self, key: &str) -> &Value {
+        field(self, key).unwrap_or(&Value::Null)
+    }
+
     fn text(&self, key: &str) -> Option<&str> {
         field(self, key)?.as_str()
     }

@@ -111,6 +111,7 @@ fn thread_lines(id: Option<&str>, thread: &Thread) -> Vec<String> {
     let mut facts = Facts(vec![format!("== thread {}", id.unwrap_or("main"))]);
     facts.add("title", thread.title.as_ref());
     facts.add("project", thread.project.as_ref());
+    facts.add_if(thread.is_sub_agent, "sub-agent");
     for (model, limit) in &thread.recorded_windows {
         facts.add(&format!("limit of {model}"), Some(limit.0));
     }

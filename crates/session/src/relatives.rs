@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use ctxview_core::Analysis;
-use ctxview_core::model::Thread;
 
 use crate::log::{Log, ThreadRef};
 
@@ -149,10 +148,9 @@ fn links(log: &Log) -> Vec<(ThreadRef, ThreadRef)> {
             .filter_map(|it| Some((it.reference.clone(), it.parent.clone()?)))
             .collect();
     }
-    let is_sub_agent = |thread: &Thread| thread.lesson.as_ref().is_some_and(|it| it.is_sub_agent);
     let (own, threads) = (log.key(), log.threads().into_iter());
     threads
-        .filter(|(_, thread)| is_sub_agent(thread))
+        .filter(|(id, thread)| id.is_some() && thread.is_sub_agent)
         .map(|(id, _)| (own.with_id(id), own.with_id(None)))
         .collect()
 }

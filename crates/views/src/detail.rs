@@ -46,8 +46,14 @@ impl BlockDetail {
     pub fn whole(analysis: &Analysis, id: BlockId) -> Option<Self> {
         let block = analysis.thread().stored_or_unsent(id)?;
         let (shown, presence) = (analysis.shown().block(id), analysis.presence());
+        let is_from_parent = analysis.thread().is_sub_agent && block.origin == Origin::Typed;
         Some(Self {
-            origin: shown.describe(|block| declared_origin(block).unwrap_or_else(|| origin(block))),
+            origin: match is_from_parent {
+                true => "Written by the agent that started this one".into(),
+                false => {
+                    shown.describe(|block| declared_origin(block).unwrap_or_else(|| origin(block)))
+                }
+            },
             evidence: evidence(block),
             position: None,
             first_call: presence.first_call(id).map(|index| index + 1),

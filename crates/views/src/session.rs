@@ -53,6 +53,8 @@ impl<T: Clone + PartialEq> Tail<T> {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct SessionUpdate {
     pub title: Option<MaskedText>,
+    pub is_sub_agent: bool,
+    pub prompt_title: &'static str,
     pub tenants: Vec<TenantView>,
     /// A block's index is its id.
     pub blocks: Tail<BlockView>,
@@ -164,6 +166,8 @@ impl SessionView {
         };
         SessionUpdate {
             title: analysis.shown().title(),
+            is_sub_agent: thread.is_sub_agent,
+            prompt_title: thread.prompt_title(),
             tenants: TenantView::all(),
             blocks: Tail::after(&self.blocks),
             recounted: Vec::new(),

@@ -80,7 +80,8 @@
       call.rewound && 'after a rewind',
     ];
     const size = [count(session.prompts, 'prompt'), count(session.calls.length, 'call')];
-    return [FIDELITY[call.fidelity], ...branch.filter(Boolean), ...size].join(' · ');
+    const all = [content.is_sub_agent && 'sub-agent', FIDELITY[call.fidelity], ...branch, ...size];
+    return all.filter(Boolean).join(' · ');
   });
 </script>
 

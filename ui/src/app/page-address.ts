@@ -1,7 +1,7 @@
 // An exported page's address says what is on screen.
 import { TEMPLATES } from '../generated/templates';
 import { keysOf } from '../lists';
-import { FILTERS, ZOOMS } from '../sequence/choices';
+import { FILTERS, ZOOMS } from '../picture/choices';
 import { addressOf, isSamePlace, stateAt, TABLES, TABS, type Viewer } from '../session';
 import { PANELS, VIEWS } from './registry';
 

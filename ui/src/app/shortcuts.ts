@@ -1,6 +1,6 @@
 import { askProgram, isPage, type EvictionTab, type Zoom } from '../backend';
 import { cycled, keysOf } from '../lists';
-import { FILTERS } from '../sequence/choices';
+import { FILTERS } from '../picture/choices';
 import { offered } from '../sequence/entries';
 import { openPanel, openView, TABLES, TABS, ZOOM_STEP, type Viewer } from '../session';
 import type { AppState } from './app-state.svelte';

@@ -17,10 +17,12 @@
     if (otherLog !== null) return { reference: otherLog };
     return { thread: against && session.isLesson ? against.session : session.latest.thread };
   });
+  /** The first call is not compared with itself, unless a page holds no other comparison. */
+  const usualCall = $derived(playhead.index === 0 && !isPage ? session.calls.length : 1);
   const answer = answerTo('compare', () => ({
     call: playhead.index,
     other: side,
-    other_call: (viewState.against?.call ?? 1) - 1,
+    other_call: (viewState.against?.call ?? Math.max(1, usualCall)) - 1,
   }));
   const comparison = $derived(answer.value);
 </script>

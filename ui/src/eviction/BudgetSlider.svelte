@@ -3,9 +3,9 @@
   import { estimate, integer } from '../format';
   import type { Eviction } from '../session';
 
-  type Props = { eviction: Eviction; replay: ReplayView; call: number };
+  type Props = { eviction: Eviction; replay: ReplayView; call: number; wasCompacted: boolean };
 
-  const { eviction, replay, call }: Props = $props();
+  const { eviction, replay, call, wasCompacted }: Props = $props();
 </script>
 
 <div class="controls inline rigid one-line large">
@@ -24,7 +24,8 @@
   />
   <strong class="budget" data-test="budget">{integer(eviction.budget)} tokens</strong>
   <span class="needs">
-    Call {call + 1} needs {estimate(replay.needs[call] ?? 0)} to keep everything
+    Call {call + 1} needs {estimate(replay.needs[call] ?? 0)}
+    {wasCompacted ? 'if never compacted' : 'to keep everything'}
   </span>
 </div>
 

@@ -60,7 +60,12 @@
 
 {#if replay && view && isUsable && playhead.motion}
   {#if !display.presenting}
-    <BudgetSlider {eviction} {replay} call={playhead.index} />
+    <BudgetSlider
+      {eviction}
+      {replay}
+      call={playhead.index}
+      wasCompacted={session.calls.slice(0, playhead.index + 1).some((it) => it.compacted)}
+    />
     <div class="tools inline modest">
       {#each keysOf(TABS) as each (each)}
         <button

@@ -100,6 +100,7 @@
       (a = 0, b = 0) => session.block(b).tokens - session.block(a).tokens,
     );
     const naming: Naming = {
+      promptTitle: session.latest.session.prompt_title,
       hasRoles: false,
       size: session.size,
       lookUp(id): BlockView {

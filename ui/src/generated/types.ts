@@ -120,7 +120,11 @@ cost: number | null,
 /**
  * `Recorded` only if no part of `cost` is computed.
  */
-cost_source: CostSource | null, recorded_calls: number, computed_calls: number, unknown_calls: number, };
+cost_source: CostSource | null, recorded_calls: number, computed_calls: number, unknown_calls: number, 
+/**
+ * The computed calls whose log records far less output than their reply holds.
+ */
+calls_lacking_output: number, };
 
 export type BillView = { 
 /**
@@ -1656,7 +1660,11 @@ cost_source: CostBasis | null,
 /**
  * The calls that the costs leave out, for want of a usage or a price.
  */
-calls_without_cost: number, };
+calls_without_cost: number, 
+/**
+ * The calls that are priced with less output than their replies hold.
+ */
+calls_lacking_output: number, };
 
 export type Section = { original: string, text: string, destination: Destination, 
 /**
@@ -1707,7 +1715,7 @@ own_bill: Bill, };
  */
 export type SessionNames = { session: string | null, blocks: Array<string>, };
 
-export type SessionUpdate = { title: string | null, tenants: Array<TenantView>, 
+export type SessionUpdate = { title: string | null, is_sub_agent: boolean, prompt_title: string, tenants: Array<TenantView>, 
 /**
  * A block's index is its id.
  */
@@ -2138,7 +2146,11 @@ cost: number | null,
 /**
  * `Recorded` only if no part of `cost` is computed.
  */
-cost_source: CostSource | null, recorded_calls: number, computed_calls: number, unknown_calls: number, };
+cost_source: CostSource | null, recorded_calls: number, computed_calls: number, unknown_calls: number, 
+/**
+ * The computed calls whose log records far less output than their reply holds.
+ */
+calls_lacking_output: number, };
 
 export type TreeFile = { path: string, state: FileState, 
 /**

@@ -11,7 +11,13 @@ const session = (ref, parent = null) => ({
   project: '/p',
   updated: 0,
 });
-const bill = (cost, more = {}) => ({ cost, computed_calls: 0, unknown_calls: 0, ...more });
+const bill = (cost, more = {}) => ({
+  cost,
+  computed_calls: 0,
+  unknown_calls: 0,
+  calls_lacking_output: 0,
+  ...more,
+});
 const SESSIONS = [
   session('a'),
   session('b'),

@@ -33,7 +33,9 @@ export function costsOf(
     );
     if (bills.every((bill) => typeof bill?.cost !== 'number')) return null;
     const sum = bills.reduce((sum, bill) => sum + (bill?.cost ?? 0), 0);
-    const isPart = bills.some((bill) => !bill || bill.unknown_calls > 0);
+    const isPart = bills.some(
+      (bill) => !bill || bill.unknown_calls + bill.calls_lacking_output > 0,
+    );
     const isComputed = bills.some((bill) => bill?.computed_calls);
     return {
       dollars: sum,

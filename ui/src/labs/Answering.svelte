@@ -152,7 +152,7 @@
         disabled={position === 0}
         onclick={() => (work.position = position - 1)}
       >
-        ‹ Back
+        ‹ Previous
       </button>
       <span class="grows"></span>
       {#if hasWideTask}

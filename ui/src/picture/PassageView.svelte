@@ -56,9 +56,13 @@
     return Math.round(passage.restTokens + piece.tokens - shown - (header ? header.length - 1 : 0));
   });
   const tag = $derived(isCutShort ? '' : tagOf(piece));
+  const promptTitle = $derived(session.latest.session.prompt_title);
   const names = $derived(
     block
-      ? { title: titleOf(piece, session.block), detail: session.size(piece.size) }
+      ? {
+          title: titleOf(piece, { lookUp: session.block, promptTitle }),
+          detail: session.size(piece.size),
+        }
       : remainderOf(piece, call),
   );
   const hasNoText = $derived(session.texts.get(id) === '' && content.text === '');

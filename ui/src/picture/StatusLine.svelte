@@ -6,6 +6,7 @@
   import SelectedBlock from '../inspector/SelectedBlock.svelte';
   import { describeBeat, pieceAt } from '../layout';
   import type { Needs } from '../session';
+  import { FILTERS } from './choices';
   import Key from './Key.svelte';
 
   interface Props extends Needs<'session' | 'viewState' | 'playhead' | 'selection' | 'camera'> {
@@ -58,6 +59,9 @@
   {:else if selection.block !== null && viewState.zoom !== 'tokens'}
     <SelectedBlock {session} {playhead} id={selection.block} />
   {:else}
+    {#if display.presenting && viewState.filter !== 'all'}
+      <strong class="rigid" data-test="filter">Showing: {FILTERS[viewState.filter].name}</strong>
+    {/if}
     {#if hasKey}<Key {session} />{/if}
     {#if viewState.zoom === 'tokens' || !display.presenting}
       <span class="quiet clipped excerpt" title={hints[viewState.zoom]}>

@@ -21,6 +21,7 @@ function column(words, room, emphasised = {}, from = 0) {
   });
   const naming = {
     lookUp: (block) => ({ label: `#${block}`, role: 'user', origin: 'typed' }),
+    promptTitle: 'You typed',
     size: String,
     emphasisOf: ({ block }) => emphasised[block] ?? null,
   };

@@ -26,6 +26,7 @@ export interface Label {
 
 export interface Naming {
   lookUp: BlockLookup;
+  promptTitle: string;
   hasRoles: boolean;
   size: (tokens: number) => string;
   emphasisOf: (piece: Piece) => Emphasis;
@@ -143,7 +144,7 @@ function labelOf(pieces: Piece[], columnStart: number, naming: Naming): Label[] 
     key: first.key,
     from: first.start,
     to: last.start + last.tokens,
-    title: pieces.length > 1 ? titleOfRun(kinds, pieces.length) : titleOf(first, naming.lookUp),
+    title: pieces.length > 1 ? titleOfRun(kinds, pieces.length) : titleOf(first, naming),
     detail: naming.size(sumOfTokens(kinds)),
     tag: tagOf(first) || (first.start < columnStart ? 'cont.' : ''),
     role: kinds.length === 1 && naming.hasRoles ? (block?.role ?? null) : null,
@@ -178,9 +179,12 @@ export function tagOf({ fresh, state }: Piece): string {
   return fresh ? 'new' : STATE_TAGS[state];
 }
 
-export function titleOf({ block, paint }: Piece, lookUp: BlockLookup): string {
+export function titleOf(
+  { block, paint }: Piece,
+  { lookUp, promptTitle }: Pick<Naming, 'lookUp' | 'promptTitle'>,
+): string {
   if (block === undefined) return '';
-  return paint === 'user' && lookUp(block).origin === 'typed' ? 'You typed' : lookUp(block).label;
+  return paint === 'user' && lookUp(block).origin === 'typed' ? promptTitle : lookUp(block).label;
 }
 
 export function titleOfRun(kinds: Kind[], blocks: number): string {
@@ -198,8 +202,9 @@ export function labelsOfMessages(
   pieces: readonly Piece[],
   numbers: ReadonlyMap<BlockId, number>,
   room: number,
-  { lookUp, emphasisOf }: Naming,
+  naming: Naming,
 ): Label[] {
+  const { lookUp, emphasisOf } = naming;
   const labels: Label[] = [];
   for (const piece of pieces) {
     const label = labels.at(-1);
@@ -218,7 +223,7 @@ export function labelsOfMessages(
         pieces: [piece],
       });
     } else if (label && ['lit', 'selected'].includes(emphasisOf(piece) ?? '')) {
-      const title = titleOf(piece, lookUp);
+      const title = titleOf(piece, naming);
       Object.assign(label, { title, paints: [piece.paint], emphasis: emphasisOf(piece) });
     }
   }

@@ -19,6 +19,7 @@ export function namingFor(
   );
   return {
     lookUp,
+    promptTitle: session.latest.session.prompt_title,
     hasRoles: !session.isText,
     size: session.size,
     emphasisOf(piece): Emphasis {

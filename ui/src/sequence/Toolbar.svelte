@@ -5,7 +5,7 @@
   import { TEMPLATES } from '../generated/templates';
   import { keysOf } from '../lists';
   import { openPanel, type Needs } from '../session';
-  import { FILTERS, ZOOMS } from './choices';
+  import { FILTERS, ZOOMS } from '../picture/choices';
   import { choicesOf, offered, type Panels } from './entries';
 
   /** Below this share of the window, a session is hard to see in all of it. */

@@ -5,6 +5,20 @@ use crate::cost::{Cost, CostSource, PriceList, Rates};
 use crate::model::{Call, Tokens};
 use crate::remainder::TotalFault;
 
+/// A reply's count may pass twice its recorded output by this much, through our own error.
+const OUTPUT_SLACK: Tokens = Tokens(50);
+
+impl Analysis {
+    /// What a call's reply holds beyond its recorded output, where a log kept the count from a stream's start.
+    pub fn unrecorded_output(&self, index: usize) -> Tokens {
+        let reply = self.thread().calls()[index].reply.iter();
+        let written: Tokens = reply.map(|id| self.tokens(*id)).sum();
+        let output = self.usages()[index].and_then(|usage| usage.output);
+        let too_little = output.filter(|output| written > *output * 2 + OUTPUT_SLACK);
+        too_little.map_or(Tokens::ZERO, |output| written - output)
+    }
+}
+
 /// The rates of each call, where its model has a price.
 pub fn rates(analysis: &Analysis) -> Vec<Option<Rates>> {
     let mut prices = PriceList::new(analysis.models());
@@ -37,6 +51,7 @@ fn recorded(call: &Call) -> Option<Cost> {
     (dollars > 0.0 && dollars.is_finite()).then_some(Cost {
         dollars,
         source: CostSource::Recorded,
+        lacks_output: false,
     })
 }
 
@@ -50,6 +65,7 @@ fn computed(analysis: &Analysis, index: usize) -> Option<Cost> {
             true => CostSource::Simulated,
             false => CostSource::Computed,
         },
+        lacks_output: analysis.unrecorded_output(index) > Tokens::ZERO,
     })
 }
 
@@ -57,7 +73,7 @@ fn computed(analysis: &Analysis, index: usize) -> Option<Cost> {
 mod tests {
     use super::*;
     use crate::cost::Bill;
-    use crate::model::{Thread, Usage};
+    use crate::model::{Block, Category, Family, Role, Thread, Usage};
     use crate::model_table::ModelTable;
     use crate::text::MaskedText;
 
@@ -107,6 +123,30 @@ mod tests {
     }
 
     #[test]
+    fn a_cost_from_too_little_output_is_a_lower_bound() {
+        let bill = |cost| {
+            let mut thread = Thread::default();
+            let reply = Block::new(Role::Assistant, Category::Assistant, " word".repeat(200));
+            let reply = vec![thread.add_block(reply, Family::ClaudeTo46)];
+            thread.add_call(
+                Call {
+                    reply,
+                    ..call("claude-haiku-4-5", cost)
+                },
+                &[],
+            );
+            Analysis::of(&thread, &ModelTable::bundled().into()).bill()
+        };
+        assert_eq!(bill(None).amount().unwrap(), "≥≈$1.00");
+        assert!(
+            bill(None)
+                .describe()
+                .ends_with("too little output for 1 call")
+        );
+        assert_eq!(bill(Some(2.5)).describe(), "$2.50, recorded");
+    }
+
+    #[test]
     fn a_zero_or_an_input_alone_tells_no_cost() {
         let mut input_only = call("claude-haiku-4-5", None);
         input_only.usage = Some(Usage::of_input(Tokens(500)));
@@ -118,6 +158,7 @@ mod tests {
         let computed = Cost {
             dollars: 1.0,
             source: CostSource::Computed,
+            lacks_output: false,
         };
         assert_eq!(costs_of(&calls), [Some(computed), None, None]);
     }

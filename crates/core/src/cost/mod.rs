@@ -26,14 +26,16 @@ pub enum CostSource {
 pub struct Cost {
     pub dollars: f64,
     pub source: CostSource,
+    /// It is computed from a recorded output that is far short of the reply, and so is too low.
+    pub lacks_output: bool,
 }
 
-impl Cost {
+impl CostSource {
     /// With ≈ unless it is recorded. `typical` is as for [`dollars`].
-    pub fn amount(self, typical: f64) -> MaskedText {
-        match self.source {
-            CostSource::Recorded => dollars(self.dollars, typical),
-            _ => masked_format!("≈{}", dollars(self.dollars, typical)),
+    pub fn amount(self, amount: f64, typical: f64) -> MaskedText {
+        match self {
+            Self::Recorded => dollars(amount, typical),
+            _ => masked_format!("≈{}", dollars(amount, typical)),
         }
     }
 }
@@ -48,6 +50,8 @@ pub struct Bill {
     pub recorded_calls: usize,
     pub computed_calls: usize,
     pub unknown_calls: usize,
+    /// The computed calls whose log records far less output than their reply holds.
+    pub calls_lacking_output: usize,
 }
 
 impl Bill {
@@ -58,11 +62,17 @@ impl Bill {
     }
 
     pub fn add(&mut self, cost: Option<Cost>) {
-        let Some(Cost { dollars, source }) = cost else {
+        let Some(Cost {
+            dollars,
+            source,
+            lacks_output,
+        }) = cost
+        else {
             self.unknown_calls += 1;
             return;
         };
         *self.cost.get_or_insert(0.0) += dollars;
+        self.calls_lacking_output += usize::from(lacks_output);
         if source == CostSource::Recorded {
             self.recorded_calls += 1;
             self.cost_source.get_or_insert(source);
@@ -72,7 +82,12 @@ impl Bill {
         }
     }
 
-    /// Such as "$42.60", with ≈ unless it is recorded, and ≥ if some calls are left out.
+    /// Whether the true cost is higher.
+    fn is_partial(&self) -> bool {
+        self.unknown_calls + self.calls_lacking_output > 0
+    }
+
+    /// Such as "$42.60", with ≈ unless it is recorded, and ≥ if it is partial.
     pub fn amount(&self) -> Option<MaskedText> {
         self.amount_beside(self.cost?)
     }
@@ -80,8 +95,8 @@ impl Bill {
     /// `typical` is as for [`dollars`].
     pub fn amount_beside(&self, typical: f64) -> Option<MaskedText> {
         let (dollars, source) = self.cost.zip(self.cost_source)?;
-        let at_least = if self.unknown_calls > 0 { "≥" } else { "" };
-        let amount = Cost { dollars, source }.amount(typical);
+        let at_least = if self.is_partial() { "≥" } else { "" };
+        let amount = source.amount(dollars, typical);
         Some(masked_format!("{}{}", at_least, amount))
     }
 
@@ -108,6 +123,11 @@ impl Bill {
             ),
         };
         match self.unknown_calls {
+            0 if self.calls_lacking_output > 0 => masked_format!(
+                "at least {}; the log records too little output for {}",
+                known,
+                count(self.calls_lacking_output, "call")
+            ),
             0 => known,
             unknown => masked_format!(
                 "at least {}; the cost of {} is not known",

@@ -1,6 +1,6 @@
 //! The price of a model at a time. It comes from the user's table of models, or else from `genai-prices`.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
@@ -143,7 +143,7 @@ pub struct PriceList<'a> {
     table: &'a ModelTable,
     /// When a call without a time is priced.
     table_date: i64,
-    models: HashMap<&'a str, Option<ModelPrices>>,
+    models: FxHashMap<&'a str, Option<ModelPrices>>,
 }
 
 enum ModelPrices {
@@ -156,7 +156,7 @@ impl<'a> PriceList<'a> {
         Self {
             table,
             table_date: table.date().map_or(0, Timestamp::as_second),
-            models: HashMap::new(),
+            models: FxHashMap::default(),
         }
     }
 
@@ -226,7 +226,7 @@ impl Seller {
 struct Listing {
     seller: Seller,
     name: String,
-    by_period: HashMap<i64, Option<Tiers>>,
+    by_period: FxHashMap<i64, Option<Tiers>>,
     /// The tiers that were last searched for. Most periods have the same.
     latest: Option<Tiers>,
 }
@@ -236,7 +236,7 @@ impl Listing {
         Self {
             seller,
             name: name.to_owned(),
-            by_period: HashMap::new(),
+            by_period: FxHashMap::default(),
             latest: None,
         }
     }

@@ -75,6 +75,7 @@ impl Masker {
         let Thread {
             title,
             project,
+            is_sub_agent,
             recorded_windows,
             lesson,
             warnings: _,
@@ -102,6 +103,7 @@ impl Masker {
         copy.project = project
             .as_deref()
             .map(|path| self.name(path, |stand_ins| stand_ins.folder(path)));
+        copy.is_sub_agent = *is_sub_agent;
         copy.recorded_windows = recorded_windows
             .iter()
             .map(|(model, window)| (self.model(model), *window))
@@ -152,7 +154,6 @@ impl Masker {
         let Lesson {
             description,
             name,
-            is_sub_agent,
             window,
             unsent_files,
             log,
@@ -164,7 +165,6 @@ impl Masker {
         Lesson {
             description: self.optional_words(description),
             name: self.optional_words(name),
-            is_sub_agent: *is_sub_agent,
             window: *window,
             unsent_files: unsent_files
                 .iter()

@@ -1,5 +1,7 @@
 //! Model families, as told by a model's name.
 
+use std::cell::RefCell;
+
 use strum::EnumIter;
 
 /// Models that are counted alike. The families from `Gpt` to `GptFrom56` differ only in what an image costs.
@@ -37,8 +39,22 @@ pub enum Family {
 }
 
 impl Family {
+    /// The last answer is kept, as every call of a session asks several times.
     pub fn of(model: Option<&str>) -> Self {
-        let model = model.unwrap_or_default().to_ascii_lowercase();
+        thread_local! {
+            static LAST: RefCell<(String, Family)> = const { RefCell::new((String::new(), Family::Unknown)) };
+        }
+        let model = model.unwrap_or_default();
+        LAST.with_borrow_mut(|last| {
+            if last.0 != model {
+                *last = (model.to_owned(), Self::of_name(model));
+            }
+            last.1
+        })
+    }
+
+    fn of_name(model: &str) -> Self {
+        let model = model.to_ascii_lowercase();
         let name = model.rsplit('/').next().unwrap_or_default();
         let is_o_series = name
             .strip_prefix('o')

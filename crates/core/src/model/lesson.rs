@@ -10,8 +10,6 @@ pub struct Lesson {
     pub description: Option<String>,
     /// What this session is called beside the lesson's others.
     pub name: Option<String>,
-    /// Whether the lesson's first session started this one.
-    pub is_sub_agent: bool,
     /// For a sub-agent that was frozen, since its words may no longer tell.
     pub delegation: Option<Delegation>,
     /// Whether the calls' usage is worked out by our model of a cache.

@@ -1,6 +1,7 @@
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -22,6 +23,8 @@ pub struct Thread {
     pub title: Option<String>,
     /// The folder that the agent worked in.
     pub project: Option<String>,
+    /// Whether another agent started it, and so wrote its prompts. In a lesson, the first session did.
+    pub is_sub_agent: bool,
     /// The window of each model for which the log records one.
     pub recorded_windows: BTreeMap<String, Tokens>,
     pub lesson: Option<Lesson>,
@@ -33,7 +36,7 @@ pub struct Thread {
     pub(crate) sequences: Arc<Sequences>,
     /// What each request carried, where a reader recorded that. The provider may have dropped some of it.
     pub(crate) requests: Arc<Sequences>,
-    pub(crate) tool_calls: Arc<HashMap<String, BlockId>>,
+    pub(crate) tool_calls: Arc<FxHashMap<String, BlockId>>,
     pub(crate) unsent: Vec<Block>,
 }
 
@@ -107,6 +110,14 @@ impl Thread {
     /// What has arrived since the last reply: the next call, not yet sent.
     pub fn unsent(&self) -> &[Block] {
         &self.unsent
+    }
+
+    /// What a prompt is called in a picture.
+    pub fn prompt_title(&self) -> &'static str {
+        match self.is_sub_agent {
+            true => "From its parent",
+            false => "You typed",
+        }
     }
 
     /// The family of the last call's model.

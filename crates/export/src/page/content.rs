@@ -173,12 +173,8 @@ impl PageEviction {
 
 /// A sub-agent that no step shows. A session may have hundreds, so the page holds less of each.
 fn is_passed_over(session: &Session, update: &Update) -> bool {
-    let is_sub_agent = session
-        .thread()
-        .lesson
-        .as_ref()
-        .is_some_and(|it| it.is_sub_agent);
-    is_sub_agent && steps_in(update).next().is_none()
+    let is_further_session = update.thread.is_some();
+    is_further_session && session.thread().is_sub_agent && steps_in(update).next().is_none()
 }
 
 fn explained_calls(session: &Session, update: &Update) -> BTreeSet<usize> {

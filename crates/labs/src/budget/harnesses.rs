@@ -1,4 +1,4 @@
-//! Each harness's loading rules. `docs/labs.md` lists them, with what they were checked against.
+//! Each harness's loading rules. `docs/budget.md` lists them, with what they were checked against.
 
 use ctxview_core::model::Family;
 

@@ -35,6 +35,8 @@ pub struct LessonFile {
     pub description: Option<SavedText>,
     pub assignment: Option<Assignment>,
     pub name: Option<SavedText>,
+    /// Whether the first session is a sub-agent, whose parent the lesson lacks.
+    pub sub_agent: bool,
     pub model: Option<SavedText>,
     pub window: Option<Tokens>,
     pub reply_reserve: Option<Tokens>,

@@ -269,7 +269,7 @@ pub(crate) fn frozen_file(
 
 /// What passed between the first session and each sub-agent, by the sub-agent's place.
 fn delegations(sessions: &[Analysis]) -> HashMap<usize, SubAgent> {
-    let is_sub_agent = |it: &Analysis| it.thread().lesson.as_ref().is_none_or(|it| it.is_sub_agent);
+    let is_sub_agent = |it: &Analysis| it.thread().lesson.is_none() || it.thread().is_sub_agent;
     let others = sessions.iter().enumerate().skip(1);
     let children: Vec<_> = others
         .filter(|(_, session)| is_sub_agent(session))
@@ -304,7 +304,7 @@ fn assemble(parts: Vec<Part>, agents: &[Option<&SubAgent>]) -> LessonFile {
         sessions.push(SessionEntry {
             name: own.name.unwrap_or_else(|| key.clone().into()),
             id: key.into(),
-            sub_agent: part.is_sub_agent,
+            sub_agent: own.sub_agent,
             frozen: agent.and_then(delegation),
             model: own.model,
             window: own.window,

@@ -26,7 +26,6 @@ pub struct Part {
     /// The thread's id in the source, and in the lesson.
     pub id: Option<String>,
     pub key: Option<MaskedText>,
-    pub is_sub_agent: bool,
     /// Indexes into the source's calls.
     pub calls: Range<usize>,
     pub file: LessonFile,
@@ -58,7 +57,6 @@ impl Part {
         let mut part = Self {
             id: id_of(thread).map(str::to_owned),
             key,
-            is_sub_agent: lesson.map_or(place > 0, |it| it.is_sub_agent),
             is_kept: match calls.len() == count && !shares_blocks {
                 true => vec![true; thread.blocks().len()],
                 false => blocks_used(thread, &calls),
@@ -75,6 +73,7 @@ impl Part {
                     _ => SavedText::from(shown.lesson_field(|it| &it.name).unwrap_or_default()),
                 }
                 .trimmed(),
+                sub_agent: thread.is_sub_agent || (lesson.is_none() && place > 0),
                 model: model_of(session, calls.start),
                 window: lesson.and_then(|it| it.window),
                 simulated_usage: session.simulates_usage(),

@@ -97,7 +97,7 @@ fn outline_of(thread: &Thread) -> Option<Outline> {
         Some(id) => Outline {
             id: Some(id.clone()),
             title: Some(format!("{title}: {}", lesson.name.as_ref()?)),
-            parent_key: lesson.is_sub_agent.then_some(title),
+            parent_key: thread.is_sub_agent.then_some(title),
             ..Outline::default()
         },
     })

@@ -44,7 +44,7 @@ impl<'a> SessionSpec<'a> {
             calls: &file.calls,
             name: file.name.as_deref(),
             own_blocks: None,
-            is_sub_agent: false,
+            is_sub_agent: file.sub_agent,
             delegation: None,
             model: file.model.as_deref(),
             window: file.window,
@@ -134,6 +134,7 @@ impl<'a> SessionSpec<'a> {
         self.add_calls(&mut thread, ids)?;
         harmony::apply(&mut thread);
         thread.title = Some(file.title.to_string());
+        thread.is_sub_agent = self.is_sub_agent;
         let windows = file.recorded_windows.iter();
         thread.recorded_windows = windows
             .map(|(model, size)| (model.to_string(), *size))
@@ -142,7 +143,6 @@ impl<'a> SessionSpec<'a> {
             id: self.id.map(str::to_owned),
             description: plain(&file.description),
             name: self.name.map(str::to_owned),
-            is_sub_agent: self.is_sub_agent,
             delegation: self.delegation(names.in_session(None))?,
             simulates_usage: file.simulated_usage,
             window: self.window,

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use ctxview_core::model::{BlockId, Call, CallKind, Category, Compaction, Family, Origin, Role};
 
-use super::thinking::keeps_earlier_thinking;
 use super::{Key, ThreadBuilder};
 
 impl ThreadBuilder {
@@ -48,7 +47,7 @@ impl ThreadBuilder {
     /// Adds a call whose request is the unchanged blocks and then `added`.
     fn send(&mut self, call: Call, added: &[BlockId]) -> usize {
         self.thread.add_request(self.unchanged, added);
-        let by_model = || keeps_earlier_thinking(call.model.as_deref());
+        let by_model = || self.thinking.is_kept_by(call.model.as_deref());
         let keeps_all = self.keeps_thinking.unwrap_or_else(by_model);
         let (kept, rest) = self.thinking.apply(&self.thread, self.unchanged, keeps_all);
         self.thread.add_call_keeping(call, kept, &rest)

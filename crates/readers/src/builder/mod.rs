@@ -214,6 +214,7 @@ impl ThreadBuilder {
         };
         builder.thread.title = outline.title;
         builder.thread.project = outline.project;
+        builder.thread.is_sub_agent = outline.parent_key.is_some();
         builder
     }
 

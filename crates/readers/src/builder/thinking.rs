@@ -7,7 +7,7 @@ const DROPPING_OPEN_MODELS: [&str; 5] = ["gpt-oss", "qwen3", "qwq", "deepseek-r1
 const FIRST_KEEPING_GPT: (u32, u32) = (5, 6);
 
 /// What the provider does unless the request says otherwise. Where that is not documented, all is kept.
-pub fn keeps_earlier_thinking(model: Option<&str>) -> bool {
+fn keeps_earlier_thinking(model: Option<&str>) -> bool {
     let model = model.unwrap_or_default().to_ascii_lowercase();
     let name = model.rsplit('/').next().unwrap_or_default();
     let is_o_series = name
@@ -42,9 +42,18 @@ pub struct ThinkingFilter {
     cut: usize,
     /// The places of the dropped blocks in the last request, in order.
     dropped: Vec<usize>,
+    /// The model that was last asked about, with the answer.
+    last_model: Option<(Option<String>, bool)>,
 }
 
 impl ThinkingFilter {
+    pub fn is_kept_by(&mut self, model: Option<&str>) -> bool {
+        self.last_model
+            .take_if(|(last, _)| last.as_deref() != model);
+        let work_out = || (model.map(str::to_owned), keeps_earlier_thinking(model));
+        self.last_model.get_or_insert_with(work_out).1
+    }
+
     /// Takes the thread's newest request, whose first `unchanged` blocks are those of the one before.
     /// Returns how many blocks of the last call's sequence stay, and the blocks that follow them.
     pub fn apply(

@@ -132,6 +132,7 @@ impl Threads {
         conversation.name = hints.thread.clone();
         conversation.session = hints.session.clone();
         conversation.parent = self.parent_of(request, hints);
+        conversation.builder.thread.is_sub_agent = conversation.parent.is_some();
         self.conversations.push(conversation);
         index
     }
@@ -169,6 +170,7 @@ impl Threads {
             let prompt = other.first_prompt.as_deref();
             if prompt.is_some_and(|prompt| tasks::is_among(prompt, &conversation.tasks)) {
                 other.parent.get_or_insert(index);
+                other.builder.thread.is_sub_agent = true;
             }
         }
         conversation.conversations_at_last_call = count;

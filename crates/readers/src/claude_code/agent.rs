@@ -72,13 +72,14 @@ impl Agent {
 
     pub fn read(
         &mut self,
-        mut record: Record,
+        record: &mut Record,
         line: u32,
         journal: &Journal,
         inherited: bool,
     ) -> Result<(), String> {
-        self.titles.read(&record);
-        note_limits(&mut self.builder.thread, &record);
+        self.titles.read(record);
+        self.builder.thread.is_sub_agent = record.is_sidechain == true;
+        note_limits(&mut self.builder.thread, record);
         match record.uuid.get() {
             // A second compaction can write old rows again.
             Some(uuid) if self.has_row(uuid) => return Ok(()),
@@ -90,9 +91,9 @@ impl Agent {
         }
 
         let project = self.harness.project.as_deref();
-        let row = self.rows.add(&mut record, line, project);
+        let row = self.rows.add(record, line, project);
         match &self.rows.all[row].kind {
-            Kind::Reply { reply, .. } => self.read_reply(*reply, &record, journal, inherited),
+            Kind::Reply { reply, .. } => self.read_reply(*reply, record, journal, inherited),
             Kind::User(_) => {
                 let loaded = anthropic::loaded_tools(record.message_content());
                 self.head.note_loaded_tools(loaded);
@@ -100,7 +101,7 @@ impl Agent {
             Kind::Attachment(_) => self.read_attachment(row),
             _ => {}
         }
-        self.check(row, &record)
+        self.check(row, record)
     }
 
     fn check(&mut self, row: RowId, record: &Record) -> Result<(), String> {

@@ -100,7 +100,7 @@ impl Replies {
             replies: Vec::new(),
         };
         for line in log.files.peek_lines(path) {
-            Record::peek(&line, |record| found.add(&record));
+            Record::peek(&line, |record| found.add(record));
         }
         Some(found)
     }

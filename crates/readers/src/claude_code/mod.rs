@@ -13,6 +13,7 @@ mod head;
 mod history;
 mod journal;
 mod last_request;
+mod long_strings;
 pub mod markers;
 mod message_hash;
 pub mod notices;
@@ -130,13 +131,13 @@ impl ClaudeCode {
         })
     }
 
-    fn read_row(&mut self, record: Record, line: u32) -> Result<(), String> {
+    fn read_row(&mut self, record: &mut Record, line: u32) -> Result<(), String> {
         if record.is_sidechain == true {
-            let index = self.sidechain_of(&record);
+            let index = self.sidechain_of(record);
             let (_, agent) = &mut self.sidechains[index];
             return agent.read(record, line, &self.journal, false);
         }
-        let inherited = self.forks.is_inherited(&record);
+        let inherited = self.forks.is_inherited(record);
         self.main.read(record, line, &self.journal, inherited)
     }
 }
@@ -148,7 +149,7 @@ impl Reader for ClaudeCode {
     }
 
     fn read_json(&mut self, json: &str, line: u32) -> serde_json::Result<Result<(), String>> {
-        let read = |record: Record| match record.kind.get() {
+        let read = |record: &mut Record| match record.kind.get() {
             Some(kind) if kind.starts_with("api-request") => {
                 self.journal.read(serde_json::from_str(json)?);
                 Ok(Ok(()))

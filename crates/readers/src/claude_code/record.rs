@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::long_strings::LongStrings;
 use crate::record::{parse_record, parse_records};
 
 #[derive(Default, Deserialize)]
@@ -50,6 +51,9 @@ pub struct Record<'a> {
     pub model_usage: Value,
     pub custom_title: Text<'a>,
     pub ai_title: Text<'a>,
+
+    /// The harness's own copy of a tool's result, which is not sent.
+    tool_use_result: Option<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
@@ -67,10 +71,20 @@ pub struct Message<'a> {
 
 impl Record<'_> {
     /// Gives the record in `json` to `read`. None if `json` is some other value than an object.
-    pub fn with<T>(json: &str, read: impl FnOnce(Record) -> T) -> serde_json::Result<Option<T>> {
+    pub fn with<T>(
+        json: &str,
+        read: impl FnOnce(&mut Record) -> T,
+    ) -> serde_json::Result<Option<T>> {
         let is_object = json.starts_with('{');
+        if is_object
+            && let Some((rest, long)) = LongStrings::take_out(json)
+            && let Ok(record) = &mut serde_json::from_str::<Record>(&rest)
+            && record.put_back(long)
+        {
+            return Ok(Some(read(record)));
+        }
         match serde_json::from_str(json) {
-            Ok(record) if is_object => return Ok(Some(read(record))),
+            Ok(ref mut record) if is_object => return Ok(Some(read(record))),
             Err(error) if !error.is_data() => return Err(error),
             _ => {}
         }
@@ -80,11 +94,20 @@ impl Record<'_> {
         };
         fields.retain(|key, value| key != "message" || value.is_object());
         let json = Value::Object(fields).to_string();
-        Ok(Some(read(serde_json::from_str(&json)?)))
+        Ok(Some(read(&mut serde_json::from_str(&json)?)))
+    }
+
+    /// Tells whether the record is whole again.
+    fn put_back(&mut self, mut long: LongStrings) -> bool {
+        long.pass_over(self.tool_use_result.map_or("", RawValue::get));
+        let content = self.message.as_mut().map(|it| &mut it.content);
+        let others = [&mut self.attachment, &mut self.rendered, &mut self.content];
+        let mut fields = content.into_iter().chain(others);
+        fields.all(|field| long.put_back(field).is_some()) && long.are_all_found()
     }
 
     /// For a look at a line whose damage is not reported.
-    pub fn peek(line: &[u8], mut read: impl FnMut(Record)) {
+    pub fn peek(line: &[u8], mut read: impl FnMut(&mut Record)) {
         let json = str::from_utf8(line.trim_ascii()).unwrap_or_default();
         if Record::with(json, &mut read).is_ok() {
             return;
@@ -156,12 +179,27 @@ impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
+
+    #[test]
+    fn a_long_text_is_whole_in_whichever_field() {
+        let long = "a \"line\"\n".repeat(200);
+        let read = |fields: Value| {
+            let texts = |it: &mut Record| (it.message_content().clone(), it.ai_title.owned());
+            Record::with(&fields.to_string(), texts).unwrap().unwrap()
+        };
+        let mut fields = json!({"message": {"content": [long]}, "toolUseResult": {"stdout": long}});
+        assert_eq!(read(fields.clone()), (json!([long]), None));
+        fields["aiTitle"] = long.as_str().into();
+        assert_eq!(read(fields), (json!([long]), Some(long)));
+    }
 
     #[test]
     fn an_odd_field_costs_that_field_only() {
         let read = |json: &str| {
-            let fields = |record: Record| (record.cwd.owned(), record.message.is_some());
+            let fields = |record: &mut Record| (record.cwd.owned(), record.message.is_some());
             Record::with(json, fields).unwrap()
         };
         let expected = Some((Some(r"C:\lab".to_owned()), false));

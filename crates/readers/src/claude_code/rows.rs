@@ -1,7 +1,8 @@
 //! The tree of one agent's rows.
 
 use ctxview_core::model::{Block, Role};
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::Value;
 
 use super::clearing::Clearing;
@@ -14,6 +15,8 @@ use crate::wire::anthropic;
 /// A row's place in file order. A parent's is always lower, so the tree has no cycles.
 pub type RowId = usize;
 pub type ReplyId = usize;
+/// It keeps its hashes, and so grows without reading every id again.
+type ById<T> = IndexMap<String, T, FxBuildHasher>;
 
 pub struct Row {
     pub parent: Option<RowId>,
@@ -98,9 +101,9 @@ pub struct Boundary {
 pub struct Rows {
     pub all: Vec<Row>,
     pub replies: Vec<Reply>,
-    by_uuid: FxHashMap<String, RowId>,
-    by_message: FxHashMap<String, ReplyId>,
-    by_tool_call: FxHashMap<String, ReplyId>,
+    by_uuid: ById<RowId>,
+    by_message: ById<ReplyId>,
+    by_tool_call: ById<ReplyId>,
     reply_by_side_row: FxHashMap<RowId, ReplyId>,
     /// The newest reply, if it has no id.
     nameless_reply: Option<ReplyId>,

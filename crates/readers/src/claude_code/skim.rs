@@ -43,7 +43,7 @@ impl Skimmer for Skim {
             || names_title()
             || (!agent.titles.has_prompt() && may_hold_prompt());
         if is_wanted {
-            Record::peek(record, |record| agent.read(&record));
+            Record::peek(record, |record| agent.read(record));
         }
         let time = raw_strings(record, r#""timestamp""#)
             .next()

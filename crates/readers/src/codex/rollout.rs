@@ -74,6 +74,7 @@ impl Rollout {
         self.copied = Copied::of(header);
         let history = &mut self.calls.history;
         history.builder.thread.project = header.text("cwd").map(str::to_owned);
+        history.builder.thread.is_sub_agent = header::parent(header).is_some();
         history.builder.thread.title = header::agent_title(header);
         history.base_instructions = header::base_instructions(header).map(|mut block| {
             block.line = Some(line);

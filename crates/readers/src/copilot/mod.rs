@@ -145,6 +145,7 @@ impl Copilot {
         };
         let Some(agent) = agent else { return Ok(()) };
         agent.builder.thread.project = self.agents.main.project.clone();
+        agent.builder.thread.is_sub_agent = agent_list::agent_of(record).is_some();
         let rewound_to = event.data.text("upToEventId");
         match rewound_to.and_then(|id| self.event_numbers.get(id)) {
             Some(number) if kind == "session.snapshot_rewind" => agent.rewind(*number),

@@ -90,6 +90,7 @@ impl Journal {
     /// Reads a header, a change to the header, or the whole chat of an older version.
     fn read_metadata(&mut self, fields: &mut Value) {
         self.find_project(fields);
+        self.chat.builder.thread.is_sub_agent |= message::is_sub_agent(fields);
         if let Value::Array(messages) = fields.take_field("messages") {
             let mut old = std::mem::take(&mut self.chat.order);
             self.listed.clear();

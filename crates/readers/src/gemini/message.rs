@@ -105,6 +105,10 @@ pub fn title(message: &Value) -> Option<String> {
     crate::outline::title_among(&blocks)
 }
 
+pub fn is_sub_agent(header: &Value) -> bool {
+    header.text("kind") == Some("subagent")
+}
+
 /// The folder that a header or the opening message names.
 pub fn project(record: &Value) -> Option<String> {
     let opening = one_or_many(&record["content"])
@@ -112,7 +116,7 @@ pub fn project(record: &Value) -> Option<String> {
         .and_then(|part| part.text("text"));
     let opening = opening.filter(|text| text.starts_with("<session_context>"));
     let listed = record.list("directories").first().and_then(Value::as_str);
-    let listed = listed.filter(|_| record.text("kind") == Some("subagent"));
+    let listed = listed.filter(|_| is_sub_agent(record));
     opening
         .and_then(markers::project_in)
         .or(listed)

@@ -35,6 +35,7 @@ impl<'a> SubAgentRun<'a> {
         let mut agent = Agent::default();
         agent.builder.thread.title = self.title();
         agent.builder.thread.project = project;
+        agent.builder.thread.is_sub_agent = true;
         for message in self.0.list("messages") {
             agent.read_message(message, line, inherited);
         }

@@ -55,6 +55,7 @@ impl Reader for Chat {
         self.builder.line = Some(line);
         let thread = &mut self.builder.thread;
         thread.project = thread.project.take().or(record.text("cwd").map(Into::into));
+        thread.is_sub_agent |= record.text("agentId").is_some();
         thread.title = custom_title(&record).or(thread.title.take());
 
         let parent = self.turn_to_parent_of(&record);

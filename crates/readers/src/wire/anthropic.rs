@@ -38,7 +38,7 @@ pub fn part_blocks(role: Role, part: &Value, project: Option<&str>) -> Vec<Block
         "" if part.is_null() => return Vec::new(),
         "" if part.is_string() => text_block(role, part.as_str().unwrap_or_default()),
         "" | "text" | "input_text" | "output_text" | "connector_text"
-            if part["text"].is_string() =>
+            if part.field("text").is_string() =>
         {
             text_block(role, part.text("text").unwrap_or_default())
         }
@@ -60,9 +60,12 @@ pub fn part_blocks(role: Role, part: &Value, project: Option<&str>) -> Vec<Block
             let text = part.text("thinking").unwrap_or_default();
             thinking::block(role, text, thinking::signature_in(part))
         }
-        "tool_use" | "server_tool_use" | "mcp_tool_use" => {
-            tools::call(part.text("id"), part.text("name"), &part["input"], project)
-        }
+        "tool_use" | "server_tool_use" | "mcp_tool_use" => tools::call(
+            part.text("id"),
+            part.text("name"),
+            part.field("input"),
+            project,
+        ),
         "tool_reference" => text_block(role, part.text("tool_name").unwrap_or_default()),
         "tool_addition" | "tool_removal" => tool_change(role, part),
         "mcp_tool_listing" => {
@@ -78,7 +81,7 @@ pub fn part_blocks(role: Role, part: &Value, project: Option<&str>) -> Vec<Block
             return hosted::result_blocks(role, part);
         }
         kind if kind.ends_with("tool_result") => {
-            let output = content_blocks(role, &part["content"], project);
+            let output = content_blocks(role, part.field("content"), project);
             return tools::result(part.text("tool_use_id"), role, output);
         }
         _ => unknown_block(role, part),
@@ -142,10 +145,10 @@ fn tool_change(role: Role, change: &Value) -> Block {
 pub fn loaded_tools(content: &Value) -> impl Iterator<Item = &str> {
     let parts = content.as_array().into_iter().flatten();
     parts.flat_map(|part| {
-        let found = part["content"].list("tool_references");
+        let found = part.field("content").list("tool_references");
         let references = part.list("content").iter().chain(found);
         let changes = part.list("tool_changes").iter().chain([part]);
-        let additions = changes.filter(|change| change["type"] == "tool_addition");
+        let additions = changes.filter(|change| change.text("type") == Some("tool_addition"));
         references
             .filter_map(|reference| reference.text("tool_name"))
             .chain(additions.filter_map(|addition| addition["tool"].text("name")))

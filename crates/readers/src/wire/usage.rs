@@ -112,15 +112,26 @@ pub fn anthropic(usage: &Value) -> Option<Usage> {
         cache_read: read,
         cache_write: written,
     };
-    let cache_read = tokens_in(&pass["cache_read_input_tokens"]);
-    let cache_write = tokens_in(&pass["cache_creation_input_tokens"]);
+    let cache_read = tokens_in(pass.field("cache_read_input_tokens"));
+    let cache_write = tokens_in(pass.field("cache_creation_input_tokens"));
     Some(Usage {
-        input: sum(&[tokens_in(&pass["input_tokens"]), cache_read, cache_write])?,
+        input: sum(&[
+            tokens_in(pass.field("input_tokens")),
+            cache_read,
+            cache_write,
+        ])?,
         cache_read,
         cache_write,
-        cache_write_1h: tokens_in(&pass["cache_creation"]["ephemeral_1h_input_tokens"]),
-        output: tokens_in(&usage["output_tokens"]),
-        reasoning: tokens_in(&usage["output_tokens_details"]["thinking_tokens"]),
+        cache_write_1h: tokens_in(
+            pass.field("cache_creation")
+                .field("ephemeral_1h_input_tokens"),
+        ),
+        output: tokens_in(usage.field("output_tokens")),
+        reasoning: tokens_in(
+            usage
+                .field("output_tokens_details")
+                .field("thinking_tokens"),
+        ),
         earlier_passes,
         ..Usage::default()
     })

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ctxview_core::cost::{ChargeKind, Cost, CostSource};
+use ctxview_core::cost::{ChargeKind, CostSource};
 use ctxview_core::mask::MaskedText;
 use ctxview_core::model::{BlockId, CacheMissCause, Tokens, Usage};
 use ctxview_core::text::{count, total};
@@ -63,8 +63,7 @@ pub struct ChangeView {
 }
 
 fn estimated(dollars: f64, typical: f64) -> MaskedText {
-    let source = CostSource::Computed;
-    Cost { dollars, source }.amount(typical)
+    CostSource::Computed.amount(dollars, typical)
 }
 
 /// One of the provider's counts, or of a simulation's.
@@ -159,7 +158,7 @@ impl BilledCall {
         };
         Self {
             call: index,
-            cost: cost.map(|cost| cost.amount(typical)),
+            cost: cost.map(|cost| cost.source.amount(cost.dollars, typical)),
             source: cost.map(|cost| cost.source),
             why: why(analysis, index),
             miss: miss.map(miss_view),

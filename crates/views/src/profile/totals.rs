@@ -8,9 +8,6 @@ use ctxview_core::{Analysis, masked_format};
 use serde::Serialize;
 use ts_rs::TS;
 
-/// A reply's count may pass twice its recorded output by this much, through our own error.
-const OUTPUT_SLACK: Tokens = Tokens(50);
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
 pub struct Totals {
     pub calls: usize,
@@ -96,13 +93,7 @@ impl Totals {
         ] {
             *sum = sum.iter().copied().chain(part).reduce(|a, b| a + b);
         }
-        let written: Tokens = call.reply.iter().map(|id| analysis.tokens(*id)).sum();
-        if let Some(output) = usage
-            .output
-            .filter(|output| written > *output * 2 + OUTPUT_SLACK)
-        {
-            self.unrecorded_output += written - output;
-        }
+        self.unrecorded_output += analysis.unrecorded_output(index);
         self.bill.add(cost);
         self.compactions += usize::from(call.compaction.is_some());
         self.summary_calls += usize::from(call.kind == CallKind::Compaction);
@@ -177,7 +168,7 @@ impl Totals {
         let lacks_summaries = cost.is_some() && self.compactions > self.summary_calls;
         let summaries = lacks_summaries.then(|| "Writing the summaries is not in the bill.".into());
         let output = (self.unrecorded_output > Tokens::ZERO).then(|| {
-            let effect = match self.bill.computed_calls {
+            let effect = match self.bill.calls_lacking_output {
                 0 => "",
                 _ => ", so the computed cost is too low",
             };

@@ -58,7 +58,7 @@ impl Label {
         };
         let is_one_kind = run.pieces.iter().all(|it| it.category() == Some(category));
         let title = match run.pieces[..] {
-            [piece] if piece.is_typed => "You typed".into(),
+            [piece] if piece.is_typed => analysis.thread().prompt_title().into(),
             [_] => label(analysis, id),
             _ => title_of_run(&run.pieces, is_one_kind.then_some(category)),
         };
