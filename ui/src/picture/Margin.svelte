@@ -7,6 +7,8 @@
 
   /** About how many letters of a name fit in one rem. */
   const LETTERS_PER_REM = 1.72;
+  /** That estimate suits paths, and words are narrower. */
+  const SPARE_LETTERS = 4;
   const LEADER_REM = 1;
   const LINE_REM = { usual: 1.2, presenting: 1.3 };
 
@@ -24,25 +26,28 @@
   const line = $derived(
     Math.round(LINE_REM[display.presenting ? 'presenting' : 'usual'] * display.rem),
   );
+  const letters = $derived((grid.margin / display.rem - 2.6) * LETTERS_PER_REM);
 
   function inLines(token: number): number {
     return clamp((token - startOf(grid, column)) / grid.tokensPerLine, 0, grid.lines - 1e-6);
   }
 
-  // The label of a large part has room for a second line, with its role label.
+  // While there is room, a second line holds a large part's role label, or the size of a long name.
   const placed = $derived.by(() => {
     let spare = grid.height - labels.length * line;
     const ordered = labels.map((label) => {
       const [from, to] = [inLines(label.from), inLines(label.to)];
       const y = (Math.floor((from + to) / 2) + 0.5) * grid.lineHeight;
       const isLarge = (to - from) * grid.lineHeight >= 2 * line;
-      const isTall = isLarge && label.role !== null && spare >= line;
+      const role = isLarge && spare >= line ? label.role : null;
+      const isSplit = spare >= line && isLong(label);
+      const isTall = role !== null || isSplit;
       if (isTall) spare -= line;
       const height = isTall ? 2 * line : line;
       const bracket = isLarge
         ? `M${leader / 2.5} ${from * grid.lineHeight + 3}V${to * grid.lineHeight - 3}`
         : '';
-      return { label, y, bracket, isTall, height, top: y - height / 2 };
+      return { label, y, bracket, role, isSplit, height, top: y - height / 2 };
     });
     ordered.sort((a, b) => a.y - b.y || a.label.from - b.label.from);
     const tops = stacked(ordered, grid.height);
@@ -54,11 +59,21 @@
     return placed.map(leaderOf).join('');
   });
 
-  function nameOf({ title, detail, tag }: Label): string {
-    const letters = (grid.margin / display.rem - 2.6) * LETTERS_PER_REM;
-    return withShortPath(title, letters - detail.length - tag.length - 1);
+  /** The room for a name on one line with its size. */
+  function lettersBeside({ detail, tag }: Label): number {
+    return letters - detail.length - tag.length - 1;
+  }
+
+  function isLong(label: Label): boolean {
+    const room = lettersBeside(label);
+    return withShortPath(label.title, room).length > room + SPARE_LETTERS;
   }
 </script>
+
+{#snippet size({ detail, tag }: Label)}
+  <span class="size excerpt">{detail}</span>
+  {#if tag}<span class="tag" data-tag={tag}>{tag}</span>{/if}
+{/snippet}
 
 <div
   class={['margin', { pointing: isPointing }]}
@@ -69,7 +84,7 @@
 >
   <svg width={leader} height={grid.height} aria-hidden="true"><path d={leaders} /></svg>
   <!-- Zooming replaces most labels in every frame, and refilling them is quicker than making new ones. -->
-  {#each placed as { label, top, height, isTall }, slot (slot)}
+  {#each placed as { label, top, height, role, isSplit }, slot (slot)}
     {const first = $derived(label.pieces[0])}
     <button
       class={['label', label.emphasis, first?.state]}
@@ -88,12 +103,16 @@
             role={label.role}
             isTight
           />{/if}
-        <strong class="clipped excerpt">{nameOf(label)}</strong>
-        <span class="size excerpt">{label.detail}</span>
-        {#if label.tag}<span class="tag" data-tag={label.tag}>{label.tag}</span>{/if}
+        <strong class="clipped excerpt">
+          {withShortPath(label.title, isSplit ? letters : lettersBeside(label))}
+        </strong>
+        {#if !isSplit}{@render size(label)}{/if}
       </span>
-      {#if label.role && isTall}
-        <span class="line second"><RoleLabel role={label.role} isTight /></span>
+      {#if role || isSplit}
+        <span class="line second">
+          {#if isSplit}{@render size(label)}{/if}
+          {#if role}<RoleLabel {role} isTight />{/if}
+        </span>
       {/if}
     </button>
   {/each}
