@@ -23,7 +23,7 @@ test('the start screen names the places of this system, and what the browser can
   );
   await page.shows(
     '[data-test=following]',
-    BROWSER === 'chromium' ? /remembers most/ : /forgets them/,
+    BROWSER === 'chromium' ? /follows a growing log.*forgets folders/ : /forgets them/,
   );
   await page.shows('[data-test=promise]', /Nothing leaves this computer/);
 });

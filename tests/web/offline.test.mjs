@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { scratch } from '../window/app.mjs';
 import { Log } from '../window/log.mjs';
-import { BROWSER, FILE, WebPage } from './web-page.mjs';
+import { BROWSER, FILE, hostPage, WebPage } from './web-page.mjs';
 
 test('the page is under 10 MB, and its policy names no origin', () => {
   const page = readFileSync(FILE, 'latin1');
@@ -20,14 +18,7 @@ test('the page is under 10 MB, and its policy names no origin', () => {
 });
 
 test('on a static host it asks for nothing but itself, and could not', async (t) => {
-  const requests = [];
-  const server = createServer((request, response) => {
-    requests.push(request.url);
-    response.setHeader('content-type', 'text/html').end(readFileSync(FILE));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => server.close().closeAllConnections());
-  const origin = `http://127.0.0.1:${server.address().port}`;
+  const { origin, requests } = await hostPage(t);
   const log = new Log(join(scratch(), 'main.jsonl'));
   log.prompt(`<img src="${origin}/image"> ![a](${origin}/link)`).answer('Done.');
 

@@ -6,18 +6,28 @@ import { pathToFileURL } from 'node:url';
 
 import { scratch } from '../window/app.mjs';
 import { Log } from '../window/log.mjs';
-import { WebPage, WITH_HANDLES } from './web-page.mjs';
+import { hostPage, WebPage, WITH_HANDLES } from './web-page.mjs';
 
 const logIn = (folder, prompt) =>
   new Log(join(folder, 'main.jsonl')).prompt(prompt).read('/lab/orchard/a.py').answer('Done.');
 
-/** What another file on the disk finds in the page's storage, which Chromium shares among all. */
-async function seenByAnotherPage(page) {
-  const other = join(scratch(), 'other.html');
-  writeFileSync(other, '<p>Another page');
+async function openTool(page, log, tool) {
+  await page.pick(log.path);
+  await page.rests();
+  await page.choose('Tools', tool);
+}
+
+/** In Chromium, every file on the disk shares the storage of a page from the disk. */
+function anotherFile() {
+  const path = join(scratch(), 'other.html');
+  writeFileSync(path, '<p>Another page');
+  return pathToFileURL(path).href;
+}
+
+async function storageSeenFrom(address, page) {
   const own = await page.driver.getWindowHandle();
   await page.driver.switchTo().newWindow('tab');
-  await page.driver.get(pathToFileURL(other).href);
+  await page.driver.get(address);
   const seen = await page.run(async () => {
     const result = (request) =>
       new Promise((done) => (request.onsuccess = () => done(request.result)));
@@ -54,12 +64,14 @@ test('a folder is remembered by its dialog, and no other page gets it', WITH_HAN
   const [first, second] = [join(scratch(), 'projects'), join(scratch(), 'projects')];
   logIn(first, 'Prune the pear');
   logIn(second, 'Water the beds');
-  const page = await WebPage.start(t);
+  const { origin } = await hostPage(t);
+  const page = await WebPage.start(t, `${origin}/ctxview.html`);
+  await page.shows('[data-test=following]', /remembers most/);
   const dialogs = [await chooseInDialog(page, '[data-test=open-folder]', first)];
   await page.shows('.session', /Prune/);
   dialogs.push(await chooseInDialog(page, '[data-test=open-folder]', second));
   await page.shows('.place', ['projects', 'projects (2)']);
-  assert.deepEqual((await seenByAnotherPage(page)).folders, [
+  assert.deepEqual((await storageSeenFrom(`${origin}/other.html`, page)).folders, [
     { name: 'projects', dialog: dialogs[0] },
     { name: 'projects (2)', dialog: dialogs[1] },
   ]);
@@ -73,13 +85,22 @@ test('a folder is remembered by its dialog, and no other page gets it', WITH_HAN
   await page.shows('.place', 'projects (2)');
 });
 
+test('from a disk, nothing of a folder is stored', WITH_HANDLES, async (t) => {
+  const [chosen, dropped] = [scratch(), scratch()];
+  for (const folder of [chosen, dropped]) logIn(folder, 'Prune the pear');
+  const page = await WebPage.start(t);
+  await chooseInDialog(page, '[data-test=open-folder]', chosen);
+  await page.shows('.session', /Prune/);
+  await page.drop(dropped);
+  await page.until(async () => (await page.texts('.session')).length, 2);
+  assert.deepEqual((await storageSeenFrom(anotherFile(), page)).folders, []);
+});
+
 test('masked phrases come back with their log, and with no other of its name', async (t) => {
   const [own, other] = ['Graft the quince', 'Sell the quince'].map((it) => logIn(scratch(), it));
   const page = await WebPage.start(t);
   const openMasking = async (log) => {
-    await page.pick(log.path);
-    await page.rests();
-    await page.choose('Tools', 'What masking hides…');
+    await openTool(page, log, 'What masking hides…');
     await page.click('[data-test=phrases]');
   };
   await openMasking(own);
@@ -95,15 +116,11 @@ test('masked phrases come back with their log, and with no other of its name', a
 test('a lab’s answers are sealed by the session that they are about', WITH_HANDLES, async (t) => {
   const [own, other] = ['Graft the quince', 'Sell the quince'].map((it) => logIn(scratch(), it));
   const page = await WebPage.start(t);
-  const openLab = async (log) => {
-    await page.pick(log.path);
-    await page.rests();
-    await page.choose('Tools', 'Lab: Budget');
-  };
+  const openLab = (log) => openTool(page, log, 'Lab: Budget');
   await openLab(own);
   await page.toHandIn();
   await page.fillForGood('[data-test=student]', 'Seat 9');
-  const { files } = await seenByAnotherPage(page);
+  const { files } = await storageSeenFrom(anotherFile(), page);
   assert.ok(files.length > 0);
   const decoded = files.map(({ text }) => Buffer.from(text, 'base64').toString('latin1'));
   assert.doesNotMatch(JSON.stringify([files, decoded]), /Seat 9|main.jsonl|drafts/);

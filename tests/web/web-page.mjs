@@ -1,4 +1,7 @@
 // What a user does in the web page, in the browser that BROWSER names. WebKit needs a display.
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
@@ -17,6 +20,18 @@ const FIREFOX = {
   args: ['-headless', '--width=1280', '--height=900'],
   prefs: { 'ui.prefersReducedMotion': 1, 'network.dns.disabled': true },
 };
+
+/** Serves the page at every path, until the test ends. */
+export async function hostPage(test) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(request.url);
+    response.setHeader('content-type', 'text/html').end(readFileSync(FILE));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  test.after(() => server.close().closeAllConnections());
+  return { origin: `http://127.0.0.1:${server.address().port}`, requests };
+}
 
 export class WebPage extends App {
   /** Starts the browser with a home of its own, and loads the page. */

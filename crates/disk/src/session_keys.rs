@@ -9,10 +9,15 @@ use crate::system::system;
 /// A name that a moved or copied log keeps, and that nobody knows who lacks the log.
 pub fn start_key(thread: &Thread) -> Option<String> {
     let call = thread.calls().first()?;
-    let first_words = || Some(&*thread.block(*call.reply.first()?).text);
-    // Only the provider's id tells one session from all others. The words do where a path cannot serve.
-    let reply = (call.response_id.as_deref())
-        .or_else(|| first_words().filter(|_| system().shares_own_files()))?;
+    let reply = match &call.response_id {
+        Some(id) => id.clone(),
+        // Only the provider's id tells one session from all others. This does where a path cannot serve.
+        None if system().shares_own_files() => {
+            let first_words = &thread.block(*call.reply.first()?).text;
+            format!("{} {first_words}", call.time.unwrap_or(0))
+        }
+        None => return None,
+    };
     let prompt = thread
         .blocks()
         .iter()

@@ -60,8 +60,9 @@ export interface Backend {
 
 /** What the web page has in place of a disk. */
 export interface Browser {
-  /** Whether a folder can be remembered, and a growing log followed. */
+  /** Whether a growing log can be followed. */
   canFollow: boolean;
+  remembersFolders: boolean;
   /** How this system's file dialog takes a path. */
   howToPaste: string;
   logPlaces(): Promise<LogPlace[]>;

@@ -56,8 +56,10 @@
   <p class="quiet" data-test="following">
     A folder also brings a session’s sub-agents.
     {#if browser.canFollow}
-      This browser follows a growing log, and remembers most folders that you open here. Where it
-      refuses, the session says “Not live”.
+      This browser follows a growing log. Where it refuses, the session says “Not live”.
+      {browser.remembersFolders
+        ? 'It remembers most folders that you open here.'
+        : 'It forgets folders on a reload, because this page was opened from a disk.'}
     {:else}
       Here the browser gives files as they are when you choose them, and forgets them on a reload.
       To follow a growing log, open this page from your disk in Chrome or Edge, or use the desktop

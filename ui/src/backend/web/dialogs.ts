@@ -5,6 +5,8 @@ import { failureOf, type Choice } from './messages';
 export const MOST_FILES = 50_000;
 /** Only Chromium's browsers have them, and not on a page that came over plain HTTP. */
 export const HAS_HANDLES = 'showDirectoryPicker' in globalThis;
+/** For a page from a disk, Chromium does not keep where a dialog ended. */
+export const REMEMBERS_FOLDERS = HAS_HANDLES && location.protocol !== 'file:';
 
 export function tooManyFiles(name: string): unknown {
   return failureOf(`${name} holds more than 50,000 files. Choose the folder of sessions in it.`);
@@ -20,7 +22,7 @@ export async function choose(
   try {
     if (isFolder) {
       const handle = await showDirectoryPicker({ id: dialog });
-      return [{ name: handle.name, handle, dialog }];
+      return [{ name: handle.name, handle, ...(REMEMBERS_FOLDERS && { dialog }) }];
     }
     const handles = await showOpenFilePicker({ multiple: true });
     return handles.map((handle) => ({ name: handle.name, handle }));

@@ -3,7 +3,7 @@ import type { LogPlace, OperatingSystem } from '../../generated/types';
 import type { Browser } from '../contract';
 import { Choices } from './choices';
 import type { Connection } from './connection';
-import { choose, dropped, HAS_HANDLES } from './dialogs';
+import { choose, dropped, HAS_HANDLES, REMEMBERS_FOLDERS } from './dialogs';
 import type { Choice } from './messages';
 
 const HOW_TO_PASTE: Record<OperatingSystem, string> = {
@@ -32,6 +32,7 @@ export function download(name: string, content: Blob): void {
 
 export class Files implements Browser {
   readonly canFollow = HAS_HANDLES;
+  readonly remembersFolders = REMEMBERS_FOLDERS;
   readonly howToPaste = HOW_TO_PASTE[system()];
   readonly download = download;
   /** The ref of the session on screen. */
