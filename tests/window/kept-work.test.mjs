@@ -293,3 +293,18 @@ test('the windows that release 0.1’s editor kept open in the lesson editor', a
   await app.holds(text, 'Written');
   await app.holds(TITLE, 'Mine');
 });
+
+test('a lab stays open behind an export, and hands in guesses that have no limit', async (t) => {
+  const folder = scratch();
+  const app = await openTool(t, newLog().path, 'Lab: Budget', homeWith({}));
+  await app.fill('[aria-label="Your guess: Tool results"]', '700');
+  await app.toHandIn();
+  await app.choose('Tools', 'Export…');
+  await app.find('dialog');
+  await app.press(KEY.escape);
+  await app.shows('dialog', []);
+  await app.fill('[data-test=student]', 'seat 7');
+  await app.saveAs(join(folder, 'hand-in.json'));
+  const [{ evidence }] = json(join(folder, 'hand-in.json')).answers;
+  assert.deepEqual([evidence.work.guesses.results, evidence.work.policy.limits], [700, {}]);
+});

@@ -39,8 +39,8 @@
     const { reference } = app;
     const all: [(() => unknown) | null, string][] = [
       [null, 'Tools'],
-      [() => (app.tool = 'export'), 'Export…'],
-      [() => (app.tool = 'masking'), 'What masking hides…'],
+      [() => (app.sheet = 'export'), 'Export…'],
+      [() => (app.sheet = 'masking'), 'What masking hides…'],
     ];
     if (session.isText) return all;
     if (isDesktop)

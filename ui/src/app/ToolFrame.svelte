@@ -16,10 +16,13 @@
 
   const { app, viewer, children }: Props = $props();
   /** Tools show a session's own words, so none is drawn while the screen is masked. */
-  const tool = $derived(app.presenter.privacy === 'full' ? app.tool : null);
+  const { tool, sheet } = $derived(
+    app.presenter.privacy === 'full' ? app : { tool: null, sheet: null },
+  );
   const { reference, assignment } = $derived(app);
   const sessions = $derived(app.library.listing?.sessions ?? []);
   const onclose = (): void => void (app.tool = null);
+  const closeSheet = (): void => void (app.sheet = null);
 </script>
 
 <!-- The build's mode keeps the tools out of an exported page, and the instructor's out of the web page. -->
@@ -69,11 +72,14 @@
       {/key}
     {/if}
   </div>
-  {#if tool === 'export' && viewer}
+  {#if sheet === 'export' && viewer}
     {const { session, viewState, eviction } = $derived(viewer)}
-    <ExportSheet {reference} {session} {viewState} {eviction} {onclose} />
+    <ExportSheet {reference} {session} {viewState} {eviction} onclose={closeSheet} />
   {/if}
-  {#if tool === 'masking' && viewer}<MaskingSheet shown={shownIn(viewer)} {onclose} />{/if}
+  {#if sheet === 'masking' && viewer}<MaskingSheet
+      shown={shownIn(viewer)}
+      onclose={closeSheet}
+    />{/if}
 {/if}
 
 <style>

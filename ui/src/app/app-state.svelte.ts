@@ -11,6 +11,10 @@ import { keepAddress, showAddress } from './page-address';
 
 const LONGEST_TRAIL = 100;
 
+/** The sheets that are about the open session, and close with it. */
+const SESSION_SHEETS = ['call', 'export', 'masking'] as const;
+type SessionSheet = (typeof SESSION_SHEETS)[number];
+
 /** A screen that Back returns to. */
 interface Stop {
   reference: string;
@@ -32,7 +36,7 @@ export class AppState {
   readonly library = new Library();
   readonly text = new AnyText();
   viewer = $state.raw<Viewer | null>(null);
-  sheet = $state<'keys' | 'problems' | 'appearance' | 'call' | null>(null);
+  sheet = $state<'keys' | 'problems' | 'appearance' | SessionSheet | null>(null);
 
   tool = $state<Tool | null>(null);
   /** What the lesson editor was opened on, while that is the tool. */
@@ -245,7 +249,7 @@ export class AppState {
   leave(): number {
     this.viewer?.playhead.stop();
     this.viewer = this.tool = null;
-    if (this.sheet === 'call') this.sheet = null;
+    if (SESSION_SHEETS.some((each) => each === this.sheet)) this.sheet = null;
     this.opening = false;
     return ++this.#visit;
   }

@@ -112,9 +112,14 @@ export function freshGiven({ kind }: Task): Given {
   return { text: '', block: null, isLocked: false, ...bench };
 }
 
+function hasLimit({ policy }: BudgetDraft): boolean {
+  return Object.keys(policy.limits).length > 0;
+}
+
 /** Null until the work has a result. */
 function evidenceOf({ budget, buried, redesign, window }: Given): Evidence | null {
-  if (budget && Object.keys(budget.policy.limits).length > 0) {
+  const hasGuess = Object.values(budget?.guesses ?? {}).some((guess) => guess !== null);
+  if (budget && (hasGuess || hasLimit(budget))) {
     const { call, policy, folder, guesses } = budget;
     return { kind: 'budget', work: { call, policy, folder, guesses } };
   }
@@ -147,7 +152,8 @@ export function answerTo(task: Task, given: Given | undefined): GivenAnswer | nu
 }
 
 /** What a workbench's answer still lacks, or else an empty text. */
-export function lackOf({ buried, redesign, window }: Given): string {
+export function lackOf({ budget, buried, redesign, window }: Given): string {
+  if (budget && !hasLimit(budget)) return 'a limit';
   if (buried && new Set(buried.trials.map(({ place }) => place)).size < 3)
     return 'a trial at each place';
   if (window && window.locked.length < 2) return 'both predictions';

@@ -1,4 +1,4 @@
-export type Tool = 'assignment' | 'export' | 'masking' | 'editor' | 'class' | 'talk';
+export type Tool = 'assignment' | 'editor' | 'class' | 'talk';
 
 /** The ref of the lesson in the editor. */
 export const EDITED_LESSON = 'editor:lesson';
