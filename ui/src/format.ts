@@ -59,7 +59,7 @@ export function withShortPath(label: string, room = ROOM_FOR_A_LABEL): string {
   // The stand-in for a masked path has spaces in it.
   const masked = /^(\w+ )?((?:folder \d+\/)+file \d+)$/.exec(label);
   const [, tool = '', path = ''] = masked ?? /^(\w+ )?([^\s“]+)$/.exec(label) ?? [];
-  const parts = path.split('/');
+  const parts = path.replace(/\/+$/, '').split('/');
   const forms = parts.map((_, at) => (at === 0 ? label : `${tool}…/${parts.slice(at).join('/')}`));
   return forms.find((form) => form.length <= room) ?? `${tool}${parts.at(-1) || label}`;
 }

@@ -29,11 +29,7 @@ impl ScoreText {
             score.cost_source,
             Some(CostBasis::Estimated | CostBasis::Nominal)
         );
-        let at_least = if score.calls_without_cost + score.calls_lacking_output > 0 {
-            "≥"
-        } else {
-            ""
-        };
+        let is_partial = score.calls_without_cost + score.calls_lacking_output > 0;
         let cost = |cost: Option<f64>, is_recorded: bool| match cost {
             // The log has a usage or a cost, but the model has no price.
             None if score.cached_share.or(score.cost_with_cache).is_some() => "not known".into(),
@@ -41,14 +37,8 @@ impl ScoreText {
             Some(cost) if score.cost_source == Some(CostBasis::Nominal) => {
                 masked_format!("≈{:.0}%", 100.0 * cost / typical.max(f64::MIN_POSITIVE))
             }
-            Some(cost) => {
-                masked_format!(
-                    "{}{}{}",
-                    at_least,
-                    mark(is_recorded),
-                    dollars(cost, typical)
-                )
-            }
+            Some(cost) if is_partial => masked_format!("≥{}", dollars(cost, typical)),
+            Some(cost) => masked_format!("{}{}", mark(is_recorded), dollars(cost, typical)),
         };
         let is_recorded = score.cost_source == Some(CostBasis::Recorded);
         Self {

@@ -3,7 +3,7 @@
   import { ask, type BlockId, type BlockView } from '../backend';
   import { colours, DataTable, display, tableOfStrip } from '../draw';
   import { estimate } from '../format';
-  import { pieceAt, runsOf, type Piece } from '../layout';
+  import { pieceAt, runsOf, unloggedPart, type Piece } from '../layout';
   import Column from '../picture/Column.svelte';
   import { gridOf, outlineOf, stretchesOf, tokenAt, type Grid } from '../picture/grid';
   import { labelsOf, type Emphasis, type Naming } from '../picture/labels';
@@ -120,7 +120,7 @@
           paint === 'summary'
             ? 'The summary'
             : paint === 'remainder'
-              ? 'Not in this log'
+              ? titleOfUnlogged(size)
               : 'Counting difference',
         detail: size > 0 ? estimate(size) : 'unknown',
       }),
@@ -128,6 +128,13 @@
     const room = Math.floor(grid.height / (REM.label * display.rem));
     return labelsOf(still.pieces, [0, Math.max(budget, still.end)], room, naming);
   });
+
+  /** A replay keeps the first call's unlogged part, which the real calls may outgrow. */
+  function titleOfUnlogged(size: number): string {
+    const call = playhead.frame?.call;
+    const real = call ? unloggedPart(call)?.tokens : null;
+    return real && real !== size ? 'Not in this log, at first' : 'Not in this log';
+  }
 
   function outline(pieces: Piece[]): string {
     const around = ([from, to]: [number, number]): string =>

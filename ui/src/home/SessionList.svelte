@@ -14,7 +14,10 @@
   const COLUMNS: Record<Column, [name: string, meaning: string]> = {
     calls: ['Calls', 'Requests to the model'],
     peak: ['Peak', 'The tokens of the largest call'],
-    cost: ['Cost', 'With its sub-agents. ≈ is at list prices, and ≥ leaves some calls out'],
+    cost: [
+      'Cost',
+      'With its sub-agents. ≈ is at list prices, and ≥ means that the log lacks a part',
+    ],
     date: ['Date', 'The last change'],
   };
 

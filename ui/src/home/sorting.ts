@@ -37,9 +37,10 @@ export function costsOf(
       (bill) => !bill || bill.unknown_calls + bill.calls_lacking_output > 0,
     );
     const isComputed = bills.some((bill) => bill?.computed_calls);
+    const mark = isPart ? '≥' : isComputed ? '≈' : '';
     return {
       dollars: sum,
-      text: `${isPart ? '≥' : ''}${isComputed ? '≈' : ''}${dollars(sum, Math.max(100 * sum, 0.1))}`,
+      text: `${mark}${dollars(sum, Math.max(100 * sum, 0.1))}`,
     };
   };
 }

@@ -40,7 +40,8 @@
       const y = (Math.floor((from + to) / 2) + 0.5) * grid.lineHeight;
       const isLarge = (to - from) * grid.lineHeight >= 2 * line;
       const role = isLarge && spare >= line ? label.role : null;
-      const isSplit = spare >= line && isLong(label);
+      // Among many small parts, a second line would push the labels far from what they name.
+      const isSplit = spare >= (isLarge ? line : grid.height / 2) && isLong(label);
       const isTall = role !== null || isSplit;
       if (isTall) spare -= line;
       const height = isTall ? 2 * line : line;

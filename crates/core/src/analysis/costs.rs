@@ -137,7 +137,7 @@ mod tests {
             );
             Analysis::of(&thread, &ModelTable::bundled().into()).bill()
         };
-        assert_eq!(bill(None).amount().unwrap(), "≥≈$1.00");
+        assert_eq!(bill(None).amount().unwrap(), "≥$1.00");
         assert!(
             bill(None)
                 .describe()

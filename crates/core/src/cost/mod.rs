@@ -87,17 +87,18 @@ impl Bill {
         self.unknown_calls + self.calls_lacking_output > 0
     }
 
-    /// Such as "$42.60", with ≈ unless it is recorded, and ≥ if it is partial.
+    /// Such as "$42.60", with ≥ if it is partial, and else with ≈ unless it is recorded.
     pub fn amount(&self) -> Option<MaskedText> {
         self.amount_beside(self.cost?)
     }
 
     /// `typical` is as for [`dollars`].
     pub fn amount_beside(&self, typical: f64) -> Option<MaskedText> {
-        let (dollars, source) = self.cost.zip(self.cost_source)?;
-        let at_least = if self.is_partial() { "≥" } else { "" };
-        let amount = source.amount(dollars, typical);
-        Some(masked_format!("{}{}", at_least, amount))
+        let (amount, source) = self.cost.zip(self.cost_source)?;
+        Some(match self.is_partial() {
+            true => masked_format!("≥{}", dollars(amount, typical)),
+            false => source.amount(amount, typical),
+        })
     }
 
     /// The amount with its source, such as "$42.60, recorded".

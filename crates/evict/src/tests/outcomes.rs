@@ -273,7 +273,7 @@ fn a_call_without_a_price_is_left_out_of_the_cost() {
     let score = score_of(&sketch, SlidingWindow, 9000);
     assert_eq!(score.calls_without_cost, 1);
     assert_dollars(score.cost_without_cache, score.peak.0 as f64);
-    assert!(baselines(&sketch)[1].cost_with_cache.starts_with("≥≈$"));
+    assert!(baselines(&sketch)[1].cost_with_cache.starts_with("≥$"));
 }
 
 #[test]
