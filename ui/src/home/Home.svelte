@@ -106,7 +106,8 @@
       <Cards groups={labCards(library, actions)} />
     {:else if places.length === 0}
       <div class="first grows">
-        <div class="drop">
+        <!-- The table of places arrives a moment later, and must not move these buttons. -->
+        <div class={['drop', { tall: !browser }]}>
           <strong>Drop a session file or a folder here</strong>
           <p class="quiet">
             An agent’s log or database, a lesson, an assignment, or a text to count.
@@ -212,8 +213,11 @@
     justify-content: center;
   }
 
-  .drop {
+  .tall {
     flex-grow: 1;
+  }
+
+  .drop {
     display: grid;
     place-content: center;
     gap: 0.6rem;
