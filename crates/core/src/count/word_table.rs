@@ -3,13 +3,14 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-pub const SLOTS: usize = 1 << 17;
+pub const SLOTS: usize = 1 << 18;
 const MOST_PROBES: usize = 8;
 const FREE_SLOT: u64 = 0;
 /// A [short key](Key::of_short) is made from this many bytes, of which the word is the last few.
 pub const KEY_BYTES: usize = size_of::<u128>();
 
-/// Its memory is bounded: where a word finds no free slot, it takes another's.
+/// Its memory is bounded. A word that finds no free slot takes its own from another word, so a common
+/// word that was pushed out comes back to where it is found quickest.
 pub struct WordTable {
     /// Each slot is free, or is a [`Key`] with the word's count added to its lowest byte by XOR.
     /// A word takes the first free slot from its own on, so common words, which come early, get their own.
@@ -42,7 +43,7 @@ impl WordTable {
 
     pub fn get_or_add(&self, key: Key, count: impl FnOnce() -> usize) -> usize {
         let slots = &self.slots[key.own_slot()..][..MOST_PROBES];
-        let mut place = &slots[MOST_PROBES - 1];
+        let mut place = &slots[0];
         for slot in slots {
             let held = slot.load(Relaxed);
             if let Ok(known) = u8::try_from(held ^ key.0) {
@@ -122,6 +123,16 @@ mod tests {
         }
         // At the length of 4, the two forms are the same word.
         assert_eq!(keys.len(), 7 * 0x10000);
+    }
+
+    #[test]
+    fn in_a_full_table_a_word_takes_its_own_slot() {
+        let (table, key) = (WordTable::default(), Key::of("word"));
+        table.slots.iter().for_each(|slot| slot.store(1, Relaxed));
+        table.get_or_add(key, || 7);
+        let mut counts = [0];
+        table.look_up(&mut [key], &mut counts);
+        assert_eq!(counts, [7]);
     }
 
     #[test]
