@@ -7,13 +7,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT, scratch } from '../window/app.mjs';
 import { Log } from '../window/log.mjs';
 import { databaseOf } from './databases.mjs';
-import { BROWSER, WebPage, WITH_HANDLES } from './web-page.mjs';
+import { BROWSER, logIn, WebPage, WITH_HANDLES } from './web-page.mjs';
 
 const HERMES = join(ROOT, 'tests/fixtures/samples/hermes.sql');
 const RETITLE = "update sessions set title = 'The newest title';";
-
-const logIn = (folder, prompt = 'Prune the pear') =>
-  new Log(join(folder, 'main.jsonl')).prompt(prompt).read('/lab/orchard/a.py').answer('Done.');
 
 test('the start screen names the places of this system, and what the browser can follow', async (t) => {
   const page = await WebPage.start(t);

@@ -5,16 +5,17 @@ import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
 import { scratch } from '../window/app.mjs';
-import { Log } from '../window/log.mjs';
-import { hostPage, WebPage, WITH_HANDLES } from './web-page.mjs';
-
-const logIn = (folder, prompt) =>
-  new Log(join(folder, 'main.jsonl')).prompt(prompt).read('/lab/orchard/a.py').answer('Done.');
+import { hostPage, logIn, WebPage, WITH_HANDLES } from './web-page.mjs';
 
 async function openTool(page, log, tool) {
   await page.pick(log.path);
   await page.rests();
   await page.choose('Tools', tool);
+}
+
+async function openPhrases(page, log) {
+  await openTool(page, log, 'What masking hides…');
+  await page.click('[data-test=phrases]');
 }
 
 /** In Chromium, every file on the disk shares the storage of a page from the disk. */
@@ -80,6 +81,8 @@ test('a folder is remembered by its dialog, and no other page gets it', WITH_HAN
   await page.shows('.place', ['projects', 'projects (2)']);
   await page.click('[aria-label="Forget projects"]');
   await page.shows('.place', 'projects (2)');
+  await page.reload();
+  await page.shows('.place', 'projects (2)');
   assert.equal(await chooseInDialog(page, '[data-test=open-again]', second), dialogs[1]);
   await page.shows('.session', /Water/);
   await page.shows('.place', 'projects (2)');
@@ -99,18 +102,25 @@ test('from a disk, nothing of a folder is stored', WITH_HANDLES, async (t) => {
 test('masked phrases come back with their log, and with no other of its name', async (t) => {
   const [own, other] = ['Graft the quince', 'Sell the quince'].map((it) => logIn(scratch(), it));
   const page = await WebPage.start(t);
-  const openMasking = async (log) => {
-    await openTool(page, log, 'What masking hides…');
-    await page.click('[data-test=phrases]');
-  };
-  await openMasking(own);
+  await openPhrases(page, own);
   await page.mask('quince');
   await page.reload();
-  await openMasking(own);
+  await openPhrases(page, own);
   await page.shows('.phrases strong', /quince/);
   await page.reload();
-  await openMasking(other);
+  await openPhrases(page, other);
   await page.shows('.phrases strong', []);
+});
+
+test('the masked phrases of a plain text survive a reload', async (t) => {
+  const text = { path: join(scratch(), 'CLAUDE.md') };
+  writeFileSync(text.path, 'Graft the quince in March.');
+  const page = await WebPage.start(t);
+  await openPhrases(page, text);
+  await page.mask('quince');
+  await page.reload();
+  await openPhrases(page, text);
+  await page.shows('.phrases strong', /quince/);
 });
 
 test('a lab’s answers are sealed by the session that they are about', WITH_HANDLES, async (t) => {

@@ -9,6 +9,7 @@ import { Command } from 'selenium-webdriver/lib/command.js';
 
 import { App, SAVE_ROW, scratch, TARGET } from '../window/app.mjs';
 import { startDriver } from '../window/driver.mjs';
+import { Log } from '../window/log.mjs';
 
 export const BROWSER = process.env.BROWSER ?? 'chromium';
 export const FILE = join(TARGET, 'web/ctxview.html');
@@ -20,6 +21,9 @@ const FIREFOX = {
   args: ['-headless', '--width=1280', '--height=900'],
   prefs: { 'ui.prefersReducedMotion': 1, 'network.dns.disabled': true },
 };
+
+export const logIn = (folder, prompt = 'Prune the pear') =>
+  new Log(join(folder, 'main.jsonl')).prompt(prompt).read('/lab/orchard/a.py').answer('Done.');
 
 /** Serves the page at every path, until the test ends. */
 export async function hostPage(test) {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::own_files::{UNSTORED_FOLDER, data_file, lock, read_versioned, stable_hash, write_json};
 use crate::reference::absolute_ref;
-use crate::session_keys::start_key;
+use crate::session_keys::{start_key, text_key};
 use crate::system::system;
 use crate::{Error, drafts};
 
@@ -136,7 +136,7 @@ fn read(path: &Path) -> Result<PhraseFile, Error> {
 fn keys_of(log: &Log) -> Vec<Key> {
     let root = relatives::root(log);
     let start = match root == log.key() {
-        true => start_key(log.thread()),
+        true => start_key(log.thread()).or_else(|| text_key(log)),
         false => log.other_thread(&root).ok().as_ref().and_then(start_key),
     };
     let file = root.path.canonicalize().unwrap_or(root.path);

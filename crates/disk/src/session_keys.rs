@@ -28,6 +28,13 @@ pub fn start_key(thread: &Thread) -> Option<String> {
     ))
 }
 
+/// A plain text has no reply, so where a path cannot serve it is known by all of its words.
+pub fn text_key(log: &Log) -> Option<String> {
+    let is_needed = system().shares_own_files() && log.is_text();
+    let block = log.thread().blocks().first().filter(|_| is_needed)?;
+    Some(format!("text {}", stable_hash(&block.text)))
+}
+
 pub fn draft_key(log: &Log) -> String {
     let key = log.key();
     let start = system().shares_own_files().then(|| start_key(log.thread()));
