@@ -1,3 +1,6 @@
+use std::fs::File;
+use std::time::{Duration, UNIX_EPOCH};
+
 use serde_json::{Value, json};
 
 use crate::claude_log::Log;
@@ -67,6 +70,25 @@ fn hand_ins_and_sessions_are_gathered_and_the_rest_is_listed() {
         .filter_map(|call| call["tokens"].as_u64())
         .max();
     assert_eq!(sessions["rows"][0]["values"][at], peak.unwrap() as f64);
+}
+
+#[test]
+fn the_times_of_files_choose_between_versions_but_not_between_copies() {
+    let standing = |second: String, times: [u64; 2]| {
+        let home = Home::empty();
+        home.write("class/a.json", hand_in("seat 1", 1000));
+        home.write("class/b.json", second);
+        for (name, time) in ["class/a.json", "class/b.json"].into_iter().zip(times) {
+            let file = File::options().write(true).open(home.path(name)).unwrap();
+            file.set_modified(UNIX_EPOCH + Duration::from_secs(1_800_000_000 + time))
+                .unwrap();
+        }
+        strings(&home.json("collect class")["groups"][0]["rows"], "file")
+    };
+    for (times, version) in [([0, 0], "a.json"), ([9, 0], "a.json"), ([0, 9], "b.json")] {
+        assert_eq!(standing(hand_in("seat 1", 1000), times), ["a.json"]);
+        assert_eq!(standing(hand_in("seat 1", 2000), times), [version]);
+    }
 }
 
 #[test]

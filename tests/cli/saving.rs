@@ -107,7 +107,7 @@ fn a_class_table_replaces_only_an_earlier_one_in_its_folder() {
         );
     }
     home.json("collect class --csv class/table.csv");
-    home.write("class/c.json", HAND_IN);
+    home.write("class/c.json", HAND_IN.replace("seat 1", "seat 2"));
     home.json("collect class --csv class/table.csv");
     let table = std::fs::read_to_string(home.path("class/table.csv")).unwrap();
     assert_says(&table, "c.json");

@@ -102,22 +102,26 @@ impl Person {
             let saved = file.hand_in().map(|it| it.hand_in.saved);
             (saved, file.modified, without_copy_number(&file.file).1)
         };
-        self.files.sort_by_key(|file| std::cmp::Reverse(age(file)));
-        let mut last = HashMap::new();
+        // Of versions of one age, the first by name comes last and stands.
+        self.files.reverse();
+        self.files.sort_by_key(age);
+        let hand_ins = self.files.iter().filter_map(Received::hand_in);
+        let last: HashMap<_, _> = hand_ins
+            .map(|it| (it.hand_in.lab.clone(), it.hash.clone()))
+            .collect();
+        // Of equal copies the first by name stands, whenever each was downloaded.
+        self.files.sort_by(|a, b| a.file.cmp(&b.file));
+        let mut kept = HashSet::new();
         self.files.retain(|file| {
             let Some(GradedHandIn { hand_in, hash, .. }) = file.hand_in() else {
                 return true;
             };
-            let Some(last_hash) = last.get(&hand_in.lab) else {
-                last.insert(hand_in.lab.clone(), hash.clone());
-                return true;
-            };
-            if last_hash != hash {
+            if last[&hand_in.lab] != *hash {
                 self.replaced.push((hand_in.lab.clone(), file.file.clone()));
+                return false;
             }
-            false
+            kept.insert(hand_in.lab.clone())
         });
-        self.files.sort_by(|a, b| a.file.cmp(&b.file));
         self
     }
 
