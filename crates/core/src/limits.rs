@@ -1,7 +1,6 @@
 //! The gauge's limit: recorded, declared or assumed.
 
 use rustc_hash::FxHashMap;
-
 use serde::Serialize;
 use strum::IntoStaticStr;
 use ts_rs::TS;

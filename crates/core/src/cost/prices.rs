@@ -1,11 +1,11 @@
 //! The price of a model at a time. It comes from the user's table of models, or else from `genai-prices`.
 
-use rustc_hash::FxHashMap;
 use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
 use genai_prices::{Calculator, PriceCalculation, PriceRequest, UsageKey};
 use jiff::Timestamp;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use ts_rs::TS;
 
