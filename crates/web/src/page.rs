@@ -57,7 +57,7 @@ impl Page {
         self.close();
         let mut session = opening::session(&parse_ref(reference)).map_err(|error| match error {
             ReadError::NotFound(path) => Failure::file(format!(
-                "{} is not open in this page. Choose it again, or click “Open again” beside its folder on the start screen. Your work on it is kept.",
+                "{} is not open in this page. Choose it or its folder again on the start screen. Your work on it is kept.",
                 path.display()
             )),
             other => other.into(),
