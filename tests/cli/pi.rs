@@ -125,6 +125,7 @@ fn sub_agents_and_side_requests_are_listed_under_the_session() {
         let is_it = |session: &&Value| session["ref"].as_str().unwrap().ends_with(id);
         let listed = items(&sessions).iter().find(is_it).unwrap();
         assert!(listed["parent"].as_str().unwrap().ends_with(Home::LOG));
+        assert_eq!(listed["is_beside"], id == "side");
         let calls = &home.json(&format!("report {}#{id}", Home::LOG))["calls"];
         assert_eq!(column(calls, "reported_tokens"), tokens);
     }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -34,6 +34,14 @@ test('a folder lists its sessions, finds new ones by itself, and is remembered',
   app.quit();
   const again = await App.launch(t, { home });
   await again.shows('.session .title', ['Feed the ducks', 'Count the trees', 'Look for pears']);
+});
+
+test('the list tells side requests from sub-agents', async (t) => {
+  const folder = scratch();
+  copyFileSync(new URL('../fixtures/samples/pi.jsonl', import.meta.url), join(folder, 'pi.jsonl'));
+  const app = await App.launch(t, { path: folder });
+  await app.shows('.session[title$="#agent-1"] .source', 'sub-agent');
+  await app.shows('.session[title$="#side"] .source', 'side requests');
 });
 
 test('the usual places are searched only when asked', async (t) => {

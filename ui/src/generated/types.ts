@@ -1696,6 +1696,10 @@ export type SessionEntry = { ref: string, format: string, title: string,
  */
 parent: string | null, 
 /**
+ * Whether it only makes requests beside its parent's conversation, such as for a title.
+ */
+is_beside: boolean, 
+/**
  * The folder that the agent worked in, or else the file's own.
  */
 project: string, 

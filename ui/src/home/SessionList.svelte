@@ -95,6 +95,11 @@
     const day = DATE.format(date);
     return day === DATE.format() ? TIME.format(date) : day;
   }
+
+  function sourceOf(session: SessionEntry, depth: number): string {
+    if (depth > 0) return session.is_beside ? 'side requests' : 'sub-agent';
+    return isByProject ? session.format : lastPart(session.project);
+  }
 </script>
 
 <svelte:window {onkeydown} />
@@ -141,9 +146,7 @@
         >
           <span class="about baseline">
             <span class="title clipped grows">{session.title}</span>
-            <span class="detail source quiet clipped">
-              {depth > 0 ? 'sub-agent' : isByProject ? session.format : lastPart(session.project)}
-            </span>
+            <span class="detail source quiet clipped">{sourceOf(session, depth)}</span>
           </span>
           <span class="detail number" data-figure="calls">{own ? integer(own.calls) : ''}</span>
           <span class="detail number" data-figure="peak">

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use ctxview_readers::{Format, Outline};
+use ctxview_readers::{Format, Outline, SIDE_THREAD};
+use ctxview_session::ThreadRef;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::ReadError;
 use crate::system::Stamp;
-use ctxview_session::ThreadRef;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct SessionEntry {
@@ -23,6 +23,8 @@ pub struct SessionEntry {
     /// True even while its parent is not listed.
     #[serde(skip)]
     pub is_sub_agent: bool,
+    /// Whether it only makes requests beside its parent's conversation, such as for a title.
+    pub is_beside: bool,
     /// The folder that the agent worked in, or else the file's own.
     pub project: String,
     /// In seconds since 1970.
@@ -77,6 +79,7 @@ pub fn entry(
             .unwrap_or_else(|| path.file_name().unwrap_or_default().display().to_string()),
         parent: None,
         is_sub_agent: outline.parent_key.is_some(),
+        is_beside: outline.id.as_deref() == Some(SIDE_THREAD),
         project: outline.project.clone().unwrap_or_else(folder),
         updated: outline
             .updated

@@ -178,7 +178,7 @@ impl<F: FnMut(&mut Capture, Value, u32) -> Result<(), String> + Send> Reader for
             .collect()
     }
 
-    /// Side calls stand in for the main thread until a conversation starts, which is no mere append.
+    /// Side requests stand in for the main thread until a conversation starts, which is no mere append.
     fn can_read_on(&self) -> bool {
         !self.capture.threads.has_only_side_calls()
     }

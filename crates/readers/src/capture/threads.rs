@@ -8,7 +8,7 @@ use super::conversation::Conversation;
 use super::labels::{Splits, Summaries, label, label_in_project, label_later};
 use super::profile::{Profile, hash};
 use super::{Exchange, Hints, call_kind, tasks};
-use crate::Outline;
+use crate::{Outline, SIDE_THREAD};
 
 /// How many conversations a request is compared with, so that time grows linearly with the capture.
 const MOST_OPEN: usize = 256;
@@ -25,8 +25,8 @@ pub struct Threads {
 
 impl Default for Threads {
     fn default() -> Self {
-        let mut side_calls = Conversation::new("side".into());
-        side_calls.builder.thread.title = Some("Side calls".into());
+        let mut side_calls = Conversation::new(SIDE_THREAD.into());
+        side_calls.builder.thread.title = Some("Side requests".into());
         side_calls.parent = Some(0);
         Self {
             project: None,

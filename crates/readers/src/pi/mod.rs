@@ -26,7 +26,7 @@ use self::other_threads::{SideRequests, SubAgentRun};
 use crate::json::Fields;
 use crate::outline::title_from;
 use crate::shown_place::ShownPlace;
-use crate::{Format, Places, Reader, gaps, parse_record};
+use crate::{Format, Places, Reader, SIDE_THREAD, gaps, parse_record};
 
 pub const FORMAT: Format = Format {
     name: "pi",
@@ -173,11 +173,7 @@ impl Reader for Pi {
         let sub_agents = self.sub_agents.iter();
         let mut threads = vec![(None, &self.main.builder.thread)];
         threads.extend(sub_agents.map(|(id, agent)| (Some(id.as_str()), &agent.builder.thread)));
-        threads.extend(
-            self.side
-                .thread()
-                .map(|side| (Some(SideRequests::ID), side)),
-        );
+        threads.extend(self.side.thread().map(|side| (Some(SIDE_THREAD), side)));
         threads
     }
 }

@@ -48,7 +48,6 @@ impl<'a> SubAgentRun<'a> {
 pub struct SideRequests(ThreadBuilder);
 
 impl SideRequests {
-    pub const ID: &'static str = "side";
     pub const TITLE: &'static str = "Summaries and other side requests";
 
     pub fn kind_of(record: &Value) -> Option<CallKind> {

@@ -9,7 +9,7 @@ use super::messages::prompt_title;
 use super::other_threads::{SideRequests, SubAgentRun};
 use crate::json::{Fields, raw_strings, raw_values};
 use crate::outline::title_from;
-use crate::{Outline, Skimmer, parse_record};
+use crate::{Outline, SIDE_THREAD, Skimmer, parse_record};
 
 #[derive(Default)]
 pub struct Skim {
@@ -85,10 +85,7 @@ impl Skim {
             self.sub_agents.push(child(id, run.title()));
         }
         if SideRequests::kind_of(record).is_some() {
-            self.side = Some(child(
-                SideRequests::ID.into(),
-                Some(SideRequests::TITLE.into()),
-            ));
+            self.side = Some(child(SIDE_THREAD.into(), Some(SideRequests::TITLE.into())));
         }
     }
 }
