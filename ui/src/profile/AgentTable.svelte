@@ -61,9 +61,11 @@
   <td class="number optional">{share}</td>
 {/snippet}
 
-{#snippet handover(name: string, passed: Handover | null)}
+{#snippet handover(name: string, passed: Handover | null, holder: string)}
   <div class="handover card wraps" data-lit={selection.isLit(passed?.block)}>
-    <strong>{name}: {passed ? `${session.size(passed.tokens)} tokens` : 'not in the log'}</strong>
+    <strong>
+      {name}: {passed ? `${holder} of ${session.size(passed.tokens)} tokens` : 'not in the log'}
+    </strong>
     <span class="excerpt">{passed?.excerpt}</span>
   </div>
 {/snippet}
@@ -74,8 +76,12 @@
       <th class="name" scope="col">Agent</th>
       <th class="number" scope="col">Fullest</th>
       {#if hasSizes}
-        <th class="number" scope="col" title="What the parent handed over">↓ In</th>
-        <th class="number" scope="col" title="What came back to the parent">↑ Back</th>
+        <th class="number" scope="col" title="The parent’s whole tool call, with the task in it">
+          ↓ In
+        </th>
+        <th class="number" scope="col" title="The parent’s whole block, with the answer in it">
+          ↑ Back
+        </th>
       {/if}
       <th class="number optional" scope="col">Calls</th>
       <th class="number" scope="col">Sent</th>
@@ -124,8 +130,8 @@
 {:else if agents.children.length <= MOST_IN_FULL}
   {#each agents.children.filter((child) => !child.is_beside) as child, at (at)}
     <div class="handovers">
-      {@render handover('↓ Went in', child.went_in)}
-      {@render handover('↑ Came back', child.came_back)}
+      {@render handover('↓ Went in', child.went_in, 'a tool call')}
+      {@render handover('↑ Came back', child.came_back, 'a block')}
     </div>
   {/each}
 {/if}
