@@ -138,3 +138,26 @@ fn a_lesson_keeps_the_sub_agents_and_what_passed_between_them_without_any_text()
         json!({"went_in": "b2", "came_back": "b3"})
     );
 }
+
+#[test]
+fn a_summary_or_a_suggestion_that_is_logged_as_a_sub_agent_is_a_side_request() {
+    let summary = "Your task is to create a detailed summary of the work.";
+    for (id, prompt, kind) in [
+        ("acompact-1", summary, "compaction"),
+        ("aprompt_suggestion-1", "[SUGGESTION MODE: guess]", "side"),
+        ("a1", summary, "main"),
+    ] {
+        let home = Home::with(parent());
+        let file = format!("log/subagents/agent-{id}.jsonl");
+        let mut log = parent();
+        log.user(prompt)
+            .reply(140, "Here it is")
+            .set_on_all(json!({"isSidechain": true, "agentId": id}));
+        home.write(&file, log);
+
+        let calls = &home.json(&format!("report {file}"))["calls"];
+        assert_eq!(strings(calls, "kind"), ["main", kind]);
+        let listed = &home.json("list log/subagents")["sessions"][0];
+        assert_eq!(listed["is_beside"], kind != "main");
+    }
+}

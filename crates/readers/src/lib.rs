@@ -56,7 +56,7 @@ pub use files::{Entry, FileSystem, LogLocation, Metadata};
 pub use foreign::refusal_of_text;
 pub use format::{Format, Formats, Places, Reader, Skimmer};
 pub use json::as_text;
-pub use outline::{Outline, SIDE_THREAD};
+pub use outline::Outline;
 pub use reading::{Reading, database_format, database_outlines};
 pub use record::{parse_record, parse_records};
 pub use shown_place::{LogPlace, OperatingSystem};

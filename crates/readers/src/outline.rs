@@ -21,6 +21,8 @@ pub struct Outline {
     pub parent_key: Option<String>,
     /// The keys of the sub-agents that it started. This outranks their `parent_key`.
     pub child_keys: Vec<String>,
+    /// Whether it holds requests beside its parent's conversation, such as for a title.
+    pub is_beside: bool,
 }
 
 /// The id of the thread that holds the requests beside a conversation, such as for a title.

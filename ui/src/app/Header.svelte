@@ -80,7 +80,8 @@
       call.rewound && 'after a rewind',
     ];
     const size = [count(session.prompts, 'prompt'), count(session.calls.length, 'call')];
-    const all = [content.is_sub_agent && 'sub-agent', FIDELITY[call.fidelity], ...branch, ...size];
+    const isSubAgent = content.is_sub_agent && call.kind === 'main';
+    const all = [isSubAgent && 'sub-agent', FIDELITY[call.fidelity], ...branch, ...size];
     return all.filter(Boolean).join(' · ');
   });
 </script>

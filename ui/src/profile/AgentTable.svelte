@@ -108,13 +108,11 @@
           nameOf(child.agent, child.is_beside ? 'Side requests' : `Sub-agent ${at + 1}`),
           child.reference,
         )}
-        {#if hasSizes}
-          <td class="number">
-            {#if !child.is_beside}{@render size(child.went_in)}{/if}
-          </td>
-          <td class="number">
-            {#if !child.is_beside}{@render size(child.came_back)}{/if}
-          </td>
+        {#if hasSizes && child.is_beside}
+          <td class="number quiet small" colspan="2">side request</td>
+        {:else if hasSizes}
+          <td class="number">{@render size(child.went_in)}</td>
+          <td class="number">{@render size(child.came_back)}</td>
         {/if}
         {@render sums(child.agent)}
       </tr>

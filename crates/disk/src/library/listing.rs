@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use ctxview_readers::{Format, Outline, SIDE_THREAD};
+use ctxview_readers::{Format, Outline};
 use ctxview_session::ThreadRef;
 use serde::Serialize;
 use ts_rs::TS;
@@ -79,7 +79,7 @@ pub fn entry(
             .unwrap_or_else(|| path.file_name().unwrap_or_default().display().to_string()),
         parent: None,
         is_sub_agent: outline.parent_key.is_some(),
-        is_beside: outline.id.as_deref() == Some(SIDE_THREAD),
+        is_beside: outline.is_beside,
         project: outline.project.clone().unwrap_or_else(folder),
         updated: outline
             .updated

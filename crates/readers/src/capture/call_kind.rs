@@ -53,19 +53,25 @@ pub fn kind_of(exchange: &Exchange, request: &Profile, nearest: Option<&Conversa
 }
 
 fn by_marker(exchange: &Exchange, request: &Profile) -> Option<CallKind> {
-    let prompt = request.prompt.as_deref().unwrap_or_default().trim();
+    let prompt = request.prompt.as_deref().unwrap_or_default();
+    let is_probe = exchange.call.reply_reserve == Some(Tokens(1));
+    kind_by_opening(&request.system, prompt).or(is_probe.then_some(CallKind::Side))
+}
+
+/// None unless the system prompt or the last prompt opens as a harness's own request does.
+pub fn kind_by_opening(system: &str, prompt: &str) -> Option<CallKind> {
+    let prompt = prompt.trim();
     let opens =
         |text: &str, openings: &[&str]| openings.iter().any(|start| text.starts_with(start));
-    if opens(&request.system, &COMPACTION_OPENINGS) || opens(prompt, &COMPACTION_OPENINGS) {
+    if opens(system, &COMPACTION_OPENINGS) || opens(prompt, &COMPACTION_OPENINGS) {
         let after_quote = prompt.rsplit_once("</conversation>");
         return match after_quote {
             Some((_, instruction)) if instruction.contains(BRANCH_SUMMARY) => Some(CallKind::Side),
             _ => Some(CallKind::Compaction),
         };
     }
-    let is_probe = exchange.call.reply_reserve == Some(Tokens(1)) || prompt == WARM_UP;
-    let is_errand = opens(&request.system, &SIDE_OPENINGS) || opens(prompt, &SIDE_QUESTIONS);
-    (is_probe || is_errand).then_some(CallKind::Side)
+    let is_errand = opens(system, &SIDE_OPENINGS) || opens(prompt, &SIDE_QUESTIONS);
+    (prompt == WARM_UP || is_errand).then_some(CallKind::Side)
 }
 
 /// Side requests come without tools, and under other instructions than the conversation's.

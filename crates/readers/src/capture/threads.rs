@@ -8,7 +8,7 @@ use super::conversation::Conversation;
 use super::labels::{Splits, Summaries, label, label_in_project, label_later};
 use super::profile::{Profile, hash};
 use super::{Exchange, Hints, call_kind, tasks};
-use crate::{Outline, SIDE_THREAD};
+use crate::outline::{Outline, SIDE_THREAD};
 
 /// How many conversations a request is compared with, so that time grows linearly with the capture.
 const MOST_OPEN: usize = 256;
@@ -216,6 +216,7 @@ impl Threads {
                 updated: conversation.updated,
                 key: Some(key(conversation)),
                 parent_key: parent.map(key),
+                is_beside: id == Some(SIDE_THREAD),
                 ..Outline::default()
             }
         };

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use ctxview_core::model::{Block, Call, Fidelity, Missing, Problem, Thread, Tokens};
+use ctxview_core::model::{
+    Block, Call, CallKind, Category, Fidelity, Missing, Problem, Thread, Tokens,
+};
 
 use super::assemble::{Harness, asks_to_keep_thinking, takes_system_messages};
 use super::head::Head;
@@ -14,6 +16,7 @@ use super::record::Record;
 use super::rows::{Kind, ReplyId, RowId, Rows};
 use super::titles::Titles;
 use crate::builder::ThreadBuilder;
+use crate::capture::kind_by_opening;
 use crate::json::{Fields, seconds_of};
 use crate::wire::{anthropic, is_unknown, tokens_in, unknown_part_problem};
 
@@ -241,6 +244,7 @@ impl Agent {
             missing.push(Missing::EarlierMessages);
         }
         let call = Call {
+            kind: self.kind_of_call(record),
             model: model.map(str::to_owned),
             response_id: record.message_id().map(str::to_owned),
             line: Some(self.rows.all[first_line].line),
@@ -258,6 +262,18 @@ impl Agent {
         let index = self.builder.add_call(call, &[]);
         self.rows.replies[reply].call = Some(index);
         index
+    }
+
+    /// The log of a side request may begin with a copy of the conversation, so the last prompt decides.
+    fn kind_of_call(&self, record: &Record) -> CallKind {
+        if !record.is_of_side_request() {
+            return CallKind::Main;
+        }
+        let history = self.builder.history().iter();
+        let mut blocks = history.map(|key| self.builder.block(*key));
+        let prompt = blocks.rfind(|block| block.category == Category::User);
+        let kind = prompt.and_then(|prompt| kind_by_opening("", &prompt.text));
+        kind.unwrap_or(CallKind::Main)
     }
 
     fn note_compaction(&mut self, predecessor: &Predecessor) {

@@ -118,6 +118,13 @@ impl Record<'_> {
         }
     }
 
+    pub fn is_of_side_request(&self) -> bool {
+        // Some versions log a summary or a suggested prompt as a sub-agent with such an id.
+        const ID_STARTS: [&str; 2] = ["acompact-", "aprompt_suggestion-"];
+        let id = self.agent_id.get().unwrap_or_default();
+        ID_STARTS.iter().any(|start| id.starts_with(start))
+    }
+
     pub fn is_dialogue(&self) -> bool {
         matches!(self.kind.get(), Some("user" | "assistant"))
     }

@@ -118,6 +118,7 @@ impl AgentOutline {
         if !self.has_dialogue && record.is_dialogue() {
             self.has_dialogue = true;
             self.outline.project = record.cwd.owned();
+            self.outline.is_beside = record.is_of_side_request();
             let session = record.session_id.owned();
             if record.is_sidechain == true {
                 self.outline.parent_key = session

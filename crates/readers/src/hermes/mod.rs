@@ -81,7 +81,7 @@ fn outline(session: &Value, first_prompt: Option<&str>, latest: Option<f64>) -> 
             .or(session["started_at"].as_f64())
             .map(|time| time as i64),
         parent_key: parent.map(str::to_owned),
-        child_keys: Vec::new(),
+        ..Outline::default()
     }
 }
 

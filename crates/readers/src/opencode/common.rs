@@ -38,7 +38,7 @@ pub fn outline(info: &Value) -> Outline {
         project: project.map(str::to_owned),
         updated: info["time"]["updated"].as_i64().map(|time| time / 1000),
         parent_key: info.text("parentID").map(str::to_owned),
-        child_keys: Vec::new(),
+        ..Outline::default()
     }
 }
 

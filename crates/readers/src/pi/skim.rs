@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::messages::prompt_title;
 use super::other_threads::{SideRequests, SubAgentRun};
 use crate::json::{Fields, raw_strings, raw_values};
-use crate::outline::title_from;
-use crate::{Outline, SIDE_THREAD, Skimmer, parse_record};
+use crate::outline::{SIDE_THREAD, title_from};
+use crate::{Outline, Skimmer, parse_record};
 
 #[derive(Default)]
 pub struct Skim {
@@ -85,7 +85,10 @@ impl Skim {
             self.sub_agents.push(child(id, run.title()));
         }
         if SideRequests::kind_of(record).is_some() {
-            self.side = Some(child(SIDE_THREAD.into(), Some(SideRequests::TITLE.into())));
+            self.side = Some(Outline {
+                is_beside: true,
+                ..child(SIDE_THREAD.into(), Some(SideRequests::TITLE.into()))
+            });
         }
     }
 }

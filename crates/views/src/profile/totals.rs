@@ -166,7 +166,8 @@ impl Totals {
             Some(_) => None,
         };
         let lacks_summaries = cost.is_some() && self.compactions > self.summary_calls;
-        let summaries = lacks_summaries.then(|| "Writing the summaries is not in the bill.".into());
+        let summaries = lacks_summaries
+            .then(|| "Writing the summaries is not in this thread’s own bill.".into());
         let output = (self.unrecorded_output > Tokens::ZERO).then(|| {
             let effect = match self.bill.calls_lacking_output {
                 0 => "",
