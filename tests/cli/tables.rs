@@ -57,3 +57,33 @@ fn the_report_marks_our_figures_and_not_the_providers() {
 fn an_empty_list_says_what_to_do() {
     assert_says(&Home::empty().run("list").stdout, "ctxview list DIR");
 }
+
+#[test]
+fn an_inherited_call_still_says_that_it_follows_a_compaction() {
+    let mut log = Log::new();
+    log.user("Look").reply(900, "Seen");
+    log.compact("So far", &[]).user("More").reply(300, "Done");
+    log.set_on_all(json!({"forkedFrom": {"sessionId": "other"}}));
+    let printed = Home::with(log).run("report log.jsonl").stdout;
+    assert_says(&printed, "compacted, inherited");
+}
+
+#[test]
+fn the_scorecard_names_a_higher_price_only_where_a_call_pays_it() {
+    let notes = |tokens: u64| {
+        let message = json!({"role": "assistant", "id": "msg", "model": "claude-sonnet-4-5",
+            "content": "Seen", "usage": {"input_tokens": tokens, "output_tokens": 2}});
+        let mut log = Log::new();
+        log.user("Look")
+            .row(json!({"type": "assistant", "message": message}));
+        let arguments = "simulate log.jsonl --strategy sliding-window --budget 900000";
+        Home::with(log).run(arguments).stdout
+    };
+    assert_says(
+        &notes(200_001),
+        "A call above 200,000 tokens pays $6.00, or $0.60 from the cache.",
+    );
+    let lower = notes(200_000);
+    assert_says(&lower, "A million tokens cost $3.00");
+    assert!(!lower.contains("A call above"), "{lower}");
+}

@@ -79,7 +79,7 @@ pub fn run(session: &mut Session, output: &mut Output) -> Result<(), Failure> {
         let mut row = vec![number.to_string(), call.prompt.to_string(), tokens];
         row.extend(tenants.iter().map(|at| tenant_cell(call, *at, is_exact)));
         row.extend([true, false].map(|is_unlogged| remainder_cell(call, is_unlogged)));
-        row.push(remark(call).into());
+        row.push(remark(call));
         row
     };
     let calls = (0..).map_while(|call| session.ask(request::Call { call }).ok());
@@ -142,13 +142,13 @@ fn remainder_cell(call: &CallView, is_unlogged: bool) -> String {
     }
 }
 
-fn remark(call: &CallView) -> &'static str {
-    match call.kind {
-        CallKind::Compaction => "compaction request",
-        CallKind::Side => "side request",
-        CallKind::Main if call.inherited => "inherited",
-        CallKind::Main if call.compacted => "compacted",
-        CallKind::Main if call.rewound => "rewound",
-        CallKind::Main => "",
-    }
+fn remark(call: &CallView) -> String {
+    let event = match call.kind {
+        CallKind::Compaction => Some("compaction request"),
+        CallKind::Side => Some("side request"),
+        CallKind::Main if call.compacted => Some("compacted"),
+        CallKind::Main => call.rewound.then_some("rewound"),
+    };
+    let remarks = [event, call.inherited.then_some("inherited")];
+    remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

@@ -81,10 +81,10 @@ impl Scorer {
         }
     }
 
-    /// The lowest tier of the last call that has a price.
-    pub fn last_rates(&self) -> Rates {
-        let last = self.prices.iter().flatten().next_back();
-        last.map_or(Rates::NOMINAL, |tiers| tiers.at(Tokens::ZERO))
+    /// Of the last call that has a price.
+    pub fn last_tiers(&self) -> Tiers {
+        let last = self.prices.iter().flatten().next_back().cloned();
+        last.unwrap_or_else(|| Tiers::flat(Rates::NOMINAL))
     }
 
     fn rates(&self, call: usize, input: Tokens) -> Option<Rates> {
@@ -142,7 +142,7 @@ impl Scorer {
             cached_share: Some(share(cached, score.sent)),
             cost_without_cache: Some(without_cache),
             cost_with_cache: Some(with_cache),
-            cost_source: Some(match self.last_rates().nominal {
+            cost_source: Some(match self.last_tiers().at(Tokens::ZERO).nominal {
                 true => CostBasis::Nominal,
                 false => CostBasis::Estimated,
             }),

@@ -1,7 +1,8 @@
 //! A scorecard in words, so that the app, the figures and the command line all say the same.
 
-use ctxview_core::cost::{Rates, dollars};
+use ctxview_core::cost::{Tiers, dollars};
 use ctxview_core::masked_format;
+use ctxview_core::model::Tokens;
 use ctxview_core::text::{MaskedText, total};
 use serde::Serialize;
 use ts_rs::TS;
@@ -82,8 +83,9 @@ pub fn cost_caption(real: &Scorecard, everything: &Scorecard) -> MaskedText {
     masked_format!("{}{}", happened, strategies)
 }
 
-/// How to read the scorecard, in whole sentences. `rates` are those of the last call.
-pub fn score_notes(real: &Scorecard, everything: &Scorecard, rates: &Rates) -> Vec<MaskedText> {
+/// How to read the scorecard, in whole sentences. `tiers` are those of the last call.
+pub fn score_notes(real: &Scorecard, everything: &Scorecard, tiers: &Tiers) -> Vec<MaskedText> {
+    let rates = tiers.at(Tokens::ZERO);
     let happened = match real.cost_source {
         Some(CostBasis::Recorded) => "“As it happened” has the log’s own cache reads and bill.",
         Some(CostBasis::Estimated) => "“As it happened” has simulated usage, at list prices.",
@@ -102,8 +104,16 @@ pub fn score_notes(real: &Scorecard, everything: &Scorecard, rates: &Rates) -> V
         happened.into(),
         "The other rows are estimates with an ideal cache, which never expires, so compare them with “Keep everything”.".into(),
         prices,
-        "Every cost includes the replies.".into(),
     ];
+    for (start, rates) in tiers.higher_up_to(everything.peak.max(real.peak)) {
+        notes.push(masked_format!(
+            "A call above {} tokens pays {}, or {} from the cache.",
+            start - Tokens(1),
+            per_million(rates.input),
+            per_million(rates.cache_read)
+        ));
+    }
+    notes.push("Every cost includes the replies.".into());
     if real.unlogged_summaries > 0 {
         let note = "The harness’s requests for a summary are not all among these calls, so “As it happened” leaves those out.";
         notes.push(note.into());

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use ctxview_core::Analysis;
-use ctxview_core::cost::Rates;
+use ctxview_core::cost::Tiers;
 use ctxview_core::model::{Sequences, Tokens};
 
 use crate::catalogue::StrategyName;
@@ -65,8 +65,8 @@ impl Simulator {
     }
 
     /// The rates of the last call that has a price.
-    pub fn rates(&self) -> Rates {
-        self.scorer().last_rates()
+    pub fn tiers(&self) -> Tiers {
+        self.scorer().last_tiers()
     }
 
     /// The estimates for a strategy's run.

@@ -216,7 +216,7 @@ impl EvictionRunner {
                 .map(|strategy| strategy.info(budget, options))
                 .into(),
             cost_caption: cost_caption(&real_score, &everything),
-            score_notes: score_notes(&real_score, &everything, &self.simulator.rates()),
+            score_notes: score_notes(&real_score, &everything, &self.simulator.tiers()),
             as_it_happened: with_text(real_score),
             keeping_everything: with_text(everything.clone()),
             fact_blocks: fact.map(|fact| fact.blocks.clone()).unwrap_or_default(),

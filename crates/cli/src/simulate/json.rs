@@ -145,7 +145,7 @@ impl<'a> SimulationJson<'a> {
             digests: digests.collect(),
             misses: misses.collect(),
             scorecard: score,
-            rates: simulator.rates(),
+            rates: simulator.tiers().at(Tokens::ZERO),
             fact,
             what_if,
         }

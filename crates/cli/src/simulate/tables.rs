@@ -71,7 +71,7 @@ pub fn print(session: &Session, outcome: &Outcome, output: &mut Output) -> io::R
     }
 
     output.line("")?;
-    for note in score_notes(&real_score, everything, &simulator.rates()) {
+    for note in score_notes(&real_score, everything, &simulator.tiers()) {
         output.line(&note)?;
     }
     for miss in &simulation.misses {

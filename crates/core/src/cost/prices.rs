@@ -136,6 +136,12 @@ impl Tiers {
         let reached = self.0.partition_point(|(start, _)| *start <= input);
         self.0[reached - 1].1
     }
+
+    /// The tiers above the lowest that an input of this size reaches, each with its smallest input.
+    pub fn higher_up_to(&self, input: Tokens) -> impl Iterator<Item = (Tokens, Rates)> {
+        let higher = self.0.iter().skip(1).copied();
+        higher.take_while(move |(start, _)| *start <= input)
+    }
 }
 
 /// Looks prices up, and remembers them by model and period.
