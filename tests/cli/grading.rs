@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::claude_log::Log;
+use crate::claude_log::{Log, reminder, text};
 use crate::home::{Home, assert_says, column, items, strings};
 
 const WINNING_RULE: &str = "fn score(block) { 10 * block.uses - block.idle - if block.tool != \"\" && block.file == \"\" { 1000 } else { 0 } }";
@@ -175,6 +175,35 @@ fn numbers_and_marks_that_were_edited_in_count_for_nothing() {
     assert_eq!(cell("first_break"), json!([14.0, false]));
     assert_eq!(cell("folder_total"), json!([1.0, true]));
     assert_eq!(class["students"][0]["total"], 3.0);
+}
+
+#[test]
+fn a_policy_says_which_categories_the_log_holds_only_in_part() {
+    let home = Home::empty();
+    let mut log = Log::new();
+    let prompt = json!([text(&reminder("Mind the frost")), text("Look")]);
+    home.write("log.jsonl", log.user(prompt).reply(9000, "Seen"));
+    home.json("export log.jsonl --format lesson -o own.ctxlesson");
+    let transcript = std::fs::read_to_string(home.path("own.ctxlesson")).unwrap();
+    let limits = json!({"harness": 500, "history": 500});
+    let work = json!({"call": null, "policy": {"limits": limits}, "folder": null});
+    let mut file = hand_in(
+        "budget",
+        json!({"policy": {"kind": "budget", "work": work}}),
+    );
+    file["transcript"] = serde_json::from_str(&transcript).unwrap();
+
+    let row = graded(&home, &file, "");
+    let verdict_and_note = |name: &str| {
+        let mut rows = items(&row["tables"][0]["rows"]).iter();
+        let cells = rows.find(|cells| cells[0] == name).unwrap();
+        json!([cells[4], cells[6]])
+    };
+    assert_eq!(
+        verdict_and_note("Harness notes"),
+        json!(["the log cannot tell", "the log may hold only a part"])
+    );
+    assert_eq!(verdict_and_note("History"), json!(["", ""]));
 }
 
 #[test]

@@ -36,3 +36,13 @@ test('a file with two conversations offers the other', async (t) => {
   await app.choose('Conversation', '2 of 2 in this file: Count the ducks');
   await app.shows('h1', 'Count the ducks');
 });
+
+test('the budget lab asks only for the logged part of a category', async (t) => {
+  const log = new Log(join(scratch(), 'main.jsonl'));
+  log.prompt('<system-reminder>\nMind the frost\n</system-reminder>\nCount the trees');
+  const app = await App.open(t, log.answer('Twelve.').path);
+  await app.choose('Tools', 'Lab: Budget');
+  await app.shows('[data-test=partly-logged]', /guess that part: Harness notes\.$/);
+  await app.click('[data-test=fill]');
+  await app.shows('[data-test=partly-logged]', []);
+});

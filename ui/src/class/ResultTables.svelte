@@ -6,12 +6,15 @@
 </script>
 
 {#each tables as { title, headings, rows }, at (at)}
+  {const hasNumbers = $derived(
+    headings.map((_, column) => rows.some((cells) => typeof cells[column] === 'number')),
+  )}
   <h3>{title}</h3>
   <table class="data">
     <thead>
       <tr>
         {#each headings as heading, column (column)}
-          <th scope="col" class={{ number: typeof rows[0]?.[column] === 'number' }}>{heading}</th>
+          <th scope="col" class={{ number: hasNumbers[column] }}>{heading}</th>
         {/each}
       </tr>
     </thead>
@@ -19,7 +22,7 @@
       {#each rows as cells, index (index)}
         <tr>
           {#each cells as cell, column (column)}
-            <td class={{ number: typeof cell === 'number' }}>{plain(cell)}</td>
+            <td class={{ number: hasNumbers[column] }}>{plain(cell)}</td>
           {/each}
         </tr>
       {/each}

@@ -131,7 +131,7 @@
   }
 
   .number {
-    width: 7em;
+    width: 9em;
   }
 
   .choice {

@@ -137,13 +137,21 @@ impl BudgetSheet {
                 true => "not in the log".into(),
                 false => tokens.into(),
             };
+            let is_untold = line.is_incomplete && line.limit.is_some() && line.broken_at.is_none();
             vec![
                 line.name.into(),
                 size(line.tokens),
                 size(line.most),
                 line.limit.into(),
-                line.broken_at.into(),
+                match is_untold {
+                    true => "the log cannot tell".into(),
+                    false => line.broken_at.into(),
+                },
                 work.guesses.get(&*line.key).copied().flatten().into(),
+                match line.is_incomplete && line.most > Tokens::ZERO {
+                    true => "the log may hold only a part".into(),
+                    false => "".into(),
+                },
             ]
         };
         let in_call = masked_format!("In call {}", self.call);
@@ -154,6 +162,7 @@ impl BudgetSheet {
             "Limit".into(),
             "First call over it".into(),
             "Guess".into(),
+            "Note".into(),
         ];
         let mut method = vec![
             "A call's total is the provider's where it is recorded.".into(),

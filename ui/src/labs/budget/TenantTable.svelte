@@ -14,6 +14,11 @@
   let { session, sheet, isFilled, guesses = $bindable() }: Props = $props();
   const call = $derived(session.calls[sheet.call - 1]);
   const whole = $derived(call?.tokens ?? 0);
+  const partlyLogged = $derived(
+    sheet.lines
+      .filter((line) => line.is_incomplete && line.most > 0 && line.key !== 'total')
+      .map((line) => line.name),
+  );
 </script>
 
 <table class="data tenants">
@@ -53,6 +58,11 @@
     {/each}
   </tbody>
 </table>
+{#if !isFilled && partlyLogged.length > 0}
+  <p class="quiet" data-test="partly-logged">
+    The log may hold only a part of these, so guess that part: {partlyLogged.join('; ')}.
+  </p>
+{/if}
 {#each isFilled ? (call?.remainders ?? []) : [] as { name, tokens, note } (name)}
   <p class="quiet">{name}: {tokens === null ? 'unknown' : estimate(tokens)} ({note}).</p>
 {/each}
