@@ -97,9 +97,8 @@
       {/each}
       {#if reference !== undefined}
         <line class="mark" x1={left} x2={right} y1={y(reference)} y2={y(reference)} />
-        <text class="small" x={right} y={y(reference) + display.rem} text-anchor="end">
-          keep everything
-        </text>
+        <!-- The curves end on this line at the right, so its name stands at the left. -->
+        <text class="small" x={left + 6} y={y(reference) + display.rem}> keep everything </text>
       {/if}
       <line class="mark" x1={x(eviction.budget)} x2={x(eviction.budget)} y1={top} y2={bottom} />
     </svg>

@@ -145,9 +145,13 @@
       <Without {session} {eviction} />
     {/if}
   </div>
-  {#if hasFrames && replay.hides_instructions}
+  {const explainsPile = $derived(!session.isLesson && !display.presenting)}
+  {#if hasFrames && (replay.hides_instructions || explainsPile)}
     <p class="lack quiet small">
-      Instruction files are not in this log, so their eviction cannot be shown.
+      {#if explainsPile}Role labels and the counting difference go too, but are not in the pile.{/if}
+      {#if replay.hides_instructions}
+        Instruction files are not in this log, so their eviction cannot be shown.
+      {/if}
     </p>
   {/if}
 
@@ -216,6 +220,9 @@
 
   .scores {
     gap: 0.5rem;
+    /* The scrollbar lies over the content, so it gets the margin. */
+    margin-right: -0.7rem;
+    padding-right: 0.7rem;
     overflow: auto;
   }
 

@@ -50,7 +50,11 @@
   }
 
   strong {
-    flex: none;
     max-width: 35cqw;
+  }
+
+  /* The facts give way first, then the name, and never the size. */
+  .facts {
+    flex: 1 1 0;
   }
 </style>

@@ -30,10 +30,10 @@
 
 {#snippet line(paint: Paint | null, name: string, controller: string, tokens: string, part: string)}
   <div role="row">
-    <span role="rowheader" class="name">
+    <span role="rowheader" class="name" aria-colspan={controller ? 1 : 2}>
       {#if paint}<Swatch {paint} />{:else}<span class="free"></span>{/if}{name}
     </span>
-    <span role="cell" class="controller quiet">{controller}</span>
+    {#if controller}<span role="cell" class="controller quiet clipped">{controller}</span>{/if}
     <span role="cell" class="number">{tokens}</span>
     <span role="cell" class="share number quiet">{part}</span>
   </div>
@@ -78,7 +78,7 @@
   [role='table'] {
     display: grid;
     flex: none;
-    grid-template-columns: 1fr auto auto auto;
+    grid-template-columns: 1fr minmax(0, auto) auto auto;
     grid-auto-rows: 1.6rem;
     align-items: center;
     column-gap: 0.5rem;
@@ -99,6 +99,10 @@
     gap: 0.45rem;
   }
 
+  .name[aria-colspan='2'] {
+    grid-column: span 2;
+  }
+
   .free {
     width: 1.12em;
     height: 1.12em;
@@ -113,7 +117,7 @@
 
   @container screen (width < 60rem) {
     [role='table'] {
-      grid-template-columns: 1fr auto auto;
+      grid-template-columns: 1fr minmax(0, auto) auto;
     }
 
     .share {
