@@ -43,6 +43,7 @@ mod reading;
 mod record;
 pub mod recording;
 mod shown_place;
+mod side_requests;
 mod swe_agent;
 pub mod text;
 mod vscode;

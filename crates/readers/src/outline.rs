@@ -25,9 +25,6 @@ pub struct Outline {
     pub is_beside: bool,
 }
 
-/// The id of the thread that holds the requests beside a conversation, such as for a title.
-pub const SIDE_THREAD: &str = "side";
-
 /// From the first prompt among some blocks.
 pub fn title_among(blocks: &[Block]) -> Option<String> {
     let mut prompts = blocks.iter().filter(|it| it.category == Category::User);

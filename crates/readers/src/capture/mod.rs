@@ -23,7 +23,6 @@ use serde_json::Value;
 
 use crate::wire::{is_unknown, unknown_part_problem};
 use crate::{LogLocation, Outline, Reader, Skimmer, parse_records};
-pub use call_kind::kind_by_opening;
 use held::Held;
 pub use held::id_in;
 pub use http::{Traffic, forget_logins, is_model_path, is_model_request, may_store, parse_body};

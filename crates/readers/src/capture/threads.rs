@@ -8,7 +8,8 @@ use super::conversation::Conversation;
 use super::labels::{Splits, Summaries, label, label_in_project, label_later};
 use super::profile::{Profile, hash};
 use super::{Exchange, Hints, call_kind, tasks};
-use crate::outline::{Outline, SIDE_THREAD};
+use crate::Outline;
+use crate::side_requests::SIDE_THREAD;
 
 /// How many conversations a request is compared with, so that time grows linearly with the capture.
 const MOST_OPEN: usize = 256;

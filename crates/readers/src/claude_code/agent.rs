@@ -16,8 +16,8 @@ use super::record::Record;
 use super::rows::{Kind, ReplyId, RowId, Rows};
 use super::titles::Titles;
 use crate::builder::ThreadBuilder;
-use crate::capture::kind_by_opening;
 use crate::json::{Fields, seconds_of};
+use crate::side_requests::kind_by_opening;
 use crate::wire::{anthropic, is_unknown, tokens_in, unknown_part_problem};
 
 const LACKS_START: &str = "the log starts in mid-conversation, so its calls lack the earlier messages; \

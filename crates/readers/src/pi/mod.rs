@@ -24,8 +24,9 @@ use self::agent::Agent;
 pub use self::markers::split_text;
 use self::other_threads::{SideRequests, SubAgentRun};
 use crate::json::Fields;
-use crate::outline::{SIDE_THREAD, title_from};
+use crate::outline::title_from;
 use crate::shown_place::ShownPlace;
+use crate::side_requests::SIDE_THREAD;
 use crate::{Format, Places, Reader, gaps, parse_record};
 
 pub const FORMAT: Format = Format {

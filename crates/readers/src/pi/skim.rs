@@ -8,7 +8,8 @@ use serde_json::Value;
 use super::messages::prompt_title;
 use super::other_threads::{SideRequests, SubAgentRun};
 use crate::json::{Fields, raw_strings, raw_values};
-use crate::outline::{SIDE_THREAD, title_from};
+use crate::outline::title_from;
+use crate::side_requests::SIDE_THREAD;
 use crate::{Outline, Skimmer, parse_record};
 
 #[derive(Default)]
