@@ -112,7 +112,7 @@ export function freshGiven({ kind }: Task): Given {
   return { text: '', block: null, isLocked: false, ...bench };
 }
 
-function hasLimit({ policy }: BudgetDraft): boolean {
+export function hasLimit({ policy }: BudgetDraft): boolean {
   return Object.keys(policy.limits).length > 0;
 }
 

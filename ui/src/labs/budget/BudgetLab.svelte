@@ -4,7 +4,7 @@
   import type { Needs } from '../../session';
   import { programAnswerTo, SaveRow } from '../../tools';
   import Section from '../Section.svelte';
-  import type { BudgetDraft } from '../work';
+  import { hasLimit, type BudgetDraft } from '../work';
   import FolderTask from './FolderTask.svelte';
   import Limits from './Limits.svelte';
   import TenantTable from './TenantTable.svelte';
@@ -21,7 +21,6 @@
     return { work: { call: work.call, policy: work.policy, folder: work.folder, guesses: {} } };
   });
   const sheet = $derived(asked.value);
-  const hasLimits = $derived(Object.keys(work.policy.limits).length > 0);
 </script>
 
 <ErrorMessage message={asked.error} />
@@ -73,7 +72,7 @@
           title="ctxview-policy"
           extension="json"
           action="Save the policy"
-          disabled={!hasLimits}
+          disabled={!hasLimit(work)}
         />
       </details>
     {:else}
