@@ -22,7 +22,9 @@
       {#each rows as cells, index (index)}
         <tr>
           {#each cells as cell, column (column)}
-            <td class={{ number: hasNumbers[column] }}>{plain(cell)}</td>
+            <td class={{ number: hasNumbers[column], words: typeof cell !== 'number' }}>
+              {plain(cell)}
+            </td>
           {/each}
         </tr>
       {/each}
@@ -38,6 +40,11 @@
   td {
     overflow-wrap: anywhere;
     vertical-align: top;
+  }
+
+  th.number,
+  .number.words {
+    white-space: normal;
   }
 
   td:not(.number) {
