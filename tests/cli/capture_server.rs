@@ -131,6 +131,11 @@ fn a_compaction_by_the_server_removes_what_the_request_still_holds() {
         column(&home.json("report log.jsonl#side")["calls"], "kind"),
         json!(["compaction"])
     );
+    let summarised = &home.json("show log.jsonl#side --call 1")["blocks"];
+    assert_eq!(
+        column(summarised, "origin"),
+        json!(["start", "typed", "model", "typed"])
+    );
 }
 
 #[test]

@@ -152,6 +152,31 @@ fn titles_routing_and_counts_are_side_calls() {
 }
 
 #[test]
+fn only_the_persons_words_in_a_side_request_count_as_typed() {
+    let origins_in = |side_request: Value| {
+        let home = Home::with(json_lines(&[chat("Work.", &["Weed"]), side_request]));
+        let blocks = &home.json("show log.jsonl#side --call 1")["blocks"];
+        let prompts = items(blocks).iter().filter(|it| it["category"] == "user");
+        json!(prompts.map(|it| &it["origin"]).collect::<Vec<_>>())
+    };
+    let after_reply = |prompt| chat("Work.", &["Weed", "Done.", prompt]);
+    for prompt in [
+        "You MUST summarize the conversation above.",
+        "[SUGGESTION MODE: guess]",
+    ] {
+        assert_eq!(
+            origins_in(after_reply(prompt)),
+            json!(["typed", "injected"])
+        );
+    }
+    let title = |prompt| chat("You are a title generator.", &[prompt]);
+    assert_eq!(origins_in(title("Name this: Weed")), json!(["injected"]));
+    assert_eq!(origins_in(title("Weed")), json!(["typed"]));
+    let count = json!({"url": "/v1/messages/count_tokens", "request": after_reply("Water")});
+    assert_eq!(origins_in(count), json!(["typed", "typed"]));
+}
+
+#[test]
 fn a_conversation_goes_on_across_a_compaction() {
     let summary = "The beds were read, and nothing else happened.";
     let history = [

@@ -159,5 +159,10 @@ fn a_summary_or_a_suggestion_that_is_logged_as_a_sub_agent_is_a_side_request() {
         assert_eq!(strings(calls, "kind"), ["main", kind]);
         let listed = &home.json("list log/subagents")["sessions"][0];
         assert_eq!(listed["is_beside"], kind != "main");
+        let blocks = &home.json(&format!("show {file} --call 2"))["blocks"];
+        let origins = strings(blocks, "origin");
+        let expected = if kind == "main" { "typed" } else { "injected" };
+        assert_eq!(origins[0], "typed");
+        assert_eq!(origins.last().unwrap(), expected);
     }
 }

@@ -1,6 +1,6 @@
 //! The requests that a harness makes beside the conversation, and the words by which they are known.
 
-use ctxview_core::model::CallKind;
+use ctxview_core::model::{Block, CallKind, Content, Origin};
 
 /// The id of the thread that holds them.
 pub const SIDE_THREAD: &str = "side";
@@ -54,4 +54,12 @@ pub fn kind_by_opening(system: &str, prompt: &str) -> Option<CallKind> {
     }
     let is_errand = opens(system, &SIDE_OPENINGS) || opens(prompt, &SIDE_QUESTIONS);
     (prompt == WARM_UP || is_errand).then_some(CallKind::Side)
+}
+
+/// The prompt travels in the person's name, but the harness sent it.
+pub fn mark_as_side_prompt(block: &mut Block, kind: CallKind) {
+    block.origin = Origin::Injected;
+    if kind == CallKind::Compaction && block.content == Content::Text {
+        block.name = Some("Request for a summary".into());
+    }
 }

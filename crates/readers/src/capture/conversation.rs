@@ -54,6 +54,10 @@ impl Conversation {
         &self.builder.thread
     }
 
+    pub fn has_had(&self, block: &Block) -> bool {
+        fingerprint(block).is_some_and(|it| self.seen.contains(&it))
+    }
+
     /// How many blocks of a request's dialogue have been in this conversation.
     pub fn shared_with(&self, request: &Profile) -> usize {
         let dialogue = request.dialogue.iter();

@@ -11,6 +11,7 @@ mod lists;
 mod plain;
 mod profile;
 mod shape;
+mod side_prompts;
 mod socket;
 mod stream;
 mod tasks;

@@ -7,7 +7,7 @@ use ctxview_core::model::{CallKind, Thread};
 use super::conversation::Conversation;
 use super::labels::{Splits, Summaries, label, label_in_project, label_later};
 use super::profile::{Profile, hash};
-use super::{Exchange, Hints, call_kind, tasks};
+use super::{Exchange, Hints, call_kind, side_prompts, tasks};
 use crate::Outline;
 use crate::side_requests::SIDE_THREAD;
 
@@ -60,6 +60,8 @@ impl Threads {
                 self.conversations[index].expect_compaction(&exchange, &profile);
             }
         }
+        let conversation = nearest.map(|index| &self.conversations[index]);
+        side_prompts::mark(&mut exchange, &profile, conversation);
         self.side_calls.add_side_call(exchange);
     }
 

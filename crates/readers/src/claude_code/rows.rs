@@ -79,6 +79,7 @@ pub struct UserRow {
     pub is_meta: bool,
     pub is_summary: bool,
     pub is_result: bool,
+    pub is_of_side_request: bool,
 }
 
 pub struct Attachment {
@@ -243,6 +244,7 @@ impl Rows {
                     content: RowContent::new(Role::User, content, None),
                     is_meta: record.is_meta == true,
                     is_summary: record.is_compact_summary == true,
+                    is_of_side_request: record.is_of_side_request(),
                 })
             }
             ("attachment", _) => Kind::Attachment(Box::new(Attachment {

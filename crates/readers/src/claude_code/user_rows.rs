@@ -5,6 +5,7 @@ use ctxview_core::model::{Block, Category, Content, Evidence, Role};
 use super::markers::{self, CLOSE, OPEN};
 use super::rows::{Kind, Row, Rows, UserRow};
 use crate::markers::{cut, relabel};
+use crate::side_requests::{kind_by_opening, mark_as_side_prompt};
 
 /// The cause of a reminder that the harness wrote into a result's own text.
 pub const INSIDE_RESULT: &str = "inside the tool result";
@@ -16,7 +17,7 @@ pub fn blocks(row: &Row, user: &UserRow, rows: &Rows, calls: &[&Block]) -> Vec<B
             .iter()
             .find(|call| id.is_some() && call.tool_call_id == *id)
     };
-    let label = |block: Block| match block.category {
+    let label = |mut block: Block| match block.category {
         Category::ToolResults => {
             let is_read = call_of(&block.tool_call_id)
                 .is_some_and(|call| call.name.as_deref() == Some("Read"));
@@ -41,6 +42,12 @@ pub fn blocks(row: &Row, user: &UserRow, rows: &Rows, calls: &[&Block]) -> Vec<B
                 .into_iter()
                 .map(|block| label_meta(block, cause.clone()))
                 .collect()
+        }
+        Category::User if user.is_of_side_request => {
+            if let Some(kind) = kind_by_opening("", &block.text) {
+                mark_as_side_prompt(&mut block, kind);
+            }
+            markers::split_user_text(block)
         }
         _ => markers::split_user_text(block),
     };
