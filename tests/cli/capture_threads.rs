@@ -153,13 +153,16 @@ fn titles_routing_and_counts_are_side_calls() {
 
 #[test]
 fn only_the_persons_words_in_a_side_request_count_as_typed() {
-    let origins_in = |side_request: Value| {
-        let home = Home::with(json_lines(&[chat("Work.", &["Weed"]), side_request]));
+    let first = "Weed the beds";
+    let main_call = || chat("Work.", &[first]);
+    let origins_of = |records: &[Value]| {
+        let home = Home::with(json_lines(records));
         let blocks = &home.json("show log.jsonl#side --call 1")["blocks"];
         let prompts = items(blocks).iter().filter(|it| it["category"] == "user");
         json!(prompts.map(|it| &it["origin"]).collect::<Vec<_>>())
     };
-    let after_reply = |prompt| chat("Work.", &["Weed", "Done.", prompt]);
+    let origins_in = |side_request: Value| origins_of(&[main_call(), side_request]);
+    let after_reply = |prompt| chat("Work.", &[first, "Done.", prompt]);
     for prompt in [
         "You MUST summarize the conversation above.",
         "[SUGGESTION MODE: guess]",
@@ -170,8 +173,14 @@ fn only_the_persons_words_in_a_side_request_count_as_typed() {
         );
     }
     let title = |prompt| chat("You are a title generator.", &[prompt]);
-    assert_eq!(origins_in(title("Name this: Weed")), json!(["injected"]));
-    assert_eq!(origins_in(title("Weed")), json!(["typed"]));
+    assert_eq!(
+        origins_in(title("Name this: Weed the beds")),
+        json!(["injected"])
+    );
+    assert_eq!(origins_in(title(first)), json!(["typed"]));
+    // A title may be asked for before the main call that brings the prompt.
+    assert_eq!(origins_of(&[title(first), main_call()]), json!(["typed"]));
+    assert_eq!(origins_in(title("Water the roses")), json!(["typed"]));
     let count = json!({"url": "/v1/messages/count_tokens", "request": after_reply("Water")});
     assert_eq!(origins_in(count), json!(["typed", "typed"]));
 }

@@ -15,15 +15,16 @@ pub fn mark(exchange: &mut Exchange, request: &Profile, nearest: Option<&Convers
         return;
     }
     let kind = exchange.call.kind;
-    // A request that counts tokens may end in a prompt that the person has just typed.
-    let instruction = request
-        .prompt
-        .as_ref()
-        .filter(|prompt| kind == CallKind::Compaction || kind_by_opening("", prompt).is_some());
+    let is_summary_apart = kind == CallKind::Compaction && !request.has_history;
+    let is_quoting = !request.has_history && nearest.is_some_and(|it| it.is_quoted_in(request));
+    // New words prove nothing: a request for a title or a count may carry a prompt before the main call does.
+    let instruction = request.prompt.as_ref().filter(|prompt| {
+        kind == CallKind::Compaction || is_quoting || kind_by_opening("", prompt).is_some()
+    });
     let blocks = exchange.request.iter_mut();
     for block in blocks.filter(|block| block.category == Category::User) {
         let is_copy = nearest.is_some_and(|conversation| conversation.has_had(block));
-        if !is_copy && (!request.has_history || instruction == Some(&block.text)) {
+        if !is_copy && (is_summary_apart || instruction == Some(&block.text)) {
             mark_as_side_prompt(block, kind);
         }
     }
