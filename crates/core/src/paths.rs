@@ -4,7 +4,9 @@
 pub fn short_path(path: &str, project: Option<&str>) -> String {
     let path = with_slashes(path);
     // Memory lies in a folder of the harness's, whose name spells out the project's whole path.
-    if let Some((folder, file)) = path.rsplit_once("/memory/")
+    // `contains` is much the quicker search, and rules out nearly every path.
+    if path.contains("/memory/")
+        && let Some((folder, file)) = path.rsplit_once("/memory/")
         && folder.contains(".claude/projects/")
     {
         return format!("memory/{file}");

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask8x64, u8x64};
+use fearless_simd::{u8x64, u16x8};
 
 pub const STRIDE: usize = u64::BITS as usize;
 
@@ -71,10 +71,74 @@ pub fn first_bytes(count: usize) -> u64 {
     }
 }
 
-/// For each of a set's bytes in order: twice its place, plus 1 if it is among the `flagged`.
+/// Writes a number for each of a set's bytes in order: `base`, plus twice its place, plus 1 if it is among
+/// the `flagged`. Gives how many there are, and may overwrite the rest of `out`.
+///
+/// Only AVX-512 can pack bytes together in one instruction, so tables do it for eight at a time.
 #[inline(always)]
-pub fn flagged_places<S: Simd>(simd: S, set: u64, flagged: u64) -> [u8; STRIDE] {
-    let places = u8x64::from_fn(simd, |place| 2 * place as u8);
-    let places = mask8x64::from_bitmask(simd, flagged).select(places + 1, places);
-    places.compress(mask8x64::from_bitmask(simd, set)).into()
+pub fn write_places<S: Simd>(
+    simd: S,
+    (set, flagged): (u64, u64),
+    base: u16,
+    out: &mut [u16; STRIDE],
+) -> usize {
+    let (sets, flags) = (set.to_le_bytes(), flagged.to_le_bytes());
+    let mut written = 0;
+    for part in 0..sets.len() {
+        let members = &MEMBERS[usize::from(sets[part])];
+        let places = u16x8::load_array_ref(simd, &members.doubled_places);
+        let bits = u16x8::load_array_ref(simd, &members.bits);
+        let numbers = places + (base + 16 * part as u16) + (bits & u16::from(flags[part])).min(1);
+        out[written..][..8].copy_from_slice(numbers.as_slice());
+        written += sets[part].count_ones() as usize;
+    }
+    written
+}
+
+/// The members of a set of eight bytes, in order.
+#[derive(Clone, Copy)]
+struct Members {
+    doubled_places: [u16; 8],
+    bits: [u16; 8],
+}
+
+static MEMBERS: [Members; 256] = {
+    let mut table = [Members {
+        doubled_places: [0; 8],
+        bits: [0; 8],
+    }; 256];
+    let mut set = 0;
+    while set < table.len() {
+        let (mut rest, mut index) = (set, 0);
+        while rest != 0 {
+            let place = rest.trailing_zeros() as u16;
+            table[set].doubled_places[index] = 2 * place;
+            table[set].bits[index] = 1 << place;
+            (rest, index) = (rest & (rest - 1), index + 1);
+        }
+        set += 1;
+    }
+    table
+};
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn each_byte_of_a_set_gets_its_place_and_its_flag(
+            set in prop_oneof![any::<u64>(), Just(0), Just(u64::MAX)],
+            flagged: u64,
+        ) {
+            let mut out = [0; STRIDE];
+            let written = dispatch!(Level::new(), simd => write_places(simd, (set, flagged), 1000, &mut out));
+            let places = (0..STRIDE as u16).filter(|place| set >> place & 1 == 1);
+            let expected = places.map(|place| 1000 + 2 * place + (flagged >> place & 1) as u16);
+            prop_assert_eq!(&out[..written], expected.collect::<Vec<_>>());
+        }
+    }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::word_table::{KEY_BYTES, Key, WordTable};
-use crate::stride::{STRIDE, Stride, first_bytes, flagged_places};
+use crate::stride::{STRIDE, Stride, first_bytes, write_places};
 
 /// A longer word is unlikely to come again.
 const LONGEST_WORD: usize = 64;
@@ -63,7 +63,7 @@ pub fn count<C: Cuts>(text: &str, table: &WordTable, tokenizer: &Tokenizer) -> u
             });
             let counts = &batch.counts[..words];
             total += counts.iter().map(|it| u32::from(*it)).sum::<u32>() as usize;
-            let end_of = |word: usize| first + batch.cuts[word].end();
+            let end_of = |word: usize| first + Cut(batch.cuts[word]).end();
             let start_of = |word: usize| word.checked_sub(1).map_or(start, end_of);
             for missed in memchr::memchr_iter(0, counts) {
                 total += count_word(start_of(missed)..end_of(missed));
@@ -95,7 +95,8 @@ fn count_word(text: &str, word: Range<usize>, table: &WordTable, tokenizer: &Tok
 struct Batch {
     /// The part, with the bytes that the keys of its words reach back to, and the byte after it.
     bytes: [u8; KEY_BYTES + BATCH_BYTES],
-    cuts: [Cut; BATCH_BYTES + STRIDE],
+    /// Each is a [`Cut`].
+    cuts: [u16; BATCH_BYTES + STRIDE],
     key_lengths: [u8; BATCH_BYTES],
     keys: [Key; BATCH_BYTES],
     /// 0 for a word that is still to be counted.
@@ -123,7 +124,7 @@ impl Cut {
 impl Batch {
     const EMPTY: Self = Self {
         bytes: [0; _],
-        cuts: [Cut(0); _],
+        cuts: [0; _],
         key_lengths: [0; _],
         keys: [Key::NONE; _],
         counts: [0; _],
@@ -148,11 +149,11 @@ impl Batch {
         // The first word may start before the batch, so it is treated as too long for a key.
         self.key_lengths[0] = KEY_BYTES as u8;
         for (pair, length) in cuts.windows(2).zip(&mut self.key_lengths[1..]) {
-            *length = pair[1].key_length_after(pair[0]);
+            *length = Cut(pair[1]).key_length_after(Cut(pair[0]));
         }
         for ((cut, length), key) in cuts.iter().zip(&self.key_lengths).zip(&mut self.keys) {
             *key = Key::of_short(
-                &self.bytes[..cut.end() + KEY_BYTES - 1],
+                &self.bytes[..Cut(*cut).end() + KEY_BYTES - 1],
                 usize::from(*length),
             );
         }
@@ -170,11 +171,10 @@ impl Batch {
             let spaces_in_keys = before.equal_to(b' ') & !after.letters();
             let cuts = C::between(before, after) & first_bytes(length - offset);
             // What is noted past the last cut is overwritten or never read.
-            let places = flagged_places(simd, cuts, spaces_in_keys);
-            for (cut, place) in self.cuts[found..][..STRIDE].iter_mut().zip(places) {
-                *cut = Cut(2 * offset as u16 + u16::from(place));
-            }
-            found += cuts.count_ones() as usize;
+            let room = self.cuts[found..]
+                .first_chunk_mut()
+                .expect("the cuts have a spare stride");
+            found += write_places(simd, (cuts, spaces_in_keys), 2 * offset as u16, room);
         }
         found
     }

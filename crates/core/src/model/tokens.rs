@@ -70,12 +70,28 @@ impl Sum for Tokens {
 /// With thousands separators: `13,476`.
 impl fmt::Display for Tokens {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let mut digits = self.0.to_string();
-        let mut at = digits.len();
-        while at > 3 {
-            at -= 3;
-            digits.insert(at, ',');
+        // A long report has a hundred thousand figures, so none allocates.
+        let mut text = [b','; "18,446,744,073,709,551,615".len()];
+        let (mut rest, mut start) = (self.0, text.len());
+        for place in 0..=self.0.checked_ilog10().unwrap_or(0) {
+            let ends_group = place > 0 && place % 3 == 0;
+            start -= 1 + usize::from(ends_group);
+            text[start] = b'0' + (rest % 10) as u8;
+            rest /= 10;
         }
-        out.pad(&digits)
+        out.pad(str::from_utf8(&text[start..]).expect("digits are ASCII"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_are_grouped_in_threes() {
+        let shown = [0, 999, 1000, 100_020, u64::MAX].map(|count| Tokens(count).to_string());
+        let largest = "18,446,744,073,709,551,615";
+        assert_eq!(shown, ["0", "999", "1,000", "100,020", largest]);
+        assert_eq!(format!("{:>6}", Tokens(1000)), " 1,000");
     }
 }

@@ -46,6 +46,7 @@ pub fn read(text: &str, straightens_quotes: bool, characters: &mut Vec<Character
     }
 }
 
+#[inline(always)]
 fn add(characters: &mut Vec<Character>, at: usize, value: char, straightens_quotes: bool) {
     let value = match value {
         ' '..='~' | '\t' | '\n' | '\u{3000}' => value,
@@ -71,6 +72,7 @@ fn add(characters: &mut Vec<Character>, at: usize, value: char, straightens_quot
     });
 }
 
+#[inline(always)]
 fn kind_of(value: char) -> Kind {
     match value {
         'a'..='z' | 'A'..='Z' => Kind::Letter,

@@ -1,13 +1,18 @@
 //! A vocabulary as a trie of bytes, and the search for the fewest pieces that cover a text.
 
+use std::ops::Range;
+
+/// A node's children are searched this many at once.
+const GROUP: usize = size_of::<u64>();
+
 /// A byte that no piece covers is a token by itself, so every text can be covered.
 pub struct Trie {
     /// The root comes first. The children of a node stand together, in the order of their bytes.
     nodes: Vec<Node>,
-    /// The byte that leads to each node.
+    /// The byte that leads to each node, and a spare [`GROUP`].
     bytes: Vec<u8>,
-    /// The node for each pair of first bytes, or 0. The nodes near the root have too many children to scan.
-    pairs: Vec<u32>,
+    /// The node for each pair of first bytes, or an empty one. Those near the root have too many children to scan.
+    pairs: Vec<Node>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -15,6 +20,13 @@ struct Node {
     first_child: u32,
     children: u8,
     ends_piece: bool,
+}
+
+impl Node {
+    fn children(self) -> Range<usize> {
+        let first = self.first_child as usize;
+        first..first + usize::from(self.children)
+    }
 }
 
 /// The best cover of a text up to one place.
@@ -32,8 +44,8 @@ impl Trie {
         let size = next_at_depth[u8::MAX as usize];
         let mut trie = Self {
             nodes: vec![Node::default(); size],
-            bytes: vec![0; size],
-            pairs: vec![0; 1 << 16],
+            bytes: vec![0; size + GROUP],
+            pairs: vec![Node::default(); 1 << 16],
         };
         let mut path = vec![0];
         for (shared, added) in entries(packed) {
@@ -43,12 +55,14 @@ impl Trie {
                 let (parent, node) = (path[depth - 1], next_at_depth[depth]);
                 next_at_depth[depth] += 1;
                 trie.add_child(parent, byte, node);
-                if depth == 2 {
-                    trie.pairs[pair_index(trie.bytes[parent], byte)] = node as u32;
-                }
                 path.push(node);
             }
             trie.nodes[path[path.len() - 1]].ends_piece = true;
+        }
+        for first in trie.nodes[0].children() {
+            for second in trie.nodes[first].children() {
+                trie.pairs[pair_index(trie.bytes[first], trie.bytes[second])] = trie.nodes[second];
+            }
         }
         trie
     }
@@ -62,14 +76,14 @@ impl Trie {
         self.bytes[child] = byte;
     }
 
-    fn child(&self, node: usize, byte: u8) -> Option<usize> {
-        let node = self.nodes[node];
-        let first = node.first_child as usize;
-        let bytes = &self.bytes[first..first + usize::from(node.children)];
-        Some(first + bytes.iter().position(|each| *each == byte)?)
+    fn child(&self, node: Node, byte: u8) -> Option<Node> {
+        let mut groups = node.children().step_by(GROUP);
+        let found = groups.find_map(|at| Some(at + place_in_group(&self.bytes[at..], byte)?));
+        let child = found.filter(|child| *child < node.children().end)?;
+        Some(self.nodes[child])
     }
 
-    /// Sets `covers[end]` to the best cover of `text[..end]`, for every `end`.
+    /// Sets `covers[end]` to the best cover of `text[..end]`, for each `end` in the best cover of the whole.
     pub fn cover(&self, text: &[u8], covers: &mut Vec<Cover>) {
         covers.clear();
         covers.extend((0..=text.len() as u32).map(|end| Cover {
@@ -81,6 +95,9 @@ impl Trie {
                 pieces: covers[start].pieces + 1,
                 last_piece_start: start as u32,
             };
+            if longer.pieces >= covers[text.len()].pieces {
+                continue;
+            }
             self.for_each_piece(&text[start..], |length| {
                 let cover = &mut covers[start + length];
                 if longer.pieces < cover.pieces {
@@ -94,17 +111,27 @@ impl Trie {
     fn for_each_piece(&self, text: &[u8], mut visit: impl FnMut(usize)) {
         visit(1);
         let [first, second, ..] = *text else { return };
-        let mut node = self.pairs[pair_index(first, second)] as usize;
-        let mut length = 2;
-        while node != 0 {
-            if self.nodes[node].ends_piece {
+        let mut node = self.pairs[pair_index(first, second)];
+        for length in 2.. {
+            if node.ends_piece {
                 visit(length);
             }
-            let child = text.get(length).and_then(|byte| self.child(node, *byte));
-            node = child.unwrap_or(0);
-            length += 1;
+            match text.get(length).and_then(|byte| self.child(node, *byte)) {
+                Some(child) => node = child,
+                None => break,
+            }
         }
     }
+}
+
+/// The first place of `byte` in the first [`GROUP`] of `bytes`, found without a branch for each.
+fn place_in_group(bytes: &[u8], byte: u8) -> Option<usize> {
+    let in_each = |byte: u8| u64::from_le_bytes([byte; GROUP]);
+    let group = bytes.first_chunk().expect("the bytes end in a spare group");
+    let differences = u64::from_le_bytes(*group) ^ in_each(byte);
+    // The first byte to borrow in this subtraction is the first that is 0.
+    let zeros = differences.wrapping_sub(in_each(1)) & !differences & in_each(0x80);
+    (zeros != 0).then(|| (zeros.trailing_zeros() / u8::BITS) as usize)
 }
 
 fn pair_index(first: u8, second: u8) -> usize {
@@ -150,5 +177,21 @@ mod tests {
         let counts: Vec<_> = covers.iter().map(|cover| cover.pieces).collect();
         assert_eq!(counts, [0, 1, 1, 1, 2, 2, 3]);
         assert_eq!(covers[5].last_piece_start, 2);
+    }
+
+    #[test]
+    fn a_node_has_its_own_children_and_no_others() {
+        // The pieces are ab with each even byte after it, and ac with each odd one.
+        let mut packed = Vec::new();
+        for (shared, start, first) in [(0, "ab", 0), (1, "c", 1)] {
+            packed.extend([shared, start.len() as u8]);
+            packed.extend(start.bytes());
+            packed.extend((first..=u8::MAX).step_by(2).flat_map(|byte| [2, 1, byte]));
+        }
+        let (trie, mut covers) = (Trie::unpack(&packed), Vec::new());
+        for byte in 0..=u8::MAX {
+            trie.cover(&[b'a', b'b', byte], &mut covers);
+            assert_eq!(covers[3].pieces, 1 + u32::from(byte % 2), "{byte}");
+        }
     }
 }
