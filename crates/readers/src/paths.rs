@@ -14,6 +14,10 @@ const INSTRUCTION_FILES: [&str; 7] = [
 
 /// Whether a path is that of an instruction, memory or skill file.
 pub fn guidance_kind(path: &str) -> Option<Category> {
+    // Most paths have neither, and this is asked of every tool call.
+    if !path.ends_with(".md") && !path.contains(".claude") {
+        return None;
+    }
     let path = format!("/{}", path.replace('\\', "/"));
     let name = path.rsplit('/').next().unwrap_or_default();
     if INSTRUCTION_FILES.contains(&name) || path.contains("/.claude/rules/") {

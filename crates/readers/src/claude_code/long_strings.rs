@@ -101,15 +101,15 @@ fn first_stride(text: &[u8]) -> [u8; STRIDE] {
 #[inline(always)]
 fn places_of_long<S: Simd>(simd: S, json: &[u8]) -> Option<Vec<Range<usize>>> {
     let (mut places, mut opening) = (Vec::new(), None);
-    let (mut controls, mut earlier_backslashes) = (0, 0);
+    let mut controls = 0;
     for offset in (0..json.len()).step_by(STRIDE) {
         let stride = Stride::of(simd, &first_stride(&json[offset..]));
         controls |= stride.within(0..=0x1f);
         let backslashes = stride.equal_to(b'\\');
-        let after = |bytes: usize| backslashes << bytes | earlier_backslashes >> (STRIDE - bytes);
         // A quote after exactly one backslash is escaped. That leaves few quotes to look at.
-        let mut quotes = stride.equal_to(b'"') & (!after(1) | after(2));
-        earlier_backslashes = backslashes;
+        // What precedes the stride's first byte is not known here.
+        let after_one = (backslashes & !(backslashes << 1 | 1)) << 1;
+        let mut quotes = stride.equal_to(b'"') & !after_one;
         while quotes != 0 {
             let at = offset + quotes.trailing_zeros() as usize;
             quotes &= quotes - 1;
@@ -146,8 +146,9 @@ fn unescape<S: Simd>(simd: S, text: &[u8]) -> Option<String> {
         read += kept + 2 * usize::from(has_escape);
         written += kept + usize::from(has_escape);
     }
-    plain.truncate(written);
-    String::from_utf8(plain).ok().filter(|_| is_known)
+    // This check and a copy are quicker than the check of `String::from_utf8`.
+    let plain = simdutf8::basic::from_utf8(&plain[..written]).ok()?;
+    is_known.then(|| plain.to_owned())
 }
 
 #[cfg(test)]

@@ -19,6 +19,7 @@ mod message_hash;
 pub mod notices;
 mod piece;
 mod record;
+mod record_fields;
 mod reply;
 mod rows;
 mod skim;

@@ -1,13 +1,12 @@
 //! The fields of a log's record that ctxview uses. All others, about half of a log, are passed over.
 
-use std::borrow::Cow;
-
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::long_strings::LongStrings;
-use crate::record::{parse_record, parse_records};
+use super::record_fields::{Rare, Text};
+use crate::record::parse_records;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
@@ -20,7 +19,7 @@ pub struct Record<'a> {
     pub logical_parent_uuid: Text<'a>,
     pub session_id: Text<'a>,
     pub request_session_id: Text<'a>,
-    pub forked_from: Value,
+    pub forked_from: Rare,
     pub agent_id: Text<'a>,
     pub is_sidechain: Value,
     pub timestamp: Text<'a>,
@@ -32,23 +31,23 @@ pub struct Record<'a> {
     pub request_ref: Text<'a>,
     pub requested_model: Text<'a>,
     #[serde(rename = "costUSD")]
-    pub cost: Value,
-    pub is_api_error_message: Value,
-    pub is_meta: Value,
-    pub is_compact_summary: Value,
+    pub cost: Rare,
+    pub is_api_error_message: Rare,
+    pub is_meta: Rare,
+    pub is_compact_summary: Rare,
     #[serde(rename = "sourceToolUseID")]
     pub source_tool_use_id: Text<'a>,
 
-    pub attachment: Value,
-    pub rendered: Value,
+    pub attachment: Rare,
+    pub rendered: Rare,
     pub rendered_role: Text<'a>,
 
-    pub content: Value,
-    pub is_display_only: Value,
-    pub compact_metadata: Value,
-    pub microcompact_metadata: Value,
-    pub context_usage: Value,
-    pub model_usage: Value,
+    pub content: Rare,
+    pub is_display_only: Rare,
+    pub compact_metadata: Rare,
+    pub microcompact_metadata: Rare,
+    pub context_usage: Rare,
+    pub model_usage: Rare,
     pub custom_title: Text<'a>,
     pub ai_title: Text<'a>,
 
@@ -65,8 +64,8 @@ pub struct Message<'a> {
     pub stop_reason: Text<'a>,
     /// Unparsed, because the lines of a reply mostly repeat it.
     pub usage: Option<&'a RawValue>,
-    pub context_management: Value,
-    pub diagnostics: Value,
+    pub context_management: Rare,
+    pub diagnostics: Rare,
 }
 
 impl Record<'_> {
@@ -102,6 +101,7 @@ impl Record<'_> {
         long.pass_over(self.tool_use_result.map_or("", RawValue::get));
         let content = self.message.as_mut().map(|it| &mut it.content);
         let others = [&mut self.attachment, &mut self.rendered, &mut self.content];
+        let others = others.into_iter().filter_map(Rare::get_mut);
         let mut fields = content.into_iter().chain(others);
         fields.all(|field| long.put_back(field).is_some()) && long.are_all_found()
     }
@@ -139,48 +139,6 @@ impl Record<'_> {
 
     pub fn model(&self) -> Option<&str> {
         self.message.as_ref()?.model.get()
-    }
-}
-
-/// A field that should hold a string.
-#[derive(Default)]
-pub enum Text<'a> {
-    #[default]
-    Absent,
-    /// Null, any other type, or the blank string that some proxies give as an id.
-    Empty,
-    Present(Cow<'a, str>),
-}
-
-impl Text<'_> {
-    pub fn get(&self) -> Option<&str> {
-        match self {
-            Self::Present(text) => Some(text),
-            Self::Absent | Self::Empty => None,
-        }
-    }
-
-    pub fn owned(&self) -> Option<String> {
-        self.get().map(str::to_owned)
-    }
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let json = <&RawValue>::deserialize(input)?.get();
-        let quoted = json.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
-        let text = match quoted {
-            Some(text) if memchr::memchr(b'\\', text.as_bytes()).is_none() => Cow::Borrowed(text),
-            Some(_) => match parse_record(json.as_bytes()) {
-                Ok(Value::String(text)) => Cow::Owned(text),
-                _ => Cow::default(),
-            },
-            None => Cow::default(),
-        };
-        Ok(match text.trim_ascii_start().is_empty() {
-            true => Self::Empty,
-            false => Self::Present(text),
-        })
     }
 }
 

@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::clearing::Clearing;
 use super::message_hash::HashedParts;
-use super::record::{Record, Text};
+use super::record::Record;
+use super::record_fields::Text;
 use super::reply::{LastUsage, Reply, ReplyLine};
 use crate::json::{Fields, one_or_many};
 use crate::wire::anthropic;
@@ -114,7 +115,11 @@ pub struct Rows {
 
 impl Rows {
     pub fn find(&self, uuid: &str) -> Option<RowId> {
-        self.by_uuid.get(uuid).copied()
+        // The newest row is nearly always the parent that is looked for.
+        match self.by_uuid.last() {
+            Some((newest, row)) if newest == uuid => Some(*row),
+            _ => self.by_uuid.get(uuid).copied(),
+        }
     }
 
     pub fn last(&self) -> Option<RowId> {
@@ -226,7 +231,9 @@ impl Rows {
     ) -> Kind {
         let content = record.message_content();
         match (record.kind.get().unwrap_or_default(), record.subtype.get()) {
-            ("assistant", _) if record.is_api_error_message != true && record.message.is_some() => {
+            ("assistant", _)
+                if !record.is_api_error_message.is_true() && record.message.is_some() =>
+            {
                 let reply = self.add_to_reply(record, parent);
                 let parts = one_or_many(content).iter();
                 for call in parts.filter_map(|part| part.text("id")) {
@@ -242,8 +249,8 @@ impl Rows {
                 Kind::User(UserRow {
                     is_result: parts.any(|part| part.text("type") == Some("tool_result")),
                     content: RowContent::new(Role::User, content, None),
-                    is_meta: record.is_meta == true,
-                    is_summary: record.is_compact_summary == true,
+                    is_meta: record.is_meta.is_true(),
+                    is_summary: record.is_compact_summary.is_true(),
                     is_of_side_request: record.is_of_side_request(),
                 })
             }
@@ -257,7 +264,7 @@ impl Rows {
             ("system", Some("microcompact_boundary")) => {
                 Kind::Clearing(self.clearing(record, parent))
             }
-            ("system", Some("local_command")) if record.is_display_only != true => {
+            ("system", Some("local_command")) if !record.is_display_only.is_true() => {
                 Kind::User(UserRow {
                     content: RowContent::new(Role::User, &record.content, None),
                     ..UserRow::default()

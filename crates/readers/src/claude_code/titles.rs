@@ -26,7 +26,7 @@ impl Titles {
             (Some("user"), Some(message)) if !self.has_prompt() => {
                 let user = UserRow {
                     content: RowContent::new(Role::User, &message.content, None),
-                    is_meta: record.is_meta == true,
+                    is_meta: record.is_meta.is_true(),
                     ..UserRow::default()
                 };
                 for block in user_rows::prompt_blocks(&user) {

@@ -25,10 +25,12 @@ const HOSTED_RESULTS: [&str; 9] = [
 
 /// The blocks of one message's `content`. Paths in tool calls are shown relative to `project`.
 pub fn content_blocks(role: Role, content: &Value, project: Option<&str>) -> Vec<Block> {
-    let parts = one_or_many(content).iter();
-    parts
-        .flat_map(|part| part_blocks(role, part, project))
-        .collect()
+    let blocks_of = |part| part_blocks(role, part, project);
+    match one_or_many(content) {
+        // Most rows of a log have one part, whose blocks need not be moved.
+        [part] => blocks_of(part),
+        parts => parts.iter().flat_map(blocks_of).collect(),
+    }
 }
 
 pub fn part_blocks(role: Role, part: &Value, project: Option<&str>) -> Vec<Block> {
