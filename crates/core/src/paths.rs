@@ -4,9 +4,7 @@
 pub fn short_path(path: &str, project: Option<&str>) -> String {
     let path = with_slashes(path);
     // Memory lies in a folder of the harness's, whose name spells out the project's whole path.
-    // `contains` is much the quicker search, and rules out nearly every path.
-    if path.contains("/memory/")
-        && let Some((folder, file)) = path.rsplit_once("/memory/")
+    if let Some((folder, file)) = path.rsplit_once("/memory/")
         && folder.contains(".claude/projects/")
     {
         return format!("memory/{file}");

@@ -95,6 +95,7 @@ impl Trie {
                 pieces: covers[start].pieces + 1,
                 last_piece_start: start as u32,
             };
+            // No cover through here can beat the one that the whole text already has.
             if longer.pieces >= covers[text.len()].pieces {
                 continue;
             }
